@@ -1,0 +1,226 @@
+//! The kinds and flags that file facts and the snapshot share. Their numbers are stored.
+
+use bitflags::bitflags;
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use serde::Serialize;
+use strum::{EnumString, FromRepr, IntoStaticStr};
+
+/// What a definition is.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    NoUninit,
+    CheckedBitPattern,
+    FromRepr,
+    IntoStaticStr,
+    EnumString,
+    Serialize,
+)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+#[repr(u8)]
+pub enum Kind {
+    /// The file itself, which owns the code outside any definition.
+    #[default]
+    File,
+    /// An inline module or namespace.
+    Module,
+    Class,
+    Struct,
+    Enum,
+    Interface,
+    Trait,
+    /// A block that gives a type methods. It is named after that type.
+    Impl,
+    /// A type alias or associated type.
+    Type,
+    Function,
+    Method,
+    /// A getter or setter.
+    Property,
+    Constant,
+    Variable,
+    Macro,
+    /// The kinds from here on only serve resolution, and never become symbols.
+    Closure,
+    /// A function type, call signature or index signature.
+    Signature,
+    /// An object literal or the type of one.
+    Object,
+    Variant,
+    TypeParameter,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn is_symbol(self) -> bool {
+        self < Self::Closure
+    }
+
+    pub fn is_function(self) -> bool {
+        use Kind::*;
+        matches!(self, Function | Method | Property | Closure | Signature)
+    }
+
+    /// Whether it declares a type with members of its own.
+    pub fn is_class_like(self) -> bool {
+        use Kind::*;
+        matches!(self, Class | Struct | Enum | Interface | Trait)
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    NoUninit,
+    CheckedBitPattern,
+    FromRepr,
+    IntoStaticStr,
+    Serialize,
+)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+#[repr(u8)]
+pub enum Visibility {
+    #[default]
+    Private,
+    /// Visible to subclasses or within the crate.
+    Restricted,
+    Public,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct DefFlags(u16);
+
+bitflags! {
+    impl DefFlags: u16 {
+        const TEST = 1;
+        const ASYNC = 1 << 1;
+        /// Belongs to the class, not to its instances.
+        const STATIC = 1 << 2;
+        /// Declared without a body.
+        const ABSTRACT = 1 << 3;
+        /// One signature of a function whose body stands elsewhere.
+        const OVERLOAD = 1 << 4;
+        const SETTER = 1 << 5;
+        const GENERATOR = 1 << 6;
+        /// Supplies a test with the parameter of the same name, as a pytest fixture does.
+        const FIXTURE = 1 << 7;
+        /// Names of enclosing scopes are not visible inside, as in a Rust module.
+        const OPAQUE = 1 << 8;
+        /// A function that a test runner starts.
+        const TEST_CASE = 1 << 9;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct FileFlags(u32);
+
+bitflags! {
+    impl FileFlags: u32 {
+        const TEST = 1;
+        const GENERATED = 1 << 1;
+        const VENDORED = 1 << 2;
+        /// Not parsed at all. A file with a problem and without this flag was parsed in part.
+        const SKIPPED = 1 << 3;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ImportFlags(u32);
+
+bitflags! {
+    impl ImportFlags: u32 {
+        /// Only the type checker follows it.
+        const TYPE_ONLY = 1;
+        /// Inside a function, or dynamic: it does not run when the file is loaded.
+        const LAZY = 1 << 1;
+        /// Declares a child module, as Rust's `mod name;` does.
+        const CHILD = 1 << 2;
+        const TEST = 1 << 3;
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    NoUninit,
+    CheckedBitPattern,
+    FromRepr,
+    IntoStaticStr,
+    EnumString,
+    Serialize,
+)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+#[repr(u32)]
+pub enum EdgeKind {
+    Calls,
+    Instantiates,
+    /// Names a type, reads a constant or property, or passes a function as a value.
+    #[default]
+    Uses,
+    Imports,
+    Extends,
+    Implements,
+    /// From a method to the nearest method that it overrides or implements.
+    Overrides,
+    /// From an `impl` block to its type.
+    Attaches,
+    /// One candidate of an ambiguous call. It never enters the map or the export.
+    Candidate,
+}
+
+/// Where an import leads.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    NoUninit,
+    CheckedBitPattern,
+    FromRepr,
+    IntoStaticStr,
+    Serialize,
+)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+#[repr(u32)]
+pub enum Origin {
+    Internal,
+    External,
+    Stdlib,
+    /// Points into the repository, at something that is not indexed.
+    #[default]
+    Missing,
+}

@@ -1,0 +1,13 @@
+//! The vocabulary of the code graph, the snapshot that stores it, and what is read from that.
+//!
+//! This crate knows no parser, no git and no agent.
+
+pub mod facts;
+mod ids;
+mod kinds;
+pub mod links;
+pub mod sections;
+pub mod snapshot;
+
+pub use ids::{FileId, Span, SymbolId};
+pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};

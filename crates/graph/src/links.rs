@@ -1,0 +1,65 @@
+//! What resolution found for one file.
+//!
+//! Links name references and definitions by their index and hold no line, so they stay true
+//! while the file and those it consulted keep their shape.
+
+use crate::facts::{DefId, RefId};
+use crate::sections::{self, Aligned, Sections};
+use crate::{EdgeKind, FileFlags, FileId, Origin};
+use bytemuck::{CheckedBitPattern, NoUninit, cast_slice};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileLinks {
+    /// What the path and the module tree tell about the file.
+    pub flags: FileFlags,
+    pub edges: Vec<Link>,
+    /// One for each import in the facts.
+    pub imports: Vec<Located>,
+    /// The calls whose target is unknown or ambiguous.
+    pub unresolved: Vec<RefId>,
+    /// The other files whose facts were read, in order.
+    pub consulted: Vec<FileId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Link {
+    pub source: DefId,
+    /// Gives the line. Without one, the line is that of the source's name.
+    pub reference: RefId,
+    pub kind: EdgeKind,
+    pub file: FileId,
+    pub target: DefId,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Located {
+    pub origin: Origin,
+    /// None outside the repository, and for a folder that only holds modules.
+    pub file: FileId,
+}
+
+impl FileLinks {
+    pub fn to_bytes(&self) -> Aligned {
+        let arrays = [
+            bytemuck::bytes_of(&self.flags),
+            cast_slice(&self.edges),
+            cast_slice(&self.imports),
+            cast_slice(&self.unresolved),
+            cast_slice(&self.consulted),
+        ];
+        sections::join(0, &arrays)
+    }
+
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let mut sections = Sections::new(bytes)?;
+        Some(Self {
+            flags: *sections.take()?.first()?,
+            edges: sections.take()?.to_vec(),
+            imports: sections.take()?.to_vec(),
+            unresolved: sections.take()?.to_vec(),
+            consulted: sections.take()?.to_vec(),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! Several flat arrays in one buffer, each read in place.
+//!
+//! The layout is a count, a table of `(offset, length)` pairs, and the arrays, each aligned to
+//! eight bytes. All numbers are `u32` in the machine's byte order.
+
+use crate::Span;
+use bytemuck::{CheckedBitPattern, checked};
+
+/// Bytes that start at an address which any stored type can be read from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Aligned(Vec<u64>);
+
+impl Aligned {
+    /// Copies `bytes`, padded with zeros to a multiple of eight.
+    pub fn copy(bytes: &[u8]) -> Self {
+        let mut aligned = Self(vec![0; bytes.len().div_ceil(8)]);
+        aligned.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        aligned
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
+/// Joins `sections` behind `reserved` zero bytes, a multiple of eight, left for a header.
+pub fn join(reserved: usize, sections: &[&[u8]]) -> Aligned {
+    let mut end = 8 + 8 * sections.len();
+    let mut table = vec![Span { start: sections.len() as u32, len: 0 }];
+    for section in sections {
+        table.push(Span::between(end, end + section.len()));
+        end += section.len().next_multiple_of(8);
+    }
+    let mut joined = Aligned(vec![0; (reserved + end) / 8]);
+    let bytes = &mut joined.bytes_mut()[reserved..];
+    bytes[..8 * table.len()].copy_from_slice(bytemuck::cast_slice(&table));
+    for (span, section) in table[1..].iter().zip(sections) {
+        bytes[span.range()].copy_from_slice(section);
+    }
+    joined
+}
+
+/// Reads the sections of a buffer in the order they were joined.
+pub struct Sections<'a> {
+    bytes: &'a [u8],
+    table: std::slice::Iter<'a, Span>,
+}
+
+impl<'a> Sections<'a> {
+    pub fn new(bytes: &'a [u8]) -> Option<Self> {
+        let count = u32::from_ne_bytes(*bytes.first_chunk()?) as usize;
+        let table = bytes.get(8..)?.get(..count.checked_mul(8)?)?;
+        Some(Self { bytes, table: bytemuck::try_cast_slice(table).ok()?.iter() })
+    }
+
+    /// The next array. Types that hold enums are checked entry by entry, and others at no cost.
+    pub fn take<T: CheckedBitPattern>(&mut self) -> Option<&'a [T]> {
+        checked::try_cast_slice(self.take_bytes()?).ok()
+    }
+
+    pub fn take_bytes(&mut self) -> Option<&'a [u8]> {
+        self.bytes.get(self.table.next()?.range())
+    }
+}

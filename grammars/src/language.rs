@@ -1,0 +1,44 @@
+//! The one place where languages are registered.
+
+/// A way to parse a file. Several may share one module system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Language {
+    Python,
+    Rust,
+    TypeScript,
+    Tsx,
+    JavaScript,
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1 {
+            "py" | "pyi" => Self::Python,
+            "rs" => Self::Rust,
+            "ts" | "mts" | "cts" => Self::TypeScript,
+            "tsx" => Self::Tsx,
+            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            _ => return None,
+        })
+    }
+
+    /// The name that users see.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Python => "python",
+            Self::Rust => "rust",
+            Self::TypeScript | Self::Tsx => "typescript",
+            Self::JavaScript => "javascript",
+        }
+    }
+}
+
+/// Whether a module locator needs this file's text.
+pub fn is_manifest(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml" | "setup.cfg")
+        || name.ends_with(".json")
+            && (name.contains("tsconfig")
+                || name.starts_with("jsconfig")
+                || path.contains("config/"))
+}

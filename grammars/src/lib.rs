@@ -1,0 +1,39 @@
+//! The languages: for each, an extractor, a module locator and data about its library.
+//!
+//! Nothing here touches the disk, and an extractor sees one file alone.
+
+mod language;
+mod source;
+
+pub use language::{Language, is_manifest};
+pub use source::{MAX_FILE_BYTES, content_hash, text_of};
+
+use foreword_graph::FileFlags;
+use foreword_graph::facts::{Builder, FileFacts, Summary};
+
+/// Raised whenever the same files would give different facts or edges.
+pub const VERSION: u32 = 1;
+
+/// The stack that a thread needs to extract and resolve the most deeply nested code allowed.
+pub const STACK_BYTES: usize = 32 << 20;
+
+/// Reads one file. Any bytes are fine: the summary says why a file was skipped or is partial.
+pub fn extract(_language: Language, bytes: &[u8]) -> FileFacts {
+    match source::decode(bytes) {
+        Ok(text) if source::is_minified(&text) => skipped("minified"),
+        Ok(text) => Builder::new(source::summarize(&text)).finish(),
+        Err(reason) => skipped(&reason),
+    }
+}
+
+/// The facts of a file that is listed but not parsed.
+pub fn skipped(reason: &str) -> FileFacts {
+    let mut builder = Builder::new(Summary { flags: FileFlags::SKIPPED, ..Summary::default() });
+    builder.summary.problem = builder.intern(reason);
+    builder.finish()
+}
+
+/// The facts of a file over [`MAX_FILE_BYTES`], for a caller that would rather not read it.
+pub fn too_large() -> FileFacts {
+    skipped(&source::too_large())
+}
