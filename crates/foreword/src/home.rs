@@ -1,0 +1,37 @@
+//! Where this user's settings, state and caches live. Nothing is created until it is written.
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// The user's `config.toml`.
+    pub config: PathBuf,
+    /// The folder for small records of what happened on this machine.
+    pub state: PathBuf,
+    /// The folder for what can be made again.
+    pub cache: PathBuf,
+}
+
+impl Home {
+    pub fn find() -> Result<Self> {
+        if let Some(home) = std::env::var_os("FOREWORD_HOME").filter(|home| !home.is_empty()) {
+            let home = std::path::absolute(home).context("FOREWORD_HOME is not a usable path")?;
+            let config = home.join("config.toml");
+            return Ok(Self { config, state: home.join("state"), cache: home.join("cache") });
+        }
+        let base = etcetera::choose_base_strategy()
+            .context("cannot find the home folder; set FOREWORD_HOME")?;
+        let state = match base.state_dir() {
+            Some(state) => state.join("foreword"),
+            None => base.data_dir().join("foreword").join("state"),
+        };
+        let config = base.config_dir().join("foreword").join("config.toml");
+        Ok(Self { config, state, cache: base.cache_dir().join("foreword") })
+    }
+
+    pub fn hook_log(&self) -> PathBuf {
+        self.state.join("hook.log")
+    }
+}

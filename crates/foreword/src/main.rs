@@ -1,0 +1,48 @@
+//! The `foreword` binary: flags, settings, wiring and printing.
+
+mod commands;
+mod home;
+mod output;
+mod settings;
+
+use clap::Parser;
+use commands::{Command, NotFound, Outcome};
+use std::process::ExitCode;
+
+// Indexing makes millions of small allocations on all cores.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Indexes a repository and hands coding agents a line map of each file before they read it.
+#[derive(Parser)]
+#[command(name = "foreword", version, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|name| name == "hook") {
+        hook();
+        return ExitCode::SUCCESS;
+    }
+    match Cli::parse().command.run() {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            output::notice(format_args!("foreword: {error:#}"));
+            ExitCode::from(if error.is::<NotFound>() { 1 } else { 2 })
+        }
+    }
+}
+
+/// Runs the hook without building the other commands' parsers. Nothing may change its exit
+/// status, because an agent takes a failure as an order to block the tool call.
+fn hook() {
+    let _ = std::panic::catch_unwind(|| {
+        match commands::hook::Args::try_parse_from(std::env::args_os().skip(1)) {
+            Ok(args) => commands::hook::run(args),
+            Err(error) => drop(error.print()),
+        }
+    });
+}

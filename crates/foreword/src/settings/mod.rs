@@ -1,0 +1,113 @@
+//! Every setting, declared once. A test holds `docs/settings.md` to this table.
+
+mod layers;
+
+use crate::home::Home;
+use anyhow::{Context, Result};
+use foreword_index::{Filter, SETTINGS_FILE, WorkTree};
+use layers::{Chosen, Layers};
+
+/// Who may choose a setting's value.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// The user alone, because a cloned repository is not trusted with it.
+    User,
+    /// The user, also through the `COGNEE_*` variable that means the same.
+    UserOrCognee,
+    /// The repository's file as well.
+    Repository,
+}
+
+struct Declared {
+    key: &'static str,
+    /// As TOML. Its type also tells how to read an environment variable.
+    default: &'static str,
+    scope: Scope,
+    #[cfg(test)]
+    help: &'static str,
+}
+
+macro_rules! settings {
+    ($($(#[doc = $help:literal])+ $key:ident: $type:ty = $default:literal, $scope:ident;)+) => {
+        pub struct Settings {
+            $($(#[doc = $help])+ pub $key: $type,)+
+            /// Each value with its origin, in the order of the table.
+            pub chosen: Vec<Chosen>,
+        }
+
+        const TABLE: &[Declared] = &[$(Declared {
+            key: stringify!($key),
+            default: $default,
+            scope: Scope::$scope,
+            #[cfg(test)]
+            help: concat!($($help),+),
+        }),+];
+
+        impl Settings {
+            fn choose(layers: &Layers) -> Result<Self> {
+                let chosen: Vec<_> = TABLE.iter().map(|it| layers.choose(it)).collect::<Result<_>>()?;
+                let mut values = chosen.iter();
+                Ok(Self { $($key: values.next().expect("one for each row").read()?,)+ chosen })
+            }
+        }
+    };
+}
+
+settings! {
+    /// If not empty, only source files that match one of these patterns are indexed.
+    include: Vec<String> = "[]", Repository;
+    /// Files and folders that are not indexed.
+    exclude: Vec<String> = "[]", Repository;
+    /// Threads for indexing; 0 is one for each core.
+    jobs: usize = "0", User;
+    /// The size in MiB above which the least recently used caches are removed.
+    cache_size: u64 = "2048", User;
+    /// Seconds without progress after which a fetch is given up.
+    fetch_timeout: u64 = "30", User;
+    /// A folder written by `index --out` whose facts are reused.
+    warm_cache: String = r#""""#, User;
+}
+
+impl Settings {
+    /// The settings that hold outside any repository.
+    pub fn of_user(home: &Home) -> Result<Self> {
+        Self::load(home, None)
+    }
+
+    /// The settings that hold in a work tree.
+    pub fn of(home: &Home, tree: &WorkTree) -> Result<Self> {
+        let name = tree.root().join(SETTINGS_FILE).display().to_string();
+        Self::load(home, tree.read(SETTINGS_FILE)?.as_deref().map(|bytes| (name.as_str(), bytes)))
+    }
+
+    /// Takes the name and content of the repository's file, if it has one.
+    pub fn load(home: &Home, repository: Option<(&str, &[u8])>) -> Result<Self> {
+        Self::choose(&Layers::read(&home.config, repository)?)
+    }
+
+    pub fn filter(&self) -> Result<Filter> {
+        Filter::new(&self.include, &self.exclude)
+            .context("check the settings `include` and `exclude`")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_exactly_the_declared_settings() {
+        let mut table =
+            "| Setting | Default | Also set by | Meaning |\n|---|---|---|---|\n".to_owned();
+        for Declared { key, default, scope, help } in TABLE {
+            let also = match scope {
+                Scope::User => String::new(),
+                Scope::UserOrCognee => format!("`COGNEE_{}` ", key.to_uppercase()),
+                Scope::Repository => "the repository ".to_owned(),
+            };
+            table += &format!("| `{key}` | `{default}` | {also}|{help} |\n");
+        }
+        let manual = include_str!("../../../../docs/settings.md").replace("\r\n", "\n");
+        assert!(manual.contains(&format!("{table}\n")), "docs/settings.md needs:\n{table}");
+    }
+}
