@@ -42,7 +42,12 @@ fn hook() {
     let _ = std::panic::catch_unwind(|| {
         match commands::hook::Args::try_parse_from(std::env::args_os().skip(1)) {
             Ok(args) => commands::hook::run(args),
-            Err(error) => drop(error.print()),
+            Err(error) => {
+                let _ = error.print();
+                if error.use_stderr() {
+                    commands::hook::log(&anyhow::anyhow!("bad flags: {}", error.kind()));
+                }
+            }
         }
     });
 }

@@ -6,8 +6,11 @@ pub mod facts;
 mod ids;
 mod kinds;
 pub mod links;
+pub mod map;
 pub mod sections;
 pub mod snapshot;
+mod text;
 
 pub use ids::{FileId, Span, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
+pub use text::printable;

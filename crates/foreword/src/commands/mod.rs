@@ -1,6 +1,7 @@
 //! One module for each command, with its `Args` and its `run`.
 
 pub mod hook;
+mod map;
 mod settings;
 
 use anyhow::Result;

@@ -58,6 +58,12 @@ settings! {
     include: Vec<String> = "[]", Repository;
     /// Files and folders that are not indexed.
     exclude: Vec<String> = "[]", Repository;
+    /// Whether the hook hands the agent a line map before a read.
+    file_context: bool = "true", UserOrCognee;
+    /// Seconds after which the hook serves the same file's map to the same session again.
+    file_context_ttl: u64 = "1800", UserOrCognee;
+    /// The most characters in the hook's map, from 200 to 9000; 0 is a tenth of the file, from 400 to 2400.
+    map_budget: usize = "0", User;
     /// Threads for indexing; 0 is one for each core.
     jobs: usize = "0", User;
     /// The size in MiB above which the least recently used caches are removed.

@@ -102,6 +102,18 @@ impl<'a> File<'a> {
         (self.record.importers.of(snapshot.importers).iter())
             .filter_map(move |&index| Import::new(snapshot, snapshot.imports.get(index as usize)?))
     }
+
+    /// How many imports lead to this file, without reading them.
+    pub(crate) fn importer_count(self) -> usize {
+        self.record.importers.of(self.snapshot.importers).len()
+    }
+
+    /// At most `most` of [`Self::importers`], without reading the others.
+    pub(crate) fn importer_sample(self, most: usize) -> impl Iterator<Item = Import<'a>> {
+        let snapshot = self.snapshot;
+        sample(self.record.importers.of(snapshot.importers), most)
+            .filter_map(move |index| Import::new(snapshot, snapshot.imports.get(index)?))
+    }
 }
 
 impl<'a> Symbol<'a> {
@@ -197,6 +209,20 @@ impl<'a> Symbol<'a> {
     pub fn incoming_count(self) -> usize {
         self.record.incoming.of(self.snapshot.incoming).len()
     }
+
+    /// At most `most` of [`Self::incoming`], without reading the others.
+    pub(crate) fn incoming_sample(self, most: usize) -> impl Iterator<Item = Edge<'a>> {
+        let snapshot = self.snapshot;
+        sample(self.record.incoming.of(snapshot.incoming), most)
+            .filter_map(move |index| Edge::new(snapshot, snapshot.edges.get(index)?))
+    }
+}
+
+/// Takes from both ends: neighbours share pages, and tests tend to sort last.
+fn sample(indices: &[u32], most: usize) -> impl Iterator<Item = usize> {
+    let (front, rest) = indices.split_at(indices.len().min(most.div_ceil(2)));
+    let back = &rest[rest.len().saturating_sub(most / 2)..];
+    front.iter().chain(back).map(|&index| index as usize)
 }
 
 impl<'a> Edge<'a> {

@@ -1,0 +1,14 @@
+//! What foreword needs to sit inside a coding agent. It knows no storage layout and no parser.
+
+mod guard;
+mod ledger;
+mod log;
+mod private;
+mod protocol;
+mod sensitive;
+
+pub use guard::{Fault, guarded};
+pub use ledger::{Ledger, Page};
+pub use log::log;
+pub use protocol::{BadEvent, Event, Happening, Reader};
+pub use sensitive::is_sensitive;

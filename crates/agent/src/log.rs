@@ -1,0 +1,41 @@
+//! The record of faults that the hook kept from the agent.
+
+use crate::private;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+/// At this size the log becomes `*.old`, and replaces the one before.
+const MAX_LOG_BYTES: u64 = 64 << 10;
+const MAX_LINE_BYTES: usize = 600;
+
+/// Appends one dated line to the log at `path`.
+pub fn log(path: &Path, cause: &str) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|file| file.len() >= MAX_LOG_BYTES) {
+        // This fails if another hook has just done it.
+        let _ = fs::rename(path, path.with_extension("log.old"));
+    }
+    let cause = cause[..cause.floor_char_boundary(MAX_LINE_BYTES)].replace('\n', " ");
+    let time = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH));
+    let line = format!("{time} {}\n", foreword_graph::printable(&cause));
+    private::open(File::options().append(true), path)?.write_all(line.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_log_stays_small_and_keeps_the_latest() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("state/hook.log");
+        for count in 0..1000 {
+            log(&path, &format!("fault {count}\n{}", "x".repeat(5000))).unwrap();
+        }
+        let files = fs::read_dir(path.parent().unwrap()).unwrap();
+        let total: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        assert!(total < 2 * MAX_LOG_BYTES + 2000, "{total}");
+        assert!(fs::read_to_string(path).unwrap().lines().last().unwrap().contains("fault 999 x"));
+    }
+}

@@ -1,0 +1,133 @@
+//! The JSON that agents send to a hook, and the JSON that they take back.
+//!
+//! Claude Code and Codex share these field names. Unknown fields and events are ignored.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+const MAX_EVENT_BYTES: u64 = 64 << 20;
+
+/// One event from an agent.
+#[derive(Deserialize)]
+pub struct Event {
+    hook_event_name: String,
+    session_id: Option<String>,
+    agent_id: Option<String>,
+    cwd: Option<PathBuf>,
+    source: Option<String>,
+    tool_name: Option<String>,
+    #[serde(default)]
+    tool_input: Value,
+}
+
+/// What an event means to foreword.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Happening {
+    /// The agent is about to read a file, or these lines of it.
+    Read {
+        path: PathBuf,
+        lines: Option<RangeInclusive<u32>>,
+    },
+    /// The agent no longer has what it was told before.
+    ContextLost,
+    Other,
+}
+
+/// One context window: a session's main thread, or one of its subagents.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(crate) session: &'a str,
+    pub(crate) subagent: &'a str,
+}
+
+/// No message quotes the input, which may hold a secret.
+#[derive(Debug, thiserror::Error)]
+pub enum BadEvent {
+    #[error("cannot read the event from stdin")]
+    Io(#[from] io::Error),
+    #[error("the event is larger than {} MiB", MAX_EVENT_BYTES >> 20)]
+    TooLarge,
+    #[error("stdin is not a hook event in JSON (line {line}, column {column})")]
+    Malformed { line: usize, column: usize },
+}
+
+impl Event {
+    pub fn read(input: impl Read) -> Result<Self, BadEvent> {
+        let mut bytes = Vec::with_capacity(4096);
+        if input.take(MAX_EVENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_EVENT_BYTES {
+            return Err(BadEvent::TooLarge);
+        }
+        // Windows PowerShell puts a byte order mark before what it pipes.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        serde_json::from_slice(bytes)
+            .map_err(|error| BadEvent::Malformed { line: error.line(), column: error.column() })
+    }
+
+    pub fn happening(&self) -> Happening {
+        match (self.hook_event_name.as_str(), self.tool_name.as_deref(), self.source.as_deref()) {
+            ("PreToolUse", Some("Read"), _) => self.file_read().unwrap_or(Happening::Other),
+            ("SessionStart", _, Some("compact" | "clear")) | ("PreCompact" | "PostCompact", ..) => {
+                Happening::ContextLost
+            }
+            _ => Happening::Other,
+        }
+    }
+
+    fn file_read(&self) -> Option<Happening> {
+        let path =
+            self.cwd.clone().unwrap_or_default().join(self.tool_input["file_path"].as_str()?);
+        // Models sometimes quote a number, and the agent accepts that.
+        let number = |name: &str| {
+            let value = &self.tool_input[name];
+            value.as_f64().or_else(|| value.as_str()?.parse().ok()).map(|number| number as u32)
+        };
+        let (offset, limit) = (number("offset"), number("limit").filter(|&limit| limit > 0));
+        let first = offset.unwrap_or(1).max(1);
+        let last = limit.map_or(u32::MAX, |limit| first.saturating_add(limit - 1));
+        Some(Happening::Read { path, lines: offset.or(limit).map(|_| first..=last) })
+    }
+
+    /// Whose event it is, if it says.
+    pub fn reader(&self) -> Option<Reader<'_>> {
+        let session = self.session_id.as_deref().filter(|id| !id.is_empty())?;
+        Some(Reader { session, subagent: self.agent_id.as_deref().unwrap_or_default() })
+    }
+
+    /// The answer that adds `context` and does nothing else. Codex refuses any other key.
+    pub fn answer(&self, context: &str) -> String {
+        let output = json!({"hookEventName": self.hook_event_name, "additionalContext": context});
+        json!({"hookSpecificOutput": output}).to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_of(input: Value) -> Option<RangeInclusive<u32>> {
+        let event =
+            json!({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": input});
+        match Event::read(event.to_string().as_bytes()).unwrap().happening() {
+            Happening::Read { lines, .. } => lines,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn offset_and_limit_become_lines_whatever_their_form() {
+        assert_eq!(lines_of(json!({"file_path": "a"})), None);
+        assert_eq!(lines_of(json!({"file_path": "a", "offset": 40, "limit": 30})), Some(40..=69));
+        assert_eq!(lines_of(json!({"file_path": "a", "offset": "7"})), Some(7..=u32::MAX));
+        assert_eq!(lines_of(json!({"file_path": "a", "offset": -3, "limit": 2})), Some(1..=2));
+        assert_eq!(lines_of(json!({"file_path": "a", "offset": null, "limit": 0})), None);
+    }
+
+    #[test]
+    fn an_error_does_not_quote_the_input() {
+        let error = Event::read(&br#""hunter2""#[..]).err().unwrap();
+        assert!(!error.to_string().contains("hunter2"));
+    }
+}

@@ -1,0 +1,34 @@
+//! The paths that foreword says nothing about, because they tend to hold secrets.
+
+use std::path::Path;
+
+const FOLDERS: [&str; 3] = [".ssh", ".aws", ".gnupg"];
+const NAMES: [&str; 5] = [".env", ".npmrc", ".netrc", ".pypirc", ".git-credentials"];
+const PREFIXES: [&str; 6] =
+    [".env.", "secrets.", "credentials.", "id_rsa", "id_ed25519", "id_ecdsa"];
+const SUFFIXES: [&str; 4] = [".pem", ".key", ".p12", ".pfx"];
+
+/// Judges the path as written, ignoring case. Ask again with links followed.
+pub fn is_sensitive(path: &Path) -> bool {
+    let mut parts = path.iter().rev().map(|part| part.to_string_lossy().to_lowercase());
+    let name = parts.next().unwrap_or_default();
+    NAMES.contains(&name.as_str())
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+        || parts.any(|folder| FOLDERS.contains(&folder.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_told_from_code_about_secrets() {
+        for path in ["a/.env", ".env.ts", "app/Secrets.py", "x/.ssh/tool.py", "tls/server.KEY"] {
+            assert!(is_sensitive(Path::new(path)), "{path}");
+        }
+        for path in ["env.py", "secrets/store.py", "key.rs", "load_credentials.ts"] {
+            assert!(!is_sensitive(Path::new(path)), "{path}");
+        }
+    }
+}

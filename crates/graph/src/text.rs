@@ -1,0 +1,108 @@
+//! Makes a repository's names and paths safe to print, and names symbols for people.
+
+use crate::Kind;
+use crate::snapshot::Symbol;
+use std::borrow::Cow;
+
+/// Whether a character could start a line, drive a terminal, or hide or reorder text.
+pub(crate) fn is_unsafe(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(letter, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// The text on one line, with each control character replaced.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{fffd}").into() } else { text.into() }
+}
+
+/// Like [`printable`], and cut to about `bytes`.
+pub(crate) fn capped(text: &str, bytes: usize) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.len() <= bytes {
+        return text;
+    }
+    format!("{}…", &text[..text.floor_char_boundary(bytes)]).into()
+}
+
+/// Like [`capped`], but keeps the end, which tells most about a path.
+pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
+    let path = printable(path);
+    if path.len() <= bytes {
+        return path;
+    }
+    format!("…{}", &path[path.ceil_char_boundary(path.len() - bytes)..]).into()
+}
+
+/// `1 file` or `2 files`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `7` or `7-12`.
+pub(crate) fn line_range(first: u32, last: u32) -> String {
+    if last > first { format!("{first}-{last}") } else { first.to_string() }
+}
+
+/// The folder with its closing slash, and the file name.
+pub(crate) fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The path as code names it: no extension, and the folder alone for a file that stands for it.
+pub(crate) fn module_path(path: &str) -> &str {
+    let (folder, name) = split_path(path);
+    let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
+    match stem {
+        "__init__" | "mod" | "index" | "lib" if !folder.is_empty() => {
+            let folder = &folder[..folder.len() - 1];
+            folder.strip_suffix("/src").unwrap_or(folder)
+        }
+        _ => &path[..folder.len() + stem.len()],
+    }
+}
+
+/// The symbols around this one, innermost first, starting with itself and without the file's.
+pub(crate) fn lineage(symbol: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    std::iter::successors(Some(symbol), |symbol| symbol.parent())
+        .take_while(|symbol| symbol.kind() != Kind::File)
+}
+
+/// Whether it is called by its class's name, and so never in place of a method that it overrides.
+pub(crate) fn is_constructor(symbol: Symbol) -> bool {
+    matches!(symbol.name(), "__init__" | "constructor")
+}
+
+/// `Cart.total`: the qualified name without what tells namesakes apart.
+pub(crate) fn dotted(symbol: Symbol<'_>) -> Cow<'_, str> {
+    if !symbol.qualified_name().contains('<') {
+        return symbol.qualified_name().into();
+    }
+    let mut names: Vec<_> = lineage(symbol).map(Symbol::name).collect();
+    names.reverse();
+    names.join(".").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_on_one_line_and_in_its_order() {
+        assert_eq!(printable("a\nb\u{1b}[0m\u{202e}é"), "a\u{fffd}b\u{fffd}[0m\u{fffd}é");
+    }
+
+    #[test]
+    fn caps_fall_between_characters() {
+        assert_eq!(capped("ééé", 3), "é…");
+        assert_eq!(capped_path("ééé", 3), "…é");
+    }
+
+    #[test]
+    fn a_file_that_stands_for_its_folder_takes_its_name() {
+        assert_eq!(module_path("shop/cart.test.ts"), "shop/cart");
+        assert_eq!(module_path("shop/__init__.py"), "shop");
+        assert_eq!(module_path("crates/shop/src/lib.rs"), "crates/shop");
+        assert_eq!(module_path("index.js"), "index");
+    }
+}
