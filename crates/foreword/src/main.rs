@@ -1,9 +1,14 @@
 //! The `foreword` binary: flags, settings, wiring and printing.
 
+mod artifact;
 mod commands;
 mod home;
+#[allow(dead_code)] // Until the queries use all of it.
+mod open;
 mod output;
+mod progress;
 mod settings;
+mod summary;
 
 use clap::Parser;
 use commands::{Command, NotFound, Outcome};
@@ -16,9 +21,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Indexes a repository and hands coding agents a line map of each file before they read it.
 #[derive(Parser)]
 #[command(name = "foreword", version, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    /// Index and export a repository, for tools that expect enola
+    #[arg(long, value_name = "REPO", num_args = 0..=1, default_missing_value = ".")]
+    generate: Option<std::ffi::OsString>,
 }
 
 fn main() -> ExitCode {
@@ -26,7 +35,9 @@ fn main() -> ExitCode {
         hook();
         return ExitCode::SUCCESS;
     }
-    match Cli::parse().command.run() {
+    let Cli { command, generate } = Cli::parse();
+    let export = || Command::Export(commands::export::Args { place: generate, ..<_>::default() });
+    match command.unwrap_or_else(export).run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {

@@ -24,3 +24,8 @@ pub fn json(value: &impl serde::Serialize) -> Result<()> {
 pub fn notice(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
+
+/// Tells of a fault that the command got past.
+pub fn warning(text: impl Display) {
+    notice(format_args!("foreword: warning: {text}"));
+}

@@ -2,6 +2,7 @@
 //!
 //! This crate knows no parser, no git and no agent.
 
+pub mod export;
 pub mod facts;
 mod ids;
 mod kinds;

@@ -27,6 +27,12 @@ impl Aligned {
     }
 }
 
+impl AsRef<[u8]> for Aligned {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
 /// Joins `sections` behind `reserved` zero bytes, a multiple of eight, left for a header.
 pub fn join(reserved: usize, sections: &[&[u8]]) -> Aligned {
     let mut end = 8 + 8 * sections.len();

@@ -12,6 +12,26 @@ pub enum Error {
     Link(PathBuf),
     #[error("the pattern {pattern:?} is malformed: {reason}")]
     Pattern { pattern: String, reason: String },
+    #[error(
+        "there are more than {files} source files or {gibibytes} GiB of them; narrow the index \
+         with `include` or `exclude` in .enola/foreword.toml"
+    )]
+    TooLarge { files: usize, gibibytes: u64 },
+    #[error(
+        "{} was written by a newer foreword; upgrade, or replace it with `foreword index --force`",
+        .0.display()
+    )]
+    Newer(PathBuf),
+    #[error("{} is not a git repository, so it has no revisions", .0.display())]
+    NotGit(PathBuf),
+    #[error("cannot {action}: {cause}")]
+    Git { action: String, cause: String },
+    #[error("unknown revision {name:?}; {advice}")]
+    UnknownRevision { name: String, advice: String },
+    #[error("{base} and {head} have no common ancestor here; {advice}")]
+    NoMergeBase { base: String, head: String, advice: &'static str },
+    #[error("cannot start threads; try a smaller --jobs")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 impl Error {

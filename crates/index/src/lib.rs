@@ -1,14 +1,27 @@
 //! Turns a repository into a snapshot. This crate knows no agent and no memory.
 
+mod cache;
 mod disk;
 mod error;
 mod filter;
+mod git;
+mod listing;
+mod pipeline;
 pub mod resolve;
+mod source;
 mod worktree;
 
+pub use cache::{Cache, CacheEntry};
+pub use disk::replace as replace_file;
 pub use error::Error;
 pub use filter::Filter;
-pub use worktree::{Unusable, WorkTree};
+pub use git::{GitDetails, Repository, Revision, SUBMODULE, without_credentials};
+pub use listing::Note;
+pub use pipeline::{
+    Freshness, Index, Options, Progress, Step, Work, freshness, start_threads, update,
+};
+pub use source::Source;
+pub use worktree::{Unusable, WorkTree, keep_out_of_git};
 
 /// The repository's own settings, relative to its root.
 pub const SETTINGS_FILE: &str = ".enola/foreword.toml";

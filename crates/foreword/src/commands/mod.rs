@@ -1,13 +1,19 @@
 //! One module for each command, with its `Args` and its `run`.
 
+pub mod export;
 pub mod hook;
+mod index;
 mod map;
 mod settings;
+mod status;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Index(index::Args),
+    Status(status::Args),
+    Export(export::Args),
     Hook(hook::Args),
     Settings(settings::Args),
 }
@@ -27,6 +33,9 @@ pub struct NotFound(pub String);
 impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
+            Self::Index(args) => index::run(args),
+            Self::Status(args) => status::run(args),
+            Self::Export(args) => export::run(args),
             Self::Hook(_) => unreachable!("`main` runs the hook before it parses commands"),
             Self::Settings(args) => settings::run(args),
         }

@@ -91,6 +91,11 @@ impl Settings {
         Self::choose(&Layers::read(&home.config, repository)?)
     }
 
+    pub fn cache(&self, home: &Home) -> foreword_index::Cache {
+        let limit = self.cache_size.saturating_mul(1 << 20);
+        foreword_index::Cache { folder: home.cache.clone(), limit }
+    }
+
     pub fn filter(&self) -> Result<Filter> {
         Filter::new(&self.include, &self.exclude)
             .context("check the settings `include` and `exclude`")

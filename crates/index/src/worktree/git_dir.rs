@@ -28,6 +28,29 @@ impl GitDir {
         self.own != self.common
     }
 
+    /// The sources and manifests in git's index, sorted, or why it cannot be read.
+    pub fn tracked(&self) -> Result<Vec<String>, String> {
+        let path = self.own.join("index");
+        if !path.is_file() {
+            return Ok(Vec::new());
+        }
+        let config = disk::read_regular(&self.common.join("config")).unwrap_or_default();
+        let config = String::from_utf8_lossy(&config).to_lowercase().replace([' ', '\t'], "");
+        let hash = match config.lines().any(|line| line == "objectformat=sha256") {
+            true => gix::hash::Kind::Sha256,
+            false => gix::hash::Kind::Sha1,
+        };
+        let options = gix::index::decode::Options {
+            thread_limit: Some(1),
+            alloc_limit_bytes: Some(1 << 30),
+            ..Default::default()
+        };
+        let index = gix::index::File::at(path, hash, true, options)
+            .map_err(|_| "cannot be read, so tracked files that a rule ignores are missing")?;
+        let names = index.entries().iter().filter_map(|it| str::from_utf8(it.path(&index)).ok());
+        Ok(names.filter(|name| crate::listing::matters(name)).map(str::to_owned).collect())
+    }
+
     /// The ignore rules that belong to this clone alone.
     pub fn exclude_file(&self) -> PathBuf {
         self.common.join("info").join("exclude")

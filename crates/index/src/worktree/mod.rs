@@ -2,9 +2,12 @@
 //! system calls, because the hook does both before every read.
 
 mod git_dir;
+mod publish;
 mod rules;
 mod trust;
+mod walk;
 
+pub use publish::keep_out_of_git;
 pub use trust::Unusable;
 
 use crate::{Error, Result, disk};
@@ -56,6 +59,21 @@ impl WorkTree {
     /// Absolute, and without links.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Whether `foreword index` has run here.
+    pub fn was_indexed(&self) -> bool {
+        self.root.join(OWN_FOLDER).is_dir()
+    }
+
+    /// The folder that all work trees of the repository share, if this is one.
+    pub fn git_common_dir(&self) -> Option<PathBuf> {
+        GitDir::of(&self.root).map(|git| git.common)
+    }
+
+    /// Whether a file, named from the root, belongs to a submodule or another inner repository.
+    pub fn is_in_inner_repository(&self, name: &str) -> bool {
+        name.match_indices('/').any(|(end, _)| GitDir::of(&self.root.join(&name[..end])).is_some())
     }
 
     /// The name that a snapshot gives the file or folder at `path`, which need not exist.

@@ -6,11 +6,12 @@
 
 use super::{OWN_FOLDER, WorkTree};
 use crate::disk;
+use crate::listing::{Hash, hex};
 use foreword_grammars::VERSION;
 use foreword_graph::snapshot::{Mapped, Snapshot, Unreadable};
 use std::cmp::Ordering;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Why a work tree has no snapshot to serve.
@@ -38,15 +39,37 @@ impl WorkTree {
     pub fn snapshot(&self, state: &Path) -> Result<Mapped, Unusable> {
         let file = disk::open_regular(&self.snapshot_path())?;
         let mapped = Mapped::new(&file)?;
-        let snapshot = Snapshot::read(mapped.bytes())?;
-        match snapshot.content_version().cmp(&VERSION) {
-            Ordering::Less => return Err(Unreadable::Older.into()),
-            Ordering::Greater => return Err(Unreadable::Newer.into()),
-            Ordering::Equal => {}
-        }
-        let stamp = stamp(&file, snapshot.checksum())?;
         let record = fs::read_to_string(self.record_path(state)).unwrap_or_default();
+        let written = size_and_time(&file)?;
+        let snapshot = Snapshot::read(mapped.bytes()).and_then(|snapshot| {
+            match snapshot.content_version().cmp(&VERSION) {
+                Ordering::Less => Err(Unreadable::Older),
+                Ordering::Greater => Err(Unreadable::Newer),
+                Ordering::Equal => Ok(snapshot),
+            }
+        });
+        let stamp = match snapshot {
+            Ok(snapshot) => written + &hex(snapshot.checksum()),
+            // A newer snapshot is not replaced, so damage or a clone must not pass for one.
+            Err(Unreadable::Newer) if !record.lines().any(|line| line.starts_with(&written)) => {
+                return Err(Unusable::Untrusted);
+            }
+            Err(reason) => return Err(reason.into()),
+        };
         record.lines().any(|line| line == stamp).then_some(mapped).ok_or(Unusable::Untrusted)
+    }
+
+    /// Lists a snapshot that is about to be published.
+    pub(super) fn trust(&self, state: &Path, file: &File, checksum: Hash) -> io::Result<()> {
+        let path = self.record_path(state);
+        let record = fs::read_to_string(&path).unwrap_or_default();
+        let current = File::open(self.snapshot_path()).and_then(|file| size_and_time(&file));
+        let before =
+            record.lines().find(|line| current.as_ref().is_ok_and(|it| line.starts_with(it)));
+        let lines =
+            format!("{}{}\n{}\n", size_and_time(file)?, hex(checksum), before.unwrap_or(""));
+        fs::create_dir_all(state.join("trusted"))?;
+        disk::replace(&path, |file| file.write_all(lines.as_bytes()))
     }
 
     pub fn snapshot_path(&self) -> PathBuf {
@@ -58,8 +81,8 @@ impl WorkTree {
     }
 }
 
-fn stamp(file: &File, checksum: [u8; 16]) -> io::Result<String> {
+fn size_and_time(file: &File) -> io::Result<String> {
     let metadata = file.metadata()?;
     let time = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
-    Ok(format!("{} {} {:032x}", metadata.len(), time.as_nanos(), u128::from_be_bytes(checksum)))
+    Ok(format!("{} {} ", metadata.len(), time.as_nanos()))
 }

@@ -1,0 +1,113 @@
+//! `foreword index`
+
+use super::Outcome;
+use crate::open::Project;
+use crate::summary::{Counts, Problems, counted, printable};
+use crate::{artifact, output};
+use anyhow::Result;
+use foreword_index::{Index, Options, SUBMODULE, Source};
+use serde_json::json;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Build or update the snapshot of a repository
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder in the repository, or a git URL [default: the current folder]
+    #[arg(value_name = "PATH|URL")]
+    place: Option<OsString>,
+    /// Index a branch, tag or commit instead of the files on disk
+    #[arg(long)]
+    rev: Option<String>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<usize>,
+    /// Also write the snapshot, its export and a receipt to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Reuse the facts in a folder written by --out
+    #[arg(long, value_name = "DIR")]
+    warm_cache: Option<PathBuf>,
+    /// Parse every file again, and replace even a newer foreword's snapshot
+    #[arg(long)]
+    force: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let started = Instant::now();
+    let project = Project::find(args.place.as_deref(), args.rev.as_deref(), args.jobs, true)?;
+    let out = args.out.map(|out| artifact::prepare(&project, Some(&out))).transpose()?;
+    let facts_in = args.warm_cache.map(|folder| folder.join(artifact::FACT_CACHE));
+    let facts_out = out.as_ref().map(|folder| folder.join(artifact::FACT_CACHE));
+    let mut index = project.update(Options {
+        force: args.force,
+        facts_in: facts_in.as_deref(),
+        facts_out: facts_out.as_deref(),
+        ..project.options()
+    })?;
+    match (index.unpublished.take().map(anyhow::Error::from), &out) {
+        (Some(error), None) => return Err(error),
+        // CI often mounts the sources read-only, and wants only the artifact.
+        (Some(error), Some(_)) => output::warning(format_args!("{error:#}")),
+        (None, _) => {}
+    }
+    if let Some(folder) = &out {
+        artifact::write_snapshot(&index, folder)?;
+        artifact::export(&project, &index, folder)?;
+    }
+
+    for note in index.notes.iter().filter(|note| note.reason == SUBMODULE) {
+        output::notice(format_args!("Left out the submodule {}", printable(&note.path)));
+    }
+    let snapshot = index.snapshot();
+    if snapshot.files().len() == 0 {
+        output::warning(
+            "found no Rust, Python, TypeScript or JavaScript files; check the folder, the ignore \
+             rules and the settings `include` and `exclude`",
+        );
+    }
+    if args.json {
+        let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
+        output::json(&json!({
+            "counts": Counts::of(&snapshot),
+            "content_hash": format!("xxh3:{:032x}", u128::from_be_bytes(snapshot.checksum())),
+            "parsed": index.work.map_or(0, |work| work.parsed),
+            "resolved": index.work.map_or(0, |work| work.resolved),
+            "skipped": skipped,
+            "partial": partial,
+        }))?;
+    } else {
+        output::print(&summary(&project.source, &index, started.elapsed()))?;
+    }
+    Ok(Outcome::Success)
+}
+
+pub(super) fn summary(source: &Source, index: &Index, time: Duration) -> String {
+    let snapshot = index.snapshot();
+    let counts = Counts::of(&snapshot);
+    let at = match source {
+        Source::Tree(_) => String::new(),
+        Source::Revision(revision) => format!(" at {:.12}", revision.commit()),
+    };
+    let seconds = time.as_secs_f64();
+    let mut line = match index.work {
+        None => format!("Up to date{at}: {counts}"),
+        Some(work) => {
+            let parsed = counted(work.parsed, "file");
+            format!("Indexed {counts}{at} in {seconds:.2} s ({parsed} parsed)")
+        }
+    };
+    let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
+    let problems = [(skipped.len(), "skipped"), (partial.len(), "partly parsed")];
+    for (count, what) in problems.into_iter().filter(|&(count, _)| count > 0) {
+        line += &format!("; {count} {what}");
+    }
+    if !(skipped.is_empty() && partial.is_empty()) {
+        line += if at.is_empty() { " (see `foreword status`)" } else { " (--json lists them)" };
+    }
+    line
+}
