@@ -1,0 +1,204 @@
+//! Secrets that are known by the name before them: assignments, headers and flags.
+//!
+//! Code handles passwords and tokens all the time, so a value that reads as an expression or a
+//! type stays. In doubt it is masked.
+
+use super::{ends_with, is_word, run, starts_with};
+use std::ops::Range;
+
+/// Whatever such a name is given is a secret.
+#[rustfmt::skip]
+const STRONG: &[&str] = &[
+    "password", "passwd", "passphrase", "_pass", "-pass", "_pwd", "secret", "apikey", "api_key",
+    "api-key", "accesskey", "access_key", "access-key", "secretkey", "secret_key", "secret-key",
+    "privatekey", "private_key", "private-key", "accountkey", "secret_key_base", "_auth",
+    "signing_key", "encryption_key", "master_key", "license_key", "client-key-data",
+];
+/// These also name harmless things, such as a lexer's tokens.
+const WEAK: &[&str] =
+    &["token", "credential", "credentials", "pwd", "_key", "-key", "signature", "_dsn"];
+#[rustfmt::skip]
+const NOT_VALUES: &[&str] = &[
+    "none", "null", "nil", "undefined", "true", "false", "str", "string", "bytes", "int", "bool",
+    "boolean", "number", "any", "await", "new", "self", "this", "required", "optional", "not",
+    "if", "match", "lambda", "function", "async", "yes", "no", "the", "a", "secretstr", "unknown",
+];
+const SCHEMES: [&str; 6] = ["bearer ", "basic ", "token ", "digest ", "apikey ", "negotiate "];
+/// How far a line or a quoted value is followed.
+const MAX_VALUE_BYTES: usize = 8192;
+
+/// The secret that the word at `word` introduces, if any.
+pub(super) fn at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'static str)> {
+    let (name, after) = (&text[word.clone()], &text[word.end..]);
+    if !after.starts_with([' ', '\t', '=', ':', '"', '\'', '\\', '>', '`', '*'])
+        && !name.starts_with("-p")
+    {
+        return None;
+    }
+    let place = |value: &str| {
+        let start = value.as_ptr() as usize - text.as_ptr() as usize;
+        start..start + value.len()
+    };
+    let after = &after[..after.floor_char_boundary(MAX_VALUE_BYTES)];
+    if let Some(value) = header(name, after).filter(|value| !is_placeholder(value)) {
+        return Some((place(value), "authorization"));
+    }
+    let value = match name.starts_with('-') {
+        true => flag(&text[..word.start], &text[word.start..word.end + after.len()], name),
+        false => None,
+    };
+    let value = value.or_else(|| assigned(&text[..word.start], name, after))?;
+    (!is_placeholder(value)).then(|| (place(value), "credential"))
+}
+
+fn header<'a>(name: &str, after: &'a str) -> Option<&'a str> {
+    let is_token = |it| is_word(it) || b"._~+/=".contains(&it);
+    if name.eq_ignore_ascii_case("bearer") || name == "Basic" {
+        let rest = after.strip_prefix(' ')?;
+        let value = rest[..run(rest, is_token)].trim_end_matches('.');
+        let is_odd = |it: char| it.is_ascii_digit() || it.is_ascii_uppercase() || it == '=';
+        return (value.len() >= 8 && value[1..].contains(is_odd)).then_some(value);
+    }
+    let is_cookie = ends_with(name, "cookie");
+    if !is_cookie && !ends_with(name, "authorization") {
+        return None;
+    }
+    let rest = separated(after)?.1.trim_start_matches(['"', '\'', '\\']);
+    let line = &rest[..run(rest, |it| !b"\r\n\"'\\".contains(&it))];
+    if is_cookie {
+        return (line[..run(line, is_token)].contains('=')).then_some(line);
+    }
+    match SCHEMES.iter().find(|scheme| starts_with(line, scheme)) {
+        Some(scheme) => Some(&line[scheme.len()..]),
+        None => {
+            line[..run(line, is_token)].contains(|it: char| it.is_ascii_digit()).then_some(line)
+        }
+    }
+}
+
+/// `curl -u me:secret` and `mysql -psecret`. The flag is the start of `rest`.
+fn flag<'a>(before: &str, rest: &'a str, name: &str) -> Option<&'a str> {
+    let line = || {
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(300))..];
+        near.rsplit(['\n', ';', '|', '&']).next().unwrap_or_default()
+    };
+    let word = |rest: &'a str| quoted(rest).unwrap_or_else(|| bare(rest));
+    match name {
+        "-u" | "--user" if line().contains("curl") => {
+            Some(word(rest[name.len()..].trim_start_matches([' ', '='])).split_once(':')?.1)
+        }
+        "-p" if line().contains("sshpass") || line().contains(" login") => {
+            Some(word(rest[2..].trim_start()))
+        }
+        _ if name.starts_with("-p") && line().contains("mysql") => Some(word(&rest[2..])),
+        _ => None,
+    }
+}
+
+fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
+    let last = name.as_bytes().last()?.to_ascii_lowercase();
+    let is =
+        |names: &[&str]| names.iter().any(|it| it.ends_with(last as char) && ends_with(name, it));
+    let is_loud = !name.contains(|it: char| it.is_ascii_lowercase());
+    let is_token = ends_with(name, "token");
+    let is_strong = is(STRONG) || is_token && (is_loud || name.len() > "_token".len());
+    if !is_strong && !is(WEAK) && name != "key" || matches!(name, "PWD" | "OLDPWD") {
+        return None;
+    }
+    if before.ends_with('<') {
+        let value = after.strip_prefix('>')?;
+        let (value, rest) = value.split_at(run(value, |it| !b"<\n".contains(&it)));
+        return (rest.starts_with("</") && is_strong).then_some(value);
+    }
+    let spoken = after.strip_prefix(" is ").map(|rest| (" is ", rest.trim_start_matches(": ")));
+    let flagged = || Some((" ", after.strip_prefix(' ').filter(|_| name.starts_with("--"))?));
+    let (separator, rest) = separated(after).or(spoken).or_else(flagged)?;
+    let has_digit = |value: &str| value.contains(|it: char| it.is_ascii_digit());
+    let is_random = |value: &str| match is_token {
+        true => value.len() >= 6 && has_digit(value) || value.len() >= 20,
+        false => value.len() >= 16 && has_digit(value) && name != "key",
+    };
+    if let Some(value) = quoted(rest) {
+        return (is_strong || is_random(value) && !value.contains(' ')).then_some(value);
+    }
+    let mut value = bare(rest);
+    if before.ends_with(['?', '&', ';']) {
+        value = value.split(['&', ';']).next().unwrap_or_default();
+    }
+    let is_shell = separator == "=" && is_loud;
+    let core = value.trim_end_matches([',', ';', ')', '}', '.', ':']);
+    if core.starts_with(['-', '(', '[', '{', '&', '|', '>', '/', '~']) && !has_digit(core)
+        || NOT_VALUES.iter().any(|it| it.eq_ignore_ascii_case(core))
+        || !is_shell && name.trim_start_matches('_') == core
+        || core.len() < 4 && core.bytes().all(|it| it.is_ascii_digit())
+        || !is_shell && is_code(core, value.len() > core.len() && !value.ends_with('.'))
+    {
+        return None;
+    }
+    let is_odd = || core.len() >= 6 && core.contains(|it: char| !it.is_alphabetic() && it != '-');
+    let is_secret = if is_strong { separator != " is " || is_odd() } else { is_random(core) };
+    is_secret.then_some(if is_shell { value } else { core })
+}
+
+/// What joins a name to its value, and the text from the value on.
+fn separated(after: &str) -> Option<(&str, &str)> {
+    let rest = after.trim_start_matches(['\\', '"', '\'', '`', '*']);
+    let rest = rest.strip_prefix(']').unwrap_or(rest);
+    let sign = rest.trim_start_matches([' ', '\t']);
+    let length = ["===", "==", "=>", ":=", "::", ":**", "=", ":"]
+        .iter()
+        .find(|it| sign.starts_with(**it))?
+        .len();
+    let value = sign[length..].trim_start_matches([' ', '\t']);
+    if sign.starts_with("::") || sign.starts_with("==") && quoted(value).is_none() {
+        return None;
+    }
+    // A type may stand between: `password: str = "…"`.
+    let typed = value[run(value, |it| is_word(it) || b"&[]<>".contains(&it))..].strip_prefix(" = ");
+    let value = typed.filter(|_| sign.starts_with(':')).unwrap_or(value);
+    Some((&rest[..rest.len() - value.len()], value))
+}
+
+/// The inside of the string that `rest` starts with.
+fn quoted(rest: &str) -> Option<&str> {
+    let rest = rest.strip_prefix(['b', 'r', 'f']).unwrap_or(rest);
+    let quote = ["\"\"\"", "\\\"", "\"", "'", "`"].into_iter().find(|it| rest.starts_with(it))?;
+    let inside = &rest[quote.len()..];
+    let is_end = |&(at, _): &(usize, &str)| quote.len() > 1 || !inside[..at].ends_with('\\');
+    let line = run(inside, |it| it != b'\n' || quote.len() == 3);
+    Some(&inside[..inside[..line].match_indices(quote).find(is_end).map_or(line, |(at, _)| at)])
+}
+
+fn bare(rest: &str) -> &str {
+    &rest[..run(rest, |it| !it.is_ascii_whitespace() && !b"\"'`".contains(&it))]
+}
+
+/// A call, an index, a member, a type, or a variable. `is_listed` says that `,` or `;` follows.
+fn is_code(value: &str, is_listed: bool) -> bool {
+    let (head, rest) = value.split_at(run(value, |it| is_word(it) || b".:?".contains(&it)));
+    let has_digit = head.contains(|it: char| it.is_ascii_digit());
+    if rest.starts_with(['(', '[', '<']) || rest.starts_with("!(") {
+        return !has_digit || head.contains(['.', '_', ':']);
+    }
+    // `new_password` and `userToken` are variables, but `mypassword` is a password.
+    let is_compound = head.contains('_') || head.bytes().skip(1).any(|it| it.is_ascii_uppercase());
+    let names_a_secret = is_compound && STRONG.iter().chain(WEAK).any(|it| ends_with(head, it));
+    let is_member = head.contains(['.', ':']);
+    rest.is_empty()
+        && !has_digit
+        && !head.contains('-')
+        && (is_member || is_listed || names_a_secret)
+}
+
+/// A stand-in for a value that is kept elsewhere, or one that is masked already.
+fn is_placeholder(value: &str) -> bool {
+    let variable = value.strip_prefix('$').is_some_and(|name| {
+        name.starts_with(['{', '(']) || name.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
+    });
+    variable
+        || value.starts_with("[redacted:")
+        || value.starts_with("[private")
+        || value.starts_with('{') && (value.ends_with('}') || value.starts_with("{{"))
+        || value.starts_with('<') && value.ends_with('>')
+        || value.chars().all(|it| "*.…".contains(it))
+}
