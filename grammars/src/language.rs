@@ -1,5 +1,12 @@
 //! The one place where languages are registered.
 
+use crate::family::Family;
+use crate::python;
+use foreword_graph::facts::FileFacts;
+
+pub const FAMILIES: [&Family; 2] = [&python::FAMILY, &OTHER];
+static OTHER: Family = Family::PLAIN;
+
 /// A way to parse a file. Several may share one module system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -20,6 +27,21 @@ impl Language {
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
             _ => return None,
         })
+    }
+
+    pub fn family(self) -> &'static Family {
+        match self {
+            Self::Python => &python::FAMILY,
+            _ => &OTHER,
+        }
+    }
+
+    /// Gives nothing if the parser gives up.
+    pub(crate) fn extract(self, text: &str) -> Option<FileFacts> {
+        match self {
+            Self::Python => python::extract(text),
+            _ => Some(foreword_graph::facts::Builder::new(crate::source::summarize(text)).finish()),
+        }
     }
 
     /// The name that users see.

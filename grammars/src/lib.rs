@@ -2,10 +2,19 @@
 //!
 //! Nothing here touches the disk, and an extractor sees one file alone.
 
-mod language;
-mod source;
+#![allow(dead_code)]
 
-pub use language::{Language, is_manifest};
+pub mod family;
+mod language;
+mod lower;
+mod manifest;
+pub mod paths;
+mod python;
+mod source;
+mod strings;
+mod syntax;
+
+pub use language::{FAMILIES, Language, is_manifest};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
 
 use foreword_graph::FileFlags;
@@ -18,10 +27,10 @@ pub const VERSION: u32 = 1;
 pub const STACK_BYTES: usize = 32 << 20;
 
 /// Reads one file. Any bytes are fine: the summary says why a file was skipped or is partial.
-pub fn extract(_language: Language, bytes: &[u8]) -> FileFacts {
+pub fn extract(language: Language, bytes: &[u8]) -> FileFacts {
     match source::decode(bytes) {
         Ok(text) if source::is_minified(&text) => skipped("minified"),
-        Ok(text) => Builder::new(source::summarize(&text)).finish(),
+        Ok(text) => language.extract(&text).unwrap_or_else(|| skipped("too hard to parse")),
         Err(reason) => skipped(&reason),
     }
 }

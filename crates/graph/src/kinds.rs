@@ -126,6 +126,8 @@ bitflags! {
         const OPAQUE = 1 << 8;
         /// A function that a test runner starts.
         const TEST_CASE = 1 << 9;
+        /// An `impl` block for a reference to its type.
+        const BORROWED = 1 << 10;
     }
 }
 

@@ -241,10 +241,7 @@ impl Builder {
     pub fn resume(&mut self, closed: &[BindingId]) {
         let now = self.tick();
         for id in closed {
-            let binding = &mut self.bindings[id.index()];
-            if !binding.flags.contains(BindingFlags::NARROWS) {
-                binding.resumes = now;
-            }
+            self.bindings[id.index()].resumes = now;
         }
     }
 

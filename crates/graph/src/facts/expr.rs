@@ -77,6 +77,16 @@ pub enum Expr {
         value: ExprId,
         pattern: ExprId,
     },
+    /// `value`, known not to be of the class `pattern`.
+    Unmatched {
+        value: ExprId,
+        pattern: ExprId,
+    },
+    /// The member `target`, just after `value` was assigned to it.
+    Assigned {
+        target: ExprId,
+        value: ExprId,
+    },
     /// The type of a value, in a place where a type is wanted.
     TypeOf(ExprId),
     /// A closure, object literal, class expression, function type or object type.
@@ -166,6 +176,8 @@ impl Packed {
             Expr::ExpectedArgument { call, index } => [32, call.0, index, 0],
             Expr::ExpectedResult(def) => [33, def.0, 0, 0],
             Expr::ExpectedField { object, name } => [34, object.0, name.0, 0],
+            Expr::Unmatched { value, pattern } => [35, value.0, pattern.0, 0],
+            Expr::Assigned { target, value } => [36, target.0, value.0, 0],
         })
     }
 
@@ -212,6 +224,8 @@ impl Packed {
             32 => Expr::ExpectedArgument { call: first, index: b },
             33 => Expr::ExpectedResult(def),
             34 => Expr::ExpectedField { object: def, name: TextId(b) },
+            35 => Expr::Unmatched { value: first, pattern: second },
+            36 => Expr::Assigned { target: first, value: second },
             _ => Expr::Unknown,
         }
     }

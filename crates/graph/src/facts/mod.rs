@@ -177,6 +177,8 @@ bitflags! {
         const MACRO = 1 << 2;
         /// Fields, in a language where a field and a method may share a name.
         const FIELD = 1 << 3;
+        /// Functions that take a receiver, in such a language.
+        const METHOD = 1 << 4;
     }
 }
 
@@ -197,12 +199,10 @@ bitflags! {
         const STATIC = 1 << 4;
         /// Assigned through `self` in a method.
         const FIELD = 1 << 5;
-        /// Binds no variable: a test showed that the name has the type `ty` here.
-        const NARROWS = 1 << 6;
+        /// Unknown outside its block, though the language scopes other names to the function.
+        const CONFINED = 1 << 6;
         /// Not brought in by a glob import from outside.
         const PRIVATE = 1 << 7;
-        /// A later assignment to a variable that was declared elsewhere.
-        const ASSIGNS = 1 << 8;
     }
 }
 

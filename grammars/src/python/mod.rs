@@ -1,0 +1,101 @@
+//! Python, and its `.pyi` stubs.
+
+mod definitions;
+mod expressions;
+mod imports;
+mod locator;
+mod statements;
+mod syntax;
+mod types;
+
+use crate::family::{Family, Step};
+use crate::lower::Lower;
+use foreword_graph::facts::{DefId, FileFacts, Key, Name};
+use rustc_hash::FxHashMap;
+use syntax::{GRAMMAR, K, Node};
+
+pub static FAMILY: Family = Family {
+    locator: locator::new,
+    is_test_file: |name| {
+        name.starts_with("test_")
+            || name.ends_with("_test.py")
+            || matches!(name, "conftest.py" | "tests.py")
+    },
+    stubs: &[
+        (
+            &["builtins", "typing", "typing_extensions", "collections"],
+            include_str!("stubs/builtins.pyi"),
+        ),
+        (
+            &[
+                "asyncio",
+                "contextlib",
+                "copy",
+                "functools",
+                "itertools",
+                "contextvars",
+                "weakref",
+                "queue",
+                "dataclasses",
+            ],
+            include_str!("stubs/library.pyi"),
+        ),
+    ],
+    stub_language: crate::Language::Python,
+    standard_names: include_str!("stubs/builtin_names.txt"),
+    binds_late: true,
+    follows_variables: true,
+    narrows_assignments: true,
+    constructors: &[Name::new("__init__"), Name::new("__new__")],
+    call: Name::new("__call__"),
+    list: Name::new("list"),
+    text: Name::new("str"),
+    awaited: &[Step::Call("__await__")],
+    element: &[Step::Call("__iter__"), Step::Call("__next__")],
+    index: &[Step::Call("__getitem__")],
+    ..Family::PLAIN
+};
+
+pub fn extract(text: &str) -> Option<FileFacts> {
+    let syntax = GRAMMAR.parse(text, &syntax::repair(text))?;
+    let mut extractor = Extractor {
+        out: Lower::new(text, &syntax),
+        in_type: false,
+        type_checking: false,
+        variables: FxHashMap::default(),
+        outer_names: Vec::new(),
+        casts: Vec::new(),
+        exported: None,
+    };
+    extractor.statements(syntax.root());
+    extractor.apply_exports();
+    Some(extractor.out.finish())
+}
+
+struct Extractor<'s> {
+    out: Lower<'s>,
+    /// Inside an annotation, where strings are types and names may be defined later.
+    in_type: bool,
+    /// Under `if TYPE_CHECKING:`.
+    type_checking: bool,
+    /// The symbols of module variables, which later assignments share.
+    variables: FxHashMap<Key, DefId>,
+    /// Names that a function declared `global` (true) or `nonlocal`.
+    outer_names: Vec<(DefId, Key, bool)>,
+    /// The spellings of `typing.cast` in this file.
+    casts: Vec<String>,
+    /// The names in `__all__`.
+    exported: Option<Vec<Key>>,
+}
+
+/// The last name of `a.b.c` or of `a.b.c(...)`.
+fn last_name(node: Node<'_>) -> &str {
+    use crate::syntax::Field;
+    match node.kind() {
+        K::Identifier => node.text(),
+        K::Attribute => node.field(Field::Attribute).map_or("", Node::text),
+        K::Call => node.field(Field::Function).map_or("", last_name),
+        K::Type | K::MemberType => node.children().last().map_or("", last_name),
+        _ => "",
+    }
+}
