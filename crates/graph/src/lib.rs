@@ -2,15 +2,21 @@
 //!
 //! This crate knows no parser, no git and no agent.
 
+pub mod check;
+mod cycles;
+pub mod diff;
 pub mod export;
 pub mod facts;
 mod ids;
 mod kinds;
 pub mod links;
 pub mod map;
+mod patterns;
+pub mod query;
 pub mod sections;
 pub mod snapshot;
 mod text;
+mod uses;
 
 pub use ids::{FileId, Span, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};

@@ -49,6 +49,17 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
 
+/// The folder that holds a file, which at the root is `.`.
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| folder)
+}
+
+/// Whether `path` is `folder` or lies inside it. The root is empty.
+pub(crate) fn is_under(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// The path as code names it: no extension, and the folder alone for a file that stands for it.
 pub(crate) fn module_path(path: &str) -> &str {
     let (folder, name) = split_path(path);

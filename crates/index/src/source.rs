@@ -67,6 +67,28 @@ impl Source {
         }
     }
 
+    /// The sorted paths of all files that `filter` does not exclude, code or not.
+    pub fn files(&self, filter: &Filter) -> Result<Vec<String>> {
+        Ok(match self {
+            Self::Tree(tree) => tree.files(filter).into_iter().collect(),
+            Self::Revision(revision) => revision.files(filter)?.into_keys().collect(),
+        })
+    }
+
+    /// The sorted paths of all files, code or not, that are added, removed or edited since `base`.
+    pub fn changed_files(&self, base: &str) -> Result<Vec<String>> {
+        let (base, all) = (self.repository()?.revision(base)?, Filter::default());
+        let changed = match self {
+            Self::Tree(tree) => tree.changed_files(&base)?,
+            Self::Revision(revision) => {
+                let (old, new) = (base.files(&all)?, revision.files(&all)?);
+                let names = old.keys().chain(new.keys());
+                names.filter(|&name| old.get(name) != new.get(name)).cloned().collect()
+            }
+        };
+        Ok(changed.into_iter().collect())
+    }
+
     /// None outside git, and for a repository that cannot be opened.
     pub fn git_details(&self) -> Option<GitDetails> {
         match self {

@@ -1,10 +1,107 @@
 //! `foreword map`
 
+use super::{NotFound, Outcome};
+use crate::home::Home;
+use crate::open::Target;
+use crate::output;
 use crate::settings::Settings;
+use anyhow::{Context, Result, anyhow};
 use foreword_grammars::{Language, content_hash, extract};
 use foreword_graph::FileFlags;
-use foreword_graph::map::Outline;
+use foreword_graph::map::{BUDGETS, Outline, View};
 use foreword_graph::snapshot::File;
+use foreword_index::WorkTree;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+/// Print a file's line map: what it holds, on which lines, and who uses it
+#[derive(clap::Args)]
+pub struct Args {
+    /// With --repo or --rev, named from the repository's root
+    file: PathBuf,
+    /// The lines that are being read
+    #[arg(long, value_name = "A-B", value_parser = parse_lines)]
+    lines: Option<RangeInclusive<u32>>,
+    /// Fold the map as the hook would
+    #[arg(long, conflicts_with = "budget")]
+    hook: bool,
+    /// Fold the map to this many characters, from 200 to 9000
+    #[arg(long, value_parser = parse_budget)]
+    budget: Option<usize>,
+    #[command(flatten)]
+    target: Target,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_lines(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let last = if last.is_empty() { Ok(u32::MAX) } else { last.trim().parse() };
+    match (first.trim().parse(), last) {
+        (Ok(first), Ok(last)) if (1..=last).contains(&first) => Ok(first..=last),
+        _ => Err("give the first and the last line, such as 40-80; lines count from 1"),
+    }
+}
+
+fn parse_budget(text: &str) -> Result<usize, String> {
+    let budget = text.parse().ok().filter(|budget| BUDGETS.contains(budget));
+    budget.ok_or_else(|| format!("give a number from {} to {}", BUDGETS.start(), BUDGETS.end()))
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let home = Home::find()?;
+    let missing = || NotFound(format!("there is no file {}", args.file.display()));
+    let (opened, name, bytes);
+    if args.target.repo.is_none() && args.target.rev.is_none() {
+        let tree = args.file.is_file().then(|| WorkTree::at(&args.file)).ok_or_else(missing)??;
+        name = tree.relative(&args.file).context("the file's name is not UTF-8")?;
+        // A lone file needs no index, and must not set one off.
+        let is_project = tree.was_indexed() || tree.git_common_dir().is_some();
+        let target = Target { repo: Some(tree.root().into()), rev: None };
+        opened = is_project.then(|| target.open()).transpose()?;
+        bytes = tree.read(&name)?;
+    } else {
+        let found = args.target.open()?;
+        name = name_in(found.work_tree(), &args.file);
+        bytes = found.work_tree().map(|tree| tree.read(&name)).transpose()?.flatten();
+        opened = Some(found);
+    }
+    let settings = match opened.as_ref().map(|opened| opened.project()) {
+        Some(Ok(project)) => &project.settings,
+        _ => &Settings::of_user(&home)?,
+    };
+    let print = |outline: &Outline| {
+        let budget = args.budget.or_else(|| args.hook.then(|| budget(settings, outline)));
+        let text = outline.render(&View { lines: args.lines.clone(), budget });
+        if args.json { output::json(&outline.to_json(&text)) } else { output::print(&text) }
+    };
+    let language = Language::of(&name)
+        .with_context(|| format!("{name} is not Rust, Python, TypeScript or JavaScript"))?;
+    let snapshot = opened.as_ref().map(|opened| opened.snapshot());
+    let indexed = snapshot.as_ref().and_then(|snapshot| snapshot.file_at(&name));
+    let printed = match bytes {
+        Some(bytes) => with_outline(&name, language, &bytes, indexed, print),
+        None => with_indexed(indexed.ok_or_else(missing)?, print),
+    };
+    printed.map_err(|reason| anyhow!("{name} has no map, because it is skipped: {reason}"))??;
+    Ok(Outcome::Success)
+}
+
+/// The snapshot's name for a path that is absolute or starts at the root.
+fn name_in(tree: Option<&WorkTree>, path: &Path) -> String {
+    let inside = tree.filter(|_| path.is_absolute()).and_then(|tree| tree.relative(path));
+    inside.unwrap_or_else(|| {
+        path.to_string_lossy().replace('\\', "/").trim_start_matches("./").into()
+    })
+}
+
+fn with_indexed<T>(file: File, then: impl FnOnce(&Outline) -> T) -> Result<T, String> {
+    match file.flags().contains(FileFlags::SKIPPED) {
+        true => Err(file.problem().unwrap_or_default().to_owned()),
+        false => Ok(then(&Outline::of_indexed(file))),
+    }
+}
 
 /// Hands `then` the outline of the file as `bytes` have it, which `indexed` may lag behind.
 /// The error is the reason why the file is not parsed.
@@ -16,10 +113,7 @@ pub fn with_outline<T>(
     then: impl FnOnce(&Outline) -> T,
 ) -> Result<T, String> {
     if let Some(file) = indexed.filter(|file| file.hash() == content_hash(bytes)) {
-        return match file.flags().contains(FileFlags::SKIPPED) {
-            true => Err(file.problem().unwrap_or_default().to_owned()),
-            false => Ok(then(&Outline::of_indexed(file))),
-        };
+        return with_indexed(file, then);
     }
     let facts = extract(language, bytes);
     let facts = facts.view();

@@ -1,9 +1,13 @@
 //! One module for each command, with its `Args` and its `run`.
 
+pub mod ask;
+mod check;
+mod diff;
 pub mod export;
 pub mod hook;
+pub mod impact;
 mod index;
-mod map;
+pub mod map;
 mod settings;
 mod status;
 
@@ -12,6 +16,15 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Index(index::Args),
+    Map(map::Args),
+    Find(ask::Asked<ask::Find>),
+    Show(ask::Asked<ask::Show>),
+    Callers(ask::Asked<ask::Callers>),
+    Callees(ask::Asked<ask::Callees>),
+    Path(ask::Asked<ask::CallPath>),
+    Impact(ask::Asked<impact::Impact>),
+    Diff(diff::Args),
+    Check(check::Args),
     Status(status::Args),
     Export(export::Args),
     Hook(hook::Args),
@@ -34,6 +47,15 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Index(args) => index::run(args),
+            Self::Map(args) => map::run(args),
+            Self::Find(asked) => asked.run(),
+            Self::Show(asked) => asked.run(),
+            Self::Callers(asked) => asked.run(),
+            Self::Callees(asked) => asked.run(),
+            Self::Path(asked) => asked.run(),
+            Self::Impact(asked) => asked.run(),
+            Self::Diff(args) => diff::run(args),
+            Self::Check(args) => check::run(args),
             Self::Status(args) => status::run(args),
             Self::Export(args) => export::run(args),
             Self::Hook(_) => unreachable!("`main` runs the hook before it parses commands"),

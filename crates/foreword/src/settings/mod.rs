@@ -58,6 +58,10 @@ settings! {
     include: Vec<String> = "[]", Repository;
     /// Files and folders that are not indexed.
     exclude: Vec<String> = "[]", Repository;
+    /// What `check` demands, as `[[rules]]` tables.
+    rules: Vec<toml::Table> = "[]", Repository;
+    /// The violations that `check` lets pass, as `[[excuses]]` tables.
+    excuses: Vec<toml::Table> = "[]", Repository;
     /// Whether the hook hands the agent a line map before a read.
     file_context: bool = "true", UserOrCognee;
     /// Seconds after which the hook serves the same file's map to the same session again.

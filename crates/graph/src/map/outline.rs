@@ -147,6 +147,21 @@ impl<'a> Outline<'a> {
         self.items.len() - 1
     }
 
+    /// The whole outline, and `text` as its map, for programs.
+    pub fn to_json(&self, text: &str) -> serde_json::Value {
+        let symbols = self.items.iter().enumerate().map(|(place, item)| {
+            serde_json::json!({
+                "name": self.dotted(place),
+                "kind": item.kind,
+                "line": item.first_line,
+                "end_line": item.last_line,
+                "params": item.is_callable().then_some(&item.params),
+            })
+        });
+        let symbols: Vec<_> = symbols.collect();
+        serde_json::json!({"path": self.path, "lines": self.lines, "map": text, "symbols": symbols})
+    }
+
     /// A tenth of the file's size, from 400 to 2,400.
     pub fn usual_budget(&self) -> usize {
         (self.size as usize / 10).clamp(400, 2400)

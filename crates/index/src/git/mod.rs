@@ -1,5 +1,6 @@
 //! Git repositories, read with `gix`. Nothing is checked out, and no hook or filter runs.
 
+mod files;
 mod tree;
 
 pub(crate) use tree::Blobs;

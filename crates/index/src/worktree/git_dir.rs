@@ -30,9 +30,15 @@ impl GitDir {
 
     /// The sources and manifests in git's index, sorted, or why it cannot be read.
     pub fn tracked(&self) -> Result<Vec<String>, String> {
+        let Some(index) = self.index()? else { return Ok(Vec::new()) };
+        let names = index.entries().iter().filter_map(|it| str::from_utf8(it.path(&index)).ok());
+        Ok(names.filter(|name| crate::listing::matters(name)).map(str::to_owned).collect())
+    }
+
+    pub fn index(&self) -> Result<Option<gix::index::File>, String> {
         let path = self.own.join("index");
         if !path.is_file() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let config = disk::read_regular(&self.common.join("config")).unwrap_or_default();
         let config = String::from_utf8_lossy(&config).to_lowercase().replace([' ', '\t'], "");
@@ -47,8 +53,7 @@ impl GitDir {
         };
         let index = gix::index::File::at(path, hash, true, options)
             .map_err(|_| "cannot be read, so tracked files that a rule ignores are missing")?;
-        let names = index.entries().iter().filter_map(|it| str::from_utf8(it.path(&index)).ok());
-        Ok(names.filter(|name| crate::listing::matters(name)).map(str::to_owned).collect())
+        Ok(Some(index))
     }
 
     /// The ignore rules that belong to this clone alone.

@@ -1,6 +1,7 @@
 //! A folder of files on disk, in git or not. Finding one and opening its snapshot take a few
 //! system calls, because the hook does both before every read.
 
+mod files;
 mod git_dir;
 mod publish;
 mod rules;

@@ -1,0 +1,296 @@
+//! All that depends on some symbols, or on the changes between two snapshots.
+
+use super::calls::declarations;
+use super::selection::{Fixtures, Selection, Test, Why};
+use super::{Limited, Place, Query, Target};
+use crate::diff::Changes;
+use crate::snapshot::{File, Symbol};
+use crate::text::{counted, dotted, is_constructor, printable};
+use crate::{EdgeKind, FileFlags, Kind};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
+
+/// What a change starts from, and all that it reaches.
+pub struct Spread<'a> {
+    pub(super) query: Query<'a>,
+    /// What was asked about, or what has changed.
+    subjects: Vec<Symbol<'a>>,
+    /// Nearest first, starting with the subjects and their members.
+    pub(super) reached: Vec<Reached<'a>>,
+    is_reached: Vec<bool>,
+    /// The files that hold a subject, or that imported a file which is gone.
+    pub(super) files: Vec<File<'a>>,
+    /// Files that are gone, or that are not code.
+    pub(super) other_paths: Vec<String>,
+    unanalysed: Vec<Unanalysed>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Reached<'a> {
+    pub symbol: Symbol<'a>,
+    pub depth: usize,
+    /// The symbol, one step nearer to the change, that it depends on.
+    via: Option<Symbol<'a>>,
+    /// Where it does so.
+    line: u32,
+}
+
+#[derive(Serialize)]
+pub struct Impact {
+    changed: Limited<Place>,
+    pub(crate) dependents: Limited<Dependent>,
+    /// The files that hold a dependent, or import what has changed.
+    pub(crate) files: Limited<String>,
+    pub(crate) tests: Limited<Test>,
+    /// How many calls with the name of a changed symbol have no known target.
+    pub(crate) unresolved: usize,
+    pub(crate) unanalysed: Limited<Unanalysed>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Dependent {
+    #[serde(flatten)]
+    symbol: Place,
+    depth: usize,
+    /// What it depends on, one step nearer to the change.
+    via: String,
+    use_line: u32,
+}
+
+/// A changed file whose effect cannot be told.
+#[derive(Clone, Serialize)]
+pub struct Unanalysed {
+    path: String,
+    reason: String,
+}
+
+impl<'a> Query<'a> {
+    /// A class or file stands for all that it holds.
+    pub fn spread(&self, targets: &[Target<'a>]) -> Spread<'a> {
+        let mut spread = Spread::new(*self, targets.iter().map(Target::main).collect());
+        for symbol in targets.iter().flat_map(Target::with_members) {
+            spread.reach(Reached { symbol, depth: 0, via: None, line: 0 });
+        }
+        targets.iter().for_each(|target| spread.add_file(target.main().file()));
+        spread.follow()
+    }
+
+    /// `changes` must end in this snapshot. `paths` are all changed files, code or not.
+    pub fn spread_of(&self, changes: &Changes<'a>, paths: &[String]) -> Spread<'a> {
+        let mut spread = Spread::new(*self, changes.touched());
+        for symbol in spread.subjects.clone() {
+            spread.reach(Reached { symbol, depth: 0, via: None, line: 0 });
+        }
+        // What used a symbol that is gone is known only to the old snapshot.
+        for gone in changes.removed.iter().chain(changes.moved.iter().map(|(old, _)| old)) {
+            for edge in gone.incoming().filter(|edge| edge.kind != EdgeKind::Candidate) {
+                if let Some(symbol) = changes.counterpart(edge.source) {
+                    let line = symbol.name_line();
+                    spread.reach(Reached { symbol, depth: 1, via: Some(*gone), line });
+                }
+            }
+        }
+        for &(old, new) in &changes.files {
+            match (old, new) {
+                (_, Some(new)) => spread.add_file(new),
+                (Some(old), None) => {
+                    let importers = old.importers().map(|import| import.file.path());
+                    spread.files.extend(importers.filter_map(|path| self.snapshot.file_at(path)));
+                    spread.other_paths.push(old.path().to_owned());
+                }
+                (None, None) => {}
+            }
+        }
+        let is_code = |path| changes.old.file_at(path).or(self.snapshot.file_at(path)).is_some();
+        for path in paths.iter().filter(|path| !is_code(path)) {
+            spread.other_paths.push(path.clone());
+            let reason = "not indexed code".to_owned();
+            spread.unanalysed.push(Unanalysed { path: path.clone(), reason });
+        }
+        spread.follow()
+    }
+}
+
+impl<'a> Spread<'a> {
+    fn new(query: Query<'a>, subjects: Vec<Symbol<'a>>) -> Self {
+        Self {
+            query,
+            subjects,
+            reached: Vec::new(),
+            is_reached: vec![false; query.snapshot.symbol_count()],
+            files: Vec::new(),
+            other_paths: Vec::new(),
+            unanalysed: Vec::new(),
+        }
+    }
+
+    fn add_file(&mut self, file: File<'a>) {
+        self.files.push(file);
+        if let Some(problem) = file.problem() {
+            let is_skipped = file.flags().contains(FileFlags::SKIPPED);
+            let reason = format!("{}: {problem}", if is_skipped { "skipped" } else { "in part" });
+            self.unanalysed.push(Unanalysed { path: file.path().to_owned(), reason });
+        }
+    }
+
+    fn reach(&mut self, reached: Reached<'a>) {
+        if !std::mem::replace(&mut self.is_reached[reached.symbol.id.index()], true) {
+            self.reached.push(reached);
+        }
+    }
+
+    fn follow(mut self) -> Self {
+        let mut fixtures = Fixtures::new(self.query.snapshot);
+        let mut next = 0;
+        while let Some(&Reached { symbol: via, depth, .. }) = self.reached.get(next) {
+            let given = fixtures.users(via).into_iter().map(|user| (user, user.name_line()));
+            for (symbol, line) in dependents(via, depth == 0).into_iter().chain(given) {
+                self.reach(Reached { symbol, depth: depth + 1, via: Some(via), line });
+            }
+            next += 1;
+        }
+        self
+    }
+
+    fn changed(&self) -> impl Iterator<Item = Symbol<'a>> {
+        self.reached.iter().take_while(|reached| reached.depth == 0).map(|reached| reached.symbol)
+    }
+
+    /// The owners of the calls that have no known target, and the name of a changed symbol.
+    pub(super) fn possible_callers(&self) -> Vec<Symbol<'a>> {
+        let callable = |it: &Symbol| it.kind().is_function() || it.kind().is_class_like();
+        let names: FxHashSet<_> = self.changed().filter(callable).map(Symbol::name).collect();
+        let calls = self.query.snapshot.unresolved().filter(|call| names.contains(call.name));
+        calls.map(|call| call.source).collect()
+    }
+
+    /// The changed files whose effect on the tests is unknown.
+    pub fn unanalysed(&self) -> &[Unanalysed] {
+        &self.unanalysed
+    }
+
+    /// `depth` bounds the dependents that are listed, and never the tests.
+    pub fn impact(&self, depth: usize, limit: usize) -> Impact {
+        let is_listed = |it: &&Reached| (1..=depth).contains(&it.depth);
+        let mut dependents: Vec<_> = self.reached.iter().filter(is_listed).collect();
+        dependents.sort_by_key(|it| (it.symbol.is_test(), it.depth, it.symbol.id));
+        let imports = self.changed().flat_map(Symbol::incoming);
+        let imports = imports.filter(|edge| edge.kind == EdgeKind::Imports);
+        let whole = self.changed().filter(|symbol| symbol.kind() == Kind::File);
+        let files: BTreeSet<_> = (dependents.iter().map(|it| it.symbol.file()))
+            .chain(imports.map(|edge| edge.source.file()))
+            .chain(whole.flat_map(|it| it.file().importers()).map(|import| import.file))
+            .map(File::path)
+            .collect();
+        Impact {
+            changed: Limited::new(self.subjects.clone(), limit, Place::of),
+            dependents: Limited::new(dependents, limit, Dependent::new),
+            files: Limited::new(files.into_iter().collect(), limit, str::to_owned),
+            tests: Limited::new(self.tests(Selection::Wide), limit, |test| test),
+            unresolved: self.possible_callers().len(),
+            unanalysed: Limited::new(self.unanalysed.clone(), limit, |file| file),
+        }
+    }
+}
+
+/// What depends directly on `symbol`, each with the line where it does.
+fn dependents(symbol: Symbol<'_>, is_changed: bool) -> Vec<(Symbol<'_>, u32)> {
+    use EdgeKind::*;
+    let mut found = Vec::new();
+    let mut add = |target, kinds: &[EdgeKind]| {
+        let edges = Symbol::incoming(target).filter(|edge| kinds.contains(&edge.kind));
+        found.extend(edges.map(|edge| (edge.source, edge.line)));
+    };
+    add(symbol, &[Calls, Instantiates, Uses, Extends, Implements]);
+    // An override must follow a change to the method itself, but not to what that one calls.
+    if is_changed && !is_constructor(symbol) {
+        add(symbol, &[Overrides]);
+    }
+    let declared = if is_constructor(symbol) { Vec::new() } else { declarations(symbol) };
+    declared.iter().for_each(|&declared| add(declared, &[Calls, Uses]));
+    let parent = symbol.parent();
+    if let Some(owner) = parent.filter(|_| declared.is_empty() && is_implicit(symbol)) {
+        let types = owner.outgoing().filter(|edge| edge.kind == Attaches).map(|edge| edge.target);
+        types.chain([owner]).for_each(|class| add(class, &[Instantiates, Extends]));
+    }
+    // A function runs, or hands out, the functions defined inside it.
+    let outer = parent.filter(|parent| parent.kind().is_function());
+    found.extend(outer.map(|outer| (outer, symbol.name_line())));
+    found
+}
+
+/// Whether the language or a library calls it with no call in sight, as for `__eq__` or `Drop`.
+fn is_implicit(method: Symbol) -> bool {
+    let of_trait = |block: Symbol| block.kind() == Kind::Impl && !block.qualifier().is_empty();
+    let name = method.name();
+    method.kind() == Kind::Method
+        && (is_constructor(method)
+            || name.starts_with("__") && name.ends_with("__")
+            || method.parent().is_some_and(of_trait))
+}
+
+impl Dependent {
+    fn new(reached: &Reached) -> Self {
+        let via = reached.via.map(|via| match via.kind() {
+            Kind::File => via.file().path().to_owned(),
+            _ => dotted(via).into_owned(),
+        });
+        let Reached { symbol, depth, line, .. } = *reached;
+        Self { symbol: Place::of(symbol), depth, via: via.unwrap_or_default(), use_line: line }
+    }
+}
+
+impl Display for Dependent {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (path, via) = (printable(&self.symbol.path), printable(&self.via));
+        write!(out, "{path}:{} {} → {via}", self.use_line, self.symbol.label())
+    }
+}
+
+impl Display for Unanalysed {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{} ({})", printable(&self.path), printable(&self.reason))
+    }
+}
+
+impl Display for Impact {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match &self.changed.items[..] {
+            [] if self.dependents.total + self.tests.total + self.unanalysed.total == 0 => {
+                return writeln!(out, "no indexed code has changed");
+            }
+            [] => {}
+            [only] if self.changed.total == 1 => write!(out, "{}: ", only.mention())?,
+            _ => write!(out, "{}:\n{}", counted(self.changed.total, "symbol"), self.changed)?,
+        }
+        let (count, files) = (self.dependents.total, counted(self.files.total, "file"));
+        write!(out, "{}, {files} affected\n{}", counted(count, "dependent"), self.dependents)?;
+        if self.unresolved > 0 {
+            writeln!(out, "{} with the same name", counted(self.unresolved, "unresolved call"))?;
+        }
+        let colon = if self.tests.total > 0 { ":" } else { "" };
+        write!(out, "{}{colon}\n{}", counted(self.tests.total, "test file"), self.tests)?;
+        if self.unanalysed.total > 0 {
+            write!(out, "not analysed, so any test may depend on them:\n{}", self.unanalysed)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Test {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        const NAMED: usize = 3;
+        write!(out, "{}", printable(&self.path))?;
+        let cases: Vec<_> = self.cases.iter().take(NAMED).map(|case| printable(case)).collect();
+        match (self.why, self.cases.len()) {
+            (Why::Uses, 0) => Ok(()),
+            (Why::Uses, ..=NAMED) => write!(out, ": {}", cases.join(", ")),
+            (Why::Uses, all) => write!(out, ": {} +{}", cases.join(", "), all - NAMED),
+            (Why::SameName, _) => write!(out, " (an unresolved call has the name)"),
+            (Why::Imports, _) => write!(out, " (through imports)"),
+            (Why::Folder, _) => write!(out, " (through its folder)"),
+        }
+    }
+}

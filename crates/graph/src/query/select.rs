@@ -1,0 +1,244 @@
+//! Turns what a user typed into symbols: `name`, `Type.name`, `module.name`, `FILE:LINE`,
+//! `FILE:name` or `FILE`.
+
+use super::{Limited, Place, Query};
+use crate::snapshot::{File, Symbol};
+use crate::text::{dotted, lineage, module_path, printable};
+use crate::{DefFlags, EdgeKind, Kind};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use std::cmp::Reverse;
+use std::fmt::{self, Display, Formatter};
+
+const MAX_CHOICES: usize = 20;
+const MAX_SUGGESTIONS: usize = 5;
+
+/// One thing to ask about. Its overloads, accessors and `cfg` alternatives all belong to it.
+pub struct Target<'a> {
+    /// Not empty. The first has the body, if any has.
+    pub(super) symbols: Vec<Symbol<'a>>,
+}
+
+/// Why a name gave no target.
+#[derive(Debug, Serialize)]
+pub struct Miss {
+    error: Reason,
+    name: String,
+    /// What an ambiguous name could mean, or what is near an unknown one.
+    choices: Limited<Place>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Reason {
+    Ambiguous,
+    Unknown,
+}
+
+impl<'a> Query<'a> {
+    pub fn select(&self, text: &str) -> Result<Target<'a>, Miss> {
+        let mut found = self.by_place(text).unwrap_or_else(|| self.by_name(text));
+        let mut seen = FxHashSet::default();
+        found.retain(|&symbol| seen.insert(identity(symbol)));
+        let (error, limit) = match found[..] {
+            [symbol] => return Ok(Target::of(symbol)),
+            [] => (Reason::Unknown, MAX_SUGGESTIONS),
+            _ => (Reason::Ambiguous, MAX_CHOICES),
+        };
+        found.sort_by_key(|symbol| (symbol.is_test(), Reverse(symbol.incoming_count())));
+        if error == Reason::Unknown {
+            found = self.near(text);
+        }
+        Err(Miss { error, name: text.to_owned(), choices: Limited::new(found, limit, Place::of) })
+    }
+
+    /// `None` if the text names no file.
+    fn by_place(&self, text: &str) -> Option<Vec<Symbol<'a>>> {
+        let mut splits = text.match_indices(':').map(|(colon, _)| text.split_at(colon));
+        let in_files = |(path, rest): (&str, &'_ str)| {
+            let files = self.files(path);
+            let rest = rest.trim_start_matches(':');
+            (!files.is_empty()).then(|| files.into_iter().flat_map(|it| within(it, rest)).collect())
+        };
+        in_files((text, "")).or_else(|| splits.find_map(in_files))
+    }
+
+    /// The file at `path` from the current folder or the root, or else those that end in it.
+    fn files(&self, path: &str) -> Vec<File<'a>> {
+        if !path.contains('.') {
+            return Vec::new();
+        }
+        if let Some(file) = self.readings(path).find_map(|path| self.snapshot.file_at(&path)) {
+            return vec![file];
+        }
+        let ending = format!("/{}", path.replace('\\', "/"));
+        self.snapshot.files().filter(|file| file.path().ends_with(&ending)).collect()
+    }
+
+    /// What a path may mean, named from the root. One that starts with `/` starts at the root.
+    pub(super) fn readings(&self, path: &str) -> impl Iterator<Item = String> {
+        let folders = [self.folder, ""].into_iter().skip(usize::from(path.starts_with('/')));
+        folders.filter_map(move |folder| {
+            let mut parts = Vec::new();
+            for part in folder.split('/').chain(path.split(['/', '\\'])) {
+                match part {
+                    "" | "." => {}
+                    ".." => drop(parts.pop()?),
+                    _ => parts.push(part),
+                }
+            }
+            Some(parts.join("/"))
+        })
+    }
+
+    fn by_name(&self, text: &str) -> Vec<Symbol<'a>> {
+        let segments = segments(text);
+        let all = self.snapshot.symbols();
+        all.filter(|&symbol| is_named(symbol, text, &segments)).collect()
+    }
+
+    fn near(&self, text: &str) -> Vec<Symbol<'a>> {
+        let (path, _) = text.split_once(':').unwrap_or((text, ""));
+        let extension = path.rsplit_once('.').map(|(_, extension)| format!(".{extension}"));
+        let is_file = extension.is_some_and(|extension| {
+            self.snapshot.files().any(|file| file.path().ends_with(&extension))
+        }) && self.files(path).is_empty();
+        let last = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        let wanted = last(if is_file { path } else { segments(text).pop().unwrap_or(text) });
+        let mut near = Vec::new();
+        for symbol in self.snapshot.symbols() {
+            let name = match symbol.kind() {
+                Kind::File if is_file => last(symbol.file().path()),
+                Kind::File | Kind::Impl => continue,
+                _ if is_file => continue,
+                _ => symbol.name().to_lowercase(),
+            };
+            let allowed = (wanted.len() / 3).clamp(1, 3);
+            let is_close = name.len().abs_diff(wanted.len()) <= allowed;
+            let distance = is_close.then(|| strsim::osa_distance(&name, &wanted));
+            let distance = distance.filter(|&distance| distance <= allowed);
+            let part = || (wanted.len() > 2 && name.contains(&wanted)).then_some(name.len());
+            near.extend(distance.or_else(part).map(|distance| (distance, symbol)));
+        }
+        near.sort_by_key(|(distance, it)| (*distance, it.is_test(), Reverse(it.incoming_count())));
+        near.into_iter().map(|(_, symbol)| symbol).take(MAX_SUGGESTIONS).collect()
+    }
+}
+
+/// The symbols of `file` that a line or a name stands for.
+fn within<'a>(file: File<'a>, text: &str) -> Vec<Symbol<'a>> {
+    if text.is_empty() {
+        return file.symbols().take(1).collect();
+    }
+    // A range or a column may follow the line, as answers and compilers print them.
+    if let Some(line) = text.split(['-', ':', ',']).next().and_then(|line| line.parse().ok()) {
+        let around = file.symbols().filter(|it| (it.first_line()..=it.last_line()).contains(&line));
+        let named_here =
+            around.clone().find(|it| it.kind() != Kind::File && it.name_line() == line);
+        return named_here.or_else(|| around.last()).into_iter().collect();
+    }
+    let segments = segments(text);
+    let mut found: Vec<_> = file.symbols().filter(|&it| is_named(it, text, &segments)).collect();
+    let is_whole = |symbol: &Symbol| dotted(*symbol) == segments.join(".");
+    if found.iter().any(is_whole) {
+        found.retain(is_whole);
+    }
+    found
+}
+
+pub(super) fn segments(text: &str) -> Vec<&str> {
+    let parts = text.trim().trim_end_matches("()").split(['.', ':']);
+    parts.filter(|part| !part.is_empty()).skip_while(|&part| part == "crate").collect()
+}
+
+/// Whether the symbol's name, preceded by its owners and its module's path, ends in `segments`.
+pub(super) fn is_named(symbol: Symbol, text: &str, segments: &[&str]) -> bool {
+    let qualified = symbol.qualified_name();
+    if !segments.last().is_some_and(|last| qualified.ends_with(last))
+        || matches!(symbol.kind(), Kind::File | Kind::Impl)
+    {
+        return false;
+    }
+    let module = module_path(symbol.file().path()).rsplit('/');
+    let mut names = lineage(symbol).map(Symbol::name).chain(module);
+    qualified == text || segments.iter().rev().all(|&segment| names.next() == Some(segment))
+}
+
+/// What the symbols of one target share. Methods of two traits are two things.
+pub(crate) fn identity(symbol: Symbol<'_>) -> (u32, String, &str, bool) {
+    let block = lineage(symbol).take(2).find(|around| around.kind() == Kind::Impl);
+    let of_trait = block.map_or("", Symbol::qualifier);
+    (symbol.file().id.0, dotted(symbol).into(), of_trait, symbol.kind() == Kind::Impl)
+}
+
+impl<'a> Target<'a> {
+    fn of(symbol: Symbol<'a>) -> Self {
+        let wanted = identity(symbol);
+        let namesakes = symbol.file().symbols().filter(|other| other.name() == symbol.name());
+        let mut symbols: Vec<_> = namesakes.filter(|&other| identity(other) == wanted).collect();
+        symbols.sort_by_key(|symbol| symbol.flags().contains(DefFlags::OVERLOAD));
+        if symbols.is_empty() {
+            symbols.push(symbol);
+        }
+        Self { symbols }
+    }
+
+    pub(super) fn main(&self) -> Symbol<'a> {
+        self.symbols[0]
+    }
+
+    /// Its symbols and all that they hold.
+    pub(super) fn with_members(&self) -> Vec<Symbol<'a>> {
+        with_members(&self.symbols)
+    }
+}
+
+/// The symbols with all that is defined inside them, and inside a type's `impl` blocks.
+pub(super) fn with_members<'a>(symbols: &[Symbol<'a>]) -> Vec<Symbol<'a>> {
+    let types = symbols.iter().filter(|symbol| symbol.kind().is_class_like());
+    let blocks = types.flat_map(|it| it.incoming()).filter(|edge| edge.kind == EdgeKind::Attaches);
+    let roots: Vec<_> = symbols.iter().copied().chain(blocks.map(|edge| edge.source)).collect();
+    let mut inside: FxHashSet<_> = roots.iter().map(|root| root.id).collect();
+    let mut files = FxHashSet::default();
+    let mut all = roots.clone();
+    for file in roots.iter().map(|root| root.file()).filter(|file| files.insert(file.id)) {
+        for symbol in file.symbols() {
+            let is_member = symbol.parent().is_some_and(|parent| inside.contains(&parent.id));
+            if is_member && inside.insert(symbol.id) {
+                all.push(symbol);
+            }
+        }
+    }
+    all
+}
+
+impl Miss {
+    /// Whether nothing has the name, as opposed to several things.
+    pub fn is_unknown(&self) -> bool {
+        self.error == Reason::Unknown
+    }
+}
+
+impl Display for Miss {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (name, count) = (printable(&self.name), self.choices.total);
+        match self.error {
+            Reason::Ambiguous => {
+                write!(out, "`{name}` has {count} meanings; name one as FILE:LINE")?
+            }
+            Reason::Unknown if count == 0 => {
+                write!(out, "no indexed symbol or file is named `{name}`; search with `find`")?;
+            }
+            Reason::Unknown => {
+                write!(out, "no indexed symbol or file is named `{name}`; near it:")?
+            }
+        }
+        self.choices.items.iter().try_for_each(|choice| write!(out, "\n{choice}"))?;
+        match self.choices.left_out() {
+            0 => Ok(()),
+            more => write!(out, "\n… {more} more; `find` lists them all"),
+        }
+    }
+}
+
+impl std::error::Error for Miss {}

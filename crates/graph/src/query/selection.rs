@@ -1,0 +1,264 @@
+//! Selects the tests that a change may break. In doubt, a test is selected.
+
+use super::impact::Spread;
+use super::select::with_members;
+use crate::snapshot::{File, Snapshot, Symbol};
+use crate::text::{dotted, is_under, split_path};
+use crate::{DefFlags, EdgeKind, FileFlags, FileId, Kind};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Selection {
+    /// Also the tests that only import the change, however indirectly.
+    Wide,
+    /// The tests that reach the change through calls, other uses and fixtures.
+    Narrow,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Runner {
+    Pytest,
+    Jest,
+    Vitest,
+    Cargo,
+}
+
+impl Runner {
+    pub const NAMES: [&str; 4] = ["pytest", "jest", "vitest", "cargo"];
+}
+
+/// A file of tests to run.
+#[derive(Serialize)]
+pub(crate) struct Test {
+    pub path: String,
+    pub why: Why,
+    /// The tests in it that reach the change. Empty if any of them may.
+    pub cases: Vec<String>,
+    #[serde(skip)]
+    language: String,
+}
+
+/// The strongest reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Why {
+    Uses,
+    SameName,
+    Imports,
+    /// A `conftest.py` above it is affected, or a data file near it has changed.
+    Folder,
+}
+
+impl<'a> Spread<'a> {
+    /// The arguments that make `runner` run the selected tests. Empty if there are none.
+    /// `crate_of` names the Cargo package that holds a file.
+    pub fn test_arguments(
+        &self,
+        runner: Runner,
+        selection: Selection,
+        crate_of: impl Fn(&str) -> Option<String>,
+    ) -> Vec<String> {
+        let mut tests = self.tests(selection);
+        tests.retain(|test| match runner {
+            Runner::Pytest => test.language == "python",
+            Runner::Jest | Runner::Vitest => test.language.ends_with("script"),
+            Runner::Cargo => test.language == "rust",
+        });
+        let is_by_name = |test: &Test| selection == Selection::Narrow && !test.cases.is_empty();
+        if runner == Runner::Cargo {
+            let packages = tests.iter().map(|test| crate_of(&test.path));
+            let mut arguments: Vec<_> = match packages.collect::<Option<BTreeSet<_>>>() {
+                Some(names) => names.iter().map(|name| format!("--package={name}")).collect(),
+                None => vec!["--workspace".to_owned()],
+            };
+            if !tests.is_empty() && tests.iter().all(is_by_name) {
+                let cases = tests.iter().flat_map(|test| &test.cases);
+                let filters: BTreeSet<_> = cases.map(|case| case.replace('.', "::")).collect();
+                arguments.extend(["--".to_owned()].into_iter().chain(filters));
+            }
+            return arguments;
+        }
+        let of_file = |test: &Test| {
+            let path = path_from(self.query.folder, &test.path);
+            if runner != Runner::Pytest || !is_by_name(test) {
+                return vec![path];
+            }
+            test.cases.iter().map(|case| format!("{path}::{}", case.replace('.', "::"))).collect()
+        };
+        tests.iter().flat_map(of_file).collect()
+    }
+
+    pub(super) fn tests(&self, selection: Selection) -> Vec<Test> {
+        // Each file with its reason, its distance, and its cases unless any may be affected.
+        let mut found = BTreeMap::<FileId, (Why, usize, Option<BTreeSet<String>>)>::new();
+        for reached in self.reached.iter().filter(|reached| reached.symbol.is_test()) {
+            let symbol = reached.symbol;
+            let cases = cases_of(symbol);
+            if cases.as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
+            let fresh = (Why::Uses, reached.depth, Some(BTreeSet::new()));
+            match (&mut found.entry(symbol.file().id).or_insert(fresh).2, cases) {
+                (Some(names), Some(cases)) => names.extend(cases),
+                (names, _) => *names = None,
+            }
+        }
+        if selection == Selection::Wide {
+            let possible = self.possible_callers().into_iter().filter(|owner| owner.is_test());
+            let possible = possible.map(|owner| (owner.file(), Why::SameName));
+            for (order, (file, why)) in possible.chain(self.affected_files()).enumerate() {
+                found.entry(file.id).or_insert((why, order, None));
+            }
+        }
+        let mut found: Vec<_> = found.into_iter().collect();
+        found.sort_by_key(|(_, (why, distance, _))| (*why, *distance));
+        let tests = found.into_iter().filter_map(|(id, (why, _, cases))| {
+            let file = self.query.snapshot.file(id).filter(|&file| is_runnable(file))?;
+            let (path, language) = (file.path().to_owned(), file.language().to_owned());
+            Some(Test { path, why, cases: cases.into_iter().flatten().collect(), language })
+        });
+        tests.collect()
+    }
+
+    /// Each file that loads an affected one, nearest first.
+    fn affected_files(&self) -> Vec<(File<'a>, Why)> {
+        let snapshot = self.query.snapshot;
+        let under = |folder: &str| -> Vec<File<'a>> {
+            let folder = folder.trim_end_matches('/');
+            snapshot.files().filter(|file| is_under(file.path(), folder)).collect()
+        };
+        let python_under =
+            |folder| under(folder).into_iter().filter(|it| it.language() == "python");
+        let mut queue: VecDeque<_> = (self.files.iter().copied())
+            .chain(self.reached.iter().map(|reached| reached.symbol.file()))
+            .map(|file| (file, Why::Imports))
+            .collect();
+        let others = self.other_paths.iter().map(String::as_str);
+        for (folder, name) in
+            self.files.iter().map(|file| file.path()).chain(others).map(split_path)
+        {
+            match name {
+                // Python runs a package's own file before any module inside the package.
+                "__init__.py" => queue.extend(python_under(folder).map(|it| (it, Why::Imports))),
+                "conftest.py" => queue.extend(python_under(folder).map(|it| (it, Why::Folder))),
+                _ => {}
+            }
+        }
+        for folder in
+            self.other_paths.iter().filter_map(|path| test_folder(path)).collect::<BTreeSet<_>>()
+        {
+            queue.extend(under(folder).into_iter().map(|file| (file, Why::Folder)));
+        }
+        let mut is_seen = vec![false; snapshot.files().len()];
+        let mut affected = Vec::new();
+        while let Some((file, why)) = queue.pop_front() {
+            if std::mem::replace(&mut is_seen[file.id.index()], true) {
+                continue;
+            }
+            affected.push((file, why));
+            queue.extend(file.importers().map(|import| (import.file, why)));
+            // Rust names an item by its path, with no import.
+            if file.language() == "rust" {
+                let edges = file.symbols().flat_map(Symbol::incoming);
+                let edges = edges.filter(|edge| !is_seen[edge.source.file().id.index()]);
+                queue.extend(edges.map(|edge| (edge.source.file(), why)));
+            }
+            if let (folder, "conftest.py") = split_path(file.path()) {
+                queue.extend(python_under(folder).map(|file| (file, Why::Folder)));
+            }
+        }
+        affected
+    }
+}
+
+/// `path` as a runner that starts in `folder` takes it.
+fn path_from(folder: &str, path: &str) -> String {
+    let folders: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let parts: Vec<_> = path.split('/').collect();
+    let shared = folders.iter().zip(&parts).take_while(|(one, other)| one == other).count();
+    let path = "../".repeat(folders.len() - shared) + &parts[shared..].join("/");
+    // These would be read as a flag, or as a file of arguments.
+    if path.starts_with(['-', '@']) { format!("./{path}") } else { path }
+}
+
+/// The innermost folder of tests around `path`.
+fn test_folder(path: &str) -> Option<&str> {
+    let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+    folders.find(|folder| matches!(split_path(folder).1, "test" | "tests" | "__tests__" | "spec"))
+}
+
+fn is_case(symbol: Symbol) -> bool {
+    symbol.flags().contains(DefFlags::TEST_CASE)
+}
+
+/// The names of the tests that run `symbol` with no call in sight, or `None` for the whole file.
+fn cases_of(symbol: Symbol) -> Option<Vec<String>> {
+    let name = |symbol| dotted(symbol).into_owned();
+    let class = |it: &Symbol| it.kind() == Kind::Class;
+    let is_hook = ["setup", "teardown", "asyncsetup", "asyncteardown"]
+        .iter()
+        .any(|start| symbol.name().to_lowercase().starts_with(start));
+    let holds_cases = |class| with_members(&[class]).into_iter().any(is_case);
+    match symbol.parent().filter(class) {
+        _ if symbol.file().language().ends_with("script") || symbol.kind() == Kind::File => None,
+        // A subclass runs what it inherits, perhaps in another file.
+        Some(class) if class.incoming().any(|edge| edge.kind == EdgeKind::Extends) => None,
+        _ if is_case(symbol) => Some(vec![name(symbol)]),
+        Some(class) if is_hook => Some(vec![name(class)]),
+        None if is_hook => None,
+        _ if class(&symbol) && holds_cases(symbol) => Some(vec![name(symbol)]),
+        _ => Some(Vec::new()),
+    }
+}
+
+/// Whether a runner starts it, as opposed to a file of helpers.
+fn is_runnable(file: File) -> bool {
+    let name = split_path(file.path()).1;
+    let has_test_name = match file.language() {
+        "python" => name.starts_with("test") || name.ends_with("_test.py"),
+        "rust" => false,
+        _ => name.contains(".test.") || name.contains(".spec.") || file.importer_count() == 0,
+    };
+    file.flags().contains(FileFlags::TEST) && has_test_name || file.symbols().any(is_case)
+}
+
+/// Ties pytest's fixtures to the tests and fixtures that name them as parameters.
+pub(super) struct Fixtures<'a> {
+    snapshot: &'a Snapshot<'a>,
+    /// Filled when the first fixture is met.
+    by_parameter: Option<FxHashMap<&'a str, Vec<Symbol<'a>>>>,
+}
+
+impl<'a> Fixtures<'a> {
+    pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
+        Self { snapshot, by_parameter: None }
+    }
+
+    pub fn users(&mut self, fixture: Symbol<'a>) -> Vec<Symbol<'a>> {
+        if !fixture.flags().contains(DefFlags::FIXTURE) {
+            return Vec::new();
+        }
+        let by_parameter = self.by_parameter.get_or_insert_with(|| {
+            let mut users = FxHashMap::<_, Vec<_>>::default();
+            let takes =
+                |it: &Symbol| it.flags().intersects(DefFlags::TEST_CASE | DefFlags::FIXTURE);
+            for user in self.snapshot.symbols().filter(takes) {
+                user.params()
+                    .split(", ")
+                    .for_each(|name| users.entry(name).or_default().push(user));
+            }
+            users
+        });
+        let home = fixture.file();
+        let is_local = home.symbols().any(is_case) && home.importer_count() == 0;
+        let sees = |user: &&Symbol| match split_path(home.path()) {
+            (folder, "conftest.py") => user.file().path().starts_with(folder),
+            // Any other file of fixtures is a plugin, which all tests see.
+            _ => !is_local || user.file().id == home.id,
+        };
+        by_parameter.get(fixture.name()).into_iter().flatten().filter(sees).copied().collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Which files and packages a file depends on by name.
+
+use crate::snapshot::{File, Symbol};
+use crate::text::lineage;
+use crate::{EdgeKind, FileFlags, ImportFlags, Kind, Origin};
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy)]
+pub(crate) struct FileUse<'a> {
+    pub file: File<'a>,
+    pub line: u32,
+    /// None for a package.
+    pub target: Option<File<'a>>,
+    pub package: &'a str,
+    pub is_test: bool,
+    /// Whether it takes effect when the file is loaded, so that a cycle through it does harm.
+    pub is_eager: bool,
+}
+
+impl<'a> FileUse<'a> {
+    /// The target's path, or the package.
+    pub fn name(&self) -> &'a str {
+        self.target.map_or(self.package, File::path)
+    }
+}
+
+/// The file's imports, and in Rust also the items that it names by their path alone.
+pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
+    let is_test = file.flags().contains(FileFlags::TEST);
+    let mut uses = Vec::new();
+    for import in file.imports().filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
+        if import.target.is_some() || matches!(import.origin, Origin::External | Origin::Stdlib) {
+            uses.push(FileUse {
+                file,
+                line: import.line,
+                target: import.target,
+                package: import.package,
+                is_test: is_test || import.flags.contains(ImportFlags::TEST),
+                is_eager: !import.flags.intersects(ImportFlags::TYPE_ONLY | ImportFlags::LAZY),
+            });
+        }
+    }
+    if file.language() == "rust" {
+        let edges = || file.symbols().flat_map(Symbol::outgoing);
+        let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
+        let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();
+        // A member is reached through a value or a type, which is judged by itself.
+        let is_item = |item| lineage(item).skip(1).all(|owner| owner.kind() == Kind::Module);
+        let mut seen = FxHashSet::default();
+        for edge in edges().filter(|edge| edge.kind != EdgeKind::Candidate) {
+            let (target, is_test) = (edge.target.file(), edge.source.is_test());
+            if is_item(edge.target)
+                && !imported.contains(&edge.target.id)
+                && seen.insert((target.id, is_test))
+            {
+                let (line, target) = (edge.line, Some(target));
+                uses.push(FileUse { file, line, target, package: "", is_test, is_eager: true });
+            }
+        }
+    }
+    uses.retain(|used| used.target.is_none_or(|target| target.id != file.id));
+    uses
+}
