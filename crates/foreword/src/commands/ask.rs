@@ -27,9 +27,8 @@ pub struct Answer {
     pub json: String,
 }
 
-/// A question on the command line.
+// A question on the command line. A doc comment here would replace the question's own help.
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Asked<Q: clap::Args> {
     #[command(flatten)]
     question: Q,

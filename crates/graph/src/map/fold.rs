@@ -10,6 +10,10 @@ use std::ops::RangeInclusive;
 
 /// Kept free for the last line, which says what was left out.
 const NOTICE_BYTES: usize = 42;
+const SHORT_ITEMS: usize = 12;
+
+/// About what it takes to name one file that uses this one, and one test.
+const USERS_BYTES: usize = 70;
 
 /// How much of the graph a map reads and lists.
 struct Effort {
@@ -35,15 +39,20 @@ impl Outline<'_> {
         if let Some(read) = &read {
             head += &self.cut_through(read, (budget - head.len()) / 3);
         }
-        let mut layout = Layout {
-            outline: self,
-            room: budget.saturating_sub(head.len() + NOTICE_BYTES),
-            rows: self.items.iter().map(|_| Row::default()).collect(),
-            lists: Default::default(),
-        };
         let (major, minor) = self.ranked(read.as_ref());
-        layout.fill(&major, &minor, effort);
-        layout.finish(head)
+        let lay_out = |kept_free: usize| {
+            let mut layout = Layout {
+                outline: self,
+                room: budget.saturating_sub(head.len() + kept_free),
+                rows: self.items.iter().map(|_| Row::default()).collect(),
+                lists: Default::default(),
+            };
+            layout.fill(&major, &minor, effort);
+            layout.finish(head.clone())
+        };
+        // A short map may be whole once it has the room of the notice.
+        let short = (self.items.len() <= SHORT_ITEMS).then(|| lay_out(0));
+        short.filter(|text| text.len() <= budget).unwrap_or_else(|| lay_out(NOTICE_BYTES))
     }
 
     /// Names the symbols that lie partly inside the lines being read, innermost first.
@@ -151,7 +160,7 @@ impl Layout<'_, '_> {
         // An outline that must fold anyway leaves a share for what the text cannot show.
         let whole: usize =
             major.iter().map(|&place| self.row(place, Detail::default()).len()).sum();
-        let held_back = if whole > self.room { self.room / 4 } else { 0 };
+        let held_back = if whole + USERS_BYTES > self.room { self.room / 4 } else { 0 };
         self.room -= held_back;
         major.iter().for_each(|&place| self.show(place));
         self.room += held_back;
@@ -170,6 +179,7 @@ impl Layout<'_, '_> {
                 let callers = self.rows[place].callers.elsewhere.min(count);
                 self.detail(place, |detail| detail.callers = callers);
             }
+            major.iter().for_each(|&place| self.show(place));
             shown.iter().for_each(|&place| self.detail(place, |detail| detail.params = true));
         }
         late.iter().for_each(|&place| self.show(place));

@@ -53,7 +53,8 @@ impl<'a> Outline<'a> {
                 let (source, is_here) = (edge.source, self.is_here(edge.source));
                 // Within the file only calls are worth their room, and only while the caller
                 // has the text that was resolved.
-                if !is_here || is_call && self.surviving.get(&source.id) == Some(&true) {
+                let is_current = || self.surviving.get(&source.id) == Some(&true);
+                if !is_here || is_call && !is_kin(source, *symbol) && is_current() {
                     found.push(((is_here, source.is_test(), !is_call, source.id), source));
                 }
             }
@@ -74,7 +75,8 @@ impl<'a> Outline<'a> {
             // The class stands for the call to its constructor.
             let is_implied = |target| made().next().is_some() && is_constructor(target);
             let calls = line.iter().filter(|edge| edge.kind == EdgeKind::Calls);
-            let calls = calls.filter(|edge| !is_implied(edge.target));
+            let calls =
+                calls.filter(|edge| !is_implied(edge.target) && !is_kin(edge.source, edge.target));
             found.extend(made().chain(calls).map(|edge| edge.target));
         }
         found.retain(|target| !self.is_here(*target) || self.surviving.contains_key(&target.id));
@@ -130,7 +132,7 @@ impl<'a> Outline<'a> {
         let mut imports = self.imports.clone();
         imports.retain(|&(origin, name)| {
             (origin == Origin::Internal || is_name(name))
-                && !["", self.path].contains(&name)
+                && !["", "__future__", self.path].contains(&name)
                 && seen.insert(name)
         });
         imports.sort_by_key(|&(origin, _)| (origin == Origin::Stdlib, origin != Origin::Internal));
@@ -164,6 +166,12 @@ impl<'a> Outline<'a> {
         }
         format!("{}.{name}", capped(prefix, NAME_BYTES))
     }
+}
+
+/// Whether a call stays within one function: it recurses, or runs a function defined inside it.
+fn is_kin(caller: Symbol, callee: Symbol) -> bool {
+    caller.id == callee.id
+        || caller.kind().is_function() && callee.parent().is_some_and(|it| it.id == caller.id)
 }
 
 impl Item<'_> {

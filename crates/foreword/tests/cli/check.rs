@@ -1,0 +1,183 @@
+use crate::shop::{holds, lacks, shop};
+use crate::support::{Project, Run};
+
+const LAYERS: &str = r#"
+[[rules]]
+name = "layers"
+kind = "layers"
+layers = ["shop/api.py", "shop/cart.py", ["shop/stock.py", "shop/billing.py"]]
+reason = "keep the core free"
+"#;
+const CYCLES: &str = "[[rules]]\nname = 'cycles'\nkind = 'no-cycles'\n";
+const PUBLIC: &str = "[[rules]]\nname = 'api'\nkind = 'keep-public'\npaths = 'shop/'\n";
+
+fn ruled(rules: &str) -> Project {
+    let project = shop();
+    project.write(".enola/foreword.toml", rules);
+    project.commit("Add rules");
+    project
+}
+
+#[track_caller]
+fn violations(project: &Project, flags: &[&str]) -> String {
+    project.run(&[&["check"], flags].concat()).fails(1, &[]).stdout
+}
+
+#[test]
+fn a_layer_may_not_import_one_above_it() {
+    let project = ruled(LAYERS);
+    assert_eq!(project.says("check"), "0 violations of 1 rule\n");
+    project.replace("shop/stock.py", "return count", "from . import api");
+    let found = "shop/stock.py:2 [layers] imports shop/api.py: keep the core free\n";
+    assert_eq!(violations(&project, &[]), format!("{found}1 violation of 1 rule\n"));
+    let marked = "::error file=shop/stock.py,line=2,title=layers::imports shop/api.py";
+    holds(&violations(&project, &["--github"]), &[marked]);
+    let json = project.run(&["check", "--json"]).fails(1, &[]).json();
+    assert_eq!(json["violations"][0]["target"], "shop/api.py");
+}
+
+#[test]
+fn a_package_can_be_forbidden_and_a_violation_excused() {
+    let rule = "[[rules]]\nname = 'pure'\nkind = 'no-import'\nfrom = '*.py'\n\
+                packages = ['stripe', 'pytest']\n";
+    let project = ruled(rule);
+    let found = violations(&project, &[]);
+    holds(&found, &["shop/billing.py:1 [pure] imports stripe\n1 violation"]);
+    project.write(".enola/foreword.toml", format!("{rule}tests = true"));
+    holds(&violations(&project, &[]), &["conftest.py:1 [pure] imports pytest"]);
+
+    let excuse = "[[excuses]]\nrule = 'pure'\npath = 'shop/billing.py'\nreason = 'the adapter'\n";
+    project.write(".enola/foreword.toml", format!("{rule}{excuse}"));
+    assert_eq!(project.says("check"), "0 violations of 1 rule, 1 excused\n");
+    project.replace("shop/billing.py", "import stripe", "");
+    holds(
+        &project.says("check"),
+        &["warning: the excuse for shop/billing.py from pure is not needed"],
+    );
+}
+
+#[test]
+fn only_a_cycle_that_runs_on_loading_counts() {
+    let project = ruled(CYCLES);
+    let lazy = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.api\n\
+                def reserve():\n    import shop.cart\n";
+    project.write("shop/stock.py", lazy);
+    project.says("check");
+    project.write("shop/stock.py", "import shop.api\ndef reserve(): ...\n");
+    let cycle = "import cycle shop/api.py → shop/cart.py → shop/stock.py → shop/api.py\n";
+    holds(&violations(&project, &[]), &[cycle]);
+}
+
+#[test]
+fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
+    let project = ruled(&format!("{LAYERS}{CYCLES}").replace("shop/stock.py", "shop/st*.py"));
+    project.replace("shop/stock.py", "def reserve", "import shop.cart\ndef reserve");
+    project.commit("Break the rules");
+    project.git(&["checkout", "-q", "-b", "topic"]);
+    project.git(&["mv", "shop/stock.py", "shop/store.py"]);
+    project.replace("shop/cart.py", "shop.stock", "shop.store");
+    assert_eq!(
+        project.says("check --base main"),
+        "0 violations of 2 rules, 2 already in the base\n"
+    );
+    project.replace("shop/billing.py", "import stripe", "import shop.api");
+    let found = violations(&project, &["--base", "main"]);
+    holds(
+        &found,
+        &["shop/billing.py:1 [layers]", "[cycles] import cycle shop/billing.py → shop/api.py"],
+    );
+    lacks(&found, &["store.py"]);
+}
+
+#[test]
+fn a_public_symbol_may_move_only_behind_a_re_export() {
+    let project = ruled(PUBLIC);
+    project.replace("shop/cart.py", "    def _total(self):\n        return LIMIT\n", "");
+    project.write("shop/text.py", "def shout(text):\n    return text\n");
+    project.write("shop/words.py", "from shop.text import shout\n");
+    project.says("check");
+    project.write("shop/words.py", "");
+    project.replace("shop/api.py", "def pay_any(thing):\n    thing.checkout()\n", "");
+    let lost = ["public function pay_any was removed", "shout is now shout in shop/text.py"];
+    holds(&violations(&project, &[]), &lost);
+    project.commit("Remove");
+    project.says("check");
+    holds(&violations(&project, &["--base", "HEAD~"]), &lost);
+    holds(&violations(&project, &["--rev", "HEAD"]), &lost);
+}
+
+#[test]
+fn rules_that_cannot_fail_are_an_error() {
+    let project = shop();
+    let excuse = "[[excuses]]\nrule = 'cycles'\npath = 'shop'\n";
+    for (rules, words) in [
+        (String::new(), "no rules"),
+        (LAYERS.replace("api.py", "apy.py"), "\"shop/apy.py\" matches no indexed file"),
+        (LAYERS.replace("reason", "raeson"), "raeson"),
+        (CYCLES.replace("no-cycles", "acyclic"), "no-cycles"),
+        (CYCLES.repeat(2), "two rules are named"),
+        (format!("{CYCLES}paths = 'shop/['"), "malformed"),
+        (format!("{CYCLES}{excuse}"), "reason"),
+        (format!("{CYCLES}{excuse}reason = ' '"), "reason"),
+        (format!("{PUBLIC}{excuse}reason = 'old'"), "does not exist"),
+    ] {
+        project.write(".enola/foreword.toml", rules);
+        project.run(&["check"]).fails(2, &["foreword.toml", words]);
+    }
+}
+
+#[test]
+fn missing_history_names_the_fetch_to_run() {
+    let project = ruled(CYCLES);
+    project.git(&["branch", "old", "HEAD~"]);
+    project.commit("Go on");
+    let url = format!("file://{}", project.root.display());
+    project.git(&["clone", "-q", "--depth=1", "--no-single-branch", &url, "../shallow"]);
+    let mut command = project.command(&["check", "--base", "old"]);
+    Run::of(command.current_dir(project.scratch.join("shallow")))
+        .fails(2, &["git fetch --unshallow"]);
+}
+
+/// A branch that breaks a rule, and a shell in it that finds the binary.
+#[cfg(unix)]
+fn in_ci() -> (Project, std::process::Command) {
+    let project = ruled(LAYERS);
+    project.git(&["checkout", "-q", "-b", "topic"]);
+    project.replace("shop/stock.py", "return count", "from . import api");
+    project.commit("Break a rule");
+    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_foreword"));
+    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut shell = project.isolated("sh");
+    shell.env("PATH", path).env("FOREWORD_HOME", &project.home);
+    (project, shell)
+}
+
+#[test]
+#[cfg(unix)]
+fn the_action_writes_a_summary_and_marks_violations() {
+    let (project, mut shell) = in_ci();
+    let [outputs, summary] = ["outputs", "summary"].map(|name| project.scratch.join(name));
+    shell.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/action"));
+    shell.envs([("BINARY", "foreword"), ("BASE", "main"), ("CHECK", "auto")]);
+    shell.envs([("GITHUB_OUTPUT", &outputs), ("GITHUB_STEP_SUMMARY", &summary)]);
+    shell.env("RUNNER_TEMP", &project.scratch);
+    holds(&Run::of(&mut shell).fails(1, &[]).stdout, &["::error file=shop/stock.py,line=2"]);
+    holds(&std::fs::read_to_string(summary).unwrap(), &["Imports added (1)"]);
+    holds(&std::fs::read_to_string(outputs).unwrap(), &["out=", "diff="]);
+    Run::of(shell.env("BASE", "")).fails(1, &[]);
+    project.write(".enola/foreword.toml", "");
+    Run::of(&mut shell).ok();
+    Run::of(shell.env("CHECK", "true")).fails(2, &["no rules"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_gitlab_example_runs() {
+    let (project, mut shell) = in_ci();
+    let job = include_str!("../../../../docs/ci/gitlab.yml");
+    let steps = job.lines().filter_map(|line| line.strip_prefix("    - "));
+    let script: Vec<_> = steps.filter(|step| step.starts_with("foreword ")).collect();
+    shell.args(["-ec", &script.join("\n")]).env("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main");
+    holds(&Run::of(&mut shell).fails(1, &[]).stdout, &["shop/stock.py:2 [layers]"]);
+    holds(&std::fs::read_to_string(project.path("foreword-out/diff.md")).unwrap(), &["reserve"]);
+}

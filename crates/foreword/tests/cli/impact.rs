@@ -1,0 +1,85 @@
+use crate::shop::{holds, lacks, shop};
+use crate::support::{Project, Run};
+
+#[test]
+fn impact_follows_uses_to_the_tests() {
+    let project = shop();
+    let text = project.says("impact charge");
+    let chain = "shop/cart.py:13 Cart.checkout → charge\nshop/api.py:9 pay → Cart.checkout\n";
+    holds(&text, &[chain, "1 test file:\ntests/cart/test_cart.py: test_pay\n"]);
+    lacks(&text, &["add_item", "test_words"]);
+    let near = project.says("impact charge --depth 1");
+    holds(&near, &["1 dependent", "test_cart.py"]);
+    holds(&project.says("impact shop/stock.py"), &["Cart.add → reserve", "(through imports)"]);
+}
+
+#[test]
+fn a_runner_can_take_the_tests() {
+    let project = shop();
+    assert_eq!(project.says("impact charge --tests pytest"), "tests/cart/test_cart.py\n");
+    let cases = "tests/cart/test_cart.py::test_fresh\ntests/cart/test_cart.py::test_pay\n";
+    assert_eq!(project.says("impact load --tests pytest --narrow"), cases, "one has a fixture");
+    assert_eq!(project.says("impact charge --tests jest"), "");
+    let mut inside = project.command(&["impact", "shout", "--tests", "pytest"]);
+    assert_eq!(
+        Run::of(inside.current_dir(project.path("shop"))).stdout,
+        "../tests/test_words.py\n"
+    );
+}
+
+#[test]
+fn a_conftest_or_a_package_file_selects_the_tests_below_it() {
+    let project = shop();
+    project.replace("tests/cart/conftest.py", "import pytest", "import pytest\nimport os");
+    assert_eq!(project.says("impact --tests pytest"), "tests/cart/test_cart.py\n");
+    project.commit("Import more");
+    project.write("shop/__init__.py", "print('loaded')\n");
+    holds(&project.says("impact --tests pytest"), &["test_cart.py", "test_words.py"]);
+}
+
+#[test]
+fn uncommitted_changes_are_the_default_and_other_files_are_named() {
+    let project = shop();
+    assert_eq!(project.says("impact"), "no indexed code has changed\n");
+    project.replace("shop/words.py", "return text", "return text + '!'");
+    project.write("README.md", "A shop!\n");
+    project.write("schema.sql", "");
+    let text = project.says("impact");
+    holds(&text, &["shout (shop/words.py:1)", "tests/test_words.py: test_shout"]);
+    holds(&text, &["not analysed", "README.md (not indexed code)", "schema.sql"]);
+    lacks(&text, &["test_cart"]);
+    project.run(&["impact", "--tests", "pytest"]).fails(0, &["not analysed: README.md"]);
+}
+
+#[test]
+fn what_used_a_removed_symbol_or_file_is_affected() {
+    let project = shop();
+    std::fs::remove_file(project.path("shop/billing.py")).unwrap();
+    holds(&project.says("impact"), &["Cart.checkout → charge", "tests/cart/test_cart.py"]);
+}
+
+#[test]
+fn a_base_means_all_since_the_merge_base() {
+    let project = shop();
+    project.git(&["checkout", "-q", "-b", "topic"]);
+    project.replace("shop/words.py", "return text", "return text * 2");
+    project.commit("Shout twice");
+    project.git(&["checkout", "-q", "main"]);
+    project.replace("shop/stock.py", "return count", "return 0");
+    project.commit("Reserve nothing");
+    project.git(&["checkout", "-q", "topic"]);
+    assert_eq!(project.says("impact --base main --tests pytest"), "tests/test_words.py\n");
+    assert_eq!(
+        project.says("impact --base topic --rev main --tests pytest"),
+        "tests/cart/test_cart.py\n"
+    );
+    project.run(&["impact", "--base", "origin/next"]).fails(2, &["git fetch origin next"]);
+}
+
+#[test]
+fn a_changed_data_file_selects_the_tests_around_it() {
+    let test = "def test_it(): ...\n";
+    let project = Project::new(&[("a/tests/test_a.py", test), ("b/tests/test_b.py", test)]);
+    project.write("a/tests/data/input.json", "{}");
+    assert_eq!(project.says("impact --tests pytest"), "a/tests/test_a.py\n");
+}
