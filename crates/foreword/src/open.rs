@@ -7,9 +7,10 @@ use crate::progress::Bar;
 use crate::settings::Settings;
 use anyhow::{Context, Result, bail};
 use foreword_graph::snapshot::Snapshot;
-use foreword_index::{Cache, Filter, Index, Note, Options, SETTINGS_FILE, Source, WorkTree};
+use foreword_index::{Cache, Fetch, Filter, Index, Note, Options, Remote, SETTINGS_FILE, Source, WorkTree};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+use std::time::Duration;
 
 /// The flags that point a query at something other than the current work tree.
 #[derive(clap::Args, Clone, Default)]
@@ -29,6 +30,8 @@ pub struct Project {
     pub settings: Settings,
     filter: Filter,
     cache: Cache,
+    /// Where the source was fetched from.
+    remote: Option<Remote>,
 }
 
 /// A snapshot that matches its files.
@@ -68,15 +71,36 @@ impl Project {
         jobs: Option<usize>,
         refresh: bool,
     ) -> Result<Self> {
-        let home = Home::find()?;
-        let _ = refresh;
-        let source = Source::at(Path::new(place.unwrap_or(".".as_ref())), revision)?;
-        if let Some(tree) = source.work_tree().filter(|_| place.is_none()) {
+        let Some(remote) = place.map(Remote::parse).transpose()?.flatten() else {
+            return Self::on_disk(place.map(Path::new), revision, jobs);
+        };
+        Self::fetched(Home::find()?, remote, revision.unwrap_or("HEAD"), refresh)?.started(jobs)
+    }
+
+    /// As [`Self::find`], for what cannot be a URL.
+    pub fn on_disk(path: Option<&Path>, revision: Option<&str>, jobs: Option<usize>) -> Result<Self> {
+        let source = Source::at(path.unwrap_or(".".as_ref()), revision)?;
+        if let Some(tree) = source.work_tree().filter(|_| path.is_none()) {
             refuse_if_vast(tree)?;
         }
-        let project = Self::of(home, source)?;
-        foreword_index::start_threads(jobs.unwrap_or(project.settings.jobs))?;
-        Ok(project)
+        Self::of(Home::find()?, source)?.started(jobs)
+    }
+
+    fn fetched(home: Home, remote: Remote, revision: &str, refresh: bool) -> Result<Self> {
+        let (settings, bar) = (Settings::of_user(&home)?, Bar::new());
+        let fetch = Fetch {
+            cache: &settings.cache(&home),
+            refresh,
+            timeout: Duration::from_secs(settings.fetch_timeout.clamp(1, 86_400)),
+            progress: &|step, done, total| bar.show(step, done, total),
+        };
+        let project = Self::of(home, remote.revision(revision, fetch)?.into())?;
+        Ok(Self { remote: Some(remote), ..project })
+    }
+
+    fn started(self, jobs: Option<usize>) -> Result<Self> {
+        foreword_index::start_threads(jobs.unwrap_or(self.settings.jobs))?;
+        Ok(self)
     }
 
     /// A revision is indexed with the settings that were committed in it.
@@ -90,7 +114,7 @@ impl Project {
             }
         };
         let (filter, cache) = (settings.filter()?, settings.cache(&home));
-        Ok(Self { home, source, settings, filter, cache })
+        Ok(Self { home, source, settings, filter, cache, remote: None })
     }
 
     pub fn options(&self) -> Options<'_> {
@@ -192,13 +216,19 @@ impl Opened {
     /// The snapshot of another revision of the same repository.
     pub fn at(&self, revision: &str) -> Result<Self> {
         let project = self.project()?;
+        if let Some(remote) = project.remote.clone() {
+            return Project::fetched(project.home.clone(), remote, revision, false)?.open();
+        }
         let revision = project.source.repository()?.revision(revision)?;
         Project::of(project.home.clone(), revision.into())?.open()
     }
 
     /// The id of the commit at which this source left `base`. An error names the fetch to run.
     pub fn merge_base(&self, base: &str) -> Result<String> {
-        let source = &self.project()?.source;
+        let Project { source, remote, .. } = self.project()?;
+        if let Some(remote) = remote {
+            bail!("{} is fetched without history; clone it with git to use a base", remote.url());
+        }
         let head = match source {
             Source::Tree(_) => "HEAD".to_owned(),
             Source::Revision(revision) => revision.commit(),

@@ -26,6 +26,12 @@ pub enum Error {
     NotGit(PathBuf),
     #[error("cannot {action}: {cause}")]
     Git { action: String, cause: String },
+    #[error("cannot fetch {url}: {reason}")]
+    Url { url: String, reason: &'static str },
+    #[error("cannot fetch {url}: {problem}; {advice}")]
+    Fetch { url: String, problem: String, advice: &'static str },
+    #[error("another foreword is watching {} already", .0.display())]
+    Watched(PathBuf),
     #[error("unknown revision {name:?}; {advice}")]
     UnknownRevision { name: String, advice: String },
     #[error("{base} and {head} have no common ancestor here; {advice}")]

@@ -9,18 +9,20 @@ mod listing;
 mod pipeline;
 pub mod resolve;
 mod source;
+mod watch;
 mod worktree;
 
 pub use cache::{Cache, CacheEntry};
 pub use disk::replace as replace_file;
 pub use error::Error;
 pub use filter::Filter;
-pub use git::{GitDetails, Repository, Revision, SUBMODULE, without_credentials};
+pub use git::{Fetch, GitDetails, Remote, Repository, Revision, SUBMODULE, without_credentials};
 pub use listing::Note;
 pub use pipeline::{
     Freshness, Index, Options, Progress, Step, Work, freshness, start_threads, update,
 };
 pub use source::Source;
+pub use watch::{WatchState, Watcher};
 pub use worktree::{Unusable, WorkTree, keep_out_of_git};
 
 /// The repository's own settings, relative to its root.

@@ -3,6 +3,7 @@
 pub mod ask;
 mod check;
 mod diff;
+mod cache;
 pub mod export;
 pub mod hook;
 pub mod impact;
@@ -10,6 +11,7 @@ mod index;
 pub mod map;
 mod settings;
 mod status;
+mod watch;
 
 use anyhow::Result;
 
@@ -25,7 +27,9 @@ pub enum Command {
     Impact(ask::Asked<impact::Impact>),
     Diff(diff::Args),
     Check(check::Args),
+    Watch(watch::Args),
     Status(status::Args),
+    Cache(cache::Args),
     Export(export::Args),
     Hook(hook::Args),
     Settings(settings::Args),
@@ -56,7 +60,9 @@ impl Command {
             Self::Impact(asked) => asked.run(),
             Self::Diff(args) => diff::run(args),
             Self::Check(args) => check::run(args),
+            Self::Watch(args) => watch::run(args),
             Self::Status(args) => status::run(args),
+            Self::Cache(args) => cache::run(args),
             Self::Export(args) => export::run(args),
             Self::Hook(_) => unreachable!("`main` runs the hook before it parses commands"),
             Self::Settings(args) => settings::run(args),

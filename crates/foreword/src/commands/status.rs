@@ -7,7 +7,7 @@ use crate::output;
 use crate::summary::{Counts, Problems, counted, printable, size};
 use anyhow::Result;
 use foreword_graph::snapshot::{Snapshot, Unreadable};
-use foreword_index::{Note, Source, Unusable, WorkTree};
+use foreword_index::{Note, Source, Unusable, WatchState, WorkTree};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -35,6 +35,8 @@ struct Status {
     changes: Vec<Note>,
     #[serde(flatten)]
     problems: Problems,
+    /// None if the work tree was never watched.
+    watcher: Option<WatchState>,
     cache: CacheUse,
     hook_log: String,
     hook_log_bytes: u64,
@@ -57,6 +59,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (cache, log) = (project.options().cache, project.home.hook_log());
     let mut status = Status {
         root: tree.root().display().to_string(),
+        watcher: WatchState::of(&tree, &project.home.state),
         cache: CacheUse {
             folder: cache.folder.display().to_string(),
             bytes: cache.entries().iter().map(|entry| entry.bytes).sum(),
@@ -116,6 +119,7 @@ impl Status {
             let (bytes, age) = (size(bytes), indicatif::HumanDuration(age));
             lines.push(format!("Contents    {counts}; {bytes}, written {age} ago"));
         }
+        lines.extend(self.watcher.as_ref().map(|it| format!("Watcher     {}", describe(it))));
         let CacheUse { folder, bytes, limit_bytes } = &self.cache;
         lines.push(format!("Cache       {} of {} in {folder}", size(*bytes), size(*limit_bytes)));
         let faults = if self.hook_log_bytes == 0 { "no faults" } else { "has faults" };
@@ -133,5 +137,15 @@ impl Status {
             );
         }
         lines
+    }
+}
+
+fn describe(watcher: &WatchState) -> String {
+    match (watcher.running, &watcher.failure, &watcher.polling) {
+        (true, Some(failure), _) => format!("failing: {failure}"),
+        (false, Some(failure), _) => format!("failed: {failure}"),
+        (false, None, _) => "stopped".to_owned(),
+        (true, None, Some(reason)) => format!("polling ({reason})"),
+        (true, None, None) => "running".to_owned(),
     }
 }

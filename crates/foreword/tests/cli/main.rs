@@ -6,6 +6,7 @@ mod diff;
 mod hook;
 mod impact;
 mod map;
+mod indexing;
 mod settings;
 mod shop;
 mod support;

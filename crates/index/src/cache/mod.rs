@@ -8,7 +8,7 @@ pub(crate) mod pack;
 pub(crate) mod stamps;
 
 use crate::listing::{self, Hash};
-use crate::{Error, Result, disk};
+use crate::{Error, Result, Source, WorkTree, disk};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
@@ -69,6 +69,11 @@ impl Cache {
         fs::write(folder.join(ORIGIN), origin)
     }
 
+    /// The origin of the entry that serves a work tree.
+    pub fn origin_of(tree: &WorkTree) -> String {
+        shown(&Source::Tree(tree.clone()).project())
+    }
+
     /// The most recently used first.
     pub fn entries(&self) -> Vec<CacheEntry> {
         let read = |kind: &str| -> Vec<_> {
@@ -89,10 +94,7 @@ impl Cache {
             }
         }
         for entry in entries.iter_mut().filter(|entry| !entry.is_fetched) {
-            let path = Path::new(&entry.origin);
-            if let Some(root) = path.parent().filter(|_| path.ends_with(".git")) {
-                entry.origin = root.display().to_string();
-            }
+            entry.origin = shown(Path::new(&entry.origin));
         }
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
         entries
@@ -139,10 +141,18 @@ impl CacheEntry {
             {
                 return Err(Error::io("remove", folder)(io::Error::other("it is in use")));
             }
-            fs::remove_dir_all(folder).map_err(Error::io("remove", folder))?;
+            match fs::remove_dir_all(folder) {
+                Err(error) if disk::is_missing(&error) => {}
+                removed => removed.map_err(Error::io("remove", folder))?,
+            }
         }
         Ok(())
     }
+}
+
+/// A repository is known by its main work tree rather than by its git folder.
+fn shown(project: &Path) -> String {
+    project.parent().filter(|_| project.ends_with(".git")).unwrap_or(project).display().to_string()
 }
 
 pub(crate) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {

@@ -1,10 +1,16 @@
 //! Git repositories, read with `gix`. Nothing is checked out, and no hook or filter runs.
 
 mod files;
+mod fetch;
+mod pulse;
+mod transfer;
 mod tree;
+mod url;
 
+pub use fetch::Fetch;
 pub(crate) use tree::Blobs;
 pub use tree::Revision;
+pub use url::{Remote, without_credentials};
 
 use crate::{Error, Result, WorkTree, disk};
 use std::path::{Path, PathBuf};
@@ -110,26 +116,6 @@ impl Repository {
 impl WorkTree {
     pub(crate) fn details(&self) -> Option<GitDetails> {
         Some(Repository::open(self.root()).ok()?.details("HEAD"))
-    }
-}
-
-/// A URL less its password and query, and over HTTP less its user, which is often a token.
-pub fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    if scheme == "file" {
-        return url.to_owned();
-    }
-    let (login, place) = match rest.split_once('/') {
-        // A password with a slash in it is malformed, but still a secret.
-        Some((host, _)) if host.contains(['@', ':']) => rest.rsplit_once('@'),
-        Some(_) => None,
-        None => rest.rsplit_once('@'),
-    }
-    .unwrap_or(("", rest));
-    let place = place.split(['?', '#']).next().unwrap_or_default();
-    match login.split(':').next().filter(|user| !user.is_empty() && scheme.contains("ssh")) {
-        Some(user) => format!("{scheme}://{user}@{place}"),
-        None => format!("{scheme}://{place}"),
     }
 }
 

@@ -16,7 +16,7 @@ use git_dir::GitDir;
 use std::path::{Path, PathBuf};
 
 /// Where the snapshot lives, relative to the root.
-const OWN_FOLDER: &str = ".enola/foreword";
+pub(crate) const OWN_FOLDER: &str = ".enola/foreword";
 
 #[derive(Clone, Debug)]
 pub struct WorkTree {
@@ -70,6 +70,11 @@ impl WorkTree {
     /// The folder that all work trees of the repository share, if this is one.
     pub fn git_common_dir(&self) -> Option<PathBuf> {
         GitDir::of(&self.root).map(|git| git.common)
+    }
+
+    /// Git's own files that decide which files are listed.
+    pub(crate) fn git_rule_files(&self) -> Vec<PathBuf> {
+        GitDir::of(&self.root).map_or(Vec::new(), |it| vec![it.own.join("index"), it.exclude_file()])
     }
 
     /// Whether a file, named from the root, belongs to a submodule or another inner repository.

@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""Unpack the pinned public packages in packages.tsv, using pip, npm and cargo.
+
+Prints one folder for each package. The folders live in $CORPUS_DIR (default
+~/.cache/foreword-corpus), and each is a git repository with one commit.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+CORPUS = Path(os.environ.get("CORPUS_DIR", Path.home() / ".cache/foreword-corpus"))
+PACKAGES = Path(__file__).with_name("packages.tsv")
+TSCONFIG = (
+    '{"compilerOptions":{"target":"esnext","module":"preserve","moduleResolution":"bundler",'
+    '"strict":true,"allowJs":true,"jsx":"preserve","noEmit":true,'
+    '"allowImportingTsExtensions":true},"include":["src"]}\n'
+)
+
+
+class Package(NamedTuple):
+    registry: str
+    name: str
+    version: str
+
+
+def run(*command: str, cwd: Path) -> None:
+    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
+
+
+def untar(archive: Path, folder: Path) -> None:
+    with tarfile.open(archive) as tar:
+        # The filter is missing before Python 3.11.4.
+        tar.extraction_filter = getattr(tarfile, "data_filter", None)
+        tar.extractall(folder)
+
+
+def from_pypi(package: Package, scratch: Path) -> Path:
+    pip = [sys.executable, "-m", "pip", "download", "-q", "--disable-pip-version-check"]
+    wheel_alone = ["--no-deps", "--only-binary=:all:", "--python-version=3.14.9"]
+    run(*pip, *wheel_alone, f"{package.name}=={package.version}", cwd=scratch)
+    with zipfile.ZipFile(next(scratch.glob("*.whl"))) as wheel:
+        wheel.extractall(scratch / "tree")
+    return scratch / "tree"
+
+
+def from_npm(package: Package, scratch: Path) -> Path:
+    """Keeps the authored sources and drops the compiled copies of them."""
+    run("npm", "pack", "--silent", f"{package.name}@{package.version}", cwd=scratch)
+    untar(next(scratch.glob("*.tgz")), scratch)
+    tree = scratch / "tree"
+    tree.mkdir()
+    for name in ("src", "package.json"):
+        shutil.move(scratch / "package" / name, tree / name)
+    (tree / "tsconfig.json").write_text(TSCONFIG)
+    for nested in (tree / "src").glob("tsconfig*.json"):
+        nested.unlink()
+    return tree
+
+
+def from_crates(package: Package, scratch: Path) -> Path:
+    run("cargo", "info", "-q", f"{package.name}@{package.version}", cwd=scratch)
+    home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
+    stem = f"{package.name}-{package.version}"
+    untar(next(home.glob(f"registry/cache/*/{stem}.crate")), scratch)
+    return scratch / stem
+
+
+SOURCES = {"pypi": from_pypi, "npm": from_npm, "crates": from_crates}
+
+
+def read_list(path: Path = PACKAGES) -> dict[str, Package]:
+    lines = [line for line in path.read_text().splitlines() if line and not line.startswith("#")]
+    return {row[0]: Package(*row[1:4]) for row in (line.split("\t") for line in lines)}
+
+
+def fetch(name: str, packages: dict[str, Package] | None = None) -> Path:
+    """The package's folder. Copy it before changing anything in it."""
+    packages = packages or read_list()
+    if name not in packages:
+        raise SystemExit(f"unknown package {name!r}; choose from {', '.join(packages)}")
+    folder, package = CORPUS / name, packages[name]
+    if not folder.exists():
+        CORPUS.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CORPUS) as scratch:
+            tree = SOURCES[package.registry](package, Path(scratch))
+            config = ["user.name=corpus", "user.email=corpus@example.invalid"]
+            config += ["gc.auto=0", "maintenance.auto=false", "commit.gpgsign=false"]
+            git = ["git", *(part for setting in config for part in ("-c", setting))]
+            run(*git, "init", "-q", "-b", "main", cwd=tree)
+            run(*git, "add", "-Af", cwd=tree)
+            run(*git, "commit", "-qm", f"{package.name} {package.version}", cwd=tree)
+            tree.rename(folder)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--list", type=Path, default=PACKAGES, help="another table of packages")
+    parser.add_argument("names", nargs="*", help="default: every package in the table")
+    args = parser.parse_args()
+    packages = read_list(args.list)
+    for name in args.names or packages:
+        print(fetch(name, packages))
+
+
+if __name__ == "__main__":
+    main()

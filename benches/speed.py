@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Time foreword beside the parse floor and its peers, and print the tables of docs/speed.md.
+
+Each figure is the best of several whole processes, each on a fresh copy with an empty home.
+Run it on a quiet machine. The peers need minutes on effect and homeassistant.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import platform
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import fetch
+import peers
+
+SNAPSHOT = ".enola/foreword/snapshot"
+
+
+class Function(NamedTuple):
+    file: str
+    line: int
+    name: str
+    calling_files: int
+
+
+class Figures(NamedTuple):
+    cold: float
+    unchanged: float
+    edit: float
+    rename: float
+    peak_mib: float
+
+
+class Survey(NamedTuple):
+    files: int
+    snapshot_mib: float
+    most_called: Function
+
+
+def middling_source(tree: Path) -> Path:
+    """The file outside tests that is larger than three quarters of them."""
+    sources = [path for path in tree.rglob("*") if path.suffix in (".py", ".rs", ".ts")]
+    sources = [path for path in sources if "test" not in str(path.relative_to(tree))]
+    return sorted(sources, key=lambda path: (path.stat().st_size, path))[len(sources) * 3 // 4]
+
+
+def survey(folder: Path, foreword: str) -> Survey:
+    with peers.scratch_copy(folder) as tree:
+        peers.timed([foreword, "export"], tree)
+        functions, callers = {}, set()
+        with (tree / ".enola/facts.jsonl").open(encoding="utf-8") as lines:
+            for fact in map(json.loads, lines):
+                props = fact["props"]
+                if props.get("symbol_kind") == "function" and "definition" not in props:
+                    name = fact["name"].rsplit(".", 1)[1]
+                    functions[fact["id"]] = (fact["file"], fact["line"], name)
+                calls = [it for it in fact.get("relations", []) if it["kind"] == "calls"]
+                callers.update((call["target_id"], fact["file"]) for call in calls)
+        counts = Counter(target for target, _ in callers)
+        winner = max(functions, key=lambda it: (counts[it], it))
+        files = json.loads((tree / ".enola/receipt.json").read_text())["counts"]["files"]
+        size = (tree / SNAPSHOT).stat().st_size / 2**20
+        return Survey(files, size, Function(*functions[winner], counts[winner]))
+
+
+def rename(tree: Path, function: Function) -> None:
+    """Renames the definition alone, so that every call of it has to be looked at again."""
+    lines = (tree / function.file).read_bytes().split(b"\n")
+    word = rb"\b" + re.escape(function.name.encode()) + rb"\b"
+    lines[function.line - 1], count = re.subn(word, rb"\g<0>_renamed", lines[function.line - 1], 1)
+    if count == 0:
+        raise SystemExit(f"{function.file}:{function.line} does not hold {function.name}")
+    (tree / function.file).write_bytes(b"\n".join(lines))
+
+
+def measure(
+    folder: Path, tool: peers.Tool, function: Function, floor: str
+) -> tuple[Figures, float]:
+    """One round of a tool, and the floor's time at that moment."""
+    with peers.scratch_copy(folder) as tree:
+        source = middling_source(tree)
+        os.sync()
+        parse = peers.timed([floor, "."], tree)
+        cold = peers.timed(tool.first, tree)
+        unchanged = peers.timed(tool.later, tree)
+        source.write_bytes(b"\n" + source.read_bytes())
+        edit = peers.timed(tool.later, tree)
+        source.write_bytes(source.read_bytes()[1:])
+        peers.timed(tool.later, tree)
+        rename(tree, function)
+        renamed = peers.timed(tool.later, tree)
+    seconds = [cost.seconds for cost in (cold, unchanged, edit, renamed)]
+    return Figures._make([*seconds, cold.peak_mib]), parse.seconds
+
+
+def best(rounds: list[Figures]) -> Figures:
+    return Figures._make(map(min, zip(*rounds, strict=True)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=["django", "tokio", "effect", "homeassistant"])
+    parser.add_argument("--foreword", type=Path, help="default: build a release binary")
+    parser.add_argument("--floor", type=Path, help="default: build benches/floor")
+    parser.add_argument("--runs", type=int, default=5, help="rounds for foreword")
+    parser.add_argument("--peer-runs", type=int, default=1, help="rounds for each peer; 0 for none")
+    args = parser.parse_args()
+    foreword = str((args.foreword or peers.build()).resolve())
+    floor = str((args.floor or peers.build("foreword-floor")).resolve())
+    tools = {"foreword": peers.Tool([foreword, "index"], [foreword, "index"])}
+    if args.peer_runs:
+        peers.install()
+        tools |= peers.TOOLS
+
+    times = [["Package", "Tool", "Cold", "Nothing changed", "One edit", "Rename", "Peak memory"]]
+    ratios = [
+        ["Package", "Cold / floor", "One edit / floor", "Cold", "Nothing changed", "One edit"]
+    ]
+    sizes = [["Package", "Files", "Parse floor", "Snapshot", "Function renamed", "Calling files"]]
+    for name in args.names:
+        folder = fetch.fetch(name)
+        files, snapshot_mib, function = survey(folder, foreword)
+        results, floors = {}, []
+        for label, tool in tools.items():
+            print(f"{name}: {label}", file=sys.stderr)
+            runs = args.runs if label == "foreword" else args.peer_runs
+            rounds = [measure(folder, tool, function, floor) for _ in range(runs)]
+            floors += [seconds for _, seconds in rounds]
+            results[label] = result = best([figures for figures, _ in rounds])
+            cells = [f"{seconds:.3f} s" for seconds in result[:4]]
+            times.append([name, label, *cells, f"{result.peak_mib:.0f} MiB"])
+        ours, parse = results.pop("foreword"), min(floors)
+        rival = best(list(results.values())) if results else None
+        leads = [f"{rival[at] / ours[at]:.0f}x" if rival else "" for at in range(3)]
+        ratios.append([name, f"{ours.cold / parse:.2f}", f"{ours.edit / parse:.2f}", *leads])
+        about = [f"{files:,}", f"{parse:.3f} s", f"{snapshot_mib:.1f} MiB"]
+        sizes.append([name, *about, f"`{function.name}`", f"{function.calling_files:,}"])
+
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    peers.print_table("As a share of the parse floor, and times faster than the best peer:", ratios)
+    peers.print_table("Whole processes:", times)
+    peers.print_table("The packages:", sizes)
+
+
+if __name__ == "__main__":
+    main()

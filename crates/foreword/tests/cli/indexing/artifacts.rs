@@ -1,0 +1,46 @@
+use super::*;
+
+#[test]
+fn a_work_tree_and_its_commit_give_the_same_artifact() {
+    let project = Project::new(SHOP);
+    let report = index(&project, &["--out", "../tree"]);
+    index(&project, &["--rev", "main", "--out", "../commit"]);
+    let read = |path: String| fs::read(project.scratch.join(path)).unwrap();
+    for name in ["foreword.snapshot", "foreword.cache", "facts.jsonl", "receipt.json"] {
+        assert!(read(format!("tree/{name}")) == read(format!("commit/{name}")), "{name}");
+    }
+    let receipt = export::receipt_in(&project.scratch.join("tree"));
+    assert_eq!(receipt["content_hash"], report["content_hash"]);
+    assert_eq!(receipt["counts"], report["counts"]);
+}
+
+#[test]
+fn an_artifact_warms_another_machine_without_entering_its_cache() {
+    let (first, second) = (Project::new(SHOP), Project::new(SHOP));
+    let out = first.scratch.join("out");
+    index(&first, &["--out", arg(&out)]);
+    second.write("shop/new.py", "from shop.stock import reserve\nreserve(1)\n");
+    let warm = index(&second, &["--warm-cache", arg(&out)]);
+    assert_eq!(warm["parsed"], 1);
+
+    let own = index(&second, &["--rev", "HEAD"]);
+    assert_eq!(own["parsed"], 3);
+    assert_eq!(warm["content_hash"], hash(&second, &["--force"]));
+}
+
+#[test]
+fn a_missing_or_damaged_warm_cache_costs_only_time() {
+    let project = Project::new(SHOP);
+    let expected = hash(&project, &["--out", "../out"]);
+    let path = project.scratch.join("out/foreword.cache");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[100] ^= 1;
+    fs::write(&path, &bytes).unwrap();
+    project.write("../cut/foreword.cache", &bytes[..bytes.len() / 2]);
+    for folder in ["../out", "../cut", "../nowhere"] {
+        fs::remove_dir_all(project.home.join("cache")).unwrap();
+        let run = project.run(&["index", "--json", "--warm-cache", folder]).ok();
+        assert!(run.stderr.contains("warning"), "{run:?}");
+        assert_eq!(run.json()["content_hash"], expected);
+    }
+}

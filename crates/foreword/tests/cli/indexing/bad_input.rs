@@ -1,0 +1,90 @@
+use super::*;
+
+/// Each symbol of a file as `name first-last`.
+fn outline(project: &Project, path: &str) -> Vec<String> {
+    published(project, |snapshot| {
+        let symbols = snapshot.file_at(path).unwrap().symbols().skip(1);
+        symbols.map(|it| format!("{} {}-{}", it.name(), it.first_line(), it.last_line())).collect()
+    })
+}
+
+#[test]
+fn encodings_and_line_ends_leave_names_and_lines_right() {
+    let source = "# é\n\ndef größe():\n    pass\n";
+    let utf16 = |encode: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{source}").encode_utf16().flat_map(encode).collect()
+    };
+    let files = [
+        ("with space/größe.py", source.into()),
+        ("crlf.py", source.replace('\n', "\r\n").into()),
+        ("cr.py", source.replace('\n', "\r").into()),
+        ("bom.py", format!("\u{feff}{source}").into()),
+        ("latin1.py", source.chars().map(|it| it as u8).collect()),
+        ("little.py", utf16(u16::to_le_bytes)),
+        ("big.py", utf16(u16::to_be_bytes)),
+        ("unended.py", source.trim_end().into()),
+    ];
+    let project = Project::new(&[("empty.py", "")]);
+    files.iter().for_each(|(path, bytes)| project.write(path, bytes));
+    let report = index(&project, &[]);
+    assert_eq!([notes(&report["skipped"]), notes(&report["partial"])].concat(), [""; 0]);
+    for (path, _) in files {
+        assert_eq!(outline(&project, path), ["größe 3-4"], "{path}");
+    }
+    assert_eq!(outline(&project, "empty.py"), [""; 0]);
+}
+
+#[test]
+fn a_syntax_error_keeps_the_symbols_around_it() {
+    let source = "def before():\n    pass\n\nx = = 1\n\ndef after():\n    pass\n";
+    let project = Project::new(&[("a.py", source)]);
+    let summary = project.run(&["index"]).ok().stdout;
+    assert!(summary.contains("1 partly parsed") && summary.lines().count() == 1, "{summary}");
+    let outline = outline(&project, "a.py");
+    assert!(outline.contains(&"before 1-2".into()) && outline.contains(&"after 6-7".into()));
+    let partial = notes(&status(&project)["partial"]);
+    assert!(matches!(&partial[..], [note] if note.starts_with("a.py: ") && note.contains('4')));
+}
+
+#[test]
+fn a_bad_file_costs_only_itself_and_is_listed_with_its_reason() {
+    let project = Project::new(SHOP);
+    project.write("binary.py", b"\x7fELF\0\0\x01");
+    project.write("bundle.js", "a(b);".repeat(2000));
+    project.write("huge.py", "#\n".repeat((2 << 20) + 1));
+    project.write("deep.py", format!("x = {}1{}\n", "[\n".repeat(20_000), "]\n".repeat(20_000)));
+    let report = index(&project, &[]);
+    let mut listed = [notes(&report["skipped"]), notes(&report["partial"])].concat();
+    let deep: Vec<_> = listed.extract_if(.., |note| note.starts_with("deep.py")).collect();
+    assert!(matches!(&deep[..], [note] if note.contains("nested")), "{deep:?}");
+    assert_eq!(listed, ["binary.py: binary", "bundle.js: minified", "huge.py: larger than 4 MiB"]);
+    assert_eq!(outline(&project, "shop/stock.py"), ["reserve 1-2"]);
+    let shown = project.run(&["status"]).ok().stdout;
+    assert!(listed.iter().all(|note| shown.contains(note)), "{shown}");
+}
+
+#[test]
+fn a_missing_folder_or_a_malformed_setting_is_named() {
+    let project = Project::new(SHOP);
+    for command in ["index", "export", "status", "watch", "--generate"] {
+        project.run(&[command, "nowhere"]).fails(2, &["nowhere does not exist"]);
+    }
+    for (settings, word) in [("exclude = 3", "exclude"), ("exclude = [\"a[\"]", "a["), ("[", "")] {
+        project.write(".enola/foreword.toml", settings);
+        let run = project.run(&["index"]).fails(2, &[word]);
+        assert!(run.stderr.contains("foreword.toml") || run.stderr.contains("`exclude`"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn odd_file_names_are_shown_as_plain_text() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = Project::new(SHOP);
+    project.write(std::ffi::OsStr::from_bytes(b"caf\xe9.py"), "");
+    project.write("red\x1b[31m\n.py", b"\0");
+    index(&project, &[]);
+    let shown = project.run(&["status"]).ok().stdout;
+    assert!(shown.contains("caf\u{fffd}.py: the name is not UTF-8"), "{shown}");
+    assert!(shown.contains(".py: binary") && !shown.contains('\x1b'), "{shown}");
+}

@@ -1,0 +1,85 @@
+//! Reads the sample of each snapshot layout in `fixtures/snapshots`, whole and damaged.
+
+use super::*;
+use foreword_graph::map::{Outline, View};
+use foreword_graph::snapshot::{LAYOUT_VERSION, Unreadable};
+
+fn sample(version: u32) -> Vec<u8> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/snapshots");
+    let path = folder.join(format!("layout-{version}.snapshot"));
+    static UPDATE: std::sync::Once = std::sync::Once::new();
+    if version == LAYOUT_VERSION && std::env::var_os("UPDATE_EXPECT").is_some() {
+        UPDATE.call_once(|| {
+            let project = Project::new(SHOP);
+            index(&project, &[]);
+            fs::copy(project.path(SNAPSHOT), &path).unwrap();
+        });
+    }
+    fs::read(&path).unwrap_or_else(|_| panic!("write {path:?} with UPDATE_EXPECT=1"))
+}
+
+/// Reads all that the hook can read, which opens a snapshot without verifying it.
+fn describe(snapshot: &Snapshot) -> Vec<String> {
+    let mut lines = Vec::new();
+    for file in snapshot.files() {
+        for budget in [None, Some(200)] {
+            Outline::of_indexed(file).render(&View { lines: Some(2..=6), budget });
+        }
+        for symbol in file.symbols().skip(1) {
+            let (name, params) = (symbol.qualified_name(), symbol.params());
+            let (first, last) = (symbol.first_line(), symbol.last_line());
+            let callers = symbol.incoming().map(|edge| (edge.source.file().path(), edge.line));
+            let callers: Vec<_> = callers.collect();
+            lines.push(format!("{} {name}({params}) {first}-{last} {callers:?}", file.path()));
+        }
+        let imports = file.imports().map(|it| (it.specifier, it.target.map(|it| it.path())));
+        lines.extend(imports.map(|import| format!("{} {import:?}", file.path())));
+    }
+    lines
+}
+
+#[test]
+fn the_sample_reads_as_it_was_written_and_older_ones_ask_for_a_rebuild() {
+    let bytes = Aligned::copy(&sample(LAYOUT_VERSION));
+    let advice = "a changed layout needs a new LAYOUT_VERSION, and a sample by UPDATE_EXPECT=1";
+    let snapshot = Snapshot::read(bytes.bytes()).expect(advice);
+    snapshot.verify().unwrap();
+    let expected = [
+        r#"shop/cart.py Cart() 5-8 []"#,
+        r#"shop/cart.py Cart.add(item) 6-8 []"#,
+        r#"shop/cart.py ("os", None)"#,
+        r#"shop/cart.py ("shop.stock", Some("shop/stock.py"))"#,
+        r#"shop/stock.py reserve(item) 1-2 [("shop/cart.py", 2), ("shop/cart.py", 7)]"#,
+    ];
+    assert_eq!(describe(&snapshot), expected, "{advice}");
+    for version in 1..=LAYOUT_VERSION {
+        let bytes = Aligned::copy(&sample(version));
+        let expected = (version < LAYOUT_VERSION).then_some(Unreadable::Older);
+        assert_eq!(Snapshot::read(bytes.bytes()).err(), expected);
+    }
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    let whole = Aligned::copy(&sample(LAYOUT_VERSION));
+    for len in 0..whole.bytes().len() {
+        assert_eq!(Snapshot::read(&whole.bytes()[..len]).err(), Some(Unreadable::Damaged));
+    }
+}
+
+#[test]
+fn every_altered_byte_is_noticed_and_none_crashes_a_reader() {
+    let whole = Aligned::copy(&sample(LAYOUT_VERSION));
+    let version = Snapshot::read(whole.bytes()).unwrap().content_version();
+    for at in 0..whole.bytes().len() {
+        let old = whole.bytes()[at];
+        for new in [0, 1, 2, 0x80, 0xff, old ^ 1].into_iter().filter(|&new| new != old) {
+            let mut altered = whole.clone();
+            altered.bytes_mut()[at] = new;
+            if let Ok(snapshot) = Snapshot::read(altered.bytes()) {
+                describe(&snapshot);
+                assert!(snapshot.verify().is_err() || snapshot.content_version() != version);
+            }
+        }
+    }
+}
