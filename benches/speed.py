@@ -54,7 +54,8 @@ def middling_source(tree: Path) -> Path:
 def survey(folder: Path, foreword: str) -> Survey:
     with peers.scratch_copy(folder) as tree:
         peers.timed([foreword, "export"], tree)
-        functions, callers = {}, set()
+        functions: dict[str, tuple[str, int, str]] = {}
+        callers: set[tuple[str, str]] = set()
         with (tree / ".enola/facts.jsonl").open(encoding="utf-8") as lines:
             for fact in map(json.loads, lines):
                 props = fact["props"]
@@ -74,7 +75,8 @@ def rename(tree: Path, function: Function) -> None:
     """Renames the definition alone, so that every call of it has to be looked at again."""
     lines = (tree / function.file).read_bytes().split(b"\n")
     word = rb"\b" + re.escape(function.name.encode()) + rb"\b"
-    lines[function.line - 1], count = re.subn(word, rb"\g<0>_renamed", lines[function.line - 1], 1)
+    at = function.line - 1
+    lines[at], count = re.subn(word, rb"\g<0>_renamed", lines[at], count=1)
     if count == 0:
         raise SystemExit(f"{function.file}:{function.line} does not hold {function.name}")
     (tree / function.file).write_bytes(b"\n".join(lines))

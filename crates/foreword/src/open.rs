@@ -7,7 +7,9 @@ use crate::progress::Bar;
 use crate::settings::Settings;
 use anyhow::{Context, Result, bail};
 use foreword_graph::snapshot::Snapshot;
-use foreword_index::{Cache, Fetch, Filter, Index, Note, Options, Remote, SETTINGS_FILE, Source, WorkTree};
+use foreword_index::{
+    Cache, Fetch, Filter, Index, Note, Options, Remote, SETTINGS_FILE, Source, WorkTree,
+};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
@@ -78,7 +80,11 @@ impl Project {
     }
 
     /// As [`Self::find`], for what cannot be a URL.
-    pub fn on_disk(path: Option<&Path>, revision: Option<&str>, jobs: Option<usize>) -> Result<Self> {
+    pub fn on_disk(
+        path: Option<&Path>,
+        revision: Option<&str>,
+        jobs: Option<usize>,
+    ) -> Result<Self> {
         let source = Source::at(path.unwrap_or(".".as_ref()), revision)?;
         if let Some(tree) = source.work_tree().filter(|_| path.is_none()) {
             refuse_if_vast(tree)?;

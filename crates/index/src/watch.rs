@@ -141,13 +141,16 @@ impl WatchState {
 impl Events {
     fn of(tree: &WorkTree, folders: &[String]) -> notify::Result<Self> {
         let folders: FxHashSet<_> = folders.iter().map(|name| tree.root().join(name)).collect();
-        let scope = Scope { folders, own: tree.root().join(OWN_FOLDER), git: tree.git_rule_files() };
+        let scope =
+            Scope { folders, own: tree.root().join(OWN_FOLDER), git: tree.git_rule_files() };
         let git_folders = scope.git.iter().filter_map(|file| file.parent());
         // inotify pays for each folder, so it gets only those that were listed. The other systems
         // pay for each watch, and cover a whole tree with one.
         let mut watches: Vec<_> = match cfg!(any(target_os = "macos", windows)) {
             true => vec![(tree.root().to_owned(), RecursiveMode::Recursive)],
-            false => (scope.folders.iter().map(|it| (it.clone(), RecursiveMode::NonRecursive))).collect(),
+            false => {
+                (scope.folders.iter().map(|it| (it.clone(), RecursiveMode::NonRecursive))).collect()
+            }
         };
         watches.extend(git_folders.map(|it| (it.to_owned(), RecursiveMode::NonRecursive)));
 
@@ -209,7 +212,8 @@ impl Scope {
             return News::Folders;
         };
         let kind = event.kind;
-        let is_rename = matches!(kind, notify::EventKind::Modify(notify::event::ModifyKind::Name(_)));
+        let is_rename =
+            matches!(kind, notify::EventKind::Modify(notify::event::ModifyKind::Name(_)));
         let moves = kind.is_create() || kind.is_remove() || is_rename;
         let judge = |path: &PathBuf| {
             let is_listed = || path.parent().is_some_and(|it| self.folders.contains(it));

@@ -1,9 +1,9 @@
 //! One module for each command, with its `Args` and its `run`.
 
 pub mod ask;
+mod cache;
 mod check;
 mod diff;
-mod cache;
 pub mod export;
 pub mod hook;
 pub mod impact;

@@ -52,7 +52,9 @@ impl Transfer {
             false => self.create(gix::hash::Kind::Sha1)?,
         };
         let offered = match self.list(&git) {
-            Err(Failure::Refused) if self.remote.login.as_ref().is_none_or(|it| it.1.is_empty()) => {
+            Err(Failure::Refused)
+                if self.remote.login.as_ref().is_none_or(|it| it.1.is_empty()) =>
+            {
                 self.remote.login = Some(self.stored_login(&git).ok_or(Failure::Refused)?);
                 self.list(&git)?
             }
@@ -188,7 +190,8 @@ impl Transfer {
         let mut command = options.ssh_command().to_owned();
         let text = command.to_string_lossy().into_owned();
         let program = if options.disallow_shell { Some(&*text) } else { text.split(' ').next() };
-        let guess = || ssh::ProgramKind::from(program.unwrap_or_default().as_ref() as &std::ffi::OsStr);
+        let guess =
+            || ssh::ProgramKind::from(program.unwrap_or_default().as_ref() as &std::ffi::OsStr);
         let kind = options.kind.unwrap_or_else(guess);
         let seconds = self.timeout.as_secs();
         let flags = match kind {
@@ -244,7 +247,13 @@ impl<E: std::error::Error + 'static> From<E> for Failure {
         } else if says(&["HTTP status 404", "is a valid git directory", "'smart' protocol"]) {
             Self::NoRepository
         } else if kinds.contains(&ErrorKind::ConnectionRefused)
-            || says(&["(Connect)", "dns error", "tcp connect", "connect to host", "resolve hostname"])
+            || says(&[
+                "(Connect)",
+                "dns error",
+                "tcp connect",
+                "connect to host",
+                "resolve hostname",
+            ])
         {
             Self::Unreachable(last().unwrap_or_default())
         } else {

@@ -74,7 +74,8 @@ impl WorkTree {
 
     /// Git's own files that decide which files are listed.
     pub(crate) fn git_rule_files(&self) -> Vec<PathBuf> {
-        GitDir::of(&self.root).map_or(Vec::new(), |it| vec![it.own.join("index"), it.exclude_file()])
+        GitDir::of(&self.root)
+            .map_or(Vec::new(), |it| vec![it.own.join("index"), it.exclude_file()])
     }
 
     /// Whether a file, named from the root, belongs to a submodule or another inner repository.

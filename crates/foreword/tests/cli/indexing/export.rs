@@ -25,7 +25,8 @@ fn facts_follow_enolas_format() {
     let add = named("shop/cart.Cart.add");
     let place = [&add["file"], &add["line"], &add["end_line"], &add["props"]["symbol_kind"]];
     assert_eq!(json!(place), json!(["shop/cart.py", 6, 8, "method"]));
-    let relation = |kind, name| json!({"kind": kind, "target": name, "target_id": named(name)["id"]});
+    let relation =
+        |kind, name| json!({"kind": kind, "target": name, "target_id": named(name)["id"]});
     let expected = [relation("calls", "shop/stock.reserve"), relation("declares", "shop")];
     assert_eq!(add["relations"], json!(expected));
     assert_eq!(named("shop/cart -> os")["props"]["source"], "stdlib");

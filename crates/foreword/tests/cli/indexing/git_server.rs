@@ -61,7 +61,8 @@ fn answer(stream: impl Read + Write, root: &Path, login: Option<&str>) -> io::Re
         git.envs([("REQUEST_METHOD", method), ("PATH_INFO", path), ("QUERY_STRING", query)]);
         git.envs(header("content-type").map(|it| ("CONTENT_TYPE", it)));
         git.envs(header("git-protocol").map(|it| ("GIT_PROTOCOL", it)));
-        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let mut git =
+            git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         git.stdin.take().unwrap().write_all(&body)?;
         git.wait_with_output()?.stdout
     };

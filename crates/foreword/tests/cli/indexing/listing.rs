@@ -74,8 +74,7 @@ fn a_plain_folder_and_a_repository_without_commits_give_the_same_snapshot() {
 fn links_and_pipes_are_listed_and_never_followed() {
     let project = Project::new(&[("a.py", "")]);
     project.write("../outside/secret.py", "");
-    let links =
-        [("loop", "."), ("gone.py", "nowhere"), ("out", "../outside"), ("b.py", "a.py")];
+    let links = [("loop", "."), ("gone.py", "nowhere"), ("out", "../outside"), ("b.py", "a.py")];
     for (name, target) in links {
         std::os::unix::fs::symlink(target, project.path(name)).unwrap();
     }

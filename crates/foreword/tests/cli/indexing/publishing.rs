@@ -34,9 +34,8 @@ fn threads_location_and_line_ends_do_not_change_a_byte() {
 fn racing_and_killed_runs_leave_a_whole_snapshot() {
     let project = Project::new(SHOP);
     index(&project, &[]);
-    let start = || {
-        project.command(&["index"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
-    };
+    let start =
+        || project.command(&["index"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     for round in 0..6 {
         write_many(&project, 200, &format!("round{round}"));
         let mut child = start();
@@ -75,7 +74,8 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
     let project = Project::new(SHOP);
     index(&project, &[]);
     let path = project.path(SNAPSHOT);
-    let (mut bytes, time) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
+    let (mut bytes, time) =
+        (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
     bytes[8] += 1;
     // With its size and time kept, it is the file that this user published.
     fs::write(&path, &bytes).unwrap();
@@ -109,7 +109,11 @@ fn nothing_is_written_through_a_link() {
         fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, project.path(link)).unwrap();
         let run = project.run(&["index"]);
-        if folders.contains(link) { run.fails(2, &["symbolic link"]) } else { run.ok() };
+        if folders.contains(link) {
+            run.fails(2, &["symbolic link"])
+        } else {
+            run.ok()
+        };
         project.run(&["export"]);
         assert_eq!(files_under(&outside), [outside.join("file")], "{link}");
         assert_eq!(fs::read_to_string(outside.join("file")).unwrap(), "mine", "{link}");

@@ -87,7 +87,10 @@ impl Editor<'_> {
     fn pick(&mut self, templates: &[&str]) -> String {
         let module = self.random.choice(["one", "two", "three"]).unwrap();
         let template = self.random.choice(templates).unwrap().replace('@', module);
-        template.chars().map(|it| if it == '$' { self.random.char('a'..='b') } else { it }).collect()
+        template
+            .chars()
+            .map(|it| if it == '$' { self.random.char('a'..='b') } else { it })
+            .collect()
     }
 
     fn add(&mut self) {
@@ -139,7 +142,9 @@ fn updates_equal_first_builds(dialect: &Dialect) {
             reused += u32::from(updated["resolved"].as_u64() < updated["counts"]["files"].as_u64());
 
             let first = Project::plain(&[]);
-            for name in editor.files.iter().map(|it| &**it).chain(dialect.roots.iter().map(|it| it.0)) {
+            for name in
+                editor.files.iter().map(|it| &**it).chain(dialect.roots.iter().map(|it| it.0))
+            {
                 first.write(name, fs::read(project.path(name)).unwrap());
             }
             Run::of(&mut first.command(&["index", "--jobs", "1"])).ok();
@@ -171,7 +176,8 @@ fn an_update_redoes_only_what_the_edit_reaches() {
     write_many(&project, 20, "f");
     let work = || {
         let report = index(&project, &[]);
-        [&report["parsed"], &report["resolved"], &report["counts"]["calls"]].map(|it| it.as_u64().unwrap())
+        [&report["parsed"], &report["resolved"], &report["counts"]["calls"]]
+            .map(|it| it.as_u64().unwrap())
     };
     assert_eq!(work(), [23, 23, 1]);
     assert_eq!(work(), [0, 0, 1]);

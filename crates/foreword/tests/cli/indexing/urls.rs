@@ -46,7 +46,10 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
         let stores = fs::read_dir(project.home.join("cache/repositories")).unwrap();
         let store = stores.last().unwrap().unwrap().path().join("git");
         let mut git = project.isolated("git");
-        assert_ne!(Run::of(git.args(["--git-dir", arg(&store), "cat-file", "-e", &first])).status, 0);
+        assert_ne!(
+            Run::of(git.args(["--git-dir", arg(&store), "cat-file", "-e", &first])).status,
+            0
+        );
 
         project.write("new.py", format!("# {url}\n"));
         project.git(&["add", "-A"]);
