@@ -1,0 +1,99 @@
+//! Files that only their owner may read, and that appear whole or not at all.
+
+use crate::{Error, Result};
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// The extension of a file that is still being written.
+pub const UNFINISHED: &str = "unfinished";
+
+pub fn make_folder(path: &Path) -> io::Result<()> {
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(path)
+}
+
+/// Opens `path`, and makes it and its folders if they are missing.
+pub fn open(options: &mut OpenOptions, path: &Path) -> Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    let opened = match (options.create(true).open(path), path.parent()) {
+        (Err(error), Some(folder)) if is_missing(&error) => {
+            make_folder(folder).and_then(|()| options.open(path))
+        }
+        (opened, _) => opened,
+    };
+    opened.map_err(Error::io("open", path))
+}
+
+/// Waits for the lock, which lasts until the file is dropped or the process ends.
+pub fn lock(path: &Path) -> Result<File> {
+    let file = open(File::options().write(true), path)?;
+    file.lock().map_err(Error::io("lock", path))?;
+    Ok(file)
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = open(File::options().write(true).truncate(true), path)?;
+    file.write_all(bytes).map_err(Error::io("write", path))
+}
+
+/// Replaces the file by a rename. Only the holder of the store's lock may.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let unfinished = path.with_extension(UNFINISHED);
+    let mut file = open(File::options().write(true).truncate(true), &unfinished)?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_data());
+    drop(file);
+    written.and_then(|()| fs::rename(&unfinished, path)).map_err(|error| {
+        let _ = fs::remove_file(&unfinished);
+        Error::io("write", path)(error)
+    })
+}
+
+/// Makes the renames and removals in a folder outlast a power cut, where the system allows it.
+pub fn settle(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Empty if the file is missing.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    match fs::read(path) {
+        Err(error) if is_missing(&error) => Ok(Vec::new()),
+        read => read.map_err(Error::io("read", path)),
+    }
+}
+
+/// Removes a file or a whole folder, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+        Err(error) if is_missing(&error) => Ok(()),
+        removed => removed.map_err(Error::io("remove", path)),
+    }
+}
+
+/// Empty if the folder is missing.
+pub fn list(folder: &Path) -> Result<Vec<fs::DirEntry>> {
+    match fs::read_dir(folder).and_then(Iterator::collect) {
+        Err(error) if is_missing(&error) => Ok(Vec::new()),
+        listed => listed.map_err(Error::io("list", folder)),
+    }
+}
+
+pub fn is_missing(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::NotFound
+}
+
+/// Closes the files that a library made with the default mode.
+pub fn make_private(path: &Path) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = if path.is_dir() { 0o700 } else { 0o600 };
+        let _ = fs::set_permissions(path, fs::Permissions::from_mode(mode));
+    }
+    for inner in fs::read_dir(path).into_iter().flatten().flatten() {
+        make_private(&inner.path());
+    }
+}

@@ -1,0 +1,29 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// No message quotes what is stored or searched for, because errors are logged.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{} was written by a newer foreword; upgrade to use this memory", .0.display())]
+    Newer(PathBuf),
+    #[error(
+        "cannot update the memory graph; the journals are intact, so run `foreword sync` again"
+    )]
+    Graph(#[from] sled::Error),
+    #[error("no memory has the id {0:?}; `foreword memory list` shows them")]
+    NoSuchId(String),
+    #[error("line {line}: {problem}; nothing was imported")]
+    Import { line: usize, problem: String },
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Error {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+}

@@ -1,0 +1,275 @@
+//! Removes entries so that their bytes are in no file of ours.
+//!
+//! The graph and the view are deleted and built again, because sled keeps what is removed from it.
+
+use crate::entry::hash;
+use crate::promote::derive;
+use crate::{Entry, Error, Kind, Result, Store, Writer, disk, journal};
+use regex::{Regex, RegexBuilder};
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+
+/// An answer that shares this many words in a row with an entry quotes it.
+const QUOTE_WORDS: usize = 6;
+/// Shorter entries, such as "yes", turn up in other text by chance.
+const MIN_QUOTE_BYTES: usize = 12;
+const MASK: &str = "[forgotten]";
+
+/// What to forget. An entry must meet every condition that is set.
+#[derive(Default)]
+pub struct Selection {
+    pub ids: Vec<String>,
+    pub matching: Option<Needle>,
+    pub session: Option<String>,
+    pub tag: Option<String>,
+    /// Keeps the entries, and replaces only the matching text.
+    pub mask: bool,
+}
+
+/// Text to look for, whatever its case and line breaks.
+pub struct Needle(Regex);
+
+/// What forgetting would do in one store.
+#[derive(Default)]
+pub struct Plan {
+    pub chosen: Vec<Entry>,
+    /// Their repeats, the fixes derived from them, and what quotes them.
+    pub related: Vec<Entry>,
+    /// The journals that must be rewritten.
+    journals: Vec<String>,
+}
+
+impl Needle {
+    pub fn new(text: &str) -> Result<Self> {
+        let words: Vec<_> = text.split_whitespace().map(regex::escape).collect();
+        let invalid = |problem: &str| Error::Invalid(format!("the text to match is {problem}"));
+        let pattern =
+            (!words.is_empty()).then(|| words.join(r"\s+")).ok_or_else(|| invalid("empty"))?;
+        let built = RegexBuilder::new(&pattern).case_insensitive(true).size_limit(64 << 20).build();
+        built.map(Self).or(Err(invalid("too long; give a part of it")))
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+
+    pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.0.replace_all(text, MASK)
+    }
+
+    /// The entry with the text masked, if it holds the text.
+    pub fn mask(&self, entry: &Entry) -> Option<Entry> {
+        let mut masked = entry.clone();
+        masked.texts_mut().for_each(|text| *text = self.masked(text).into_owned());
+        (masked != *entry).then_some(masked)
+    }
+}
+
+impl Selection {
+    fn is_everything(&self) -> bool {
+        self.ids.is_empty()
+            && self.matching.is_none()
+            && self.session.is_none()
+            && self.tag.is_none()
+    }
+
+    fn chooses(&self, entry: &Entry) -> bool {
+        (self.ids.is_empty() || self.ids.contains(&entry.id))
+            && self.session.as_ref().is_none_or(|session| *session == entry.session)
+            && self.tag.as_ref().is_none_or(|tag| entry.tags.contains(tag))
+            && self.matching.as_ref().is_none_or(|needle| needle.mask(entry).is_some())
+    }
+}
+
+/// Knows again what some entries say.
+#[derive(Default)]
+pub struct Quotes {
+    ids: FxHashSet<String>,
+    fingerprints: FxHashSet<u64>,
+    /// Runs of words, by their length.
+    runs: [FxHashSet<u64>; QUOTE_WORDS + 1],
+    /// The first run of each entry, with the entry's words.
+    whole: rustc_hash::FxHashMap<u64, Vec<Vec<u64>>>,
+}
+
+impl Quotes {
+    pub fn add(&mut self, entry: &Entry) {
+        self.ids.insert(entry.id.clone());
+        // Tool output is mostly the project's own code, which any answer may show.
+        if entry.kind == Kind::Tool || entry.text.len() < MIN_QUOTE_BYTES {
+            return;
+        }
+        let words = words(&entry.text);
+        let length = words.len().min(QUOTE_WORDS);
+        if length > 0 {
+            self.runs[length].extend(words.windows(length).map(run));
+            self.whole.entry(words[0]).or_default().push(words);
+        }
+    }
+
+    fn are_in(&self, entry: &Entry) -> bool {
+        if entry.from.iter().any(|id| self.ids.contains(id))
+            || self.fingerprints.contains(&entry.fingerprint())
+        {
+            return true;
+        }
+        if matches!(entry.kind, Kind::Note | Kind::Passage) {
+            return false;
+        }
+        let words = words(&entry.text);
+        if entry.kind != Kind::Answer {
+            let starts_at = |at: usize| {
+                self.whole
+                    .get(&words[at])
+                    .is_some_and(|all| all.iter().any(|it| words[at..].starts_with(it)))
+            };
+            return (0..words.len()).any(starts_at);
+        }
+        let mut ids =
+            entry.text.split(|it: char| !it.is_alphanumeric()).filter(|it| it.len() >= 12);
+        let has_run = |length: usize| {
+            !self.runs[length].is_empty()
+                && words.windows(length).any(|it| self.runs[length].contains(&run(it)))
+        };
+        ids.any(|id| self.ids.contains(id)) || (1..=QUOTE_WORDS).any(has_run)
+    }
+}
+
+/// In scripts without spaces, each character counts as a word.
+fn words(text: &str) -> Vec<u64> {
+    let lower = text.to_lowercase();
+    let pieces = lower
+        .split(|it: char| !it.is_alphanumeric())
+        .flat_map(|it| it.split_inclusive(crate::words::is_unspaced));
+    pieces.map(hash).collect()
+}
+
+fn run(words: &[u64]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(words))
+}
+
+impl Store {
+    /// Adds what `selection` chooses here to `quotes`. A note of one dataset may be quoted in
+    /// another, so do this for all of them before planning for any.
+    pub fn choose(&self, selection: &Selection, quotes: &mut Quotes) -> Result<()> {
+        for listed in self.journals()?.iter().filter(|_| !selection.mask) {
+            for entry in self.with_fixes(&listed.name)?.iter().filter(|it| selection.chooses(it)) {
+                quotes.add(entry);
+                if !selection.ids.is_empty() && !journal::is_import(&listed.name) {
+                    quotes.fingerprints.insert(entry.fingerprint());
+                }
+                // A fix would be derived again from the failure and the pass, which come last.
+                quotes.ids.extend(entry.from.iter().rev().take(2).cloned());
+            }
+        }
+        Ok(())
+    }
+
+    /// Without a selection, it finds only what quotes the entries chosen elsewhere.
+    pub fn plan(&self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Plan> {
+        let mut plan = Plan::default();
+        for listed in self.journals()? {
+            let content = self.read(&listed.name)?;
+            let before = plan.chosen.len() + plan.related.len();
+            let is_chosen = |entry: &Entry| selection.is_some_and(|it| it.chooses(entry));
+            let has_remains = content.outdated.iter().any(is_chosen)
+                || content.damaged.iter().any(|it| is_remain(it, selection, quotes));
+            for entry in self.with_fixes(&listed.name)? {
+                if is_chosen(&entry) {
+                    plan.chosen.push(entry);
+                } else if is_related(&entry, &listed.name, selection, quotes) {
+                    plan.related.push(entry);
+                }
+            }
+            if has_remains
+                || plan.chosen.len() + plan.related.len() > before
+                || selection.is_some_and(Selection::is_everything)
+            {
+                plan.journals.push(listed.name);
+            }
+        }
+        Ok(plan)
+    }
+
+    fn with_fixes(&self, journal: &str) -> Result<Vec<Entry>> {
+        let mut entries = self.read(journal)?.entries;
+        if entries
+            .iter()
+            .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
+        {
+            let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
+            let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
+            entries.extend(derived.filter(|it| !stored.contains(&it.id)));
+        }
+        entries.retain(|entry| !entry.kind.is_marker());
+        Ok(entries)
+    }
+}
+
+fn is_related(
+    entry: &Entry,
+    journal: &str,
+    selection: Option<&Selection>,
+    quotes: &Quotes,
+) -> bool {
+    let is_source =
+        selection.is_some() && entry.kind == Kind::Tool && quotes.ids.contains(&entry.id);
+    let is_kept_apart = journal::is_import(journal) && entry.kind == Kind::Note;
+    !entry.kind.is_marker() && !is_kept_apart && (is_source || quotes.are_in(entry))
+}
+
+/// Whether a line that cannot be read may hold part of what goes.
+fn is_remain(line: &[u8], selection: Option<&Selection>, quotes: &Quotes) -> bool {
+    let text = String::from_utf8_lossy(line).replace("\\n", " ");
+    // A line without its end was never acknowledged, and may end in the middle of a match.
+    selection.is_some_and(|it| {
+        !line.ends_with(b"}") || it.matching.as_ref().is_some_and(|it| it.is_in(&text))
+    }) || quotes.are_in(&Entry { kind: Kind::Answer, text, ..Entry::default() })
+}
+
+impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.journals.is_empty()
+    }
+}
+
+impl Writer<'_> {
+    /// Plans afresh, so that it also takes what was captured meanwhile, and returns what went.
+    /// Promote afterwards.
+    pub fn forget(&mut self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Plan> {
+        if selection.is_some_and(Selection::is_everything) {
+            let plan = self.store.plan(selection, quotes)?;
+            self.discard_derived()?;
+            let _lock = self.store.lock_appending()?;
+            disk::remove(&self.store.journal_folder())?;
+            disk::settle(self.store.folder());
+            return Ok(plan);
+        }
+        let plan = self.store.plan(selection, quotes)?;
+        if !plan.is_empty() {
+            self.discard_derived()?;
+        }
+        let needle = selection.filter(|it| it.mask).and_then(|it| it.matching.as_ref());
+        let doomed: FxHashSet<_> =
+            plan.chosen.iter().chain(&plan.related).map(|it| &it.id).collect();
+        for name in &plan.journals {
+            self.rewrite(name, |content| {
+                content.damaged.retain(|line| !is_remain(line, selection, quotes));
+                let is_chosen = |entry: &Entry| {
+                    doomed.contains(&entry.id) || selection.is_some_and(|it| it.chooses(entry))
+                };
+                match needle {
+                    Some(needle) => {
+                        for entry in content.entries.iter_mut().filter(|it| is_chosen(it)) {
+                            *entry = needle.mask(entry).unwrap_or_else(|| entry.clone());
+                        }
+                    }
+                    None => content
+                        .entries
+                        .retain(|it| !is_chosen(it) && !is_related(it, name, selection, quotes)),
+                }
+            })?;
+        }
+        Ok(plan)
+    }
+}

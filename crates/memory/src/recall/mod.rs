@@ -1,0 +1,131 @@
+//! Questions to the view.
+
+mod query;
+mod rank;
+mod search;
+
+use crate::entry::{hash, hex};
+use crate::promote::Thing;
+use crate::view::{Doc, Layer, PINNED, View, key};
+use crate::{Entry, Kind, Time, failure};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+/// Which entries may be found.
+#[derive(Clone, Default)]
+pub struct Filter {
+    /// It must have all of these.
+    pub tags: Vec<String>,
+    /// If not empty, it must be one of these.
+    pub kinds: Vec<Kind>,
+    /// What held then, instead of now.
+    pub as_of: Option<Time>,
+    /// The session that asks.
+    pub session: String,
+    /// Nobody asked, so only what is clearly relevant counts, and never a tool's output.
+    pub unasked: bool,
+    /// The asking session's own turns since this time are in its context already.
+    pub own_since: Option<Time>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub entry: Entry,
+    pub dataset: String,
+    /// How many repeats it stands for.
+    pub count: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
+}
+
+impl Hit {
+    fn of(layer: &Layer, doc: &Doc) -> Option<Self> {
+        let (entry, dataset) = (layer.segment.entry(doc)?, layer.dataset.name().to_owned());
+        Some(Self { entry, dataset, count: doc.count, score: None })
+    }
+}
+
+impl Filter {
+    fn session_key(&self) -> u64 {
+        hash(&self.session)
+    }
+
+    /// Tells whether a document of a layer passes.
+    fn test(&self, layers: &[Layer]) -> impl Fn(usize, u32) -> bool {
+        let (now, session) = (self.as_of.unwrap_or_else(Time::now), self.session_key());
+        let tags: Vec<_> = self.tags.iter().map(|tag| key(Thing::Tag, tag)).collect();
+        move |layer, place| {
+            let layer = &layers[layer];
+            let Some(doc) = layer.doc(place) else { return false };
+            let is_own = doc.session == session;
+            let is_turn = matches!(doc.kind(), Kind::Prompt | Kind::Answer | Kind::Fix);
+            doc.until > now.0
+                && self.as_of.is_none_or(|then| doc.time <= then.0)
+                && (self.kinds.is_empty() || self.kinds.contains(&doc.kind()))
+                && !(self.unasked && doc.kind() == Kind::Tool)
+                && (is_own || !doc.is(Doc::TEMPORARY) || self.session.is_empty())
+                && !(is_own && is_turn && self.own_since.is_some_and(|since| doc.time >= since.0))
+                && tags.iter().all(|&tag| search::count_in(layer.segment.links.get(tag), place) > 0)
+        }
+    }
+}
+
+impl View {
+    /// The newest entries, newest first, and how many there are in all. Repeats are merged.
+    pub fn list(&self, filter: &Filter, limit: usize) -> (Vec<Hit>, usize) {
+        let layers = self.layers();
+        let admits = filter.test(&layers);
+        let mut all = Vec::new();
+        for (number, layer) in layers.iter().enumerate() {
+            all.extend(layer.docs().filter(|it| admits(number, it.0)).map(|(_, doc)| (layer, doc)));
+        }
+        all.sort_by_key(|(_, doc)| doc.time);
+        let mut counts = FxHashMap::<u64, u32>::default();
+        all.iter().for_each(|(_, doc)| *counts.entry(doc.fingerprint).or_default() += doc.count);
+        let total = counts.len();
+        let hits = all.iter().rev().filter_map(|(layer, doc)| {
+            Some(Hit { count: counts.remove(&doc.fingerprint)?, ..Hit::of(layer, doc)? })
+        });
+        (hits.take(limit).collect(), total)
+    }
+
+    /// The standing rules, oldest first.
+    pub fn pinned(&self, filter: &Filter) -> Vec<Entry> {
+        let mut rules = self.linked(PINNED, filter);
+        rules.sort_by_key(|rule| rule.time);
+        let mut seen = FxHashSet::default();
+        rules.retain(|rule| seen.insert(rule.fingerprint()));
+        rules
+    }
+
+    /// The latest fix of this error.
+    pub fn fix_for(&self, error: &str, command: &str) -> Option<Entry> {
+        let key = key(Thing::Error, &hex(failure::signature(error, command)));
+        let fixes = self.linked(key, &Filter { kinds: vec![Kind::Fix], ..Filter::default() });
+        fixes.into_iter().max_by_key(|fix| fix.time)
+    }
+
+    /// The sessions that worked at `place`, the latest first.
+    pub fn sessions_at(&self, place: &str) -> impl Iterator<Item = String> {
+        let (layers, mut prompts, mut seen) = (self.layers(), Vec::new(), FxHashSet::default());
+        for layer in &layers {
+            let postings = layer.segment.links.get(key("place", place)).iter();
+            prompts.extend(postings.filter_map(|it| Some((layer.segment, layer.doc(it.doc())?))));
+        }
+        prompts.sort_by_key(|(_, doc)| std::cmp::Reverse(doc.time));
+        prompts.retain(|(_, doc)| seen.insert(doc.session));
+        prompts.into_iter().filter_map(|(segment, doc)| Some(segment.entry(doc)?.session))
+    }
+
+    fn linked(&self, key: u64, filter: &Filter) -> Vec<Entry> {
+        let (layers, mut entries) = (self.layers(), Vec::new());
+        let admits = filter.test(&layers);
+        for (number, layer) in layers.iter().enumerate() {
+            let postings =
+                layer.segment.links.get(key).iter().filter(|it| admits(number, it.doc()));
+            entries.extend(postings.filter_map(|it| layer.segment.entry(layer.doc(it.doc())?)));
+        }
+        entries
+    }
+}
