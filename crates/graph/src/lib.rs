@@ -15,6 +15,7 @@ mod patterns;
 pub mod query;
 pub mod sections;
 pub mod snapshot;
+pub mod survey;
 mod text;
 mod uses;
 

@@ -1,6 +1,6 @@
 //! Which files and packages a file depends on by name.
 
-use crate::snapshot::{File, Symbol};
+use crate::snapshot::{File, Import, Symbol};
 use crate::text::lineage;
 use crate::{EdgeKind, FileFlags, ImportFlags, Kind, Origin};
 use rustc_hash::FxHashSet;
@@ -24,11 +24,26 @@ impl<'a> FileUse<'a> {
     }
 }
 
+/// The file's imports, less the `a` that Python's `import a.b` binds on its way.
+pub(crate) fn written_imports(file: File<'_>) -> impl Iterator<Item = Import<'_>> {
+    let all: Vec<_> = file.imports().collect();
+    let is_implied = |place: usize| {
+        let (import, near) = (all[place], &all[place.saturating_sub(1)..all.len().min(place + 2)]);
+        near.iter().filter(|other| other.line == import.line).any(|other| {
+            other.specifier.strip_prefix(import.specifier).is_some_and(|it| it.starts_with('.'))
+        })
+    };
+    let is_python = file.language() == "python";
+    let written = (0..all.len()).filter(|&place| !(is_python && is_implied(place)));
+    written.map(|place| all[place]).collect::<Vec<_>>().into_iter()
+}
+
 /// The file's imports, and in Rust also the items that it names by their path alone.
 pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
     let is_test = file.flags().contains(FileFlags::TEST);
     let mut uses = Vec::new();
-    for import in file.imports().filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
+    for import in written_imports(file).filter(|import| !import.flags.contains(ImportFlags::CHILD))
+    {
         if import.target.is_some() || matches!(import.origin, Origin::External | Origin::Stdlib) {
             uses.push(FileUse {
                 file,

@@ -6,6 +6,7 @@ mod error;
 mod filter;
 mod git;
 mod listing;
+mod packages;
 mod pipeline;
 pub mod resolve;
 mod source;
@@ -18,6 +19,7 @@ pub use error::Error;
 pub use filter::Filter;
 pub use git::{Fetch, GitDetails, Remote, Repository, Revision, SUBMODULE, without_credentials};
 pub use listing::Note;
+pub use packages::read_manifests;
 pub use pipeline::{
     Freshness, Index, Options, Progress, Step, Work, freshness, start_threads, update,
 };

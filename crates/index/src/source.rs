@@ -68,11 +68,19 @@ impl Source {
     }
 
     /// The sorted paths of all files that `filter` does not exclude, code or not.
-    pub fn files(&self, filter: &Filter) -> Result<Vec<String>> {
+    pub(crate) fn files(&self, filter: &Filter) -> Result<Vec<String>> {
         Ok(match self {
             Self::Tree(tree) => tree.files(filter).into_iter().collect(),
             Self::Revision(revision) => revision.files(filter)?.into_keys().collect(),
         })
+    }
+
+    /// One of [`Self::files`], unless it has more than `limit` bytes.
+    pub(crate) fn read_up_to(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        match self {
+            Self::Tree(tree) => tree.read_up_to(name, limit),
+            Self::Revision(revision) => revision.read_up_to(name, limit),
+        }
     }
 
     /// The sorted paths of all files, code or not, that are added, removed or edited since `base`.

@@ -75,8 +75,9 @@ impl<'a> Asking<'a> {
         self.query.select(&self.rooted(name))
     }
 
-    /// The name from the root of a folder or file that holds indexed code.
-    pub fn locate(&self, path: &str) -> Result<String, NotFound> {
+    /// The name from the root of a folder or file that holds indexed code, or else the root.
+    pub fn locate(&self, path: &Option<String>) -> Result<String, NotFound> {
+        let Some(path) = path else { return Ok(String::new()) };
         let found = self.query.locate(&self.rooted(path));
         found.ok_or_else(|| NotFound(format!("there is no indexed code in {path}")))
     }
@@ -130,10 +131,9 @@ pub fn parse_kind(text: &str) -> Result<Kind, String> {
 
 impl Question for Find {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
-        let within = self.within.as_deref().map(|path| asking.locate(path)).transpose()?;
         Answer::of(&asking.query.find(&Search {
             text: &self.words.join(" "),
-            within: &within.unwrap_or_default(),
+            within: &asking.locate(&self.within)?,
             kinds: &self.kinds,
             with_tests: !self.no_tests,
             package: asking.package(),

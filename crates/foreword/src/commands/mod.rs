@@ -11,6 +11,8 @@ mod index;
 pub mod map;
 mod settings;
 mod status;
+pub mod survey;
+mod view;
 mod watch;
 
 use anyhow::Result;
@@ -25,6 +27,9 @@ pub enum Command {
     Callees(ask::Asked<ask::Callees>),
     Path(ask::Asked<ask::CallPath>),
     Impact(ask::Asked<impact::Impact>),
+    Deps(ask::Asked<survey::Deps>),
+    Overview(ask::Asked<survey::Overview>),
+    View(view::Args),
     Diff(diff::Args),
     Check(check::Args),
     Watch(watch::Args),
@@ -58,6 +63,9 @@ impl Command {
             Self::Callees(asked) => asked.run(),
             Self::Path(asked) => asked.run(),
             Self::Impact(asked) => asked.run(),
+            Self::Deps(asked) => asked.run(),
+            Self::Overview(asked) => asked.run(),
+            Self::View(args) => view::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Check(args) => check::run(args),
             Self::Watch(args) => watch::run(args),

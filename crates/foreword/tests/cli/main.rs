@@ -2,6 +2,7 @@
 
 mod ask;
 mod check;
+mod deps;
 mod diff;
 mod hook;
 mod impact;

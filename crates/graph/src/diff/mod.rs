@@ -7,6 +7,7 @@ pub use report::Report;
 use crate::query::identity;
 use crate::snapshot::{File, Import, Snapshot, Symbol};
 use crate::text::{dotted, lineage};
+use crate::uses::written_imports;
 use crate::{DefFlags, FileFlags, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -194,7 +195,7 @@ impl<'a> Changes<'a> {
     pub(crate) fn imports(&self) -> [Vec<Import<'a>>; 2] {
         let by_ends = |snapshot: &'a Snapshot<'a>| {
             let mut imports = BTreeMap::new();
-            for import in snapshot.files().flat_map(File::imports) {
+            for import in snapshot.files().flat_map(written_imports) {
                 let to = import.target.map_or(import.specifier, |it| self.path_now(it.path()));
                 imports.entry((self.path_now(import.file.path()), to)).or_insert(import);
             }

@@ -4,6 +4,7 @@ use super::{NAME_BYTES, PATH_BYTES};
 use crate::facts::Facts;
 use crate::snapshot::{File, Import, Symbol};
 use crate::text::{capped, capped_path, counted, line_range};
+use crate::uses::written_imports;
 use crate::{DefFlags, FileFlags, ImportFlags, Kind, Origin, SymbolId, Visibility};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -67,7 +68,7 @@ impl<'a> Outline<'a> {
             });
             places.insert(symbol.id, place);
         }
-        let imports = file.imports().filter(|import| outline.shows_import(import.flags));
+        let imports = written_imports(file).filter(|import| outline.shows_import(import.flags));
         outline.imports = imports.map(destination).collect();
         outline
     }

@@ -10,6 +10,17 @@ use std::collections::BTreeMap;
 const MAX_ENTRIES: usize = 2_000_000;
 
 impl Revision {
+    pub(crate) fn read_up_to(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        let git = self.repository.git.to_thread_local();
+        let action = format!("read {name}");
+        let tree = git.find_tree(self.tree).map_err(failed(&action))?;
+        let Some(entry) = tree.lookup_entry(name.split('/')).map_err(failed(&action))? else {
+            return Ok(None);
+        };
+        let size = git.find_header(entry.object_id()).map_err(failed(&action))?.size();
+        (size <= limit).then(|| self.blobs().read(entry.object_id(), name)).transpose()
+    }
+
     /// The regular files that `filter` does not exclude.
     pub(crate) fn files(&self, filter: &Filter) -> Result<BTreeMap<String, ObjectId>> {
         let git = self.repository.git.to_thread_local();

@@ -3,10 +3,11 @@
 use super::git_dir::GitDir;
 use super::rules::Rules;
 use super::{OWN_FOLDER, WorkTree};
-use crate::{Filter, Result, Revision, disk};
+use crate::{Error, Filter, Result, Revision, disk};
 use gix::ObjectId;
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Read;
 use std::time::UNIX_EPOCH;
 
 impl WorkTree {
@@ -52,6 +53,17 @@ impl WorkTree {
             }
         }
         files
+    }
+
+    pub(crate) fn read_up_to(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        let (path, mut bytes) = (self.root.join(name), Vec::new());
+        // A tracked file's folder may have become a link.
+        if !disk::real_path(&path).is_ok_and(|real| real.starts_with(&self.root)) {
+            return Err(Error::Link(path));
+        }
+        let read =
+            disk::open_regular(&path).and_then(|it| it.take(limit + 1).read_to_end(&mut bytes));
+        Ok((read.map_err(Error::io("read", &path))? as u64 <= limit).then_some(bytes))
     }
 
     fn git_index(&self) -> Option<gix::index::File> {

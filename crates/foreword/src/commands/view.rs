@@ -1,0 +1,45 @@
+//! `foreword view`
+
+use super::Outcome;
+use super::survey::name_of;
+use crate::open::Target;
+use crate::{output, summary};
+use anyhow::{Context, Result};
+use std::io::Write;
+use std::path::PathBuf;
+
+/// Write one HTML file in which to explore the repository offline
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write [default: .enola/foreword/view.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    target: Target,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let opened = args.target.open()?;
+    let path = match args.out {
+        Some(path) => std::path::absolute(path).context("--out is not a usable path")?,
+        None => {
+            let tree =
+                opened.work_tree().context("there is no work tree; name a file with --out")?;
+            tree.create_folder(".enola/foreword")?.join("view.html")
+        }
+    };
+    let page = foreword_graph::survey::page(&opened.snapshot(), &name_of(&opened));
+    let name = path.display().to_string();
+    (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+        .and_then(|()| foreword_index::replace_file(&path, |file| file.write_all(page.as_bytes())))
+        .with_context(|| format!("cannot write {name}"))?;
+    let size = summary::size(page.len() as u64);
+    match args.json {
+        true => output::json(&serde_json::json!({"path": name, "bytes": page.len()})),
+        false => output::print(&format!("Wrote {name} ({size}); open it in a browser")),
+    }?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,2 @@
+// The vendored script defines this global.
+declare const dagre: typeof import("@dagrejs/dagre");
