@@ -149,10 +149,11 @@ impl<'a> Project<'a> {
         &self,
         name: &'static str,
     ) -> impl Iterator<Item = (&'a str, &'a Manifest<'a>)> + use<'a> {
-        self.manifests.iter().filter_map(move |manifest| {
-            (crate::paths::file_name(manifest.path) == name)
-                .then(|| (crate::paths::folder(manifest.path), manifest))
-        })
+        let named = self
+            .manifests
+            .iter()
+            .filter(move |manifest| crate::paths::file_name(manifest.path) == name);
+        named.map(|manifest| (crate::paths::folder(manifest.path), manifest))
     }
 }
 
@@ -198,6 +199,11 @@ pub trait Locator: Send + Sync {
 
     /// What a name means that nothing in scope binds, such as the name of a crate.
     fn global(&self, _file: FileId, _name: Name, _space: Space) -> Option<Module<'_>> {
+        None
+    }
+
+    /// A module whose members `file` can name as if they were its own.
+    fn outer_scope(&self, _file: FileId) -> Option<FileId> {
         None
     }
 

@@ -1,10 +1,10 @@
 //! The one place where languages are registered.
 
 use crate::family::Family;
-use crate::python;
+use crate::{python, rust};
 use foreword_graph::facts::FileFacts;
 
-pub const FAMILIES: [&Family; 2] = [&python::FAMILY, &OTHER];
+pub const FAMILIES: [&Family; 3] = [&python::FAMILY, &rust::FAMILY, &OTHER];
 static OTHER: Family = Family::PLAIN;
 
 /// A way to parse a file. Several may share one module system.
@@ -32,6 +32,7 @@ impl Language {
     pub fn family(self) -> &'static Family {
         match self {
             Self::Python => &python::FAMILY,
+            Self::Rust => &rust::FAMILY,
             _ => &OTHER,
         }
     }
@@ -40,6 +41,7 @@ impl Language {
     pub(crate) fn extract(self, text: &str) -> Option<FileFacts> {
         match self {
             Self::Python => python::extract(text),
+            Self::Rust => rust::extract(text),
             _ => Some(foreword_graph::facts::Builder::new(crate::source::summarize(text)).finish()),
         }
     }

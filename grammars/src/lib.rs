@@ -10,6 +10,7 @@ mod lower;
 mod manifest;
 pub mod paths;
 mod python;
+mod rust;
 mod source;
 mod strings;
 mod syntax;

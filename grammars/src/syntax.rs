@@ -21,6 +21,7 @@ pub trait Kinds: Copy + Default + PartialEq + FromStr {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString)]
 #[strum(serialize_all = "snake_case")]
 #[rustfmt::skip]
+#[expect(clippy::enum_variant_names, reason = "the grammars name a field `field`")]
 pub enum Field {
     #[default]
     None,
@@ -90,7 +91,7 @@ impl<K: Kinds> Grammar<K> {
         let tree = self.tree(input)?;
         let place = |offset: usize| (part.start + offset.saturating_sub(lead)).min(part.end) as u32;
         let nodes = Vec::with_capacity(input.len() / 8);
-        let mut syntax = Syntax { text, nodes, error: None, too_deep: None };
+        let mut syntax = Syntax { text, nodes, error: None, too_deep: None, depth: 0 };
         let has_error = tree.root_node().has_error();
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
@@ -120,6 +121,7 @@ impl<K: Kinds> Grammar<K> {
                     syntax.too_deep.get_or_insert(start);
                 } else if !is_comment && !kind.is_leaf() && cursor.goto_first_child() {
                     open.push(index);
+                    syntax.depth = syntax.depth.max(open.len());
                     continue;
                 }
             }
@@ -168,6 +170,7 @@ pub struct Syntax<'s, K> {
     pub error: Option<u32>,
     /// The offset of the first node whose children were left out.
     pub too_deep: Option<u32>,
+    pub depth: usize,
 }
 
 struct Raw<K> {

@@ -57,6 +57,13 @@ impl<'s> Session<'s> {
             if !globbed.is_empty() || name == MODULE_VALUE {
                 return globbed;
             }
+            // An exported macro is a member of its crate's root, wherever it is defined.
+            if space.contains(Space::MACRO)
+                && module.def == DefId::FILE
+                && this.world.locator.root(module.file) == module.file
+            {
+                return this.ambient(module.file, name, Space::MACRO);
+            }
             let value = this.module_value(module);
             this.member(module.file, value, name, space)
         })

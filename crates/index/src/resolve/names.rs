@@ -169,21 +169,25 @@ impl<'s> Session<'s> {
             if !found.is_empty() {
                 return found;
             }
-            let mut found = this.list();
-            for &(file, def) in
-                if is_stub { &[] } else { locator.ambient(module.file, name, space) }
-            {
-                let all = this.bindings(Place { file, def }, name.key);
-                found.extend(
-                    all.iter()
-                        .filter(|binding| {
-                            binding.space.intersects(space) && binding.def.get().is_some()
-                        })
-                        .map(|binding| Hit::new(file, binding)),
-                );
+            let found = if is_stub { &[] } else { this.ambient(module.file, name, space) };
+            let found = if found.is_empty() { this.builtin(name, space) } else { found };
+            match locator.outer_scope(module.file).filter(|_| found.is_empty()) {
+                Some(file) => this.export(Place { file, def: DefId::FILE }, name, space),
+                None => found,
             }
-            if found.is_empty() { this.builtin(name, space) } else { found.into_bump_slice() }
         })
+    }
+
+    /// The definitions that `file` sees with no import.
+    pub fn ambient(&mut self, file: FileId, name: Name<'s>, space: Space) -> Hits<'s> {
+        let mut found = self.list();
+        for &(file, def) in self.world.locator.ambient(file, name, space) {
+            let all = self.bindings(Place { file, def }, name.key).iter();
+            let defined = all
+                .filter(|binding| binding.space.intersects(space) && binding.def.get().is_some());
+            found.extend(defined.map(|binding| Hit::new(file, binding)));
+        }
+        found.into_bump_slice()
     }
 
     pub fn builtin(&mut self, name: Name<'s>, space: Space) -> Hits<'s> {

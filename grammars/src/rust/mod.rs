@@ -1,0 +1,97 @@
+//! Rust. Macros are not expanded, but their arguments are read as code wherever they parse.
+
+mod attributes;
+mod cargo;
+mod data;
+mod expressions;
+mod functions;
+mod imports;
+mod items;
+mod locator;
+mod macros;
+mod paths;
+mod patterns;
+mod syntax;
+mod tokens;
+
+use crate::family::{Family, Step};
+use crate::lower::{Lower, UNKNOWN};
+use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
+use syntax::{GRAMMAR, K, Node};
+
+pub static FAMILY: Family = Family {
+    locator: locator::new,
+    is_test_file: |name| {
+        name == "tests.rs" || name.ends_with("_tests.rs") || name.ends_with("_test.rs")
+    },
+    stubs: &[
+        (
+            &["std", "core", "alloc", "once_cell", "hashbrown", "indexmap"],
+            include_str!("stubs/std.rs"),
+        ),
+        (&["tokio"], include_str!("stubs/tokio.rs")),
+        (&["parking_lot"], include_str!("stubs/parking_lot.rs")),
+        (&["anyhow", "eyre"], include_str!("stubs/anyhow.rs")),
+        (&["axum", "actix_web", "rocket"], include_str!("stubs/web.rs")),
+    ],
+    stub_language: crate::Language::Rust,
+    standard_names: include_str!("stubs/prelude.txt"),
+    has_impls: true,
+    list: Name::new("Slice"),
+    text: Name::new("str"),
+    awaited: &[Step::Type("Output")],
+    element: &[Step::Type("Item")],
+    index: &[Step::Type("Output")],
+    tried: &[Step::Type("Tried")],
+    deref: &[Step::Type("Target")],
+    ..Family::PLAIN
+};
+
+pub fn extract(text: &str) -> Option<FileFacts> {
+    let syntax = GRAMMAR.parse(text, &syntax::repair(text))?;
+    let mut extractor = Extractor {
+        out: Lower::new(text, &syntax),
+        receiver: UNKNOWN,
+        locals: Vec::new(),
+        generics: Vec::new(),
+        breaks: Vec::new(),
+        block_start: None,
+        around: macros::Around::default(),
+    };
+    extractor.statements(syntax.root());
+    Some(extractor.out.finish())
+}
+
+struct Extractor<'s> {
+    out: Lower<'s>,
+    /// The value of `self`.
+    receiver: ExprId,
+    /// The variables in scope, each with its place among the bindings.
+    locals: Vec<(Key, usize)>,
+    /// The type parameters in scope.
+    generics: Vec<(Key, DefId)>,
+    /// The values that the innermost `loop` ends with.
+    breaks: Vec<ExprId>,
+    /// When the innermost block began, since its items are visible from there.
+    block_start: Option<Tick>,
+    around: macros::Around<'s>,
+}
+
+/// A name without the `r#` of a raw identifier.
+fn plain(node: Node<'_>) -> &str {
+    node.text().strip_prefix("r#").unwrap_or(node.text())
+}
+
+/// The last name of a path or type: `Cart` for `&shop::Cart<T>`.
+fn last_name(node: Node<'_>) -> Option<Node<'_>> {
+    use crate::syntax::Field;
+    match node.kind() {
+        K::Identifier | K::TypeIdentifier | K::PrimitiveType | K::FieldIdentifier => Some(node),
+        K::ScopedIdentifier | K::ScopedTypeIdentifier => node.field(Field::Name),
+        K::FieldExpression => node.field(Field::Field),
+        K::GenericFunction => last_name(node.field(Field::Function)?),
+        K::DynamicType => last_name(node.field(Field::Trait)?),
+        K::BoundedType => last_name(node.first()?),
+        _ => last_name(node.field(Field::Type)?),
+    }
+}
