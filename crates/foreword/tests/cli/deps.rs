@@ -166,3 +166,15 @@ fn a_folder_name_stays_text_in_mermaid() {
                  f2[\"#91;x#93;#38;/<br>1 file\"]\n  f0 -->|1| f1\n";
     assert_eq!(project.says("overview --mermaid"), chart);
 }
+
+#[test]
+fn the_page_has_a_place_that_git_ignores_and_the_same_bytes_anywhere() {
+    let project = shop();
+    holds(&project.says("view"), &["view.html"]);
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+    project.says("view --rev HEAD --out ../pages/head.html");
+    let read = |path| std::fs::read(project.path(path)).unwrap();
+    assert!(read(".enola/foreword/view.html") == read("../pages/head.html"));
+    project.run(&["view", "--rev", "HEAD"]).fails(2, &["--out"]);
+    project.run(&["view", "--out", "shop"]).fails(2, &["cannot write", "shop"]);
+}

@@ -24,9 +24,14 @@ export function drawDiagram(item) {
   const picture = isGroup ? pictureWithin(item) : pictureAround(item);
   const frame = byId("diagram");
   byId("legend").replaceChildren(...picture.legend);
-  const { width, height } = layOut(picture, frame.clientWidth - 2 * MARGIN);
-  const fit = Math.min(frame.clientWidth / width, frame.clientHeight / height);
-  const scale = Math.max(0.7, Math.min(1.2, fit * 0.99));
+  /** @type {(isDown: boolean) => {width: number, height: number, fit: number}} */
+  const place = (isDown) => {
+    const { width, height } = layOut(picture, frame.clientWidth - 2 * MARGIN, isDown);
+    return { width, height, fit: Math.min(frame.clientWidth / width, frame.clientHeight / height) };
+  };
+  const isDown = isGroup && place(true).fit > place(false).fit;
+  const { width, height, fit } = place(isDown);
+  const scale = Math.max(0.62, Math.min(1.2, fit * 0.99));
   const tip = { id: "tip", viewBox: "0 0 10 10", refX: 9, refY: 5, orient: "auto" };
   const size = { markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse" };
   const canvas = svg(
@@ -34,7 +39,7 @@ export function drawDiagram(item) {
     { viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale },
     svg("marker", { ...tip, ...size }, svg("path", { d: "M0,0 L10,5 L0,10 z" })),
   );
-  const paths = picture.arrows.map(drawArrow);
+  const paths = picture.arrows.map((arrow) => drawArrow(arrow, isDown));
   const shapes = picture.boxes.map((box) => drawBox(box, item));
   canvas.append(...paths, ...shapes);
   /** @param {Box | undefined} pointed */
@@ -150,7 +155,7 @@ function pictureWithin(parent) {
 }
 
 /**
- * Each box's strongest links, less those that close a cycle or that a longer way implies.
+ * Each box's strongest link that closes no cycle, and its next unless a longer way implies it.
  * @param {Arrow[]} links
  * @returns {Arrow[]}
  */
@@ -164,14 +169,20 @@ function strongest(links) {
       for (const it of kept) if (it.from === box && it !== without) reached.add(it.to);
     return reached.has(to);
   };
-  for (const link of links.toSorted((a, b) => b.count - a.count)) {
+  const ranked = links.toSorted((a, b) => b.count - a.count);
+  for (const link of ranked) {
     const own = kept.filter((it) => it.from === link.from);
-    const isFirst = !kept.some((it) => it.to === link.to || it.from === link.to);
-    const isStrong = own.length < ARROWS_PER_BOX && own.every((it) => it.count <= 3 * link.count);
-    if ((isStrong || isFirst) && !leads(link.to, link.from)) kept.push(link);
+    const isStrong = own.length < ARROWS_PER_BOX && own.every((it) => it.count <= 2 * link.count);
+    if (isStrong && !leads(link.to, link.from)) kept.push(link);
   }
-  for (const link of kept)
-    if (leads(link.from, link.to, link)) kept = kept.filter((it) => it !== link);
+  for (const link of kept) {
+    const isFirst = kept.find((it) => it.from === link.from) === link;
+    if (!isFirst && leads(link.from, link.to, link)) kept = kept.filter((it) => it !== link);
+  }
+  // A box that is only a lesser target is still tied to its heaviest user.
+  for (const link of ranked) {
+    if (!kept.some((it) => it.to === link.to || it.from === link.to)) kept.push(link);
+  }
   return kept;
 }
 
@@ -190,6 +201,10 @@ function pictureAround(item) {
   const [left, right] = [before, after].map((all) =>
     all.slice(0, MAX_NEIGHBOURS).map(([it]) => named(it)),
   );
+  for (const side of [left, right]) {
+    const width = Math.max(...side.map((box) => box.width));
+    for (const box of side) box.width = width;
+  }
   const links = [
     ...left.map((from) => ({ from, to: self, count: 1, points: [] })),
     ...right.map((to) => ({ from: self, to, count: 1, points: [] })),
@@ -206,18 +221,19 @@ function pictureAround(item) {
  * Places the linked boxes with dagre, and the others in rows beneath.
  * @param {Picture} picture
  * @param {number} room The width that the rows may take.
+ * @param {boolean} isDown Whether arrows run down instead of to the right.
  * @returns {{width: number, height: number}}
  */
-function layOut({ boxes, arrows }, room) {
+function layOut({ boxes, arrows }, room, isDown) {
   const linked = boxes.filter((box) => arrows.some(({ from, to }) => from === box || to === box));
   let [width, bottom] = [0, 0];
   if (linked.length > 0) {
     const graph = new dagre.graphlib.Graph();
     graph.setGraph({
-      rankdir: "LR",
+      rankdir: isDown ? "TB" : "LR",
       nodesep: GAP,
       edgesep: 8,
-      ranksep: 48,
+      ranksep: isDown ? 44 : 60,
       marginx: MARGIN,
       marginy: MARGIN,
     });
@@ -244,17 +260,24 @@ function layOut({ boxes, arrows }, room) {
 
 /**
  * @param {Arrow} arrow
+ * @param {boolean} isDown
  * @returns {SVGElement}
  */
-function drawArrow({ from, to, count, points }) {
-  const start = { x: from.x + from.width / 2, y: from.y };
-  const end = { x: to.x - to.width / 2, y: to.y };
-  // Every second point of dagre's lies in a column of boxes, and leads around them.
+function drawArrow({ from, to, count, points }, isDown) {
+  /** @type {(box: Box, side: number) => Point} */
+  const edge = ({ x, y, width }, side) =>
+    isDown ? { x, y: y + (side * HEIGHT) / 2 } : { x: x + (side * width) / 2, y };
+  // Every second point of dagre's lies in a rank of boxes, and leads between them.
   const stops = points.slice(1, -1).filter((_, index) => index % 2 === 1);
-  let [way, last] = [`M${start.x},${start.y}`, start];
-  for (const next of [...stops, end]) {
-    const middle = (last.x + next.x) / 2;
-    way += ` C${middle},${last.y} ${middle},${next.y} ${next.x},${next.y}`;
+  const gaps = stops.flatMap((stop) =>
+    [-1, 1].map((side) => edge({ ...from, ...stop, width: 130 }, side)),
+  );
+  let last = edge(from, 1);
+  let way = `M${last.x},${last.y}`;
+  for (const next of [...gaps, edge(to, -1)]) {
+    const [x, y] = [(last.x + next.x) / 2, (last.y + next.y) / 2];
+    const bends = isDown ? [last.x, y, next.x, y] : [x, last.y, x, next.y];
+    way += ` C${bends.join(" ")} ${next.x} ${next.y}`;
     last = next;
   }
   return svg("path", {

@@ -1,0 +1,141 @@
+// Opens what the real binary writes in a real browser. `scripts/test-page` sets both up.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const HOSTILE = ["<img src=x onerror=window.hacked=1>", "<!--<script>", "<", "script> $& #%.py"];
+const FILES = {
+  "shop/web/api.py": `from shop.core.cart import Cart
+
+def pay(cart: Cart, other):
+    cart.checkout()
+    other.checkout()
+`,
+  "shop/core/cart.py": `class Cart:
+    def checkout(self):
+        return self.total()
+
+    def total(self): ...
+`,
+  [`shop/${HOSTILE.join("/")}`]: "def constructor(): ...\ndef __proto__(): constructor()\n",
+};
+for (let n = 0; n < 60; n++) {
+  FILES[`shop/many/m${n}.py`] = Array.from({ length: 60 }, (_, k) => `from . import m${k}\n`).join(
+    "",
+  );
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "foreword-"));
+const out = join(scratch, "view.html");
+let browser;
+
+before(async () => {
+  const cwd = join(scratch, "project");
+  for (const [path, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    writeFileSync(join(cwd, path), text);
+  }
+  const env = { PATH: process.env.PATH, FOREWORD_HOME: join(scratch, "home") };
+  execFileSync(process.env.FOREWORD, ["view", "--repo", ".", "--out", out], { cwd, env });
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** A test on a fresh page, which may neither fetch anything nor log an error. */
+function onPage(name, address, body) {
+  test(name, async () => {
+    const page = await browser.newPage({ offline: true, colorScheme: "light" });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
+    await page.goto(pathToFileURL(out) + address);
+    await body(page);
+    assert.deepEqual(faults, []);
+    await page.close();
+  });
+}
+
+const box = (page, name) => page.locator(".box .name").getByText(name, { exact: true });
+const shown = (page, title) => page.getByRole("heading", { name: title, exact: true }).waitFor();
+const rows = (page, title) =>
+  page.getByRole("list", { name: title }).locator("span").allTextContents();
+
+onPage("it leads from folders to files to symbols, and back", "", async (page) => {
+  assert.equal(await page.locator(".arrow").count(), 1);
+  await box(page, "web/").hover();
+  assert.deepEqual(await page.locator(".box.out .name").allTextContents(), ["core/"]);
+  for (const name of ["core/", "cart.py", "Cart", "checkout"]) await box(page, name).click();
+  await shown(page, "Cart.checkout()");
+  assert.deepEqual(await rows(page, "Callers"), ["pay"]);
+  assert.deepEqual(await rows(page, "Callees"), ["Cart.total"]);
+  await page.getByText("1 unresolved call with this name").waitFor();
+  await page.reload();
+  await shown(page, "Cart.checkout()");
+  await page.goBack();
+  await shown(page, "Cart");
+});
+
+onPage("the keyboard alone finds and opens a symbol", "", async (page) => {
+  await page.keyboard.press("/");
+  await page.keyboard.type("cart.tot");
+  assert.deepEqual(await rows(page, "Files and symbols"), ["Cart.total"]);
+  await page.keyboard.press("Enter");
+  await shown(page, "Cart.total()");
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft", "Enter"])
+    await page.keyboard.press(key);
+  await shown(page, "Cart.checkout()");
+  await page.keyboard.press("Backspace");
+  await shown(page, "Cart");
+});
+
+onPage("names that hold HTML stay text", "", async (page) => {
+  for (const name of HOSTILE.slice(0, -1)) {
+    await page
+      .getByRole("list", { name: "Contains" })
+      .getByText(`${name}/`, { exact: true })
+      .click();
+  }
+  await box(page, HOSTILE.at(-1)).click();
+  await shown(page, `shop/${HOSTILE.join("/")}`);
+  await box(page, "constructor").click();
+  await shown(page, "constructor()");
+  assert.deepEqual(await rows(page, "Callers"), ["__proto__"]);
+  await page.getByRole("searchbox").fill("<img");
+  assert.equal((await rows(page, "Files and symbols")).length, 4);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.evaluate(() => window.hacked), undefined);
+});
+
+onPage("a folder where all import all is no hairball", "#/shop/many", async (page) => {
+  assert.equal(await page.locator(".box").count(), 24);
+  assert.ok((await page.locator(".arrow").count()) <= 48);
+  await page.getByRole("button", { name: "40 more" }).click();
+  assert.equal((await rows(page, "Contains")).length, 60);
+});
+
+onPage("it follows the system's theme, and the button", "#/%zz:nowhere", async (page) => {
+  const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await ground();
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await ground(), light);
+  await page.getByRole("button", { name: "Light / dark" }).click();
+  assert.equal(await ground(), light);
+});
+
+test("the vendored dagre is the published one", () => {
+  const read = (path) => readFileSync(new URL(path, import.meta.url));
+  assert.ok(
+    read("../vendor/dagre.min.js").equals(read("../node_modules/@dagrejs/dagre/dist/dagre.min.js")),
+  );
+});
