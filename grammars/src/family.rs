@@ -37,6 +37,8 @@ pub struct Family {
     pub constructors: &'static [Name<'static>],
     /// The member that makes an object callable.
     pub call: Name<'static>,
+    /// The members through which a function is called all the same.
+    pub forwarders: &'static [Name<'static>],
     /// The built-in types of list and string literals.
     pub list: Name<'static>,
     pub text: Name<'static>,
@@ -94,6 +96,7 @@ impl Family {
         has_impls: false,
         constructors: &[],
         call: Name::new("()"),
+        forwarders: &[],
         list: Name::new(""),
         text: Name::new(""),
         awaited: &[],

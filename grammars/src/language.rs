@@ -1,11 +1,10 @@
 //! The one place where languages are registered.
 
 use crate::family::Family;
-use crate::{python, rust};
+use crate::{python, rust, typescript};
 use foreword_graph::facts::FileFacts;
 
-pub const FAMILIES: [&Family; 3] = [&python::FAMILY, &rust::FAMILY, &OTHER];
-static OTHER: Family = Family::PLAIN;
+pub const FAMILIES: [&Family; 3] = [&python::FAMILY, &rust::FAMILY, &typescript::FAMILY];
 
 /// A way to parse a file. Several may share one module system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +32,7 @@ impl Language {
         match self {
             Self::Python => &python::FAMILY,
             Self::Rust => &rust::FAMILY,
-            _ => &OTHER,
+            Self::TypeScript | Self::Tsx | Self::JavaScript => &typescript::FAMILY,
         }
     }
 
@@ -42,7 +41,7 @@ impl Language {
         match self {
             Self::Python => python::extract(text),
             Self::Rust => rust::extract(text),
-            _ => Some(foreword_graph::facts::Builder::new(crate::source::summarize(text)).finish()),
+            Self::TypeScript | Self::Tsx | Self::JavaScript => typescript::extract(text, self),
         }
     }
 

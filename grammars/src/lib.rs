@@ -2,8 +2,6 @@
 //!
 //! Nothing here touches the disk, and an extractor sees one file alone.
 
-#![allow(dead_code)]
-
 pub mod family;
 mod language;
 mod lower;
@@ -14,6 +12,7 @@ mod rust;
 mod source;
 mod strings;
 mod syntax;
+mod typescript;
 
 pub use language::{FAMILIES, Language, is_manifest};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};

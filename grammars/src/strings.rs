@@ -7,8 +7,15 @@ use std::borrow::Cow;
 
 const MAX_BYTES: usize = 200;
 
+/// These are kept wherever they stand.
+const METHODS: [&str; 9] =
+    ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "*"];
+
 /// The part of a string's content that may be stored.
 pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
+    if content.len() <= 7 && METHODS.iter().any(|method| method.eq_ignore_ascii_case(content)) {
+        return Some(Cow::Borrowed(content));
+    }
     if content.len() > MAX_BYTES || !(in_route || content.is_empty() || content.contains('/')) {
         return None;
     }

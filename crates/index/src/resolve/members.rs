@@ -58,11 +58,13 @@ impl<'s> Session<'s> {
             }
             _ if this.family.has_impls => this.through_derefs(on(ty, true)),
             _ => match this.lookup(ty, on(ty, true)) {
-                [] if this.family.merges_declarations
-                    && name != this.family.call
-                    && !name.text.starts_with("__") =>
+                found @ ([] | [Hit::Plain(Ty::Library(_))])
+                    if this.family.merges_declarations && !is_protocol(name) =>
                 {
-                    this.lookup(ty, Sought { name: ANY_MEMBER, ..on(ty, true) })
+                    match this.lookup(ty, Sought { name: ANY_MEMBER, ..on(ty, true) }) {
+                        [] => found,
+                        any => any,
+                    }
                 }
                 found => found,
             },
@@ -127,7 +129,11 @@ impl<'s> Session<'s> {
                 _ => &[],
             },
             Ty::Function(function, env, _) => match this.own_member(function, env, sought) {
-                [] if sought.name == this.family.call => this.plain(ty),
+                [] if sought.name == this.family.call
+                    || this.family.forwarders.contains(&sought.name) =>
+                {
+                    this.plain(ty)
+                }
                 found => found,
             },
             Ty::Tuple(items) if sought.space == Space::FIELD => {
@@ -193,7 +199,9 @@ impl<'s> Session<'s> {
                 break;
             }
         }
-        if found.is_empty() && !self.family.has_impls && !self.family.merges_declarations {
+        // A member that stands for a protocol is never left to a library.
+        let is_protocol = self.family.merges_declarations && is_protocol(sought.name);
+        if found.is_empty() && !self.family.has_impls && !is_protocol {
             let outside = outside.or(self.world.is_stub(class.file).then_some(&UNLISTED));
             return outside
                 .map_or(&[], |library| self.library_member(library, sought.name, sought.space));
@@ -328,3 +336,8 @@ impl<'s> Session<'s> {
 /// Stands for a class of a stub, when a member is sought that the stub does not list.
 pub static UNLISTED: Library =
     Library { path: "", is_standard: true, sort: Sort::Instance, args: &[] };
+
+/// Whether an extractor made the name up, as it does for calling, indexing or awaiting.
+fn is_protocol(name: Name) -> bool {
+    name.text.starts_with("__") || name.text.ends_with("()") || name == ANY_MEMBER
+}
