@@ -65,7 +65,13 @@ fn find_ranks_the_current_package_first_and_foreign_code_last() {
 fn a_symbol_has_many_names() {
     let project = shop();
     let absolute = format!("{}:13", project.path("shop/cart.py").display());
-    let names = ["checkout", "Cart.checkout", "Cart::checkout", "shop.cart.Cart.checkout()"];
+    let names = [
+        "checkout",
+        "Cart.checkout",
+        "Cart::checkout",
+        "shop.cart.Cart.checkout()",
+        "shop.Cart.checkout",
+    ];
     let places = ["shop/cart.py:12", "cart.py:12-13", "shop/cart.py:checkout", &absolute];
     for name in names.into_iter().chain(places) {
         let json = project.run(&["callers", name, "--json"]).ok().json();
@@ -148,7 +154,7 @@ fn show_prints_source_and_neighbours_within_its_budget() {
     project.write("big.py", format!("class Big:\n{}", methods.collect::<String>()));
     let cut = project.says("show Big reserve --budget 1500");
     assert!(cut.len() <= 1500, "{cut}");
-    holds(&cut, &["1\tclass Big:", "-401 left out", "in those lines (", shown]);
+    holds(&cut, &["1\tclass Big:", "-401 left out", "further members (", shown]);
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn a_cargo_workspace_has_inheritance_renames_and_two_versions_of_one_crate() {
     ]);
     let expected = ["nix https://host/nix 0.30.0 dev", "rand 0.8 0.8.5 optional", "rand 0.9 0.9.1"];
     assert_eq!(declared(&project), expected);
+    holds(&project.says("deps rand"), &["← app/src/main.rs"]);
     holds(&project.says("overview"), &["command app: app/src/main.rs"]);
 }
 

@@ -201,6 +201,24 @@ fn a_damaged_or_foreign_snapshot_is_not_served() {
 }
 
 #[test]
+fn no_altered_byte_makes_the_reader_panic() {
+    let project = indexed();
+    let path = project.path(".enola/foreword/snapshot");
+    let (whole, time) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
+    let (mut random, mut served) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..60 {
+        let mut bytes = whole.clone();
+        (0..40).for_each(|_| bytes[random.usize(128..whole.len())] = random.u8(..));
+        fs::write(&path, bytes).unwrap();
+        // The same size and time, as after a fault of the disk.
+        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+        served += usize::from(!read(&project, &round.to_string(), "shop/cart.py").is_empty());
+    }
+    assert!(served > 30, "the damage must reach the reader");
+    lacks(&log(&project), &["bug:"]);
+}
+
+#[test]
 fn a_ledger_that_cannot_be_written_is_a_quiet_fault() {
     let project = indexed();
     project.write(project.home.join("state/ledger"), "in the way");

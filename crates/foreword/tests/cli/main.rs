@@ -1,6 +1,7 @@
 //! Runs the real binary on scratch repositories. All areas share one test binary, to link once.
 
 mod ask;
+mod ask_rust;
 mod check;
 mod deps;
 mod diff;

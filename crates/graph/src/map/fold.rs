@@ -5,12 +5,14 @@ use super::outline::Outline;
 use super::{BUDGETS, NAME_BYTES, View};
 use crate::text::{capped, counted, line_range};
 use crate::{DefFlags, Kind, Visibility};
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 /// Kept free for the last line, which says what was left out.
 const NOTICE_BYTES: usize = 42;
 const SHORT_ITEMS: usize = 12;
+const SHORT_IMPL_LINES: u32 = 24;
 
 /// About what it takes to name one file that uses this one, and one test.
 const USERS_BYTES: usize = 70;
@@ -101,11 +103,18 @@ impl Outline<'_> {
             let item = &self.items[place];
             let is_inner = item.parent.is_some_and(|parent| {
                 let parent = &self.items[parent];
-                parent.kind.is_function()
+                // A trait's name tells what a short block for it holds.
+                let is_implied = !parent.qualifier.is_empty()
+                    && parent.kind == Kind::Impl
+                    && parent.last_line.saturating_sub(parent.first_line) < SHORT_IMPL_LINES
+                    && item.uses() == 0;
+                is_implied
+                    || parent.kind.is_function()
                     || parent.flags.contains(DefFlags::TEST) && !self.is_test()
             });
             match item.kind {
                 Kind::Constant | Kind::Variable => false,
+                Kind::Impl if item.first_line == item.last_line => false,
                 Kind::Type => item.parent.is_none(),
                 _ => !is_inner || distance(place) == Some(0),
             }
@@ -135,9 +144,11 @@ struct Row<'a> {
 }
 
 /// How much a row shows.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Detail {
     params: bool,
+    /// Whether the callers are counted even if none is named.
+    counts_callers: bool,
     callers: usize,
     callees: usize,
 }
@@ -165,25 +176,40 @@ impl Layout<'_, '_> {
         major.iter().for_each(|&place| self.show(place));
         self.room += held_back;
         // Where there is little but constants, as in a file of settings, they are the outline.
-        let (early, late) = minor.split_at(minor.len().min(self.room / 3 / 32));
+        let is_value = |place: &&usize| {
+            matches!(self.outline.items[**place].kind, Kind::Constant | Kind::Variable)
+        };
+        let early: Vec<_> =
+            minor.iter().filter(is_value).take(self.room / 3 / 32).copied().collect();
+        let first: FxHashSet<_> = early.iter().collect();
+        let late: Vec<_> = minor.iter().filter(|place| !first.contains(place)).copied().collect();
         early.iter().for_each(|&place| self.show(place));
 
         let ranked = [major, minor].concat();
         let mut edges = effort.edges_in_all;
-        let mut shown = self.read_callers(&ranked[..major.len() + early.len()], effort, &mut edges);
+        let mut shown = self.read_callers(&[major, &early].concat(), effort, &mut edges);
         self.read_lists(effort);
+        self.list(USED_BY, 1);
+        self.list(TESTS, 1);
+        // A count costs little, and keeps a used symbol from looking unused.
+        for &place in &shown {
+            let is_used = self.rows[place].callers.elsewhere > 0;
+            self.detail(place, |detail| detail.counts_callers = is_used);
+        }
         for count in 1..=2 {
             self.list(USED_BY, count);
             self.list(TESTS, count);
             for &place in &shown {
-                let callers = self.rows[place].callers.elsewhere.min(count);
+                let Related { symbols, elsewhere, .. } = &self.rows[place].callers;
+                let in_code = symbols[..*elsewhere].iter().filter(|it| !it.is_test()).count();
+                let callers = in_code.min(count).max((*elsewhere).min(count - 1));
                 self.detail(place, |detail| detail.callers = callers);
             }
             major.iter().for_each(|&place| self.show(place));
             shown.iter().for_each(|&place| self.detail(place, |detail| detail.params = true));
         }
         late.iter().for_each(|&place| self.show(place));
-        for place in self.read_callers(late, effort, &mut edges) {
+        for place in self.read_callers(&late, effort, &mut edges) {
             self.detail(place, |detail| detail.params = true);
             shown.push(place);
         }
@@ -251,9 +277,7 @@ impl Layout<'_, '_> {
         let before = self.rows[place].detail;
         let mut detail = before;
         change(&mut detail);
-        let is_same = (detail.params, detail.callers, detail.callees)
-            == (before.params, before.callers, before.callees);
-        if is_same || self.room < 2 {
+        if detail == before || self.room < 2 {
             return;
         }
         let text = self.row(place, detail);
@@ -286,13 +310,13 @@ impl Layout<'_, '_> {
         for (arrow, related, count) in
             [('→', &row.callees, detail.callees), ('←', &row.callers, detail.callers)]
         {
-            if count == 0 {
+            if count == 0 && !(arrow == '←' && detail.counts_callers) {
                 continue;
             }
             let labels = related.symbols[..count].iter().map(|symbol| outline.label(*symbol, item));
             let mut labels: Vec<_> = labels.collect();
             labels.dedup();
-            text += &format!(" {arrow} {}", labels.join(", "));
+            text += format!(" {arrow} {}", labels.join(", ")).trim_end();
             match (related.sampled_from, related.symbols.len() - count) {
                 (Some(uses), _) => text += &format!(" ({uses} uses)"),
                 (None, 0) => {}
@@ -308,7 +332,8 @@ impl Layout<'_, '_> {
             text += &row.text;
             symbols += usize::from(row.text.is_empty());
             // A list that is shown in part counts the rest itself.
-            links += if row.detail.callers == 0 { row.callers.symbols.len() } else { 0 };
+            let is_hidden = row.detail.callers == 0 && !row.detail.counts_callers;
+            links += if is_hidden { row.callers.symbols.len() } else { 0 };
             links += if row.detail.callees == 0 { row.callees.symbols.len() } else { 0 };
         }
         for list in &self.lists {

@@ -7,7 +7,7 @@ use super::outline::{Item, Outline};
 use super::{NAME_BYTES, PATH_BYTES};
 use crate::snapshot::{File, Symbol};
 use crate::text::{capped, capped_path, is_constructor, module_path, split_path};
-use crate::{EdgeKind, FileFlags, FileId, Kind, Origin};
+use crate::{EdgeKind, FileFlags, FileId, ImportFlags, Kind, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -106,8 +106,9 @@ impl<'a> Outline<'a> {
         let mut count = |user: File<'a>, is_test: bool| {
             weights.entry((user.id, is_test)).or_insert((user, 0)).1 += 1;
         };
-        for import in file.importer_sample(most) {
-            let in_test = import.flags.contains(crate::ImportFlags::TEST);
+        let imports = file.importer_sample(most);
+        for import in imports.filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
+            let in_test = import.flags.contains(ImportFlags::TEST);
             count(import.file, in_test || import.file.flags().contains(FileFlags::TEST));
         }
         for related in callers {

@@ -126,7 +126,8 @@ impl<'a> Outline<'a> {
     }
 
     fn shows_import(&self, flags: ImportFlags) -> bool {
-        self.is_test() || !flags.contains(ImportFlags::TEST)
+        !flags.contains(ImportFlags::CHILD)
+            && (self.is_test() || !flags.contains(ImportFlags::TEST))
     }
 
     pub(super) fn is_test(&self) -> bool {

@@ -28,7 +28,7 @@ pub struct Calls {
     /// As a tree: each entry is followed by those that are one step deeper.
     pub(super) calls: Limited<Call>,
     /// What names the symbol without calling it. Empty for callees.
-    uses: Limited<Call>,
+    pub(super) uses: Limited<Call>,
     /// For callers, the calls with this name and no known target. For callees, its own such calls.
     pub(super) unresolved: Limited<Site>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Call {
     symbol: Place,
     depth: usize,
     /// `overrides` marks an implementation of the entry above.
-    edge: EdgeKind,
+    pub edge: EdgeKind,
     /// In the caller's file.
     call_lines: Vec<u32>,
     /// The declared method that the call names, if that is not the callee itself.
@@ -190,7 +190,16 @@ fn tree(start: &[Symbol], direction: Direction, reach: Reach) -> Limited<Call> {
     let mut seen: FxHashSet<SymbolId> = start.iter().map(|symbol| symbol.id).collect();
     let first = match direction {
         Direction::Callers => steps_back(start),
-        Direction::Callees => steps_on(&with_members(start)),
+        Direction::Callees => {
+            let inside = with_members(start);
+            let members: FxHashSet<_> = inside[start.len()..].iter().map(|it| it.id).collect();
+            let mut steps = steps_on(&inside);
+            // What a class or file calls within itself is no news about it.
+            if !start.iter().any(|symbol| symbol.kind().is_function()) {
+                steps.retain(|step| !members.contains(&step.to.id) && !seen.contains(&step.to.id));
+            }
+            steps
+        }
     };
     let mut nodes: Vec<_> = first.into_iter().map(|step| (step, 1, None)).collect();
     let mut next = 0;

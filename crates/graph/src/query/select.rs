@@ -4,7 +4,7 @@
 use super::{Limited, Place, Query};
 use crate::snapshot::{File, Symbol};
 use crate::text::{dotted, lineage, module_path, printable};
-use crate::{DefFlags, EdgeKind, Kind};
+use crate::{DefFlags, EdgeKind, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -94,7 +94,34 @@ impl<'a> Query<'a> {
     fn by_name(&self, text: &str) -> Vec<Symbol<'a>> {
         let segments = segments(text);
         let all = self.snapshot.symbols();
-        all.filter(|&symbol| is_named(symbol, text, &segments)).collect()
+        let found: Vec<_> = all.filter(|&symbol| is_named(symbol, text, &segments)).collect();
+        if found.is_empty() { self.by_export(&segments) } else { found }
+    }
+
+    /// A name as its users write it, such as `tokio::spawn`, skips the modules that hide the item.
+    fn by_export(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
+        let [first, rest @ .., last] = segments else { return Vec::new() };
+        // A package's name need not be that of its folder.
+        let mut imports = self.snapshot.files().flat_map(File::imports);
+        let inside = imports.find_map(|it| it.target.filter(|_| it.package == *first));
+        let home = inside.and_then(|file| file.path().rsplit_once("src/")).map(|(home, _)| home);
+        let fits = |symbol: &Symbol| {
+            let path = symbol.file().path();
+            let mut wanted = rest.iter().chain([last]).rev();
+            let mut folders = module_path(path).rsplit('/');
+            lineage(*symbol).all(|owner| wanted.next() == Some(&owner.name()))
+                && wanted.all(|segment| folders.any(|folder| folder == *segment))
+                && (home.is_some_and(|home| path.starts_with(home))
+                    || folders.any(|it| it == *first))
+        };
+        let named =
+            self.snapshot.symbols().filter(|it| it.name() == *last && it.kind() != Kind::Impl);
+        let mut found: Vec<_> = named.filter(fits).collect();
+        let is_offered = |it: &Symbol| it.visibility() == Visibility::Public && !it.is_test();
+        if found.iter().any(is_offered) {
+            found.retain(is_offered);
+        }
+        found
     }
 
     fn near(&self, text: &str) -> Vec<Symbol<'a>> {

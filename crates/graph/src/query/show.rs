@@ -4,7 +4,7 @@ use super::calls::Call;
 use super::{Limited, Place, Query, Reach, Target};
 use crate::snapshot::{File, Symbol};
 use crate::text::{counted, is_unsafe, line_range};
-use crate::{DefFlags, Kind};
+use crate::{DefFlags, EdgeKind, Kind};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
@@ -28,11 +28,13 @@ struct Excerpt {
     source: String,
     /// How many of its last lines did not fit.
     lines_left_out: u32,
-    /// What is defined in those lines.
+    /// What is defined in those lines, or in its `impl` blocks.
     members: Limited<Place>,
     /// Its other definitions, such as those for another platform.
     alternatives: Vec<Place>,
     callers: Limited<Call>,
+    /// What names it without calling it.
+    uses: Limited<Call>,
     callees: Limited<Call>,
     /// How many calls with this name have no known target.
     unresolved: usize,
@@ -63,7 +65,10 @@ impl<'a> Query<'a> {
     fn excerpt(&self, target: &Target<'a>, text: &str, budget: usize) -> Excerpt {
         let symbol = target.main();
         let reach = Reach { depth: 1, limit: MAX_CALLS, with_unresolved: false };
-        let (callers, callees) = (self.callers(target, reach), self.callees(target, reach));
+        let mut callers = self.callers(target, Reach { limit: usize::MAX, ..reach });
+        callers.calls.items.truncate(MAX_CALLS);
+        callers.uses.items.retain(|it| it.edge != EdgeKind::Imports);
+        let callees = self.callees(target, reach);
         let others = target.symbols.iter().skip(1).take(MAX_CALLS);
         let others = others.filter(|other| !other.flags().contains(DefFlags::OVERLOAD));
         let mut excerpt = Excerpt {
@@ -74,20 +79,30 @@ impl<'a> Query<'a> {
             members: Limited { total: 0, items: Vec::new() },
             alternatives: others.map(|other| Place::of(*other)).collect(),
             callers: callers.calls,
+            uses: Limited::new(callers.uses.items, MAX_CALLS, |it| it),
             callees: callees.calls,
             unresolved: callers.unresolved.total,
         };
         keep_within(&mut excerpt.callers, budget / 6);
+        keep_within(&mut excerpt.uses, budget / 12);
         keep_within(&mut excerpt.callees, budget / 6);
         let room = budget.saturating_sub(excerpt.to_string().len() + NOTICE_BYTES);
         excerpt.fill(symbol, text, room);
+        let mut all = target.with_members().split_off(target.symbols.len());
+        all.retain(|it| {
+            let is_local =
+                it.parent().is_some_and(|at| at.id != symbol.id && at.kind().is_function());
+            !is_local && !matches!(it.kind(), Kind::Variable | Kind::Impl)
+        });
         let members = |from: u32| {
-            let is_member = |it: &Symbol| it.parent().is_some_and(|parent| parent.id == symbol.id);
-            let members = symbol.file().symbols().filter(is_member);
-            members.filter(|it| it.last_line() >= from && it.kind() != Kind::Variable).collect()
+            let is_shown = |it: &Symbol| {
+                it.file().id == symbol.file().id
+                    && (symbol.first_line()..from).contains(&it.last_line())
+            };
+            all.iter().copied().filter(|it| !is_shown(it)).collect()
         };
         let hidden: Vec<_> = members(excerpt.next_line());
-        if excerpt.lines_left_out > 0 && !hidden.is_empty() {
+        if !hidden.is_empty() {
             // The names of the parts are worth more than the first lines of the whole.
             let wanted: usize = hidden.iter().map(|it| Place::of(*it).to_string().len() + 1).sum();
             let used = excerpt.fill(symbol, text, room - wanted.min(room * 2 / 3));
@@ -142,12 +157,13 @@ impl Display for Excerpt {
             let lines = line_range(self.next_line(), self.symbol.end_line);
             writeln!(out, "… lines {lines} left out; raise the budget to see them")?;
         }
-        write_list(out, "in those lines", &self.members)?;
+        write_list(out, "further members", &self.members)?;
         self.alternatives.iter().try_for_each(|other| writeln!(out, "also defined: {other}"))?;
         write_list(out, "called by", &self.callers)?;
         if self.unresolved > 0 {
             writeln!(out, "{} with this name", counted(self.unresolved, "unresolved call"))?;
         }
+        write_list(out, "used by", &self.uses)?;
         write_list(out, "calls", &self.callees)
     }
 }

@@ -224,6 +224,7 @@ impl Display for Problem {
 
 impl Display for Deps {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.problems.iter().try_for_each(|problem| writeln!(out, "not read: {problem}"))?;
         match self.packages.total {
             0 => writeln!(out, "no package is declared or imported")?,
             count => writeln!(out, "{} (constraint = locked version):", counted(count, "package"))?,
@@ -240,6 +241,6 @@ impl Display for Deps {
                 count => write!(out, "{}:\n{}", counted(count, "cycle"), self.cycles)?,
             }
         }
-        self.problems.iter().try_for_each(|problem| writeln!(out, "not read: {problem}"))
+        Ok(())
     }
 }

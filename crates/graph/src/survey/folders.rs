@@ -105,7 +105,7 @@ fn divide<'a>(files: Vec<File<'a>>, within: &'a str, depth: Option<usize>) -> Gr
     loop {
         let open = groups.iter().filter(|(path, _)| !settled.contains(*path));
         let largest = open.map(|(&path, files)| (weight(files), path)).max();
-        let Some((_, path)) = largest.filter(|&(weight, _)| weight * 4 > total) else {
+        let Some((_, path)) = largest.filter(|&(weight, _)| weight * 3 > total) else {
             return groups;
         };
         settled.insert(path);
