@@ -176,11 +176,11 @@ impl Layout<'_, '_> {
         major.iter().for_each(|&place| self.show(place));
         self.room += held_back;
         // Where there is little but constants, as in a file of settings, they are the outline.
+        let values = if held_back > 0 { 0 } else { self.room / 3 / 32 };
         let is_value = |place: &&usize| {
             matches!(self.outline.items[**place].kind, Kind::Constant | Kind::Variable)
         };
-        let early: Vec<_> =
-            minor.iter().filter(is_value).take(self.room / 3 / 32).copied().collect();
+        let early: Vec<_> = minor.iter().filter(is_value).take(values).copied().collect();
         let first: FxHashSet<_> = early.iter().collect();
         let late: Vec<_> = minor.iter().filter(|place| !first.contains(place)).copied().collect();
         early.iter().for_each(|&place| self.show(place));
