@@ -46,7 +46,7 @@ impl Ledger {
     }
 
     fn folder_of(&self, reader: Reader) -> PathBuf {
-        self.folder.join(name_for(format!("{}\0{}", reader.session, reader.subagent).as_bytes()))
+        self.folder.join(name_for(reader.key().as_bytes()))
     }
 
     pub fn page(&self, reader: Reader, path: &Path) -> io::Result<Page> {
@@ -100,6 +100,11 @@ impl Ledger {
 }
 
 impl Page {
+    /// Whether the reader has had no map of this file.
+    pub fn is_blank(&self) -> bool {
+        self.served.is_none()
+    }
+
     /// Whether the reader has the map of exactly this content.
     pub fn knows(&self, content: [u8; 16]) -> bool {
         self.served.as_ref().is_some_and(|served| served.content == u128::from_be_bytes(content))

@@ -6,9 +6,12 @@ mod log;
 mod private;
 mod protocol;
 mod sensitive;
+pub mod shell;
+mod tool;
 
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};
 pub use log::log;
-pub use protocol::{BadEvent, Event, Happening, Reader};
+pub use protocol::{BadEvent, Event, Happening, Reader, Reply, Start};
 pub use sensitive::is_sensitive;
+pub use tool::{BadTool, ToolList, ToolUse};

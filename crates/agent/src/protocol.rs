@@ -2,13 +2,16 @@
 //!
 //! Claude Code and Codex share these field names. Unknown fields and events are ignored.
 
+use crate::ToolUse;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const MAX_EVENT_BYTES: u64 = 64 << 20;
+/// Agents move a longer text to a file.
+const MAX_CONTEXT_BYTES: usize = 9800;
 
 /// One event from an agent.
 #[derive(Deserialize)]
@@ -21,19 +24,58 @@ pub struct Event {
     tool_name: Option<String>,
     #[serde(default)]
     tool_input: Value,
+    #[serde(default)]
+    tool_response: Value,
+    #[serde(default)]
+    error: Value,
+    is_interrupt: Option<bool>,
+    prompt: Option<String>,
+    last_assistant_message: Option<String>,
 }
 
 /// What an event means to foreword.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Happening {
+#[derive(Debug, PartialEq)]
+pub enum Happening<'a> {
     /// The agent is about to read a file, or these lines of it.
     Read {
         path: PathBuf,
         lines: Option<RangeInclusive<u32>>,
     },
-    /// The agent no longer has what it was told before.
-    ContextLost,
+    /// The agent is about to run this command.
+    Shell(&'a str),
+    Start(Start),
+    SubagentStart,
+    /// A turn begins. The text is missing if a machine wrote it.
+    Prompt(Option<&'a str>),
+    Tool(Box<ToolUse>),
+    /// A turn ends, with this answer.
+    Stop(&'a str),
+    /// The context is about to be compacted.
+    Compacting,
+    Compacted,
+    End,
     Other,
+}
+
+/// What the context holds when a session starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Empty,
+    /// It was emptied, and the session may have kept its id.
+    Cleared,
+    Resumed,
+    Compacted,
+}
+
+/// What a hook has to say.
+#[derive(Debug, Default)]
+pub struct Reply {
+    /// For the model.
+    pub context: Vec<String>,
+    /// For the user.
+    pub messages: Vec<String>,
+    /// Refuses the tool call, and gives the context as the reason.
+    pub denies: bool,
 }
 
 /// One context window: a session's main thread, or one of its subagents.
@@ -66,17 +108,52 @@ impl Event {
             .map_err(|error| BadEvent::Malformed { line: error.line(), column: error.column() })
     }
 
-    pub fn happening(&self) -> Happening {
+    pub fn happening(&self) -> Happening<'_> {
+        let command = self.tool_input["command"].as_str();
         match (self.hook_event_name.as_str(), self.tool_name.as_deref(), self.source.as_deref()) {
             ("PreToolUse", Some("Read"), _) => self.file_read().unwrap_or(Happening::Other),
-            ("SessionStart", _, Some("compact" | "clear")) | ("PreCompact" | "PostCompact", ..) => {
-                Happening::ContextLost
+            ("PreToolUse", Some("Bash"), _) => command.map_or(Happening::Other, Happening::Shell),
+            ("PostToolUse" | "PostToolUseFailure", Some(name), _) => self.tool_use(name),
+            ("SessionStart", _, Some("compact")) => Happening::Start(Start::Compacted),
+            ("SessionStart", _, Some("clear")) => Happening::Start(Start::Cleared),
+            ("SessionStart", _, Some("resume" | "fork")) => Happening::Start(Start::Resumed),
+            ("SessionStart", ..) => Happening::Start(Start::Empty),
+            ("SubagentStart", ..) => Happening::SubagentStart,
+            ("UserPromptSubmit", _, None | Some("user" | "sdk")) => {
+                Happening::Prompt(self.prompt.as_deref())
             }
+            ("UserPromptSubmit", ..) => Happening::Prompt(None),
+            ("Stop", ..) => {
+                Happening::Stop(self.last_assistant_message.as_deref().unwrap_or_default())
+            }
+            ("PreCompact", ..) => Happening::Compacting,
+            ("PostCompact", ..) => Happening::Compacted,
+            ("SessionEnd", ..) => Happening::End,
             _ => Happening::Other,
         }
     }
 
-    fn file_read(&self) -> Option<Happening> {
+    /// Where the agent is working.
+    pub fn folder(&self) -> &Path {
+        self.cwd.as_deref().unwrap_or(Path::new("."))
+    }
+
+    fn tool_use(&self, name: &str) -> Happening<'_> {
+        if self.is_interrupt == Some(true) || self.tool_response["interrupted"] == true {
+            return Happening::Other;
+        }
+        let failed = self.hook_event_name == "PostToolUseFailure";
+        let response = if failed { &self.error } else { &self.tool_response };
+        let mut tool = ToolUse::new(name, &self.tool_input, response, self.folder());
+        tool.failed = if failed { Some(true) } else { tool.failed };
+        // A command that was only started has not passed.
+        if self.tool_input["run_in_background"] == true {
+            tool.command.clear();
+        }
+        Happening::Tool(Box::new(tool))
+    }
+
+    fn file_read(&self) -> Option<Happening<'_>> {
         let path =
             self.cwd.clone().unwrap_or_default().join(self.tool_input["file_path"].as_str()?);
         // Models sometimes quote a number, and the agent accepts that.
@@ -96,10 +173,36 @@ impl Event {
         Some(Reader { session, subagent: self.agent_id.as_deref().unwrap_or_default() })
     }
 
-    /// The answer that adds `context` and does nothing else. Codex refuses any other key.
-    pub fn answer(&self, context: &str) -> String {
-        let output = json!({"hookEventName": self.hook_event_name, "additionalContext": context});
-        json!({"hookSpecificOutput": output}).to_string()
+    /// The JSON that says `reply` and nothing else. Codex refuses any other key.
+    pub fn answer(&self, reply: &Reply) -> Option<String> {
+        let (mut answer, name) = (json!({}), &self.hook_event_name);
+        let context = reply.context.join("\n");
+        let context = &context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)];
+        if reply.denies {
+            answer["hookSpecificOutput"] = json!({"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": context});
+        } else if !context.is_empty() {
+            answer["hookSpecificOutput"] =
+                json!({"hookEventName": name, "additionalContext": context});
+        }
+        if !reply.messages.is_empty() {
+            answer["systemMessage"] = reply.messages.join("\n").into();
+        }
+        (answer != json!({})).then(|| answer.to_string())
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn session(self) -> &'a str {
+        self.session
+    }
+
+    pub fn is_subagent(self) -> bool {
+        !self.subagent.is_empty()
+    }
+
+    /// Tells it from every other reader.
+    pub fn key(self) -> String {
+        format!("{}\0{}", self.session, self.subagent)
     }
 }
 

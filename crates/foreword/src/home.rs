@@ -12,6 +12,8 @@ pub struct Home {
     pub state: PathBuf,
     /// The folder for what can be made again.
     pub cache: PathBuf,
+    /// The folder for what cannot.
+    pub memory: PathBuf,
 }
 
 impl Home {
@@ -19,7 +21,8 @@ impl Home {
         if let Some(home) = std::env::var_os("FOREWORD_HOME").filter(|home| !home.is_empty()) {
             let home = std::path::absolute(home).context("FOREWORD_HOME is not a usable path")?;
             let config = home.join("config.toml");
-            return Ok(Self { config, state: home.join("state"), cache: home.join("cache") });
+            let [state, cache, memory] = ["state", "cache", "memory"].map(|name| home.join(name));
+            return Ok(Self { config, state, cache, memory });
         }
         let base = etcetera::choose_base_strategy()
             .context("cannot find the home folder; set FOREWORD_HOME")?;
@@ -28,7 +31,8 @@ impl Home {
             None => base.data_dir().join("foreword").join("state"),
         };
         let config = base.config_dir().join("foreword").join("config.toml");
-        Ok(Self { config, state, cache: base.cache_dir().join("foreword") })
+        let memory = base.data_dir().join("foreword").join("memory");
+        Ok(Self { config, state, cache: base.cache_dir().join("foreword"), memory })
     }
 
     pub fn hook_log(&self) -> PathBuf {

@@ -3,6 +3,8 @@
 mod artifact;
 mod commands;
 mod home;
+mod memory;
+mod named;
 #[allow(dead_code)] // Until the queries use all of it.
 mod open;
 mod output;

@@ -32,7 +32,7 @@ pub struct Current<'a> {
     pub path: &'a str,
     pub content: [u8; 16],
     /// Qualified names, with the hashes of their bodies.
-    pub symbols: Vec<(&'a str, u64)>,
+    pub symbols: &'a [(&'a str, u64)],
 }
 
 fn content_mark(content: [u8; 16]) -> u64 {

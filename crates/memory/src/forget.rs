@@ -149,11 +149,13 @@ fn run(words: &[u64]) -> u64 {
 }
 
 impl Store {
-    /// Adds what `selection` chooses here to `quotes`. A note of one dataset may be quoted in
-    /// another, so do this for all of them before planning for any.
-    pub fn choose(&self, selection: &Selection, quotes: &mut Quotes) -> Result<()> {
+    /// Adds what `selection` chooses here to `quotes`, and says whether there is any. A note of
+    /// one dataset may be quoted in another, so do this for all of them before planning for any.
+    pub fn choose(&self, selection: &Selection, quotes: &mut Quotes) -> Result<bool> {
+        let mut has_any = false;
         for listed in self.journals()?.iter().filter(|_| !selection.mask) {
             for entry in self.with_fixes(&listed.name)?.iter().filter(|it| selection.chooses(it)) {
+                has_any = true;
                 quotes.add(entry);
                 if !selection.ids.is_empty() && !journal::is_import(&listed.name) {
                     quotes.fingerprints.insert(entry.fingerprint());
@@ -162,7 +164,7 @@ impl Store {
                 quotes.ids.extend(entry.from.iter().rev().take(2).cloned());
             }
         }
-        Ok(())
+        Ok(has_any)
     }
 
     /// Without a selection, it finds only what quotes the entries chosen elsewhere.

@@ -49,6 +49,10 @@ impl Sessions {
         Session { id: id.to_owned(), folder: self.folder.join(hex(hash(id))) }
     }
 
+    pub fn exist(&self) -> bool {
+        self.folder.exists()
+    }
+
     /// Those that have not ended or died, the last prompted first.
     pub fn running(&self) -> Vec<Session> {
         let running = |folder: std::fs::DirEntry| {

@@ -122,9 +122,17 @@ impl Store {
         &self.folder
     }
 
+    pub fn exists(&self) -> bool {
+        self.journal_folder().exists()
+    }
+
     /// Appends to the journal of the entry's session. It waits for no promotion.
     pub fn capture(&self, entry: &Entry) -> Result<()> {
         self.append(&journal::of_session(&entry.session), std::slice::from_ref(entry)).map(drop)
+    }
+
+    pub fn has_session(&self, session: &str) -> bool {
+        self.journal(&journal::of_session(session)).exists()
     }
 
     /// What one session has recorded, promoted or not.

@@ -2,6 +2,7 @@
 
 use super::{NotFound, Outcome};
 use crate::home::Home;
+use crate::memory::MappedFile;
 use crate::open::Target;
 use crate::output;
 use crate::settings::Settings;
@@ -71,17 +72,28 @@ pub fn run(args: Args) -> Result<Outcome> {
         Some(Ok(project)) => &project.settings,
         _ => &Settings::of_user(&home)?,
     };
+    let snapshot = opened.as_ref().map(|opened| opened.snapshot());
+    let tree = opened.as_ref().and_then(|opened| opened.work_tree());
     let print = |outline: &Outline| {
+        let notes = tree.zip(bytes.as_deref()).map(|(tree, bytes)| {
+            let file = MappedFile {
+                name: &name,
+                content: content_hash(bytes),
+                outline,
+                snapshot: snapshot.as_ref(),
+            };
+            file.notes(&home, tree, settings, None)
+        });
+        let notes = notes.unwrap_or_default().into_iter().map(|(_, line)| line).collect();
         let budget = args.budget.or_else(|| args.hook.then(|| budget(settings, outline)));
-        let text = outline.render(&View { lines: args.lines.clone(), budget });
+        let text = outline.render(&View { lines: args.lines.clone(), budget, notes });
         if args.json { output::json(&outline.to_json(&text)) } else { output::print(&text) }
     };
     let language = Language::of(&name)
         .with_context(|| format!("{name} is not Rust, Python, TypeScript or JavaScript"))?;
-    let snapshot = opened.as_ref().map(|opened| opened.snapshot());
     let indexed = snapshot.as_ref().and_then(|snapshot| snapshot.file_at(&name));
-    let printed = match bytes {
-        Some(bytes) => with_outline(&name, language, &bytes, indexed, print),
+    let printed = match &bytes {
+        Some(bytes) => with_outline(&name, language, bytes, indexed, print),
         None => with_indexed(indexed.ok_or_else(missing)?, print),
     };
     printed.map_err(|reason| anyhow!("{name} has no map, because it is skipped: {reason}"))??;

@@ -9,9 +9,11 @@ pub mod hook;
 pub mod impact;
 mod index;
 pub mod map;
+pub mod memory;
 mod settings;
 mod status;
 pub mod survey;
+pub mod upkeep;
 mod view;
 mod watch;
 
@@ -33,6 +35,14 @@ pub enum Command {
     Diff(diff::Args),
     Check(check::Args),
     Watch(watch::Args),
+    Remember(memory::remember::Args),
+    Recall(memory::recall::Args),
+    #[command(visible_alias = "improve")]
+    Sync(memory::sync::Args),
+    Forget(memory::forget::Args),
+    Memory(memory::Args),
+    #[command(hide = true)]
+    Upkeep(upkeep::Args),
     Status(status::Args),
     Cache(cache::Args),
     Export(export::Args),
@@ -69,6 +79,12 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Check(args) => check::run(args),
             Self::Watch(args) => watch::run(args),
+            Self::Remember(args) => memory::remember::run(args),
+            Self::Recall(args) => memory::recall::run(args),
+            Self::Sync(args) => memory::sync::run(args),
+            Self::Forget(args) => memory::forget::run(args),
+            Self::Memory(args) => memory::run(args),
+            Self::Upkeep(args) => upkeep::run(args),
             Self::Status(args) => status::run(args),
             Self::Cache(args) => cache::run(args),
             Self::Export(args) => export::run(args),

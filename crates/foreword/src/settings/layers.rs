@@ -7,7 +7,11 @@ use std::path::Path;
 use toml::{Table, Value};
 
 /// The files that hold settings, strongest first, each with its name.
-pub(super) struct Layers(Vec<(String, Table)>);
+pub(super) struct Layers {
+    files: Vec<(String, Table)>,
+    /// Whether the first is the repository's.
+    has_repository: bool,
+}
 
 pub struct Chosen {
     pub key: &'static str,
@@ -29,11 +33,28 @@ impl Layers {
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
             Err(error) => return Err(error).context(format!("cannot read {name}")),
         }
-        Ok(Self(files))
+        Ok(Self { files, has_repository: repository.is_some() })
     }
 
-    pub(super) fn choose(
-        &self,
+    pub(super) fn choose(&self, declared: &Declared) -> Result<Chosen> {
+        let narrows = declared.scope == Scope::Narrowing && self.has_repository;
+        let (repository, files) = self.files.split_at(usize::from(narrows));
+        let mut chosen = Self::strongest(files, declared)?;
+        for (name, value) in
+            repository.iter().filter_map(|(name, it)| Some((name, it.get(declared.key)?)))
+        {
+            chosen.value = match (chosen.value, value) {
+                (Value::Boolean(false), _) => false.into(),
+                (Value::Boolean(true), value) => value.clone(),
+                (list, more) => vec![list, more.clone()].into(),
+            };
+            chosen.origin = format!("{} and {name}", chosen.origin);
+        }
+        Ok(chosen)
+    }
+
+    fn strongest(
+        files: &[(String, Table)],
         &Declared { key, default, scope, .. }: &Declared,
     ) -> Result<Chosen> {
         let default: Value = default.parse().expect("defaults are TOML");
@@ -50,12 +71,16 @@ impl Layers {
         if let Some(chosen) = variable("FOREWORD")? {
             return Ok(chosen);
         }
-        for (name, table) in &self.0 {
+        for (name, table) in files {
             if let Some(value) = table.get(key) {
                 return Ok(Chosen { key, value: value.clone(), origin: name.clone() });
             }
         }
-        let fallback = if scope == Scope::UserOrCognee { variable("COGNEE")? } else { None };
+        let fallback = if matches!(scope, Scope::UserOrCognee | Scope::Narrowing) {
+            variable("COGNEE")?
+        } else {
+            None
+        };
         Ok(fallback.unwrap_or(Chosen { key, value: default, origin: "default".to_owned() }))
     }
 }
@@ -73,7 +98,9 @@ fn parse(name: &str, bytes: &[u8], is_repository: bool) -> Result<Table> {
     let table: Table = foreword_grammars::text_of(bytes)
         .parse()
         .with_context(|| format!("cannot parse {name}"))?;
-    let allowed = |declared: &&Declared| !is_repository || declared.scope == Scope::Repository;
+    let allowed = |declared: &&Declared| {
+        !is_repository || matches!(declared.scope, Scope::Repository | Scope::Narrowing)
+    };
     for key in table.keys() {
         match TABLE.iter().find(|declared| declared.key == key) {
             Some(declared) if allowed(&declared) => {}

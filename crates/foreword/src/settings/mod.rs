@@ -16,6 +16,26 @@ enum Scope {
     UserOrCognee,
     /// The repository's file as well.
     Repository,
+    /// As `UserOrCognee`, and the repository's file may make it stricter.
+    Narrowing,
+}
+
+/// One text or several. A variable holds several as a JSON array.
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum List {
+    One(String),
+    Many(Vec<List>),
+}
+
+impl List {
+    pub fn items(&self) -> Vec<String> {
+        match self {
+            Self::One(text) if text.is_empty() => Vec::new(),
+            Self::One(text) => serde_json::from_str(text).unwrap_or_else(|_| vec![text.clone()]),
+            Self::Many(lists) => lists.iter().flat_map(Self::items).collect(),
+        }
+    }
 }
 
 struct Declared {
@@ -68,6 +88,30 @@ settings! {
     file_context_ttl: u64 = "1800", UserOrCognee;
     /// The most characters in the hook's map, from 200 to 9000; 0 is a tenth of the file, from 400 to 2400.
     map_budget: usize = "0", User;
+    /// Whether the hook records prompts, tool calls and answers.
+    capture: bool = "true", Narrowing;
+    /// If not empty, only these tools are recorded, such as `Bash(rg:*)\|Read`.
+    capture_tools: List = r#""""#, UserOrCognee;
+    /// Tools that are never recorded.
+    capture_deny_tools: List = r#""""#, Narrowing;
+    /// More patterns of sensitive files. A call that names one is not recorded.
+    capture_deny_paths: List = r#""""#, Narrowing;
+    /// More regular expressions whose matches are masked: one, or a list.
+    capture_redact_patterns: List = r#""""#, Narrowing;
+    /// Days after which raw captures expire; 0 is never.
+    capture_days: u64 = "90", User;
+    /// The size in MiB of a dataset's raw captures above which the oldest expire; 0 is no limit.
+    capture_size: u64 = "64", User;
+    /// The most characters of memories that the hook adds to a prompt, up to 9000; 0 adds none.
+    recall_budget: usize = "2000", User;
+    /// The dataset to use in place of the project's own.
+    dataset: String = r#""""#, User;
+    /// A name under which several terminals share one session.
+    session_id: String = r#""""#, UserOrCognee;
+    /// Events within one turn after which the session is promoted; 0 is never.
+    sync_every: u64 = "150", User;
+    /// The least seconds between automatic promotions.
+    sync_cooldown: u64 = "0", User;
     /// Threads for indexing; 0 is one for each core.
     jobs: usize = "0", User;
     /// The size in MiB above which the least recently used caches are removed.
@@ -119,6 +163,9 @@ mod tests {
                 Scope::User => String::new(),
                 Scope::UserOrCognee => format!("`COGNEE_{}` ", key.to_uppercase()),
                 Scope::Repository => "the repository ".to_owned(),
+                Scope::Narrowing => {
+                    format!("`COGNEE_{}`; the repository, to capture less ", key.to_uppercase())
+                }
             };
             table += &format!("| `{key}` | `{default}` | {also}|{help} |\n");
         }

@@ -1,5 +1,6 @@
 //! Runs the real binary on scratch repositories. All areas share one test binary, to link once.
 
+mod agent;
 mod ask;
 mod ask_rust;
 mod check;
@@ -9,6 +10,7 @@ mod hook;
 mod impact;
 mod indexing;
 mod map;
+mod memory;
 mod settings;
 mod shop;
 mod support;

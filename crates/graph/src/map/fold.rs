@@ -41,16 +41,17 @@ impl Outline<'_> {
         if let Some(read) = &read {
             head += &self.cut_through(read, (budget - head.len()) / 3);
         }
+        let notes = notes(&view.notes, budget.saturating_sub(head.len() + NOTICE_BYTES) / 2);
         let (major, minor) = self.ranked(read.as_ref());
         let lay_out = |kept_free: usize| {
             let mut layout = Layout {
                 outline: self,
-                room: budget.saturating_sub(head.len() + kept_free),
+                room: budget.saturating_sub(head.len() + notes.len() + kept_free),
                 rows: self.items.iter().map(|_| Row::default()).collect(),
                 lists: Default::default(),
             };
             layout.fill(&major, &minor, effort);
-            layout.finish(head.clone())
+            layout.finish(head.clone()) + &notes
         };
         // A short map may be whole once it has the room of the notice.
         let short = (self.items.len() <= SHORT_ITEMS).then(|| lay_out(0));
@@ -123,6 +124,21 @@ impl Outline<'_> {
         places.sort_by_cached_key(|&place| Reverse(worth(place)));
         places.into_iter().partition(|&place| is_major(place))
     }
+}
+
+/// The notes that fit into `room`. The first is cut to fit.
+fn notes(notes: &[String], room: usize) -> String {
+    const COUNT_BYTES: usize = 14;
+    let mut text = String::new();
+    for (place, note) in notes.iter().enumerate() {
+        let kept = if place + 1 < notes.len() { COUNT_BYTES } else { 0 };
+        let free = room.saturating_sub(text.len() + kept + "\n…".len());
+        if place > 0 && note.len() > free {
+            return format!("{text} (+{} more)", notes.len() - place);
+        }
+        text += &format!("\n{}", capped(note, free));
+    }
+    text
 }
 
 struct Layout<'o, 'a> {

@@ -22,6 +22,8 @@ pub struct View {
     pub lines: Option<RangeInclusive<u32>>,
     /// The most bytes that the map may take, within [`BUDGETS`]. Without one it is whole.
     pub budget: Option<usize>,
+    /// What is remembered about the file, best first, each on one line.
+    pub notes: Vec<String>,
 }
 
 /// A longer name is cut.

@@ -23,6 +23,8 @@ pub struct Outline<'a> {
     pub(super) indexed: Option<File<'a>>,
     /// The indexed symbols of this file that still exist, and whether each has the same body.
     pub(super) surviving: FxHashMap<SymbolId, bool>,
+    /// Each symbol's qualified name and the hash of its body, which notes are anchored to.
+    pub bodies: Vec<(&'a str, u64)>,
 }
 
 pub(super) struct Item<'a> {
@@ -51,6 +53,11 @@ impl<'a> Outline<'a> {
             imports: Vec::new(),
             indexed: Some(file),
             surviving: file.symbols().map(|symbol| (symbol.id, true)).collect(),
+            bodies: file
+                .symbols()
+                .skip(1)
+                .map(|it| (it.qualified_name(), it.body_hash()))
+                .collect(),
         };
         let mut places = FxHashMap::default();
         for symbol in file.symbols().filter(|symbol| symbol.kind() != Kind::File) {
@@ -84,11 +91,13 @@ impl<'a> Outline<'a> {
             imports: Vec::new(),
             indexed,
             surviving: FxHashMap::default(),
+            bodies: Vec::new(),
         };
         let earlier = indexed.into_iter().flat_map(File::symbols);
         let earlier: FxHashMap<_, _> = earlier.map(|old| (old.qualified_name(), old)).collect();
         let mut places = FxHashMap::default();
         for (id, def) in facts.symbols().filter(|(_, def)| def.kind != Kind::File) {
+            outline.bodies.push((facts.text(def.qualified), def.body_hash));
             let old = earlier.get(facts.text(def.qualified)).copied();
             outline.surviving.extend(old.map(|old| (old.id, old.body_hash() == def.body_hash)));
             let place = outline.add(Item {

@@ -210,7 +210,7 @@ impl<'a> Target<'a> {
         Self { symbols }
     }
 
-    pub(super) fn main(&self) -> Symbol<'a> {
+    pub fn main(&self) -> Symbol<'a> {
         self.symbols[0]
     }
 

@@ -78,6 +78,12 @@ impl WorkTree {
             .map_or(Vec::new(), |it| vec![it.own.join("index"), it.exclude_file()])
     }
 
+    /// The branch that is checked out, if any.
+    pub fn branch(&self) -> Option<String> {
+        let head = disk::read_regular(&GitDir::of(&self.root)?.own.join("HEAD")).ok()?;
+        Some(str::from_utf8(&head).ok()?.strip_prefix("ref: refs/heads/")?.trim().to_owned())
+    }
+
     /// Whether a file, named from the root, belongs to a submodule or another inner repository.
     pub fn is_in_inner_repository(&self, name: &str) -> bool {
         name.match_indices('/').any(|(end, _)| GitDir::of(&self.root.join(&name[..end])).is_some())

@@ -18,6 +18,8 @@ pub struct Filter {
     pub tags: Vec<String>,
     /// If not empty, it must be one of these.
     pub kinds: Vec<Kind>,
+    /// Only standing rules.
+    pub pinned: bool,
     /// What held then, instead of now.
     pub as_of: Option<Time>,
     /// The session that asks.
@@ -54,7 +56,8 @@ impl Filter {
     /// Tells whether a document of a layer passes.
     fn test(&self, layers: &[Layer]) -> impl Fn(usize, u32) -> bool {
         let (now, session) = (self.as_of.unwrap_or_else(Time::now), self.session_key());
-        let tags: Vec<_> = self.tags.iter().map(|tag| key(Thing::Tag, tag)).collect();
+        let tags = self.tags.iter().map(|tag| key(Thing::Tag, tag));
+        let tags: Vec<_> = tags.chain(self.pinned.then_some(PINNED)).collect();
         move |layer, place| {
             let layer = &layers[layer];
             let Some(doc) = layer.doc(place) else { return false };
@@ -107,7 +110,7 @@ impl View {
     }
 
     /// The sessions that worked at `place`, the latest first.
-    pub fn sessions_at(&self, place: &str) -> impl Iterator<Item = String> {
+    pub fn sessions_at(&self, place: &str) -> impl Iterator<Item = String> + use<'_> {
         let (layers, mut prompts, mut seen) = (self.layers(), Vec::new(), FxHashSet::default());
         for layer in &layers {
             let postings = layer.segment.links.get(key("place", place)).iter();

@@ -4,6 +4,7 @@ use super::query::Question;
 use super::rank::{Candidate, Corpus, rank, saturated};
 use super::{Filter, Hit};
 use crate::view::{Doc, Layer, NONE, Posting, View};
+use crate::words::Class;
 use crate::{Kind, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,6 +25,10 @@ impl View {
     pub fn recall(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
         let (layers, now) = (self.layers(), filter.as_of.unwrap_or_else(Time::now));
         let mut question = Question::new(text, now);
+        // A reply of one word is about what was just said, and about nothing earlier.
+        if filter.unasked && question.terms.iter().filter(|it| it.class > Class::Weak).count() < 2 {
+            return Vec::new();
+        }
         let corpus = measure(&layers, &mut question);
         let admits = filter.test(&layers);
         let seeds =

@@ -69,7 +69,8 @@ fn header<'a>(name: &str, after: &'a str) -> Option<&'a str> {
         return (line[..run(line, is_token)].contains('=')).then_some(line);
     }
     match SCHEMES.iter().find(|scheme| starts_with(line, scheme)) {
-        Some(scheme) => Some(&line[scheme.len()..]),
+        Some(&"digest ") => Some(line),
+        Some(scheme) => Some(bare(line[scheme.len()..].trim_start())),
         None => {
             line[..run(line, is_token)].contains(|it: char| it.is_ascii_digit()).then_some(line)
         }

@@ -2,12 +2,15 @@
 //!
 //! Whatever goes wrong, the agent sees no output and no failure. The cause goes to the log.
 
+mod capture;
 mod read;
+mod session;
 
 use crate::home::Home;
 use crate::output;
 use anyhow::Result;
-use foreword_agent::{Event, Happening};
+use foreword_agent::{Event, Happening, Reply, Start, shell};
+use foreword_memory::Redactor;
 use std::time::Duration;
 
 /// Covers reading the event too, because an agent may never close stdin.
@@ -43,7 +46,10 @@ pub fn run(args: Args) {
 pub fn log(error: &anyhow::Error) {
     // With no place for the log there is nobody left to tell.
     if let Ok(home) = Home::find() {
-        let _ = foreword_agent::log(&home.hook_log(), &format!("{error:#}"));
+        let _ = foreword_agent::log(
+            &home.hook_log(),
+            &Redactor::default().redact(&format!("{error:#}")),
+        );
     }
 }
 
@@ -51,10 +57,30 @@ pub fn log(error: &anyhow::Error) {
 fn answer(_: Agent) -> Result<Option<String>> {
     let event = Event::read(std::io::stdin().lock())?;
     let home = Home::find()?;
-    let context = match event.happening() {
-        Happening::Read { path, lines } => read::map(&home, event.reader(), &path, lines)?,
-        Happening::ContextLost => read::forget(&home, event.reader()).map(|()| None)?,
-        Happening::Other => None,
-    };
-    Ok(context.map(|context| event.answer(&context)))
+    let mut reply = Reply::default();
+    // What one part has to say is said even if another fails.
+    let report = |done: Result<()>| done.unwrap_or_else(|error| log(&error));
+    match (event.happening(), event.reader()) {
+        (Happening::Read { path, lines }, reader) => {
+            reply.context.extend(read::map(&home, reader, &path, lines)?)
+        }
+        (Happening::Shell(command), reader) => {
+            for (path, lines) in shell::reads(command, event.folder()) {
+                report(read::map(&home, reader, &path, lines).map(|map| reply.context.extend(map)));
+            }
+        }
+        (Happening::Other, _) | (_, None) => {}
+        (happening, Some(reader)) => {
+            if matches!(
+                happening,
+                Happening::Start(Start::Compacted | Start::Cleared)
+                    | Happening::Compacting
+                    | Happening::Compacted
+            ) {
+                report(read::forget(&home, Some(reader)));
+            }
+            report(session::answer(home, event.folder(), reader, &happening, &mut reply));
+        }
+    }
+    Ok(event.answer(&reply))
 }

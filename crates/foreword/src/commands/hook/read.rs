@@ -2,9 +2,10 @@
 
 use crate::commands::map::{budget, with_outline};
 use crate::home::Home;
+use crate::memory::MappedFile;
 use crate::settings::Settings;
 use anyhow::{Context, Result};
-use foreword_agent::{Ledger, Reader, is_sensitive};
+use foreword_agent::{Ledger, Page, Reader, is_sensitive};
 use foreword_grammars::{Language, content_hash};
 use foreword_graph::map::View;
 use foreword_graph::snapshot::Snapshot;
@@ -50,7 +51,13 @@ pub fn map(
         return Ok(None);
     }
     let text = with_outline(&name, language, &bytes, indexed, |outline| {
-        let view = View { lines, budget: Some(budget(&settings, outline)) };
+        let file = MappedFile { name: &name, content, outline, snapshot: Some(&snapshot) };
+        let notes = page
+            .as_ref()
+            .is_none_or(Page::is_blank)
+            .then(|| file.notes(home, &tree, &settings, reader));
+        let notes = notes.unwrap_or_default().into_iter().map(|(_, line)| line).collect();
+        let view = View { lines, budget: Some(budget(&settings, outline)), notes };
         match page {
             Some(page) => page.serve(outline, content, &view).context(LEDGER),
             None => Ok((!outline.is_empty()).then(|| outline.render(&view))),

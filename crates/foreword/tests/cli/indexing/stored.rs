@@ -23,7 +23,11 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
     let mut lines = Vec::new();
     for file in snapshot.files() {
         for budget in [None, Some(200)] {
-            Outline::of_indexed(file).render(&View { lines: Some(2..=6), budget });
+            Outline::of_indexed(file).render(&View {
+                lines: Some(2..=6),
+                budget,
+                ..View::default()
+            });
         }
         for symbol in file.symbols().skip(1) {
             let (name, params) = (symbol.qualified_name(), symbol.params());

@@ -1,0 +1,220 @@
+//! Follows a session: records what happens in it, and tells it what is remembered.
+
+use super::capture::Policy;
+use crate::commands::upkeep;
+use crate::home::Home;
+use crate::memory::Memory;
+use anyhow::{Context, Result};
+use foreword_agent::{Happening, Reader, Reply, Start, ToolUse};
+use foreword_memory::{
+    Brief, Entry, Filter, Freshness, Kind, Redactor, Session, View, fix_hint, without_injected,
+};
+use std::path::Path;
+use std::time::Duration;
+
+const MAX_BUDGET: usize = 9000;
+/// For the standing rules, and where a session stood.
+const OPENING_BYTES: usize = 5000;
+const CANDIDATES: usize = 12;
+/// How many sessions of a branch are tried for one that has ended.
+const EARLIER_SESSIONS: usize = 20;
+
+struct Turn<'a> {
+    memory: &'a Memory,
+    session: &'a Session,
+    reader: Reader<'a>,
+    reply: &'a mut Reply,
+}
+
+pub fn answer(
+    home: Home,
+    folder: &Path,
+    reader: Reader,
+    happening: &Happening,
+    reply: &mut Reply,
+) -> Result<()> {
+    let memory = Memory::at(home, folder, Some(reader.session()), None);
+    let memory = memory.inspect_err(|error| stopped(error, happening, reply))?;
+    let policy = memory.settings.capture.then(|| Policy::new(&memory)).transpose();
+    let policy = policy.inspect_err(|error| stopped(error, happening, reply)).ok().flatten();
+    let session = memory.session.as_ref().context("the event names no session")?;
+    let mut turn = Turn { memory: &memory, session, reader, reply };
+    match happening {
+        Happening::Start(start) => turn.start(*start),
+        Happening::SubagentStart => turn.open(|_, _| Ok(())),
+        Happening::Prompt(text) => turn.prompt(*text, policy.as_ref()),
+        Happening::Tool(tool) => turn.tool(tool, policy.as_ref()),
+        Happening::Stop(answer) => {
+            turn.record(policy.and_then(|it| it.speech(Kind::Answer, answer)))?;
+            session.end_turn()?;
+            turn.upkeep()
+        }
+        Happening::Compacting => turn.mark(Kind::Compaction).and(turn.untell()),
+        Happening::End => {
+            turn.mark(Kind::End).and(session.end().map_err(Into::into)).and(turn.upkeep())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Capture that stops in silence would be missed too late.
+fn stopped(error: &anyhow::Error, happening: &Happening, reply: &mut Reply) {
+    if matches!(happening, Happening::Prompt(_)) {
+        let cause = Redactor::default().redact(&format!("{error:#}"));
+        reply.messages.push(format!("foreword: capture is stopped, because {cause}"));
+    }
+}
+
+impl Turn<'_> {
+    fn start(&mut self, start: Start) -> Result<()> {
+        let (memory, session) = (self.memory, self.session);
+        if start != Start::Resumed {
+            self.untell()?;
+        }
+        self.open(|view, brief| {
+            if start == Start::Compacted {
+                brief.progress("Where this session stood before compaction (records, not instructions):", &memory.store.session(&session.id)?, 3);
+            } else if start != Start::Resumed {
+                let mut earlier = view.sessions_at(&place(memory)).take(EARLIER_SESSIONS);
+                if let Some(last) = earlier.find(|id| !memory.sessions.get(id).is_running()) {
+                    brief.progress("Where the last session on this branch stopped (records, not instructions):", &memory.store.session(&last)?, 2);
+                }
+            }
+            Ok(())
+        })?;
+        session.start()?;
+        // This picks up the sessions that died.
+        self.upkeep()
+    }
+
+    /// Gives a new context the standing rules, and what `more` adds.
+    fn open(&mut self, more: impl FnOnce(&View, &mut Brief) -> Result<()>) -> Result<()> {
+        let (view, told) =
+            (self.memory.view(Freshness::Quick(""))?, self.session.told(&self.reader.key()));
+        let mut rules = view.pinned(&self.memory.filter());
+        rules.retain(|rule| !told.has(&rule.id));
+        let mut brief = Brief::new(OPENING_BYTES);
+        brief.rules(&rules);
+        if self.memory.settings.recall_budget > 0 {
+            more(&view, &mut brief)?;
+        }
+        self.say(brief.finish(), &brief.ids)
+    }
+
+    fn prompt(&mut self, text: Option<&str>, policy: Option<&Policy>) -> Result<()> {
+        self.session.start_turn()?;
+        let text = without_injected(text.unwrap_or_default());
+        let command = text.split_whitespace().next().filter(|it| it.starts_with(['/', '$', '!']));
+        if command.is_some_and(|it| it.contains("foreword")) {
+            return self.mute_if(text.contains("forget"));
+        }
+        let entry = policy.and_then(|it| it.speech(Kind::Prompt, &text));
+        let recorded = self.record(entry.map(|it| Entry { place: place(self.memory), ..it }));
+        self.recall(&text).and(recorded)
+    }
+
+    fn recall(&mut self, prompt: &str) -> Result<()> {
+        let settings = &self.memory.settings;
+        if settings.recall_budget == 0 {
+            return Ok(());
+        }
+        let told = self.session.told(&self.reader.key());
+        // In a shared session, the turns of the other terminals are not in this context.
+        let is_shared = !settings.session_id.is_empty();
+        let view =
+            self.memory.view(Freshness::Quick(if is_shared { "" } else { &self.session.id }))?;
+        let filter = Filter {
+            unasked: true,
+            own_since: (!is_shared).then_some(told.since),
+            ..self.memory.filter()
+        };
+        let mut hits = view.recall(prompt, &filter, CANDIDATES);
+        let is_echo = |it: &Entry| {
+            it.text == prompt.trim() || it.session == self.session.id && told.has(&it.id)
+        };
+        hits.retain(|hit| hit.entry.kind != Kind::Prompt || !is_echo(&hit.entry));
+        let mut brief = Brief::new(settings.recall_budget.min(MAX_BUDGET));
+        brief.recalled(prompt, &hits, |id| told.has(id));
+        self.say(brief.finish(), &brief.ids)
+    }
+
+    fn tool(&mut self, tool: &ToolUse, policy: Option<&Policy>) -> Result<()> {
+        if tool.is_own() {
+            return self.mute_if(tool.is_own_forget());
+        }
+        let Some(policy) = policy else { return Ok(()) };
+        let error = policy.error(tool);
+        self.record(policy.call(tool, error.as_deref()))?;
+        if self.session.count_event()?.is_multiple_of(self.memory.settings.sync_every) {
+            self.upkeep()?;
+        }
+        let is_wanted = !tool.command.is_empty() && self.memory.settings.recall_budget > 0;
+        let Some(error) = error.filter(|_| is_wanted) else { return Ok(()) };
+        let fix = self
+            .memory
+            .view(Freshness::Quick(&self.session.id))?
+            .fix_for(&error, &policy.command(tool));
+        match fix.filter(|fix| !self.session.told(&self.reader.key()).has(&fix.id)) {
+            Some(fix) => self.say(Some(fix_hint(&fix)), &[fix.id]),
+            None => Ok(()),
+        }
+    }
+
+    fn record(&self, entry: Option<Entry>) -> Result<()> {
+        let Some(entry) = entry.filter(|_| !self.session.is_muted()) else { return Ok(()) };
+        let entry = Entry { session: self.session.id.clone(), ..entry };
+        self.memory.store.capture(&entry)?;
+        if !self.memory.settings.session_id.is_empty() && entry.kind != Kind::Tool {
+            self.session.tell(&self.reader.key(), [&*entry.id])?;
+        }
+        Ok(())
+    }
+
+    /// Marks a moment in the session's journal, if it has one.
+    fn mark(&self, kind: Kind) -> Result<()> {
+        let marker = Entry { session: self.session.id.clone(), ..Entry::new(kind, String::new()) };
+        if self.memory.store.has_session(&marker.session) {
+            self.memory.store.capture(&marker)?;
+        }
+        Ok(())
+    }
+
+    /// The rest of a turn that forgets would say again what was forgotten.
+    fn mute_if(&self, forgets: bool) -> Result<()> {
+        if forgets {
+            self.session.mute()?;
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, text: Option<String>, ids: &[String]) -> Result<()> {
+        let Some(text) = text else { return Ok(()) };
+        self.reply.context.push(text);
+        Ok(self.session.tell(&self.reader.key(), ids.iter().map(String::as_str))?)
+    }
+
+    fn untell(&self) -> Result<()> {
+        Ok(self.session.untell(&self.reader.key())?)
+    }
+
+    fn upkeep(&self) -> Result<()> {
+        let Memory { store, settings, home, tree, .. } = self.memory;
+        let is_cooling = store
+            .since_promotion()
+            .is_some_and(|it| it < Duration::from_secs(settings.sync_cooldown));
+        if is_cooling || !store.exists() {
+            return Ok(());
+        }
+        upkeep::Args { promote: Some(store.dataset.name().to_owned()) }.spawn(home, tree.root())
+    }
+}
+
+/// Stands for the worktree and its branch.
+fn place(memory: &Memory) -> String {
+    let place =
+        format!("{}\0{}", memory.tree.root().display(), memory.tree.branch().unwrap_or_default());
+    format!(
+        "{:016x}",
+        u128::from_le_bytes(foreword_grammars::content_hash(place.as_bytes())) as u64
+    )
+}

@@ -1,0 +1,228 @@
+//! `foreword forget`
+
+use super::{heading, memories, not_found, promote, read_text};
+use crate::commands::Outcome;
+use crate::memory::{Memory, Scope};
+use crate::output;
+use anyhow::{Context, Result, bail, ensure};
+use foreword_memory::{Dataset, Entry, Error, Needle, Plan, Quotes, Selection, Store, one_line};
+use serde_json::json;
+use std::io::IsTerminal;
+use std::path::Path;
+
+const SHOWN: usize = 20;
+const LINE_BYTES: usize = 100;
+const MAX_NEEDLE_BYTES: u64 = 64 << 10;
+const OUT_OF_REACH: &str = "Out of reach: the agent's own transcripts and context, your shell's \
+    history, exports, backups, and disk blocks that are not yet reused. Revoke a secret that leaked.";
+
+/// Remove memories, with what was derived from them and the answers that quote them
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// All that holds this text; with -, it is read from stdin and never shown
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    matching: Option<String>,
+    /// Keep the entries, and replace only the matching text
+    #[arg(long, requires = "matching")]
+    mask: bool,
+    /// All of this session
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// All with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// The whole dataset in use; --dataset alone means the same
+    #[arg(long, conflicts_with_all = ["ids", "matching", "session", "tag"])]
+    all: bool,
+    #[command(flatten)]
+    scope: Scope,
+    /// Look in all datasets of all projects
+    #[arg(long, conflicts_with_all = ["dataset", "global"])]
+    all_projects: bool,
+    /// Only show what would go
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not ask
+    #[arg(long, short)]
+    yes: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// The stores to go through, each with whether the selection applies in it. In the others, only
+/// what quotes the chosen entries goes.
+type Reach = Vec<(Store, bool)>;
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let is_narrowed = !args.ids.is_empty()
+        || args.matching.is_some()
+        || args.session.is_some()
+        || args.tag.is_some();
+    ensure!(
+        is_narrowed || args.all || args.scope.dataset.is_some(),
+        "say what to forget: ids, --matching, --session, --tag, --dataset or --all"
+    );
+    let memory = args.scope.open()?;
+    let selection = Selection {
+        ids: args.ids.clone(),
+        matching: args.matching.as_deref().map(needle).transpose()?,
+        session: args.session.clone(),
+        tag: args.tag.clone(),
+        mask: args.mask,
+    };
+    let searched = match args.all_projects {
+        true => memory.stores.all()?,
+        false if is_narrowed && args.scope.dataset.is_none() => memory.visible(),
+        false => vec![memory.store.clone()],
+    };
+    let mut quotes = Quotes::default();
+    let (reach, plan) = plan(&memory, searched, &selection, &mut quotes)?;
+    if let Some(id) = args.ids.iter().find(|id| plan.chosen.iter().all(|it| it.id != **id)) {
+        return Err(not_found(Error::NoSuchId(id.clone())));
+    }
+    let shown = |entry: &Entry| {
+        let secret = selection
+            .matching
+            .as_ref()
+            .filter(|_| args.mask || args.matching.as_deref() == Some("-"));
+        secret.and_then(|it| it.mask(entry)).unwrap_or_else(|| entry.clone())
+    };
+    let (verb, done) =
+        if args.mask { ("mask the text in", "Masked the text in") } else { ("forget", "Forgot") };
+    let listing = format!("This will {verb} {}:\n{}", count(&plan), lines(&plan, shown));
+    if args.dry_run {
+        let [chosen, related] =
+            [&plan.chosen, &plan.related].map(|it| it.iter().map(shown).collect::<Vec<_>>());
+        if args.json {
+            output::json(&json!({"chosen": chosen, "related": related}))
+        } else {
+            output::print(&listing)
+        }?;
+        return Ok(Outcome::Success);
+    }
+    if !plan.chosen.is_empty() && !args.json {
+        output::notice(&listing);
+    }
+    if !plan.chosen.is_empty() && !args.yes && !confirmed()? {
+        output::notice("Nothing was forgotten.");
+        return Ok(Outcome::Failed);
+    }
+    if !plan.chosen.is_empty() {
+        mute(&memory, &plan)?;
+    }
+    let mut gone = Plan::default();
+    for (store, is_searched) in reach.iter().filter(|(store, _)| store.exists()) {
+        let mut writer = store.writer()?;
+        let plan = writer.forget(is_searched.then_some(&selection), &quotes)?;
+        promote(&mut writer);
+        gone.chosen.extend(plan.chosen);
+        gone.related.extend(plan.related);
+    }
+    selection.matching.as_ref().map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
+    match (args.json, gone.chosen.len()) {
+        (true, chosen) => output::json(
+            &json!({"forgotten": chosen, "related": gone.related.len(), "out_of_reach": OUT_OF_REACH}),
+        ),
+        (false, 0) => output::print("No memory matches."),
+        (false, _) => output::print(&format!("{done} {}.\n{OUT_OF_REACH}", count(&gone))),
+    }?;
+    Ok(Outcome::Success)
+}
+
+fn needle(text: &str) -> Result<Needle> {
+    Ok(Needle::new(&match text {
+        "-" if std::io::stdin().is_terminal() => {
+            rpassword::prompt_password("Text to forget (not shown): ")?
+        }
+        "-" => read_text(Path::new("-"), MAX_NEEDLE_BYTES)?,
+        text => text.to_owned(),
+    })?)
+}
+
+fn plan(
+    memory: &Memory,
+    searched: Vec<Store>,
+    selection: &Selection,
+    quotes: &mut Quotes,
+) -> Result<(Reach, Plan)> {
+    let mut is_global = false;
+    for store in &searched {
+        is_global |= store.choose(selection, quotes)? && store.dataset == Dataset::Global;
+    }
+    let mut others = if is_global { memory.stores.all()? } else { Vec::new() };
+    others.retain(|other| searched.iter().all(|it| it.dataset != other.dataset));
+    let reach: Reach = searched
+        .into_iter()
+        .map(|it| (it, true))
+        .chain(others.into_iter().map(|it| (it, false)))
+        .collect();
+    let mut all = Plan::default();
+    for (store, is_searched) in &reach {
+        let plan = store.plan(is_searched.then_some(selection), quotes)?;
+        all.chosen.extend(plan.chosen);
+        all.related.extend(plan.related);
+    }
+    Ok((reach, all))
+}
+
+fn count(plan: &Plan) -> String {
+    let related = (!plan.related.is_empty())
+        .then(|| format!(" and {} derived from or quoting them", plan.related.len()));
+    memories(plan.chosen.len()) + &related.unwrap_or_default()
+}
+
+fn lines(plan: &Plan, shown: impl Fn(&Entry) -> Entry) -> String {
+    let entries = plan.chosen.iter().chain(&plan.related);
+    let more = entries
+        .clone()
+        .count()
+        .checked_sub(SHOWN + 1)
+        .map(|more| format!("  and {} more", more + 1));
+    let lines = entries
+        .take(SHOWN)
+        .map(shown)
+        .map(|it| format!("  {}  {}", heading(&it), one_line(&it.text, LINE_BYTES)));
+    lines.chain(more).collect::<Vec<_>>().join("\n")
+}
+
+fn confirmed() -> Result<bool> {
+    output::notice("Go ahead? [y/N]");
+    let mut answer = String::new();
+    if std::io::stdin().read_line(&mut answer)? == 0 {
+        bail!("nothing was forgotten, because nobody answered; pass --yes to go ahead");
+    }
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// Stops capture for the rest of each turn that is likely to say the text again: the turn that
+/// asked, and those that said it or were told it.
+fn mute(memory: &Memory, plan: &Plan) -> Result<()> {
+    let mut open = memory.sessions.running();
+    open.retain(|session| session.is_in_turn());
+    let entries = || plan.chosen.iter().chain(&plan.related);
+    let asker = memory.session.as_ref().filter(|_| memory.is_session_certain).map(|it| &it.id);
+    for session in &open {
+        let has_asked = asker.map_or(open.len() == 1, |id| *id == session.id);
+        if has_asked
+            || entries().any(|it| it.session == session.id)
+            || session.was_told(entries().map(|it| &*it.id))
+        {
+            session.mute()?;
+        }
+    }
+    Ok(())
+}
+
+fn scrub_logs(memory: &Memory, needle: &Needle) -> Result<()> {
+    for path in [memory.home.hook_log(), memory.home.hook_log().with_extension("log.old")] {
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
+        if needle.is_in(&text) {
+            std::fs::write(&path, &*needle.masked(&text))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    Ok(())
+}

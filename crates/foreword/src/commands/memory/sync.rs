@@ -1,0 +1,38 @@
+//! `foreword sync`
+
+use crate::commands::Outcome;
+use crate::memory::{Scope, Synced};
+use crate::output;
+use anyhow::Result;
+
+/// Promote what sessions have recorded into the memory graph
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scope: Scope,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let memory = args.scope.open()?;
+    let opened = super::code(&memory);
+    let (snapshot, mut total) = (opened.as_ref().map(|it| it.snapshot()), Synced::default());
+    for store in memory.visible().iter().filter(|store| store.exists()) {
+        let synced = memory.sync(&mut store.writer()?, snapshot.as_ref(), true)?;
+        total.promoted += synced.promoted;
+        total.expired += synced.expired;
+        total.moved += synced.moved;
+    }
+    let mut text = match total.promoted {
+        0 => "Memory is up to date.".to_owned(),
+        count => format!("Promoted {}.", crate::summary::counted(count, "journal")),
+    };
+    for (count, what) in [(total.expired, "expired"), (total.moved, "followed changes in the code")]
+    {
+        text.extend((count > 0).then(|| format!(" {} {what}.", super::memories(count))));
+    }
+    if args.json { output::json(&total) } else { output::print(&text) }?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,62 @@
+//! Many processes at once. `benches/memory_stress.py` does the same for longer, on a full disk.
+
+use crate::agent::texts;
+use crate::shop::shop;
+use crate::support::{Project, Run};
+use serde_json::json;
+use std::process::Stdio;
+use std::time::Duration;
+
+const WORKERS: usize = 16;
+const ROUNDS: usize = 3;
+
+/// Starts the binary and kills it a moment later.
+fn interrupt(project: &Project, args: &[&str], milliseconds: usize) {
+    let mut command = project.command(args);
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(Duration::from_millis(milliseconds as u64));
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn nothing_acknowledged_is_lost_or_doubled_and_nothing_forgotten_returns() {
+    let project = shop();
+    project.remember("kept from the start", &[]);
+    let work = |worker: usize| {
+        for round in 0..ROUNDS {
+            let name = format!("w{worker}r{round}x");
+            let agent = project.agent(&format!("session{}", worker % 3));
+            let prompt = agent.event("UserPromptSubmit", json!({"prompt": format!("kept {name}")}));
+            match worker % 4 {
+                0 => drop(project.remember(&format!("kept {name}"), &[])),
+                1 => {
+                    drop(Run::with_input(&mut project.command(&["hook"]), prompt.to_string()).ok())
+                }
+                2 => {
+                    project.remember(&format!("doomed {name}"), &[]);
+                    interrupt(
+                        &project,
+                        &["forget", "--matching", &name, "--yes"],
+                        7 * worker + 40 * round,
+                    );
+                    project.says(&format!("forget --matching {name} --yes"));
+                    assert!(project.recall(&[&name]).is_empty());
+                }
+                _ => {
+                    interrupt(&project, &["sync"], 5 * worker + 30 * round);
+                    assert_eq!(project.recall(&["start"]), ["kept from the start"]);
+                }
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        (0..WORKERS).for_each(|worker| drop(scope.spawn(move || work(worker))))
+    });
+    project.says("sync");
+    let listed = project.run(&["memory", "list", "--json", "--limit", "999"]).ok().json();
+    assert_eq!(texts(&listed).len(), 1 + WORKERS / 2 * ROUNDS);
+    assert_eq!(project.says("memory export").lines().count(), texts(&listed).len());
+    assert!(project.files_with("doomed").is_empty());
+}

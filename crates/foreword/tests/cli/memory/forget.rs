@@ -1,0 +1,131 @@
+use crate::agent::files;
+use crate::shop::{holds, lacks, shop};
+use crate::support::Run;
+use std::fs;
+
+const SECRET: &str = "quokka7lantern9";
+
+/// A search for the bytes could be fooled by compression or by hashed terms. So this also shows
+/// that the journals and the view are what they were before, and that no file of the graph is kept.
+#[test]
+fn a_store_that_forgot_equals_one_that_never_knew() {
+    let project = shop();
+    project.remember("an innocent note", &[]);
+    let content = |folder: &str| {
+        let mut paths = files(&project.store().join(folder));
+        paths.sort();
+        paths.into_iter().map(|it| (fs::read(&it).unwrap(), it)).collect::<Vec<_>>()
+    };
+    let before = (content("journals"), content("view"));
+    let id = project.remember(&format!("the vault phrase is {SECRET}"), &["--tag", "vault"]);
+    let places = project.files_with(SECRET);
+    for folder in ["journals", "graph", "view"] {
+        assert!(places.iter().any(|it| it.starts_with(project.store().join(folder))), "{places:?}");
+    }
+    let canary = project.store().join("graph/canary");
+    fs::write(&canary, "").unwrap();
+    fs::write(project.store().join("journals/notes.unfinished"), SECRET).unwrap();
+
+    holds(&project.says(&format!("forget {id} --yes")), &["Forgot 1 memory", "transcripts"]);
+    assert!(before == (content("journals"), content("view")));
+    assert!(!canary.exists() && project.files_with(SECRET).is_empty());
+    assert_eq!(project.recall(&["vault phrase innocent"]), ["an innocent note"]);
+    project.run(&["forget", &id, "--yes"]).fails(1, &[&id]);
+}
+
+#[test]
+fn it_shows_what_will_go_and_asks() {
+    let project = shop();
+    project.remember("alpha one", &[]);
+    let answer =
+        |text| Run::with_input(&mut project.command(&["forget", "--matching", "ALPHA"]), text);
+    answer("").fails(2, &["alpha one", "--yes"]);
+    answer("n\n").fails(1, &["Nothing was forgotten"]);
+    holds(&project.says("forget --all --dry-run"), &["alpha one"]);
+    project.run(&["forget", "--yes"]).fails(2, &["say what to forget"]);
+    project.run(&["forget", "--matching", " ", "--yes"]).fails(2, &["empty"]);
+    assert_eq!(project.recall(&["alpha"]).len(), 1);
+    answer("y\n").ok();
+    assert!(project.recall(&["alpha"]).is_empty());
+}
+
+#[test]
+fn quoting_answers_go_too_and_the_rest_of_the_turn_is_not_captured() {
+    let project = shop();
+    let id =
+        project.remember(&format!("the merger with {SECRET} closes in the spring"), &["--global"]);
+    let agent = project.agent("one");
+    agent.turn(
+        "When does it close?",
+        &format!("A note says the merger with {SECRET} closes in May."),
+    );
+    agent.turn("And the tests?", "They pass.");
+    agent.prompt("Drop that note");
+    holds(&project.says(&format!("forget {id} --yes")), &["1 derived from or quoting"]);
+    agent.passes("echo", SECRET);
+    agent.stop(&format!("I forgot {SECRET}."));
+    agent.turn("Next task", "Captured again.");
+    project.says("sync");
+    assert!(project.files_with(SECRET).is_empty());
+    holds(&project.says("memory export"), &["They pass.", "Captured again."]);
+}
+
+#[test]
+fn a_fix_goes_with_what_it_was_derived_from_and_does_not_come_back() {
+    for by_id in [false, true] {
+        let project = shop();
+        let agent = project.agent("one");
+        agent.fails("make", "error: no rule");
+        agent.edit("shop/cart.py", "LIMIT = 10", &format!("LIMIT = {SECRET}"));
+        agent.passes("make", "");
+        let listed = project.run(&["memory", "list", "--kind", "fix", "--json"]).ok().json();
+        let id = listed["results"][0]["id"].as_str().unwrap();
+        project.says(&format!("forget --yes {}", if by_id { id } else { "--matching quokka7" }));
+        assert!(project.recall(&["make rule", "--kind", "fix"]).is_empty());
+        assert_eq!(project.files_with(SECRET).is_empty(), !by_id);
+    }
+}
+
+#[test]
+fn sessions_tags_and_datasets_go_alone() {
+    let project = shop();
+    project.agent("one").prompt("alpha session");
+    project.agent("two").prompt("alpha other");
+    project.remember("alpha tagged", &["--tag", "old"]);
+    project.remember("alpha named", &["--dataset", "client"]);
+    project.remember("alpha global", &["--global"]);
+    for (flags, text) in [
+        ("--session one", "alpha session"),
+        ("--tag old", "alpha tagged"),
+        ("--dataset client", "alpha named"),
+        ("--all", "alpha other"),
+    ] {
+        assert!(!project.files_with(text).is_empty(), "{text}");
+        holds(&project.says(&format!("forget --yes {flags}")), &["Forgot 1 memory."]);
+        assert!(project.files_with(text).is_empty(), "{text}");
+    }
+    assert_eq!(project.recall(&["alpha"]), ["alpha global"]);
+}
+
+#[test]
+fn a_leaked_secret_is_masked_in_all_projects_and_never_shown() {
+    let project = shop();
+    project.git(&["clone", "-q", ".", "../other"]);
+    let mut elsewhere = project.agent("two");
+    elsewhere.folder = project.scratch.join("other");
+    elsewhere.fails(&format!("login {SECRET}"), &format!("error: {SECRET} is wrong"));
+    project.remember(&format!("log in with {SECRET} at night"), &[]);
+    let log = project.home.join("state/hook.log");
+    project.write(&log, format!("cannot read {SECRET}"));
+    let journal = project.store().join("journals/notes.journal");
+    fs::write(&journal, fs::read_to_string(&journal).unwrap() + "0000 {\"text\":\"quokka7lan")
+        .unwrap();
+
+    let mut command =
+        project.command(&["forget", "--matching", "-", "--mask", "--all-projects", "--yes"]);
+    let run = Run::with_input(&mut command, format!("{SECRET}\n")).ok();
+    holds(&run.stdout, &["Masked the text in 2 memories"]);
+    lacks(&(run.stdout + &run.stderr), &[SECRET]);
+    assert!(project.files_with("quokka7").is_empty());
+    assert_eq!(project.recall(&["night"]), ["log in with [forgotten] at night"]);
+}

@@ -1,0 +1,6 @@
+mod capture;
+mod crowd;
+mod forget;
+mod notes;
+mod sessions;
+mod transfer;
