@@ -10,10 +10,22 @@ use crate::words::Class;
 use crate::{Kind, Time};
 use rustc_hash::FxHashMap;
 
-pub fn p(name: &str, default: f32) -> f32 {
-    thread_local!(static ALL: FxHashMap<String, f32> = std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("FOREWORD_P_")?.to_owned(), v.parse().ok()?))).collect());
-    ALL.with(|all| all.get(name).copied().unwrap_or(default))
-}
+/// BM25's `k1` and `b`. Turns are short, and a repeated word adds little.
+const SATURATION: f32 = 0.7;
+const LENGTH_SHARE: f32 = 0.4;
+/// What a neighbour's terms count for: the question that a turn replies to, the other turns
+/// before it, and those after it.
+const ASKED_SHARE: f32 = 0.7;
+const BEFORE_SHARE: f32 = 0.3;
+const AFTER_SHARE: f32 = 0.2;
+/// The most that a session adds by holding all terms somewhere.
+const SESSION_BONUS: f32 = 0.7;
+/// The share of the best score on a file or symbol that goes to the others on it.
+const CODE_SHARE: f32 = 0.15;
+/// How much of the question a relevant candidate meets: with several matches a multiple of the
+/// root of what is asked, and with one match a share of it.
+const DEMAND: f32 = 0.8;
+const LONE_DEMAND: f32 = 0.6;
 
 /// The whole that the candidates were drawn from.
 pub struct Corpus {
@@ -51,8 +63,8 @@ impl Corpus {
         let documents = self.documents as f32 + 30.0;
         let rarity = (1.0 + documents / (term.documents as f32 + 0.5)).ln();
         let worth = match term.class {
-            _ if term.is_author => p("AT", 0.1),
-            Class::Letter | Class::Weak => p("WK", 0.3),
+            _ if term.is_author => 0.3,
+            Class::Letter | Class::Weak => 0.3,
             Class::Part => 0.6,
             Class::Word | Class::Identifier => 1.0,
         };
@@ -61,14 +73,13 @@ impl Corpus {
 
     /// A count, scaled for the length of its document.
     pub fn density(&self, count: u8, length: u16) -> f32 {
-        let b = p("B", 0.4);
-        f32::from(count) / (1.0 - b + b * f32::from(length) / self.average_length.max(1.0))
+        let relative = f32::from(length) / self.average_length.max(1.0);
+        f32::from(count) / (1.0 - LENGTH_SHARE + LENGTH_SHARE * relative)
     }
 }
 
 pub fn saturated(density: f32) -> f32 {
-    let k = p("K", 1.0);
-    density * (k + 1.0) / (density + k)
+    density * (SATURATION + 1.0) / (density + SATURATION)
 }
 
 /// One rank for each candidate.
@@ -99,15 +110,15 @@ pub fn rank(
     for (place, (candidate, rank)) in candidates.iter().zip(&mut ranks).enumerate() {
         let others =
             candidate.code.iter().filter_map(|key| shared.get(key)).filter(|it| it.0 != place);
-        rank.score += p("SH", 0.15) * others.map(|it| it.1).fold(0.0, f32::max);
+        rank.score += CODE_SHARE * others.map(|it| it.1).fold(0.0, f32::max);
         let counts = sessions.get(&candidate.session);
         let count = |at: usize| counts.map_or(f32::from(candidate.counts[at]), |it| it[at]);
         let topic: f32 = weights
             .iter()
             .enumerate()
-            .map(|(at, weight)| weight * count(at) / (count(at) + p("SK", 1.0)))
+            .map(|(at, weight)| weight * count(at) / (count(at) + 1.0))
             .sum();
-        rank.score *= 1.0 + p("S", 1.0) * topic / total.max(f32::EPSILON);
+        rank.score *= 1.0 + SESSION_BONUS * topic / total.max(f32::EPSILON);
         rank.score *= standing(candidate, question, corpus, now);
     }
     ranks
@@ -131,10 +142,10 @@ fn lexical(
     };
     let window = [
         (Some(candidate), 1.0),
-        (before, share * if is_reply { p("NQ", 0.6) } else { p("NB", 0.25) }),
-        (after, p("NA", 0.2)),
-        (at(before.and_then(|it| it.before)), share * p("NB2", 0.2)),
-        (at(after.and_then(|it| it.after)), p("NA2", 0.1)),
+        (before, share * if is_reply { ASKED_SHARE } else { BEFORE_SHARE }),
+        (after, AFTER_SHARE),
+        (at(before.and_then(|it| it.before)), share * BEFORE_SHARE),
+        (at(after.and_then(|it| it.after)), AFTER_SHARE),
     ];
     let (mut score, mut asked, mut met, mut matches) = (0.0, 0.0, 0.0, 0.0);
     let unknown =
@@ -155,14 +166,14 @@ fn lexical(
             Class::Word | Class::Identifier => 1.0,
         };
         if term.is_author && candidate.is_by_named_author {
-            score += weight * p("AB", 1.0);
-            met += p("GA", 0.5) * unknown;
+            score += weight;
+            met += 0.8 * unknown;
         }
     }
     // A long prompt has room for much that no memory could match, so its demand grows slowly.
     let (met, asked) = (met / unknown, asked / unknown);
-    let is_relevant = matches >= 2.0 && met >= p("G", 0.8) * asked.sqrt()
-        || matches >= 1.0 && met >= p("G1", 0.6) * asked;
+    let is_relevant = matches >= 2.0 && met >= DEMAND * asked.sqrt()
+        || matches >= 1.0 && met >= LONE_DEMAND * asked;
     Rank { score, is_relevant }
 }
 
@@ -176,13 +187,11 @@ fn standing(candidate: &Candidate, question: &Question, corpus: &Corpus, now: Ti
     };
     let when = |is_so: bool, factor: f32| if is_so { factor } else { 1.0 };
     let age = now.0.saturating_sub(candidate.time.0).max(0) as f32 / DAY as f32;
-    let substance = (f32::from(candidate.length.max(1)) / corpus.average_length.max(1.0))
-        .min(2.0)
-        .powf(p("L", 0.1));
+    let substance =
+        (f32::from(candidate.length.max(1)) / corpus.average_length.max(1.0)).min(2.0).powf(0.1);
     kind * substance
-        * when(candidate.is_by_named_author, p("A", 1.5))
-        * when(question.period.as_ref().is_some_and(|it| it.holds(candidate.time)), p("T", 2.0))
-        * when(candidate.asks, p("Q", 0.9))
-        * when(candidate.before.is_none() && candidate.after.is_some(), p("F", 1.0))
+        * when(candidate.is_by_named_author, 1.7)
+        * when(question.period.as_ref().is_some_and(|it| it.holds(candidate.time)), 2.5)
+        * when(candidate.asks, 0.8)
         * (1.0 + 0.1 / (1.0 + age / 14.0))
 }
