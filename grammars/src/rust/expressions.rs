@@ -208,7 +208,32 @@ impl Extractor<'_> {
         // The constructors of the prelude are frequent, and never lead into the repository.
         let line =
             name.filter(|_| !matches!(word, "Some" | "Ok" | "Err")).map(|name| self.out.line(name));
-        self.out.call(callee, &args, line)
+        let call = self.out.call(callee, &args, line);
+        // By convention, `extensions.get::<T>()` and `error.downcast_ref::<T>()` look for a `T`.
+        if let Expr::Apply { args: types, .. } = self.out.expr(callee)
+            && let [sought] = *self.out.items(types)
+            && args.is_empty()
+            && matches!(word, "get" | "get_mut" | "remove" | "downcast_ref" | "downcast_mut")
+        {
+            let ty = self.out.builtin_type("Option", &[sought]);
+            let found = self.out.instance(ty);
+            return self.out.either(&[call, found]);
+        }
+        call
+    }
+
+    /// A value of the type `ty`, which tells whose `Default::default()` it is.
+    pub(super) fn expected(
+        &mut self,
+        node: Option<Node>,
+        ty: impl FnOnce(&mut Self) -> ExprId,
+    ) -> ExprId {
+        let Some(call) = node.filter(|node| node.text() == "Default::default()") else {
+            return self.optional(node);
+        };
+        let (ty, line) = (ty(self), self.out.line(call));
+        let default = self.out.silent_member(ty, "default", Space::VALUE);
+        self.out.call(default, &[], Some(line))
     }
 
     /// A collection that starts empty takes its type from the first thing put in.
@@ -271,7 +296,12 @@ impl Extractor<'_> {
                 K::ShorthandFieldInitializer => field.children().last(),
                 _ => None,
             };
-            let value = self.optional(field.children().last());
+            let value = self.expected(field.children().last(), |this| {
+                let Some(name) = name else { return shape };
+                let whole = this.out.instance(shape);
+                let field = this.out.silent_member(whole, plain(name), Space::FIELD);
+                this.out.add(Expr::TypeOf(field))
+            });
             args.extend(name.map(|name| self.out.keyword(plain(name), value)));
         }
         self.out.construct(shape, &args, Some(line))

@@ -62,7 +62,7 @@ impl<'s> Extractor<'s> {
         self.around = Around {
             depth: outer.depth + 1,
             qualifier: Some(name),
-            wrapper: (name == "thread_local").then_some("LocalKey"),
+            wrapper: name.ends_with("thread_local").then_some("LocalKey"),
             projects: name == "pin_project",
             is_test: outer.is_test || attributes.is_test(),
         };

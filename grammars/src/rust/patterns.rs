@@ -8,7 +8,7 @@ use foreword_graph::facts::*;
 impl Extractor<'_> {
     pub(super) fn let_declaration(&mut self, node: Node) {
         let ty = self.optional_type(node.field(Field::Type));
-        let mut value = self.optional(node.field(Field::Value));
+        let mut value = self.expected(node.field(Field::Value), |_| ty);
         self.out.expect_type(value, ty);
         self.optional(node.field(Field::Alternative));
         match node.field(Field::Pattern) {

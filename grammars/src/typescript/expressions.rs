@@ -60,7 +60,8 @@ impl Extractor<'_> {
             K::TemplateString => self.template(node),
             K::Null | K::Undefined => self.out.add(Expr::Null),
             K::Regex => self.out.container("RegExp", &[]),
-            K::ParenthesizedExpression | K::NonNullExpression => self.optional(node.first()),
+            K::ParenthesizedExpression => self.optional(node.first()),
+            K::NonNullExpression => self.asserted(node.first()),
             K::SequenceExpression => node.children().fold(UNKNOWN, |_, part| self.expr(part)),
             K::AwaitExpression => self.wrapped(node, Expr::Await),
             K::SpreadElement => {
@@ -93,6 +94,17 @@ impl Extractor<'_> {
                 self.statements(node);
                 UNKNOWN
             }
+        }
+    }
+
+    /// The grammar reads `a - b!.c` as `(a - b)!.c`, so the value is that of the last operand.
+    fn asserted(&mut self, operand: Option<Node>) -> ExprId {
+        match operand {
+            Some(node) if matches!(node.kind(), K::BinaryExpression | K::UnaryExpression) => {
+                self.optional(node.field(Field::Left));
+                self.asserted(node.children().last())
+            }
+            _ => self.optional(operand),
         }
     }
 

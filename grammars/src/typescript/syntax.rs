@@ -89,8 +89,9 @@ pub fn parse(text: &str, has_jsx: bool) -> Option<Syntax<'_, K>> {
     Some(syntax)
 }
 
-/// Blanks variance modifiers and the `type` of `export type *`, and makes the `import("m")` before
-/// a type's name read as an identifier. Offsets stay the same.
+/// Blanks variance modifiers and the `type` of `export type *`, ends the member before a generic
+/// call signature, and makes the `import("m")` before a type's name read as an identifier.
+/// Offsets stay the same.
 fn repair(text: &str) -> Cow<'_, [u8]> {
     let bytes = text.as_bytes();
     let mut input = Cow::Borrowed(bytes);
@@ -108,6 +109,12 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
             }
         }
     }
+    for start in find_iter(bytes, " <") {
+        let line = text[..start].trim_end_matches([' ', '\t']);
+        if line.ends_with('\n') && ends_member(line) {
+            input.to_mut()[start] = b';';
+        }
+    }
     for start in find_iter(bytes, "export type *") {
         input.to_mut()[start + 7..start + 11].fill(b' ');
     }
@@ -121,6 +128,26 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
         }
     }
     input
+}
+
+/// Whether the code, less its last few comments, ends as a type does.
+fn ends_member(mut code: &str) -> bool {
+    for _ in 0..16 {
+        code = code.trim_ascii_end();
+        let line = memchr::memrchr(b'\n', code.as_bytes()).map_or(0, |end| end + 1);
+        code = match code.ends_with("*/").then(|| memchr::memmem::rfind(code.as_bytes(), b"/*")) {
+            Some(Some(comment)) if code[..comment].ends_with([' ', '\t', '\n']) => &code[..comment],
+            // That `/*` stood inside the comment, as in a glob.
+            Some(Some(inner)) => &code[..code[..inner].rfind("/**").unwrap_or(0)],
+            Some(None) => return false,
+            None if code[line..].trim_ascii_start().starts_with("//") => &code[..line],
+            None => {
+                return !code.ends_with("=>")
+                    && code.ends_with(|c: char| c.is_alphanumeric() || ">])}\"_".contains(c));
+            }
+        };
+    }
+    false
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The result of a call, and the types that a callee expects of its arguments.
 
 use super::generics::Inferred;
+use super::members::Sought;
 use super::session::{Question, Session};
 use super::ty::{Env, Hit, Hits, Library, Place, Slot, Sort, Ty, get};
 use foreword_grammars::family::CONSTRUCT;
@@ -71,18 +72,63 @@ impl<'s> Session<'s> {
             return hits;
         }
         let hits = self.through_trait_path(callee, hits, args).unwrap_or(hits);
-        if hits.len() < 2 {
+        if hits.len() < 2 && !hits.iter().any(|&hit| self.is_conversion(hit)) {
             return hits;
         }
         let mut fitting = self.list();
         for &hit in hits {
             if let Ty::Function(function, env, is_bound) = self.type_of_hit(hit)
                 && self.accepts(Callable { function, env, is_bound, class: None }, args)
+                && (self.is_own_type(get(env, Slot::This))
+                    || !self.is_conversion(hit)
+                    || self.knows_arguments(args))
             {
                 fitting.push(hit);
             }
         }
-        if fitting.is_empty() { hits } else { fitting.into_bump_slice() }
+        match hits {
+            _ if !fitting.is_empty() => fitting.into_bump_slice(),
+            // Another conversion must exist, which a library or a derive gives.
+            [Hit::Bound { env, .. }, ..] if self.is_conversion(hits[0]) => {
+                let (ty, name) =
+                    (get(env, Slot::This).unwrap_or(Ty::Unknown), self.facts(args.file));
+                let name = name.name(name.last_name(callee));
+                self.in_blankets(
+                    ty,
+                    Sought {
+                        file: args.file,
+                        name,
+                        space: Space::VALUE,
+                        receiver: ty,
+                        on_instance: false,
+                    },
+                )
+            }
+            _ => hits,
+        }
+    }
+
+    /// Whether it is the `from` or `try_from` of an `impl` in the repository.
+    fn is_conversion(&mut self, hit: Hit) -> bool {
+        let Hit::Bound { file, binding, .. } = hit else { return false };
+        let is_named =
+            [const { Key::of("from") }, const { Key::of("try_from") }].contains(&binding.key);
+        is_named
+            && !self.world.is_stub(file)
+            && self.def(Place { file, def: binding.scope }).bases != Exprs::default()
+    }
+
+    fn is_own_type(&self, ty: Option<Ty>) -> bool {
+        matches!(ty, Some(Ty::Instance(class, _)) if !self.world.is_stub(class.file))
+    }
+
+    fn knows_arguments(&mut self, args: Arguments<'s>) -> bool {
+        args.list.iter().all(|&arg| {
+            matches!(
+                self.eval(args.file, arg),
+                Ty::Instance(..) | Ty::Library(Library { sort: Sort::Instance, .. })
+            )
+        })
     }
 
     pub fn invoke(&mut self, callee: Ty<'s>, args: Arguments<'s>) -> Ty<'s> {
@@ -196,6 +242,12 @@ impl<'s> Session<'s> {
             }
             Ty::Param(_) | Ty::Projection(_) => {
                 this.bounds(callee).iter().find_map(|&bound| this.callables(bound, args))
+            }
+            Ty::Instance(class, env) if this.kind(class) == Kind::Trait => {
+                this.ancestors(class).iter().find_map(|&base| {
+                    let base = this.substitute(base, env);
+                    matches!(base, Ty::Function(..)).then(|| this.callables(base, args))?
+                })
             }
             _ if this.family.has_impls => {
                 let inner = this.follow_steps(args.file, callee, this.family.deref);

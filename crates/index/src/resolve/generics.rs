@@ -327,7 +327,11 @@ impl<'s> Session<'s> {
             }
             (Ty::Tuple(wanted), Ty::Tuple(given)) => wanted.len() != given.len(),
             (Ty::Library(wanted), Ty::Library(given)) if this.family.has_impls => {
-                given.sort == wanted.sort && wanted.last_name() != given.last_name()
+                let differs = |&(slot, ty): &(Slot, Ty<'s>)| {
+                    get(given.args, slot).is_some_and(|given| this.conflicts(ty, given))
+                };
+                given.sort == wanted.sort
+                    && (!wanted.may_be(given) || wanted.args.iter().any(differs))
             }
             (Ty::Library(_) | Ty::Tuple(_), Ty::Instance(class, _))
             | (

@@ -165,7 +165,7 @@ impl<'s> Session<'s> {
     }
 
     /// Searches the blocks for any type, such as `impl<R: Read> ReadExt for R`.
-    fn in_blankets(&mut self, ty: Ty<'s>, sought: Sought<'s>) -> Hits<'s> {
+    pub fn in_blankets(&mut self, ty: Ty<'s>, sought: Sought<'s>) -> Hits<'s> {
         let mut found = self.list();
         for &block in self.world.impls.blocks(Subject::AnyWithMember(sought.name.key)) {
             if (sought.space == Space::TYPE || self.is_in_scope(sought.file, block))
@@ -314,7 +314,7 @@ impl<'s> Session<'s> {
         }
     }
 
-    /// The types and traits that a file imports or implements.
+    /// The types and traits that a file imports.
     fn traits_in_scope(&mut self, file: FileId) -> &'s [Ty<'s>] {
         self.remember_list(Question::TraitsInScope(file), |this| {
             let (facts, mut seen) = (this.facts(file), this.list());
@@ -326,11 +326,7 @@ impl<'s> Session<'s> {
                     _ => None,
                 }));
             }
-            for (index, _) in
-                facts.defs.iter().enumerate().filter(|(_, def)| def.kind == Kind::Impl)
-            {
-                seen.extend_from_slice(this.bases(Place { file, def: DefId::at(index) }));
-            }
+
             seen.into_bump_slice()
         })
     }

@@ -63,6 +63,17 @@ pub enum Sort {
 }
 
 impl<'s> Library<'s> {
+    /// Whether both may name one thing, which a library can export under several paths.
+    pub fn may_be(&self, other: &Library) -> bool {
+        let module = |path: &'s str| path.split('.').nth(1);
+        let both_standard = self.is_standard
+            && other.is_standard
+            && self.path.contains('.')
+            && other.path.contains('.');
+        self.last_name() == other.last_name()
+            && (!both_standard || module(self.path) == other.path.split('.').nth(1))
+    }
+
     pub fn last_name(&self) -> &'s str {
         self.path.rsplit('.').next().unwrap_or_default()
     }

@@ -451,6 +451,7 @@ impl<P> Pin<P> {
     fn into_inner(pin: Self) -> P;
     fn as_ref(self) -> Self;
     fn as_mut(self) -> Self;
+    fn as_deref_mut(self) -> Pin<P::Target>;
     fn get_ref(self) -> P;
     fn get_mut(self) -> P;
     fn get_unchecked_mut(self) -> P;
@@ -534,7 +535,11 @@ impl<T> UnsafeCell<T> {
     fn into_inner(self) -> T;
 }
 struct AtomicPtr<T> {}
-impl<T> AtomicPtr<T> { fn load(self, order: _) -> *mut T; fn swap(self, new: _, order: _) -> *mut T; }
+impl<T> AtomicPtr<T> {
+    fn load(self, order: _) -> *mut T;
+    fn swap(self, new: _, order: _) -> *mut T;
+    fn compare_exchange(self, old: _, new: _, success: _, failure: _) -> Result<*mut T, *mut T>;
+}
 struct OnceLock<T> {}
 impl<T> OnceLock<T> {
     fn new() -> Self;
