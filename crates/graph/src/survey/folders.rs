@@ -49,7 +49,6 @@ pub(super) fn folders(
 ) -> (Vec<Folder>, Vec<Knot>) {
     let files = snapshot.files().filter(|file| is_under(file.path(), within));
     let groups = divide(files.collect(), within, depth);
-    let name = |path| if path == "" { "." } else { path };
     let home: FxHashMap<_, _> = groups
         .iter()
         .flat_map(|(&path, files)| files.iter().map(move |it| (it.id, name(path))))
@@ -85,6 +84,10 @@ pub(super) fn folders(
     let owned = |paths: &[&str]| paths.iter().map(|&path| path.to_owned()).collect();
     let knot = |knot: &Vec<_>| Knot { folders: owned(knot), cycle: owned(&graph.cycle_in(knot)) };
     (folders, graph.knots().iter().map(knot).collect())
+}
+
+fn name(path: &str) -> &str {
+    if path.is_empty() { "." } else { path }
 }
 
 type Groups<'a> = BTreeMap<&'a str, Vec<File<'a>>>;

@@ -29,12 +29,14 @@ struct Data<'a> {
     kinds: Vec<&'static str>,
     files: Vec<(Cow<'a, str>, u32, u8)>,
     imports: Vec<u32>,
-    symbols: Vec<(Cow<'a, str>, u8, u32, u32, u32, Cow<'a, str>)>,
+    symbols: Vec<SymbolRow<'a>>,
     calls: Vec<u32>,
     uses: Vec<u32>,
     unresolved: Vec<(&'a str, usize)>,
     endpoints: Vec<(Cow<'a, str>, Cow<'a, str>, u32)>,
 }
+
+type SymbolRow<'a> = (Cow<'a, str>, u8, u32, u32, u32, Cow<'a, str>);
 
 /// The same snapshot and name give the same bytes.
 pub fn page(snapshot: &Snapshot, name: &str) -> String {
