@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Unpack the pinned public packages in packages.tsv, using pip, npm and cargo.
+"""Unpack the pinned public packages in packages.tsv, using pip, npm, cargo and apt.
 
 Prints one folder for each package. The folders live in $CORPUS_DIR (default
 ~/.cache/foreword-corpus), and each is a git repository with one commit.
@@ -53,10 +53,15 @@ def from_pypi(package: Package, scratch: Path) -> Path:
     return scratch / "tree"
 
 
-def from_npm(package: Package, scratch: Path) -> Path:
-    """Keeps the authored sources and drops the compiled copies of them."""
+def from_npm_whole(package: Package, scratch: Path) -> Path:
     run("npm", "pack", "--silent", f"{package.name}@{package.version}", cwd=scratch)
     untar(next(scratch.glob("*.tgz")), scratch)
+    return scratch / "package"
+
+
+def from_npm(package: Package, scratch: Path) -> Path:
+    """Keeps the authored sources and drops the compiled copies of them."""
+    from_npm_whole(package, scratch)
     tree = scratch / "tree"
     tree.mkdir()
     for name in ("src", "package.json"):
@@ -75,7 +80,20 @@ def from_crates(package: Package, scratch: Path) -> Path:
     return scratch / stem
 
 
-SOURCES = {"pypi": from_pypi, "npm": from_npm, "crates": from_crates}
+def from_debian(package: Package, scratch: Path) -> Path:
+    """Debian keeps no old revisions, so only the upstream version is pinned."""
+    run("apt-get", "-qq", "download", f"{package.name}={package.version}*", cwd=scratch)
+    run("dpkg-deb", "--extract", str(next(scratch.glob("*.deb"))), "tree", cwd=scratch)
+    return scratch / "tree"
+
+
+SOURCES = {
+    "pypi": from_pypi,
+    "npm": from_npm,
+    "npm-whole": from_npm_whole,
+    "crates": from_crates,
+    "debian": from_debian,
+}
 
 
 def read_list(path: Path = PACKAGES) -> dict[str, Package]:

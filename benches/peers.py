@@ -74,7 +74,9 @@ def scratch_copy(folder: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "home").mkdir()
         leftovers = shutil.ignore_patterns(".enola", ".codegraph")
-        yield Path(shutil.copytree(folder, Path(scratch) / folder.name, ignore=leftovers))
+        yield Path(
+            shutil.copytree(folder, Path(scratch) / folder.name, symlinks=True, ignore=leftovers)
+        )
 
 
 def timed(command: list[str], tree: Path) -> Cost:

@@ -1,10 +1,12 @@
 //! The one place where languages are registered.
 
+use crate::described::{self, Described};
 use crate::family::Family;
 use crate::{python, rust, typescript};
-use foreword_graph::facts::FileFacts;
+use foreword_graph::facts::{FileFacts, Key};
 
-pub const FAMILIES: [&Family; 3] = [&python::FAMILY, &rust::FAMILY, &typescript::FAMILY];
+pub const FAMILIES: [&Family; 4] =
+    [&python::FAMILY, &rust::FAMILY, &typescript::FAMILY, &described::FAMILY];
 
 /// A way to parse a file. Several may share one module system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,9 +16,16 @@ pub enum Language {
     TypeScript,
     Tsx,
     JavaScript,
+    Vue,
+    Svelte,
+    Astro,
+    /// Has a map, and is not indexed.
+    Markdown,
+    Described(Described),
 }
 
 impl Language {
+    /// The language of a file that is indexed.
     pub fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
             "py" | "pyi" => Self::Python,
@@ -24,8 +33,22 @@ impl Language {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
-            _ => return None,
+            "vue" if cfg!(feature = "components") => Self::Vue,
+            "svelte" if cfg!(feature = "components") => Self::Svelte,
+            "astro" if cfg!(feature = "components") => Self::Astro,
+            _ => Self::Described(Described::of(path)?),
         })
+    }
+
+    /// The language of a file that has a map.
+    pub fn of_mapped(path: &str) -> Option<Self> {
+        let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|it| path.ends_with(it));
+        Self::of(path).or((is_markdown && cfg!(feature = "markdown")).then_some(Self::Markdown))
+    }
+
+    /// Differs between languages that read the same bytes differently, in every build alike.
+    pub fn key(self) -> Key {
+        Key::of(if self == Self::Tsx { "tsx" } else { self.name() })
     }
 
     pub fn family(self) -> &'static Family {
@@ -33,6 +56,8 @@ impl Language {
             Self::Python => &python::FAMILY,
             Self::Rust => &rust::FAMILY,
             Self::TypeScript | Self::Tsx | Self::JavaScript => &typescript::FAMILY,
+            Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript.family(),
+            Self::Markdown | Self::Described(_) => &described::FAMILY,
         }
     }
 
@@ -42,6 +67,12 @@ impl Language {
             Self::Python => python::extract(text),
             Self::Rust => rust::extract(text),
             Self::TypeScript | Self::Tsx | Self::JavaScript => typescript::extract(text, self),
+            Self::Vue | Self::Svelte | Self::Astro => crate::component::extract(text, self),
+            Self::Markdown => cfg_select! {
+                feature = "markdown" => Some(crate::markdown::extract(text)),
+                _ => None,
+            },
+            Self::Described(language) => language.extract(text),
         }
     }
 
@@ -52,6 +83,11 @@ impl Language {
             Self::Rust => "rust",
             Self::TypeScript | Self::Tsx => "typescript",
             Self::JavaScript => "javascript",
+            Self::Vue => "vue",
+            Self::Svelte => "svelte",
+            Self::Astro => "astro",
+            Self::Markdown => "markdown",
+            Self::Described(language) => language.get().name,
         }
     }
 }
@@ -60,6 +96,7 @@ impl Language {
 pub fn is_manifest(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml" | "setup.cfg")
+        || described::is_manifest(name)
         || name.ends_with(".json")
             && (name.contains("tsconfig")
                 || name.starts_with("jsconfig")

@@ -2,10 +2,14 @@
 //!
 //! Nothing here touches the disk, and an extractor sees one file alone.
 
+mod component;
+pub mod described;
 pub mod family;
 mod language;
 mod lower;
 mod manifest;
+#[cfg(feature = "markdown")]
+mod markdown;
 pub mod paths;
 mod python;
 mod rust;

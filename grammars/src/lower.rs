@@ -62,6 +62,11 @@ pub struct Branch {
 
 impl<'s> Lower<'s> {
     pub fn new<K>(source: &'s str, syntax: &Syntax<K>) -> Self {
+        Self::with_problems(source, syntax.too_deep, syntax.error)
+    }
+
+    /// Takes the offsets of the first node that lies too deep and of the first syntax error.
+    pub fn with_problems(source: &'s str, too_deep: Option<u32>, error: Option<u32>) -> Self {
         let starts = memchr::memchr_iter(b'\n', source.as_bytes()).map(|end| end as u32 + 1);
         let mut lower = Self {
             builder: Builder::new(crate::source::summarize(source)),
@@ -75,7 +80,7 @@ impl<'s> Lower<'s> {
         };
         let last = source.len().saturating_sub(1);
         let line = |offset: u32| lower.line_at(last.min(offset as usize));
-        let problem = match (syntax.too_deep, syntax.error) {
+        let problem = match (too_deep, error) {
             (Some(at), _) => {
                 Some(format!("nested more than {MAX_DEPTH} deep at line {}", line(at)))
             }

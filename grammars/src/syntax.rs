@@ -88,7 +88,7 @@ impl<K: Kinds> Grammar<K> {
         part: Range<usize>,
         lead: usize,
     ) -> Option<Syntax<'s, K>> {
-        let tree = self.tree(input)?;
+        let tree = tree(&self.language, input)?;
         let place = |offset: usize| (part.start + offset.saturating_sub(lead)).min(part.end) as u32;
         let nodes = Vec::with_capacity(input.len() / 8);
         let mut syntax = Syntax { text, nodes, error: None, too_deep: None, depth: 0 };
@@ -137,23 +137,6 @@ impl<K: Kinds> Grammar<K> {
         }
     }
 
-    /// Gives up after some twenty times the usual work. Steps are counted, not timed, so that
-    /// every machine gives up on the same files.
-    fn tree(&self, input: &[u8]) -> Option<tree_sitter::Tree> {
-        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-        let mut rounds = input.len() / 8 + 1000;
-        let mut progress = |_: &tree_sitter::ParseState| {
-            rounds -= 1;
-            if rounds == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&self.language).ok()?;
-            let options = ParseOptions::new().progress_callback(&mut progress);
-            let mut read = |offset: usize, _| input.get(offset..).unwrap_or_default();
-            parser.parse_with_options(&mut read, None, Some(options))
-        })
-    }
-
     /// The names among `names` that the grammar does not have.
     #[cfg(test)]
     pub fn unknown_kinds<'n>(&self, names: &[&'n str]) -> Vec<&'n str> {
@@ -161,6 +144,23 @@ impl<K: Kinds> Grammar<K> {
             |name: &&str| *name != "other" && self.language.id_for_node_kind(name, true) == 0;
         names.iter().copied().filter(unknown).collect()
     }
+}
+
+/// Gives up after some twenty times the usual work. Steps are counted, not timed, so that
+/// every machine gives up on the same files.
+pub fn tree(language: &tree_sitter::Language, input: &[u8]) -> Option<tree_sitter::Tree> {
+    thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+    let mut rounds = input.len() / 8 + 1000;
+    let mut progress = |_: &tree_sitter::ParseState| {
+        rounds -= 1;
+        if rounds == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(language).ok()?;
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let mut read = |offset: usize, _| input.get(offset..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options))
+    })
 }
 
 pub struct Syntax<'s, K> {

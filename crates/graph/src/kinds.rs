@@ -48,6 +48,8 @@ pub enum Kind {
     Constant,
     Variable,
     Macro,
+    /// A heading of a document, with what stands under it.
+    Section,
     /// The kinds from here on only serve resolution, and never become symbols.
     Closure,
     /// A function type, call signature or index signature.

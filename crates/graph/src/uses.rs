@@ -38,7 +38,7 @@ pub(crate) fn written_imports(file: File<'_>) -> impl Iterator<Item = Import<'_>
     written.map(|place| all[place]).collect::<Vec<_>>().into_iter()
 }
 
-/// The file's imports, and in Rust also the items that it names by their path alone.
+/// The file's imports, and where the language allows, the items that it names without one.
 pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
     let is_test = file.flags().contains(FileFlags::TEST);
     let mut uses = Vec::new();
@@ -55,7 +55,7 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
             });
         }
     }
-    if file.language() == "rust" {
+    if file.language() != "python" && !file.is_script() {
         let edges = || file.symbols().flat_map(Symbol::outgoing);
         let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
         let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();

@@ -66,8 +66,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     let snapshot = index.snapshot();
     if snapshot.files().len() == 0 {
         output::warning(
-            "found no Rust, Python, TypeScript or JavaScript files; check the folder, the ignore \
-             rules and the settings `include` and `exclude`",
+            "found no source files; check the folder, the ignore rules \
+             and the settings `include` and `exclude`",
         );
     }
     if args.json {

@@ -89,8 +89,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         let text = outline.render(&View { lines: args.lines.clone(), budget, notes });
         if args.json { output::json(&outline.to_json(&text)) } else { output::print(&text) }
     };
-    let language = Language::of(&name)
-        .with_context(|| format!("{name} is not Rust, Python, TypeScript or JavaScript"))?;
+    let language = Language::of_mapped(&name)
+        .with_context(|| format!("{name} is in no language that foreword maps"))?;
     let indexed = snapshot.as_ref().and_then(|snapshot| snapshot.file_at(&name));
     let printed = match &bytes {
         Some(bytes) => with_outline(&name, language, bytes, indexed, print),

@@ -107,7 +107,8 @@ fn what_has_no_map_says_why() {
     let project = shop();
     project.write("blob.py", "\0\0");
     project.run(&["map", "nothing.py"]).fails(1, &["nothing.py"]);
-    project.run(&["map", "README.md"]).fails(2, &["README.md", "Python"]);
+    project.write("notes.txt", "");
+    project.run(&["map", "notes.txt"]).fails(2, &["notes.txt", "no language"]);
     project.run(&["map", "blob.py"]).fails(2, &["blob.py", "binary"]);
     project.run(&["map", "shop/cart.py", "--lines", "9-3"]).fails(2, &["40-80"]);
     project.run(&["map", "shop/cart.py", "--budget", "5"]).fails(2, &["200"]);

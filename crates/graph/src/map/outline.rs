@@ -231,7 +231,9 @@ impl Item<'_> {
             _ if self.is_callable() && with_params => {
                 return format!("{name}({}) {lines}", self.short_params());
             }
-            Kind::Function | Kind::Method | Kind::Property => return format!("{name} {lines}"),
+            Kind::Function | Kind::Method | Kind::Property | Kind::Section => {
+                return format!("{name} {lines}");
+            }
             Kind::Impl if !self.qualifier.is_empty() => {
                 return format!("impl {} for {name} {lines}", capped(self.qualifier, NAME_BYTES));
             }

@@ -203,7 +203,7 @@ fn cases_of(symbol: Symbol) -> Option<Vec<String>> {
         .any(|start| symbol.name().to_lowercase().starts_with(start));
     let holds_cases = |class| with_members(&[class]).into_iter().any(is_case);
     match symbol.parent().filter(class) {
-        _ if symbol.file().language().ends_with("script") || symbol.kind() == Kind::File => None,
+        _ if symbol.file().is_script() || symbol.kind() == Kind::File => None,
         // A subclass runs what it inherits, perhaps in another file.
         Some(class) if class.incoming().any(|edge| edge.kind == EdgeKind::Extends) => None,
         _ if is_case(symbol) => Some(vec![name(symbol)]),

@@ -63,6 +63,11 @@ impl<'a> File<'a> {
         self.snapshot.text(self.record.language)
     }
 
+    /// Whether its code is TypeScript or JavaScript.
+    pub fn is_script(self) -> bool {
+        matches!(self.language(), "typescript" | "javascript" | "vue" | "svelte" | "astro")
+    }
+
     pub fn hash(self) -> [u8; 16] {
         self.record.hash
     }

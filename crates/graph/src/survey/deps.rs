@@ -67,11 +67,12 @@ fn spelling(name: &str) -> String {
     name.to_lowercase().replace('-', "_")
 }
 
-fn ecosystem_of(file: File) -> Ecosystem {
+/// None for a language whose manifests are not read.
+fn ecosystem_of(file: File) -> Option<Ecosystem> {
     match file.language() {
-        "python" => Ecosystem::Python,
-        "rust" => Ecosystem::Cargo,
-        _ => Ecosystem::Npm,
+        "python" => Some(Ecosystem::Python),
+        "rust" => Some(Ecosystem::Cargo),
+        _ => file.is_script().then_some(Ecosystem::Npm),
     }
 }
 
@@ -88,12 +89,8 @@ pub(super) fn packages(
     for import in files.flat_map(written_imports) {
         let is_external = import.origin == Origin::External && !import.package.is_empty();
         let name = modules.provider(import).or(is_external.then_some(import.package));
-        if let Some(name) = name {
-            found
-                .entry((ecosystem_of(import.file), name))
-                .or_default()
-                .1
-                .insert(import.file.path());
+        if let Some(key) = ecosystem_of(import.file).zip(name) {
+            found.entry(key).or_default().1.insert(import.file.path());
         }
     }
     for declared in &manifests.declared {
@@ -135,7 +132,7 @@ impl<'a> Modules<'a> {
 
     /// Of several, the one in the nearest manifest, which is how a renamed crate is told.
     fn provider(&self, import: Import) -> Option<&'a str> {
-        let (ecosystem, path) = (ecosystem_of(import.file), import.file.path());
+        let (ecosystem, path) = (ecosystem_of(import.file)?, import.file.path());
         if import.package.is_empty() || import.flags.contains(ImportFlags::CHILD) {
             return None;
         }

@@ -21,7 +21,7 @@ pub struct FactCache {
 
 /// The same bytes give other facts in another language.
 pub fn key_of(language: Language, mut content: Hash) -> Hash {
-    content[15] ^= language as u8;
+    content.iter_mut().zip(language.key().0.to_le_bytes()).for_each(|(byte, key)| *byte ^= key);
     content
 }
 

@@ -15,14 +15,15 @@ mod links;
 mod members;
 mod modules;
 mod names;
+mod namespaces;
 mod narrow;
 mod session;
 mod ty;
 
 pub use foreword_grammars::family::{Manifest, Source};
 
-use foreword_grammars::FAMILIES;
 use foreword_grammars::family::{Family, Locator, Problems, Project};
+use foreword_grammars::{FAMILIES, Language};
 use foreword_graph::FileId;
 use foreword_graph::facts::{Facts, Key};
 use foreword_graph::links::FileLinks;
@@ -38,6 +39,8 @@ pub struct Program<'a> {
     sources: &'a [Source<'a>],
     /// One for each family that has a file.
     worlds: Vec<Option<World<'a>>>,
+    /// Serves the described languages, in place of a world.
+    namespaces: namespaces::Table<'a>,
     problems: Problems,
     fingerprint: u64,
 }
@@ -74,7 +77,9 @@ impl<'a> Program<'a> {
         for world in worlds.iter().flatten() {
             (world.locator.fingerprint(), world.impls.fingerprint).hash(&mut hasher);
         }
-        Self { sources, worlds, problems, fingerprint: hasher.digest() }
+        let namespaces = namespaces::Table::new(project);
+        namespaces.fingerprint.hash(&mut hasher);
+        Self { sources, worlds, namespaces, problems, fingerprint: hasher.digest() }
     }
 
     /// A hash of all that a file's links depend on besides its own facts and those it consulted:
@@ -90,6 +95,9 @@ impl<'a> Program<'a> {
 
     /// Resolves one file. The result does not depend on which others were resolved before.
     pub fn resolve(&self, file: FileId) -> FileLinks {
+        if let Language::Described(_) = self.sources[file.index()].language {
+            return self.namespaces.resolve(file);
+        }
         let world = &self.worlds[self.sources[file.index()].language.family().index()];
         let link = |world| Session::run(world, file, |session| session.link());
         world.as_ref().map(link).unwrap_or_default()

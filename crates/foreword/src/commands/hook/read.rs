@@ -14,6 +14,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+/// A document with fewer lines is read whole, so that its headings tell nothing new.
+const LONG_DOCUMENT: usize = 200;
+
 /// What `reader` does not yet know about the file at `path`.
 pub fn map(
     home: &Home,
@@ -23,7 +26,7 @@ pub fn map(
 ) -> Result<Option<String>> {
     let Some((tree, name)) = WorkTree::of_file(path) else { return Ok(None) };
     let real = tree.root().join(&name);
-    let Some(language) = Language::of(&name) else { return Ok(None) };
+    let Some(language) = Language::of_mapped(&name) else { return Ok(None) };
     if is_sensitive(path) || is_sensitive(&real) || !real.is_file() {
         return Ok(None);
     }
@@ -43,6 +46,10 @@ pub fn map(
         return Ok(None);
     }
     let Some(bytes) = tree.read(&name)? else { return Ok(None) };
+    if language == Language::Markdown && bytes.split(|&it| it == b'\n').nth(LONG_DOCUMENT).is_none()
+    {
+        return Ok(None);
+    }
     let content = content_hash(&bytes);
 
     let ledger = ledger(home, Duration::from_secs(settings.file_context_ttl));

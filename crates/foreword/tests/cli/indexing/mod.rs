@@ -5,6 +5,7 @@ mod bad_input;
 mod caches;
 mod export;
 mod git_server;
+mod languages;
 mod listing;
 mod publishing;
 mod revisions;

@@ -1,0 +1,541 @@
+//! Finds what a name or a member means.
+
+use super::table::{Entry, Imported, Space, Table, language_of};
+use foreword_grammars::described::{Beyond, Description};
+use foreword_graph::facts::{
+    self, BindingFlags, BindingId, Def, DefId, Expr, ExprId, Facts, ImportId, Key, Name, Tick,
+};
+use foreword_graph::{DefFlags, FileId, Kind, Visibility};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// How deeply lookups may nest, and how many one reference may take.
+const MAX_DEPTH: u32 = 48;
+const MAX_STEPS: u32 = 4000;
+
+/// The work on one file.
+pub struct Lookup<'t> {
+    pub table: &'t Table<'t>,
+    pub file: FileId,
+    pub language: &'static Description,
+    pub consulted: FxHashSet<FileId>,
+    /// The files whose declarations this one sees, in a language that needs imports.
+    included: Option<FxHashSet<FileId>>,
+    visible: FxHashMap<(Space, Key), Rc<[Entry]>>,
+    bases: FxHashMap<Space, Rc<[Option<Space>]>>,
+    depth: u32,
+    steps: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Unknown,
+    /// A namespace, or a type used as one.
+    Namespace(Space),
+    Instance(Space),
+    /// The bases of a type, and whether on an instance.
+    Bases(Space, bool),
+    /// At least one.
+    Declared(Vec<Entry>),
+}
+
+/// What a name is sought as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Type,
+    /// A variable, a type or a namespace.
+    Operand,
+    /// With the number of arguments, if it is known.
+    Callee(Option<usize>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Sought<'t> {
+    pub name: Name<'t>,
+    pub want: Want,
+    /// In a language that separates statics.
+    pub on_instance: bool,
+}
+
+impl<'t> Lookup<'t> {
+    pub fn new(table: &'t Table<'t>, file: FileId) -> Self {
+        Self {
+            table,
+            file,
+            language: language_of(&table.sources[file.index()]),
+            consulted: FxHashSet::default(),
+            included: None,
+            visible: FxHashMap::default(),
+            bases: FxHashMap::default(),
+            depth: 0,
+            steps: 0,
+        }
+    }
+
+    pub fn facts(&mut self, file: FileId) -> Facts<'t> {
+        if file != self.file {
+            self.consulted.insert(file);
+        }
+        self.table.facts(file)
+    }
+
+    /// None for a variable without a definition of its own.
+    pub fn def(&mut self, entry: Entry) -> Option<&'t Def> {
+        let facts = self.facts(entry.file);
+        (entry.binding == BindingId::NONE).then(|| facts.def(entry.def))
+    }
+
+    pub fn kind(&mut self, entry: Entry) -> Kind {
+        self.def(entry).map_or(Kind::Variable, |def| def.kind)
+    }
+
+    pub fn space(&self, file: FileId, def: DefId) -> Space {
+        self.table.files[file.index()].spaces[def.index()]
+    }
+
+    /// The type that each extension in the file extends. One of a library has a space all the same.
+    pub fn extended_types(mut self) -> FxHashMap<DefId, Space> {
+        let (file, facts) = (self.file, self.table.facts(self.file));
+        let blocks = facts.symbols().filter(|(_, def)| def.kind == Kind::Impl);
+        let space = |(id, def): (DefId, &Def)| {
+            let meaning = self.reference(def.ty, Want::Type);
+            let assumed = self.space(file, def.parent).child(facts.text(def.name));
+            (id, self.type_space(meaning).unwrap_or(assumed))
+        };
+        blocks.map(space).collect()
+    }
+
+    /// Starts on an expression of this file, with a full allowance.
+    pub fn reference(&mut self, expr: ExprId, want: Want) -> Meaning {
+        self.refuel();
+        self.eval(self.file, expr, want)
+    }
+
+    pub fn refuel(&mut self) {
+        self.steps = 0;
+    }
+
+    fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.depth == MAX_DEPTH || self.steps == MAX_STEPS {
+            return None;
+        }
+        (self.depth, self.steps) = (self.depth + 1, self.steps + 1);
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn eval(&mut self, file: FileId, id: ExprId, want: Want) -> Meaning {
+        self.step(|this| this.compute(file, id, want)).unwrap_or(Meaning::Unknown)
+    }
+
+    fn compute(&mut self, file: FileId, id: ExprId, want: Want) -> Option<Meaning> {
+        let facts = self.facts(file);
+        match facts.expr(id) {
+            Expr::Name { name, scope, at, .. } => {
+                self.name(file, scope, facts.name(name), at, want)
+            }
+            Expr::Member { base, name, .. } => {
+                let base =
+                    self.eval(file, base, if want == Want::Type { want } else { Want::Operand });
+                self.member(base, facts.name(name), want)
+            }
+            Expr::Call { callee, args } => {
+                let callee = self.eval(file, callee, Want::Callee(count(facts, args)));
+                let Meaning::Declared(entries) = callee else { return None };
+                // A bare name that was taken for a call has turned out to be a variable.
+                if self.language.rebinds && self.def(entries[0]).is_none() {
+                    return Some(Meaning::Declared(entries));
+                }
+                let (first, def) = (entries[0], self.def(entries[0])?);
+                let results: Vec<_> = entries.iter().map(|&it| self.declared_type(it)).collect();
+                match def.kind.is_class_like() {
+                    true => Some(Meaning::Instance(self.space(first.file, first.def))),
+                    false => results[0]
+                        .filter(|_| {
+                            def.kind.is_function() && results.iter().all(|it| *it == results[0])
+                        })
+                        .map(Meaning::Instance),
+                }
+            }
+            Expr::New { callee, .. } => {
+                let class = self.eval(file, callee, Want::Type);
+                self.type_space(class).map(Meaning::Instance)
+            }
+            Expr::Receiver(scope) | Expr::Super(scope) => {
+                let (class, on_instance) = self.class_around(file, scope)?;
+                Some(match facts.expr(id) {
+                    Expr::Super(_) => Meaning::Bases(class, on_instance),
+                    _ if on_instance && want != Want::Type => Meaning::Instance(class),
+                    _ => Meaning::Namespace(class),
+                })
+            }
+            Expr::Ancestor { .. } => Some(Meaning::Namespace(Space::top(self.language))),
+            Expr::Import(import) => self.import(file, import, want),
+            _ => None,
+        }
+    }
+
+    /// The nearest type, and whether the code there runs on an instance.
+    fn class_around(&mut self, file: FileId, mut scope: DefId) -> Option<(Space, bool)> {
+        let (facts, mut on_instance) = (self.facts(file), false);
+        loop {
+            let def = facts.def(scope);
+            if has_members(def.kind) {
+                return Some((self.space(file, scope), on_instance));
+            }
+            on_instance = def.kind.is_function() && !def.flags.contains(DefFlags::STATIC);
+            scope = def.parent.get()?;
+        }
+    }
+
+    pub fn import(&mut self, file: FileId, id: ImportId, want: Want) -> Option<Meaning> {
+        if let Imported::Package(space) = self.table.files[file.index()].imports.get(id.index())? {
+            return Some(Meaning::Namespace(*space));
+        }
+        let facts = self.facts(file);
+        let import = &facts.imports[id.index()];
+        let names: Vec<_> = facts.text(import.path).split('.').map(Name::new).collect();
+        let (last, leading) = names.split_last()?;
+        let is_relative = self.language.beyond == Beyond::OuterNamespaces;
+        let own = is_relative.then(|| self.space(file, import.scope));
+        let table = self.table;
+        let around = std::iter::successors(own, |space| table.outer.get(space).copied());
+        around.chain([Space::top(self.language)]).find_map(|start| {
+            let step = |base, name: &Name<'t>| self.member(base, *name, Want::Type);
+            let base = leading.iter().try_fold(Meaning::Namespace(start), step)?;
+            self.member(base, *last, want)
+        })
+    }
+
+    /// Nothing if no scope has the name, and `Unknown` if one has it but tells no more.
+    fn name(
+        &mut self,
+        file: FileId,
+        start: DefId,
+        name: Name<'t>,
+        at: Tick,
+        want: Want,
+    ) -> Option<Meaning> {
+        let (facts, language) = (self.facts(file), self.language);
+        let on_instance = self.class_around(file, start).is_some_and(|(_, it)| it);
+        let mut sought = Sought { name, want, on_instance };
+        let scopes = || std::iter::successors(Some(start), |&it| facts.def(it).parent.get());
+        for scope in scopes() {
+            let (def, space) = (facts.def(scope), self.space(file, scope));
+            if let Some(found) = self.bound(file, scope, name, at, want, scope == start) {
+                return Some(found);
+            }
+            if has_members(def.kind) && language.implies_this {
+                if let Some(found) = self.inherited(space, sought) {
+                    return Some(found);
+                }
+                // A base from a library may have any member, so that only a type is still certain.
+                if language.separates_statics || self.has_unknown_base(space) {
+                    sought.want = Want::Type;
+                }
+            } else if !has_members(def.kind)
+                && let Some(found) = self.declared(space, sought)
+            {
+                return Some(found);
+            }
+            let end = def.parent.get().map(|parent| self.space(file, parent));
+            let mut outer = Some(space).filter(|_| language.beyond == Beyond::OuterNamespaces);
+            while let Some(&next) =
+                outer.and_then(|it| self.table.outer.get(&it)).filter(|&&it| Some(it) != end)
+            {
+                if let Some(found) = self.declared(next, sought) {
+                    return Some(found);
+                }
+                outer = Some(next);
+            }
+            if let Some(found) = self.through_globs(file, scope, sought) {
+                return Some(found);
+            }
+        }
+        let found = self.declared(Space::top(language), sought)?;
+        let is_reached = match (language.beyond, &found) {
+            (Beyond::TopNamespaces, Meaning::Namespace(_)) | (Beyond::Top, _) => true,
+            (Beyond::TopFunctions, Meaning::Declared(entries)) => {
+                self.kind(entries[0]).is_function()
+            }
+            _ => false,
+        };
+        is_reached.then_some(found)
+    }
+
+    /// A local variable, a type parameter or an import.
+    fn bound(
+        &mut self,
+        file: FileId,
+        scope: DefId,
+        name: Name,
+        at: Tick,
+        want: Want,
+        is_own: bool,
+    ) -> Option<Meaning> {
+        let facts = self.facts(file);
+        let span = facts.bindings_of(scope, name.key);
+        let all = span.of(facts.bindings);
+        let (index, binding) = all.iter().enumerate().rfind(|(_, it)| {
+            let is_variable = !it.space.contains(facts::Space::TYPE);
+            it.flags.contains(BindingFlags::LEXICAL)
+                && (it.from..it.until).contains(&at)
+                && !(is_variable && (want == Want::Type || self.language.rebinds && !is_own))
+        })?;
+        Some(if binding.flags.contains(BindingFlags::ALIAS) {
+            self.eval(file, binding.value, want)
+        } else if binding.space.contains(facts::Space::TYPE) {
+            Meaning::Unknown
+        } else {
+            let is_rebound = self.language.rebinds && all.len() > 1;
+            let binding = BindingId::at(span.start as usize + index);
+            let entry = Entry { file, def: scope, binding };
+            Meaning::Declared(vec![entry; 1 + usize::from(is_rebound)])
+        })
+    }
+
+    fn through_globs(&mut self, file: FileId, scope: DefId, sought: Sought<'t>) -> Option<Meaning> {
+        let facts = self.facts(file);
+        let mut found = None;
+        for glob in facts.bindings_of(scope, Key::GLOB).of(facts.bindings) {
+            let imported = self.eval(file, glob.value, Want::Type);
+            let Some(space) = self.type_space(imported) else { continue };
+            found = match (found, self.declared(space, sought)) {
+                (Some(one), Some(other)) if one != other => return Some(Meaning::Unknown),
+                (one, other) => one.or(other),
+            };
+        }
+        found
+    }
+
+    pub fn member(&mut self, base: Meaning, name: Name<'t>, want: Want) -> Option<Meaning> {
+        let on = |on_instance| Sought { name, want, on_instance };
+        let (space, on_instance) = match base {
+            Meaning::Unknown => return None,
+            Meaning::Namespace(space) => (space, false),
+            Meaning::Instance(space) => (space, true),
+            Meaning::Bases(space, on_instance) => return self.in_bases(space, on(on_instance)),
+            Meaning::Declared(ref entries) if is_type(self.kind(entries[0])) => {
+                (self.type_space(base)?, false)
+            }
+            Meaning::Declared(entries) => {
+                let [only] = entries[..] else { return None };
+                let space = self.declared_type(only)?;
+                let forwarder = self.language.forwarder.map(|name| Sought {
+                    name: Name::new(name),
+                    want: Want::Callee(None),
+                    on_instance: true,
+                });
+                if forwarder.is_some_and(|it| self.inherited(space, it).is_some()) {
+                    return None;
+                }
+                (space, true)
+            }
+        };
+        self.inherited(space, on(on_instance))
+    }
+
+    /// The type of a variable, or of what a function returns.
+    fn declared_type(&mut self, entry: Entry) -> Option<Space> {
+        let facts = self.facts(entry.file);
+        let (ty, value) = match facts.bindings.get(entry.binding.index()) {
+            Some(binding) => (binding.ty, binding.value),
+            None => (facts.def(entry.def).ty, ExprId::NONE),
+        };
+        if ty != ExprId::NONE {
+            let ty = self.eval(entry.file, ty, Want::Type);
+            return self.type_space(ty);
+        }
+        match self.eval(entry.file, value, Want::Operand) {
+            Meaning::Instance(space) => Some(space),
+            _ => None,
+        }
+    }
+
+    /// The space that a type or a namespace opens, through any alias.
+    pub fn type_space(&mut self, meaning: Meaning) -> Option<Space> {
+        let entries = match meaning {
+            Meaning::Namespace(space) => return Some(space),
+            Meaning::Declared(entries) => entries,
+            _ => return None,
+        };
+        let entry =
+            entries.iter().copied().find(|&it| self.kind(it).is_class_like()).unwrap_or(entries[0]);
+        let def = self.def(entry).filter(|def| is_type(def.kind))?;
+        if def.kind != Kind::Type || def.ty == ExprId::NONE {
+            let facts = self.facts(entry.file);
+            let named = self.space(entry.file, def.parent).child(facts.text(def.name));
+            return Some(if def.kind == Kind::Type {
+                named
+            } else {
+                self.space(entry.file, entry.def)
+            });
+        }
+        let target = self.eval(entry.file, def.ty, Want::Type);
+        self.step(|this| this.type_space(target))
+    }
+
+    /// A member of a type or of its bases.
+    pub fn inherited(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
+        let Some(own) = self.declared(space, sought) else { return self.in_bases(space, sought) };
+        // A base with more overloads than are overridden here may hold the one that is meant.
+        if let (Want::Callee(Some(_)), Meaning::Declared(near)) = (sought.want, &own)
+            && let Some(Meaning::Declared(far)) = self.in_bases(space, sought)
+            && far.len() > near.len()
+        {
+            return Some(Meaning::Declared([&near[..], &far[..]].concat()));
+        }
+        Some(own)
+    }
+
+    /// Of several bases that have the member, only those with a body count.
+    pub fn in_bases(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
+        let mut found: Vec<Vec<Entry>> = Vec::new();
+        for &base in self.bases(space).iter().flatten() {
+            match self.step(|this| this.inherited(base, sought)) {
+                Some(Meaning::Declared(entries)) if !found.contains(&entries) => {
+                    found.push(entries)
+                }
+                _ => {}
+            }
+        }
+        let mut has_body = |entries: &Vec<Entry>| {
+            entries
+                .iter()
+                .any(|&it| self.def(it).is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT)))
+        };
+        if found.len() > 1 && found.iter().any(&mut has_body) {
+            found.retain(has_body);
+        }
+        (!found.is_empty()).then(|| Meaning::Declared(found.concat()))
+    }
+
+    /// The direct bases, with none for one that is not in the repository.
+    pub fn bases(&mut self, space: Space) -> Rc<[Option<Space>]> {
+        if let Some(known) = self.bases.get(&space) {
+            return known.clone();
+        }
+        // While they are sought there are none, which ends every cycle.
+        self.bases.insert(space, Rc::new([]));
+        let (parts, mut bases) =
+            (self.table.parts.get(&space).map_or(&[][..], Vec::as_slice), Vec::new());
+        let is_foreign = !parts.is_empty() && parts.iter().all(|&it| self.kind(it) == Kind::Impl);
+        bases.extend((is_foreign && !self.table.outer.contains_key(&space)).then_some(None));
+        for &part in parts {
+            let facts = self.facts(part.file);
+            for &base in facts
+                .list(facts.def(part.def).bases)
+                .iter()
+                .filter(|_| self.sees(part))
+                .collect::<Vec<_>>()
+            {
+                let base = self.eval(part.file, base, Want::Type);
+                bases.push(self.type_space(base));
+            }
+        }
+        bases.retain(|&base| base != Some(space));
+        self.bases.entry(space).insert_entry(bases.into()).get().clone()
+    }
+
+    fn has_unknown_base(&mut self, space: Space) -> bool {
+        let is_known =
+            |this: &mut Self, base| this.step(|this| (!this.has_unknown_base(base)).then_some(()));
+        self.bases(space).iter().any(|base| base.and_then(|base| is_known(self, base)).is_none())
+    }
+
+    /// What one space itself declares under a name, as far as it fits what is sought.
+    pub fn declared(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
+        let entries = self.visible(space, sought.name.key);
+        let mut rank = |entry| self.rank(entry, space, sought);
+        let ranked: Vec<_> = entries.iter().filter_map(|&it| Some((rank(it)?, it))).collect();
+        let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else {
+            let child = space.child(sought.name.text);
+            let is_namespace = !matches!(sought.want, Want::Callee(_))
+                && self.table.outer.contains_key(&child)
+                && !self.table.parts.contains_key(&child);
+            return is_namespace.then_some(Meaning::Namespace(child));
+        };
+        Some(Meaning::Declared(
+            ranked.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect(),
+        ))
+    }
+
+    /// How well an entry fits, the best first, if it does at all.
+    fn rank(&mut self, entry: Entry, space: Space, sought: Sought) -> Option<u8> {
+        let Some(def) = self.def(entry) else {
+            return (sought.want != Want::Type).then_some(u8::from(sought.want != Want::Operand));
+        };
+        let is_callable = matches!(def.kind, Kind::Function | Kind::Method | Kind::Macro);
+        if is_callable && self.language.separates_statics && def.kind == Kind::Method {
+            let is_mixin = self.facts(entry.file).def(def.parent).kind == Kind::Trait;
+            let is_static = def.flags.contains(DefFlags::STATIC);
+            if is_static == sought.on_instance {
+                // A module's functions can also be called on the module.
+                return (is_mixin && !is_static && sought.want != Want::Type).then_some(3);
+            }
+        }
+        // A constructor that bears the name of its class is reached only through the class.
+        let is_constructor =
+            || self.table.outer.get(&space).is_some_and(|it| it.child(sought.name.text) == space);
+        match sought.want {
+            Want::Type => is_type(def.kind).then_some(0),
+            Want::Operand => (!is_callable).then_some(u8::from(is_type(def.kind))),
+            Want::Callee(_) if def.kind == Kind::Method && is_constructor() => None,
+            Want::Callee(count) if is_callable => self.accepts(entry, count).then_some(0),
+            Want::Callee(_) => Some(1 + u8::from(is_type(def.kind))),
+        }
+    }
+
+    pub fn accepts(&mut self, function: Entry, count: Option<usize>) -> bool {
+        let facts = self.facts(function.file);
+        let params = facts.params(facts.def(function.def));
+        let required = params.iter().filter(|it| it.flags.is_empty()).count();
+        let has_rest = params.iter().any(|it| it.flags.contains(facts::ParamFlags::REST));
+        count.is_none_or(|count| count >= required && (has_rest || count <= params.len()))
+    }
+
+    pub fn visible(&mut self, space: Space, name: Key) -> Rc<[Entry]> {
+        let Some(all) = self.table.entries.get(&(space, name)) else { return Rc::new([]) };
+        if let Some(known) = self.visible.get(&(space, name)) {
+            return known.clone();
+        }
+        let visible: Rc<[_]> = all.iter().copied().filter(|&entry| self.sees(entry)).collect();
+        self.visible.entry((space, name)).or_insert(visible).clone()
+    }
+
+    fn sees(&mut self, entry: Entry) -> bool {
+        if entry.file == self.file {
+            return true;
+        }
+        if self.language.needs_import {
+            let (table, file) = (self.table, self.file);
+            return self
+                .included
+                .get_or_insert_with(|| table.included_by(file))
+                .contains(&entry.file);
+        }
+        !self.is_private_to_file(entry)
+    }
+
+    pub fn is_private_to_file(&mut self, entry: Entry) -> bool {
+        let facts = self.facts(entry.file);
+        self.def(entry).is_some_and(|def| {
+            def.visibility == Visibility::Private && !has_members(facts.def(def.parent).kind)
+        })
+    }
+}
+
+/// The number of arguments, unless the extractor could not tell.
+pub fn count(facts: Facts, args: facts::Exprs) -> Option<usize> {
+    let args = facts.list(args);
+    args.iter().all(|&arg| arg == ExprId::NONE).then_some(args.len())
+}
+
+pub fn is_type(kind: Kind) -> bool {
+    kind.is_class_like() || kind == Kind::Type
+}
+
+fn has_members(kind: Kind) -> bool {
+    kind.is_class_like() || matches!(kind, Kind::Impl | Kind::Object)
+}

@@ -1,0 +1,1 @@
+(call_expression function: (field_expression argument: (_) @base field: (_) @name)) @call

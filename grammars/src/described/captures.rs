@@ -1,0 +1,162 @@
+//! Runs a language's query, and puts what it finds in the order of the source.
+
+use super::Description;
+use crate::syntax::MAX_DEPTH;
+use foreword_graph::Kind;
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+use strum::{EnumCount, EnumString};
+use tree_sitter::{Node, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree};
+
+/// What a pattern finds. At one place, they are taken in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Finding {
+    Package,
+    /// Named by its kind, as `@class`.
+    #[strum(disabled)]
+    Definition(Kind),
+    Statics,
+    Scope,
+    Inherits,
+    #[strum(serialize = "import.item")]
+    ImportItem,
+    #[strum(serialize = "import.all")]
+    ImportAll,
+    #[strum(serialize = "import.package")]
+    ImportPackage,
+    #[strum(serialize = "import.file")]
+    ImportFile,
+    #[strum(serialize = "import.library")]
+    ImportLibrary,
+    Generic,
+    Field,
+    Parameter,
+    Local,
+    New,
+    Call,
+    /// A name that is a call unless it is a variable or another pattern accounts for it.
+    Bare,
+    Ignore,
+}
+
+/// The details of a finding.
+#[derive(Clone, Copy, EnumString, EnumCount)]
+#[strum(serialize_all = "snake_case")]
+pub enum Part {
+    Name,
+    Owner,
+    Parameters,
+    Body,
+    Static,
+    Of,
+    Value,
+    Base,
+    Arguments,
+    Alias,
+}
+
+#[derive(Clone, Copy)]
+enum Capture {
+    Finding(Finding),
+    Part(Part),
+    /// Starts with an underscore, and only serves a predicate.
+    Helper,
+}
+
+pub struct Compiled {
+    pub language: tree_sitter::Language,
+    query: Query,
+    captures: Vec<Capture>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Found<'t> {
+    pub finding: Finding,
+    pub node: Node<'t>,
+    parts: [Option<Node<'t>>; Part::COUNT],
+}
+
+impl<'t> Found<'t> {
+    pub fn part(&self, part: Part) -> Option<Node<'t>> {
+        self.parts[part as usize]
+    }
+
+    pub fn name(&self) -> Node<'t> {
+        self.part(Part::Name).unwrap_or(self.node)
+    }
+
+    /// A call counts from its name, so that the calls in its receiver come first.
+    pub fn position(&self) -> usize {
+        match self.finding {
+            Finding::Call | Finding::New => self.name().start_byte(),
+            _ => self.node.start_byte(),
+        }
+    }
+
+    fn identity(&self) -> impl Ord + use<> {
+        let finding = match self.finding {
+            Finding::Definition(_) => Finding::Definition(Kind::File),
+            Finding::New => Finding::Call,
+            Finding::ImportAll | Finding::ImportPackage | Finding::ImportFile => {
+                Finding::ImportItem
+            }
+            Finding::ImportLibrary => Finding::ImportItem,
+            other => other,
+        };
+        (self.position(), Reverse(self.node.end_byte()), finding, self.name().start_byte())
+    }
+}
+
+impl Compiled {
+    pub fn new(description: &Description) -> Self {
+        let (language, name) = ((description.grammar)(), description.name);
+        let query = Query::new(&language, description.query)
+            .unwrap_or_else(|error| panic!("the query of {name} is wrong: {error}"));
+        let capture = |text: &&str| {
+            let finding = text.parse().ok().or(text.parse().ok().map(Finding::Definition));
+            (finding.map(Capture::Finding).or(text.parse().ok().map(Capture::Part)))
+                .or(text.starts_with('_').then_some(Capture::Helper))
+                .unwrap_or_else(|| panic!("the query of {name} has an unknown capture @{text}"))
+        };
+        Self { captures: query.capture_names().iter().map(capture).collect(), query, language }
+    }
+
+    /// Of several patterns that find one thing, the first decides, and the others add details.
+    /// Gives up, like the parser, after many times the usual number of steps.
+    pub fn find<'t>(&self, tree: &'t Tree, input: &[u8]) -> Option<Vec<Found<'t>>> {
+        let mut rounds = input.len() / 8 + 1000;
+        let mut progress = |_: &tree_sitter::QueryCursorState| {
+            rounds = rounds.saturating_sub(1);
+            if rounds == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let options = QueryCursorOptions::new().progress_callback(&mut progress);
+        let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(MAX_DEPTH as u32)).set_match_limit(256);
+        let mut matches =
+            cursor.matches_with_options(&self.query, tree.root_node(), input, options);
+        let mut all = Vec::new();
+        while let Some(matched) = matches.next() {
+            let (mut parts, first) = ([None; Part::COUNT], all.len());
+            for capture in matched.captures() {
+                match self.captures[capture.index as usize] {
+                    Capture::Finding(finding) => all.push((
+                        matched.pattern_index,
+                        Found { finding, node: capture.node, parts },
+                    )),
+                    Capture::Part(part) => parts[part as usize] = Some(capture.node),
+                    Capture::Helper => {}
+                }
+            }
+            all[first..].iter_mut().for_each(|(_, found)| found.parts = parts);
+        }
+        drop(matches);
+        let mut order: Vec<_> = all.iter().map(|(at, it)| (it.identity(), *at, it)).collect();
+        order.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+        let merged = order.chunk_by(|a, b| a.0 == b.0).map(|same| Found {
+            parts: std::array::from_fn(|at| same.iter().find_map(|(_, _, it)| it.parts[at])),
+            ..*same[0].2
+        });
+        (rounds > 0).then(|| merged.collect())
+    }
+}

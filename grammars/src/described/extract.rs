@@ -1,0 +1,132 @@
+//! Turns what a query found into facts, in one sweep over the file.
+
+use super::Description;
+use super::captures::{Compiled, Finding, Found, Part};
+use super::definitions::Signature;
+use crate::lower::{Lower, Outside};
+use crate::syntax::{self, MAX_DEPTH};
+use foreword_graph::facts::{Block, DefId, ExprId, FileFacts};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+use tree_sitter::Node;
+
+pub struct Extractor<'s> {
+    pub language: &'static Description,
+    pub out: Lower<'s>,
+    /// What is open at this point, the innermost last.
+    pub frames: Vec<Frame>,
+    /// The calls so far, by their place, for receivers and values that are calls.
+    pub calls: FxHashMap<Range<usize>, ExprId>,
+    /// Each binding whose value may turn out to be a call, with the value's place.
+    pub values: Vec<(usize, Range<usize>)>,
+    /// The block that holds the latest run of methods defined outside their type.
+    pub last_block: Option<(DefId, Vec<&'s str>)>,
+}
+
+pub struct Frame {
+    pub end: usize,
+    pub opened: Opened,
+}
+
+pub enum Opened {
+    Definition(Outside, Option<Signature>),
+    Block(Block),
+    /// The methods inside belong to the class, and not to its instances.
+    Statics,
+}
+
+pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> Option<FileFacts> {
+    let input = (language.repair)(text);
+    let tree = syntax::tree(&query.language, &input)?;
+    let found = query.find(&tree, &input)?;
+    let root = tree.root_node();
+    let mut extractor = Extractor {
+        language,
+        out: Lower::with_problems(text, too_deep(root), first_error(root)),
+        frames: Vec::new(),
+        calls: FxHashMap::default(),
+        values: Vec::new(),
+        last_block: None,
+    };
+    let has_bare = found.iter().any(|it| it.finding == Finding::Bare);
+    let others = found.iter().filter(|it| has_bare && it.finding != Finding::Bare);
+    let claimed: FxHashSet<_> = others.map(|it| it.name().byte_range()).collect();
+    for found in &found {
+        extractor.close_up_to(found.position());
+        if found.finding != Finding::Bare || !claimed.contains(&found.node.byte_range()) {
+            extractor.take(found);
+        }
+    }
+    extractor.close_up_to(usize::MAX);
+    for (binding, place) in extractor.values {
+        if let Some(&call) = extractor.calls.get(&place) {
+            extractor.out.bindings_mut()[binding].value = call;
+        }
+    }
+    Some(extractor.out.finish())
+}
+
+impl<'s> Extractor<'s> {
+    fn take(&mut self, found: &Found) {
+        let end = found.node.end_byte();
+        match found.finding {
+            Finding::Package => self.package(found.node),
+            Finding::Definition(kind) => self.define(kind, found),
+            Finding::Statics => self.frames.push(Frame { end, opened: Opened::Statics }),
+            Finding::Scope => {
+                let opened = Opened::Block(self.out.open_block());
+                self.frames.push(Frame { end, opened });
+            }
+            Finding::Ignore => {}
+            Finding::Inherits => self.inherit(found.node),
+            Finding::Generic | Finding::Field | Finding::Parameter | Finding::Local => {
+                self.variable(found)
+            }
+            Finding::New | Finding::Call | Finding::Bare => self.call(found),
+            _ => self.import(found, found.part(Part::Alias)),
+        }
+    }
+
+    fn close_up_to(&mut self, position: usize) {
+        while let Some(frame) = self.frames.pop_if(|frame| frame.end <= position) {
+            match frame.opened {
+                Opened::Definition(outside, signature) => {
+                    if let Some(signature) = signature {
+                        signature.finish(&mut self.out);
+                    }
+                    self.out.leave(outside);
+                }
+                Opened::Block(block) => drop(self.out.close_block(block)),
+                Opened::Statics => {}
+            }
+        }
+    }
+
+    pub fn text(&self, node: Node) -> &'s str {
+        self.out.source.get(node.byte_range()).unwrap_or_default()
+    }
+}
+
+fn first_error(root: Node) -> Option<u32> {
+    let mut cursor = root.has_error().then(|| root.walk())?;
+    while !cursor.node().is_error() && cursor.goto_first_child() {
+        while !cursor.node().has_error() && cursor.goto_next_sibling() {}
+    }
+    Some(cursor.node().start_byte() as u32)
+}
+
+/// Where the query stops looking. Only a node with that many descendants can reach so deep.
+fn too_deep(root: Node) -> Option<u32> {
+    let (mut cursor, mut depth) = (root.walk(), 0);
+    while depth <= MAX_DEPTH {
+        if depth + cursor.node().descendant_count() > MAX_DEPTH && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            depth = depth.checked_sub(1)?;
+            cursor.goto_parent();
+        }
+    }
+    Some(cursor.node().start_byte() as u32)
+}

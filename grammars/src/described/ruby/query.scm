@@ -1,0 +1,32 @@
+(call !receiver method: (_) @_name arguments: (_ . (string . (string_content) @import.file .))
+  (#eq? @_name "require_relative"))
+(call !receiver method: (_) @_name arguments: (_ (string . (string_content) @import.library .) .)
+  (#any-of? @_name "require" "autoload"))
+
+; A module holds methods as a class does, and is mixed in like a trait.
+(module name: (_) @name) @trait
+(class name: (_) @name) @class
+(singleton_class) @statics
+(superclass (_) @inherits)
+(call !receiver method: (_) @_name arguments: (_ (_) @inherits) (#any-of? @_name "include" "prepend"))
+(assignment left: (constant) @name) @constant
+
+(method name: (_) @name "end"? @body) @function
+(singleton_method object: (self) @static name: (_) @name "end"? @body) @function
+(singleton_method object: (constant) @static name: (_) @name "end"? @body) @function
+
+[(block) (do_block) (lambda)] @scope
+[(method_parameters (identifier) @parameter) (optional_parameter name: (_) @parameter)
+ (keyword_parameter name: (_) @parameter) (splat_parameter name: (_) @parameter)
+ (hash_splat_parameter name: (_) @parameter) (block_parameter name: (_) @parameter)]
+(assignment left: (identifier) @local right: (_) @value)
+[(operator_assignment left: (identifier) @local) (left_assignment_list (identifier) @local)
+ (block_parameters (identifier) @local) (lambda_parameters (identifier) @local)
+ (destructured_parameter (identifier) @local) (exception_variable (identifier) @local)
+ (for pattern: (identifier) @local) (rest_assignment (identifier) @local)]
+
+(call receiver: [(constant) (scope_resolution)] @name method: (_) @_name (#eq? @_name "new")) @new
+(call receiver: (_) @base method: (_) @name (#not-eq? @name "new")) @call
+(call !receiver method: (identifier) @name) @call
+(identifier) @bare
+[(call method: (_) @ignore) (alias (_) @ignore) (setter (_) @ignore)]
