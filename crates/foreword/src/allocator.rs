@@ -1,0 +1,28 @@
+//! Indexing makes millions of small allocations on all cores, most of them inside tree-sitter.
+
+use mimalloc::sys;
+use std::ffi::c_void;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Gives tree-sitter the same allocator. It must be the first thing that `main` does.
+#[allow(unsafe_code)]
+pub fn share_with_parser() {
+    // Tree-sitter does not expect an allocation to fail.
+    fn checked(block: *mut c_void) -> *mut c_void {
+        if block.is_null() { std::process::abort() } else { block }
+    }
+    unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
+        checked(unsafe { sys::mi_malloc(size) })
+    }
+    unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
+        checked(unsafe { sys::mi_calloc(count, size) })
+    }
+    unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
+        checked(unsafe { sys::mi_realloc(block, size) })
+    }
+    let allocator = tree_sitter::Allocator { malloc, calloc, realloc, free: sys::mi_free };
+    // SAFETY: the four are of one allocator, and no other thread or tree-sitter object exists yet.
+    unsafe { tree_sitter::set_allocator(Some(allocator)) }
+}
