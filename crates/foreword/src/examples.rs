@@ -56,7 +56,10 @@ mod tests {
         let mut summaries = std::collections::BTreeSet::new();
         for command in program.get_subcommands().filter(|command| !command.is_hide_set()) {
             let name = command.get_name();
-            assert!(command.get_after_help().is_some(), "add an example of `{name}` to examples.rs");
+            assert!(
+                command.get_after_help().is_some(),
+                "add an example of `{name}` to examples.rs"
+            );
             assert!(summaries.insert(command.get_about().unwrap().to_string()), "{name}");
         }
         for example in super::EXAMPLES {
@@ -65,7 +68,8 @@ mod tests {
                 0 => piece.split_whitespace().collect(),
                 _ => vec![piece],
             });
-            let parsed = program.clone().try_get_matches_from(["foreword"].into_iter().chain(words));
+            let parsed =
+                program.clone().try_get_matches_from(["foreword"].into_iter().chain(words));
             assert!(parsed.is_ok(), "{example}: {}", parsed.unwrap_err());
         }
     }

@@ -1,7 +1,9 @@
 //! The `foreword` binary: flags, settings, wiring and printing.
 
+mod allocator;
 mod artifact;
 mod commands;
+mod examples;
 mod home;
 mod memory;
 mod named;
@@ -11,14 +13,11 @@ mod output;
 mod progress;
 mod settings;
 mod summary;
+mod update;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{Command, NotFound, Outcome};
 use std::process::ExitCode;
-
-// Indexing makes millions of small allocations on all cores.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Indexes a repository and hands coding agents a line map of each file before they read it.
 #[derive(Parser)]
@@ -32,12 +31,19 @@ struct Cli {
     generate: Option<std::ffi::OsString>,
 }
 
+fn program() -> clap::Command {
+    examples::add_to(Cli::command())
+}
+
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|name| name == "hook") {
+    allocator::share_with_parser();
+    let asks_for_help = || std::env::args_os().any(|word| word == "--help" || word == "-h");
+    if std::env::args_os().nth(1).is_some_and(|name| name == "hook") && !asks_for_help() {
         hook();
         return ExitCode::SUCCESS;
     }
-    let Cli { command, generate } = Cli::parse();
+    let Cli { command, generate } =
+        Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let export = || Command::Export(commands::export::Args { place: generate, ..<_>::default() });
     match command.unwrap_or_else(export).run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

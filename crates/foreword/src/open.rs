@@ -14,7 +14,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
-/// The flags that point a query at something other than the current work tree.
+// The flags that point a query at something other than the current work tree. As a doc comment,
+// this would replace the help of the commands that take them.
 #[derive(clap::Args, Clone, Default)]
 pub struct Target {
     /// Ask about a folder, a git URL, or a folder written by `index --out`

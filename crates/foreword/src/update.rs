@@ -48,7 +48,10 @@ fn latest(url: &str) -> Result<Version> {
     let client = reqwest::blocking::Client::builder().timeout(TIMEOUT).user_agent("foreword");
     let answer = client.build()?.get(url).send().and_then(|answer| answer.error_for_status());
     let mut text = String::new();
-    answer.map_err(reqwest::Error::without_url)?.take(MAX_ANSWER_BYTES).read_to_string(&mut text)?;
+    answer
+        .map_err(reqwest::Error::without_url)?
+        .take(MAX_ANSWER_BYTES)
+        .read_to_string(&mut text)?;
     let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
     let fields = ["/tag_name", "/info/version", "/crate/max_stable_version"];
     let version = fields.iter().find_map(|field| json.pointer(field)?.as_str()).unwrap_or(&text);

@@ -17,7 +17,9 @@ pub use cache::{Cache, CacheEntry};
 pub use disk::replace as replace_file;
 pub use error::Error;
 pub use filter::Filter;
-pub use git::{Fetch, GitDetails, Remote, Repository, Revision, SUBMODULE, without_credentials};
+pub use git::{
+    Fetch, GitDetails, Remote, Repository, Revision, SUBMODULE, prepare_tls, without_credentials,
+};
 pub use listing::Note;
 pub use packages::read_manifests;
 pub use pipeline::{

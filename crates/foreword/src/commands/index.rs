@@ -83,6 +83,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     } else {
         output::print(&summary(&project.source, &index, started.elapsed()))?;
     }
+    crate::update::notice(&project.home, &project.settings);
     Ok(Outcome::Success)
 }
 

@@ -8,6 +8,7 @@ pub mod export;
 pub mod hook;
 pub mod impact;
 mod index;
+mod manual;
 pub mod map;
 pub mod memory;
 mod settings;
@@ -48,6 +49,8 @@ pub enum Command {
     Export(export::Args),
     Hook(hook::Args),
     Settings(settings::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// How a command ended that met no error. An error exits with status 2.
@@ -90,6 +93,8 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Hook(_) => unreachable!("`main` runs the hook before it parses commands"),
             Self::Settings(args) => settings::run(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(args) => manual::man(args),
         }
     }
 }

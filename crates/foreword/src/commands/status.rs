@@ -88,6 +88,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             &status.lines().iter().map(|it| printable(it) + "\n").collect::<String>(),
         )?,
     }
+    crate::update::notice(&project.home, &project.settings);
     Ok(Outcome::Success)
 }
 

@@ -120,6 +120,8 @@ settings! {
     fetch_timeout: u64 = "30", User;
     /// A folder written by `index --out` whose facts are reused.
     warm_cache: String = r#""""#, User;
+    /// An address that `index` and `status` ask for the latest version, at most once a day.
+    update_url: String = r#""""#, User;
 }
 
 impl Settings {

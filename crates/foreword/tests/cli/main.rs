@@ -11,6 +11,7 @@ mod impact;
 mod indexing;
 mod map;
 mod memory;
+mod release;
 mod settings;
 mod shop;
 mod support;

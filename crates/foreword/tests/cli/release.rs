@@ -50,7 +50,8 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
             let (mut stream, _) = listener.accept().unwrap();
             BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
             sender.send(()).unwrap();
-            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                .unwrap();
         }
     });
     for event in events(&project) {
@@ -62,7 +63,8 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
     assert_eq!(requests.try_iter().count(), 1);
 
     let next_day = || {
-        let record = std::fs::File::options().write(true).open(project.home.join("state/update-checked"));
+        let record =
+            std::fs::File::options().write(true).open(project.home.join("state/update-checked"));
         record.unwrap().set_modified(SystemTime::now() - Duration::from_secs(90_000)).unwrap();
         project.run(&["status"]).ok().stderr
     };
@@ -76,11 +78,13 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
 fn with_defaults_only_a_url_touches_the_network() {
     use seccompiler::*;
     let project = Project::new(FILES);
-    let url = format!("http://{}/a", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let url =
+        format!("http://{}/a", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
     // From here on, the kernel kills any child of this thread that opens an internet socket.
-    let is_local = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 1).unwrap();
+    let is_not_local =
+        SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 1).unwrap();
     let socket = if cfg!(target_arch = "x86_64") { 41 } else { 198 };
-    let rules = [(socket, vec![SeccompRule::new(vec![is_local]).unwrap()])].into();
+    let rules = [(socket, vec![SeccompRule::new(vec![is_not_local]).unwrap()])].into();
     let arch = std::env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::KillProcess, arch);
     let filter: BpfProgram = filter.unwrap().try_into().unwrap();

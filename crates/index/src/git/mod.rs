@@ -8,6 +8,7 @@ mod tree;
 mod url;
 
 pub use fetch::Fetch;
+pub use transfer::prepare_tls;
 pub(crate) use tree::Blobs;
 pub use tree::Revision;
 pub use url::{Remote, without_credentials};

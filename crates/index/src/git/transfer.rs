@@ -42,11 +42,16 @@ pub enum Failure {
 
 type Result<T> = std::result::Result<T, Failure>;
 
+/// Must precede the first HTTP client of the process.
+pub fn prepare_tls() {
+    // It fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum keys, but builds everywhere")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 impl Transfer {
     pub fn run(mut self) -> Result<ObjectId> {
-        // It fails only if a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks post-quantum keys, but builds everywhere")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        prepare_tls();
         let mut git = match self.store.exists() {
             true => gix::open(&self.store)?,
             false => self.create(gix::hash::Kind::Sha1)?,
