@@ -38,6 +38,11 @@ pub(crate) fn written_imports(file: File<'_>) -> impl Iterator<Item = Import<'_>
     written.map(|place| all[place]).collect::<Vec<_>>().into_iter()
 }
 
+/// Whether its language can name an item of another file with no import, as Rust does by a path.
+pub(crate) fn needs_no_import(file: File) -> bool {
+    file.language() != "python" && !file.is_script()
+}
+
 /// The file's imports, and where the language allows, the items that it names without one.
 pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
     let is_test = file.flags().contains(FileFlags::TEST);
@@ -55,7 +60,7 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
             });
         }
     }
-    if file.language() != "python" && !file.is_script() {
+    if needs_no_import(file) {
         let edges = || file.symbols().flat_map(Symbol::outgoing);
         let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
         let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();

@@ -83,3 +83,33 @@ fn a_changed_data_file_selects_the_tests_around_it() {
     project.write("a/tests/data/input.json", "{}");
     assert_eq!(project.says("impact --tests pytest"), "a/tests/test_a.py\n");
 }
+
+#[test]
+fn script_runners_get_the_test_files_behind_a_barrel() {
+    let test = |name| format!("import {{ {name} }} from '../src';\ntest('it', () => {name}());\n");
+    let project = Project::new(&[
+        ("src/index.ts", "export * from './price.js';\n"),
+        ("src/price.ts", "export const price = () => 1;\n"),
+        ("src/other.ts", "export function other() {}\n"),
+        ("src/other.spec.ts", "import { other } from './other';\nother();\n"),
+        ("test/[id].test.ts", &test("price")),
+    ]);
+    assert_eq!(project.says("impact src/price.ts --tests vitest"), "test/[id].test.ts\n");
+    assert_eq!(project.says("impact other --tests jest"), "--runTestsByPath\nsrc/other.spec.ts\n");
+}
+
+#[test]
+fn product_code_with_the_name_of_a_test_is_no_test() {
+    let project =
+        Project::new(&[("client.py", "def ping(): ...\ndef test_connection(): ping()\n")]);
+    assert_eq!(project.says("impact ping --tests pytest"), "");
+}
+
+#[test]
+fn a_file_that_was_only_touched_or_has_other_line_ends_is_no_change() {
+    let large = "data\n".repeat(1 << 20);
+    let project = Project::new(&[("a.py", ""), ("large.csv", &large), ("notes.txt", "a\nb\n")]);
+    project.write("large.csv", large);
+    project.write("notes.txt", "a\r\nb\r\n");
+    assert_eq!(project.says("impact"), "no indexed code has changed\n");
+}

@@ -4,6 +4,7 @@ use super::impact::Spread;
 use super::select::with_members;
 use crate::snapshot::{File, Snapshot, Symbol};
 use crate::text::{dotted, is_under, split_path};
+use crate::uses::needs_no_import;
 use crate::{DefFlags, EdgeKind, FileFlags, FileId, Kind};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -88,7 +89,9 @@ impl<'a> Spread<'a> {
             }
             test.cases.iter().map(|case| format!("{path}::{}", case.replace('.', "::"))).collect()
         };
-        tests.iter().flat_map(of_file).collect()
+        // Jest would take each path for a regular expression.
+        let flag = (runner == Runner::Jest && !tests.is_empty()).then(|| "--runTestsByPath".into());
+        flag.into_iter().chain(tests.iter().flat_map(of_file)).collect()
     }
 
     pub(super) fn tests(&self, selection: Selection) -> Vec<Test> {
@@ -160,8 +163,7 @@ impl<'a> Spread<'a> {
             }
             affected.push((file, why));
             queue.extend(file.importers().map(|import| (import.file, why)));
-            // Rust names an item by its path, with no import.
-            if file.language() == "rust" {
+            if needs_no_import(file) {
                 let edges = file.symbols().flat_map(Symbol::incoming);
                 let edges = edges.filter(|edge| !is_seen[edge.source.file().id.index()]);
                 queue.extend(edges.map(|edge| (edge.source.file(), why)));
@@ -191,7 +193,7 @@ fn test_folder(path: &str) -> Option<&str> {
 }
 
 fn is_case(symbol: Symbol) -> bool {
-    symbol.flags().contains(DefFlags::TEST_CASE)
+    symbol.flags().contains(DefFlags::TEST_CASE | DefFlags::TEST)
 }
 
 /// The names of the tests that run `symbol` with no call in sight, or `None` for the whole file.

@@ -10,6 +10,8 @@ use std::fs;
 use std::io::Read;
 use std::time::UNIX_EPOCH;
 
+const MAX_COMPARED_BYTES: u64 = 256 << 20;
+
 impl WorkTree {
     /// The regular files that git tracks or does not ignore, less those that `filter` excludes.
     pub(crate) fn files(&self, filter: &Filter) -> BTreeSet<String> {
@@ -103,7 +105,7 @@ impl WorkTree {
 
     /// Whatever its line ends. A file too large to read counts as different.
     fn holds_blob(&self, name: &str, id: ObjectId) -> bool {
-        let Ok(bytes) = disk::read_regular(&self.root.join(name)) else { return false };
+        let Ok(Some(bytes)) = self.read_up_to(name, MAX_COMPARED_BYTES) else { return false };
         let is_blob = |bytes: &[u8]| {
             gix::objs::compute_hash(id.kind(), gix::objs::Kind::Blob, bytes)
                 .is_ok_and(|it| it == id)
