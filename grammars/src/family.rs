@@ -2,6 +2,7 @@
 //!
 //! Languages that can import each other's files form one family.
 
+use crate::framework::Framework;
 use crate::{FAMILIES, Language};
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Facts, FileFacts, Import, Name, Space};
@@ -16,6 +17,7 @@ pub struct Family {
     /// the packages that it describes. The first holds the built-in names.
     pub stubs: &'static [(&'static [&'static str], &'static str)],
     pub stub_language: Language,
+    pub frameworks: &'static [Framework],
     /// Further built-in names, separated by white space, of which nothing more is known.
     pub standard_names: &'static str,
     /// A function sees the names around it as they are when it runs, and an assignment anywhere
@@ -86,6 +88,7 @@ impl Family {
         is_test_file: |_| false,
         stubs: &[],
         stub_language: Language::Python,
+        frameworks: &[],
         standard_names: "",
         binds_late: false,
         follows_variables: false,
@@ -213,6 +216,11 @@ pub trait Locator: Send + Sync {
     /// The scopes whose member `name` is visible in `file` without an import.
     fn ambient(&self, _file: FileId, _name: Name, _space: Space) -> &[(FileId, DefId)] {
         &[]
+    }
+
+    /// The folder of the package around `file`, if that has this dependency.
+    fn package_with(&self, _file: FileId, _dependency: &str) -> Option<&str> {
+        None
     }
 
     /// Whether the module tree includes this file only in tests.

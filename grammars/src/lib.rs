@@ -5,6 +5,7 @@
 mod component;
 pub mod described;
 pub mod family;
+pub mod framework;
 mod language;
 mod lower;
 mod manifest;

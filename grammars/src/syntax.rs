@@ -93,6 +93,7 @@ impl<K: Kinds> Grammar<K> {
         let nodes = Vec::with_capacity(input.len() / 8);
         let mut syntax = Syntax { text, nodes, error: None, too_deep: None, depth: 0 };
         let has_error = tree.root_node().has_error();
+        let mut suspect = 0..input.len();
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
         loop {
@@ -102,6 +103,9 @@ impl<K: Kinds> Grammar<K> {
             let (class, kind) = self.kinds.get(node.kind_id() as usize).copied().unwrap_or(unknown);
             if has_error && syntax.error.is_none() && (node.is_error() || node.is_missing()) {
                 syntax.error = Some(place(node.start_byte()));
+            }
+            if has_error && node.has_error() && suspect.contains(&node.start_byte()) {
+                suspect = node.byte_range();
             }
             if class != Class::Token {
                 let field =
@@ -128,7 +132,7 @@ impl<K: Kinds> Grammar<K> {
             while !cursor.goto_next_sibling() {
                 let Some(parent) = open.pop() else {
                     // An error may hide in a token that the cursor does not show.
-                    syntax.error = syntax.error.or(has_error.then(|| place(input.len())));
+                    syntax.error = syntax.error.or(has_error.then(|| place(suspect.start)));
                     return Some(syntax);
                 };
                 syntax.nodes[parent].next = syntax.nodes.len() as u32;

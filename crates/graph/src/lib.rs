@@ -13,6 +13,7 @@ pub mod links;
 pub mod map;
 mod patterns;
 pub mod query;
+pub mod routes;
 pub mod sections;
 pub mod snapshot;
 pub mod survey;

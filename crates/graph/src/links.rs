@@ -4,6 +4,7 @@
 //! while the file and those it consulted keep their shape.
 
 use crate::facts::{DefId, RefId};
+use crate::routes::Step;
 use crate::sections::{self, Aligned, Sections};
 use crate::{EdgeKind, FileFlags, FileId, Origin};
 use bytemuck::{CheckedBitPattern, NoUninit, cast_slice};
@@ -19,6 +20,10 @@ pub struct FileLinks {
     pub unresolved: Vec<RefId>,
     /// The other files whose facts were read, in order.
     pub consulted: Vec<FileId>,
+    /// What it does to routers and HTTP clients.
+    pub steps: Vec<Step>,
+    /// The text of those steps.
+    pub texts: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -41,6 +46,10 @@ pub struct Located {
 }
 
 impl FileLinks {
+    pub(crate) fn text(&self, span: crate::Span) -> &str {
+        self.texts.get(span.range()).unwrap_or_default()
+    }
+
     pub fn to_bytes(&self) -> Aligned {
         let arrays = [
             bytemuck::bytes_of(&self.flags),
@@ -48,6 +57,8 @@ impl FileLinks {
             cast_slice(&self.imports),
             cast_slice(&self.unresolved),
             cast_slice(&self.consulted),
+            cast_slice(&self.steps),
+            self.texts.as_bytes(),
         ];
         sections::join(0, &arrays)
     }
@@ -60,6 +71,8 @@ impl FileLinks {
             imports: sections.take()?.to_vec(),
             unresolved: sections.take()?.to_vec(),
             consulted: sections.take()?.to_vec(),
+            steps: sections.take()?.to_vec(),
+            texts: std::str::from_utf8(sections.take_bytes()?).ok()?.to_owned(),
         })
     }
 }

@@ -150,16 +150,18 @@ impl Extractor<'_> {
         self.body(node.field(Field::Body));
         let (returns, yields) = (self.out.returns.clone(), self.out.yields.clone());
         let is_async = self.out.def(id).flags.contains(DefFlags::ASYNC);
-        let (mut ty, mut returned) = (declared, UNKNOWN);
+        let mut ty = declared;
+        let mut returned;
         if !yields.is_empty() {
             self.out.def_mut(id).flags |= DefFlags::GENERATOR;
             let yielded = self.out.either(&yields);
             returned = self.out.container("Iterator", &[yielded]);
-        } else if is_async && declared != UNKNOWN {
-            ty = self.out.builtin_type("Awaitable", &[declared]);
-        } else if declared == UNKNOWN {
+        } else {
             returned = self.out.either(&returns);
             if is_async {
+                if declared != UNKNOWN {
+                    ty = self.out.builtin_type("Awaitable", &[declared]);
+                }
                 returned = self.out.container("Awaitable", &[returned]);
             }
         }

@@ -1,5 +1,6 @@
 //! Expressions, and the tests that narrow a name's type.
 
+use super::frameworks::ROUTE_CALLS;
 use super::{Extractor, K, Node, last_name};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
@@ -25,7 +26,8 @@ impl Extractor<'_> {
             K::Call => self.call(node),
             K::String if self.in_type => self.quoted(node),
             K::String | K::ConcatenatedString => self.string(node),
-            K::Integer | K::Ellipsis => UNKNOWN,
+            K::True | K::False if self.out.in_route => self.out.string(node.text()),
+            K::Integer | K::Ellipsis | K::True | K::False => UNKNOWN,
             K::None => self.out.add(Expr::Null),
             K::Assignment => self.assignment(node),
             K::KeywordArgument => {
@@ -127,14 +129,39 @@ impl Extractor<'_> {
                         .first()
                         .is_some_and(|base| last_name(base).starts_with(char::is_uppercase));
             let line = if is_named { self.out.retract_use(callee) } else { None };
+            let name = if self.uses_django { last_name(function) } else { "" };
+            let outer = std::mem::replace(&mut self.out.in_route, ROUTE_CALLS.contains(&name));
             let args = match arguments.kind() {
+                K::ArgumentList if name == "include" => {
+                    arguments.children().map(|arg| self.included(arg)).collect()
+                }
                 K::ArgumentList => self.all(arguments),
                 _ => vec![self.expr(arguments)],
             };
+            self.out.in_route = outer;
             self.out.call(callee, &args, line)
         });
         self.in_type = in_type;
         value
+    }
+
+    /// Django's `include` imports the module that a string names.
+    fn included(&mut self, node: Node) -> ExprId {
+        let is_dotted = |text: &&str| {
+            text.contains('.') && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
+        };
+        match (node.kind(), node.child(K::StringContent).map(Node::text).filter(is_dotted)) {
+            (K::String, Some(module)) => {
+                let (package, line) =
+                    (module.split('.').next().unwrap_or(module), self.out.line(node));
+                self.out.import_module(module, package, line, foreword_graph::ImportFlags::LAZY).1
+            }
+            (K::Tuple, _) => {
+                let items: Vec<_> = node.children().map(|item| self.included(item)).collect();
+                self.out.listed(&items, Expr::Tuple)
+            }
+            _ => self.expr(node),
+        }
     }
 
     fn special_call(&mut self, function: Node, arguments: Node) -> Option<ExprId> {
@@ -163,9 +190,17 @@ impl Extractor<'_> {
 
     fn string(&mut self, node: Node) -> ExprId {
         let mut parts = Vec::new();
+        let is_format = node.text().starts_with('f') && node.text().contains("{{");
         for child in node.children() {
             match child.kind() {
-                K::StringContent => parts.push(self.out.string(child.text())),
+                K::StringContent => {
+                    let text = if is_format {
+                        child.text().replace("{{", "{").replace("}}", "}").into()
+                    } else {
+                        std::borrow::Cow::from(child.text())
+                    };
+                    parts.push(self.out.string(&text));
+                }
                 K::String => parts.push(self.string(child)),
                 K::Interpolation => {
                     parts.push(self.all(child).first().copied().unwrap_or_default())

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod expressions;
+mod frameworks;
 mod imports;
 mod locator;
 mod statements;
@@ -42,6 +43,7 @@ pub static FAMILY: Family = Family {
         ),
     ],
     stub_language: crate::Language::Python,
+    frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/builtin_names.txt"),
     binds_late: true,
     follows_variables: true,
@@ -62,6 +64,9 @@ pub fn extract(text: &str) -> Option<FileFacts> {
         out: Lower::new(text, &syntax),
         in_type: false,
         type_checking: false,
+        uses_django: ["django.urls", "django.conf.urls", "rest_framework"]
+            .iter()
+            .any(|name| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some()),
         variables: FxHashMap::default(),
         outer_names: Vec::new(),
         casts: Vec::new(),
@@ -78,6 +83,8 @@ struct Extractor<'s> {
     in_type: bool,
     /// Under `if TYPE_CHECKING:`.
     type_checking: bool,
+    /// Whether words with no slash may be parts of routes.
+    uses_django: bool,
     /// The symbols of module variables, which later assignments share.
     variables: FxHashMap<Key, DefId>,
     /// Names that a function declared `global` (true) or `nonlocal`.

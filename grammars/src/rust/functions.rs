@@ -71,14 +71,12 @@ impl Extractor<'_> {
                 continue;
             };
             let callee = self.spelt_path(path, Space::MACRO);
-            let mut args = vec![self.out.string(route)];
-            self.out.in_route = true;
-            args.extend(
-                strings
-                    .filter(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()))
-                    .map(|method| self.out.string(method)),
-            );
-            self.out.in_route = false;
+            let route = self.out.string(route.split('?').next().unwrap_or(route));
+            let methods: Vec<_> = strings
+                .filter(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()))
+                .map(|method| self.out.string(method))
+                .collect();
+            let args = [route, self.out.listed(&methods, Expr::List)];
             calls.push(self.out.call(callee, &args, None));
         }
         self.out.list(&calls)

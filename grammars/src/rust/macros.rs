@@ -26,6 +26,9 @@ const QUOTING: [&str; 10] = [
     "compile_error",
 ];
 
+/// The usual names of a macro that does what `?` does.
+const TRYING: [&str; 4] = ["try", "tri", "ok", "some"];
+
 /// What the macro calls around the current code say about its items.
 #[derive(Clone, Copy, Default)]
 pub struct Around<'s> {
@@ -103,6 +106,20 @@ impl<'s> Extractor<'s> {
         {
             return value;
         }
+        // Tokens of the macro's own may follow an item.
+        let body = tree.children().filter(|inner| inner.text().starts_with('{')).last();
+        if let Some(body) = body.filter(|body| {
+            !is_chain
+                && self
+                    .out
+                    .source
+                    .get(body.end()..tokens::inside(tree).end)
+                    .is_some_and(|rest| !rest.trim().is_empty())
+        }) && let Some(value) =
+            self.reparse("", tree.start() + 1..body.end(), "", Self::statements)
+        {
+            return value;
+        }
         // As in `cfg_if!`, the items may stand in braces between other tokens.
         for inner in tree.children().filter(|inner| inner.kind() == K::TokenTree) {
             if inner.text().starts_with('{') && self.around.depth < MAX_NESTING {
@@ -122,8 +139,17 @@ impl<'s> Extractor<'s> {
         let has_value = is_url
             || matches!(
                 name,
-                "vec" | "ready" | "pin" | "pin_mut" | "dbg" | "try" | "addr_of" | "addr_of_mut"
-            );
+                "vec"
+                    | "routes"
+                    | "services"
+                    | "ready"
+                    | "pin"
+                    | "pin_mut"
+                    | "dbg"
+                    | "addr_of"
+                    | "addr_of_mut"
+            )
+            || TRYING.contains(&name);
         let args = match name {
             _ if tree.first().is_none() => Vec::new(),
             _ if !has_value && tree.child(K::TokenTree).is_none() => {
@@ -149,8 +175,9 @@ impl<'s> Extractor<'s> {
             }
             "vec" => self.out.container("Vec", &[first]),
             "ready" => self.out.implied_call(first, "when_ready", &[]),
-            "try" => self.out.around(first, Expr::Try),
+            _ if TRYING.contains(&name) => self.out.around(first, Expr::Try),
             "addr_of" | "addr_of_mut" => self.out.container("Pointer", &[first]),
+            "routes" | "services" => self.out.listed(&args, Expr::List),
             "dbg" => first,
             "pin" | "pin_mut" => {
                 let pinned = self.out.container("Pin", &[first]);

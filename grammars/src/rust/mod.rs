@@ -4,6 +4,7 @@ mod attributes;
 mod cargo;
 mod data;
 mod expressions;
+mod frameworks;
 mod functions;
 mod imports;
 mod items;
@@ -35,6 +36,7 @@ pub static FAMILY: Family = Family {
         (&["axum", "actix_web", "rocket"], include_str!("stubs/web.rs")),
     ],
     stub_language: crate::Language::Rust,
+    frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/prelude.txt"),
     has_impls: true,
     list: Name::new("Slice"),

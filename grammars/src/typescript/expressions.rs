@@ -1,24 +1,12 @@
 //! Expressions and calls.
 
-use super::{Extractor, K, Node, last_name, string_content};
+use super::frameworks::{REGISTERING, ROUTE_CALLS};
+use super::functions::is_function;
+use super::{Export, Extractor, K, Node, last_name, string_content};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
 use foreword_graph::facts::*;
 use foreword_graph::{ImportFlags, Kind};
-
-/// The calls that take a part of a route with no slash in it.
-const ROUTE_CALLS: [&str; 10] = [
-    "Controller",
-    "Get",
-    "Post",
-    "Put",
-    "Patch",
-    "Delete",
-    "Head",
-    "Options",
-    "All",
-    "setGlobalPrefix",
-];
 
 impl Extractor<'_> {
     pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
@@ -129,6 +117,13 @@ impl Extractor<'_> {
             Some((_, K::Number, Ok(index))) => self.out.add(Expr::Item { base, index }),
             Some((key, K::String, _)) => super::key_name(key)
                 .map_or(UNKNOWN, |name| self.out.silent_member(base, &name, Space::VALUE)),
+            // A constant, such as a symbol, may be the key of a declared member.
+            Some((key, K::Identifier, _)) if self.local(key.text()).is_none() => {
+                let member =
+                    self.out.silent_member(base, &format!("[{}]", key.text()), Space::VALUE);
+                let entry = self.out.add(Expr::Index { base, args: Exprs::default() });
+                self.out.either(&[member, entry])
+            }
             _ => self.out.add(Expr::Index { base, args: Exprs::default() }),
         }
     }
@@ -172,17 +167,50 @@ impl Extractor<'_> {
         let outer = std::mem::replace(&mut self.out.in_route, in_route);
         let args: Vec<_> = match node.field(Field::Arguments) {
             Some(list) if list.kind() == K::Arguments => {
-                list.children().map(|arg| self.expr(arg)).collect()
+                self.arguments(list, name.map_or("", Node::text))
             }
             template => template.map(|template| self.expr(template)).into_iter().collect(),
         };
         self.out.in_route = outer;
-        let line = name.map(|name| self.out.line(name));
+        let is_module = matches!(self.out.expr(callee), Expr::Import(_));
+        let line = name.or(is_module.then_some(function)).map(|name| self.out.line(name));
         let call = match node.kind() {
             K::NewExpression => self.out.construct(callee, &args, line),
             _ => self.out.call(callee, &args, line),
         };
         if is_awaited { self.out.add(Expr::Await(call)) } else { call }
+    }
+
+    /// The function in `app.get("/carts", () => ...)` becomes a symbol, so that a route has one.
+    fn arguments(&mut self, list: Node, callee: &str) -> Vec<ExprId> {
+        let path = list
+            .first()
+            .filter(|first| first.kind() == K::String && first.text()[1..].starts_with('/'));
+        let path = path.filter(|_| REGISTERING.split(' ').any(|name| name == callee));
+        let Some(path) = path.and_then(|path| crate::strings::keep(string_content(path), false))
+        else {
+            return list.children().map(|arg| self.expr(arg)).collect();
+        };
+        let last = list.children().last().filter(|last| is_function(*last));
+        let lower = |this: &mut Self, arg: Node| match last
+            .filter(|last| last.start() == arg.start())
+        {
+            Some(handler) => {
+                let name = format!("{} {}", callee.to_ascii_uppercase(), path.replace('.', "_"));
+                let name = handler.field(Field::Name).map_or(&*name, Node::text);
+                let id = this.symbol_over(
+                    Kind::Function,
+                    name,
+                    handler.first().unwrap_or(handler),
+                    handler.start()..handler.end(),
+                    Export::No,
+                );
+                this.function(handler, id);
+                this.out.add(Expr::Def(id))
+            }
+            None => this.expr(arg),
+        };
+        list.children().map(|arg| lower(self, arg)).collect()
     }
 
     /// `require("m")` or `import("m")`.

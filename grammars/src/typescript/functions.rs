@@ -74,7 +74,7 @@ impl Extractor<'_> {
                 }
                 None => {}
             }
-            let returned = if declared == UNKNOWN { this.inferred_result(id) } else { UNKNOWN };
+            let returned = if body.is_some() { this.inferred_result(id) } else { UNKNOWN };
             let def = this.out.def_mut(id);
             (def.ty, def.returned) = (declared, returned);
         });

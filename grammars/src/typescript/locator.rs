@@ -208,6 +208,11 @@ impl Locator for Modules<'_> {
         self.globals.get(&name.key).map_or(&[], Vec::as_slice)
     }
 
+    fn package_with(&self, file: FileId, dependency: &str) -> Option<&str> {
+        let package = self.packages().around(self.project.sources[file.index()].path)?;
+        package.depends_on(dependency).then_some(package.folder)
+    }
+
     fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

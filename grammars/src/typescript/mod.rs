@@ -4,6 +4,7 @@ mod assignments;
 mod classes;
 mod config;
 mod expressions;
+mod frameworks;
 mod functions;
 mod locator;
 mod modules;
@@ -32,6 +33,7 @@ pub static FAMILY: Family = Family {
     },
     stubs: &[(&[], include_str!("stubs/globals.d.ts"))],
     stub_language: Language::TypeScript,
+    frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/global_names.txt"),
     merges_declarations: true,
     separates_statics: true,

@@ -60,6 +60,12 @@ impl<'a> Packages<'a> {
 }
 
 impl Package<'_> {
+    pub fn depends_on(&self, name: &str) -> bool {
+        ["dependencies", "devDependencies"]
+            .iter()
+            .any(|kind| self.manifest[kind].get(name).is_some())
+    }
+
     /// The paths to try for the package itself, or for `/subpath` in it.
     pub fn exported(&self, subpath: &str) -> Vec<String> {
         let exports = &self.manifest["exports"];

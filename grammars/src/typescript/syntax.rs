@@ -89,9 +89,9 @@ pub fn parse(text: &str, has_jsx: bool) -> Option<Syntax<'_, K>> {
     Some(syntax)
 }
 
-/// Blanks variance modifiers and the `type` of `export type *`, ends the member before a generic
-/// call signature, and makes the `import("m")` before a type's name read as an identifier.
-/// Offsets stay the same.
+/// Blanks variance modifiers, the type arguments of a tagged template and the `type` of
+/// `export type *`. Ends the member before a generic call signature. Makes a key `in`, and the
+/// `import("m")` before a type's name, read as identifiers. Offsets stay the same.
 fn repair(text: &str) -> Cow<'_, [u8]> {
     let bytes = text.as_bytes();
     let mut input = Cow::Borrowed(bytes);
@@ -115,6 +115,14 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
             input.to_mut()[start] = b';';
         }
     }
+    for key in [" in:", " in?:"] {
+        find_iter(bytes, key).for_each(|start| input.to_mut()[start + 1] = b'_');
+    }
+    for end in find_iter(bytes, ">`") {
+        if let Some(start) = tag_arguments(&bytes[..=end]) {
+            input.to_mut()[start..=end].fill(b' ');
+        }
+    }
     for start in find_iter(bytes, "export type *") {
         input.to_mut()[start + 7..start + 11].fill(b' ');
     }
@@ -130,6 +138,20 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
     input
 }
 
+/// Where the type arguments start that `code` ends in, if they follow the tag of a template.
+fn tag_arguments(code: &[u8]) -> Option<usize> {
+    let mut depth = 0;
+    for (at, &byte) in
+        code.iter().enumerate().rev().take(500).take_while(|(_, byte)| !b"`$/=".contains(byte))
+    {
+        depth += i32::from(byte == b'>') - i32::from(byte == b'<');
+        if depth == 0 {
+            return code[..at].last().filter(|last| last.is_ascii_alphanumeric()).map(|_| at);
+        }
+    }
+    None
+}
+
 /// Whether the code, less its last few comments, ends as a type does.
 fn ends_member(mut code: &str) -> bool {
     for _ in 0..16 {
@@ -140,7 +162,8 @@ fn ends_member(mut code: &str) -> bool {
             // That `/*` stood inside the comment, as in a glob.
             Some(Some(inner)) => &code[..code[..inner].rfind("/**").unwrap_or(0)],
             Some(None) => return false,
-            None if code[line..].trim_ascii_start().starts_with("//") => &code[..line],
+            None if code[line..].starts_with("//") => &code[..line],
+            None if let Some(comment) = code[line..].find(" //") => &code[..line + comment],
             None => {
                 return !code.ends_with("=>")
                     && code.ends_with(|c: char| c.is_alphanumeric() || ">])}\"_".contains(c));

@@ -2,7 +2,7 @@
 
 mod record;
 
-use crate::snapshot::{File, Snapshot, Symbol};
+use crate::snapshot::{Endpoint, File, Snapshot, Symbol};
 use crate::{DefFlags, EdgeKind, FileFlags, Kind, Origin, SymbolId, Visibility};
 use rayon::prelude::*;
 use record::{Fact, Id, Prop, Relation};
@@ -21,6 +21,7 @@ impl Export {
         let names = Names::new(snapshot, &files, repo);
         let mut lines: Vec<_> = files.par_iter().flat_map_iter(|&it| names.lines_of(it)).collect();
         lines.extend(names.modules(&files).map(Fact::into_line));
+        lines.extend(snapshot.endpoints().map(|endpoint| names.route(endpoint).into_line()));
         lines.par_sort_unstable();
         lines.dedup();
         Self(lines)
@@ -193,6 +194,18 @@ impl<'a> Names<'a> {
             fact.relations.extend(methods.filter_map(|it| self.to_symbol("has_method", it)));
         }
         Some(fact)
+    }
+
+    fn route(&self, endpoint: Endpoint<'a>) -> Fact<'_> {
+        let mut fact = self.fact("route", endpoint.path(), endpoint.source().file());
+        fact.line = Some(endpoint.line());
+        fact.props.push(("method", Prop::Text(endpoint.method())));
+        fact.props.push(("framework", Prop::Text(endpoint.framework())));
+        fact.props.extend(endpoint.is_request().then_some(("role", Prop::Text("client"))));
+        fact.props.extend(endpoint.is_partial().then_some(("partial", Prop::Flag(true))));
+        fact.relations.extend(endpoint.handler().and_then(|it| self.to_symbol("handled_by", it)));
+        fact.props.extend(fact.relations.first().map(|it| ("handler", Prop::Text(it.target))));
+        self.identified(fact)
     }
 
     fn relations(&self, source: Symbol<'a>) -> impl Iterator<Item = Relation<'_>> {

@@ -108,7 +108,7 @@ pub struct Def {
     pub ty: ExprId,
     /// For a closure or object literal, the type that its surroundings expect.
     pub context: ExprId,
-    /// The union of what a function without a declared result returns or yields.
+    /// The union of what a function returns or yields.
     pub returned: ExprId,
     pub bindings: Span,
     pub params: Span,

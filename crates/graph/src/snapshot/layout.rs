@@ -88,3 +88,17 @@ pub struct UnresolvedRecord {
     pub source: SymbolId,
     pub line: u32,
 }
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EndpointRecord {
+    pub method: Span,
+    pub path: Span,
+    pub framework: Span,
+    pub source: SymbolId,
+    pub line: u32,
+    pub handler: SymbolId,
+    /// For a request, the index of the route that it matches.
+    pub route: u32,
+    pub flags: crate::routes::EndpointFlags,
+}

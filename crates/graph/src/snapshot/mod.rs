@@ -3,11 +3,13 @@
 //! Opening costs the same for any size. A damaged snapshot may give wrong or empty answers, but
 //! never a panic or an endless loop; [`Snapshot::verify`] finds such damage.
 
+mod endpoint;
 mod layout;
 mod mapped;
 mod views;
 mod write;
 
+pub use endpoint::Endpoint;
 pub use layout::LAYOUT_VERSION;
 pub use mapped::Mapped;
 pub use views::{Edge, File, Import, Symbol, Unresolved};
@@ -38,6 +40,7 @@ pub struct Snapshot<'a> {
     imports: &'a [ImportRecord],
     importers: &'a [u32],
     unresolved: &'a [UnresolvedRecord],
+    endpoints: &'a [EndpointRecord],
 }
 
 fn checksum(body: &[u8]) -> [u8; 16] {
@@ -76,6 +79,7 @@ impl<'a> Snapshot<'a> {
             imports: take(sections)?,
             importers: take(sections)?,
             unresolved: take(sections)?,
+            endpoints: take(sections)?,
         })
     }
 

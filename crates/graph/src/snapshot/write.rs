@@ -25,6 +25,7 @@ pub fn write(entries: &[Entry], content_version: u32) -> Aligned {
     for (index, entry) in entries.iter().enumerate() {
         writer.add_file(FileId::at(index), entry);
     }
+    writer.add_endpoints(entries);
     writer.finish(content_version)
 }
 
@@ -38,6 +39,7 @@ struct Writer {
     edges: Vec<EdgeRecord>,
     imports: Vec<ImportRecord>,
     unresolved: Vec<UnresolvedRecord>,
+    endpoints: Vec<EndpointRecord>,
     strings: String,
     interned: FxHashMap<Key, Span>,
 }
@@ -171,6 +173,25 @@ impl Writer {
         }
     }
 
+    fn add_endpoints(&mut self, entries: &[Entry]) {
+        for joined in crate::routes::join(entries) {
+            let (facts, step) = (entries[joined.file.index()].facts, joined.step);
+            let reference = facts.refs.get(step.reference.index());
+            let record = EndpointRecord {
+                method: self.intern(Name::new(joined.method)),
+                path: self.intern(Name::new(&joined.path)),
+                framework: self.intern(Name::new(joined.framework)),
+                source: self.symbol(joined.file, step.source),
+                line: reference
+                    .map_or(facts.def(step.source).name_line, |reference| reference.line),
+                handler: self.symbol(step.other.file, step.other.def()),
+                route: joined.route.map_or(u32::MAX, |index| index as u32),
+                flags: joined.flags,
+            };
+            self.endpoints.push(record);
+        }
+    }
+
     fn finish(mut self, content_version: u32) -> Aligned {
         let targets = self.edges.iter().map(|edge| edge.target.index());
         let incoming = invert(targets, &mut self.symbols, |symbol| &mut symbol.incoming);
@@ -185,6 +206,7 @@ impl Writer {
             cast_slice(&self.imports),
             cast_slice(&importers),
             cast_slice(&self.unresolved),
+            cast_slice(&self.endpoints),
         ];
         let mut joined = sections::join(size_of::<Header>(), &arrays);
         let length = joined.bytes().len() as u64;

@@ -517,6 +517,10 @@ impl<'s> Session<'s> {
                 found.push(Hit::Bound { file, binding, env, on_instance: false });
             }
         }
+        // A library's type may implement the trait for other arguments too.
+        if !self.is_own_type(Some(receiver)) {
+            found.retain(|&hit| matches!(self.type_of_hit(hit), Ty::Function(function, env, is_bound) if self.accepts(Callable { function, env, is_bound, class: None }, args)));
+        }
         (!found.is_empty()).then(|| found.into_bump_slice())
     }
 }

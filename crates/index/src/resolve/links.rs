@@ -46,9 +46,10 @@ impl<'s> Session<'s> {
             (edges.source, edges.reference) = (reference.owner, RefId::at(index));
             let kind = match reference.role {
                 Role::Call => {
-                    unresolved.extend(
-                        (!self.link_call(reference.expr, &mut edges)).then_some(edges.reference),
-                    );
+                    let is_known = self.link_call(reference.expr, &mut edges);
+                    if !is_known && facts.last_name(reference.expr).get().is_some() {
+                        unresolved.push(edges.reference);
+                    }
                     continue;
                 }
                 Role::Use => EdgeKind::Uses,
@@ -77,7 +78,12 @@ impl<'s> Session<'s> {
         if self.world.locator.is_test(file) {
             flags |= FileFlags::TEST;
         }
-        FileLinks { flags, edges: edges.list, imports, unresolved, consulted: self.consulted() }
+        let mut links =
+            FileLinks { flags, edges: edges.list, imports, unresolved, ..FileLinks::default() };
+        if !self.family.frameworks.is_empty() {
+            self.trace_routes(&mut links);
+        }
+        FileLinks { consulted: self.consulted(), ..links }
     }
 
     /// The symbols of the repository among `hits`.

@@ -339,5 +339,5 @@ pub static UNLISTED: Library =
 
 /// Whether an extractor made the name up, as it does for calling, indexing or awaiting.
 fn is_protocol(name: Name) -> bool {
-    name.text.starts_with("__") || name.text.ends_with("()") || name == ANY_MEMBER
+    name.text.starts_with("__") || name.text.ends_with("()") || name.text.starts_with('[')
 }

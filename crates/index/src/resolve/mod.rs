@@ -17,6 +17,7 @@ mod modules;
 mod names;
 mod namespaces;
 mod narrow;
+mod routes;
 mod session;
 mod ty;
 
@@ -52,6 +53,7 @@ struct World<'a> {
     /// Numbered after the sources.
     stubs: Vec<Facts<'a>>,
     standard_names: FxHashSet<Key>,
+    route_calls: FxHashSet<Key>,
     locator: Box<dyn Locator + 'a>,
     impls: ImplIndex,
 }
@@ -116,6 +118,7 @@ impl<'a> World<'a> {
             stubs,
             standard_names: family.standard_names.split_whitespace().map(Key::of).collect(),
             locator,
+            route_calls: routes::call_names(family.frameworks),
             impls: ImplIndex::default(),
         };
         if family.has_impls {

@@ -1,34 +1,34 @@
 //! Runs the cases in `fixtures/resolution`, whose `README.md` gives their form.
 
-use foreword_grammars::{Language, STACK_BYTES, extract, is_manifest};
+use crate::{Files, check_folder, files_of, resolved};
+use foreword_grammars::STACK_BYTES;
 use foreword_graph::facts::DefId;
+use foreword_graph::links::FileLinks;
 use foreword_graph::{EdgeKind, FileId, Origin};
-use foreword_index::resolve::{Manifest, Program, Source};
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
-use std::path::Path;
+use foreword_index::resolve::Source;
+use std::collections::BTreeSet;
 
 const ARROW: &str = "→";
 
 #[test]
 fn python() {
-    check_folder("python");
+    check_folder("resolution/python", faults);
 }
 
 #[test]
 fn rust() {
-    check_folder("rust");
+    check_folder("resolution/rust", faults);
 }
 
 #[test]
 fn typescript() {
-    check_folder("typescript");
+    check_folder("resolution/typescript", faults);
 }
 
 #[test]
 fn a_missing_and_an_extra_edge_both_fail() {
     let case = "--- a.py\ndef f(): pass\ndef g(): pass\nf()  # → g\n";
-    assert_eq!(faults(case), "a.py:3: missing `g`\na.py:3: unexpected `f`\n");
+    assert_eq!(faults(&files_of(case)), "a.py:3: missing `g`\na.py:3: unexpected `f`\n");
 }
 
 #[test]
@@ -56,45 +56,24 @@ fn cycles_and_deep_nesting_end() {
             ),
         ),
     ];
-    let run = move || edges(&files.iter().map(|(path, text)| (*path, text.clone())).collect());
+    let run = move || resolved(&files.into_iter().collect(), edges);
     let found =
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
     assert!(found.contains(&("a.py".to_owned(), 3000, "extends C0".to_owned())));
 }
 
-fn check_folder(language: &str) {
-    let folder =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/resolution").join(language);
-    let mut report = String::new();
-    for entry in std::fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        let case = std::fs::read_to_string(&path).unwrap();
-        assert!(case.contains(ARROW), "{} expects nothing", path.display());
-        for fault in faults(&case).lines() {
-            writeln!(report, "{}: {fault}", path.file_name().unwrap().display()).unwrap();
-        }
-    }
-    assert!(report.is_empty(), "\n{report}");
-}
-
 type Edges = BTreeSet<(String, u32, String)>;
 
-fn faults(case: &str) -> String {
-    let (mut files, mut expected) = (BTreeMap::<&str, String>::new(), Edges::new());
-    let mut path = "";
-    for line in case.lines() {
-        if let Some(next) = line.strip_prefix("--- ") {
-            path = next;
-            files.entry(path).or_default();
-        } else if let Some(text) = files.get_mut(path) {
-            writeln!(text, "{line}").unwrap();
-            let listed = line.split_once(ARROW).into_iter().flat_map(|(_, list)| list.split(", "));
-            expected.extend(listed.map(|edge| {
-                (path.to_owned(), text.lines().count() as u32, edge.trim().to_owned())
-            }));
+fn faults(files: &Files) -> String {
+    let mut expected = Edges::new();
+    for (path, text) in files {
+        for (line, code) in (1..).zip(text.lines()) {
+            let listed = code.split_once(ARROW).into_iter().flat_map(|(_, list)| list.split(", "));
+            expected.extend(listed.map(|edge| (path.to_string(), line, edge.trim().to_owned())));
         }
     }
-    let found = edges(&files);
+    assert!(!expected.is_empty(), "a case expects nothing");
+    let found = resolved(files, edges);
     let is_optional =
         |edge: &str| ["uses ", "from ", "unresolved "].iter().any(|word| edge.starts_with(word));
     let missing = expected.difference(&found).map(|edge| (edge, "missing"));
@@ -108,22 +87,7 @@ fn faults(case: &str) -> String {
         .collect()
 }
 
-fn edges(files: &BTreeMap<&str, String>) -> Edges {
-    let extracted: Vec<_> = (files.iter())
-        .filter_map(|(&path, text)| {
-            Language::of(path).map(|language| (path, language, extract(language, text.as_bytes())))
-        })
-        .collect();
-    let sources: Vec<_> = extracted
-        .iter()
-        .map(|(path, language, facts)| Source { path, language: *language, facts: facts.view() })
-        .collect();
-    let manifests: Vec<_> = files
-        .iter()
-        .filter(|(path, _)| is_manifest(path))
-        .map(|(path, text)| Manifest { path, text })
-        .collect();
-    let program = Program::new(&sources, &manifests);
+fn edges(sources: &[Source], links: Vec<FileLinks>) -> Edges {
     let name = |file: FileId, def: DefId| {
         let Source { path, facts, .. } = sources[file.index()];
         let name = facts.text(facts.def(def).qualified);
@@ -137,8 +101,7 @@ fn edges(files: &BTreeMap<&str, String>) -> Edges {
         }
     };
     let mut found = Edges::new();
-    for (index, Source { path, facts, .. }) in sources.iter().enumerate() {
-        let links = program.resolve(FileId::at(index));
+    for (Source { path, facts, .. }, links) in sources.iter().zip(links) {
         let mut add = |line, edge| _ = found.insert((path.to_string(), line, edge));
         if facts.summary.problem.get().is_some() {
             add(0, facts.text(facts.summary.problem).to_owned());

@@ -1,0 +1,152 @@
+//! Matches a request's path to a route, in any framework's spelling of parameters.
+
+use super::UNKNOWN_PART;
+
+pub struct Pattern<'a> {
+    segments: Vec<Segment<'a>>,
+    /// Whether it starts with an unknown part, such as a base URL, which may hold a prefix.
+    is_open: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Segment<'a> {
+    Literal(&'a str),
+    /// A parameter, with the text before it.
+    One {
+        prefix: &'a str,
+        is_optional: bool,
+    },
+    Rest,
+}
+
+/// The path of a URL, unless that names another host than this one or an unknown one.
+pub fn path_of(url: &str) -> Option<&str> {
+    let Some((_, rest)) = url.split_once("://") else { return Some(url) };
+    let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    // A name with no dot is this machine, or a service beside it.
+    (!host.contains('.') || host.starts_with("127.") || host.starts_with("0.0.0.0")).then_some(path)
+}
+
+impl<'a> Pattern<'a> {
+    pub fn new(path: &'a str) -> Self {
+        let known = path.strip_prefix(UNKNOWN_PART);
+        let segments = known
+            .unwrap_or(path)
+            .split('/')
+            .filter(|segment| !segment.is_empty())
+            .map(Segment::new);
+        Self { segments: segments.collect(), is_open: known.is_some() }
+    }
+
+    /// How well a request fits this route, if it does: higher is better.
+    pub fn fit(&self, request: &Pattern) -> Option<usize> {
+        let (route, given) = (&self.segments[..], &request.segments[..]);
+        // Segments that agree only because they are parameters prove nothing under an unknown base.
+        let proven = |score: &usize| *score >= LITERAL || !(self.is_open || request.is_open);
+        let whole = score(route, given).filter(proven).map(|score| 2 * score + 1);
+        whole.or_else(|| {
+            let tail = match route.len().checked_sub(given.len()) {
+                Some(extra) if request.is_open => score(&route[extra..], given),
+                None if self.is_open => score(route, &given[given.len() - route.len()..]),
+                _ => None,
+            };
+            tail.filter(proven).map(|score| 2 * score)
+        })
+    }
+}
+
+/// What one equal segment counts, beside 1 for a parameter.
+const LITERAL: usize = 1000;
+
+fn score(route: &[Segment], given: &[Segment]) -> Option<usize> {
+    let mut total = 0;
+    for (index, &segment) in route.iter().enumerate() {
+        total += match (segment, given.get(index)) {
+            (Segment::Rest, _) => return Some(total),
+            (Segment::One { is_optional: true, .. }, None) => 0,
+            (Segment::Literal(wanted), Some(&Segment::Literal(found))) if wanted == found => {
+                LITERAL
+            }
+            (Segment::One { prefix, .. }, Some(&Segment::Literal(found)))
+                if found.starts_with(prefix) =>
+            {
+                1
+            }
+            (Segment::One { .. }, Some(Segment::One { .. })) => 1,
+            _ => return None,
+        };
+    }
+    (given.len() <= route.len()).then_some(total)
+}
+
+impl<'a> Segment<'a> {
+    fn new(text: &'a str) -> Self {
+        let Some(start) = text.find(['{', '<', ':', '[', '*', '(']) else {
+            return Self::Literal(text);
+        };
+        let parameter = &text[start..];
+        let takes_rest = parameter.starts_with('*')
+            || ["{*", ":path}", "<path:", "..", ".*", ".+"]
+                .iter()
+                .any(|mark| parameter.contains(mark));
+        if takes_rest {
+            Self::Rest
+        } else {
+            Self::One { prefix: &text[..start], is_optional: parameter.ends_with('?') }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fit(route: &str, request: &str) -> Option<usize> {
+        Pattern::new(route).fit(&Pattern::new(request))
+    }
+
+    #[test]
+    fn every_spelling_of_a_parameter_takes_one_segment() {
+        for route in ["/carts/{id}", "/carts/<int:id>/", "/carts/:id", "/carts/[id]"] {
+            assert!(
+                fit(route, "/carts/42").is_some() && fit(route, "/carts/{?}").is_some(),
+                "{route}"
+            );
+            assert_eq!(fit(route, "/carts/42/items").or(fit(route, "/carts")), None, "{route}");
+        }
+    }
+
+    #[test]
+    fn every_spelling_of_a_wildcard_takes_the_rest() {
+        for route in [
+            "/f/*",
+            "/f/{*rest}",
+            "/f/{p:path}",
+            "/f/<path:p>",
+            "/f/<p..>",
+            "/f/[...p]",
+            "/f/{p:.*}",
+        ] {
+            assert!(fit(route, "/f/a/b").is_some(), "{route}");
+        }
+    }
+
+    #[test]
+    fn a_literal_beats_a_parameter() {
+        assert!(fit("/carts/new", "/carts/new") > fit("/carts/{id}", "/carts/new"));
+        assert_eq!(fit("/carts/new", "/carts/{?}"), None);
+    }
+
+    #[test]
+    fn an_unknown_base_may_hold_a_prefix_but_proves_nothing() {
+        assert!(fit("/api/carts", "{?}/carts").is_some());
+        assert_eq!(fit("/api/carts", "/carts"), None);
+        assert_eq!(fit("/{name}", "{?}/carts"), None);
+    }
+
+    #[test]
+    fn a_request_to_another_host_has_no_path_here() {
+        assert_eq!(path_of("http://localhost:8000/carts"), Some("/carts"));
+        assert_eq!(path_of("https://example.com/carts"), None);
+    }
+}
