@@ -66,10 +66,15 @@ impl<K: Kinds> Grammar<K> {
 
     /// Parses `input`, which is `text` or a copy of the same length that the grammar likes better.
     pub fn parse<'s>(&self, text: &'s str, input: &[u8]) -> Option<Syntax<'s, K>> {
-        self.parse_shifted(text, input, 0..text.len(), 0)
+        Some(self.flatten(&tree(&self.language, input)?, text, input.len(), 0..text.len(), 0))
     }
 
-    /// Parses a part of `text` as if it stood between `before` and `after`.
+    /// The same, but gives up at the first error, since recovering from one is slow.
+    pub fn parse_exact<'s>(&self, text: &'s str, input: &[u8]) -> Option<Syntax<'s, K>> {
+        Some(self.flatten(&exact_tree(&self.language, input)?, text, input.len(), 0..text.len(), 0))
+    }
+
+    /// Parses a part of `text` as if it stood between `before` and `after`, unless it has an error.
     pub fn parse_part<'s>(
         &self,
         text: &'s str,
@@ -78,22 +83,29 @@ impl<K: Kinds> Grammar<K> {
         after: &str,
     ) -> Option<Syntax<'s, K>> {
         let input = [before, text.get(part.clone())?, after].concat();
-        self.parse_shifted(text, input.as_bytes(), part, before.len())
+        Some(self.flatten(
+            &exact_tree(&self.language, input.as_bytes())?,
+            text,
+            input.len(),
+            part,
+            before.len(),
+        ))
     }
 
-    fn parse_shifted<'s>(
+    /// `tree` is that of `size` bytes, in which `part` of `text` starts after `lead`.
+    fn flatten<'s>(
         &self,
+        tree: &tree_sitter::Tree,
         text: &'s str,
-        input: &[u8],
+        size: usize,
         part: Range<usize>,
         lead: usize,
-    ) -> Option<Syntax<'s, K>> {
-        let tree = tree(&self.language, input)?;
+    ) -> Syntax<'s, K> {
         let place = |offset: usize| (part.start + offset.saturating_sub(lead)).min(part.end) as u32;
-        let nodes = Vec::with_capacity(input.len() / 8);
+        let nodes = Vec::with_capacity(size / 8);
         let mut syntax = Syntax { text, nodes, error: None, too_deep: None, depth: 0 };
         let has_error = tree.root_node().has_error();
-        let mut suspect = 0..input.len();
+        let mut suspect = 0..size;
         let mut cursor = tree.walk();
         let mut open: Vec<usize> = Vec::new();
         loop {
@@ -133,7 +145,7 @@ impl<K: Kinds> Grammar<K> {
                 let Some(parent) = open.pop() else {
                     // An error may hide in a token that the cursor does not show.
                     syntax.error = syntax.error.or(has_error.then(|| place(suspect.start)));
-                    return Some(syntax);
+                    return syntax;
                 };
                 syntax.nodes[parent].next = syntax.nodes.len() as u32;
                 cursor.goto_parent();
@@ -150,14 +162,30 @@ impl<K: Kinds> Grammar<K> {
     }
 }
 
+pub fn tree(language: &tree_sitter::Language, input: &[u8]) -> Option<tree_sitter::Tree> {
+    run_parser(language, input, true)
+}
+
+fn exact_tree(language: &tree_sitter::Language, input: &[u8]) -> Option<tree_sitter::Tree> {
+    run_parser(language, input, false).filter(|tree| !tree.root_node().has_error())
+}
+
 /// Gives up after some twenty times the usual work. Steps are counted, not timed, so that
 /// every machine gives up on the same files.
-pub fn tree(language: &tree_sitter::Language, input: &[u8]) -> Option<tree_sitter::Tree> {
+fn run_parser(
+    language: &tree_sitter::Language,
+    input: &[u8],
+    recovers: bool,
+) -> Option<tree_sitter::Tree> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
     let mut rounds = input.len() / 8 + 1000;
-    let mut progress = |_: &tree_sitter::ParseState| {
+    let mut progress = |state: &tree_sitter::ParseState| {
         rounds -= 1;
-        if rounds == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if rounds == 0 || !recovers && state.has_error() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(language).ok()?;

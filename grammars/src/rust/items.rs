@@ -53,7 +53,7 @@ impl Extractor<'_> {
             K::ModItem => self.module(node, attributes),
             K::UseDeclaration | K::ExternCrateDeclaration => self.use_declaration(node, attributes),
             K::MacroDefinition => self.macro_definition(node, attributes),
-            K::ForeignModItem => self.body(node),
+            K::ForeignModItem => self.item_block(node, attributes),
             _ => value = self.expr(node),
         }
         self.generics.truncate(generics);

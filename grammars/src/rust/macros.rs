@@ -13,7 +13,7 @@ use std::ops::Range;
 const MAX_NESTING: u32 = 8;
 
 /// Macros whose arguments are not code that runs where it stands.
-const QUOTING: [&str; 10] = [
+pub const QUOTING: [&str; 10] = [
     "quote",
     "quote_spanned",
     "parse_quote",
@@ -57,10 +57,38 @@ impl<'s> Extractor<'s> {
         if QUOTING.contains(&name) {
             return UNKNOWN;
         }
-        if self.around.depth == MAX_NESTING {
+        if self.around.depth >= MAX_NESTING {
             self.scan(tree, true);
             return UNKNOWN;
         }
+        self.in_macro(name, attributes, |this| {
+            if tokens::holds_items(tree) {
+                this.macro_items(tree)
+            } else {
+                this.macro_value(name, tree)
+            }
+        })
+    }
+
+    /// An `extern` block, or a macro call that was made to parse as one.
+    pub(super) fn item_block(&mut self, node: Node, attributes: &Attributes) {
+        let Some(body) = node.field(Field::Body) else { return };
+        let head = self.out.source.get(node.start()..body.start()).unwrap_or_default();
+        let Some(name) = head.strip_suffix("! ") else {
+            self.statements(body);
+            return;
+        };
+        let (callee, line) = (self.out.silent_name(name, Space::MACRO), self.out.line(node));
+        self.out.call(callee, &[], Some(line));
+        self.in_macro(name, attributes, |this| this.statements(body));
+    }
+
+    fn in_macro(
+        &mut self,
+        name: &'s str,
+        attributes: &Attributes,
+        lower: impl FnOnce(&mut Self) -> ExprId,
+    ) -> ExprId {
         let outer = self.around;
         self.around = Around {
             depth: outer.depth + 1,
@@ -69,11 +97,7 @@ impl<'s> Extractor<'s> {
             projects: name == "pin_project",
             is_test: outer.is_test || attributes.is_test(),
         };
-        let value = if tokens::holds_items(tree) {
-            self.macro_items(tree)
-        } else {
-            self.macro_value(name, tree)
-        };
+        let value = lower(self);
         self.around = outer;
         value
     }
@@ -89,7 +113,7 @@ impl<'s> Extractor<'s> {
         let syntax = GRAMMAR.parse_part(self.out.source, before, part, after)?;
         // The depth of the whole is only known for each parse alone.
         let is_shallow = syntax.depth <= crate::syntax::MAX_DEPTH / MAX_NESTING as usize;
-        (syntax.error.is_none() && is_shallow).then(|| lower(self, syntax.root()))
+        is_shallow.then(|| lower(self, syntax.root()))
     }
 
     fn reparse_list(&mut self, part: Range<usize>) -> Option<Vec<ExprId>> {
@@ -120,6 +144,7 @@ impl<'s> Extractor<'s> {
         {
             return value;
         }
+        self.bare_types(tree);
         // As in `cfg_if!`, the items may stand in braces between other tokens.
         for inner in tree.children().filter(|inner| inner.kind() == K::TokenTree) {
             if inner.text().starts_with('{') && self.around.depth < MAX_NESTING {

@@ -50,7 +50,7 @@ pub static FAMILY: Family = Family {
 };
 
 pub fn extract(text: &str) -> Option<FileFacts> {
-    let syntax = GRAMMAR.parse(text, &syntax::repair(text))?;
+    let syntax = syntax::parse(text)?;
     let mut extractor = Extractor {
         out: Lower::new(text, &syntax),
         receiver: UNKNOWN,

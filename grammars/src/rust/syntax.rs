@@ -1,6 +1,6 @@
 //! The Rust grammar, and repairs for valid code that it cannot parse.
 
-use crate::syntax::{Grammar, Kinds};
+use crate::syntax::{Grammar, Kinds, Syntax};
 use memchr::memmem::find_iter;
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -64,9 +64,43 @@ impl Kinds for K {
     }
 }
 
+pub fn parse(text: &str) -> Option<Syntax<'_, K>> {
+    let input = repair(text);
+    let opened =
+        open_item_macros(text, &input).and_then(|opened| GRAMMAR.parse_exact(text, &opened));
+    opened.or_else(|| GRAMMAR.parse(text, &input))
+}
+
+/// Spells `name! {` as `extern {` where items seem to follow, so that they need no second parse.
+fn open_item_macros(text: &str, input: &[u8]) -> Option<Vec<u8>> {
+    const STARTS: [&str; 10] =
+        ["pub", "fn ", "impl", "use ", "mod ", "struct ", "enum ", "unsafe impl", "type ", "cfg_"];
+    let mut opened = None;
+    for bang in find_iter(input, "! {\n") {
+        let start =
+            text[..bang].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
+        let mut lines = text[bang + 4..].lines().map(str::trim_ascii_start).take(1000);
+        let first = lines.find(|line| !line.is_empty() && !line.starts_with(['/', '#']));
+        let holds_items =
+            first.is_some_and(|line| STARTS.iter().any(|start| line.starts_with(start)));
+        let name = &text[start..bang];
+        if holds_items
+            && name.len() >= 5
+            && name != "bitflags"
+            && !super::macros::QUOTING.contains(&name)
+            && text[..start].trim_end_matches(' ').ends_with('\n')
+        {
+            let head = &mut opened.get_or_insert_with(|| input.to_vec())[start..=bang];
+            head.fill(b' ');
+            head[..6].copy_from_slice(b"extern");
+        }
+    }
+    opened
+}
+
 /// Blanks `unsafe` and `safe` in extern blocks, and the `&` before a variable named `raw`.
 /// Offsets stay the same.
-pub fn repair(text: &str) -> Cow<'_, [u8]> {
+fn repair(text: &str) -> Cow<'_, [u8]> {
     let bytes = text.as_bytes();
     let mut input = Cow::Borrowed(bytes);
     for start in find_iter(bytes, "unsafe extern") {

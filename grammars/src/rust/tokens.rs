@@ -3,6 +3,7 @@
 use super::{Extractor, K, Node, plain};
 use crate::lower::UNKNOWN;
 use foreword_graph::facts::Space;
+use foreword_graph::{Kind, Visibility};
 use std::ops::Range;
 
 /// The tokens between a tree's brackets.
@@ -97,6 +98,27 @@ pub fn pieces(tree: Node, source: &str) -> Vec<Piece> {
 }
 
 impl Extractor<'_> {
+    /// Defines the types that a macro declares in a syntax of its own, as `bitflags!` does.
+    pub(super) fn bare_types(&mut self, tree: Node) {
+        for name in tree.children().filter(|token| token.kind() == K::Identifier) {
+            let before = &self.out.source[..name.start()];
+            let kind = match before.strip_suffix(' ') {
+                Some(before) if before.ends_with("struct") => Kind::Struct,
+                Some(before) if before.ends_with("enum") => Kind::Enum,
+                _ => continue,
+            };
+            let is_public =
+                before.trim_end().trim_end_matches(char::is_alphabetic).ends_with("pub ");
+            let mut after = tree.children().skip_while(|token| token.start() < name.end()).take(32);
+            let end = after.find(|token| token.kind() == K::TokenTree).unwrap_or(name).end();
+            let mut def =
+                self.out.symbol(kind, plain(name), name.start()..name.end(), name.start()..end);
+            def.visibility = if is_public { Visibility::Public } else { Visibility::Restricted };
+            let id = self.out.define(def);
+            self.bind_symbol(id, Space::TYPE | Space::VALUE);
+        }
+    }
+
     /// Finds calls and capitalised names among tokens. Unless names mean what they mean here,
     /// only a path from `$crate` is resolved, and other calls are kept by their name alone.
     pub(super) fn scan(&mut self, tree: Node, is_in_place: bool) {

@@ -49,6 +49,8 @@ struct Names<'a> {
     stems: Vec<&'a str>,
     /// None for what is not exported as a symbol.
     symbols: Vec<Option<(String, Id)>>,
+    /// The first overload of each function that has some.
+    overloads: FxHashMap<SymbolId, Symbol<'a>>,
 }
 
 impl<'a> Names<'a> {
@@ -69,7 +71,7 @@ impl<'a> Names<'a> {
             Some((name, id))
         };
         let symbols = (0..snapshot.symbol_count()).into_par_iter().map(name).collect();
-        Self { repo, stems, symbols }
+        Self { repo, stems, symbols, overloads: first_overloads(snapshot) }
     }
 
     /// A fact whose id is still to be set.
@@ -209,7 +211,11 @@ impl<'a> Names<'a> {
     }
 
     fn relations(&self, source: Symbol<'a>) -> impl Iterator<Item = Relation<'_>> {
-        source.outgoing().filter_map(|edge| {
+        // A call is a call of the signature that declares the function, as much as of its body.
+        let calls = source.outgoing().filter(|edge| edge.kind == EdgeKind::Calls);
+        let declared =
+            calls.filter_map(|edge| self.to_symbol("calls", *self.overloads.get(&edge.target.id)?));
+        declared.chain(source.outgoing().filter_map(|edge| {
             let kind = match edge.kind {
                 EdgeKind::Calls => "calls",
                 EdgeKind::Instantiates => "instantiates",
@@ -218,8 +224,23 @@ impl<'a> Names<'a> {
                 _ => return None,
             };
             self.to_symbol(kind, edge.target)
-        })
+        }))
     }
+}
+
+fn first_overloads<'a>(snapshot: &'a Snapshot) -> FxHashMap<SymbolId, Symbol<'a>> {
+    let (mut found, mut first) = (FxHashMap::default(), None::<Symbol>);
+    let place = |symbol: Symbol<'a>| (symbol.parent().map(|parent| parent.id), symbol.name());
+    for symbol in snapshot.symbols() {
+        let namesake = first.filter(|&first| place(first) == place(symbol));
+        if symbol.flags().contains(DefFlags::OVERLOAD) {
+            first = namesake.or(Some(symbol));
+        } else if let Some(namesake) = namesake {
+            found.insert(symbol.id, namesake);
+            first = None;
+        }
+    }
+    found
 }
 
 fn folder_of(file: File<'_>) -> &str {
