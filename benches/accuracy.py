@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Score foreword's call edges and routes, beside its peers, against the tables in truth/."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+import re
+import sqlite3
+import statistics
+from pathlib import Path
+
+import fetch
+import peers
+import score
+
+TRUTH = Path(__file__).with_name("truth")
+SETS = {
+    "Python": ["flask", "rich", "django"],
+    "Rust": ["ignore", "axum", "tokio"],
+    "TypeScript": ["rxjs", "trpc", "tiptap"],
+    "Second set": ["httpx", "pytest", "clap_builder", "hyper", "query-core", "mobx"],
+    "Held out": ["werkzeug", "rustls", "prosemirror-view"],
+}
+Graph = tuple[list[score.Symbol], list[tuple[score.Symbol, score.Symbol]]]
+
+
+def codegraph_edges(tree: Path) -> Graph:
+    with contextlib.closing(sqlite3.connect(tree / ".codegraph/codegraph.db")) as db:
+        columns = "id, file_path, start_line, name"
+        rows = db.execute(f"select {columns} from nodes where kind not in ('file', 'import')")
+        nodes = {row[0]: score.Symbol(*row[1:]) for row in rows}
+        pairs = db.execute("select source, target from edges where kind = 'calls'").fetchall()
+    edges = [(nodes[a], nodes[b]) for a, b in pairs if a in nodes and b in nodes]
+    return list(nodes.values()), edges
+
+
+def scores(name: str, tool: str, command: list[str]) -> list[float]:
+    """Precision, recall and the share of functions found, in percent."""
+    with peers.scratch_copy(fetch.fetch(name)) as tree:
+        peers.timed(command, tree)
+        facts = tree / ".enola/facts.jsonl"
+        graph = codegraph_edges(tree) if tool == "codegraph" else score.read_facts(facts)
+    result = score.score(score.Truth(TRUTH / f"{name}.json.gz"), *graph)
+    return [100 * result[key] for key in ("precision", "recall", "functions_found")]
+
+
+def calls(tools: dict[str, list[str]]) -> None:
+    def row(title: str, results: list[list[float]]) -> list[str]:
+        return [title, *(" / ".join(f"{share:.1f}" for share in result) for result in results)]
+
+    rows = [["Package", *tools]]
+    for title, names in SETS.items():
+        results = [[scores(name, *tool) for tool in tools.items()] for name in names]
+        rows += map(row, names, results)
+        by_tool = zip(*results, strict=True)
+        means = [list(map(statistics.mean, zip(*tool, strict=True))) for tool in by_tool]
+        rows.append(row(f"**{title}, mean**", means))
+    peers.print_table("Precision / recall / functions found, in percent", rows)
+
+
+def routes(table: Path, command: list[str]) -> list[str]:
+    """Parameter names, a trailing slash and the outer mount point are ignored."""
+    header, *lines = table.read_text().splitlines()
+    folder, _, mount = header.removeprefix("# under ").partition(" mounted at ")
+
+    def plain(path: str) -> str:
+        return re.sub(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+", "{}", path.removeprefix(mount)).rstrip("/")
+
+    truth = {(method, plain(path)) for method, path in map(str.split, lines)}
+    with peers.scratch_copy(fetch.fetch(table.name.split(".")[0])) as tree:
+        peers.timed(command, tree)
+        facts = list(map(json.loads, (tree / ".enola/facts.jsonl").read_text().splitlines()))
+    found, handled = set(), set()
+    for fact in facts:
+        props = fact.get("props", {})
+        is_served = fact["kind"] == "route" and props.get("role") != "client"
+        if is_served and fact["file"].startswith(folder):
+            route = (props.get("method"), plain(fact["name"]))
+            found.add(route)
+            if any(it["kind"] == "handled_by" for it in fact.get("relations") or []):
+                handled.add(route)
+    return [str(len(part)) for part in (truth, found & truth, handled & truth, found - truth)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--alone", action="store_true", help="leave out the peers")
+    parser.add_argument("--foreword", type=Path, help="default: build the release binary")
+    args = parser.parse_args()
+    tools = {"foreword": [str((args.foreword or peers.build()).resolve()), "--generate", "."]}
+    if not args.alone:
+        peers.install()
+        tools |= {name: tool.first for name, tool in peers.TOOLS.items()}
+    calls(tools)
+    rows = [["Application", "Tool", "Operations", "Found", "With handler", "Extra"]]
+    for table in sorted(TRUTH.glob("*.endpoints.tsv")):
+        for tool in sorted(tools.keys() - {"codegraph"}, reverse=True):
+            rows.append([table.name.split(".")[0], tool, *routes(table, tools[tool])])
+    peers.print_table("Routes against each application's own OpenAPI description", rows)
+
+
+if __name__ == "__main__":
+    main()
