@@ -25,6 +25,8 @@ pub struct Answer {
     pub text: String,
     /// One object.
     pub json: String,
+    /// Whether it says that the named thing does not exist.
+    pub is_missing: bool,
 }
 
 // A question on the command line. A doc comment here would replace the question's own help.
@@ -41,7 +43,7 @@ pub struct Asked<Q: clap::Args> {
 
 impl Answer {
     pub fn of(value: &(impl Display + Serialize)) -> Result<Self> {
-        Ok(Self { text: value.to_string(), json: serde_json::to_string(value)? })
+        Ok(Self { text: value.to_string(), json: serde_json::to_string(value)?, is_missing: false })
     }
 }
 
@@ -51,7 +53,7 @@ impl<Q: clap::Args + Question> Asked<Q> {
         let error = match ask(&self.question, &opened, Path::new(".")) {
             Ok(answer) => {
                 output::print(if self.json { &answer.json } else { &answer.text })?;
-                return Ok(Outcome::Success);
+                return Ok(if answer.is_missing { Outcome::Failed } else { Outcome::Success });
             }
             Err(error) => error,
         };

@@ -62,6 +62,7 @@ impl Impact {
         let unanalysed = spread.unanalysed();
         unanalysed.iter().for_each(|file| output::warning(format_args!("not analysed: {file}")));
         Ok(Answer {
+            is_missing: false,
             text: arguments
                 .iter()
                 .map(|argument| printable(argument).into_owned() + "\n")

@@ -1,11 +1,49 @@
-//! `foreword deps` and `foreword overview`
+//! `foreword endpoints`, `foreword deps` and `foreword overview`
 
 use super::NotFound;
 use super::ask::{Answer, Asking, Question, positive};
 use crate::open::Opened;
 use crate::output;
 use anyhow::Result;
+use foreword_graph::query::RouteSearch;
 use foreword_graph::survey::Manifests;
+
+/// List the HTTP routes with their handlers, or find the one that serves a request
+#[derive(clap::Args)]
+pub struct Endpoints {
+    /// A request such as "GET /carts/42", a method, or a part of a path or of a handler's name
+    #[arg(value_name = "REQUEST|TEXT")]
+    pub words: Vec<String>,
+    /// Only those in this folder or file
+    #[arg(long = "in", value_name = "FOLDER")]
+    pub within: Option<String>,
+    /// Only those of this framework or client library
+    #[arg(long, value_name = "NAME")]
+    pub framework: Option<String>,
+    /// List the requests that the code sends, each with the route that it matches
+    #[arg(long)]
+    pub clients: bool,
+    /// Include those in test code
+    #[arg(long)]
+    pub tests: bool,
+    /// The most entries in each list
+    #[arg(long, default_value_t = 500)]
+    pub limit: usize,
+}
+
+impl Question for Endpoints {
+    fn answer(&self, asking: &Asking) -> Result<Answer> {
+        let found = asking.query.endpoints(&RouteSearch {
+            text: &self.words.join(" "),
+            within: &asking.locate(&self.within)?,
+            framework: self.framework.as_deref().unwrap_or_default(),
+            with_tests: self.tests,
+            clients: self.clients,
+            limit: self.limit,
+        });
+        Ok(Answer { is_missing: found.is_unserved(), ..Answer::of(&found)? })
+    }
+}
 
 /// List the packages that the code depends on, and the imports between its folders
 #[derive(clap::Args)]
@@ -36,7 +74,7 @@ impl Question for Deps {
     }
 }
 
-/// Give a short tour: languages, main folders, entry points and the most used symbols
+/// Give a short tour: languages, main folders, entry points, endpoints and the most used symbols
 #[derive(clap::Args)]
 pub struct Overview {
     /// Only the code in this folder

@@ -6,6 +6,7 @@ mod ask_rust;
 mod check;
 mod deps;
 mod diff;
+mod endpoints;
 mod hook;
 mod impact;
 mod indexing;

@@ -17,6 +17,12 @@ def pay(cart: Cart, other):
     cart.checkout()
     other.checkout()
 `,
+  "shop/web/app.py": `from fastapi import FastAPI
+app = FastAPI()
+
+@app.post("/carts/<b>")
+def create(): ...
+`,
   "shop/core/cart.py": `class Cart:
     def checkout(self):
         return self.total()
@@ -97,6 +103,15 @@ onPage("the keyboard alone finds and opens a symbol", "", async (page) => {
   await shown(page, "Cart.checkout()");
   await page.keyboard.press("Backspace");
   await shown(page, "Cart");
+});
+
+onPage("endpoints lead to their handlers", "", async (page) => {
+  await page.getByRole("link", { name: "1 endpoint" }).click();
+  await shown(page, "Endpoints");
+  await page.getByText("POST /carts/<b>").click();
+  await shown(page, "create()");
+  await page.getByRole("searchbox").fill("post /carts");
+  assert.deepEqual(await rows(page, "Endpoints"), ["POST /carts/<b>"]);
 });
 
 onPage("names that hold HTML stay text", "", async (page) => {

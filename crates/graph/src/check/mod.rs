@@ -9,6 +9,7 @@ pub use verdict::Verdict;
 use crate::cycles::ImportGraph;
 use crate::diff::{Changes, outermost};
 use crate::patterns::PathSet;
+use crate::query::route_name;
 use crate::snapshot::{File, Snapshot, Symbol};
 use crate::text::{dotted, folder_of, is_under, lineage};
 use crate::uses::{FileUse, file_uses};
@@ -59,6 +60,9 @@ impl Check<'_> {
             let excuses = excuses.map(Pardon::new).collect::<Result<_, _>>()?;
             Judge { check: self, rule, excuses, verdict: &mut verdict }.run()?;
         }
+        let routes = self.changes.map(Changes::endpoints).unwrap_or_default();
+        [verdict.endpoints_added, verdict.endpoints_removed] =
+            routes.map(|routes| routes.into_iter().map(route_name).collect());
         let changed = self.changes.into_iter().flat_map(|it| &it.files).filter_map(|it| it.1);
         for file in changed.filter(|file| file.flags().contains(FileFlags::SKIPPED)) {
             let problem = file.problem().unwrap_or_default();
@@ -116,6 +120,10 @@ impl<'a> Judge<'a> {
             }
             Demand::KeepPublic { paths } => match self.check.changes {
                 Some(changes) => self.keep_public(changes, &self.scope(paths)?),
+                None => return needs("a revision to compare with"),
+            },
+            Demand::KeepEndpoints { paths } => match self.check.changes {
+                Some(changes) => self.keep_endpoints(changes, &self.scope(paths)?),
                 None => return needs("a revision to compare with"),
             },
         }
@@ -243,6 +251,16 @@ impl<'a> Judge<'a> {
                     message += &format!(" (in a knot of {})", knot.len());
                 }
                 self.report(used.file.path(), Some(used.line), used.name(), message);
+            }
+        }
+    }
+
+    fn keep_endpoints(&mut self, changes: &'a Changes<'a>, scope: &PathSet) {
+        let [_, removed] = changes.endpoints();
+        for route in removed {
+            let (path, name) = (route.source().file().path(), route_name(route));
+            if scope.contains(path) {
+                self.report(path, None, &name, format!("endpoint {name} was removed"));
             }
         }
     }

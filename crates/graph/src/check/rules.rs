@@ -58,6 +58,10 @@ pub(super) enum Demand {
         #[serde(default)]
         paths: Patterns,
     },
+    KeepEndpoints {
+        #[serde(default)]
+        paths: Patterns,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -82,7 +86,7 @@ pub struct Excuse {
 impl Rule {
     /// Whether it can only be judged against an earlier snapshot.
     pub fn needs_base(&self) -> bool {
-        matches!(self.demand, Demand::KeepPublic { .. })
+        matches!(self.demand, Demand::KeepPublic { .. } | Demand::KeepEndpoints { .. })
     }
 }
 

@@ -13,6 +13,9 @@ pub struct Verdict {
     /// How many violations the base has too.
     pub(super) inherited: usize,
     pub(super) warnings: Vec<String>,
+    /// Since the base, if there is one.
+    pub(super) endpoints_added: Vec<String>,
+    pub(super) endpoints_removed: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -42,7 +45,13 @@ impl Verdict {
             text += &format!("::error file={path}{line},title={rule}::{message}\n");
         }
         self.warnings.iter().for_each(|it| text += &format!("::warning::{}\n", data(it)));
+        self.notices().for_each(|it| text += &format!("::notice::{}\n", data(&it)));
         text + &self.summary()
+    }
+
+    fn notices(&self) -> impl Iterator<Item = String> {
+        let removed = self.endpoints_removed.iter().map(|it| format!("endpoint removed: {it}"));
+        removed.chain(self.endpoints_added.iter().map(|it| format!("endpoint added: {it}")))
     }
 
     fn summary(&self) -> String {
@@ -64,6 +73,7 @@ impl Display for Verdict {
             writeln!(out, "{}", printable(&format!("{path}{line} [{rule}] {message}")))?;
         }
         self.warnings.iter().try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
+        self.notices().try_for_each(|it| writeln!(out, "{}", printable(&it)))?;
         out.write_str(&self.summary())
     }
 }

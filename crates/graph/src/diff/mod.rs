@@ -1,5 +1,6 @@
 //! What differs between two snapshots. Lines play no part, so code that only shifted is the same.
 
+mod endpoints;
 mod report;
 
 pub use report::Report;

@@ -1,7 +1,7 @@
 //! The changes between two snapshots as text, JSON, or Markdown for a pull request.
 
 use super::{Changes, outermost};
-use crate::query::{Impact, Limited, Place, Query};
+use crate::query::{Impact, Limited, Place, Query, Route};
 use crate::snapshot::{Import, Symbol};
 use crate::text::{counted, printable};
 use crate::{DefFlags, Visibility};
@@ -12,6 +12,8 @@ use std::fmt::{self, Display, Formatter};
 #[derive(Serialize)]
 pub struct Report {
     files_changed: usize,
+    endpoints_removed: Limited<Route>,
+    endpoints_added: Limited<Route>,
     removed: Limited<Place>,
     signatures: Limited<Pair>,
     moved: Limited<Pair>,
@@ -51,9 +53,13 @@ impl Changes<'_> {
         let places = |all: &[Symbol]| Limited::new(outermost(all, |it| it), limit, Place::of);
         let [imports_added, imports_removed] =
             self.imports().map(|imports| Limited::new(imports, limit, ImportLine::new));
+        let [endpoints_added, endpoints_removed] =
+            self.endpoints().map(|routes| Limited::new(routes, limit, Route::of));
         let query = Query { snapshot: self.new, folder: "" };
         Report {
             files_changed: self.files.len(),
+            endpoints_removed,
+            endpoints_added,
             removed: places(&self.removed),
             signatures: Limited::new(self.signatures.clone(), limit, Pair::of_signatures),
             moved: Limited::new(outermost(&self.moved, |(_, new)| new), limit, Pair::of_move),
@@ -132,6 +138,8 @@ impl Report {
     /// Those that are not empty, the most likely to break something first.
     fn sections(&self) -> Vec<Section> {
         let sections = [
+            Section::new("Endpoints removed", &self.endpoints_removed),
+            Section::new("Endpoints added", &self.endpoints_added),
             Section::new("Removed", &self.removed),
             Section::new("Signature changed", &self.signatures),
             Section::new("Moved or renamed", &self.moved),
@@ -143,6 +151,8 @@ impl Report {
         let mut sections: Vec<_> = sections.into_iter().filter(|it| it.total > 0).collect();
         if !sections.is_empty() {
             sections.push(Section::new("Dependents", &self.reach.dependents));
+            sections.push(Section::new("Endpoints reached", &self.reach.endpoints));
+            sections.push(Section::new("Client calls reached", &self.reach.client_calls));
             sections.push(Section::new("Test files", &self.reach.tests));
         }
         sections.push(Section::new("Not fully analysed", &self.reach.unanalysed));

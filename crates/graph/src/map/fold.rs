@@ -98,7 +98,8 @@ impl Outline<'_> {
             let top = if item.parent.is_none() && item.kind != Kind::Impl { 12 } else { 0 };
             let length = item.last_line.saturating_sub(item.first_line).max(1).ilog2();
             let public = if item.visibility == Visibility::Public { 3 } else { 0 };
-            near + top + public + length + 3 * (item.uses() + 1).ilog2()
+            let served = if item.routes.is_empty() { 0 } else { 12 };
+            near + top + public + served + length + 3 * (item.uses() + 1).ilog2()
         };
         let is_major = |place: usize| {
             let item = &self.items[place];
@@ -114,6 +115,7 @@ impl Outline<'_> {
                     || parent.flags.contains(DefFlags::TEST) && !self.is_test()
             });
             match item.kind {
+                _ if !item.routes.is_empty() => true,
                 Kind::Constant | Kind::Variable => false,
                 Kind::Impl if item.first_line == item.last_line => false,
                 Kind::Type => item.parent.is_none(),
@@ -163,6 +165,7 @@ struct Row<'a> {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Detail {
     params: bool,
+    routes: usize,
     /// Whether the callers are counted even if none is named.
     counts_callers: bool,
     callers: usize,
@@ -205,6 +208,10 @@ impl Layout<'_, '_> {
         let mut edges = effort.edges_in_all;
         let mut shown = self.read_callers(&[major, &early].concat(), effort, &mut edges);
         self.read_lists(effort);
+        for &place in &shown {
+            let routes = self.outline.items[place].routes.len().min(1);
+            self.detail(place, |detail| detail.routes = routes);
+        }
         self.list(USED_BY, 1);
         self.list(TESTS, 1);
         // A count costs little, and keeps a used symbol from looking unused.
@@ -237,6 +244,8 @@ impl Layout<'_, '_> {
             for &place in &shown {
                 let row = &self.rows[place];
                 let (callers, callees) = (row.callers.symbols.len(), row.callees.symbols.len());
+                let routes = self.outline.items[place].routes.len().min(count);
+                self.detail(place, |detail| detail.routes = routes);
                 self.detail(place, |detail| detail.callees = callees.min(count));
                 self.detail(place, |detail| {
                     detail.callers = detail.callers.max(callers.min(count))
@@ -323,33 +332,30 @@ impl Layout<'_, '_> {
         let indent = "  ".repeat(outline.lineage(place).skip(1).take(8).count());
         let title = item.title(&capped(item.name, NAME_BYTES), detail.params);
         let mut text = format!("\n{indent}{title}");
-        for (arrow, related, count) in
-            [('→', &row.callees, detail.callees), ('←', &row.callers, detail.callers)]
-        {
-            if count == 0 && !(arrow == '←' && detail.counts_callers) {
-                continue;
-            }
-            let labels = related.symbols[..count].iter().map(|symbol| outline.label(*symbol, item));
-            let mut labels: Vec<_> = labels.collect();
-            labels.dedup();
-            text += format!(" {arrow} {}", labels.join(", ")).trim_end();
-            match (related.sampled_from, related.symbols.len() - count) {
-                (Some(uses), _) => text += &format!(" ({uses} uses)"),
-                (None, 0) => {}
-                (None, more) => text += &format!(" +{more}"),
-            }
+        let named = |related: &Related, count: usize| -> Vec<_> {
+            related.symbols[..count].iter().map(|symbol| outline.label(*symbol, item)).collect()
+        };
+        if detail.callees > 0 {
+            let more = row.callees.symbols.len() - detail.callees;
+            text += &arrow('→', named(&row.callees, detail.callees), more, None);
+        }
+        if detail.shows_users() {
+            let labels =
+                [&item.routes[..detail.routes], &named(&row.callers, detail.callers)].concat();
+            let more = item.routes.len() + row.callers.symbols.len() - labels.len();
+            text += &arrow('←', labels, more, row.callers.sampled_from);
         }
         text
     }
 
     fn finish(self, mut text: String) -> String {
         let (mut symbols, mut links) = (0, 0);
-        for row in &self.rows {
+        for (row, item) in self.rows.iter().zip(&self.outline.items) {
             text += &row.text;
             symbols += usize::from(row.text.is_empty());
             // A list that is shown in part counts the rest itself.
-            let is_hidden = row.detail.callers == 0 && !row.detail.counts_callers;
-            links += if is_hidden { row.callers.symbols.len() } else { 0 };
+            let users = row.callers.symbols.len() + item.routes.len();
+            links += if row.detail.shows_users() { 0 } else { users };
             links += if row.detail.callees == 0 { row.callees.symbols.len() } else { 0 };
         }
         for list in &self.lists {
@@ -362,6 +368,23 @@ impl Layout<'_, '_> {
             text += &format!("\nleft out: {}", parts.join(", "));
         }
         text
+    }
+}
+
+/// ` ← a, b +3`, or with the number of uses if only a sample of them was read.
+fn arrow(sign: char, mut labels: Vec<String>, more: usize, sampled_from: Option<usize>) -> String {
+    labels.dedup();
+    let text = format!(" {sign} {}", labels.join(", "));
+    match (sampled_from, more) {
+        (Some(uses), _) => format!("{} ({uses} uses)", text.trim_end()),
+        (None, 0) => text,
+        (None, more) => format!("{} +{more}", text.trim_end()),
+    }
+}
+
+impl Detail {
+    fn shows_users(self) -> bool {
+        self.counts_callers || self.routes + self.callers > 0
     }
 }
 

@@ -1,12 +1,13 @@
 //! The line map: what a file holds, on which lines, and how the rest of the repository uses it.
 //!
 //! An [`Outline`] is filled from the snapshot or from a fresh parse, and then laid out within a
-//! budget. It holds names only: never comments, strings or default values.
+//! budget. It holds names and routes only: never comments, other strings or default values.
 
 mod changes;
 mod fold;
 mod neighbours;
 mod outline;
+mod routes;
 
 pub use outline::Outline;
 

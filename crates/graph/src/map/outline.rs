@@ -39,6 +39,8 @@ pub(super) struct Item<'a> {
     pub visibility: Visibility,
     /// Its counterparts in the snapshot: several for overloads, none if it is new.
     pub symbols: Vec<Symbol<'a>>,
+    /// Each as a method and a path.
+    pub routes: Vec<String>,
 }
 
 impl<'a> Outline<'a> {
@@ -72,11 +74,13 @@ impl<'a> Outline<'a> {
                 flags: symbol.flags(),
                 visibility: symbol.visibility(),
                 symbols: vec![symbol],
+                routes: Vec::new(),
             });
             places.insert(symbol.id, place);
         }
         let imports = written_imports(file).filter(|import| outline.shows_import(import.flags));
         outline.imports = imports.map(destination).collect();
+        outline.add_routes(None);
         outline
     }
 
@@ -111,10 +115,12 @@ impl<'a> Outline<'a> {
                 flags: def.flags,
                 visibility: def.visibility,
                 symbols: old.into_iter().collect(),
+                routes: Vec::new(),
             });
             places.insert(id, place);
         }
         outline.join_imports(facts);
+        outline.add_routes(Some(facts));
         outline
     }
 

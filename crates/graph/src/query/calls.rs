@@ -1,7 +1,7 @@
 //! Who calls a symbol, and what it calls.
 
 use super::select::with_members;
-use super::{Limited, Place, Query, Target};
+use super::{Limited, Place, Query, Route, Target};
 use crate::snapshot::{Edge, Symbol, Unresolved};
 use crate::text::{counted, dotted, is_constructor, printable};
 use crate::{EdgeKind, SymbolId};
@@ -29,6 +29,8 @@ pub struct Calls {
     pub(super) calls: Limited<Call>,
     /// What names the symbol without calling it. Empty for callees.
     pub(super) uses: Limited<Call>,
+    /// The routes that it handles. Empty for callees.
+    pub(super) endpoints: Limited<Route>,
     /// For callers, the calls with this name and no known target. For callees, its own such calls.
     pub(super) unresolved: Limited<Site>,
 }
@@ -89,7 +91,10 @@ impl<'a> Query<'a> {
         let names = [name, class.map_or(name, Symbol::name)];
         let unresolved = self.snapshot.unresolved();
         let unresolved = unresolved.filter(|call| !name.is_empty() && names.contains(&call.name));
+        let handles = |it: Symbol| start.iter().any(|symbol| symbol.id == it.id);
+        let routes = main.file().routes().filter(|route| route.handler().is_some_and(handles));
         Calls {
+            endpoints: Limited::new(routes.collect(), reach.limit, Route::of),
             symbol: Place::of(main),
             direction,
             calls: tree(&start, direction, reach),
@@ -107,6 +112,7 @@ impl<'a> Query<'a> {
             direction: Direction::Callees,
             calls: tree(&target.symbols, Direction::Callees, reach),
             uses: Limited { total: 0, items: Vec::new() },
+            endpoints: Limited { total: 0, items: Vec::new() },
             unresolved: sites(unresolved.collect(), reach),
         }
     }
@@ -285,6 +291,9 @@ impl Display for Calls {
         let is_callers = self.direction == Direction::Callers;
         let count = counted(self.calls.total, if is_callers { "caller" } else { "callee" });
         write!(out, "{}: {count}\n{}", self.symbol.mention(), self.calls)?;
+        if self.endpoints.total > 0 {
+            write!(out, "{}:\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+        }
         if self.uses.total > 0 {
             write!(out, "{}:\n{}", counted(self.uses.total, "other use"), self.uses)?;
         }

@@ -1,13 +1,14 @@
 //! All that depends on some symbols, or on the changes between two snapshots.
 
 use super::calls::declarations;
+use super::endpoints::{ClientCall, Route};
 use super::selection::{Fixtures, Selection, Test, Why};
 use super::{Limited, Place, Query, Target};
 use crate::diff::Changes;
-use crate::snapshot::{File, Symbol};
-use crate::text::{counted, dotted, is_constructor, printable};
+use crate::snapshot::{Endpoint, File, Symbol};
+use crate::text::{counted, dotted, is_constructor, lineage, printable};
 use crate::{EdgeKind, FileFlags, Kind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
@@ -20,6 +21,8 @@ pub struct Spread<'a> {
     /// Nearest first, starting with the subjects and their members.
     pub(super) reached: Vec<Reached<'a>>,
     is_reached: Vec<bool>,
+    /// The routes whose handler is reached, and the requests for them.
+    endpoints: Vec<Endpoint<'a>>,
     /// The files that hold a subject, or that imported a file which is gone.
     pub(super) files: Vec<File<'a>>,
     /// Files that are gone, or that are not code.
@@ -43,6 +46,8 @@ pub struct Impact {
     pub(crate) dependents: Limited<Dependent>,
     /// The files that hold a dependent, or import what has changed.
     pub(crate) files: Limited<String>,
+    pub(crate) endpoints: Limited<Route>,
+    pub(crate) client_calls: Limited<ClientCall>,
     pub(crate) tests: Limited<Test>,
     /// How many calls with the name of a changed symbol have no known target.
     pub(crate) unresolved: usize,
@@ -92,6 +97,18 @@ impl<'a> Query<'a> {
                 }
             }
         }
+        // So is who requested a route that is gone.
+        let [_, gone] = changes.endpoints();
+        let gone: FxHashSet<_> = gone.iter().map(|route| route.index).collect();
+        for request in changes.old.endpoints() {
+            let route = request.route().filter(|route| gone.contains(&route.index));
+            if let Some((route, symbol)) =
+                route.zip(route.and_then(|_| changes.counterpart(request.source())))
+            {
+                let (via, line) = (route.handler().or(Some(route.source())), symbol.name_line());
+                spread.reach(Reached { symbol, depth: 1, via, line });
+            }
+        }
         for &(old, new) in &changes.files {
             match (old, new) {
                 (_, Some(new)) => spread.add_file(new),
@@ -120,6 +137,7 @@ impl<'a> Spread<'a> {
             subjects,
             reached: Vec::new(),
             is_reached: vec![false; query.snapshot.symbol_count()],
+            endpoints: Vec::new(),
             files: Vec::new(),
             other_paths: Vec::new(),
             unanalysed: Vec::new(),
@@ -143,8 +161,24 @@ impl<'a> Spread<'a> {
 
     fn follow(mut self) -> Self {
         let mut fixtures = Fixtures::new(self.query.snapshot);
+        let mut by_handler = FxHashMap::<_, Vec<_>>::default();
+        for endpoint in self.query.snapshot.endpoints() {
+            if let Some(handler) = endpoint.route().unwrap_or(endpoint).handler() {
+                by_handler.entry(handler.id).or_default().push(endpoint);
+            }
+        }
         let mut next = 0;
         while let Some(&Reached { symbol: via, depth, .. }) = self.reached.get(next) {
+            // A class that handles a route does so with its methods.
+            let served =
+                lineage(via).take(2).filter(|it| it.id == via.id || it.kind().is_class_like());
+            for endpoint in served.filter_map(|it| by_handler.remove(&it.id)).flatten() {
+                self.endpoints.push(endpoint);
+                if endpoint.is_request() {
+                    let (symbol, line) = (endpoint.source(), endpoint.line());
+                    self.reach(Reached { symbol, depth: depth + 1, via: Some(via), line });
+                }
+            }
             let given = fixtures.users(via).into_iter().map(|user| (user, user.name_line()));
             for (symbol, line) in dependents(via, depth == 0).into_iter().chain(given) {
                 self.reach(Reached { symbol, depth: depth + 1, via: Some(via), line });
@@ -184,7 +218,12 @@ impl<'a> Spread<'a> {
             .chain(whole.flat_map(|it| it.file().importers()).map(|import| import.file))
             .map(File::path)
             .collect();
+        let endpoints =
+            self.endpoints.iter().filter(|it| it.is_request() || !it.source().is_test());
+        let (requests, routes) = endpoints.copied().partition(|it| it.is_request());
         Impact {
+            endpoints: Limited::new(routes, limit, Route::of),
+            client_calls: Limited::new(requests, limit, ClientCall::of),
             changed: Limited::new(self.subjects.clone(), limit, Place::of),
             dependents: Limited::new(dependents, limit, Dependent::new),
             files: Limited::new(files.into_iter().collect(), limit, str::to_owned),
@@ -269,6 +308,13 @@ impl Display for Impact {
         write!(out, "{}, {files} affected\n{}", counted(count, "dependent"), self.dependents)?;
         if self.unresolved > 0 {
             writeln!(out, "{} with the same name", counted(self.unresolved, "unresolved call"))?;
+        }
+        if self.endpoints.total > 0 {
+            write!(out, "{}:\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+        }
+        if self.client_calls.total > 0 {
+            let count = counted(self.client_calls.total, "client call");
+            write!(out, "{count}:\n{}", self.client_calls)?;
         }
         let colon = if self.tests.total > 0 { ":" } else { "" };
         write!(out, "{}{colon}\n{}", counted(self.tests.total, "test file"), self.tests)?;

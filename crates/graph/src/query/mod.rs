@@ -1,6 +1,7 @@
 //! Questions about a snapshot. Each answer can be serialised, and its `Display` is the text form.
 
 mod calls;
+mod endpoints;
 mod find;
 mod impact;
 mod path;
@@ -9,6 +10,7 @@ mod selection;
 mod show;
 
 pub use calls::{Calls, Reach};
+pub use endpoints::{Endpoints, RouteSearch};
 pub use find::{Found, Search};
 pub use impact::{Impact, Spread, Unanalysed};
 pub use path::CallPath;
@@ -16,6 +18,7 @@ pub use select::{Miss, Target};
 pub use selection::{Runner, Selection};
 pub use show::Shown;
 
+pub(crate) use endpoints::{Route, route_name};
 pub(crate) use select::identity;
 
 use crate::Kind;

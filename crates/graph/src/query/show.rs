@@ -1,7 +1,7 @@
 //! The source of symbols with their callers and callees, so that nobody reads the whole file.
 
 use super::calls::Call;
-use super::{Limited, Place, Query, Reach, Target};
+use super::{Limited, Place, Query, Reach, Route, Target};
 use crate::snapshot::{File, Symbol};
 use crate::text::{counted, is_unsafe, line_range};
 use crate::{DefFlags, EdgeKind, Kind};
@@ -32,6 +32,7 @@ struct Excerpt {
     members: Limited<Place>,
     /// Its other definitions, such as those for another platform.
     alternatives: Vec<Place>,
+    endpoints: Limited<Route>,
     callers: Limited<Call>,
     /// What names it without calling it.
     uses: Limited<Call>,
@@ -78,11 +79,13 @@ impl<'a> Query<'a> {
             lines_left_out: 0,
             members: Limited { total: 0, items: Vec::new() },
             alternatives: others.map(|other| Place::of(*other)).collect(),
+            endpoints: callers.endpoints,
             callers: callers.calls,
             uses: Limited::new(callers.uses.items, MAX_CALLS, |it| it),
             callees: callees.calls,
             unresolved: callers.unresolved.total,
         };
+        keep_within(&mut excerpt.endpoints, budget / 12);
         keep_within(&mut excerpt.callers, budget / 6);
         keep_within(&mut excerpt.uses, budget / 12);
         keep_within(&mut excerpt.callees, budget / 6);
@@ -159,6 +162,7 @@ impl Display for Excerpt {
         }
         write_list(out, "further members", &self.members)?;
         self.alternatives.iter().try_for_each(|other| writeln!(out, "also defined: {other}"))?;
+        write_list(out, "handles", &self.endpoints)?;
         write_list(out, "called by", &self.callers)?;
         if self.unresolved > 0 {
             writeln!(out, "{} with this name", counted(self.unresolved, "unresolved call"))?;

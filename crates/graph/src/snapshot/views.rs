@@ -108,6 +108,11 @@ impl<'a> File<'a> {
             .filter_map(move |&index| Import::new(snapshot, snapshot.imports.get(index as usize)?))
     }
 
+    /// The routes whose handler is in this file.
+    pub(crate) fn routes(self) -> impl Iterator<Item = super::Endpoint<'a>> {
+        self.snapshot.routes_handled_in(self)
+    }
+
     /// How many imports lead to this file, without reading them.
     pub(crate) fn importer_count(self) -> usize {
         self.record.importers.of(self.snapshot.importers).len()

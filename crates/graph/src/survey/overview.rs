@@ -3,7 +3,7 @@
 use super::deps::packages;
 use super::folders::{Folder, folders};
 use super::{Launch, Manifests};
-use crate::query::{Limited, Place, Query};
+use crate::query::{Limited, Place, Query, Route};
 use crate::snapshot::{File, Symbol};
 use crate::text::{counted, is_constructor, is_under, printable, split_path};
 use crate::{EdgeKind, FileFlags, Kind};
@@ -28,6 +28,7 @@ pub struct Overview {
     languages: Vec<Language>,
     folders: Limited<Main>,
     entry_points: Limited<Launch>,
+    endpoints: Limited<Route>,
     most_used: Limited<Used>,
     packages: Limited<Imported>,
 }
@@ -82,7 +83,12 @@ impl<'a> Query<'a> {
         let imported = imported.map(|it| Imported { name: it.name, files: it.files.total });
         let imported = imported.filter(|it| it.files > 0).collect();
         let (folders, _) = folders(self.snapshot, within, None);
+        let mut routes: Vec<_> = own().flat_map(File::routes).collect();
+        routes.retain(|route| !route.source().is_test());
+        // The shortest paths show the most of an interface's shape.
+        routes.sort_by_key(|it| (it.path().trim_end_matches('/').matches('/').count(), it.path()));
         let mut overview = Overview {
+            endpoints: Limited::new(routes, usize::MAX, Route::of),
             name: if within.is_empty() { name } else { within }.to_owned(),
             files: languages.iter().map(|language| language.files).sum(),
             lines: languages.iter().map(|language| language.lines).sum(),
@@ -153,6 +159,7 @@ impl Overview {
             (2, costs(&self.entry_points)),
             (2, costs(&self.most_used)),
             (2, costs(&self.packages)),
+            (2, costs(&self.endpoints)),
         ];
         let mut room = budget.saturating_sub(self.heading().len());
         let mut counts = lists.each_ref().map(|_| 0);
@@ -176,6 +183,7 @@ impl Overview {
         self.entry_points.items.truncate(counts[1]);
         self.most_used.items.truncate(counts[2]);
         self.packages.items.truncate(counts[3]);
+        self.endpoints.items.truncate(counts[4]);
     }
 
     fn heading(&self) -> String {
@@ -254,6 +262,7 @@ impl Display for Overview {
         out.write_str(&self.heading())?;
         write_list(out, "Folders → imports, by importing files", &self.folders, "\n  ")?;
         write_list(out, "Entry points", &self.entry_points, "\n  ")?;
+        write_list(out, "Endpoints", &self.endpoints, "\n  ")?;
         write_list(out, "Most used, by using files", &self.most_used, "\n  ")?;
         write_list(out, "Packages, by importing files", &self.packages, ", ")
     }

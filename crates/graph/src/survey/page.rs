@@ -84,6 +84,11 @@ impl<'a> Data<'a> {
             data.calls.extend(calls.iter().flat_map(|&to| [symbol.id.0, to]));
             data.uses.extend(uses.difference(&calls).flat_map(|&to| [symbol.id.0, to]));
         }
+        for route in snapshot.endpoints().filter(|it| !it.is_request() && !it.source().is_test()) {
+            let handler = route.handler().unwrap_or(route.source()).id.0;
+            data.endpoints.push((printable(route.method()), printable(route.path()), handler));
+        }
+        data.endpoints.sort_by(|one, other| (&one.1, &one.0).cmp(&(&other.1, &other.0)));
         let mut unresolved = BTreeMap::new();
         for call in
             snapshot.unresolved().filter(|it| !it.name.is_empty() && callable.contains(it.name))
