@@ -31,6 +31,8 @@ def read(command: list[str], tree: Path, path: Path, session: str) -> tuple[floa
     event = {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(tree)}
     text = json.dumps({**event, "tool_name": "Read", "tool_input": {"file_path": str(path)}})
     env = {"PATH": os.environ["PATH"], "HOME": str(tree.parent / "home")}
+    # An update in the background would take a core from the runs after an edit.
+    env["FOREWORD_CODE_AUTOINDEX"] = "off"
     started = time.perf_counter()
     done = subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, env=env, check=True)
     spent = (time.perf_counter() - started) * 1000

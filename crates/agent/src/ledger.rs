@@ -61,6 +61,17 @@ impl Ledger {
         Ok(Page { file, length: bytes.len(), served: Served::parse(&bytes).filter(is_current) })
     }
 
+    /// Whether `reader` has been told about `topic`.
+    pub fn has_told(&self, reader: Reader, topic: &str) -> bool {
+        self.folder_of(reader).join(name_for(topic.as_bytes())).exists()
+    }
+
+    /// True for the one hook that gets to tell `reader` about `topic`.
+    pub fn claim(&self, reader: Reader, topic: &str) -> bool {
+        let path = self.folder_of(reader).join(name_for(topic.as_bytes()));
+        private::open(File::options().write(true).create_new(true), &path).is_ok()
+    }
+
     /// Makes every map new to `reader` again.
     pub fn forget(&self, reader: Reader) -> io::Result<()> {
         match fs::remove_dir_all(self.folder_of(reader)) {
@@ -149,6 +160,6 @@ fn now() -> u128 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
 }
 
-fn name_for(identity: &[u8]) -> String {
+pub fn name_for(identity: &[u8]) -> String {
     format!("{:032x}", xxh3_128(identity))
 }

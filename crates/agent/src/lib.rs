@@ -1,14 +1,18 @@
 //! What foreword needs to sit inside a coding agent. It knows no storage layout and no parser.
 
+mod board;
 mod guard;
+pub mod install;
 mod ledger;
 mod log;
+pub mod mcp;
 mod private;
 mod protocol;
 mod sensitive;
 pub mod shell;
 mod tool;
 
+pub use board::{Board, Lag, Served};
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};
 pub use log::log;

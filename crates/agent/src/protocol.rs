@@ -133,6 +133,10 @@ impl Event {
         }
     }
 
+    pub fn name(&self) -> &str {
+        &self.hook_event_name
+    }
+
     /// Where the agent is working.
     pub fn folder(&self) -> &Path {
         self.cwd.as_deref().unwrap_or(Path::new("."))

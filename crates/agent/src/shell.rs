@@ -103,8 +103,9 @@ fn split(line: &str) -> Vec<Simple> {
         } else {
             let text;
             (text, rest) = word(rest);
+            let is_assignment = text.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
             let is_prefix =
-                text.contains('=') || ["env", "time", "sudo", "command", "{"].contains(&&*text);
+                is_assignment || ["env", "time", "sudo", "command", "{"].contains(&&*text);
             simple.words.extend((!simple.words.is_empty() || !is_prefix).then_some(text));
         }
     }
@@ -128,6 +129,15 @@ fn word(text: &str) -> (String, &str) {
         }
     }
     (word, "")
+}
+
+/// Whether the command does nothing but print one whole file.
+pub fn is_plain_read(line: &str) -> bool {
+    let mut all = commands(line).into_iter().filter(|it| it.program() != "cd");
+    let is_whole = |it: Simple| {
+        matches!(it.program(), "cat" | "nl") && printed(&it).is_some_and(|it| it.0.len() == 1)
+    };
+    all.next().is_some_and(is_whole) && all.next().is_none()
 }
 
 /// The files that a command prints with `cat`, `head`, `tail`, `sed -n` or `nl`.

@@ -188,7 +188,7 @@ pub struct MappedFile<'a> {
 }
 
 impl MappedFile<'_> {
-    /// Each note's id and line. This runs before every read, so it only opens what is published,
+    /// A line for each note. This runs before every read, so it only opens what is published,
     /// and a fault costs the notes and not the map.
     pub fn notes(
         &self,
@@ -196,7 +196,7 @@ impl MappedFile<'_> {
         tree: &WorkTree,
         settings: &Settings,
         reader: Option<Reader>,
-    ) -> Vec<(String, String)> {
+    ) -> Vec<String> {
         let stores = Stores::new(home.memory.clone());
         let git = tree.git_common_dir();
         let project = git.as_deref().and_then(stored_project_id);

@@ -1,7 +1,7 @@
 //! The code that a prompt or a question names in passing.
 
 use foreword_graph::Kind;
-use foreword_graph::snapshot::{Snapshot, Symbol};
+use foreword_graph::snapshot::{File, Snapshot, Symbol};
 use foreword_memory::{Thing, mentions};
 
 const MAX_TEXT_BYTES: usize = 4000;
@@ -60,4 +60,18 @@ pub fn symbols<'a>(snapshot: &'a Snapshot<'a>, names: &[String]) -> Vec<Symbol<'
         symbols.extend(symbols.iter().all(|it| it.id != symbol.id).then_some(symbol));
     }
     symbols
+}
+pub fn file_names(text: &str) -> impl Iterator<Item = &str> {
+    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
+    mentions(text).filter(|(thing, _)| *thing == Thing::File).map(|(_, name)| name).take(MAX_NAMES)
+}
+
+/// The one file whose path is `name` or ends with it.
+pub fn file<'a>(snapshot: &'a Snapshot<'a>, name: &str) -> Option<File<'a>> {
+    snapshot.file_at(name).or_else(|| {
+        let mut files = snapshot
+            .files()
+            .filter(|it| it.path().strip_suffix(name).is_some_and(|it| it.ends_with('/')));
+        files.next().filter(|_| files.next().is_none())
+    })
 }

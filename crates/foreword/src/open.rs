@@ -149,6 +149,9 @@ impl Project {
         let index = foreword_index::update(&self.source, options)?;
         drop(bar);
         index.warnings.iter().for_each(output::warning);
+        if let Some(tree) = self.source.work_tree().filter(|_| index.unpublished.is_none()) {
+            foreword_agent::Board::of(&self.home.state, tree.root()).clear_lag();
+        }
         Ok(index)
     }
 
@@ -249,13 +252,16 @@ impl Opened {
     }
 }
 
+/// Whether it is the home folder or the root of the file system.
+pub fn is_vast(tree: &WorkTree) -> bool {
+    let is_home = |home: std::path::PathBuf| tree.relative(&home).as_deref() == Some("");
+    tree.root().parent().is_none() || std::env::home_dir().is_some_and(is_home)
+}
+
 /// A shell that starts in the home folder must not set off the indexing of all that is in it.
 fn refuse_if_vast(tree: &WorkTree) -> Result<()> {
-    let root = tree.root();
-    let is_home =
-        || std::env::home_dir().is_some_and(|it| tree.relative(&it).as_deref() == Some(""));
-    (tree.was_indexed() || root.parent().is_some() && !is_home()).then_some(()).with_context(|| {
-        let root = root.display();
+    (tree.was_indexed() || !is_vast(tree)).then_some(()).with_context(|| {
+        let root = tree.root().display();
         format!(
             "{root} is your home or the root folder; go to a project, or insist with \
              `foreword index {root}`"

@@ -161,8 +161,8 @@ fn is_of(entry: &Entry, project: &str) -> bool {
 }
 
 impl View {
-    /// The notes and fixes on a file, each as its id and a line: notes first, and newest first.
-    pub fn notes_on(&self, file: &Current) -> Vec<(String, String)> {
+    /// The notes and fixes on a file, a line for each: notes first, and newest first.
+    pub fn notes_on(&self, file: &Current) -> Vec<String> {
         let (now, mut seen, mut found) = (Time::now(), FxHashSet::default(), Vec::new());
         let keys = [hash(file.path), content_mark(file.content)].into_iter();
         let keys = keys.chain(file.symbols.iter().map(|(_, body)| *body));
@@ -177,7 +177,7 @@ impl View {
             }
         }
         found.sort_by_key(|(_, entry)| (entry.kind == Kind::Fix, std::cmp::Reverse(entry.time)));
-        found.into_iter().map(|(line, entry)| (entry.id, line)).collect()
+        found.into_iter().map(|(line, _)| line).collect()
     }
 }
 

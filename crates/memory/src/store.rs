@@ -41,6 +41,20 @@ impl Stores {
         &self.folder
     }
 
+    /// Where to write a page that shows a project's memory.
+    pub fn page(&self, project: &str) -> PathBuf {
+        self.folder.join("pages").join(format!("{project}.html"))
+    }
+
+    pub fn write_page(&self, project: &str, page: &str) -> Result<()> {
+        disk::write(&self.page(project), page.as_bytes())
+    }
+
+    /// The pages would still show what has been forgotten.
+    pub fn remove_pages(&self) -> Result<()> {
+        disk::remove(&self.folder.join("pages"))
+    }
+
     pub fn store(&self, dataset: Dataset) -> Store {
         let name = match &dataset {
             Dataset::Project(id) => format!("project-{id}"),

@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             };
             file.notes(&home, tree, settings, None)
         });
-        let notes = notes.unwrap_or_default().into_iter().map(|(_, line)| line).collect();
+        let notes = notes.unwrap_or_default();
         let budget = args.budget.or_else(|| args.hook.then(|| budget(settings, outline)));
         let text = outline.render(&View { lines: args.lines.clone(), budget, notes });
         if args.json { output::json(&outline.to_json(&text)) } else { output::print(&text) }

@@ -4,15 +4,19 @@ pub mod ask;
 mod cache;
 mod check;
 mod diff;
+mod doctor;
 pub mod export;
 pub mod hook;
 pub mod impact;
 mod index;
+mod install;
 mod manual;
 pub mod map;
+mod mcp;
 pub mod memory;
 mod settings;
 mod status;
+mod statusline;
 pub mod survey;
 pub mod upkeep;
 mod view;
@@ -45,6 +49,11 @@ pub enum Command {
     Memory(memory::Args),
     #[command(hide = true)]
     Upkeep(upkeep::Args),
+    Install(install::Install),
+    Uninstall(install::Uninstall),
+    Doctor(doctor::Args),
+    Statusline(statusline::Args),
+    Mcp(mcp::Args),
     Status(status::Args),
     Cache(cache::Args),
     Export(export::Args),
@@ -90,6 +99,11 @@ impl Command {
             Self::Forget(args) => memory::forget::run(args),
             Self::Memory(args) => memory::run(args),
             Self::Upkeep(args) => upkeep::run(args),
+            Self::Install(args) => install::install(args),
+            Self::Uninstall(args) => install::uninstall(args),
+            Self::Doctor(args) => doctor::run(args),
+            Self::Statusline(args) => statusline::run(args),
+            Self::Mcp(args) => mcp::run(args),
             Self::Status(args) => status::run(args),
             Self::Cache(args) => cache::run(args),
             Self::Export(args) => export::run(args),

@@ -6,6 +6,7 @@ use crate::open::Project;
 use crate::output;
 use crate::summary::{Counts, Problems, counted, printable, size};
 use anyhow::Result;
+use foreword_agent::{Board, Served};
 use foreword_graph::snapshot::{Snapshot, Unreadable};
 use foreword_index::{Note, Source, Unusable, WatchState, WorkTree};
 use serde::Serialize;
@@ -38,6 +39,7 @@ struct Status {
     /// None if the work tree was never watched.
     watcher: Option<WatchState>,
     cache: CacheUse,
+    served: Served,
     hook_log: String,
     hook_log_bytes: u64,
 }
@@ -65,6 +67,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             bytes: cache.entries().iter().map(|entry| entry.bytes).sum(),
             limit_bytes: cache.limit,
         },
+        served: Board::of(&project.home.state, tree.root()).served(None),
         hook_log: log.display().to_string(),
         hook_log_bytes: log.metadata().map_or(0, |it| it.len()),
         ..Status::default()
@@ -123,6 +126,14 @@ impl Status {
         lines.extend(self.watcher.as_ref().map(|it| format!("Watcher     {}", describe(it))));
         let CacheUse { folder, bytes, limit_bytes } = &self.cache;
         lines.push(format!("Cache       {} of {} in {folder}", size(*bytes), size(*limit_bytes)));
+        let Served { maps, map_bytes, memories, memory_bytes } = self.served;
+        let (maps, memories) =
+            (counted(maps as usize, "map"), super::memory::memories(memories as usize));
+        lines.push(format!(
+            "Served      {maps} ({}), {memories} ({})",
+            size(map_bytes),
+            size(memory_bytes)
+        ));
         let faults = if self.hook_log_bytes == 0 { "no faults" } else { "has faults" };
         lines.push(format!("Hook log    {} ({faults})", self.hook_log));
         for (title, notes, shown) in [

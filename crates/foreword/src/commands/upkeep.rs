@@ -3,13 +3,20 @@
 use super::{Outcome, hook};
 use crate::home::Home;
 use crate::memory::Memory;
+use crate::open::Project;
 use anyhow::{Context, Result};
+use foreword_agent::{Board, Lag};
+use foreword_grammars::Language;
 use foreword_graph::snapshot::Snapshot;
+use foreword_index::WorkTree;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
+    /// Update the snapshot
+    #[arg(long)]
+    pub index: bool,
     /// The dataset to promote
     #[arg(long)]
     pub promote: Option<String>,
@@ -20,7 +27,8 @@ impl Args {
     pub fn spawn(&self, home: &Home, root: &Path) -> Result<()> {
         let mut command =
             Command::new(std::env::current_exe().context("cannot find this program")?);
-        command.arg("upkeep").args(self.promote.iter().map(|name| format!("--promote={name}")));
+        command.arg("upkeep").args(self.index.then_some("--index"));
+        command.args(self.promote.iter().map(|name| format!("--promote={name}")));
         // A relative FOREWORD_HOME would mean another folder from `root`.
         if std::env::var_os("FOREWORD_HOME").is_some_and(|it| !it.is_empty()) {
             command.envs(home.state.parent().map(|home| ("FOREWORD_HOME", home)));
@@ -37,8 +45,38 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    args.promote.as_deref().map_or(Ok(()), promote).inspect_err(hook::log)?;
-    Ok(Outcome::Success)
+    let promote = || args.promote.as_deref().map_or(Ok(()), promote).inspect_err(hook::log);
+    // Memory must not wait for a first index, and follows moved code at the next promotion.
+    let promoted = promote();
+    if args.index {
+        index().inspect_err(hook::log)?;
+    }
+    promoted.map(|()| Outcome::Success)
+}
+
+fn index() -> Result<()> {
+    let (home, tree) = (Home::find()?, WorkTree::at(Path::new("."))?);
+    let board = Board::of(&home.state, tree.root());
+    let Some(_turn) = board.turn_to_index()? else { return Ok(()) };
+    let update = || {
+        let project = Project::on_disk(None, None, None)?;
+        let limit = project.settings.code_autoindex_files;
+        if !tree.was_indexed() && has_more_sources(tree.root(), limit) {
+            return Ok(board.set_lag(&Lag::Refused(format!("has more than {limit} source files")))?);
+        }
+        if !tree.snapshot_path().exists() {
+            board.set_lag(&Lag::Changed)?;
+        }
+        project.update(project.options())?.unpublished.map_or(Ok(()), |error| Err(error.into()))
+    };
+    board.prune();
+    update()
+        .inspect_err(|error: &anyhow::Error| drop(board.set_lag(&Lag::Failed(error.to_string()))))
+}
+
+fn has_more_sources(root: &Path, limit: usize) -> bool {
+    let is_source = |path: &Path| path.to_str().and_then(Language::of).is_some();
+    ignore::Walk::new(root).flatten().filter(|it| is_source(it.path())).nth(limit).is_some()
 }
 
 fn promote(dataset: &str) -> Result<()> {

@@ -2,9 +2,12 @@
 
 use super::Outcome;
 use super::survey::name_of;
+use crate::home::Home;
+use crate::memory::Memory;
 use crate::open::Target;
 use crate::{output, summary};
 use anyhow::{Context, Result};
+use foreword_memory::picture;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -14,6 +17,9 @@ pub struct Args {
     /// The file to write [default: .enola/foreword/view.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Draw the memory graph too; the default file is then private, and `forget` removes it
+    #[arg(long)]
+    memory: bool,
     #[command(flatten)]
     target: Target,
     /// Print one JSON object
@@ -23,7 +29,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let opened = args.target.open()?;
+    let memory = args.memory.then(|| {
+        let tree = opened.work_tree().context("--memory needs a work tree")?;
+        Memory::at(Home::find()?, tree.root(), None, None)
+    });
+    let memory = memory.transpose()?;
+    let picture = memory.as_ref().map(|it| picture(&it.visible(), &it.project)).transpose()?;
+    let private = memory.filter(|_| args.out.is_none());
     let path = match args.out {
+        None if let Some(memory) = &private => memory.stores.page(&memory.project),
         Some(path) => std::path::absolute(path).context("--out is not a usable path")?,
         None => {
             let tree =
@@ -31,11 +45,17 @@ pub fn run(args: Args) -> Result<Outcome> {
             tree.create_folder(".enola/foreword")?.join("view.html")
         }
     };
-    let page = foreword_graph::survey::page(&opened.snapshot(), &name_of(&opened));
+    let page =
+        foreword_graph::survey::page(&opened.snapshot(), &name_of(&opened), picture.as_ref());
     let name = path.display().to_string();
-    (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-        .and_then(|()| foreword_index::replace_file(&path, |file| file.write_all(page.as_bytes())))
-        .with_context(|| format!("cannot write {name}"))?;
+    match private {
+        Some(memory) => memory.stores.write_page(&memory.project, &page)?,
+        None => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            .and_then(|()| {
+                foreword_index::replace_file(&path, |file| file.write_all(page.as_bytes()))
+            })
+            .with_context(|| format!("cannot write {name}"))?,
+    }
     let size = summary::size(page.len() as u64);
     match args.json {
         true => output::json(&serde_json::json!({"path": name, "bytes": page.len()})),

@@ -119,7 +119,7 @@ fn parse(name: &str, bytes: &[u8], is_repository: bool) -> Result<Table> {
 }
 
 /// Reads a variable's text as a value of the same type as `default`, or says what was wanted.
-fn read_like(default: &Value, text: &str) -> Result<Value, &'static str> {
+pub(super) fn read_like(default: &Value, text: &str) -> Result<Value, &'static str> {
     match default {
         Value::String(_) => Ok(text.into()),
         Value::Boolean(_) => match text.to_ascii_lowercase().as_str() {

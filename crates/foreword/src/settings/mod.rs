@@ -38,6 +38,15 @@ impl List {
     }
 }
 
+#[derive(PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Switch {
+    #[serde(alias = "always", alias = "on", alias = "true", alias = "1")]
+    Auto,
+    #[serde(alias = "false", alias = "0")]
+    Off,
+}
+
 struct Declared {
     key: &'static str,
     /// As TOML. Its type also tells how to read an environment variable.
@@ -88,6 +97,18 @@ settings! {
     file_context_ttl: u64 = "1800", UserOrCognee;
     /// The most characters in the hook's map, from 200 to 9000; 0 is a tenth of the file, from 400 to 2400.
     map_budget: usize = "0", User;
+    /// Whether the first whole read of a long file is answered with its map alone.
+    read_guard: bool = "false", User;
+    /// The lines above which `read_guard` takes a file for long.
+    read_guard_lines: usize = "1000", User;
+    /// `auto` or `off`: whether hooks index git repositories in the background.
+    code_autoindex: Switch = r#""auto""#, UserOrCognee;
+    /// A repository with more source files is not indexed unasked.
+    code_autoindex_files: usize = "100000", User;
+    /// Whether MCP tools may fetch a git URL.
+    mcp_urls: bool = "false", User;
+    /// `light` or `dark`; otherwise `COLORFGBG` decides.
+    statusline_theme: String = r#""auto""#, UserOrCognee;
     /// Whether the hook records prompts, tool calls and answers.
     capture: bool = "true", Narrowing;
     /// If not empty, only these tools are recorded, such as `Bash(rg:*)\|Read`.
@@ -124,7 +145,25 @@ settings! {
     update_url: String = r#""""#, User;
 }
 
+/// The setting that a `COGNEE_*` variable stands for, with its value or what was wanted.
+pub fn from_cognee(
+    name: &str,
+    text: &str,
+) -> Option<Result<(&'static str, toml::Value), &'static str>> {
+    let key = name.strip_prefix("COGNEE_")?.to_lowercase();
+    let declared = TABLE
+        .iter()
+        .find(|it| it.key == key && matches!(it.scope, Scope::UserOrCognee | Scope::Narrowing))?;
+    Some(
+        layers::read_like(&declared.default.parse().ok()?, text).map(|value| (declared.key, value)),
+    )
+}
+
 impl Settings {
+    pub fn autoindexes(&self) -> bool {
+        self.code_autoindex == Switch::Auto
+    }
+
     /// The settings that hold outside any repository.
     pub fn of_user(home: &Home) -> Result<Self> {
         Self::load(home, None)

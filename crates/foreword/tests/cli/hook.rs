@@ -24,16 +24,19 @@ fn read_event(project: &Project, session: &str, path: &str) -> Value {
 #[track_caller]
 fn send(project: &Project, event: &Value, variables: &[(&str, &str)]) -> String {
     let mut command = project.command(&["hook"]);
-    command.current_dir(&project.scratch).envs(variables.iter().copied());
+    command
+        .current_dir(&project.scratch)
+        .env("FOREWORD_CODE_AUTOINDEX", "off")
+        .envs(variables.iter().copied());
     let run = Run::with_input(&mut command, event.to_string()).ok();
     assert_eq!(run.stderr, "");
-    if run.stdout.is_empty() {
+    if run.stdout.is_empty() || run.stdout.starts_with(r#"{"systemMessage":"foreword: conn"#) {
         return String::new();
     }
     let context = run.json()["hookSpecificOutput"]["additionalContext"].clone();
     let output = json!({"hookEventName": event["hook_event_name"], "additionalContext": context});
     assert_eq!(run.json(), json!({"hookSpecificOutput": output}), "it may only add context");
-    context.as_str().unwrap().to_owned()
+    context.as_str().unwrap().split("\nmore: `foreword").next().unwrap().to_owned()
 }
 
 #[track_caller]
@@ -103,7 +106,7 @@ fn old_ledger_entries_are_pruned() {
     let yesterday = SystemTime::now() - Duration::from_secs(86_400);
     old.iter().for_each(|path| fs::File::open(path).unwrap().set_modified(yesterday).unwrap());
     read(&project, "new", "shop/cart.py");
-    assert_eq!(old.len(), 3);
+    assert_eq!(old.len(), 4);
     assert_eq!(
         old.iter().filter(|path| path.exists()).collect::<Vec<_>>(),
         [&ledger.join("pruned")]

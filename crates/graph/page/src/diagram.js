@@ -2,6 +2,7 @@
 // strongest arrows; pointing at a box shows all of its links.
 
 import { byId, counted, html, svg } from "./dom.js";
+import { Memory } from "./memory.js";
 import { linksAcross, linksWithin } from "./model.js";
 
 /** @import { Item } from "./model.js" */
@@ -196,8 +197,10 @@ function pictureAround(item) {
   const named = (it) => boxOf(it, it.isSymbol ? it.fullName : it.name, it.path);
   const self = named(item);
   const isCalled = item.related("callers").length > 0;
-  const before = linksAcross(item, !item.isSymbol ? "importers" : isCalled ? "callers" : "users");
-  const after = linksAcross(item, item.isSymbol ? "callees" : "imports");
+  const isMemory = item instanceof Memory;
+  const users = !item.isSymbol ? "importers" : isCalled ? "callers" : "users";
+  const before = [...linksAcross(item, "ledFrom"), ...linksAcross(item, users)];
+  const after = linksAcross(item, isMemory ? "leadsTo" : item.isSymbol ? "callees" : "imports");
   const [left, right] = [before, after].map((all) =>
     all.slice(0, MAX_NEIGHBOURS).map(([it]) => named(it)),
   );
@@ -211,7 +214,10 @@ function pictureAround(item) {
   ];
   const isCut = Math.max(before.length, after.length) > MAX_NEIGHBOURS;
   const legend = [
-    item.isSymbol ? `${isCalled ? "Callers" : "Users"} on the left, callees on the right.` : "",
+    isMemory ? "What it belongs to or follows on the left, what it leads to on the right." : "",
+    item.isSymbol && !isMemory
+      ? `${isCalled ? "Callers" : "Users"} on the left, callees on the right.`
+      : "",
     isCut ? ` At most ${MAX_NEIGHBOURS} of each are drawn; the list has all.` : "",
   ];
   return { boxes: [...left, self, ...right], links, arrows: links, legend };

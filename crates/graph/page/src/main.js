@@ -2,18 +2,21 @@
 
 import { drawDiagram, moveFocus } from "./diagram.js";
 import { byId, counted, html } from "./dom.js";
+import { Memory, readMemories } from "./memory.js";
 import { Repository } from "./model.js";
-import { showDetails, showEndpoints, showResults } from "./panel.js";
+import { showDetails, showEndpoints, showMemory, showResults } from "./panel.js";
 
 /** @type {Record<string, [right: number, down: number]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const repository = new Repository(JSON.parse(byId("data").textContent ?? ""));
+const data = JSON.parse(byId("data").textContent ?? "");
+const repository = new Repository(data);
+const memories = data.memory ? readMemories(repository, data.memory) : [];
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 let current = repository.root;
 
 function showAddress() {
-  current = repository.at(location.hash);
+  current = memories.find((it) => it.address === location.hash) ?? repository.at(location.hash);
   document.title = `${current.name} · foreword`;
   const steps = current.trail().flatMap((it) => ["›", html("a", { href: it.address }, it.name)]);
   byId("trail").replaceChildren(...steps.slice(1));
@@ -23,7 +26,8 @@ function showAddress() {
 }
 
 function showPanel() {
-  if (search.value.trim()) showResults(repository, search.value);
+  if (search.value.trim()) showResults(repository, memories, search.value);
+  else if (current instanceof Memory) showMemory(current);
   else if (location.hash === "#endpoints") showEndpoints(repository);
   else showDetails(repository, current);
 }
@@ -79,4 +83,5 @@ addEventListener("hashchange", showAddress);
 addEventListener("resize", () => drawDiagram(current));
 byId("endpoints").textContent = counted(repository.endpoints.length, "endpoint");
 byId("endpoints").hidden = repository.endpoints.length === 0;
+byId("memory").hidden = memories.length === 0;
 showAddress();

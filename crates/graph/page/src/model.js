@@ -11,12 +11,20 @@
  *   paramsOrTrait: string][]} symbols
  * @property {number[]} calls
  * @property {number[]} uses
+ * @property {Memories | null} memory
  * @property {[name: string, calls: number][]} unresolved
  * @property {[method: string, path: string, handler: number][]} endpoints
  */
 
+/**
+ * @typedef {object} Memories
+ * @property {{kind: string, text: string, about: string, code: [path: string, symbol: string][]}[]} nodes
+ * @property {[from: number, to: number][]} edges
+ */
+
 /** @typedef {{method: string, path: string, handler: Item}} Endpoint */
-/** @typedef {"imports" | "importers" | "callees" | "callers" | "uses" | "users"} Relation */
+/** @typedef {"imports" | "importers" | "callees" | "callers" | "uses" | "users"} CodeRelation */
+/** @typedef {CodeRelation | "leadsTo" | "ledFrom"} Relation */
 
 const TYPE_KINDS = new Set(["class", "struct", "enum", "interface", "trait", "impl", "module"]);
 

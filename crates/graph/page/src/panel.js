@@ -2,6 +2,7 @@
 
 import { noteOn } from "./diagram.js";
 import { byId, counted, html } from "./dom.js";
+import { Memory } from "./memory.js";
 import { linksAcross } from "./model.js";
 
 /** @import { Endpoint, Item, Relation, Repository } from "./model.js" */
@@ -43,6 +44,7 @@ export function showDetails(repository, item) {
     ...list("Contains", inside.size > 1 ? children : [], (child) =>
       row(child, child.kind === "folder" ? `${child.name}/` : child.name, noteOn(child)),
     ),
+    ...list("Remembered", linksAcross(item, "ledFrom"), ([memory]) => placedRow(memory)),
     ...list("Endpoints", endpoints, endpointRow),
     ...relations.flatMap(([name, relation]) =>
       list(name, linksAcross(item, relation), ([other, count]) =>
@@ -54,11 +56,22 @@ export function showDetails(repository, item) {
   ]);
 }
 
+/** @param {Memory} memory */
+export function showMemory(memory) {
+  show([
+    html("h1", {}, memory.path),
+    html("p", {}, memory.text),
+    ...list("Comes from", memory.related("ledFrom"), placedRow),
+    ...list("Leads to", memory.related("leadsTo"), placedRow),
+  ]);
+}
+
 /**
  * @param {Repository} repository
+ * @param {Memory[]} memories
  * @param {string} text
  */
-export function showResults(repository, text) {
+export function showResults(repository, memories, text) {
   const words = text.toLowerCase().split(/\s+/);
   const endpoints = repository.endpoints.filter(({ method, path }) =>
     words.every((word) => `${method} ${path}`.toLowerCase().includes(word)),
@@ -66,6 +79,10 @@ export function showResults(repository, text) {
   const found = list("Files and symbols", repository.search(text), placedRow);
   const routes = list("Endpoints", endpoints, endpointRow);
   const lists = text.includes("/") ? [...routes, ...found] : [...found, ...routes];
+  const recalled = memories.filter((it) =>
+    words.every((word) => it.text.toLowerCase().includes(word)),
+  );
+  lists.push(...list("Memories", recalled, placedRow));
   show([
     html("h1", {}, "Search"),
     ...(lists.length > 0 ? lists : [html("p", {}, "Nothing matches.")]),
@@ -105,6 +122,7 @@ function row(item, name, note) {
  * @returns {HTMLElement}
  */
 function placedRow(item) {
+  if (item instanceof Memory) return row(item, item.name, item.path);
   return row(item, item.fullName, item.isSymbol ? `${item.path}:${item.line}` : "");
 }
 

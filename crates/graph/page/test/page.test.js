@@ -48,7 +48,16 @@ before(async () => {
     writeFileSync(join(cwd, path), text);
   }
   const env = { PATH: process.env.PATH, FOREWORD_HOME: join(scratch, "home") };
-  execFileSync(process.env.FOREWORD, ["view", "--repo", ".", "--out", out], { cwd, env });
+  const run = (...args) => execFileSync(process.env.FOREWORD, args, { cwd, env });
+  run(
+    "remember",
+    `Totals are in cents ${HOSTILE.join("/")}`,
+    "--on",
+    "pay",
+    "--tag",
+    "money",
+  );
+  run("view", "--repo", ".", "--memory", "--out", out);
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 });
 
@@ -153,4 +162,14 @@ test("the vendored dagre is the published one", () => {
   assert.ok(
     read("../vendor/dagre.min.js").equals(read("../node_modules/@dagrejs/dagre/dist/dagre.min.js")),
   );
+});
+
+onPage("memory leads to the code that it is about, and back", "", async (page) => {
+  await page.getByRole("link", { name: "Memory", exact: true }).click();
+  await box(page, "money").click();
+  await page.locator(".box .name").getByText("Totals are in cents").click();
+  await page.getByText(`Totals are in cents ${HOSTILE.join("/")}`).waitFor();
+  await box(page, "pay").click();
+  await shown(page, "pay(cart, other)");
+  assert.match((await rows(page, "Remembered"))[0], /^Totals are in cents/);
 });

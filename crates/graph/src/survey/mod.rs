@@ -7,7 +7,7 @@ mod page;
 
 pub use deps::Deps;
 pub use overview::Overview;
-pub use page::page;
+pub use page::{Memories, Memory, page};
 
 use serde::Serialize;
 

@@ -14,13 +14,32 @@ const STYLE: &str = include_str!("../../page/style.css");
 const DAGRE: &str = include_str!("../../page/vendor/dagre.min.js");
 const DAGRE_LICENSE: &str = include_str!("../../page/vendor/dagre.LICENSE");
 /// Each comes after those that it imports.
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 6] = [
     include_str!("../../page/src/model.js"),
+    include_str!("../../page/src/memory.js"),
     include_str!("../../page/src/dom.js"),
     include_str!("../../page/src/diagram.js"),
     include_str!("../../page/src/panel.js"),
     include_str!("../../page/src/main.js"),
 ];
+
+/// A graph of what is remembered, to draw beside the code.
+#[derive(Default, Serialize)]
+pub struct Memories {
+    pub nodes: Vec<Memory>,
+    /// Places among the nodes.
+    pub edges: Vec<(usize, usize)>,
+}
+
+#[derive(Serialize)]
+pub struct Memory {
+    pub kind: String,
+    pub text: String,
+    /// Its date and id.
+    pub about: String,
+    /// The paths that it is about, each with a symbol or nothing.
+    pub code: Vec<(String, String)>,
+}
 
 /// Rows are arrays, to keep a large repository's page small. `model.js` describes them.
 #[derive(Default, Serialize)]
@@ -32,6 +51,7 @@ struct Data<'a> {
     symbols: Vec<SymbolRow<'a>>,
     calls: Vec<u32>,
     uses: Vec<u32>,
+    memory: Option<&'a Memories>,
     unresolved: Vec<(&'a str, usize)>,
     endpoints: Vec<(Cow<'a, str>, Cow<'a, str>, u32)>,
 }
@@ -39,8 +59,9 @@ struct Data<'a> {
 type SymbolRow<'a> = (Cow<'a, str>, u8, u32, u32, u32, Cow<'a, str>);
 
 /// The same snapshot and name give the same bytes.
-pub fn page(snapshot: &Snapshot, name: &str) -> String {
-    let data = serde_json::to_string(&Data::of(snapshot, name)).expect("keys are strings");
+pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> String {
+    let data = Data { memory, ..Data::of(snapshot, name) };
+    let data = serde_json::to_string(&data).expect("keys are strings");
     // An inline module cannot import another, so they become one.
     let lines = MODULES.iter().flat_map(|module| module.lines());
     let script = lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");

@@ -1,7 +1,7 @@
 //! Tells the snapshots that this user published from those that came with a clone or a copy.
 //!
 //! The user's state folder holds a record for each root: the size, time and checksum of the
-//! snapshot last published there and of the one before. It is written ahead of the rename, so a
+//! snapshot last published there and of the one before, and then the root. It is written ahead of the rename, so a
 //! reader that meets either file finds it listed.
 
 use super::{OWN_FOLDER, WorkTree};
@@ -66,10 +66,36 @@ impl WorkTree {
         let current = File::open(self.snapshot_path()).and_then(|file| size_and_time(&file));
         let before =
             record.lines().find(|line| current.as_ref().is_ok_and(|it| line.starts_with(it)));
-        let lines =
-            format!("{}{}\n{}\n", size_and_time(file)?, hex(checksum), before.unwrap_or(""));
+        let lines = format!(
+            "{}{}\n{}\n{}",
+            size_and_time(file)?,
+            hex(checksum),
+            before.unwrap_or(""),
+            self.root.display()
+        );
         fs::create_dir_all(state.join("trusted"))?;
         disk::replace(&path, |file| file.write_all(lines.as_bytes()))
+    }
+
+    /// Every work tree in which this user has published a snapshot.
+    pub fn published(state: &Path) -> Vec<Self> {
+        let root = |record: fs::DirEntry| {
+            let text = fs::read_to_string(record.path()).ok()?;
+            Some(Self { root: text.splitn(3, '\n').nth(2)?.into() })
+                .filter(|it| it.root.is_absolute())
+        };
+        fs::read_dir(state.join("trusted"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(root)
+            .collect()
+    }
+
+    /// The folder that holds the snapshot, unless a link leads to it.
+    pub fn own_folder(&self) -> Option<PathBuf> {
+        Some(self.root.join(OWN_FOLDER))
+            .filter(|it| disk::real_path(it).is_ok_and(|real| real == *it))
     }
 
     pub fn snapshot_path(&self) -> PathBuf {

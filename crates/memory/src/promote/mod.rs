@@ -5,8 +5,8 @@ mod expire;
 mod fixes;
 mod graph;
 
-pub(crate) use derive::{Link, Node, derive, end_temporary};
-pub use derive::{Relation, Thing, mentions};
+pub(crate) use derive::{Link, Node, Relation, derive, end_temporary};
+pub use derive::{Thing, mentions};
 pub use expire::Retention;
 
 use crate::journal::{self, Listed};

@@ -2,15 +2,24 @@
 //!
 //! Whatever goes wrong, the agent sees no output and no failure. The cause goes to the log.
 
+mod autoindex;
 mod capture;
+mod code;
 mod read;
 mod session;
 
+pub use capture::Policy;
+
+use super::install::agent_parser;
 use crate::home::Home;
 use crate::output;
 use anyhow::Result;
+use foreword_agent::install::{Agent, Scope, Target};
 use foreword_agent::{Event, Happening, Reply, Start, shell};
+use foreword_index::WorkTree;
 use foreword_memory::Redactor;
+use read::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Covers reading the event too, because an agent may never close stdin.
@@ -21,19 +30,16 @@ const DEADLINE: Duration = Duration::from_secs(1);
 #[command(bin_name = "foreword hook")]
 pub struct Args {
     /// The agent that sends the event
-    #[arg(long, value_enum, default_value_t = Agent::Claude)]
+    #[arg(long, default_value = "claude", value_parser = agent_parser())]
     agent: Agent,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
+    /// Where this hook was set up: a plugin's gives way to a project's, and both to the user's
+    #[arg(long, default_value = "user", value_name = "user|project|plugin")]
+    scope: Scope,
 }
 
 pub fn run(args: Args) {
     let stack = foreword_grammars::STACK_BYTES;
-    let answer = foreword_agent::guarded(DEADLINE, stack, move || answer(args.agent));
+    let answer = foreword_agent::guarded(DEADLINE, stack, move || answer(&args));
     let printed = answer
         .unwrap_or_else(|fault| Err(fault.into()))
         .and_then(|answer| output::print(&answer.unwrap_or_default()));
@@ -54,33 +60,54 @@ pub fn log(error: &anyhow::Error) {
 }
 
 /// The JSON to print, if there is anything to tell the agent.
-fn answer(_: Agent) -> Result<Option<String>> {
+fn answer(args: &Args) -> Result<Option<String>> {
     let event = Event::read(std::io::stdin().lock())?;
-    let home = Home::find()?;
-    let mut reply = Reply::default();
-    // What one part has to say is said even if another fails.
-    let report = |done: Result<()>| done.unwrap_or_else(|error| log(&error));
+    if args.gives_way(&event) {
+        return Ok(None);
+    }
+    let (home, mut reply) = (Home::find()?, Reply::default());
     match (event.happening(), event.reader()) {
         (Happening::Read { path, lines }, reader) => {
-            reply.context.extend(read::map(&home, reader, &path, lines)?)
+            let read = Read { path: &path, is_whole: lines.is_none(), lines };
+            report(read::map(&home, reader, read, &mut reply));
         }
         (Happening::Shell(command), reader) => {
             for (path, lines) in shell::reads(command, event.folder()) {
-                report(read::map(&home, reader, &path, lines).map(|map| reply.context.extend(map)));
+                let read = Read { path: &path, lines, is_whole: shell::is_plain_read(command) };
+                report(read::map(&home, reader, read, &mut reply));
             }
         }
         (Happening::Other, _) | (_, None) => {}
         (happening, Some(reader)) => {
-            if matches!(
-                happening,
-                Happening::Start(Start::Compacted | Start::Cleared)
-                    | Happening::Compacting
-                    | Happening::Compacted
-            ) {
-                report(read::forget(&home, Some(reader)));
+            let is_new = matches!(happening, Happening::Start(Start::Compacted | Start::Cleared));
+            if is_new || matches!(happening, Happening::Compacting | Happening::Compacted) {
+                report(read::forget(&home, reader));
             }
             report(session::answer(home, event.folder(), reader, &happening, &mut reply));
         }
     }
     Ok(event.answer(&reply))
+}
+
+/// What one part has to say is said even if another fails.
+fn report(done: Result<()>) {
+    done.unwrap_or_else(|error| log(&error));
+}
+
+impl Args {
+    /// Whether a hook that was set up elsewhere answers this event too.
+    fn gives_way(&self, event: &Event) -> bool {
+        let runs = |target: Target| {
+            target
+                .hook_program(event.name())
+                .is_some_and(|it| it == "foreword" || Path::new(&it).is_file())
+        };
+        let project = || {
+            let root = || Some(WorkTree::at(event.folder()).ok()?.root().to_owned());
+            std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).or_else(root)
+        };
+        self.scope > Scope::User && Target::of_user(self.agent).is_some_and(runs)
+            || self.scope > Scope::Project
+                && project().is_some_and(|root| runs(Target::of_project(self.agent, &root)))
+    }
 }

@@ -1,13 +1,15 @@
 //! Follows a session: records what happens in it, and tells it what is remembered.
 
 use super::capture::Policy;
+use super::{autoindex, code, report};
 use crate::commands::upkeep;
 use crate::home::Home;
 use crate::memory::Memory;
 use anyhow::{Context, Result};
-use foreword_agent::{Happening, Reader, Reply, Start, ToolUse};
+use foreword_agent::{Board, Happening, Lag, Reader, Reply, Served, Start, ToolUse};
 use foreword_memory::{
-    Brief, Entry, Filter, Freshness, Kind, Redactor, Session, View, fix_hint, without_injected,
+    Brief, Entry, Filter, Freshness, Kind, Redactor, Session, View, fix_hint, one_line,
+    without_injected,
 };
 use std::path::Path;
 use std::time::Duration;
@@ -45,13 +47,13 @@ pub fn answer(
         Happening::Prompt(text) => turn.prompt(*text, policy.as_ref()),
         Happening::Tool(tool) => turn.tool(tool, policy.as_ref()),
         Happening::Stop(answer) => {
-            turn.record(policy.and_then(|it| it.speech(Kind::Answer, answer)))?;
-            session.end_turn()?;
-            turn.upkeep()
+            report(turn.record(policy.and_then(|it| it.speech(Kind::Answer, answer))));
+            report(session.end_turn().map_err(Into::into));
+            turn.upkeep(true)
         }
         Happening::Compacting => turn.mark(Kind::Compaction).and(turn.untell()),
         Happening::End => {
-            turn.mark(Kind::End).and(session.end().map_err(Into::into)).and(turn.upkeep())
+            turn.mark(Kind::End).and(session.end().map_err(Into::into)).and(turn.upkeep(false))
         }
         _ => Ok(()),
     }
@@ -83,8 +85,17 @@ impl Turn<'_> {
             Ok(())
         })?;
         session.start()?;
-        // This picks up the sessions that died.
-        self.upkeep()
+        let Memory { home, tree, settings, .. } = memory;
+        let is_refused = autoindex::tell_refusal(home, tree, settings, self.reply);
+        let is_project = tree.git_common_dir().is_some() || tree.was_indexed();
+        if is_project && !is_refused && matches!(start, Start::Empty | Start::Resumed) {
+            let name = one_line(&tree.root().file_name().unwrap_or_default().to_string_lossy(), 60);
+            let is_first = autoindex::is_allowed(tree, settings) && !tree.snapshot_path().exists();
+            let more = if is_first { ", indexing in the background" } else { "" };
+            self.reply.messages.push(format!("foreword: connected to {name}{more}"));
+        }
+        // This also picks up the sessions that died.
+        self.upkeep(true)
     }
 
     /// Gives a new context the standing rules, and what `more` adds.
@@ -110,7 +121,14 @@ impl Turn<'_> {
         }
         let entry = policy.and_then(|it| it.speech(Kind::Prompt, &text));
         let recorded = self.record(entry.map(|it| Entry { place: place(self.memory), ..it }));
-        self.recall(&text).and(recorded)
+        report(self.recall(&text));
+        // A word alone, such as "continue", names nothing.
+        if text.trim().contains(char::is_whitespace) || text.contains(['.', '_']) {
+            report(code::named_in(&text, self.memory, self.reader, self.reply));
+        }
+        let Memory { home, tree, settings, .. } = self.memory;
+        autoindex::tell_refusal(home, tree, settings, self.reply);
+        recorded
     }
 
     fn recall(&mut self, prompt: &str) -> Result<()> {
@@ -142,11 +160,18 @@ impl Turn<'_> {
         if tool.is_own() {
             return self.mute_if(tool.is_own_forget());
         }
-        let Some(policy) = policy else { return Ok(()) };
+        let told = policy.map_or(Ok(()), |policy| self.record_call(tool, policy));
+        if tool.edits && self.memory.tree.was_indexed() {
+            self.board().set_lag(&Lag::Changed)?;
+        }
+        code::broken_by(tool, self.memory, self.reader, self.reply).and(told)
+    }
+
+    fn record_call(&mut self, tool: &ToolUse, policy: &Policy) -> Result<()> {
         let error = policy.error(tool);
         self.record(policy.call(tool, error.as_deref()))?;
         if self.session.count_event()?.is_multiple_of(self.memory.settings.sync_every) {
-            self.upkeep()?;
+            self.upkeep(false)?;
         }
         let is_wanted = !tool.command.is_empty() && self.memory.settings.recall_budget > 0;
         let Some(error) = error.filter(|_| is_wanted) else { return Ok(()) };
@@ -189,7 +214,15 @@ impl Turn<'_> {
 
     fn say(&mut self, text: Option<String>, ids: &[String]) -> Result<()> {
         let Some(text) = text else { return Ok(()) };
+        let served = Served {
+            memories: ids.len() as u64,
+            memory_bytes: text.len() as u64,
+            ..Served::default()
+        };
         self.reply.context.push(text);
+        for session in [None, Some(&*self.session.id)] {
+            self.board().count(session, served).context("cannot count the memories served")?;
+        }
         Ok(self.session.tell(&self.reader.key(), ids.iter().map(String::as_str))?)
     }
 
@@ -197,15 +230,21 @@ impl Turn<'_> {
         Ok(self.session.untell(&self.reader.key())?)
     }
 
-    fn upkeep(&self) -> Result<()> {
+    fn board(&self) -> Board {
+        Board::of(&self.memory.home.state, self.memory.tree.root())
+    }
+
+    /// Starts a promotion, and with `index` an update of the snapshot. A shell command may have
+    /// changed any file, so it is the update that finds out whether one has.
+    fn upkeep(&self, index: bool) -> Result<()> {
         let Memory { store, settings, home, tree, .. } = self.memory;
-        let is_cooling = store
-            .since_promotion()
-            .is_some_and(|it| it < Duration::from_secs(settings.sync_cooldown));
-        if is_cooling || !store.exists() {
-            return Ok(());
-        }
-        upkeep::Args { promote: Some(store.dataset.name().to_owned()) }.spawn(home, tree.root())
+        let cooldown = Duration::from_secs(settings.sync_cooldown);
+        let is_due = store.exists() && store.since_promotion().is_none_or(|it| it >= cooldown);
+        let work = upkeep::Args {
+            index: index && autoindex::is_allowed(tree, settings),
+            promote: is_due.then(|| store.dataset.name().to_owned()),
+        };
+        if work.index || is_due { work.spawn(home, tree.root()) } else { Ok(()) }
     }
 }
 

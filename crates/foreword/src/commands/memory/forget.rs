@@ -112,6 +112,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     if !plan.chosen.is_empty() {
         mute(&memory, &plan)?;
+        memory.stores.remove_pages()?;
     }
     let mut gone = Plan::default();
     for (store, is_searched) in reach.iter().filter(|(store, _)| store.exists()) {
@@ -188,11 +189,11 @@ fn lines(plan: &Plan, shown: impl Fn(&Entry) -> Entry) -> String {
     lines.chain(more).collect::<Vec<_>>().join("\n")
 }
 
-fn confirmed() -> Result<bool> {
+pub fn confirmed() -> Result<bool> {
     output::notice("Go ahead? [y/N]");
     let mut answer = String::new();
     if std::io::stdin().read_line(&mut answer)? == 0 {
-        bail!("nothing was forgotten, because nobody answered; pass --yes to go ahead");
+        bail!("nothing was removed, because nobody answered; pass --yes to go ahead");
     }
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -6,7 +6,7 @@ use crate::memory::{Memory, Scope};
 use crate::{named, output};
 use anyhow::Result;
 use foreword_graph::printable;
-use foreword_graph::snapshot::Symbol;
+use foreword_graph::snapshot::{Endpoint, Symbol};
 use foreword_memory::{Filter, Freshness, Kind, Time, excerpt};
 use serde_json::{Value, json};
 
@@ -71,10 +71,34 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn code(memory: &Memory, query: &str) -> Vec<Value> {
     let names = named::symbol_names(query);
-    let Some(opened) = (!names.is_empty()).then(|| super::code(memory)).flatten() else {
-        return Vec::new();
-    };
-    named::symbols(&opened.snapshot(), &names).into_iter().map(describe).collect()
+    let paths =
+        query.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', '?', ',', '.']));
+    let paths: Vec<_> = paths.filter(|word| word.len() > 1 && word.starts_with('/')).collect();
+    let opened = (names.len() + paths.len() > 0).then(|| super::code(memory)).flatten();
+    let Some(snapshot) = opened.as_ref().map(|it| it.snapshot()) else { return Vec::new() };
+    let is_named =
+        |route: &Endpoint| !route.is_request() && paths.iter().any(|path| fits(route.path(), path));
+    let mut routes: Vec<_> = snapshot.endpoints().filter(is_named).collect();
+    routes.sort_by_key(|route| !query.contains(&format!("{} /", route.method())));
+    let symbols = named::symbols(&snapshot, &names).into_iter().map(describe);
+    routes.into_iter().map(describe_route).chain(symbols).collect()
+}
+
+/// A parameter of the route takes any one segment.
+fn fits(route: &str, path: &str) -> bool {
+    let [route, path] = [route, path].map(|it| it.trim_end_matches('/').split('/'));
+    route.clone().count() == path.clone().count()
+        && route.zip(path).all(|(own, asked)| own == asked || own.starts_with(['{', '<', ':']))
+}
+
+fn describe_route(route: Endpoint) -> Value {
+    let (name, mut found) = (
+        format!("{} {}", route.method(), route.path()),
+        describe(route.handler().unwrap_or(route.source())),
+    );
+    found["text"] = format!("route {name} → {}", found["text"].as_str().unwrap_or_default()).into();
+    found["id"] = name.into();
+    found
 }
 
 fn describe(symbol: Symbol) -> Value {

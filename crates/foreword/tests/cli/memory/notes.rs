@@ -121,5 +121,8 @@ fn a_query_that_names_a_symbol_reaches_the_code_graph() {
     let project = shop();
     project.says("index");
     holds(&project.recall(&["who uses Cart.checkout"])[0], &["shop/cart.py:12-13", "used by pay"]);
+    let app = "import flask\napp = flask.Flask('a')\n@app.get('/carts/<id>')\ndef view(id): ...\n";
+    project.write("shop/web.py", app);
+    holds(&project.recall(&["what serves /carts/7?"])[0], &["GET /carts/<id> → function view"]);
     assert!(project.recall(&["who will pay for the load"]).is_empty());
 }

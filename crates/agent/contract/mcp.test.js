@@ -1,0 +1,98 @@
+// Lists and calls every tool with the official MCP client.
+
+import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { program, project } from "./project.js";
+
+async function connect(context, { root, env }) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: program, args: ["mcp"], cwd: root, env }),
+  );
+  context.after(() => client.close());
+  const called = new Set();
+  const answer = (isError) => async (name, args) => {
+    called.add(name);
+    const result = await client.callTool({ name, arguments: args });
+    assert.equal(result.isError, isError, result.content[0].text);
+    return result.content[0].text;
+  };
+  return { client, called, call: answer(false), refusal: answer(true) };
+}
+
+test("every tool answers as the command line does", async (context) => {
+  const shop = project();
+  const { client, called, call } = await connect(context, shop);
+  assert.match(await call("index"), /^Indexed 3 files/);
+  for (const [name, args, line, part] of [
+    ["map", { file: "shop/cart.py" }, "map shop/cart.py", "checkout(prices) 5-6"],
+    ["find", { query: "check", limit: 3 }, "find check", "checkout"],
+    ["show", { symbols: ["total"] }, "show total", "sum(prices)"],
+    ["callers", { symbol: "total" }, "callers total", "order"],
+    ["callers", { symbol: "checkout", callees: true }, "callees checkout", "total"],
+    ["impact", { subjects: ["total"] }, "impact total", "checkout"],
+    ["endpoints", { query: "orders" }, "endpoints orders", "/orders"],
+    ["overview", {}, "overview", "shop"],
+  ]) {
+    const text = await call(name, args);
+    assert.equal(text, shop.foreword(...line.split(" ")).trimEnd());
+    assert.ok(text.includes(part), text);
+  }
+  const stored = await call("remember", {
+    text: "--totals are in cents",
+    on: "total",
+    tags: ["a"],
+  });
+  const id = stored.split(" ")[1];
+  assert.match(await call("recall", { query: "cents", tags: ["a"] }), /--totals are in cents/);
+  assert.doesNotMatch(await call("forget", { ids: [id] }), /cents/);
+  assert.match(await call("recall", { query: "cents" }), /No memory matches/);
+
+  const { tools } = await client.listTools();
+  assert.deepEqual(new Set(tools.map((it) => it.name)), called);
+  const destructive = tools.filter((it) => it.annotations.destructiveHint);
+  assert.deepEqual(
+    destructive.map((it) => it.name),
+    ["forget"],
+  );
+  assert.ok(JSON.stringify(tools).length < 6000, "each description costs context on every turn");
+});
+
+test("answers are fresh and bounded", async (context) => {
+  const shop = project();
+  const { call } = await connect(context, shop);
+  await call("index");
+  const added = Array.from({ length: 2000 }, (_, number) => `def added_${number}(): ...\n`);
+  appendFileSync(join(shop.root, "shop/cart.py"), added.join(""));
+  const text = await call("find", { query: "added", limit: 2000 });
+  assert.ok(text.length < 20_100 && text.includes("added_1(") && text.endsWith("question"));
+});
+
+test("bad calls are refused with their cause", async (context) => {
+  const shop = project();
+  const { client, call, refusal } = await connect(context, shop);
+  const id = shop.foreword("remember", "an unseen note").split(/\s/)[1];
+  assert.match(await refusal("forget", { ids: [id] }), /recall it first/);
+  assert.match(await refusal("forget", { ids: [] }), /`ids` is missing/);
+  assert.match(await refusal("forget", { ids: [id], all: true }), /no parameter "all"/);
+  assert.match(await refusal("find", { query: 3 }), /of type string/);
+  assert.match(await refusal("callers", { symbol: "totl" }), /total/);
+  assert.match(await refusal("index", { repo: shop.home }), /home/);
+  await assert.rejects(client.callTool({ name: "nothing" }), /no such tool/);
+  await call("recall", { query: "unseen" });
+  assert.match(await call("forget", { ids: [id] }), /Forgot 1 memory/);
+});
+
+test("a URL is fetched only if the user has allowed it", async (context) => {
+  const [shop, other] = [project(), project()];
+  const repo = `file://${other.root}`;
+  assert.match(await (await connect(context, shop)).refusal("index", { repo }), /mcp_urls/);
+  Object.assign(shop.env, { FOREWORD_MCP_URLS: "true" });
+  const { call } = await connect(context, shop);
+  assert.match(await call("index", { repo }), /^Indexed 3 files.* at [0-9a-f]+/);
+  assert.match(await call("find", { query: "checkout", repo }), /shop\/cart.py/);
+});

@@ -1,0 +1,157 @@
+//! What foreword adds to an agent's settings, and how it knows those entries again.
+
+use super::Agent;
+use serde_json::{Value, json};
+use std::path::Path;
+
+/// Where a hook was set up. One that comes later here gives way to an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scope {
+    User,
+    Project,
+    Plugin,
+}
+
+/// The hook gives up by itself after one second.
+const TIMEOUT_SECONDS: u32 = 3;
+/// Codex passes a server only the variables that are named.
+const PASSED: [&str; 7] = [
+    "FOREWORD_HOME",
+    "FOREWORD_DATASET",
+    "FOREWORD_SESSION_ID",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "XDG_CACHE_HOME",
+];
+pub const TOML_HEADER: &str = "[mcp_servers.foreword] # added by `foreword install`";
+pub const SKILL_MARK: &str = "<!-- Added by `foreword install`, and replaced or removed by it. -->";
+
+macro_rules! skills {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("../../plugin/skills/", $name, "/SKILL.md")))),+]
+    };
+}
+
+/// Each skill's folder name and text. Outside the plugin they need a prefix.
+pub fn skills() -> [(String, String); 8] {
+    let all = skills![
+        "architecture",
+        "code",
+        "dataset",
+        "forget",
+        "how-it-works",
+        "remember",
+        "search",
+        "sync"
+    ];
+    all.map(|(name, text)| {
+        let text = text.replace("\r\n", "\n").replacen("name: ", "name: foreword-", 1);
+        (format!("foreword-{name}"), format!("{text}\n{SKILL_MARK}\n"))
+    })
+}
+
+/// Each event with its entry. Codex asks the user again when an entry changes, so these stay fixed.
+pub fn hooks(agent: Agent, scope: Scope, program: &Path) -> Vec<(&'static str, Value)> {
+    let command = match scope {
+        Scope::User => format!("{} hook --agent {agent}", quoted(program)),
+        // For one who lacks the binary, this reads the event and does nothing.
+        _ => format!(
+            "if command -v foreword >/dev/null; then foreword hook --agent {agent} --scope {scope}; else cat >/dev/null; fi"
+        ),
+    };
+    let mut events =
+        vec!["SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"];
+    events.extend((agent == Agent::Claude).then_some("PostToolUseFailure"));
+    events.extend(["Stop", "PreCompact", "SessionEnd"]);
+    let entry = |event| {
+        let command = match (event, scope) {
+            ("SessionStart", Scope::Plugin) => {
+                command.replace("cat >/dev/null", "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/missing.sh\"")
+            }
+            _ => command.clone(),
+        };
+        let mut entry =
+            json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]});
+        if event == "PreToolUse" {
+            entry["matcher"] = if agent == Agent::Claude { "Read|Bash" } else { "Bash" }.into();
+        }
+        (event, entry)
+    };
+    events.into_iter().map(entry).collect()
+}
+
+/// The program that a handler runs, if `install` wrote the handler.
+pub fn hook_program(handler: &Value) -> Option<String> {
+    let command = handler["command"].as_str()?;
+    let is_ours = |simple: &crate::shell::Simple| {
+        let words: Vec<_> = simple.words.iter().map(String::as_str).collect();
+        matches!(words[..], [_, "hook", "--agent", "claude" | "codex"] if simple.program().contains("foreword"))
+            || matches!(words[..], ["then", "foreword", "hook", "--agent", _, "--scope", "project"])
+    };
+    let found = crate::shell::commands(command).into_iter().find(is_ours)?;
+    found.words.into_iter().find(|word| word != "then")
+}
+
+pub fn server(program: &Path) -> Value {
+    json!({"type": "stdio", "command": program.to_string_lossy(), "args": ["mcp"]})
+}
+
+/// An entry that the user has added to is theirs.
+pub fn is_server(entry: &Value) -> bool {
+    entry["command"].as_str().is_some_and(|program| *entry == server(Path::new(program)))
+}
+
+pub fn server_table(program: &Path) -> String {
+    let (program, passed) =
+        (toml::Value::from(&*program.to_string_lossy()), toml::Value::from(PASSED.to_vec()));
+    format!("{TOML_HEADER}\ncommand = {program}\nargs = [\"mcp\"]\nenv_vars = {passed}\n")
+}
+
+pub fn status_line(program: &Path) -> Value {
+    json!({"type": "command", "command": format!("{} statusline", quoted(program))})
+}
+
+pub fn is_status_line(entry: &Value) -> bool {
+    let commands = crate::shell::commands(entry["command"].as_str().unwrap_or_default());
+    matches!(&commands[..], [only] if only.program().contains("foreword") && only.words[1..] == ["statusline"])
+}
+
+/// As one word of a shell command.
+fn quoted(program: &Path) -> String {
+    let text = program.to_string_lossy();
+    let text = if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() };
+    match text.chars().all(|it| it.is_ascii_alphanumeric() || "/._-:".contains(it)) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_plugin_has_the_hooks_that_install_writes() {
+        let hooks = hooks(Agent::Claude, Scope::Plugin, Path::new(""));
+        let hooks: serde_json::Map<_, _> =
+            hooks.into_iter().map(|(event, entry)| (event.into(), json!([entry]))).collect();
+        let file: Value =
+            serde_json::from_str(include_str!("../../plugin/hooks/hooks.json")).unwrap();
+        assert_eq!(file, json!({"hooks": hooks}));
+        let manifest: Value =
+            serde_json::from_str(include_str!("../../plugin/.claude-plugin/plugin.json")).unwrap();
+        assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+    }
+
+    #[test]
+    fn an_awkward_path_is_known_again() {
+        let program = Path::new("/opt/it's $a b=c/foreword");
+        let (_, entry) = &hooks(Agent::Codex, Scope::User, program)[0];
+        assert_eq!(hook_program(&entry["hooks"][0]).as_deref(), program.to_str());
+        assert!(is_status_line(&status_line(program)));
+        assert!(!is_status_line(&json!({"command": "foreword statusline; date"})));
+    }
+}

@@ -1,0 +1,46 @@
+//! `foreword uninstall --purge`
+
+use super::{Uninstall, records};
+use crate::commands::memory::forget::confirmed;
+use crate::home::Home;
+use crate::output;
+use crate::summary::printable;
+use anyhow::{Context, Result};
+use foreword_index::WorkTree;
+use std::fs;
+
+pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
+    let mut paths: Vec<_> =
+        WorkTree::published(&home.state).iter().filter_map(WorkTree::own_folder).collect();
+    let state = fs::read_dir(&home.state).into_iter().flatten().flatten().map(|it| it.path());
+    // Another agent or project may still be installed.
+    paths.extend(state.filter(|path| *path != records(home)));
+    paths.push(home.cache.clone());
+    paths.extend(args.memory.then(|| home.memory.clone()));
+    paths.retain(|path| path.exists());
+    let list: String =
+        paths.iter().map(|it| format!("\n  {}", printable(&it.display().to_string()))).collect();
+    output::print(&format!(
+        "{}{list}",
+        if paths.is_empty() { "There is nothing to purge." } else { "To purge:" }
+    ))?;
+    if !args.memory && home.memory.exists() {
+        output::print(&format!(
+            "Memory stays in {}; --memory removes it too.",
+            home.memory.display()
+        ))?;
+    }
+    if args.place.dry_run
+        || paths.is_empty()
+        || paths.contains(&home.memory) && !args.yes && !confirmed()?
+    {
+        return Ok(());
+    }
+    for path in &paths {
+        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        removed.with_context(|| format!("cannot remove {}", path.display()))?;
+        // This fails where it holds settings or an export.
+        path.parent().filter(|it| it.ends_with(".enola")).map(fs::remove_dir);
+    }
+    output::print("Purged.")
+}
