@@ -1,0 +1,16 @@
+//! Whatever text stands around a key, the key does not survive.
+#![no_main]
+
+use foreword_memory::{Redactor, error_in, parse_import};
+use std::sync::LazyLock;
+
+static REDACTOR: LazyLock<Redactor> = LazyLock::new(Redactor::default);
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let secret = "Zq7".repeat(12);
+    let (before, after) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    let redacted = REDACTOR.redact(&format!("{before} ghp_{secret} {after}"));
+    assert!(!redacted.contains(&secret) || text.contains(&secret), "{redacted}");
+    error_in(text);
+    let _ = parse_import(text, &REDACTOR);
+});
