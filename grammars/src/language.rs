@@ -42,7 +42,9 @@ impl Language {
 
     /// The language of a file that has a map.
     pub fn of_mapped(path: &str) -> Option<Self> {
-        let is_markdown = [".md", ".markdown", ".mdx"].iter().any(|it| path.ends_with(it));
+        let extension = path.rsplit_once('.')?.1;
+        let is_markdown =
+            ["md", "markdown", "mdx"].iter().any(|it| it.eq_ignore_ascii_case(extension));
         Self::of(path).or((is_markdown && cfg!(feature = "markdown")).then_some(Self::Markdown))
     }
 

@@ -5,7 +5,7 @@ use crate::syntax::MAX_DEPTH;
 use foreword_graph::Kind;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use strum::{EnumCount, EnumString};
+use strum::EnumString;
 use tree_sitter::{Node, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree};
 
 /// What a pattern finds. At one place, they are taken in this order.
@@ -41,7 +41,7 @@ pub enum Finding {
 }
 
 /// The details of a finding.
-#[derive(Clone, Copy, EnumString, EnumCount)]
+#[derive(Clone, Copy, PartialEq, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Part {
     Name,
@@ -70,16 +70,16 @@ pub struct Compiled {
     captures: Vec<Capture>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Found<'t> {
     pub finding: Finding,
     pub node: Node<'t>,
-    parts: [Option<Node<'t>>; Part::COUNT],
+    /// Of two of a kind, the first counts.
+    parts: Vec<(Part, Node<'t>)>,
 }
 
 impl<'t> Found<'t> {
     pub fn part(&self, part: Part) -> Option<Node<'t>> {
-        self.parts[part as usize]
+        self.parts.iter().find(|(known, _)| *known == part).map(|&(_, node)| node)
     }
 
     pub fn name(&self) -> Node<'t> {
@@ -137,26 +137,27 @@ impl Compiled {
             cursor.matches_with_options(&self.query, tree.root_node(), input, options);
         let mut all = Vec::new();
         while let Some(matched) = matches.next() {
-            let (mut parts, first) = ([None; Part::COUNT], all.len());
-            for capture in matched.captures() {
-                match self.captures[capture.index as usize] {
-                    Capture::Finding(finding) => all.push((
-                        matched.pattern_index,
-                        Found { finding, node: capture.node, parts },
-                    )),
-                    Capture::Part(part) => parts[part as usize] = Some(capture.node),
-                    Capture::Helper => {}
-                }
+            let captures =
+                || matched.captures().iter().map(|it| (self.captures[it.index as usize], it.node));
+            for (capture, node) in captures() {
+                let Capture::Finding(finding) = capture else { continue };
+                let mut parts = Vec::with_capacity(matched.captures().len() - 1);
+                parts.extend(captures().filter_map(|(capture, node)| match capture {
+                    Capture::Part(part) => Some((part, node)),
+                    _ => None,
+                }));
+                all.push((matched.pattern_index, Found { finding, node, parts }));
             }
-            all[first..].iter_mut().for_each(|(_, found)| found.parts = parts);
         }
         drop(matches);
-        let mut order: Vec<_> = all.iter().map(|(at, it)| (it.identity(), *at, it)).collect();
-        order.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        let merged = order.chunk_by(|a, b| a.0 == b.0).map(|same| Found {
-            parts: std::array::from_fn(|at| same.iter().find_map(|(_, _, it)| it.parts[at])),
-            ..*same[0].2
+        all.sort_by_cached_key(|(pattern, found)| (found.identity(), *pattern));
+        all.dedup_by(|(_, later), (_, first)| {
+            let is_same = later.identity() == first.identity();
+            if is_same {
+                first.parts.append(&mut later.parts);
+            }
+            is_same
         });
-        (rounds > 0).then(|| merged.collect())
+        (rounds > 0).then(|| all.into_iter().map(|(_, found)| found).collect())
     }
 }

@@ -147,14 +147,13 @@ impl<'s> Extractor<'s> {
         let (scope, place) = (self.out.scope, method.byte_range());
         let name = owner.last().copied().unwrap_or_default();
         let mut def = self.out.symbol(Kind::Impl, name, place.start..place.start, place.clone());
-        let last = self.last_block.take().filter(|(block, path)| {
-            let later = &self.out.defs_mut()[block.index()..];
-            *path == owner
-                && later[0].parent == scope
-                && later[1..].iter().all(|it| it.parent >= *block)
+        let last = self.last_block.take().filter(|(block, newest, path)| {
+            let defs = self.out.defs_mut();
+            let is_adjacent = defs[*newest..].iter().skip(1).all(|it| it.parent >= *block);
+            *path == owner && defs[block.index()].parent == scope && is_adjacent
         });
         let block = match last {
-            Some((block, _)) => {
+            Some((block, ..)) => {
                 self.out.def_mut(block).last_line = def.last_line;
                 self.enter_definition(block, place.end, None);
                 block
@@ -167,7 +166,7 @@ impl<'s> Extractor<'s> {
                 block
             }
         };
-        self.last_block = Some((block, owner));
+        self.last_block = Some((block, self.out.defs_mut().len() - 1, owner));
     }
 
     fn apply_modifiers(&self, def: &mut Def, found: &Found, name: &str, is_member: bool) {

@@ -19,8 +19,9 @@ pub struct Extractor<'s> {
     pub calls: FxHashMap<Range<usize>, ExprId>,
     /// Each binding whose value may turn out to be a call, with the value's place.
     pub values: Vec<(usize, Range<usize>)>,
-    /// The block that holds the latest run of methods defined outside their type.
-    pub last_block: Option<(DefId, Vec<&'s str>)>,
+    /// The block that holds the latest run of methods defined outside their type, the newest
+    /// definition that is known to lie in it, and the type.
+    pub last_block: Option<(DefId, usize, Vec<&'s str>)>,
 }
 
 pub struct Frame {

@@ -169,7 +169,9 @@ pub struct Described(u8);
 impl Described {
     pub(crate) fn of(path: &str) -> Option<Self> {
         let extension = path.rsplit_once('.')?.1;
-        ALL.iter().position(|it| it.extensions.contains(&extension)).map(|at| Self(at as u8))
+        ALL.iter()
+            .position(|it| it.extensions.iter().any(|it| it.eq_ignore_ascii_case(extension)))
+            .map(|at| Self(at as u8))
     }
 
     pub fn get(self) -> &'static Description {

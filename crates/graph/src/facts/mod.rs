@@ -319,7 +319,12 @@ impl<'a> Facts<'a> {
         let span = self.def(scope).bindings;
         let all = span.of(self.bindings);
         let first = all.partition_point(|binding| binding.key < key);
-        let len = all[first..].iter().take_while(|binding| binding.key == key).count();
+        let (rest, is_named) = (&all[first..], |binding: &Binding| binding.key == key);
+        // Most names are bound once or twice, and a few thousands of times.
+        let len = match rest.get(8).is_some_and(is_named) {
+            true => rest.partition_point(is_named),
+            false => rest.iter().take_while(|binding| is_named(binding)).count(),
+        };
         Span { start: span.start + first as u32, len: len as u32 }
     }
 

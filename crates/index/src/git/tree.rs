@@ -60,7 +60,9 @@ impl Revision {
     }
 
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
-        let git = self.repository.git.to_thread_local();
+        let mut git = self.repository.git.to_thread_local();
+        // A tree that is named many times is read from disk once.
+        git.object_cache_size(1 << 20);
         let (mut listing, mut seen) = (Listing::default(), 0);
         let mut folders = vec![(String::new(), self.tree)];
         while let Some((prefix, id)) = folders.pop() {

@@ -12,6 +12,11 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
     let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let mut lines = text.lines().peekable();
     while let Some(line) = lines.next() {
+        // The grammar wants a directive's line to end with its last word.
+        let code = line.trim_ascii_end();
+        if code.starts_with('#') && code.len() < line.len() {
+            input.to_mut()[offset(line) + code.len()] = b'\n';
+        }
         for word in decorations(line, lines.peek().copied().unwrap_or_default()) {
             blank(&mut input, offset(word)..offset(word) + word.len());
         }

@@ -44,3 +44,15 @@ fn a_missing_or_damaged_warm_cache_costs_only_time() {
         assert_eq!(run.json()["content_hash"], expected);
     }
 }
+
+#[test]
+fn queries_open_an_artifact_and_refuse_a_damaged_one() {
+    let (first, elsewhere) = (Project::new(SHOP), Project::plain(&[]));
+    index(&first, &["--out", arg(&elsewhere.path("out"))]);
+    let callers = || elsewhere.run(&["callers", "reserve", "--repo", "out"]);
+    assert!(callers().ok().stdout.contains("Cart.add"));
+    let mut bytes = fs::read(elsewhere.path("out/foreword.snapshot")).unwrap();
+    bytes[200] ^= 1;
+    elsewhere.write("out/foreword.snapshot", bytes);
+    callers().fails(2, &["damaged"]);
+}

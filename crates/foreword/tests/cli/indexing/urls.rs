@@ -58,6 +58,9 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
         let receipt = export::receipt_in(&project.scratch.join("out"));
         assert_eq!(receipt["content_hash"], before["content_hash"], "only `index` fetches again");
         assert_eq!(receipt["repo"], "project");
+        let shown = project.run(&["show", "reserve", "--repo", &url]).ok().stdout;
+        assert!(shown.contains("return item"), "{shown}");
+        project.run(&["impact", "--base", "main", "--repo", &url]).fails(2, &["without history"]);
         let after = index(&project, &[&url]);
         assert_eq!(after["parsed"], 1);
         assert_eq!(after["content_hash"], hash(&project, &[]));

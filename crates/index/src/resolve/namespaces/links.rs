@@ -246,7 +246,7 @@ impl<'t> Lookup<'t> {
         let def = facts.def(method);
         let (name, class) = (facts.name(def.name), self.space(self.file, def.parent));
         let is_overloaded =
-            self.visible(class, name.key).iter().filter(|it| it.file == self.file).count() > 1;
+            self.visible(class, name.key).iter().filter(|it| it.file == self.file).nth(1).is_some();
         if def.flags.contains(DefFlags::STATIC)
             || self.language.constructor == Some(name.text)
             || is_overloaded

@@ -13,6 +13,9 @@ use std::rc::Rc;
 const MAX_DEPTH: u32 = 48;
 const MAX_STEPS: u32 = 4000;
 
+/// A name with more declarations in one place, or bindings in one scope, has no certain meaning.
+const MAX_NAMESAKES: usize = 128;
+
 /// The work on one file.
 pub struct Lookup<'t> {
     pub table: &'t Table<'t>,
@@ -277,6 +280,9 @@ impl<'t> Lookup<'t> {
         let facts = self.facts(file);
         let span = facts.bindings_of(scope, name.key);
         let all = span.of(facts.bindings);
+        if all.len() > MAX_NAMESAKES {
+            return Some(Meaning::Unknown);
+        }
         let (index, binding) = all.iter().enumerate().rfind(|(_, it)| {
             let is_variable = !it.space.contains(facts::Space::TYPE);
             it.flags.contains(BindingFlags::LEXICAL)
@@ -397,6 +403,7 @@ impl<'t> Lookup<'t> {
                 Some(Meaning::Declared(entries)) if !found.contains(&entries) => {
                     found.push(entries)
                 }
+                Some(Meaning::Unknown) => return Some(Meaning::Unknown),
                 _ => {}
             }
         }
@@ -447,6 +454,9 @@ impl<'t> Lookup<'t> {
     /// What one space itself declares under a name, as far as it fits what is sought.
     pub fn declared(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
         let entries = self.visible(space, sought.name.key);
+        if entries.len() > MAX_NAMESAKES {
+            return Some(Meaning::Unknown);
+        }
         let mut rank = |entry| self.rank(entry, space, sought);
         let ranked: Vec<_> = entries.iter().filter_map(|&it| Some((rank(it)?, it))).collect();
         let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else {
