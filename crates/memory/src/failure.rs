@@ -1,7 +1,7 @@
 //! Finds what went wrong in a command's output, and knows the same error again.
 
 use crate::entry::hash;
-use crate::text::one_line;
+use crate::text::{one_line, without_colours};
 
 const LINE_BYTES: usize = 200;
 /// The causes of a failure stand at its start or its end.
@@ -78,9 +78,7 @@ fn steady(word: &str, before: &str) -> String {
 
 /// Without colours, and without pytest's mark.
 fn tidy(line: &str) -> String {
-    let mut pieces = line[..line.floor_char_boundary(4 * LINE_BYTES)].split('\u{1b}');
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    plain.extend(pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or("", |it| it.1)));
+    let plain = without_colours(&line[..line.floor_char_boundary(4 * LINE_BYTES)]);
     plain.strip_prefix("E  ").unwrap_or(&plain).trim().to_owned()
 }
 

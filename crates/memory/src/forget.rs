@@ -9,8 +9,12 @@ use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
-/// An answer that shares this many words in a row with an entry quotes it.
-const QUOTE_WORDS: usize = 6;
+/// An answer that shares this many words in a row with a note quotes it.
+const NOTE_WORDS: usize = 6;
+/// The same for a turn. Turns are full of stock phrases, which unrelated ones share.
+const QUOTE_WORDS: usize = 12;
+/// A turn shorter than this, such as "run the tests", is said again without being quoted.
+const MIN_TURN_WORDS: usize = 5;
 /// Shorter entries, such as "yes", turn up in other text by chance.
 const MIN_QUOTE_BYTES: usize = 12;
 const MASK: &str = "[forgotten]";
@@ -100,8 +104,9 @@ impl Quotes {
             return;
         }
         let words = words(&entry.text);
-        let length = words.len().min(QUOTE_WORDS);
-        if length > 0 {
+        let is_turn = matches!(entry.kind, Kind::Prompt | Kind::Answer);
+        let length = words.len().min(if is_turn { QUOTE_WORDS } else { NOTE_WORDS });
+        if length >= if is_turn { MIN_TURN_WORDS } else { 1 } {
             self.runs[length].extend(words.windows(length).map(run));
             self.whole.entry(words[0]).or_default().push(words);
         }

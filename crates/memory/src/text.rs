@@ -26,6 +26,17 @@ pub fn one_line(text: &str, bytes: usize) -> String {
     line
 }
 
+/// The text without a terminal's colour codes, which would run into the words beside them.
+pub(crate) fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| {
+        let piece = piece.trim_start_matches(|it: char| it.is_ascii_digit() || ";:?".contains(it));
+        piece.strip_prefix(|it: char| it.is_ascii_alphabetic()).unwrap_or(piece)
+    });
+    std::iter::once(first).chain(rest).collect()
+}
+
 fn head(text: &str, bytes: usize) -> &str {
     let head = &text[..text.floor_char_boundary(bytes)];
     let end = head.rfind(char::is_whitespace).filter(|at| head.len() - at < SLACK.min(bytes / 2));

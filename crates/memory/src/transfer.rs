@@ -40,6 +40,7 @@ pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry
             entry.id = id_from(hash(&format!("{seed} {line}")));
         }
         entry.texts_mut().filter(|it| !it.is_empty()).for_each(|it| *it = redactor.redact(it));
+        entry.tags.iter_mut().for_each(|tag| *tag = tag.trim().to_owned());
         entries.push((line, entry));
     }
     Ok(entries)
@@ -47,8 +48,9 @@ pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry
 
 fn parse_line(line: &str, now: Time) -> Result<Entry, String> {
     let mut fields: serde_json::Map<String, Value> =
-        serde_json::from_str(line.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("it is not one JSON object (column {})", error.column()))?;
+        serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
+            format!("it is not one JSON object (column {})", error.column().max(1))
+        })?;
     fields.retain(|_, value| !value.is_null());
     for (name, value) in &mut fields {
         match (name.as_str(), &*value) {

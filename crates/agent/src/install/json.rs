@@ -124,7 +124,7 @@ impl Json {
             .comma_in(member.end..next)
             .or_else(|| container.comma_in(before..member.start));
         let mut cuts: Vec<_> =
-            [start..member.end].into_iter().chain(comma.map(|at| at..at + 1)).collect();
+            std::iter::once(start..member.end).chain(comma.map(|at| at..at + 1)).collect();
         cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
         cuts.into_iter().for_each(|cut| self.text.replace_range(cut, ""));
         if let Some(left) =

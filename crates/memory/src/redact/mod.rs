@@ -6,6 +6,7 @@
 mod assignments;
 mod tokens;
 
+use crate::text::without_colours;
 use memchr::memmem;
 use regex::Regex;
 use std::ops::Range;
@@ -53,7 +54,7 @@ impl Redactor {
 
     /// The text with `[redacted:KIND]` for each secret, and `[private]` for each private span.
     pub fn redact(&self, text: &str) -> String {
-        let text = replace_spans(text, "private", "[private]");
+        let text = replace_spans(&without_colours(text), "private", "[private]");
         let mut found = Found::new();
         private_keys(&text, &mut found);
         urls(&text, &mut found);

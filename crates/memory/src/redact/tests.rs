@@ -35,6 +35,7 @@ fn secrets_are_masked_and_their_surroundings_kept() {
         ("STRIPE_KEY=§", "STRIPE_KEY=[redacted:credential]"),
         ("TOKEN=ghp_§", "TOKEN=[redacted:vendor-key]"),
         ("a\\nsk-ant-api03-§ b", "a\\n[redacted:vendor-key] b"),
+        ("\u{1b}[1;32mghp_§\u{1b}[0m", "[redacted:vendor-key]"),
         ("-xoxb-12-§", "-[redacted:vendor-key]"),
         ("id AKIAIOSFODNN7EXAMPLE.", "id [redacted:aws-key-id]."),
         ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.§.", "[redacted:jwt]."),

@@ -112,8 +112,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     if !plan.chosen.is_empty() {
         mute(&memory, &plan)?;
-        memory.stores.remove_pages()?;
     }
+    memory.stores.remove_pages()?;
     let mut gone = Plan::default();
     for (store, is_searched) in reach.iter().filter(|(store, _)| store.exists()) {
         let mut writer = store.writer()?;

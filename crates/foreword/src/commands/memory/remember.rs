@@ -84,7 +84,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let text = match &args.words[..] {
         [dash] if dash == "-" => read_text(Path::new("-"), MAX_FILE_BYTES)?,
-        [word] if !word.contains([' ', ':']) && is_document(Path::new(word)) => {
+        [word]
+            if !word.contains([' ', ':'])
+                && (is_document(Path::new(word)) || word.ends_with('/')) =>
+        {
             bail!(NotFound(format!("there is no file {word}")))
         }
         words => words.join(" "),

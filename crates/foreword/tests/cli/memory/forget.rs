@@ -129,3 +129,12 @@ fn a_leaked_secret_is_masked_in_all_projects_and_never_shown() {
     assert!(project.files_with("quokka7").is_empty());
     assert_eq!(project.recall(&["night"]), ["log in with [forgotten] at night"]);
 }
+
+#[test]
+fn a_stock_phrase_is_no_quotation() {
+    let project = shop();
+    let closing = "Let me know if you want any changes.";
+    project.agent("one").turn("run the tests", &format!("Three of them fail. {closing}"));
+    project.agent("two").turn("run the tests", &format!("They all pass. {closing}"));
+    holds(&project.says("forget --session one --yes"), &["Forgot 2 memories."]);
+}

@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Capture, sync, recall and forget in 16 processes at once, kill some, and check what is left.
+
+With --small-disk, the store lies in that folder, whose file system is filled again and again.
+On Linux: unshare -rm sh -c 'mount -t tmpfs -o size=32m none DIR && memory_stress.py ...'
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import random
+import shutil
+import subprocess
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import peers
+from session import Project, scratch_project
+
+WORKERS = 16
+MAX_SMALL_DISK = 256 << 20
+
+
+@dataclass
+class Record:
+    kept: set[str] = field(default_factory=set)
+    forgotten: set[str] = field(default_factory=set)
+    returned: set[str] = field(default_factory=set)
+    ends: Counter[str] = field(default_factory=Counter)
+
+
+def work(project: Project, worker: int, until: float, is_small: bool) -> Record:
+    chance, record = random.Random(worker), Record()
+
+    def run(*words: str, stdin: str = "") -> str | None:
+        """What it printed, or None if it failed or was killed."""
+        command, pipe = [str(project.foreword), *words], subprocess.PIPE
+        with subprocess.Popen(
+            command, cwd=project.root, env=project.env, stdin=pipe, stdout=pipe, stderr=pipe
+        ) as child:
+            try:
+                patience = chance.uniform(0, 0.1) if chance.random() < 0.2 else 120
+                printed = child.communicate(stdin.encode(), timeout=patience)[0]
+            except subprocess.TimeoutExpired:
+                child.kill()
+                record.ends["killed" if patience < 1 else "hung"] += 1
+                return None
+        record.ends[{0: "done", 2: "refused"}.get(child.returncode, "crashed")] += 1
+        return printed.decode() if child.returncode == 0 else None
+
+    while time.monotonic() < until:
+        text, choice = f"w{worker}n{record.ends.total()}x", chance.random()
+        if choice < 0.4:
+            event = project.message("UserPromptSubmit", f"s{worker % 5}", prompt=text)
+            is_kept = run("hook", stdin=event) is not None
+            # A hook succeeds even on a full disk, so there only a recall acknowledges it.
+            if is_small:
+                is_kept = text in (run("recall", "--json", text) or "")
+            record.kept |= {text} if is_kept else set()
+        elif choice < 0.65:
+            record.kept |= {text} if run("remember", text) else set()
+        elif choice < 0.8:
+            run("sync")
+        elif choice < 0.9 and record.forgotten:
+            old = chance.choice(sorted(record.forgotten))
+            record.returned |= {old} if old in (run("recall", "--json", old) or "") else set()
+        elif record.kept:
+            old = record.kept.pop()
+            record.forgotten |= {old} if run("forget", "--yes", "--matching", old) else set()
+    return record
+
+
+def fill(folder: Path, until: float) -> None:
+    while time.monotonic() < until - 2:
+        time.sleep(1)
+        with contextlib.suppress(OSError), (folder / "ballast").open("wb", buffering=0) as file:
+            while file.write(bytes(65536)):
+                pass
+        time.sleep(1)
+        (folder / "ballast").unlink(missing_ok=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--foreword", type=Path, help="default: build a release binary")
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--small-disk", type=Path, metavar="DIR")
+    args = parser.parse_args()
+    if args.small_disk and shutil.disk_usage(args.small_disk).total > MAX_SMALL_DISK:
+        parser.error(f"{args.small_disk} is on a file system of more than 256 MiB")
+    with scratch_project((args.foreword or peers.build()).resolve(), args.small_disk) as project:
+        until = time.monotonic() + args.seconds
+        with ThreadPoolExecutor(WORKERS) as pool:
+            is_small = args.small_disk is not None
+            running = [pool.submit(work, project, it, until, is_small) for it in range(WORKERS)]
+            if is_small:
+                fill(project.home, until)
+        records = [it.result() for it in running]
+        project.run("sync")
+        stored = Counter(entry["text"] for entry in project.export())
+        listed = project.run("memory", "list", "--limit", "9999999")
+        disk = b"".join(it.read_bytes() for it in project.home.rglob("*") if it.is_file())
+    kept = {text for it in records for text in it.kept}
+    forgotten = {text for it in records for text in it.forgotten}
+    returned = {text for it in records for text in it.returned}
+    ends = sum((it.ends for it in records), Counter[str]())
+    faults = {
+        "Lost": sum(text not in stored or text not in listed for text in kept),
+        "Doubled": sum(count > 1 for count in stored.values()),
+        "Came back": len(returned | {text for text in forgotten if text.encode() in disk}),
+        "Crashed or hung": ends["crashed"] + ends["hung"],
+    }
+    counts = {"Runs": ends.total(), "Killed": ends["killed"], "Refused": ends["refused"]}
+    counts |= {"Kept": len(kept), "Forgotten": len(forgotten), **faults}
+    peers.print_table("Processes and entries:", [list(counts), [*map(str, counts.values())]])
+    raise SystemExit(any(faults.values()))
+
+
+if __name__ == "__main__":
+    main()
