@@ -71,6 +71,14 @@ fn a_handler_shows_its_route_wherever_it_is_asked_about() {
 }
 
 #[test]
+fn an_overview_sums_many_routes_up_by_file() {
+    let project = service();
+    let more = (0..20).map(|n| format!("@router.get('/step/{n}')\ndef step_{n}(): ...\n"));
+    project.write("carts.py", CARTS.to_owned() + &more.collect::<String>());
+    holds(&project.says("overview"), &["23 endpoints, by file:\n  23 under /carts/ in carts.py\n"]);
+}
+
+#[test]
 fn the_hook_keeps_only_the_routes_that_an_edited_file_still_spells() {
     let project = service();
     project.says("index");

@@ -4,7 +4,7 @@ use super::deps::packages;
 use super::folders::{Folder, folders};
 use super::{Launch, Manifests};
 use crate::query::{Limited, Place, Query, Route};
-use crate::snapshot::{File, Symbol};
+use crate::snapshot::{Endpoint, File, Symbol};
 use crate::text::{counted, is_constructor, is_under, printable, split_path};
 use crate::{EdgeKind, FileFlags, Kind};
 use serde::Serialize;
@@ -19,6 +19,7 @@ const TITLE_BYTES: usize = 64;
 /// A folder's line and its box in the diagram have at most this many arrows.
 const ARROWS: usize = 3;
 const MAX_BOXES: usize = 24;
+const MAX_ROUTES: usize = 15;
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -29,6 +30,8 @@ pub struct Overview {
     folders: Limited<Main>,
     entry_points: Limited<Launch>,
     endpoints: Limited<Route>,
+    /// Stands in for the items of `endpoints` where those are many.
+    endpoint_files: Limited<Served>,
     most_used: Limited<Used>,
     packages: Limited<Imported>,
 }
@@ -49,6 +52,15 @@ struct Used {
     symbol: Place,
     /// How many other files use it outside their tests.
     files: usize,
+}
+
+#[derive(Serialize)]
+struct Served {
+    /// The file that holds the handlers.
+    path: String,
+    /// What the routes' paths start with.
+    prefix: String,
+    routes: usize,
 }
 
 #[derive(Serialize)]
@@ -85,10 +97,12 @@ impl<'a> Query<'a> {
         let (folders, _) = folders(self.snapshot, within, None);
         let mut routes: Vec<_> = own().flat_map(File::routes).collect();
         routes.retain(|route| !route.source().is_test());
-        // The shortest paths show the most of an interface's shape.
-        routes.sort_by_key(|it| (it.path().trim_end_matches('/').matches('/').count(), it.path()));
+        let endpoint_files = if routes.len() > MAX_ROUTES { by_file(&routes) } else { Vec::new() };
+        routes.sort_by_key(|route| route.path());
+        let listed = if endpoint_files.is_empty() { MAX_ROUTES } else { 0 };
         let mut overview = Overview {
-            endpoints: Limited::new(routes, usize::MAX, Route::of),
+            endpoints: Limited::new(routes, listed, Route::of),
+            endpoint_files: Limited::new(endpoint_files, usize::MAX, |it| it),
             name: if within.is_empty() { name } else { within }.to_owned(),
             files: languages.iter().map(|language| language.files).sum(),
             lines: languages.iter().map(|language| language.lines).sum(),
@@ -122,6 +136,23 @@ fn entry_points<'a>(
     }
     found.sort_by_key(|launch| (launch.kind, launch.target.matches('/').count()));
     found
+}
+
+/// `routes` are in the order of their handlers' files. The file with the most comes first.
+fn by_file(routes: &[Endpoint]) -> Vec<Served> {
+    let path =
+        |route: &Endpoint| route.handler().unwrap_or(route.source()).file().path().to_owned();
+    let served = |group: &[Endpoint]| {
+        let mut prefix = group[0].path().trim_end_matches('/');
+        while !group.iter().all(|route| is_under(route.path(), prefix)) {
+            prefix = prefix.rsplit_once('/').map_or("", |(shorter, _)| shorter);
+        }
+        Served { path: path(&group[0]), prefix: format!("{prefix}/"), routes: group.len() }
+    };
+    let mut files: Vec<_> =
+        routes.chunk_by(|one, other| path(one) == path(other)).map(served).collect();
+    files.sort_by_key(|file| Reverse(file.routes));
+    files
 }
 
 fn most_used<'a>(files: impl Iterator<Item = File<'a>>) -> Limited<Used> {
@@ -160,6 +191,7 @@ impl Overview {
             (2, costs(&self.most_used)),
             (2, costs(&self.packages)),
             (2, costs(&self.endpoints)),
+            (2, costs(&self.endpoint_files)),
         ];
         let mut room = budget.saturating_sub(self.heading().len());
         let mut counts = lists.each_ref().map(|_| 0);
@@ -184,6 +216,7 @@ impl Overview {
         self.most_used.items.truncate(counts[2]);
         self.packages.items.truncate(counts[3]);
         self.endpoints.items.truncate(counts[4]);
+        self.endpoint_files.items.truncate(counts[5]);
     }
 
     fn heading(&self) -> String {
@@ -237,6 +270,18 @@ impl Display for Used {
     }
 }
 
+impl Display for Served {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{} under {} in {}",
+            self.routes,
+            printable(&self.prefix),
+            printable(&self.path)
+        )
+    }
+}
+
 impl Display for Imported {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{} {}", printable(&self.name), self.files)
@@ -263,6 +308,8 @@ impl Display for Overview {
         write_list(out, "Folders → imports, by importing files", &self.folders, "\n  ")?;
         write_list(out, "Entry points", &self.entry_points, "\n  ")?;
         write_list(out, "Endpoints", &self.endpoints, "\n  ")?;
+        let title = format!("{}, by file", counted(self.endpoints.total, "endpoint"));
+        write_list(out, &title, &self.endpoint_files, "\n  ")?;
         write_list(out, "Most used, by using files", &self.most_used, "\n  ")?;
         write_list(out, "Packages, by importing files", &self.packages, ", ")
     }
