@@ -11,11 +11,13 @@ import argparse
 import itertools
 import json
 import random
+import resource
 import shutil
 import statistics
 import subprocess
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import peers
 from session import Project, scratch_project
@@ -32,11 +34,22 @@ def sentences(count: int) -> list[str]:
     return [" ".join(chance.choices(words, cum_weights=weights, k=it)) for it in lengths]
 
 
-def spent(project: Project, command: list[str], stdin: str = "") -> tuple[float, bytes]:
-    """The milliseconds from starting the process to its end, and what it printed."""
-    started = time.perf_counter()
+class Cost(NamedTuple):
+    """Milliseconds. Time on a core depends less on what else the machine is doing."""
+
+    wall: float
+    core: float
+    printed: bytes
+
+
+def spent(project: Project, command: list[str], stdin: str = "") -> Cost:
+    def clocks() -> tuple[float, float]:
+        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = clocks()
     text = subprocess.check_output(command, input=stdin.encode(), cwd=project.root, env=project.env)
-    return (time.perf_counter() - started) * 1000, text
+    wall, core = (1000 * (end - start) for start, end in zip(before, clocks(), strict=True))
+    return Cost(wall, core, text)
 
 
 def fill(project: Project, texts: list[str]) -> list[list[str]]:
@@ -44,12 +57,14 @@ def fill(project: Project, texts: list[str]) -> list[list[str]]:
     source = "".join(f"def step_{it}(cart):\n    return step_{it + 1}(cart)\n" for it in range(200))
     (project.root / "cart.py").write_text(source)
     lines = [json.dumps({"text": text, "session": at // 50}) for at, text in enumerate(texts)]
-    imported, _ = spent(project, [foreword, "memory", "import", "-"], "\n".join(lines))
+    imported = spent(project, [foreword, "memory", "import", "-"], "\n".join(lines))
     notes = [[foreword, "remember", texts[it], "--on", f"step_{it}"] for it in range(20)]
-    remembered = statistics.median(spent(project, note)[0] for note in notes)
-    forgot, _ = spent(project, [foreword, "forget", "--yes", "--json", "--matching", texts[-1]])
+    remembered = sorted(spent(project, note) for note in notes)[len(notes) // 2]
+    forgot = spent(project, [foreword, "forget", "--yes", "--json", "--matching", texts[-1]])
     size = sum(it.stat().st_size for it in project.home.rglob("*")) / 2**20
-    figures = [f"{it / 1000:.2f} s" for it in (imported, remembered, forgot)]
+    figures = [
+        f"{it.wall / 1000:.2f} ({it.core / 1000:.2f})" for it in (imported, remembered, forgot)
+    ]
     return [["Import", "`remember`", "`forget`", "On disk"], [*figures, f"{size:.0f} MiB"]]
 
 
@@ -71,13 +86,15 @@ def latency(project: Project, texts: list[str], runs: int) -> list[list[str]]:
             project.message("PreToolUse", f"reader {run}", **read) for run in range(runs)
         ],
     }
-    rows = [["Event", "`/bin/true`", "Median", "95th percentile", "Added context"]]
+    rows = [["Event", "`/bin/true`", "Median", "95th percentile", "On a core", "Added context"]]
     for name, messages in events.items():
-        pairs = [(spent(project, true, it)[0], *spent(project, hook, it)) for it in messages]
-        floor, times = statistics.median(it[0] for it in pairs), [it[1] for it in pairs]
-        figures = [statistics.median(times), statistics.quantiles(times, n=20)[-1]]
-        answered = f"{sum(bool(it[2]) for it in pairs)} of {runs}"
-        rows.append([name, f"{floor:.2f}", *(f"+{it - floor:.2f}" for it in figures), answered])
+        pairs = [(spent(project, true, it), spent(project, hook, it)) for it in messages]
+        floor = statistics.median(base.wall for base, _ in pairs)
+        times = [own.wall - floor for _, own in pairs]
+        core = statistics.median(own.core - base.core for base, own in pairs)
+        figures = [statistics.median(times), statistics.quantiles(times, n=20)[-1], core]
+        answered = f"{sum(bool(own.printed) for _, own in pairs)} of {runs}"
+        rows.append([name, f"{floor:.2f}", *(f"+{it:.2f}" for it in figures), answered])
         project.run("sync")
     return rows
 
@@ -90,7 +107,7 @@ def main() -> None:
     args = parser.parse_args()
     texts = sentences(args.memories)
     with scratch_project((args.foreword or peers.build()).resolve()) as project:
-        peers.print_table(f"Commands at {args.memories:,} memories:", fill(project, texts))
+        peers.print_table("Seconds (and on a core):", fill(project, texts))
         peers.print_table("Milliseconds above /bin/true:", latency(project, texts, args.runs))
 
 

@@ -114,7 +114,7 @@ impl Quotes {
 
     fn are_in(&self, entry: &Entry) -> bool {
         if entry.from.iter().any(|id| self.ids.contains(id))
-            || self.fingerprints.contains(&entry.fingerprint())
+            || !self.fingerprints.is_empty() && self.fingerprints.contains(&entry.fingerprint())
         {
             return true;
         }
@@ -159,7 +159,8 @@ impl Store {
     pub fn choose(&self, selection: &Selection, quotes: &mut Quotes) -> Result<bool> {
         let mut has_any = false;
         for listed in self.journals()?.iter().filter(|_| !selection.mask) {
-            for entry in self.with_fixes(&listed.name)?.iter().filter(|it| selection.chooses(it)) {
+            let entries = with_fixes(&listed.name, self.read(&listed.name)?.entries);
+            for entry in entries.iter().filter(|it| selection.chooses(it)) {
                 has_any = true;
                 quotes.add(entry);
                 if !selection.ids.is_empty() && !journal::is_import(&listed.name) {
@@ -181,7 +182,7 @@ impl Store {
             let is_chosen = |entry: &Entry| selection.is_some_and(|it| it.chooses(entry));
             let has_remains = content.outdated.iter().any(is_chosen)
                 || content.damaged.iter().any(|it| is_remain(it, selection, quotes));
-            for entry in self.with_fixes(&listed.name)? {
+            for entry in with_fixes(&listed.name, content.entries) {
                 if is_chosen(&entry) {
                     plan.chosen.push(entry);
                 } else if is_related(&entry, &listed.name, selection, quotes) {
@@ -197,20 +198,20 @@ impl Store {
         }
         Ok(plan)
     }
+}
 
-    fn with_fixes(&self, journal: &str) -> Result<Vec<Entry>> {
-        let mut entries = self.read(journal)?.entries;
-        if entries
-            .iter()
-            .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
-        {
-            let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
-            let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
-            entries.extend(derived.filter(|it| !stored.contains(&it.id)));
-        }
-        entries.retain(|entry| !entry.kind.is_marker());
-        Ok(entries)
+/// A journal's memories, with the fixes that follow from them.
+fn with_fixes(journal: &str, mut entries: Vec<Entry>) -> Vec<Entry> {
+    if entries
+        .iter()
+        .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
+    {
+        let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
+        let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
+        entries.extend(derived.filter(|it| !stored.contains(&it.id)));
     }
+    entries.retain(|entry| !entry.kind.is_marker());
+    entries
 }
 
 fn is_related(
