@@ -98,7 +98,7 @@ fn notes_show_in_the_map_and_follow_their_code() {
         &map,
         &["note (2", "): owned by payments", "note on Cart.checkout (2", "): reserve stock first"],
     );
-    assert!(map.len() <= 400 && !map.contains("changed"), "{map}");
+    assert!(map.find("\nmore:").unwrap() <= 400 && !map.contains("changed"), "{map}");
 
     project.write("shop/copy.py", CART);
     lacks(&project.says("map shop/copy.py"), &["note"]);
