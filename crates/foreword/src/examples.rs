@@ -15,6 +15,7 @@ const EXAMPLES: &[&str] = &[
     "path api.add_item stock.reserve",
     "impact Cart.add",
     "impact --base main --tests pytest",
+    "endpoints 'GET /carts/42'",
     "deps sqlalchemy",
     "overview --in shop --budget 600",
     "view --out shop.html",
@@ -28,6 +29,12 @@ const EXAMPLES: &[&str] = &[
     "memory list --pinned",
     "memory import notes.jsonl",
     "memory export --global",
+    "install",
+    "install codex --project --dry-run",
+    "uninstall --purge",
+    "doctor",
+    "statusline",
+    "mcp",
     "status --json",
     "cache list",
     "cache remove https://github.com/pallets/flask",
@@ -40,7 +47,8 @@ const EXAMPLES: &[&str] = &[
 ];
 
 pub fn add_to(program: Command) -> Command {
-    let program = program.after_help("Start with `foreword index` in a repository.");
+    let program = program
+        .after_help("Start with `foreword install`, or with `foreword index` in a repository.");
     program.mut_subcommands(|command| {
         let own = EXAMPLES.iter().filter(|it| it.split(' ').next() == Some(command.get_name()));
         let lines: String = own.map(|example| format!("\n  foreword {example}")).collect();
