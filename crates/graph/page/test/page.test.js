@@ -49,14 +49,7 @@ before(async () => {
   }
   const env = { PATH: process.env.PATH, FOREWORD_HOME: join(scratch, "home") };
   const run = (...args) => execFileSync(process.env.FOREWORD, args, { cwd, env });
-  run(
-    "remember",
-    `Totals are in cents ${HOSTILE.join("/")}`,
-    "--on",
-    "pay",
-    "--tag",
-    "money",
-  );
+  run("remember", `Totals are in cents ${HOSTILE.join("/")}`, "--on", "pay", "--tag", "money");
   run("view", "--repo", ".", "--memory", "--out", out);
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 });
