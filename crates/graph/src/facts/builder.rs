@@ -107,6 +107,10 @@ impl Builder {
     /// Adds a definition inside the current scope and owner, without entering it.
     pub fn define(&mut self, mut def: Def) -> DefId {
         (def.parent, def.owner) = (self.scope, self.owner);
+        // A parser makes up a name that is missing, and an empty key is the file's own.
+        if def.kind.is_symbol() && self.text(def.name).is_empty() {
+            def.name = self.intern("_");
+        }
         def.flags |= (self.def(self.scope).flags | self.def(self.owner).flags) & DefFlags::TEST;
         self.defs.push(def);
         DefId::at(self.defs.len() - 1)

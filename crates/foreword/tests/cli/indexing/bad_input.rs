@@ -47,6 +47,13 @@ fn a_syntax_error_keeps_the_symbols_around_it() {
 }
 
 #[test]
+fn a_name_that_the_parser_made_up_is_not_empty() {
+    let project = Project::new(&[("a.py", "if t::e():C")]);
+    index(&project, &[]);
+    assert!(outline(&project, "a.py").contains(&"_ 1-1".to_owned()));
+}
+
+#[test]
 fn a_bad_file_costs_only_itself_and_is_listed_with_its_reason() {
     let project = Project::new(SHOP);
     project.write("binary.py", b"\x7fELF\0\0\x01");

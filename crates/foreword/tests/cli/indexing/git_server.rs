@@ -1,5 +1,7 @@
 //! Serves a folder of repositories on loopback, through git's own `http-backend`.
 
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "HTTPS is tested on Linux"))]
+
 use crate::support::Project;
 use rustls::pki_types::PrivateKeyDer;
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -6,6 +6,7 @@
 mod files;
 mod links;
 mod lookup;
+mod members;
 mod table;
 
 pub use table::Table;
