@@ -20,8 +20,12 @@ SETS = {
     "Python": ["flask", "rich", "django"],
     "Rust": ["ignore", "axum", "tokio"],
     "TypeScript": ["rxjs", "trpc", "tiptap"],
-    "Second set": ["httpx", "pytest", "clap_builder", "hyper", "query-core", "mobx"],
-    "Held out": ["werkzeug", "rustls", "prosemirror-view"],
+    "Second set": [
+        *["httpx", "pytest", "werkzeug"],
+        *["clap_builder", "hyper", "rustls"],
+        *["query-core", "mobx", "prosemirror-view"],
+    ],
+    "Held out": ["tornado", "toml_edit", "redux-toolkit"],
 }
 Graph = tuple[list[score.Symbol], list[tuple[score.Symbol, score.Symbol]]]
 

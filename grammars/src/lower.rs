@@ -14,6 +14,9 @@ const MAX_ENTRIES: usize = 512;
 /// How many narrowed names are remembered at once.
 const MAX_NARROWED: usize = 64;
 
+/// How many times over a file's text is hashed.
+const MAX_HASH_ROUNDS: usize = 32;
+
 pub struct Lower<'s> {
     builder: Builder,
     pub source: &'s str,
@@ -26,6 +29,7 @@ pub struct Lower<'s> {
     /// Whether strings stand where a route's parts are given.
     pub in_route: bool,
     scratch: Vec<u8>,
+    hashed: usize,
 }
 
 impl Deref for Lower<'_> {
@@ -77,6 +81,7 @@ impl<'s> Lower<'s> {
             narrowed: Vec::new(),
             in_route: false,
             scratch: Vec::new(),
+            hashed: 0,
         };
         let last = source.len().saturating_sub(1);
         let line = |offset: u32| lower.line_at(last.min(offset as usize));
@@ -128,7 +133,12 @@ impl<'s> Lower<'s> {
 
     /// Hashes source text, less white space and the commas that formatters add before a bracket.
     pub fn hash(&mut self, range: Range<usize>) -> u64 {
-        let bytes = self.source.as_bytes().get(range).unwrap_or_default();
+        let mut bytes = self.source.as_bytes().get(range).unwrap_or_default();
+        // Each level of nesting hashes its text again, so absurd nesting gets only a part hashed.
+        self.hashed += bytes.len();
+        if self.hashed > MAX_HASH_ROUNDS * self.source.len() {
+            bytes = &bytes[..bytes.len().min(4096)];
+        }
         if self.scratch.len() <= bytes.len() {
             self.scratch.resize(bytes.len() + 1, 0);
         }

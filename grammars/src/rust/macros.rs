@@ -252,6 +252,7 @@ impl<'s> Extractor<'s> {
 
     /// Reads arguments such as `name = %value` or `pattern = future => body` one by one.
     fn macro_pieces(&mut self, name: &str, tree: Node) -> ExprId {
+        let all: Vec<_> = tree.children().collect();
         self.scoped(|this| {
             for (index, piece) in tokens::pieces(tree, this.out.source).into_iter().enumerate() {
                 let is_parsed =
@@ -265,7 +266,12 @@ impl<'s> Extractor<'s> {
                         false => piece.has_group && this.reparse_list(piece.value).is_some(),
                     };
                 if !is_parsed {
-                    this.scan_part(tree, piece.whole, true);
+                    let rest =
+                        &all[all.partition_point(|token| token.start() < piece.whole.start)..];
+                    this.scan_tokens(
+                        rest.iter().copied().take_while(|token| token.end() <= piece.whole.end),
+                        true,
+                    );
                 }
             }
         });

@@ -100,7 +100,10 @@ pub fn pieces(tree: Node, source: &str) -> Vec<Piece> {
 impl Extractor<'_> {
     /// Defines the types that a macro declares in a syntax of its own, as `bitflags!` does.
     pub(super) fn bare_types(&mut self, tree: Node) {
-        for name in tree.children().filter(|token| token.kind() == K::Identifier) {
+        let tokens: Vec<_> = tree.children().collect();
+        for (index, &name) in
+            tokens.iter().enumerate().filter(|(_, token)| token.kind() == K::Identifier)
+        {
             let before = &self.out.source[..name.start()];
             let kind = match before.strip_suffix(' ') {
                 Some(before) if before.ends_with("struct") => Kind::Struct,
@@ -109,7 +112,7 @@ impl Extractor<'_> {
             };
             let is_public =
                 before.trim_end().trim_end_matches(char::is_alphabetic).ends_with("pub ");
-            let mut after = tree.children().skip_while(|token| token.start() < name.end()).take(32);
+            let mut after = tokens[index..].iter().copied().take(32);
             let end = after.find(|token| token.kind() == K::TokenTree).unwrap_or(name).end();
             let mut def =
                 self.out.symbol(kind, plain(name), name.start()..name.end(), name.start()..end);
@@ -122,17 +125,17 @@ impl Extractor<'_> {
     /// Finds calls and capitalised names among tokens. Unless names mean what they mean here,
     /// only a path from `$crate` is resolved, and other calls are kept by their name alone.
     pub(super) fn scan(&mut self, tree: Node, is_in_place: bool) {
-        self.scan_part(tree, tree.start()..tree.end(), is_in_place);
+        self.scan_tokens(tree.children(), is_in_place);
     }
 
-    pub(super) fn scan_part(&mut self, tree: Node, part: Range<usize>, is_in_place: bool) {
+    pub(super) fn scan_tokens<'t>(
+        &mut self,
+        tokens: impl Iterator<Item = Node<'t>>,
+        is_in_place: bool,
+    ) {
         let source = self.out.source;
-        let mut path_start = part.start;
-        for token in tree
-            .children()
-            .skip_while(|token| token.start() < part.start)
-            .take_while(|token| token.end() <= part.end)
-        {
+        let mut path_start = None;
+        for token in tokens {
             if matches!(token.kind(), K::TokenTree | K::TokenRepetition) {
                 // An attribute holds no code.
                 if !source[..token.start()].ends_with('#') {
@@ -141,9 +144,8 @@ impl Extractor<'_> {
                 continue;
             }
             let (before, after) = (&source[..token.start()], &source[token.end()..]);
-            if !before.ends_with("::") {
-                path_start = token.start();
-            }
+            path_start = path_start.filter(|_| before.ends_with("::")).or(Some(token.start()));
+            let path_start = path_start.unwrap_or_default();
             let is_call = after.starts_with('(') && !before.ends_with("fn ");
             let is_name = token.text().starts_with(char::is_uppercase) && !after.starts_with(':');
             if token.kind() != K::Identifier || !is_call && !is_name || token.text() == "Self" {

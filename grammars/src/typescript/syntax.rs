@@ -154,6 +154,7 @@ fn tag_arguments(code: &[u8]) -> Option<usize> {
 
 /// Whether the code, less its last few comments, ends as a type does.
 fn ends_member(mut code: &str) -> bool {
+    code = &code[code.ceil_char_boundary(code.len().saturating_sub(16 << 10))..];
     for _ in 0..16 {
         code = code.trim_ascii_end();
         let line = memchr::memrchr(b'\n', code.as_bytes()).map_or(0, |end| end + 1);

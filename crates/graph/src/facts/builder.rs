@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 /// A longer name is cut, so that no output line grows with its input.
 const MAX_TEXT_BYTES: usize = 512;
 
+const MAX_BASES: usize = 64;
+
 #[derive(Default)]
 pub struct Builder {
     pub summary: Summary,
@@ -147,8 +149,11 @@ impl Builder {
     }
 
     pub fn add_bases(&mut self, id: DefId, bases: &[ExprId]) {
-        let all = [self.items(self.def(id).bases), bases].concat();
-        self.def_mut(id).bases = self.list(&all);
+        let known = self.items(self.def(id).bases);
+        if known.len() < MAX_BASES {
+            let all = [known, bases].concat();
+            self.def_mut(id).bases = self.list(&all);
+        }
     }
 
     pub fn import(&mut self, import: Import) -> ImportId {

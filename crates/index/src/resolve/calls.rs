@@ -282,7 +282,7 @@ impl<'s> Session<'s> {
         let def = facts.def(function.def);
         let may_have = def.kind.is_function() && def.name.get().is_some() && !self.family.has_impls;
         let namesakes = if may_have {
-            self.bindings(function.with(def.parent), facts.name(def.name).key)
+            self.namesakes(function.with(def.parent), facts.name(def.name).key)
         } else {
             &[]
         };
@@ -305,7 +305,7 @@ impl<'s> Session<'s> {
         let facts = self.facts(place.file);
         let def = facts.def(place.def);
         def.flags.contains(DefFlags::OVERLOAD) && {
-            let namesakes = self.bindings(place.with(def.parent), facts.name(def.name).key);
+            let namesakes = self.namesakes(place.with(def.parent), facts.name(def.name).key);
             namesakes.iter().filter_map(|binding| binding.def.get()).any(|id| {
                 let other = facts.def(id);
                 let is_peer =

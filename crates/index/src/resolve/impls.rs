@@ -79,6 +79,9 @@ impl<'s> Session<'s> {
             if self.bindings(block, sought.name.key).is_empty() {
                 continue;
             }
+            if !self.spend() {
+                return &[];
+            }
             let Some(env) = self.impl_arguments(block, ty) else { continue };
             let is_inherent = self.def(block).bases == Exprs::default();
             for &hit in self.own_member(block, env, sought) {

@@ -117,6 +117,9 @@ impl<'s> Session<'s> {
         for &hit in hits {
             is_known |= self.targets(hit, &mut targets);
         }
+        if self.is_exhausted() {
+            return false;
+        }
         let mut seen = FxHashSet::default();
         if targets.len() > 1 {
             targets.retain(|target| seen.insert(*target));

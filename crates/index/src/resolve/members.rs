@@ -229,7 +229,7 @@ impl<'s> Session<'s> {
                 && binding.space.intersects(sought.space)
                 && !(is_split && binding.flags.contains(BindingFlags::STATIC) == sought.on_instance)
         };
-        let all = self.bindings(owner, sought.name.key);
+        let all = self.namesakes(owner, sought.name.key);
         if !all.iter().any(|binding| fits(&binding)) {
             return if kind == Kind::Object { self.in_spreads(owner, env, sought) } else { &[] };
         }
@@ -268,7 +268,10 @@ impl<'s> Session<'s> {
     }
 
     fn in_spreads(&mut self, object: Place, env: Env<'s>, sought: Sought<'s>) -> Hits<'s> {
-        for spread in self.bindings(object, Key::GLOB).iter().rev() {
+        for spread in self.namesakes(object, Key::GLOB).iter().rev() {
+            if !self.spend() {
+                break;
+            }
             let value = self.eval_remembered(object.file, spread.value);
             let value = self.substitute(value, env);
             let found = self.lookup(value, sought);

@@ -108,13 +108,16 @@ impl<'s> Session<'s> {
         if self.bindings(scope, Key::GLOB).is_empty() {
             return &[];
         }
-        let mut modules = vec![scope];
+        let (mut modules, mut seen) = (vec![scope], rustc_hash::FxHashSet::default());
         let mut found = self.list();
         let mut next = 0;
         while let Some(&module) =
             modules.get(next).filter(|_| found.is_empty() && next < MAX_GLOBBED_MODULES)
         {
             for glob in self.bindings(module, Key::GLOB).iter().rev() {
+                if !self.spend() {
+                    return &[];
+                }
                 let is_seen = match at.filter(|_| next == 0) {
                     Some(at) => {
                         glob.flags.contains(BindingFlags::LEXICAL)
@@ -131,7 +134,7 @@ impl<'s> Session<'s> {
                     if is_seen { self.eval(module.file, glob.value) } else { Ty::Unknown };
                 for &option in globbed.options() {
                     match option {
-                        Ty::Module(inner) if !modules.contains(&inner) => {
+                        Ty::Module(inner) if inner != scope && seen.insert(inner) => {
                             modules.push(inner);
                             if !self.bindings(inner, name.key).is_empty() {
                                 let with_private = self.is_inside(scope, inner);

@@ -11,6 +11,9 @@ pub const END: Tick = NEVER - 1;
 /// How many assignments of one name are followed.
 const MAX_ASSIGNMENTS: usize = 16;
 
+/// How many bindings of one name in one scope are looked at.
+const MAX_NAMESAKES: usize = 512;
+
 impl<'s> Session<'s> {
     /// The meanings of a name, a member or an import. Other expressions have only a type.
     pub fn hits(&mut self, file: FileId, id: ExprId) -> Hits<'s> {
@@ -67,6 +70,12 @@ impl<'s> Session<'s> {
         facts.bindings_of(scope.def, key).of(facts.bindings)
     }
 
+    /// The same, for a search that looks at each of them.
+    pub fn namesakes(&mut self, scope: Place, key: Key) -> &'s [Binding] {
+        let all = self.bindings(scope, key);
+        &all[..all.len().min(MAX_NAMESAKES)]
+    }
+
     fn bound_in(
         &mut self,
         scope: Place,
@@ -99,7 +108,7 @@ impl<'s> Session<'s> {
         // Bindings that start together are alternatives, as under `cfg`, or parts of one thing.
         let mut certain_from = None;
         let begun = &all[..all.partition_point(|binding| binding.from <= at)];
-        for binding in begun.iter().rev() {
+        for binding in begun.iter().rev().take(MAX_NAMESAKES) {
             if certain_from.is_some_and(|from| binding.from < from)
                 || found.len() >= MAX_ASSIGNMENTS
             {

@@ -15,6 +15,13 @@ const MAX_DEPTH: u32 = 160;
 /// How many lookups one reference may take.
 const MAX_STEPS: u32 = 20_000;
 
+/// How many lookups a file may take for each of its references, on average. Once it has used
+/// them up, each reference gets this many.
+const USUAL_STEPS: u32 = 100;
+
+/// Past this much memory, the rest of a file stays unresolved.
+const MAX_ARENA_BYTES: usize = 128 << 20;
+
 /// How many options a union keeps. One with more says too little to follow.
 const MAX_OPTIONS: usize = 24;
 
@@ -30,6 +37,8 @@ pub struct Session<'s> {
     last_consulted: FileId,
     depth: u32,
     steps_left: u32,
+    /// The steps that the file has left beyond those.
+    reserve: u32,
     types: FxHashMap<Question, Ty<'s>>,
     hits: FxHashMap<Question, Hits<'s>>,
 }
@@ -61,18 +70,38 @@ impl<'s> Session<'s> {
             consulted: FxHashSet::default(),
             last_consulted: file,
             depth: 0,
-            steps_left: MAX_STEPS,
+            steps_left: 0,
+            reserve: 50 * MAX_STEPS,
             types: FxHashMap::with_capacity_and_hasher(capacity, <_>::default()),
             hits: FxHashMap::with_capacity_and_hasher(capacity, <_>::default()),
         });
-        arena.reset();
-        ARENA.set(arena);
+        // An arena keeps its largest block, which must not count against the next file.
+        if arena.allocated_bytes() < 1 << 20 {
+            arena.reset();
+            ARENA.set(arena);
+        }
         result
     }
 
-    /// Starts on the next reference, with a full allowance.
+    /// Starts on the next reference, with a new allowance.
     pub fn refuel(&mut self) {
-        self.steps_left = MAX_STEPS;
+        let all = self.reserve.saturating_add(self.steps_left + USUAL_STEPS);
+        self.steps_left = all.min(MAX_STEPS);
+        self.reserve = all - self.steps_left;
+        if self.arena.allocated_bytes() > MAX_ARENA_BYTES {
+            self.steps_left = 0;
+        }
+    }
+
+    /// Whether the current reference has run into the limit, so that its findings may lack some.
+    pub fn is_exhausted(&self) -> bool {
+        self.steps_left == 0
+    }
+
+    /// Counts one round of a loop as a step, and tells whether it may go on.
+    pub fn spend(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.steps_left > 0
     }
 
     #[inline]
