@@ -94,13 +94,17 @@ impl Language {
     }
 }
 
+/// A file that a `tsconfig.json` extends is read if its path has one of these in it.
+const SHARED_CONFIGS: [&str; 5] =
+    ["tsconfig", "ts-config", "typescript-config", "config-typescript", "config/typescript"];
+
 /// Whether a module locator needs this file's text.
 pub fn is_manifest(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml" | "setup.cfg")
         || described::is_manifest(name)
         || name.ends_with(".json")
-            && (name.contains("tsconfig")
-                || name.starts_with("jsconfig")
-                || path.contains("config/"))
+            && (name.starts_with("jsconfig")
+                || name == "base.json"
+                || SHARED_CONFIGS.iter().any(|word| path.contains(word)))
 }

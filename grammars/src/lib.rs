@@ -6,6 +6,7 @@ mod component;
 pub mod described;
 pub mod family;
 pub mod framework;
+mod hash;
 mod language;
 mod lower;
 mod manifest;

@@ -1,5 +1,6 @@
 //! What all extractors share in turning syntax into facts.
 
+use crate::hash::Hasher;
 use crate::strings;
 use crate::syntax::{Kinds, MAX_DEPTH, Node, Syntax};
 use foreword_graph::facts::*;
@@ -14,9 +15,6 @@ const MAX_ENTRIES: usize = 512;
 /// How many narrowed names are remembered at once.
 const MAX_NARROWED: usize = 64;
 
-/// How many times over a file's text is hashed.
-const MAX_HASH_ROUNDS: usize = 32;
-
 pub struct Lower<'s> {
     builder: Builder,
     pub source: &'s str,
@@ -28,8 +26,7 @@ pub struct Lower<'s> {
     narrowed: Vec<(&'s str, ExprId)>,
     /// Whether strings stand where a route's parts are given.
     pub in_route: bool,
-    scratch: Vec<u8>,
-    hashed: usize,
+    pub hasher: Hasher,
 }
 
 impl Deref for Lower<'_> {
@@ -80,8 +77,7 @@ impl<'s> Lower<'s> {
             yields: Vec::new(),
             narrowed: Vec::new(),
             in_route: false,
-            scratch: Vec::new(),
-            hashed: 0,
+            hasher: Hasher::new(source),
         };
         let last = source.len().saturating_sub(1);
         let line = |offset: u32| lower.line_at(last.min(offset as usize));
@@ -98,7 +94,8 @@ impl<'s> Lower<'s> {
         lower
     }
 
-    pub fn finish(self) -> FileFacts {
+    pub fn finish(mut self) -> FileFacts {
+        self.def_mut(DefId::FILE).body_hash = self.hash_top_level();
         self.builder.finish()
     }
 
@@ -126,30 +123,47 @@ impl<'s> Lower<'s> {
             first_line: self.line_at(range.start).min(name_line),
             name_line,
             last_line: self.line_at(range.start + code.trim_end().len().max(1) - 1).max(name_line),
-            body_hash: self.hash(name.end..range.end),
+            body_hash: self.hasher.hash(
+                [range.start..name.start, name.end..range.end]
+                    .into_iter()
+                    .filter_map(|part| self.source.as_bytes().get(part)),
+            ),
             ..Def::default()
         }
     }
 
-    /// Hashes source text, less white space and the commas that formatters add before a bracket.
+    /// Hashes source text, whatever its layout.
     pub fn hash(&mut self, range: Range<usize>) -> u64 {
-        let mut bytes = self.source.as_bytes().get(range).unwrap_or_default();
-        // Each level of nesting hashes its text again, so absurd nesting gets only a part hashed.
-        self.hashed += bytes.len();
-        if self.hashed > MAX_HASH_ROUNDS * self.source.len() {
-            bytes = &bytes[..bytes.len().min(4096)];
+        self.hasher.hash(self.source.as_bytes().get(range))
+    }
+
+    /// Hashes the lines outside all definitions, other than imports and comments.
+    fn hash_top_level(&mut self) -> u64 {
+        let mut is_code = vec![true; self.line_starts.len() + 2];
+        let mut skip = |first: u32, last: u32| {
+            is_code.get_mut(first as usize..=last as usize).map(|lines| lines.fill(false))
+        };
+        for def in self
+            .builder
+            .defs_mut()
+            .iter()
+            .filter(|def| def.owner == DefId::FILE && def.kind.is_symbol())
+        {
+            skip(def.first_line, def.last_line);
         }
-        if self.scratch.len() <= bytes.len() {
-            self.scratch.resize(bytes.len() + 1, 0);
-        }
-        let (mut len, mut after_comma) = (0, false);
-        for &byte in bytes {
-            len -= usize::from(after_comma & matches!(byte, b')' | b']' | b'}'));
-            self.scratch[len] = byte;
-            len += usize::from(byte > b' ');
-            after_comma = (byte == b',') | (after_comma & (byte <= b' '));
-        }
-        xxhash_rust::xxh3::xxh3_64(&self.scratch[..len])
+        self.builder.imports().iter().for_each(|import| _ = skip(import.line, import.line));
+        let is_noise = |line: &str| {
+            ["#", "//", "/*", "*", "import ", "from ", "use ", "} from "]
+                .iter()
+                .any(|start| line.starts_with(start))
+                || !line.contains(char::is_alphanumeric)
+        };
+        let lines = self
+            .source
+            .lines()
+            .zip(&is_code[1..])
+            .filter(|(line, is_code)| **is_code && !is_noise(line.trim_ascii_start()));
+        self.hasher.hash(lines.map(|(line, _)| line.as_bytes()))
     }
 
     /// Defines something that has no name of its own and never becomes a symbol.

@@ -26,8 +26,11 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
     if !is_url && content.contains("://") {
         return None;
     }
+    let content = content.split('#').next().filter(|_| !in_route).unwrap_or(content);
     let path = without_credentials(without_query(content));
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/_-.:{}<>*".contains(&byte);
+    let is_plain = |byte: u8| {
+        byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/_-.:{}<>*".contains(&byte)
+    };
     let is_path = in_route || is_url || path.starts_with('/') || path.bytes().all(is_plain);
     (is_path && !path.contains(['@', '=']) && !looks_like_key(&path)).then_some(path)
 }
@@ -36,7 +39,7 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
 fn without_query(text: &str) -> &str {
     let starts_query = |&(at, _): &(usize, &str)| {
         !text[..at].ends_with('(')
-            && text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
+            && !matches!(text[at + 1..].as_bytes(), [] | [b'$'] | [b'/' | b')' | b'(' | b'}', ..])
     };
     text.match_indices('?').find(starts_query).map_or(text, |(at, _)| &text[..=at])
 }
@@ -52,6 +55,17 @@ pub fn without_credentials(text: &str) -> Cow<'_, str> {
 fn looks_like_key(text: &str) -> bool {
     let class =
         |byte: u8| u8::from(byte.is_ascii_digit()) + 2 * u8::from(byte.is_ascii_uppercase());
+    let is_mixed = |part: &str| {
+        (0..=2).all(|sort| {
+            part.bytes().any(|byte| byte.is_ascii_alphanumeric() && class(byte) == sort)
+        })
+    };
+    if text
+        .split('/')
+        .any(|part| part.len() >= 14 && is_mixed(part) && !part.contains(['{', '<', ':', '(']))
+    {
+        return true;
+    }
     let (mut changes, mut letters) = (0, 0);
     for run in text.split(|c: char| !c.is_ascii_alphanumeric()).map(str::as_bytes) {
         // A capital that opens a word is no change.
@@ -94,14 +108,18 @@ mod tests {
     fn words_are_kept_only_in_routes() {
         assert_eq!(keep("users", true).as_deref(), Some("users"));
         assert_eq!(keep("hunter2", false), None);
+        assert_eq!(keep("Summer/2024", false), None);
     }
 
     #[test]
     fn credentials_and_queries_are_dropped() {
         let kept = keep("https://ann:pw@example.com/a?token=abc", false);
         assert_eq!(kept.as_deref(), Some("https://example.com/a?"));
+        assert_eq!(keep("/a#token", false).as_deref(), Some("/a"));
+        assert_eq!(keep("/a?$key:token", false).as_deref(), Some("/a?"));
         for secret in [
             "postgres://ann:pw@db/shop",
+            "https://example.com/key/dQw4-w9WgX_cQabcDE",
             "https://ann:p/w@example.com/a",
             "wJalrXUtnFEMI/K7MDENG/bPxRfiCYzQ8aB3kLm9",
             "https://hooks.example.com/services/T0001/B0002/x9Yq2LmZ8pR4sT6vW1aB3cD5",

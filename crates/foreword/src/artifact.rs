@@ -25,8 +25,10 @@ pub struct Artifact {
 }
 
 impl Artifact {
+    /// A repository is none, whatever files it ships.
     pub fn is_at(folder: &Path) -> bool {
         folder.join(SNAPSHOT).is_file()
+            && [".git", ".enola/foreword"].iter().all(|it| !folder.join(it).exists())
     }
 
     pub fn open(folder: &Path) -> Result<Self> {

@@ -34,7 +34,9 @@ impl From<Revision> for Source {
 impl Source {
     /// The work tree around `path`, or a revision of its repository. A bare one gives its `HEAD`.
     pub fn at(path: &Path, revision: Option<&str>) -> Result<Self> {
-        if Repository::is_bare(path) && !disk::real_path(path).is_ok_and(|it| it.ends_with(".git"))
+        if Repository::is_bare(path)
+            && !path.join(".git").exists()
+            && !disk::real_path(path).is_ok_and(|it| it.ends_with(".git"))
         {
             return Ok(Repository::open(path)?.revision(revision.unwrap_or("HEAD"))?.into());
         }

@@ -72,6 +72,7 @@ pub fn extract(text: &str) -> Option<FileFacts> {
         casts: Vec::new(),
         exported: None,
     };
+    extractor.out.hasher.counts_indents = true;
     extractor.statements(syntax.root());
     extractor.apply_exports();
     Some(extractor.out.finish())

@@ -113,3 +113,20 @@ fn a_file_that_was_only_touched_or_has_other_line_ends_is_no_change() {
     project.write("notes.txt", "a\r\nb\r\n");
     assert_eq!(project.says("impact"), "no indexed code has changed\n");
 }
+
+#[test]
+fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
+    let code = "def f(): pass\ndef g(): pass\nprint(1)\n";
+    let project = crate::support::Project::new(&[
+        ("a.py", code),
+        ("test_a.py", "from a import f\ndef test_f(): f()\n"),
+        ("pyproject.toml", ""),
+    ]);
+    project.write("pyproject.toml", "[project]\n");
+    assert_eq!(project.run(&["impact", "--tests", "pytest"]).ok().stdout, "test_a.py\n");
+    project.commit("Change the manifest");
+    project.write("a.py", code.replace("g(): pass", "g(): return").replace('1', "2"));
+    assert!(
+        project.run(&["impact", "--tests", "pytest", "--narrow"]).ok().stdout.contains("test_a.py")
+    );
+}

@@ -184,8 +184,13 @@ impl<'a> Changes<'a> {
         let mut all: Vec<_> = pairs.chain(&self.added).chain(&self.edited).copied().collect();
         let explained: FxHashSet<_> =
             all.iter().chain(&self.removed).map(|symbol| symbol.file().path()).collect();
-        let files = self.files.iter().filter_map(|(_, new)| *new);
-        let files = files.filter(|file| !explained.contains(file.path()));
+        let top_level = |file: File| file.symbols().next().map(Symbol::body_hash);
+        let files = self.files.iter().filter_map(|&(old, new)| {
+            new.filter(|&new| {
+                !explained.contains(new.path())
+                    || old.is_some_and(|old| top_level(old) != top_level(new))
+            })
+        });
         all.extend(files.filter_map(|file| file.symbols().next()));
         all.sort_by_key(|symbol| symbol.id);
         all.dedup_by_key(|symbol| symbol.id);

@@ -161,6 +161,10 @@ impl Builder {
         ImportId::at(self.imports.len() - 1)
     }
 
+    pub fn imports(&self) -> &[Import] {
+        &self.imports
+    }
+
     pub fn import_mut(&mut self, id: ImportId) -> &mut Import {
         &mut self.imports[id.index()]
     }

@@ -84,7 +84,8 @@ pub struct Summary {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Def {
-    /// Of the text after the name, ignoring layout, so that it survives a rename or a move.
+    /// Of the text around the name, ignoring layout, so that it survives a rename or a move. For
+    /// a file, of the code outside its definitions.
     pub body_hash: u64,
     /// Of the text between the name and the body, ignoring layout.
     pub signature_hash: u64,

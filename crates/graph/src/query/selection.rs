@@ -147,6 +147,9 @@ impl<'a> Spread<'a> {
                 // Python runs a package's own file before any module inside the package.
                 "__init__.py" => queue.extend(python_under(folder).map(|it| (it, Why::Imports))),
                 "conftest.py" => queue.extend(python_under(folder).map(|it| (it, Why::Folder))),
+                _ if is_configuration(name) => {
+                    queue.extend(under(folder).into_iter().map(|it| (it, Why::Folder)))
+                }
                 _ => {}
             }
         }
@@ -184,6 +187,23 @@ fn path_from(folder: &str, path: &str) -> String {
     let path = "../".repeat(folders.len() - shared) + &parts[shared..].join("/");
     // These would be read as a flag, or as a file of arguments.
     if path.starts_with(['-', '@']) { format!("./{path}") } else { path }
+}
+
+/// Whether a file of this name decides how all code in its folder is built or tested.
+fn is_configuration(name: &str) -> bool {
+    const NAMES: [&str; 9] = [
+        "Cargo.toml",
+        "package.json",
+        "package-lock.json",
+        "pnpm-lock.yaml",
+        "pyproject.toml",
+        "pytest.ini",
+        "setup.cfg",
+        "setup.py",
+        "tox.ini",
+    ];
+    let starts = ["requirements", "tsconfig", "jest.config.", "vitest.config.", "vite.config."];
+    NAMES.contains(&name) || name.ends_with(".lock") || starts.iter().any(|it| name.starts_with(it))
 }
 
 /// The innermost folder of tests around `path`.

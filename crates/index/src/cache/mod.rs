@@ -23,9 +23,13 @@ const KEPT: [(&str, usize); 3] = [("snapshot", 8), ("stamps", 32), ("links", 32)
 
 /// Labels what this very build wrote. Two builds may differ and still claim one version.
 pub(crate) static BUILD: LazyLock<Hash> = LazyLock::new(|| {
-    let binary = std::env::current_exe().and_then(fs::metadata).ok();
-    let binary = binary.map(|it| (it.len(), it.modified().ok()));
-    listing::hash_of([format!("{} {binary:?}", foreword_grammars::VERSION)])
+    // Linkers put a build id in the header, and copies of one binary share it.
+    let mut head = Vec::with_capacity(4096);
+    let size = std::env::current_exe().and_then(fs::File::open).and_then(|binary| {
+        io::Read::read_to_end(&mut io::Read::take(&binary, 4096), &mut head)?;
+        Ok(binary.metadata()?.len())
+    });
+    listing::hash_of([format!("{} {:?}", foreword_grammars::VERSION, size.ok()).as_bytes(), &head])
 });
 
 #[derive(Clone, Debug)]

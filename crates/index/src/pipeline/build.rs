@@ -21,6 +21,8 @@ pub struct Built {
     pub snapshot: Aligned,
     pub stamps: Stamps,
     pub work: Work,
+    /// Whether facts from an artifact went into it, so that no later run may rely on it.
+    pub is_foreign: bool,
     pub warnings: Vec<String>,
 }
 
@@ -92,6 +94,7 @@ impl Run<'_> {
         let parsed = files.iter().filter(|file| matches!(file.facts, Held::New(_))).count();
         Ok(Built {
             snapshot,
+            is_foreign: files.iter().any(|file| matches!(file.facts, Held::Foreign(..))),
             stamps: Stamps { snapshot: checksum, problems, ..stamps },
             work: Work { parsed, resolved: linked.resolved },
             warnings,

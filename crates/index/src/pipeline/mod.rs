@@ -123,10 +123,13 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
                 drop(old);
                 unpublished = writer.publish(options.state, bytes, checksum).err();
             }
+            (Ok(None), _) if built.is_foreign => {}
             (Ok(None), _) => saved = disk::replace(&run.snapshot_path(), |it| it.write_all(bytes)),
             (Err(error), _) => unpublished = Some(error),
         }
-        if let Err(error) = saved.and_then(|()| built.stamps.write(&run.slot("stamps"), *BUILD)) {
+        if !built.is_foreign
+            && let Err(error) = saved.and_then(|()| built.stamps.write(&run.slot("stamps"), *BUILD))
+        {
             built.warnings.push(run.cannot_save(&error));
             built.warnings.dedup();
         }

@@ -44,8 +44,11 @@ impl ImplIndex {
     pub fn new(world: &World, files: &[FileId]) -> Self {
         let has_impls =
             |file: &&FileId| world.facts(**file).defs.iter().any(|def| def.kind == Kind::Impl);
-        let file_blocks =
-            |&file: &FileId| Session::run(world, file, |session| session.file_blocks());
+        let file_blocks = |&file: &FileId| {
+            // A fault here recurs when the file is resolved, which reports it.
+            let blocks = || Session::run(world, file, |session| session.file_blocks());
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(blocks)).unwrap_or_default()
+        };
         let entries: Vec<_> =
             files.par_iter().filter(has_impls).flat_map_iter(file_blocks).collect();
         let (mut index, mut hasher) = (Self::default(), Xxh3::new());

@@ -38,8 +38,13 @@ impl WorkTree {
     /// are followed. A nested repository with no snapshot of its own is part of the outer one.
     pub fn of_file(path: &Path) -> Option<(Self, String)> {
         let real = disk::real_path(path).ok()?;
+        // Inside git, only a root has a snapshot.
+        let is_root = |folder: &Path| {
+            GitDir::of(folder).is_some()
+                || folder.ancestors().all(|above| GitDir::of(above).is_none())
+        };
         for folder in real.ancestors().skip(1) {
-            if folder.join(OWN_FOLDER).is_dir() {
+            if folder.join(OWN_FOLDER).is_dir() && is_root(folder) {
                 let tree = Self { root: folder.to_owned() };
                 return tree.name_of(&real).map(|name| (tree, name));
             }

@@ -25,6 +25,7 @@ fn an_artifact_warms_another_machine_without_entering_its_cache() {
 
     let own = index(&second, &["--rev", "HEAD"]);
     assert_eq!(own["parsed"], 3);
+    assert_eq!(index(&second, &[])["resolved"], 4, "the next run trusts none of it");
     assert_eq!(warm["content_hash"], hash(&second, &["--force"]));
 }
 
@@ -55,4 +56,15 @@ fn queries_open_an_artifact_and_refuse_a_damaged_one() {
     bytes[200] ^= 1;
     elsewhere.write("out/foreword.snapshot", bytes);
     callers().fails(2, &["damaged"]);
+}
+
+#[test]
+fn what_a_repository_ships_never_stands_in_for_its_code() {
+    let project = Project::new(SHOP);
+    for path in ["foreword.snapshot", "HEAD", "objects/a", "refs/a", "shop/.enola/foreword/a"] {
+        project.write(path, "ref: refs/heads/main\n");
+    }
+    project.write("shop/new.py", "def uncommitted(): pass\n");
+    assert!(project.run(&["find", "uncommitted", "--repo", "."]).ok().stdout.contains("new.py"));
+    assert!(project.run(&["map", "shop/stock.py"]).ok().stdout.contains("Cart.add"));
 }

@@ -22,6 +22,8 @@ const PYTHON: Dialect = Dialect {
         "from @ import C$ as Base\nclass C$(Base):\n    def m$(self): return self.m$()",
         "class C$:\n    def __init__(self): self.x = C$()\n    def m$(self): return self.x.m$()",
         "def f$(): return C$()",
+        "import fastapi\nr$ = fastapi.APIRouter(prefix='/p$')\n@r$.get('/$')\ndef f$(): pass",
+        "import @, requests\n@.r$.include_router(@.r$, prefix='/i$')\nrequests.get('/p$/$')",
         "import @\nv$ = @.C$()\n@.v$.m$()",
     ],
     roots: &[(
@@ -37,6 +39,7 @@ const RUST: Dialect = Dialect {
         "pub use crate::@::*;",
         "use crate::@::C$;\npub fn f$() -> C$ { f$().m$(); C$::m$() }",
         "pub struct C$;",
+        "impl<X> crate::@::T$ for X {}\nmacro_rules! g$ { () => {} }\nfn f$() { g$!(); }",
         "impl crate::@::C$ { pub fn m$(&self) -> Self { self.m$() } }",
         "pub trait T$ { fn m$(&self) {} }\nimpl T$ for crate::@::C$ {}",
         "pub fn f$() { app::@::f$(); }",
@@ -55,9 +58,10 @@ const RUST: Dialect = Dialect {
 };
 
 const TYPESCRIPT: Dialect = Dialect {
-    paths: &["src/@.ts", "src/@.ts", "src/@/index.ts", "src/@.js", "lib/@.ts"],
+    paths: &["src/@.ts", "src/@.ts", "src/@/index.ts", "src/@.js", "lib/@.ts", "@.d.ts"],
     lines: &[
         "export * from './@';",
+        "declare global { function f$(): C$ }\nf$().m$();",
         "import { f$ } from '~/@';\nf$().m$();",
         "import * as @ from './@.js';\nexport const f$ = () => @.f$();",
         "export function f$() { return new C$(); }",
