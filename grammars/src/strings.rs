@@ -75,7 +75,9 @@ fn looks_like_key(text: &str) -> bool {
             })
             .count();
         if run.len() >= 12
-            && (in_run * 5 >= run.len() || run.len() >= 20 && run.iter().any(u8::is_ascii_digit))
+            && (in_run * 4 >= run.len()
+                || (in_run * 5 >= run.len() || run.len() >= 20)
+                    && run.iter().any(u8::is_ascii_digit))
             || run.len() >= 32
         {
             return true;

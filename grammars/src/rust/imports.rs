@@ -90,6 +90,42 @@ impl Extractor<'_> {
         }
     }
 
+    /// A crate that is only named in paths, as in `serde_json::from_str`, is imported all the same.
+    pub(super) fn import_path_roots(&mut self) {
+        // Under a glob, such a name may be any module.
+        if self.out.bindings().iter().any(|it| it.key == Key::GLOB && it.scope == DefId::FILE) {
+            return;
+        }
+        let bound =
+            self.out.bindings().iter().filter(|binding| binding.space.contains(Space::TYPE));
+        let mut seen: rustc_hash::FxHashSet<_> =
+            bound.map(|binding| (binding.name, false)).collect();
+
+        seen.extend(
+            self.out
+                .imports()
+                .iter()
+                .map(|import| (import.package, import.flags.contains(ImportFlags::TEST))),
+        );
+        for (root, line) in std::mem::take(&mut self.roots) {
+            let Expr::Name { name, scope, .. } = self.out.expr(root) else { continue };
+            let (text, is_test) = (
+                self.out.text(name).to_owned(),
+                self.out.def(scope).flags.contains(foreword_graph::DefFlags::TEST),
+            );
+            let is_primitive = text == "str"
+                || include_str!("stubs/prelude.txt")
+                    .lines()
+                    .take(1)
+                    .any(|line| line.split(' ').any(|word| word == text));
+            if !is_primitive && !seen.contains(&(name, false)) && seen.insert((name, is_test)) {
+                self.out.scope = scope;
+                let (import, _) = self.out.import_module(&text, &text, line, ImportFlags::empty());
+                self.out.import_mut(import).expr = root;
+            }
+        }
+    }
+
     pub(super) fn child_module(&mut self, node: Node, attributes: &Attributes) {
         let Some(name) = node.field(Field::Name) else { return };
         let (line, flags) =

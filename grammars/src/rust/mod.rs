@@ -57,10 +57,12 @@ pub fn extract(text: &str) -> Option<FileFacts> {
         locals: Vec::new(),
         generics: Vec::new(),
         breaks: Vec::new(),
+        roots: Vec::new(),
         block_start: None,
         around: macros::Around::default(),
     };
     extractor.statements(syntax.root());
+    extractor.import_path_roots();
     Some(extractor.out.finish())
 }
 
@@ -74,6 +76,8 @@ struct Extractor<'s> {
     generics: Vec<(Key, DefId)>,
     /// The values that the innermost `loop` ends with.
     breaks: Vec<ExprId>,
+    /// The first segments of paths that may name a crate, each with its line.
+    roots: Vec<(ExprId, u32)>,
     /// When the innermost block began, since its items are visible from there.
     block_start: Option<Tick>,
     around: macros::Around<'s>,

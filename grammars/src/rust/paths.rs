@@ -18,6 +18,9 @@ impl Extractor<'_> {
         let Some(name) = name else { return UNKNOWN };
         let text = plain(name);
         let path = self.segment(base, text, space);
+        if base.is_none() && node.role() == Field::Path && text.starts_with(char::is_lowercase) {
+            self.roots.push((path, self.out.line(node)));
+        }
         // Modules are used through their items, and `Self` and type parameters are no symbols.
         let is_symbol = match space {
             Space::TYPE => {

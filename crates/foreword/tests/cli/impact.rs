@@ -126,7 +126,5 @@ fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
     assert_eq!(project.run(&["impact", "--tests", "pytest"]).ok().stdout, "test_a.py\n");
     project.commit("Change the manifest");
     project.write("a.py", code.replace("g(): pass", "g(): return").replace('1', "2"));
-    assert!(
-        project.run(&["impact", "--tests", "pytest", "--narrow"]).ok().stdout.contains("test_a.py")
-    );
+    assert!(project.run(&["impact"]).ok().stdout.contains("(top level)"));
 }

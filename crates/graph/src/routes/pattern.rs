@@ -6,6 +6,8 @@ pub struct Pattern<'a> {
     segments: Vec<Segment<'a>>,
     /// Whether it starts with an unknown part, such as a base URL, which may hold a prefix.
     is_open: bool,
+    /// Whether any part is unknown.
+    is_vague: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,14 +37,18 @@ impl<'a> Pattern<'a> {
             .split('/')
             .filter(|segment| !segment.is_empty())
             .map(Segment::new);
-        Self { segments: segments.collect(), is_open: known.is_some() }
+        Self {
+            segments: segments.collect(),
+            is_open: known.is_some(),
+            is_vague: path.contains(UNKNOWN_PART),
+        }
     }
 
     /// How well a request fits this route, if it does: higher is better.
     pub fn fit(&self, request: &Pattern) -> Option<usize> {
         let (route, given) = (&self.segments[..], &request.segments[..]);
-        // Segments that agree only because they are parameters prove nothing under an unknown base.
-        let proven = |score: &usize| *score >= LITERAL || !(self.is_open || request.is_open);
+        // Segments that agree only because they are parameters prove nothing beside an unknown part.
+        let proven = |score: &usize| *score >= LITERAL || !(self.is_vague || request.is_open);
         let whole = score(route, given).filter(proven).map(|score| 2 * score + 1);
         whole.or_else(|| {
             let tail = match route.len().checked_sub(given.len()) {
@@ -142,6 +148,7 @@ mod tests {
         assert!(fit("/api/carts", "{?}/carts").is_some());
         assert_eq!(fit("/api/carts", "/carts"), None);
         assert_eq!(fit("/{name}", "{?}/carts"), None);
+        assert_eq!(fit("/{?}/{?}", "/any/thing"), None);
     }
 
     #[test]
