@@ -166,3 +166,15 @@ fn a_question_sees_the_files_as_they_are_now() {
     holds(&project.says("callers shout --rev HEAD"), &["1 caller"]);
     assert_eq!(project.git(&["status", "--porcelain"]), "?? shop/loud.py");
 }
+
+#[test]
+fn a_symbol_is_named_as_its_users_name_it() {
+    let project = Project::new(&[
+        ("geo/__init__.py", "from .shapes import measure\n"),
+        ("geo/shapes.py", &format!("{SHAPES}class Tile(Square): pass\n")),
+        ("geo/other.py", "measure = 1\n"),
+    ]);
+    assert!(project.run(&["callers", "Tile.area"]).ok().stdout.starts_with("Square.area"));
+    assert!(project.run(&["callees", "geo.measure"]).ok().stdout.contains("Shape.area"));
+    project.run(&["diff", "HEAD~9"]).fails(2, &["does not go back"]);
+}

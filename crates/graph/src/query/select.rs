@@ -95,7 +95,38 @@ impl<'a> Query<'a> {
         let segments = segments(text);
         let all = self.snapshot.symbols();
         let found: Vec<_> = all.filter(|&symbol| is_named(symbol, text, &segments)).collect();
-        if found.is_empty() { self.by_export(&segments) } else { found }
+        if !found.is_empty() {
+            return found;
+        }
+        let exported = self.by_export(&segments);
+        if exported.is_empty() { self.inherited(&segments) } else { exported }
+    }
+
+    /// `Type.name`, where the nearest base or trait that has the member defines it.
+    fn inherited(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
+        let [owner @ .., name] = segments else { return Vec::new() };
+        let text = owner.join(".");
+        let mut types: Vec<_> =
+            self.snapshot.symbols().filter(|&it| is_named(it, &text, owner)).collect();
+        if types.is_empty() {
+            types = self.by_export(owner);
+        }
+        let mut seen = FxHashSet::default();
+        while !types.is_empty() {
+            let is_base = |kind| matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
+            let parts =
+                with_members(&types).into_iter().filter(|it| it.kind() == Kind::Impl).chain(types);
+            let bases = parts.flat_map(Symbol::outgoing).filter(|edge| is_base(edge.kind));
+            types = bases.map(|edge| edge.target).filter(|base| seen.insert(base.id)).collect();
+            let is_member = |it: &Symbol| {
+                it.name() == *name && it.parent().is_some_and(|owner| seen.contains(&owner.id))
+            };
+            let found: Vec<_> = with_members(&types).into_iter().filter(is_member).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
     /// A name as its users write it, such as `tokio::spawn`, skips the modules that hide the item.
@@ -120,6 +151,16 @@ impl<'a> Query<'a> {
         let is_offered = |it: &Symbol| it.visibility() == Visibility::Public && !it.is_test();
         if found.iter().any(is_offered) {
             found.retain(is_offered);
+        }
+        // Of several, the one that the package's own file imports is meant.
+        let is_index = |file: File| {
+            ["__init__.py", "index.ts", "lib.rs"].iter().any(|name| file.path().ends_with(name))
+        };
+        let is_reexported = |it: &Symbol| {
+            it.incoming().any(|edge| edge.kind == EdgeKind::Imports && is_index(edge.source.file()))
+        };
+        if found.iter().any(is_reexported) {
+            found.retain(is_reexported);
         }
         found
     }

@@ -68,13 +68,15 @@ impl Repository {
         // A clone made for CI often has a branch only as its remote's.
         let found = find(name).or_else(|| find(&format!("refs/remotes/origin/{name}")));
         let (commit, tree) = found.ok_or_else(|| {
-            let branch = name.strip_prefix("origin/").unwrap_or(name);
+            let start = name.split(['~', '^']).next().unwrap_or(name);
+let branch = start.strip_prefix("origin/").unwrap_or(start);
             let advice = if name == "HEAD" {
                 "the repository has no commits, or keeps them in a format that is not read".into()
             } else if git.is_shallow().unwrap_or_default() {
                 format!("{FETCH_HISTORY}; a missing branch needs `git fetch origin {branch}:refs/remotes/origin/{branch}`")
-            } else {
-                format!("check the name, or run `git fetch origin {branch}`")
+            } else if start != name && git.rev_parse_single(start).is_ok() {
+format!("the history of {start} does not go back that far")
+} else { format!("check the name, or run `git fetch origin {branch}`")
             };
             Error::UnknownRevision { name: name.to_owned(), advice }
         })?;
