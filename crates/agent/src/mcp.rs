@@ -27,6 +27,8 @@ pub struct Server {
     pub fetches: bool,
     /// Whether the hook has shown this id to a running session of the project in this folder.
     pub was_injected: fn(&Path, &str) -> bool,
+    /// The dataset that the session in a folder was switched to.
+    pub switched: fn(&Path) -> Option<String>,
 }
 
 struct Handler {
@@ -176,8 +178,9 @@ impl Handler {
                     .chain(subjects),
             ),
         }
+        let dataset = spec.is_memory().then(|| (self.server.switched)(&folder)).flatten();
         let text = self
-            .run(&line, &folder, &input)
+            .run(&line, &folder, &input, dataset)
             .await
             .map_err(|error| format!("cannot run foreword: {error}"))??;
         if let Some(mut shown) = self.shown.lock().ok().filter(|_| spec.is_memory()) {
@@ -194,9 +197,11 @@ impl Handler {
         line: &[String],
         folder: &Path,
         input: &str,
+        dataset: Option<String>,
     ) -> io::Result<Result<String, String>> {
         let mut command = tokio::process::Command::new(&self.server.program);
         command.args(line).current_dir(folder).kill_on_drop(true);
+        command.envs(dataset.map(|name| ("FOREWORD_DATASET", name)));
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         if let Some(mut stdin) = child.stdin.take() {

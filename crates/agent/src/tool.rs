@@ -141,6 +141,10 @@ fn exit_code(output: &str) -> Option<i64> {
 fn flatten(name: &str, value: &Value, text: &mut String) {
     let sign = if name.is_empty() { "" } else { ": " };
     match value {
+        // The redactor knows a secret by its name, which must reach the fields inside.
+        Value::Object(fields) if is_telling(name) => fields
+            .iter()
+            .for_each(|(inner, value)| flatten(&format!("{name}_{inner}"), value, text)),
         Value::Object(fields) => fields.iter().for_each(|(name, value)| flatten(name, value, text)),
         Value::Array(items) => items.iter().for_each(|item| flatten(name, item, text)),
         Value::String(string) if name == "base64" || string.is_empty() => {}
@@ -148,6 +152,11 @@ fn flatten(name: &str, value: &Value, text: &mut String) {
         Value::Null => {}
         other => text.extend([name, sign, &other.to_string(), "\n"]),
     }
+}
+
+fn is_telling(name: &str) -> bool {
+    let words = ["secret", "pass", "token", "credential", "key", "auth"];
+    name.len() <= 64 && words.iter().any(|it| name.to_lowercase().contains(it))
 }
 
 impl ToolList {

@@ -80,8 +80,9 @@ impl Memory {
         };
         let named = session_named(&settings, session).map(|id| sessions.get(id)).or_else(told);
         let is_session_certain = named.is_some();
+        // A guess at the session must not decide which dataset is written or forgotten.
+        let store = stores.store(dataset_of(&settings, named.as_ref(), dataset, &project)?);
         let session = named.or_else(|| sessions.running().into_iter().next());
-        let store = stores.store(dataset_of(&settings, session.as_ref(), dataset, &project)?);
         Ok(Self {
             home,
             tree,

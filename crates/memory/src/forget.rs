@@ -13,8 +13,8 @@ use std::borrow::Cow;
 const NOTE_WORDS: usize = 6;
 /// The same for a turn. Turns are full of stock phrases, which unrelated ones share.
 const QUOTE_WORDS: usize = 12;
-/// A turn shorter than this, such as "run the tests", is said again without being quoted.
-const MIN_TURN_WORDS: usize = 5;
+/// Text shorter than this, such as "run the tests", is said again without being quoted.
+const MIN_WORDS: usize = 5;
 /// Shorter entries, such as "yes", turn up in other text by chance.
 const MIN_QUOTE_BYTES: usize = 12;
 const MASK: &str = "[forgotten]";
@@ -41,6 +41,8 @@ pub struct Plan {
     pub related: Vec<Entry>,
     /// The journals that must be rewritten.
     journals: Vec<String>,
+    /// Those of them that hold related entries.
+    quoting: Vec<String>,
 }
 
 impl Needle {
@@ -106,7 +108,7 @@ impl Quotes {
         let words = words(&entry.text);
         let is_turn = matches!(entry.kind, Kind::Prompt | Kind::Answer);
         let length = words.len().min(if is_turn { QUOTE_WORDS } else { NOTE_WORDS });
-        if length >= if is_turn { MIN_TURN_WORDS } else { 1 } {
+        if length >= MIN_WORDS {
             self.runs[length].extend(words.windows(length).map(run));
             self.whole.entry(words[0]).or_default().push(words);
         }
@@ -179,6 +181,7 @@ impl Store {
         for listed in self.journals()? {
             let content = self.read(&listed.name)?;
             let before = plan.chosen.len() + plan.related.len();
+            let related_before = plan.related.len();
             let is_chosen = |entry: &Entry| selection.is_some_and(|it| it.chooses(entry));
             let has_remains = content.outdated.iter().any(is_chosen)
                 || content.damaged.iter().any(|it| is_remain(it, selection, quotes));
@@ -189,6 +192,7 @@ impl Store {
                     plan.related.push(entry);
                 }
             }
+            plan.quoting.extend((plan.related.len() > related_before).then(|| listed.name.clone()));
             if has_remains
                 || plan.chosen.len() + plan.related.len() > before
                 || selection.is_some_and(Selection::is_everything)
@@ -242,6 +246,19 @@ impl Plan {
 }
 
 impl Writer<'_> {
+    /// The first half of forgetting. Related entries are found only through the chosen ones, so do
+    /// this in all stores before [`Self::forget`] in any.
+    pub fn forget_related(&mut self, plan: &Plan) -> Result<()> {
+        // A chosen fix lasts only as long as the calls that it is derived from.
+        let sources: FxHashSet<_> = plan.chosen.iter().flat_map(|it| &it.from).collect();
+        let doomed: FxHashSet<_> =
+            plan.related.iter().map(|it| &it.id).filter(|id| !sources.contains(id)).collect();
+        self.discard_derived()?;
+        plan.quoting.iter().try_for_each(|name| {
+            self.rewrite(name, |content| content.entries.retain(|it| !doomed.contains(&it.id)))
+        })
+    }
+
     /// Plans afresh, so that it also takes what was captured meanwhile, and returns what went.
     /// Promote afterwards.
     pub fn forget(&mut self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Plan> {

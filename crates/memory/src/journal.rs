@@ -108,13 +108,30 @@ pub fn append(path: &Path, entries: &[Entry]) -> Result<File> {
     Ok(file)
 }
 
-/// Replaces the journal, or removes it if nothing is left.
+/// Replaces the journal, or removes it if nothing is left. An entry that is unchanged keeps its
+/// line, with any fields that a later release added.
 pub fn write(path: &Path, entries: &[Entry], damaged: &[Vec<u8>]) -> Result<()> {
     if entries.iter().all(|entry| entry.kind.is_marker()) && damaged.is_empty() {
         return disk::remove(path);
     }
+    let old = disk::read(path)?;
+    let places: FxHashMap<_, _> = entries.iter().zip(0..).map(|(it, at)| (&it.id, at)).collect();
+    let mut kept = vec![None; entries.len()];
+    for line in old.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
+        let place = |entry: Entry| {
+            places.get(&entry.id).copied().filter(|&at: &usize| entries[at] == entry)
+        };
+        if let Some(at) = decode(line).and_then(place) {
+            kept[at] = Some(line);
+        }
+    }
     let mut bytes = header();
-    entries.iter().for_each(|entry| encode(entry, &mut bytes));
+    for (entry, line) in entries.iter().zip(kept) {
+        match line {
+            Some(line) => bytes.extend(line.iter().chain(b"\n")),
+            None => encode(entry, &mut bytes),
+        }
+    }
     bytes.extend(damaged.iter().flat_map(|line| line.iter().chain(b"\n")));
     disk::replace(path, &bytes)
 }
@@ -173,5 +190,21 @@ mod tests {
         std::fs::write(&path, "foreword-journal 2\n").unwrap();
         assert!(matches!(read(&path), Err(Error::Newer(_))));
         assert!(matches!(append(&path, &[]), Err(Error::Newer(_))));
+    }
+
+    #[test]
+    fn a_rewrite_keeps_unknown_fields_of_the_entries_that_it_leaves_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.journal");
+        let [kept, changed] = ["a", "b"].map(|id| {
+            let json = format!(r#"{{"id":"{id}","text":"old","later":1}}"#);
+            format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()))
+        });
+        std::fs::write(&path, format!("foreword-journal 1\n{kept}{changed}")).unwrap();
+        let mut entries = read(&path).unwrap().entries;
+        entries[1].text = "new".into();
+        write(&path, &entries, &[]).unwrap();
+        assert!(std::fs::read_to_string(&path).unwrap().contains(&kept));
+        assert_eq!(read(&path).unwrap().entries, entries);
     }
 }

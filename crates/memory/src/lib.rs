@@ -37,7 +37,7 @@ pub use recall::{Filter, Hit};
 pub use redact::{BadPattern, Redactor};
 pub use sessions::{Session, Sessions, Told};
 pub use store::{Dataset, Store, Stores, project_id, stored_project_id};
-pub use text::{capped, one_line};
+pub use text::{capped, one_line, without_colours};
 pub use time::{BadTime, Time};
 pub use transfer::{Imported, parse_import};
 pub use view::{Freshness, View};

@@ -60,6 +60,7 @@ impl Writer<'_> {
                 id: first.id,
                 time: first.time,
                 pinned: first.pinned || note.pinned,
+                expires: first.expires.zip(note.expires).map(|(old, new)| old.max(new)),
                 ..note
             };
             journal = place;

@@ -27,7 +27,7 @@ pub fn one_line(text: &str, bytes: usize) -> String {
 }
 
 /// The text without a terminal's colour codes, which would run into the words beside them.
-pub(crate) fn without_colours(text: &str) -> String {
+pub fn without_colours(text: &str) -> String {
     let mut pieces = text.split("\u{1b}[");
     let first = pieces.next().unwrap_or_default();
     let rest = pieces.map(|piece| {

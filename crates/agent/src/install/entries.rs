@@ -16,10 +16,13 @@ pub enum Scope {
 /// The hook gives up by itself after one second.
 const TIMEOUT_SECONDS: u32 = 3;
 /// Codex passes a server only the variables that are named.
-const PASSED: [&str; 7] = [
+const PASSED: [&str; 10] = [
     "FOREWORD_HOME",
     "FOREWORD_DATASET",
     "FOREWORD_SESSION_ID",
+    "COGNEE_SESSION_ID",
+    "FOREWORD_CAPTURE_REDACT_PATTERNS",
+    "COGNEE_CAPTURE_REDACT_PATTERNS",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
     "XDG_STATE_HOME",
@@ -54,13 +57,7 @@ pub fn skills() -> [(String, String); 8] {
 
 /// Each event with its entry. Codex asks the user again when an entry changes, so these stay fixed.
 pub fn hooks(agent: Agent, scope: Scope, program: &Path) -> Vec<(&'static str, Value)> {
-    let command = match scope {
-        Scope::User => format!("{} hook --agent {agent}", quoted(program)),
-        // For one who lacks the binary, this reads the event and does nothing.
-        _ => format!(
-            "if command -v foreword >/dev/null; then foreword hook --agent {agent} --scope {scope}; else cat >/dev/null; fi"
-        ),
-    };
+    let command = hook_command(agent, scope, program);
     let mut events =
         vec!["SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"];
     events.extend((agent == Agent::Claude).then_some("PostToolUseFailure"));
@@ -82,16 +79,47 @@ pub fn hooks(agent: Agent, scope: Scope, program: &Path) -> Vec<(&'static str, V
     events.into_iter().map(entry).collect()
 }
 
-/// The program that a handler runs, if `install` wrote the handler.
+fn hook_command(agent: Agent, scope: Scope, program: &Path) -> String {
+    match scope {
+        Scope::User => format!("{} hook --agent {agent}", quoted(program)),
+        // For one who lacks the binary, this reads the event and does nothing.
+        _ => format!(
+            "if command -v foreword >/dev/null; then foreword hook --agent {agent} --scope {scope}; else cat >/dev/null; fi"
+        ),
+    }
+}
+
+/// The program, if a handler runs foreword's hook. The user may have written or changed it.
 pub fn hook_program(handler: &Value) -> Option<String> {
-    let command = handler["command"].as_str()?;
-    let is_ours = |simple: &crate::shell::Simple| {
-        let words: Vec<_> = simple.words.iter().map(String::as_str).collect();
-        matches!(words[..], [_, "hook", "--agent", "claude" | "codex"] if simple.program().contains("foreword"))
-            || matches!(words[..], ["then", "foreword", "hook", "--agent", _, "--scope", "project"])
+    let program = |simple: crate::shell::Simple| {
+        let is_hook =
+            |pair: &&[String]| file_name(&pair[0]).contains("foreword") && pair[1] == "hook";
+        let found = simple.words.windows(2).find(is_hook)?;
+        // A copy of the plugin's hook would give way to itself.
+        simple.words.last().is_some_and(|it| it != "plugin").then(|| found[0].clone())
     };
-    let found = crate::shell::commands(command).into_iter().find(is_ours)?;
-    found.words.into_iter().find(|word| word != "then")
+    crate::shell::commands(handler["command"].as_str()?).into_iter().find_map(program)
+}
+
+/// Whether the command is just as `install` writes it. Any other is the user's.
+pub fn is_own_hook(handler: &Value) -> bool {
+    hook_program(handler).filter(|it| is_foreword(it)).is_some_and(|program| {
+        let mut places =
+            Agent::ALL.into_iter().flat_map(|it| [(it, Scope::User), (it, Scope::Project)]);
+        places.any(|(agent, scope)| {
+            handler["command"] == hook_command(agent, scope, Path::new(&program))
+        })
+    })
+}
+
+/// Whether it names this program, wherever that was, and not a wrapper around it.
+pub fn is_foreword(program: &str) -> bool {
+    let is_own = |own: std::path::PathBuf| file_name(&own.to_string_lossy()) == file_name(program);
+    file_name(program) == "foreword" || std::env::current_exe().is_ok_and(is_own)
+}
+
+fn file_name(program: &str) -> &str {
+    program.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe")
 }
 
 pub fn server(program: &Path) -> Value {
@@ -100,7 +128,9 @@ pub fn server(program: &Path) -> Value {
 
 /// An entry that the user has added to is theirs.
 pub fn is_server(entry: &Value) -> bool {
-    entry["command"].as_str().is_some_and(|program| *entry == server(Path::new(program)))
+    entry["command"]
+        .as_str()
+        .is_some_and(|program| is_foreword(program) && *entry == server(Path::new(program)))
 }
 
 pub fn server_table(program: &Path) -> String {
@@ -115,7 +145,9 @@ pub fn status_line(program: &Path) -> Value {
 
 pub fn is_status_line(entry: &Value) -> bool {
     let commands = crate::shell::commands(entry["command"].as_str().unwrap_or_default());
-    matches!(&commands[..], [only] if only.program().contains("foreword") && only.words[1..] == ["statusline"])
+    commands.first().and_then(|it| it.words.first()).is_some_and(|program| {
+        is_foreword(program) && entry["command"] == status_line(Path::new(program))["command"]
+    })
 }
 
 /// As one word of a shell command.
@@ -151,6 +183,7 @@ mod tests {
         let program = Path::new("/opt/it's $a b=c/foreword");
         let (_, entry) = &hooks(Agent::Codex, Scope::User, program)[0];
         assert_eq!(hook_program(&entry["hooks"][0]).as_deref(), program.to_str());
+        assert!(is_own_hook(&entry["hooks"][0]));
         assert!(is_status_line(&status_line(program)));
         assert!(!is_status_line(&json!({"command": "foreword statusline; date"})));
     }

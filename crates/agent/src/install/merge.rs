@@ -49,8 +49,11 @@ pub fn add(json: &mut Json, wanted: &Wanted, blanks: &mut Blanks) -> Result<(), 
         Ok(())
     };
     for (event, entry) in &wanted.hooks {
-        match handlers(&before, event).first() {
-            None => push(json, &["hooks", event], None, entry)?,
+        match own_handlers(&before, event).first() {
+            None if handlers(&before, event).is_empty() => {
+                push(json, &["hooks", event], None, entry)?
+            }
+            None => {}
             // Only the command is renewed, so a timeout that the user has changed stays.
             Some((group, place)) => {
                 let command = &entry["hooks"][0]["command"];
@@ -95,7 +98,7 @@ pub fn remove(json: &mut Json, wanted: &Wanted, blanks: &Blanks) {
     }
     let events = before["hooks"].as_object().filter(|_| !wanted.hooks.is_empty());
     for event in events.into_iter().flat_map(|events| events.keys()) {
-        while let Some((group, place)) = handlers(&json.value(), event).pop() {
+        while let Some((group, place)) = own_handlers(&json.value(), event).pop() {
             let is_alone = json.value()["hooks"][event][group]["hooks"][1].is_null();
             let path = ["hooks", event, &group.to_string(), "hooks", &place.to_string()];
             prune(json, &path[..if is_alone { 3 } else { 5 }], blanks);
@@ -113,7 +116,7 @@ fn prune(json: &mut Json, path: &[&str], blanks: &Blanks) {
     }
 }
 
-/// The group and the place in it of each of foreword's handlers for an event.
+/// The group and the place in it of each handler that runs foreword for an event.
 pub fn handlers(settings: &Value, event: &str) -> Vec<(usize, usize)> {
     fn items(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
         list.as_array().into_iter().flatten().enumerate()
@@ -125,12 +128,28 @@ pub fn handlers(settings: &Value, event: &str) -> Vec<(usize, usize)> {
         .collect()
 }
 
+/// Those of them that the user has not made their own.
+fn own_handlers(settings: &Value, event: &str) -> Vec<(usize, usize)> {
+    let mut all = handlers(settings, event);
+    all.retain(|&(group, place)| {
+        entries::is_own_hook(&settings["hooks"][event][group]["hooks"][place])
+    });
+    all
+}
+
 /// Codex's `config.toml` with `table` as foreword's server, or without one.
 pub fn with_table(text: &str, table: Option<&str>) -> Result<String, String> {
     let parse =
         |text: &str| text.parse::<toml::Table>().map_err(|error| error.message().to_owned());
     let server = |all: &toml::Table| all.get("mcp_servers")?.get("foreword").cloned();
     let (before, end) = (parse(text)?, if text.contains("\r\n") { "\r\n" } else { "\n" });
+    let is_wrapped = |server: toml::Value| {
+        !server.get("command").and_then(toml::Value::as_str).is_some_and(entries::is_foreword)
+            || server.get("args") != Some(&vec!["mcp"].into())
+    };
+    if server(&before).is_some_and(is_wrapped) {
+        return Ok(text.to_owned());
+    }
     let table = table.map(|table| table.replace('\n', end));
     let changed = match (text.find(TOML_HEADER), &table) {
         (None, Some(table)) if server(&before).is_none() => {

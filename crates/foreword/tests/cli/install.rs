@@ -231,3 +231,51 @@ fn doctor_gives_the_fix_for_each_problem() {
     project.says("install claude");
     assert_eq!(project.run(&["doctor", "--json"]).ok().json()["ok"], true);
 }
+
+#[test]
+fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
+    let project = Project::plain(&[]);
+    project.says("install codex");
+    let config = read(&project, ".codex/config.toml");
+    holds(&config, &["FOREWORD_CAPTURE_REDACT_PATTERNS", "COGNEE_CAPTURE_REDACT_PATTERNS"]);
+    let command = config.lines().find(|it| it.starts_with("command = ")).unwrap();
+    let config = config.replace(command, "command = 'foreword-wrapper'");
+    let hook = |command| json!([{"hooks": [{"type": "command", "command": command}]}]);
+    let settings = json!({
+        "hooks": {
+            "Stop": hook("FOREWORD_CAPTURE=false foreword hook --agent claude"),
+            "PreToolUse": hook("my-audit; foreword hook --agent claude"),
+            "SessionEnd": hook("nice foreword hook --agent claude"),
+        },
+        "statusLine": {"type": "command", "command": "NO_COLOR=1 foreword statusline"},
+    });
+    let server = json!({"type": "stdio", "command": "/bin/wrapper", "args": ["mcp"]});
+    let own = [
+        (CLAUDE, settings.to_string()),
+        (".claude.json", json!({"mcpServers": {"foreword": server}}).to_string()),
+        (".codex/config.toml", config),
+    ];
+    own.iter().for_each(|(path, text)| project.write(project.home.join(path), text));
+    project.says("install");
+    assert_eq!(read(&project, CLAUDE).matches("hook --agent claude").count(), 9);
+    project.says("uninstall");
+    own.iter().for_each(|(path, text)| assert_eq!(read(&project, path), *text));
+}
+
+#[cfg(unix)]
+#[test]
+fn purge_spares_memory_and_settings_that_share_a_folder_with_the_rest() {
+    let project = shop();
+    let shared = project.home.join("all");
+    project.write(shared.join("foreword/config.toml"), "");
+    let run = |args: &[&str]| {
+        let folders =
+            ["CONFIG", "DATA", "STATE", "CACHE"].map(|it| (format!("XDG_{it}_HOME"), &shared));
+        Run::of(project.command(args).env_remove("FOREWORD_HOME").envs(folders)).ok().stdout
+    };
+    run(&["remember", "alpha beta"]);
+    run(&["uninstall", "--purge", "--yes"]);
+    holds(&run(&["recall", "alpha"]), &["alpha beta"]);
+    run(&["uninstall", "--purge", "--memory", "--yes"]);
+    assert_eq!(files(&shared), [shared.join("foreword/config.toml")]);
+}

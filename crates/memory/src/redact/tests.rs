@@ -54,6 +54,35 @@ fn secrets_are_masked_and_their_surroundings_kept() {
     }
 }
 
+/// Here `§` marks both ends of the secret.
+#[test]
+fn secrets_are_found_in_settings_files_and_commands() {
+    for text in [
+        "Server=x;User=sa;Password=§SuperSecret§;",
+        "Password=§SuperSecret§;",
+        "password: §my.secret.word§",
+        "password: §correct horse battery§ # old\nuser: me",
+        "SECRET_KEY_PROD=§swordfish§",
+        "DB_PASSWORD_2=§swordfish§",
+        "DB_PASSWORD_REPLICA=§swordfish§",
+        "dbPasswordReplica: '§Hunter22x§'",
+        "API_KEYS=§swordfish§",
+        "DBPASS=§swordfish§",
+        "  pass: §swordfish§",
+        r#"{"auth": "§dXNlcjpIdW50ZXIyMng=§"}"#,
+        "a:\n  secret: |\n    §one\n    two§\n  user: me",
+        "- name: DB_PASSWORD\n  value: §swordfish§\n- name: HOST\n  value: db",
+        r#"{"name": "API_TOKEN", "value": "§swordfish§"}"#,
+        "aws configure set aws_secret_access_key §swordfish§ --profile a",
+        "redis-cli -h db -a §swordfish§ ping",
+    ] {
+        let parts: Vec<_> = text.split('§').collect();
+        let masked = format!("{}[redacted:credential]{}", parts[0], parts[2]);
+        assert_eq!(redact(&parts.concat()), masked);
+        assert_eq!(redact(&masked), masked, "masking twice changes nothing");
+    }
+}
+
 #[test]
 fn hashes_ids_and_code_stay_readable() {
     for text in [
@@ -76,6 +105,15 @@ fn hashes_ids_and_code_stay_readable() {
         "http://localhost:8080/users/@me ssh://git@example.com/a.git",
         "PWD=/home/me mkdir -p src",
         "Token::Secret => 1",
+        "--- PASS: TestTotal2 (0.00s)",
+        "all tests pass: cargo test",
+        "PASSWORD_FILE=run/db PASSWORD_MIN_LENGTH=12 MAX_TOKENS=4096",
+        "password_label = 'Your password'",
+        "password: user.password",
+        "password: form.value,",
+        "auth: required\nsecrets: inherit",
+        "auth = HTTPBasicAuth(user, word)",
+        "ls -a src",
     ] {
         assert_eq!(redact(text), text);
     }
@@ -92,7 +130,7 @@ fn the_users_patterns_apply_and_a_bad_one_is_not_quoted() {
 #[test]
 fn no_mix_of_fragments_panics() {
     let parts = "password|token|-p|-u|curl |mysql |Bearer |Cookie|=|:| |\"|'|\\|n|é|語|://|@|<|>|\
-                 </|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|abc12345| is ";
+                 </|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|abc12345| is |_2|value|name|pass";
     let parts: Vec<_> = parts.split('|').collect();
     let mut seed = 7u64;
     for _ in 0..20_000 {

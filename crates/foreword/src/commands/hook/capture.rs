@@ -7,7 +7,7 @@ use foreword_grammars::content_hash;
 use foreword_index::Filter;
 use foreword_memory::{
     Anchor, Call, Entry, Kind, Redactor, capped, error_in, error_of_failure, one_line,
-    without_injected,
+    without_colours, without_injected,
 };
 use std::path::Path;
 
@@ -17,6 +17,7 @@ const OUTPUT_BYTES: usize = 2000;
 /// The file can be read again.
 const READ_BYTES: usize = 300;
 const GIST_BYTES: usize = 70;
+const MAX_NAME_BYTES: usize = 200;
 const MAX_ANCHORS: usize = 16;
 /// A larger file is anchored by its path alone.
 const MAX_HASHED_BYTES: u64 = 2 << 20;
@@ -128,15 +129,30 @@ impl<'a> Policy<'a> {
             || follow && root.join(path).canonicalize().is_ok_and(|real| is_listed(&real))
     }
 
-    /// A search through a folder prints lines of its sensitive files, each after the file's name.
+    /// A search through a folder prints lines of its sensitive files, each after the file's name,
+    /// and a diff prints them under it.
     fn without_sensitive_lines(&self, output: &str) -> String {
-        let is_private = |line: &&str| {
-            let name = line.trim_start_matches("content: ").split_once(':').map(|it| it.0);
-            name.is_some_and(|name| {
-                name.len() < 200 && !name.contains(' ') && self.is_private(Path::new(name), false)
-            })
+        let is_private = |name: &str| self.is_private(Path::new(name), false);
+        let is_found = |line: &str| {
+            let line = line.trim_start_matches("content: ");
+            let head = &line[..line.floor_char_boundary(MAX_NAME_BYTES)];
+            let head = head.split_inclusive([' ', ':']).next().unwrap_or_default();
+            // A match has `:` after the name, and a line of context has `-`.
+            head.match_indices([':', '-']).any(|(at, _)| at > 0 && is_private(&head[..at]))
         };
-        output.split_inclusive('\n').filter(|line| !is_private(line)).collect()
+        let mut is_in_private_diff = false;
+        let is_kept = |line: &&str| {
+            if let Some(names) = line.strip_prefix("diff -") {
+                let mut names = names.split_whitespace().map(|it| it.trim_matches('"'));
+                is_in_private_diff = names.any(|it| {
+                    is_private(it.strip_prefix("a/").or(it.strip_prefix("b/")).unwrap_or(it))
+                });
+            } else if line.starts_with("commit ") {
+                is_in_private_diff = false;
+            }
+            !is_in_private_diff && !is_found(line)
+        };
+        without_colours(output).split_inclusive('\n').filter(is_kept).collect()
     }
 
     fn anchor(&self, path: &Path, is_edited: bool) -> Option<Anchor> {
@@ -158,7 +174,7 @@ fn gist(old: &str, new: &str) -> String {
         text.lines()
             .map(str::trim)
             .find(|line| !line.is_empty() && !other.contains(line))
-            .map(|it| one_line(it, GIST_BYTES))
+            .map(whole_words)
     };
     match (only_in(old, new), only_in(new, old)) {
         (Some(old), Some(new)) => format!("`{old}` → `{new}`"),
@@ -166,4 +182,15 @@ fn gist(old: &str, new: &str) -> String {
         (Some(old), None) => format!("removed `{old}`"),
         (None, None) => String::new(),
     }
+}
+
+/// The start of a line. It keeps no part of a word, since `forget` would not find half a secret.
+fn whole_words(line: &str) -> String {
+    let line = one_line(line, 4 * GIST_BYTES);
+    if line.len() <= GIST_BYTES {
+        return line;
+    }
+    let head = &line[..line.floor_char_boundary(GIST_BYTES + 1)];
+    let end = head.rfind(' ').or_else(|| head.find(['(', '"', '\'', '=']));
+    format!("{}…", &head[..end.unwrap_or(0)])
 }

@@ -8,6 +8,7 @@ use crate::summary::printable;
 use anyhow::{Context, Result};
 use foreword_index::WorkTree;
 use std::fs;
+use std::path::Path;
 
 pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
     let mut paths: Vec<_> =
@@ -16,8 +17,10 @@ pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
     // Another agent or project may still be installed.
     paths.extend(state.filter(|path| *path != records(home)));
     paths.push(home.cache.clone());
+    // The XDG variables may name one folder for several of these.
+    paths.retain(|path| !holds(path, &home.memory));
     paths.extend(args.memory.then(|| home.memory.clone()));
-    paths.retain(|path| path.exists());
+    paths.retain(|path| path.exists() && !holds(path, &home.config));
     let list: String =
         paths.iter().map(|it| format!("\n  {}", printable(&it.display().to_string()))).collect();
     output::print(&format!(
@@ -43,4 +46,11 @@ pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
         path.parent().filter(|it| it.ends_with(".enola")).map(fs::remove_dir);
     }
     output::print("Purged.")
+}
+
+/// Whether removing `path` would take `kept` with it, as it is named or behind a link.
+fn holds(path: &Path, kept: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    kept.exists()
+        && kept.ancestors().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(&path)))
 }

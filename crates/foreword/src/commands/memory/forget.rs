@@ -7,6 +7,7 @@ use crate::output;
 use anyhow::{Context, Result, bail, ensure};
 use foreword_memory::{Dataset, Entry, Error, Needle, Plan, Quotes, Selection, Store, one_line};
 use serde_json::json;
+use std::collections::{BTreeSet, HashSet};
 use std::io::IsTerminal;
 use std::path::Path;
 
@@ -53,8 +54,8 @@ pub struct Args {
 }
 
 /// The stores to go through, each with whether the selection applies in it. In the others, only
-/// what quotes the chosen entries goes.
-type Reach = Vec<(Store, bool)>;
+/// what quotes the chosen entries goes. Each comes with what would go there.
+type Reach = Vec<(Store, bool, Plan)>;
 
 pub fn run(args: Args) -> Result<Outcome> {
     let is_narrowed = !args.ids.is_empty()
@@ -75,7 +76,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let searched = match args.all_projects {
         true => memory.stores.all()?,
-        false if is_narrowed && args.scope.dataset.is_none() => memory.visible(),
+        false if is_narrowed && args.scope.dataset.is_none() => {
+            within_sight(&memory, args.scope.global)?
+        }
         false => vec![memory.store.clone()],
     };
     let mut quotes = Quotes::default();
@@ -92,7 +95,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let (verb, done) =
         if args.mask { ("mask the text in", "Masked the text in") } else { ("forget", "Forgot") };
-    let listing = format!("This will {verb} {}:\n{}", count(&plan), lines(&plan, shown));
+    let listing =
+        format!("This will {verb} {}{}:\n{}", count(&plan), datasets(&reach), lines(&plan, shown));
     if args.dry_run {
         let [chosen, related] =
             [&plan.chosen, &plan.related].map(|it| it.iter().map(shown).collect::<Vec<_>>());
@@ -115,12 +119,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     memory.stores.remove_pages()?;
     let mut gone = Plan::default();
-    for (store, is_searched) in reach.iter().filter(|(store, _)| store.exists()) {
+    // The chosen entries go last, so that an interrupted run can be repeated.
+    for (store, _, plan) in reach.iter().filter(|(_, _, plan)| !plan.related.is_empty()) {
+        store.writer()?.forget_related(plan)?;
+    }
+    for (store, is_searched, first) in reach.into_iter().filter(|(store, ..)| store.exists()) {
         let mut writer = store.writer()?;
         let plan = writer.forget(is_searched.then_some(&selection), &quotes)?;
         promote(&mut writer);
         gone.chosen.extend(plan.chosen);
-        gone.related.extend(plan.related);
+        let counted: HashSet<_> = first.related.iter().map(|it| it.id.clone()).collect();
+        gone.related.extend(first.related);
+        gone.related.extend(plan.related.into_iter().filter(|it| !counted.contains(&it.id)));
     }
     selection.matching.as_ref().map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
     match (args.json, gone.chosen.len()) {
@@ -131,6 +141,16 @@ pub fn run(args: Args) -> Result<Outcome> {
         (false, _) => output::print(&format!("{done} {}.\n{OUT_OF_REACH}", count(&gone))),
     }?;
     Ok(Outcome::Success)
+}
+
+/// What recall sees, and the dataset that this session wrote to before it was switched.
+fn within_sight(memory: &Memory, is_global: bool) -> Result<Vec<Store>> {
+    let mut stores = memory.visible();
+    let left = Dataset::named(&memory.settings.dataset, &memory.project)?;
+    if !is_global && stores.iter().all(|it| it.dataset != left) {
+        stores.push(memory.stores.store(left));
+    }
+    Ok(stores)
 }
 
 fn needle(text: &str) -> Result<Needle> {
@@ -155,18 +175,25 @@ fn plan(
     }
     let mut others = if is_global { memory.stores.all()? } else { Vec::new() };
     others.retain(|other| searched.iter().all(|it| it.dataset != other.dataset));
-    let reach: Reach = searched
-        .into_iter()
-        .map(|it| (it, true))
-        .chain(others.into_iter().map(|it| (it, false)))
-        .collect();
-    let mut all = Plan::default();
-    for (store, is_searched) in &reach {
+    let stores = searched.into_iter().map(|it| (it, true));
+    let (mut reach, mut all) = (Reach::new(), Plan::default());
+    for (store, is_searched) in stores.chain(others.into_iter().map(|it| (it, false))) {
         let plan = store.plan(is_searched.then_some(selection), quotes)?;
-        all.chosen.extend(plan.chosen);
-        all.related.extend(plan.related);
+        all.chosen.extend_from_slice(&plan.chosen);
+        all.related.extend_from_slice(&plan.related);
+        reach.push((store, is_searched, plan));
     }
     Ok((reach, all))
+}
+
+fn datasets(reach: &Reach) -> String {
+    let touched = reach.iter().filter(|(_, _, it)| it.chosen.len() + it.related.len() > 0);
+    let names: BTreeSet<_> = touched.map(|(store, ..)| store.dataset.name()).collect();
+    match &Vec::from_iter(names)[..] {
+        [] => String::new(),
+        [name] => format!(" in the dataset {name}"),
+        names => format!(" in the datasets {}", names.join(", ")),
+    }
 }
 
 fn count(plan: &Plan) -> String {

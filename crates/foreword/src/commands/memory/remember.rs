@@ -49,7 +49,11 @@ pub struct Args {
 }
 
 fn parse_deadline(text: &str) -> Result<Time, &'static str> {
-    Time::deadline(text).or(Err("give a span such as 12h or 7d, or a date such as 2026-03-14"))
+    match Time::deadline(text) {
+        Ok(time) if time > Time::now() => Ok(time),
+        Ok(_) => Err("that is in the past; give a later date, or a span such as 7d"),
+        Err(_) => Err("give a span such as 12h or 7d, or a date such as 2026-03-14"),
+    }
 }
 
 pub fn run(args: Args) -> Result<Outcome> {

@@ -174,3 +174,22 @@ fn raw_captures_expire_by_size_while_notes_and_fixes_stay() {
     holds(&kept, &["an early note", "It passed after editing shop/cart.py"]);
     assert!(project.files_with("an early prompt").is_empty());
 }
+
+#[test]
+fn context_lines_diffs_and_nested_fields_give_no_secret_away() {
+    let project = shop();
+    let agent = project.agent("one");
+    agent.passes("grep -rn -C1 HOST .", "./my-app/.env-2-SMTP=unwanted\nmy-app/a.py-2-first");
+    agent.passes(
+        "git diff",
+        "diff --git a/prod.env b/prod.env\n+SMTP=unwanted\ndiff --git a/a.py b/a.py\n+second",
+    );
+    let input = json!({"secret": {"value": "unwanted"}, "env": [{"name": "DB_PASSWORD", "value": "unwanted"}]});
+    agent.send(
+        "PostToolUse",
+        json!({"tool_name": "mcp__a__b", "tool_input": input, "tool_response": "third"}),
+    );
+    let export = project.says("memory export");
+    holds(&export, &["first", "second", "third"]);
+    lacks(&export, &["unwanted"]);
+}

@@ -138,3 +138,62 @@ fn a_stock_phrase_is_no_quotation() {
     project.agent("two").turn("run the tests", &format!("They all pass. {closing}"));
     holds(&project.says("forget --session one --yes"), &["Forgot 2 memories."]);
 }
+
+#[test]
+fn a_switch_holds_only_for_its_session_which_also_reaches_what_it_left() {
+    let project = shop();
+    project.remember("alpha precious", &["--dataset", "team"]);
+    project.remember("alpha junk", &["--dataset", "scratch"]);
+    project.agent("one").prompt(&format!("the customer is {SECRET}"));
+    project.says("memory use team");
+    let forget = |args: &[&str], name, value| {
+        Run::of(project.command(&[&["forget", "--yes"], args].concat()).env(name, value))
+            .ok()
+            .stderr
+    };
+    holds(&forget(&["--all"], "FOREWORD_DATASET", "scratch"), &["in the dataset scratch", "junk"]);
+    assert_eq!(project.recall(&["alpha", "--dataset", "team"]), ["alpha precious"]);
+    let listed = forget(&["--matching", SECRET], "CLAUDE_CODE_SESSION_ID", "one");
+    holds(&listed, &["in the dataset project"]);
+    assert!(project.files_with(SECRET).is_empty());
+}
+
+#[test]
+fn a_forget_that_stopped_halfway_can_be_repeated() {
+    let project = shop();
+    let note = format!("the staging database lives on {SECRET} behind the vpn");
+    let id = project.remember(&note, &[]);
+    project.agent("one").turn("Where is it?", &format!("As noted, {note}."));
+    // Without this lock a session's journal cannot be rewritten.
+    let lock = project.store().join("append.lock");
+    fs::remove_file(&lock).unwrap();
+    fs::create_dir(&lock).unwrap();
+    project.run(&["forget", &id, "--yes"]).fails(2, &["append.lock"]);
+    fs::remove_dir(&lock).unwrap();
+    project.says(&format!("forget {id} --yes"));
+    assert!(project.files_with(SECRET).is_empty());
+}
+
+#[test]
+fn a_short_note_takes_no_turn_with_it() {
+    let project = shop();
+    let id = project.remember("deployment notes", &[]);
+    project.agent("one").turn("Write the deployment notes", "I wrote the deployment notes.");
+    holds(&project.says(&format!("forget {id} --yes")), &["Forgot 1 memory."]);
+}
+
+#[test]
+fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
+    let (project, secret) = (shop(), SECRET.repeat(4));
+    let agent = project.agent("one");
+    agent.fails("make", "error: no rule");
+    agent.edit(
+        "shop/cart.py",
+        "LIMIT = 10",
+        &format!("client = connect(host, region, '{secret}')"),
+    );
+    agent.passes("make", "");
+    project.says("sync");
+    project.says(&format!("forget --matching {secret} --mask --yes"));
+    assert!(project.files_with("quokka7").is_empty());
+}

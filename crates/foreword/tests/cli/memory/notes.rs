@@ -29,7 +29,12 @@ fn what_is_superseded_or_expired_shows_only_as_of_then() {
     );
     project.says("memory import old.jsonl");
     project.remember("The queue is Kafka", &["--replaces", "old"]);
-    project.remember("The queue is frozen", &["--expires", "2021-01-01"]);
+    project.run(&["remember", "a b", "--expires", "2021-01-01"]).fails(2, &["in the past"]);
+    project.write(
+        "lapsed.jsonl",
+        r#"{"text": "The queue is frozen", "time": "2020-06-01", "expires": "2021-01-01"}"#,
+    );
+    project.says("memory import lapsed.jsonl");
     assert_eq!(project.recall(&["queue", "--tag", "mq"]), ["The queue is Kafka"]);
     assert_eq!(project.recall(&["queue"]), ["The queue is Kafka"]);
     assert_eq!(project.recall(&["queue", "--as-of", "2020-01-05"]), ["The queue is RabbitMQ"]);
@@ -125,4 +130,15 @@ fn a_query_that_names_a_symbol_reaches_the_code_graph() {
     project.write("shop/web.py", app);
     holds(&project.recall(&["what serves /carts/7?"])[0], &["GET /carts/<id> → function view"]);
     assert!(project.recall(&["who will pay for the load"]).is_empty());
+}
+
+#[test]
+fn a_repeat_does_not_shorten_a_notes_life() {
+    let project = shop();
+    project.remember("use pnpm", &[]);
+    project.remember("use pnpm", &["--expires", "1h"]);
+    lacks(&project.says("memory export"), &["expires"]);
+    project.remember("use uv", &["--expires", "2999-01-01"]);
+    project.remember("use uv", &["--expires", "1h"]);
+    holds(&project.says("memory export"), &["2999-01-01"]);
 }

@@ -122,7 +122,8 @@ fn a_running_session_switches_its_dataset() {
     agent.prompt("alpha before");
     project.says("memory use client");
     agent.prompt("alpha after");
-    assert_eq!(project.recall(&["alpha"]), ["alpha after"]);
+    assert_eq!(project.recall(&["alpha", "--dataset", "client"]), ["alpha after"]);
+    assert_eq!(project.recall(&["alpha"]), ["alpha before"]);
     agent.end();
     assert_eq!(project.recall(&["alpha"]), ["alpha before"]);
 }
