@@ -39,7 +39,7 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
 fn without_query(text: &str) -> &str {
     let starts_query = |&(at, _): &(usize, &str)| {
         !text[..at].ends_with('(')
-            && !matches!(text[at + 1..].as_bytes(), [] | [b'$'] | [b'/' | b')' | b'(' | b'}', ..])
+            && !matches!(&text.as_bytes()[at + 1..], [] | [b'$'] | [b'/' | b')' | b'(' | b'}', ..])
     };
     text.match_indices('?').find(starts_query).map_or(text, |(at, _)| &text[..=at])
 }

@@ -255,7 +255,9 @@ fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
     // Connection strings and queries hold no code.
     let is_setting = separator == "="
         && !value.contains(['(', '['])
-        && (before.ends_with(['?', '&', ';']) || name.starts_with(char::is_uppercase));
+        && (before.ends_with(['?', '&', ';'])
+            || name.starts_with(char::is_uppercase)
+                && (value.contains(';') || value.starts_with(char::is_uppercase)));
     let core = value.trim_end_matches([',', ';', ')', '}', '.', ':']);
     let is_listed = value.len() > core.len() && !value.ends_with('.');
     if core.starts_with(['-', '(', '[', '{', '&', '|', '>', '/', '~']) && !has_digit(core)

@@ -114,6 +114,7 @@ fn hashes_ids_and_code_stay_readable() {
         "auth: required\nsecrets: inherit",
         "auth = HTTPBasicAuth(user, word)",
         "ls -a src",
+        "list(NextToken=next_token)",
     ] {
         assert_eq!(redact(text), text);
     }
