@@ -28,6 +28,7 @@ CASES = [
     ("PHP", "twig", ".php"),
     ("Kotlin", "expo-modules-core", ".kt"),
     ("Swift", "expo-modules-core", ".swift"),
+    ("Lua", "luarocks", ".lua"),
     ("Sh", "dracut", ".sh"),
 ]
 FUNCTIONS = {"func", "function", "method", "methodSpec", "singletonMethod"}

@@ -1,11 +1,11 @@
 //! Vue, Svelte and Astro files, whose scripts go through the TypeScript extractor.
 
-use crate::Language;
+use crate::{Language, Strings};
 use foreword_graph::facts::FileFacts;
 use std::ops::Range;
 
 /// All else is blanked out, so that each script keeps its lines.
-pub fn extract(text: &str, language: Language) -> Option<FileFacts> {
+pub fn extract(text: &str, language: Language, strings: Strings) -> Option<FileFacts> {
     let mut blank: Vec<_> = text.bytes().map(|it| if it == b'\n' { it } else { b' ' }).collect();
     let front = front_matter(text).filter(|_| language == Language::Astro);
     let mut dialect = Language::TypeScript;
@@ -16,7 +16,10 @@ pub fn extract(text: &str, language: Language) -> Option<FileFacts> {
         }
         blank[code.clone()].copy_from_slice(&text.as_bytes()[code]);
     }
-    dialect.extract(&String::from_utf8(blank).expect("scripts begin and end between characters"))
+    dialect.extract(
+        &String::from_utf8(blank).expect("scripts begin and end between characters"),
+        strings,
+    )
 }
 
 fn front_matter(text: &str) -> Option<Range<usize>> {

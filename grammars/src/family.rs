@@ -13,6 +13,8 @@ pub struct Family {
     pub locator: for<'a> fn(Project<'a>, &mut Problems) -> Box<dyn Locator + 'a>,
     /// Whether a file of this name, without its folder, holds tests.
     pub is_test_file: fn(&str) -> bool,
+    /// Whether a file of this name offers to others what it imports from the repository.
+    pub exports_imports: fn(&str) -> bool,
     /// The wrappers and containers of its libraries, declared in the language itself, each with
     /// the packages that it describes. The first holds the built-in names.
     pub stubs: &'static [(&'static [&'static str], &'static str)],
@@ -23,8 +25,6 @@ pub struct Family {
     /// A function sees the names around it as they are when it runs, and an assignment anywhere
     /// in it makes a name local.
     pub binds_late: bool,
-    /// A call of a module variable that only renames a function is a call of that function.
-    pub follows_variables: bool,
     /// A variable has the type of its latest value, even if it declares a wider one.
     pub narrows_assignments: bool,
     /// Declarations of one name add up to one thing, as an interface and a namespace do.
@@ -86,12 +86,12 @@ impl Family {
     pub(crate) const PLAIN: Self = Self {
         locator: |_, _| Box::new(NoModules),
         is_test_file: |_| false,
+        exports_imports: |_| false,
         stubs: &[],
         stub_language: Language::Python,
         frameworks: &[],
         standard_names: "",
         binds_late: false,
-        follows_variables: false,
         narrows_assignments: false,
         merges_declarations: false,
         separates_statics: false,

@@ -1,12 +1,19 @@
 //! The one place where languages are registered.
 
+use crate::Strings;
 use crate::described::{self, Described};
 use crate::family::Family;
-use crate::{python, rust, typescript};
 use foreword_graph::facts::{FileFacts, Key};
 
-pub const FAMILIES: [&Family; 4] =
-    [&python::FAMILY, &rust::FAMILY, &typescript::FAMILY, &described::FAMILY];
+pub const FAMILIES: &[&Family] = &[
+    #[cfg(feature = "python")]
+    &crate::python::FAMILY,
+    #[cfg(feature = "rust")]
+    &crate::rust::FAMILY,
+    #[cfg(feature = "typescript")]
+    &crate::typescript::FAMILY,
+    &described::FAMILY,
+];
 
 /// A way to parse a file. Several may share one module system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,11 +35,11 @@ impl Language {
     /// The language of a file that is indexed.
     pub fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
-            "py" | "pyi" => Self::Python,
-            "rs" => Self::Rust,
-            "ts" | "mts" | "cts" => Self::TypeScript,
-            "tsx" => Self::Tsx,
-            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            "py" | "pyi" if cfg!(feature = "python") => Self::Python,
+            "rs" if cfg!(feature = "rust") => Self::Rust,
+            "ts" | "mts" | "cts" if cfg!(feature = "typescript") => Self::TypeScript,
+            "tsx" if cfg!(feature = "typescript") => Self::Tsx,
+            "js" | "jsx" | "mjs" | "cjs" if cfg!(feature = "typescript") => Self::JavaScript,
             "vue" if cfg!(feature = "components") => Self::Vue,
             "svelte" if cfg!(feature = "components") => Self::Svelte,
             "astro" if cfg!(feature = "components") => Self::Astro,
@@ -55,26 +62,37 @@ impl Language {
 
     pub fn family(self) -> &'static Family {
         match self {
-            Self::Python => &python::FAMILY,
-            Self::Rust => &rust::FAMILY,
-            Self::TypeScript | Self::Tsx | Self::JavaScript => &typescript::FAMILY,
+            #[cfg(feature = "python")]
+            Self::Python => &crate::python::FAMILY,
+            #[cfg(feature = "rust")]
+            Self::Rust => &crate::rust::FAMILY,
+            #[cfg(feature = "typescript")]
+            Self::TypeScript | Self::Tsx | Self::JavaScript => &crate::typescript::FAMILY,
             Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript.family(),
-            Self::Markdown | Self::Described(_) => &described::FAMILY,
+            _ => &described::FAMILY,
         }
     }
 
-    /// Gives nothing if the parser gives up.
-    pub(crate) fn extract(self, text: &str) -> Option<FileFacts> {
+    /// Gives nothing if the parser gives up, or if this build lacks the language.
+    pub(crate) fn extract(self, text: &str, strings: Strings) -> Option<FileFacts> {
         match self {
-            Self::Python => python::extract(text),
-            Self::Rust => rust::extract(text),
-            Self::TypeScript | Self::Tsx | Self::JavaScript => typescript::extract(text, self),
-            Self::Vue | Self::Svelte | Self::Astro => crate::component::extract(text, self),
-            Self::Markdown => cfg_select! {
-                feature = "markdown" => Some(crate::markdown::extract(text)),
-                _ => None,
-            },
+            #[cfg(feature = "python")]
+            Self::Python => crate::python::extract(text, strings),
+            #[cfg(feature = "rust")]
+            Self::Rust => crate::rust::extract(text, strings),
+            #[cfg(feature = "typescript")]
+            Self::TypeScript | Self::Tsx | Self::JavaScript => {
+                crate::typescript::extract(text, self, strings)
+            }
+            #[cfg(feature = "components")]
+            Self::Vue | Self::Svelte | Self::Astro => {
+                crate::component::extract(text, self, strings)
+            }
+            #[cfg(feature = "markdown")]
+            Self::Markdown => Some(crate::markdown::extract(text)),
             Self::Described(language) => language.extract(text),
+            #[cfg(not(feature = "all"))]
+            _ => None,
         }
     }
 

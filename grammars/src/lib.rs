@@ -2,6 +2,10 @@
 //!
 //! Nothing here touches the disk, and an extractor sees one file alone.
 
+// The shared parts serve all languages, so a build with fewer leaves some of them unused.
+#![cfg_attr(not(feature = "all"), allow(unused))]
+
+#[cfg(feature = "components")]
 mod component;
 pub mod described;
 pub mod family;
@@ -13,30 +17,41 @@ mod manifest;
 #[cfg(feature = "markdown")]
 mod markdown;
 pub mod paths;
+#[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "rust")]
 mod rust;
 mod source;
 mod strings;
 mod syntax;
+#[cfg(feature = "typescript")]
 mod typescript;
 
 pub use language::{FAMILIES, Language, is_manifest};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
+pub use strings::Strings;
 
 use foreword_graph::FileFlags;
 use foreword_graph::facts::{Builder, FileFacts, Summary};
 
 /// Raised whenever the same files would give different facts or edges.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The stack that a thread needs to extract and resolve the most deeply nested code allowed.
 pub const STACK_BYTES: usize = 32 << 20;
 
 /// Reads one file. Any bytes are fine: the summary says why a file was skipped or is partial.
 pub fn extract(language: Language, bytes: &[u8]) -> FileFacts {
+    extract_keeping(Strings::Usual, language, bytes)
+}
+
+/// As [`extract`], for facts that will be stored.
+pub fn extract_keeping(strings: Strings, language: Language, bytes: &[u8]) -> FileFacts {
     match source::decode(bytes) {
         Ok(text) if source::is_minified(&text) => skipped("minified"),
-        Ok(text) => language.extract(&text).unwrap_or_else(|| skipped("too hard to parse")),
+        Ok(text) => {
+            language.extract(&text, strings).unwrap_or_else(|| skipped("too hard to parse"))
+        }
         Err(reason) => skipped(&reason),
     }
 }

@@ -1,7 +1,7 @@
 //! What all extractors share in turning syntax into facts.
 
 use crate::hash::Hasher;
-use crate::strings;
+use crate::strings::{self, Strings};
 use crate::syntax::{Kinds, MAX_DEPTH, Node, Syntax};
 use foreword_graph::facts::*;
 use foreword_graph::{ImportFlags, Kind};
@@ -26,6 +26,7 @@ pub struct Lower<'s> {
     narrowed: Vec<(&'s str, ExprId)>,
     /// Whether strings stand where a route's parts are given.
     pub in_route: bool,
+    pub strings: Strings,
     pub hasher: Hasher,
 }
 
@@ -62,8 +63,8 @@ pub struct Branch {
 }
 
 impl<'s> Lower<'s> {
-    pub fn new<K>(source: &'s str, syntax: &Syntax<K>) -> Self {
-        Self::with_problems(source, syntax.too_deep, syntax.error)
+    pub fn new<K>(source: &'s str, syntax: &Syntax<K>, strings: Strings) -> Self {
+        Self { strings, ..Self::with_problems(source, syntax.too_deep, syntax.error) }
     }
 
     /// Takes the offsets of the first node that lies too deep and of the first syntax error.
@@ -77,6 +78,7 @@ impl<'s> Lower<'s> {
             yields: Vec::new(),
             narrowed: Vec::new(),
             in_route: false,
+            strings: Strings::Usual,
             hasher: Hasher::new(source),
         };
         let last = source.len().saturating_sub(1);
@@ -418,7 +420,7 @@ impl<'s> Lower<'s> {
 
     /// A string, whose text is kept only if it can be part of a route.
     pub fn string(&mut self, content: &str) -> ExprId {
-        let kept = strings::keep(content, self.in_route);
+        let kept = self.strings.keep(content, self.in_route);
         let text = kept.map_or(TextId::NONE, |kept| self.intern(&kept));
         self.add(Expr::Text(text))
     }

@@ -45,7 +45,7 @@ pub fn flags(path: &str, language: Language) -> FileFlags {
     let mut flags = FileFlags::empty();
     let is_test = within(&["tests", "__tests__", "__mocks__"])
         // A package named `test` below the top, such as a framework's test tools, is product code.
-        || language != Language::Python && within(&["test", "e2e"])
+        || language != Language::Python && within(&["test", "e2e", "test_helpers", "test_utils", "test-utils"])
         || path.starts_with("test/");
     flags.set(FileFlags::TEST, is_test || (language.family().is_test_file)(name));
     flags.set(

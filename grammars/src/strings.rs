@@ -11,9 +11,36 @@ const MAX_BYTES: usize = 200;
 const METHODS: [&str; 9] =
     ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "*"];
 
-/// The part of a string's content that may be stored.
+/// Which of a file's strings are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strings {
+    Usual,
+    /// In a sensitive file: only a path without a host, so that `credentials.py` has its routes.
+    RoutesOnly,
+}
+
+impl Strings {
+    pub fn of(path: &str) -> Self {
+        if foreword_graph::is_sensitive(path.as_ref()) { Self::RoutesOnly } else { Self::Usual }
+    }
+
+    /// The part of a string's content that may be stored.
+    pub(crate) fn keep(self, content: &str, in_route: bool) -> Option<Cow<'_, str>> {
+        let is_route = || {
+            let is_path = content.starts_with('/') || in_route && content.ends_with('/');
+            content.is_empty() || is_path && !content.contains("//")
+        };
+        keep(content, in_route).filter(|_| self == Self::Usual || is_method(content) || is_route())
+    }
+}
+
+fn is_method(content: &str) -> bool {
+    content.len() <= 7 && METHODS.iter().any(|method| method.eq_ignore_ascii_case(content))
+}
+
+/// The part of a string that may be stored from a file that is not sensitive.
 pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
-    if content.len() <= 7 && METHODS.iter().any(|method| method.eq_ignore_ascii_case(content)) {
+    if is_method(content) {
         return Some(Cow::Borrowed(content));
     }
     if content.len() > MAX_BYTES || !(in_route || content.is_empty() || content.contains('/')) {

@@ -8,14 +8,13 @@ mod log;
 pub mod mcp;
 mod private;
 mod protocol;
-mod sensitive;
 pub mod shell;
 mod tool;
 
 pub use board::{Board, Lag, Served};
+pub use foreword_graph::is_sensitive;
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};
 pub use log::log;
 pub use protocol::{BadEvent, Event, Happening, Reader, Reply, Start};
-pub use sensitive::is_sensitive;
 pub use tool::{BadTool, ToolList, ToolUse};

@@ -86,8 +86,7 @@ pub fn export(project: &Project, index: &Index, folder: &Path) -> Result<usize> 
     let git = project.source.git_details().map(|details| {
         let mut git = json!(details);
         git["dirty"] = json!(match project.source {
-            Source::Tree(_) =>
-                !project.changes_since("HEAD", &snapshot).is_ok_and(|it| it.is_empty()),
+            Source::Tree(_) => !project.is_committed(&snapshot).unwrap_or(false),
             Source::Revision(_) => false,
         });
         git

@@ -7,7 +7,6 @@ mod examples;
 mod home;
 mod memory;
 mod named;
-#[allow(dead_code)] // Until the queries use all of it.
 mod open;
 mod output;
 mod progress;

@@ -8,7 +8,7 @@ use crate::settings::Settings;
 use anyhow::{Context, Result, bail};
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{
-    Cache, Fetch, Filter, Index, Note, Options, Remote, SETTINGS_FILE, Source, WorkTree,
+    Cache, Fetch, Filter, Index, Options, Remote, SETTINGS_FILE, Source, WorkTree,
 };
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -167,22 +167,13 @@ impl Project {
         Ok(Opened::Project(Box::new((self, index))))
     }
 
-    /// The source files in `snapshot` that differ from those at `revision`, each with `added`,
-    /// `changed` or `removed`. Inner repositories have histories of their own, and are left out.
-    pub fn changes_since(&self, revision: &str, snapshot: &Snapshot) -> Result<Vec<Note>> {
-        let before = self.source.repository()?.revision(revision)?.into();
-        let mut changes = foreword_index::freshness(&before, snapshot, self.options())?.changes;
+    /// Whether the source files in `snapshot` are those of the last commit. Inner repositories have
+    /// histories of their own, and are left out.
+    pub fn is_committed(&self, snapshot: &Snapshot) -> Result<bool> {
+        let last = self.source.repository()?.revision("HEAD")?.into();
+        let changes = foreword_index::freshness(&last, snapshot, self.options())?.changes;
         let tree = self.source.work_tree();
-        changes.retain(|it| !tree.is_some_and(|tree| tree.is_in_inner_repository(&it.path)));
-        for change in &mut changes {
-            // The comparison ran from the snapshot back to the revision.
-            change.reason = match change.reason.as_str() {
-                "added" => "removed".to_owned(),
-                "removed" => "added".to_owned(),
-                other => other.to_owned(),
-            };
-        }
-        Ok(changes)
+        Ok(changes.iter().all(|it| tree.is_some_and(|tree| tree.is_in_inner_repository(&it.path))))
     }
 }
 
@@ -223,13 +214,13 @@ impl Opened {
         }
     }
 
-    /// The snapshot of another revision of the same repository.
+    /// The snapshot of an earlier revision of the same repository, to compare with.
     pub fn at(&self, revision: &str) -> Result<Self> {
         let project = self.project()?;
         if let Some(remote) = project.remote.clone() {
             return Project::fetched(project.home.clone(), remote, revision, false)?.open();
         }
-        let revision = project.source.repository()?.revision(revision)?;
+        let revision = project.source.repository()?.base(revision)?;
         Project::of(project.home.clone(), revision.into())?.open()
     }
 
@@ -244,11 +235,6 @@ impl Opened {
             Source::Revision(revision) => revision.commit(),
         };
         Ok(source.repository()?.merge_base(base, &head)?.commit())
-    }
-
-    /// See [`Project::changes_since`]. Pass `HEAD` for what is not committed yet.
-    pub fn changes_since(&self, revision: &str) -> Result<Vec<Note>> {
-        self.project()?.changes_since(revision, &self.snapshot())
     }
 }
 

@@ -130,6 +130,8 @@ bitflags! {
         const TEST_CASE = 1 << 9;
         /// An `impl` block for a reference to its type.
         const BORROWED = 1 << 10;
+        /// Public, but no glob brings it in: a default export, or one that `__all__` leaves out.
+        const UNLISTED = 1 << 11;
     }
 }
 

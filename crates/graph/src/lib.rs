@@ -15,6 +15,7 @@ mod patterns;
 pub mod query;
 pub mod routes;
 pub mod sections;
+mod sensitive;
 pub mod snapshot;
 pub mod survey;
 mod text;
@@ -22,4 +23,5 @@ mod uses;
 
 pub use ids::{FileId, Span, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
+pub use sensitive::is_sensitive;
 pub use text::printable;

@@ -3,7 +3,7 @@
 //! Links name references and definitions by their index and hold no line, so they stay true
 //! while the file and those it consulted keep their shape.
 
-use crate::facts::{DefId, RefId};
+use crate::facts::{BindingId, DefId, RefId};
 use crate::routes::Step;
 use crate::sections::{self, Aligned, Sections};
 use crate::{EdgeKind, FileFlags, FileId, Origin};
@@ -16,6 +16,7 @@ pub struct FileLinks {
     pub edges: Vec<Link>,
     /// One for each import in the facts.
     pub imports: Vec<Located>,
+    pub reexports: Vec<Reexport>,
     /// The calls whose target is unknown or ambiguous.
     pub unresolved: Vec<RefId>,
     /// The other files whose facts were read, in order.
@@ -45,6 +46,15 @@ pub struct Located {
     pub file: FileId,
 }
 
+/// An alias that a module offers to others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Reexport {
+    pub binding: BindingId,
+    /// For a glob, the file whose names it passes on, if it is of a whole file.
+    pub file: FileId,
+}
+
 impl FileLinks {
     pub(crate) fn text(&self, span: crate::Span) -> &str {
         self.texts.get(span.range()).unwrap_or_default()
@@ -55,6 +65,7 @@ impl FileLinks {
             bytemuck::bytes_of(&self.flags),
             cast_slice(&self.edges),
             cast_slice(&self.imports),
+            cast_slice(&self.reexports),
             cast_slice(&self.unresolved),
             cast_slice(&self.consulted),
             cast_slice(&self.steps),
@@ -69,6 +80,7 @@ impl FileLinks {
             flags: *sections.take()?.first()?,
             edges: sections.take()?.to_vec(),
             imports: sections.take()?.to_vec(),
+            reexports: sections.take()?.to_vec(),
             unresolved: sections.take()?.to_vec(),
             consulted: sections.take()?.to_vec(),
             steps: sections.take()?.to_vec(),

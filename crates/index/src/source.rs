@@ -87,7 +87,7 @@ impl Source {
 
     /// The sorted paths of all files, code or not, that are added, removed or edited since `base`.
     pub fn changed_files(&self, base: &str) -> Result<Vec<String>> {
-        let (base, all) = (self.repository()?.revision(base)?, Filter::default());
+        let (base, all) = (self.repository()?.base(base)?, Filter::default());
         let changed = match self {
             Self::Tree(tree) => tree.changed_files(&base)?,
             Self::Revision(revision) => {

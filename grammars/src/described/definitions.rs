@@ -181,7 +181,7 @@ impl<'s> Extractor<'s> {
             Visibility::Public
         } else if has(&["protected", "internal"]) {
             Visibility::Restricted
-        } else if has(&["private", "fileprivate"])
+        } else if has(&["private", "fileprivate", "local"])
             || is_static && !is_member && self.language.static_is_private
             || self.out.in_function()
         {

@@ -74,6 +74,7 @@ impl<'s> Extractor<'s> {
             Finding::Package => self.package(found.node),
             Finding::Definition(kind) => self.define(kind, found),
             Finding::Statics => self.frames.push(Frame { end, opened: Opened::Statics }),
+            Finding::Scope if self.is_open_function(found.node) => {}
             Finding::Scope => {
                 let opened = Opened::Block(self.out.open_block());
                 self.frames.push(Frame { end, opened });
@@ -86,6 +87,12 @@ impl<'s> Extractor<'s> {
             Finding::New | Finding::Call | Finding::Bare => self.call(found),
             _ => self.import(found, found.part(Part::Alias)),
         }
+    }
+
+    /// In `name = function (...)`, the scope around the parameters is the definition itself.
+    fn is_open_function(&self, scope: Node) -> bool {
+        matches!(self.frames.last(), Some(Frame { opened: Opened::Definition(_, Some(signature)), .. })
+            if scope.start_byte() < signature.place.start && signature.place.end <= scope.end_byte())
     }
 
     fn close_up_to(&mut self, position: usize) {

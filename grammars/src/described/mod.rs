@@ -21,6 +21,8 @@ mod go;
 mod java;
 #[cfg(feature = "kotlin")]
 mod kotlin;
+#[cfg(feature = "lua")]
+mod lua;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "ruby")]
@@ -43,6 +45,8 @@ static ALL: &[&Description] = &[
     &java::DESCRIPTION,
     #[cfg(feature = "kotlin")]
     &kotlin::DESCRIPTION,
+    #[cfg(feature = "lua")]
+    &lua::DESCRIPTION,
     #[cfg(feature = "php")]
     &php::DESCRIPTION,
     #[cfg(feature = "ruby")]
@@ -98,6 +102,8 @@ pub struct Description {
     pub library_folders: &'static [&'static str],
     /// What an imported file's name may leave out.
     pub implied_extension: &'static str,
+    /// The paths, less that extension, that an import of a file may stand for, in order.
+    pub import_paths: fn(specifier: &str) -> Vec<String>,
     /// A bare name can be a member of the types around it.
     pub implies_this: bool,
     /// What a bare name can mean beyond its own namespace and its imports.
@@ -151,6 +157,7 @@ impl Description {
         is_standard: |_| false,
         library_folders: &[],
         implied_extension: "",
+        import_paths: |specifier| vec![specifier.to_owned()],
         implies_this: true,
         beyond: Beyond::Nothing,
         needs_import: false,

@@ -93,8 +93,8 @@ impl<'s> Extractor<'s> {
         if matches!(finding, Finding::ImportFile | Finding::ImportLibrary) {
             let first = text.split('/').next().unwrap_or_default();
             let package = if finding == Finding::ImportLibrary { first } else { "" };
-            self.out.import_module(text, package, line, ImportFlags::empty());
-            return;
+            let (_, file) = self.out.import_module(text, package, line, ImportFlags::empty());
+            return alias.into_iter().for_each(|name| self.bind_alias(name, file));
         }
         let prefix = found.part(Part::Base).and_then(|base| spelling::read(self.text(base)));
         let (names, specifier, package) = if finding == Finding::ImportPackage {
@@ -125,6 +125,10 @@ impl<'s> Extractor<'s> {
         if finding == Finding::ImportItem {
             self.out.refer(expr, Role::Import, line);
         }
+        self.bind_alias(name, expr);
+    }
+
+    fn bind_alias(&mut self, name: &str, expr: ExprId) {
         let (scope, name) = (self.out.scope, self.out.intern(name));
         let flags = BindingFlags::LEXICAL | BindingFlags::ALIAS;
         self.out.bind_in(scope, name, Space::VALUE | Space::TYPE, flags).value = expr;

@@ -3,7 +3,7 @@
 use super::{Extractor, K, Node};
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, ExprId, Key, Space};
-use foreword_graph::{ImportFlags, Visibility};
+use foreword_graph::{DefFlags, ImportFlags, Visibility};
 
 impl Extractor<'_> {
     pub(super) fn import(&mut self, node: Node) {
@@ -18,7 +18,7 @@ impl Extractor<'_> {
             if is_typing(path) {
                 self.casts.push(format!("{}.cast", alias.unwrap_or(path)));
             }
-            self.bind_alias(alias.unwrap_or(package), module);
+            self.bind_alias(alias.unwrap_or(package), module, alias == Some(path));
         }
     }
 
@@ -30,11 +30,11 @@ impl Extractor<'_> {
             if name == "cast" && is_typing(specifier) {
                 self.casts.push(alias.unwrap_or(name).to_owned());
             }
-            self.bind_alias(alias.unwrap_or(name), item);
+            self.bind_alias(alias.unwrap_or(name), item, alias == Some(name));
         }
         if node.child(K::WildcardImport).is_some() {
             let (_, module) = self.out.import_module(specifier, package, line, self.import_flags());
-            self.bind_alias("*", module);
+            self.bind_alias("*", module, false);
         }
     }
 
@@ -42,8 +42,10 @@ impl Extractor<'_> {
         if self.type_checking { ImportFlags::TYPE_ONLY } else { ImportFlags::empty() }
     }
 
-    fn bind_alias(&mut self, name: &str, value: ExprId) {
-        let flags = self.binding_flags(name) | BindingFlags::ALIAS;
+    /// `import a as a` is how a module says that it offers `a` (PEP 484).
+    fn bind_alias(&mut self, name: &str, value: ExprId, is_repeated: bool) {
+        let mut flags = self.binding_flags(name) | BindingFlags::ALIAS;
+        flags.set(BindingFlags::EXPORTED, is_repeated);
         self.out.bind_value(name, value, flags).space |= Space::TYPE;
     }
 
@@ -63,16 +65,21 @@ impl Extractor<'_> {
     /// With `__all__`, a glob import brings in exactly the names that it lists.
     pub(super) fn apply_exports(&mut self) {
         let Some(exported) = self.exported.take() else { return };
-        let mut public = Vec::new();
+        let mut defs = Vec::new();
         for binding in self.out.bindings_mut() {
             if binding.scope == DefId::FILE && binding.key != Key::GLOB {
                 let listed = exported.binary_search(&binding.key).is_ok();
+                let is_alias = binding.flags.contains(BindingFlags::ALIAS);
                 binding.flags.set(BindingFlags::PRIVATE, !listed);
-                public.extend(binding.def.get().filter(|_| listed));
+                binding.flags.set(BindingFlags::EXPORTED, listed && is_alias);
+                defs.extend(binding.def.get().map(|def| (def, listed)));
             }
         }
-        for def in public {
-            self.out.def_mut(def).visibility = Visibility::Public;
+        for (def, listed) in defs {
+            match listed {
+                true => self.out.def_mut(def).visibility = Visibility::Public,
+                false => self.out.def_mut(def).flags |= DefFlags::UNLISTED,
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod statements;
 mod syntax;
 mod types;
 
+use crate::Strings;
 use crate::family::{Family, Step};
 use crate::lower::Lower;
 use foreword_graph::facts::{DefId, FileFacts, Key, Name};
@@ -45,8 +46,8 @@ pub static FAMILY: Family = Family {
     stub_language: crate::Language::Python,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/builtin_names.txt"),
+    exports_imports: |name| name.starts_with("__init__."),
     binds_late: true,
-    follows_variables: true,
     narrows_assignments: true,
     constructors: &[Name::new("__init__"), Name::new("__new__")],
     call: Name::new("__call__"),
@@ -58,10 +59,10 @@ pub static FAMILY: Family = Family {
     ..Family::PLAIN
 };
 
-pub fn extract(text: &str) -> Option<FileFacts> {
+pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {
     let syntax = GRAMMAR.parse(text, &syntax::repair(text))?;
     let mut extractor = Extractor {
-        out: Lower::new(text, &syntax),
+        out: Lower::new(text, &syntax, strings),
         in_type: false,
         type_checking: false,
         uses_django: ["django.urls", "django.conf.urls", "rest_framework"]

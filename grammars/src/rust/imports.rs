@@ -86,7 +86,7 @@ impl Extractor<'_> {
             let name = self.out.intern(name);
             let binding = self.bind_item(name, space, common.visibility);
             binding.value = item;
-            binding.flags |= BindingFlags::ALIAS;
+            binding.flags |= alias_flags(common.visibility, common.flags);
         }
     }
 
@@ -141,8 +141,15 @@ impl Extractor<'_> {
             let (name, visibility) = (self.out.intern(plain(name)), self.visibility(node));
             let binding = self.bind_item(name, Space::TYPE, visibility);
             binding.value = module;
-            binding.flags |= BindingFlags::ALIAS;
+            binding.flags |= alias_flags(visibility, flags);
         }
+    }
+}
+
+fn alias_flags(visibility: Visibility, import: ImportFlags) -> BindingFlags {
+    match visibility == Visibility::Public && !import.contains(ImportFlags::TEST) {
+        true => BindingFlags::ALIAS | BindingFlags::EXPORTED,
+        false => BindingFlags::ALIAS,
     }
 }
 

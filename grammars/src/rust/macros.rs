@@ -226,16 +226,19 @@ impl<'s> Extractor<'s> {
     fn formatted(&mut self, template: &str, args: &[ExprId]) -> ExprId {
         let (mut parts, mut args) = (Vec::new(), args.iter());
         let outer = std::mem::replace(&mut self.out.in_route, true);
-        let template = crate::strings::keep(
-            &template
-                .replace("{{", "\x01")
-                .replace("}}", "\x02")
-                .replace('\x01', "<")
-                .replace('\x02', ">"),
-            false,
-        )
-        .unwrap_or_default()
-        .into_owned();
+        let template = self
+            .out
+            .strings
+            .keep(
+                &template
+                    .replace("{{", "\x01")
+                    .replace("}}", "\x02")
+                    .replace('\x01', "<")
+                    .replace('\x02', ">"),
+                false,
+            )
+            .unwrap_or_default()
+            .into_owned();
         for (index, piece) in template.split(['{', '}']).enumerate() {
             parts.push(match piece.split(':').next().unwrap_or_default() {
                 _ if index % 2 == 0 => self.out.string(&piece.replace('<', "{").replace('>', "}")),

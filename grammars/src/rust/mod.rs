@@ -15,6 +15,7 @@ mod patterns;
 mod syntax;
 mod tokens;
 
+use crate::Strings;
 use crate::family::{Family, Step};
 use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
@@ -49,10 +50,10 @@ pub static FAMILY: Family = Family {
     ..Family::PLAIN
 };
 
-pub fn extract(text: &str) -> Option<FileFacts> {
+pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {
     let syntax = syntax::parse(text)?;
     let mut extractor = Extractor {
-        out: Lower::new(text, &syntax),
+        out: Lower::new(text, &syntax, strings),
         receiver: UNKNOWN,
         locals: Vec::new(),
         generics: Vec::new(),

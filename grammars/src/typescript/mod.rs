@@ -17,6 +17,7 @@ mod types;
 mod variables;
 
 use crate::Language;
+use crate::Strings;
 use crate::family::{Family, Step};
 use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
@@ -52,10 +53,10 @@ pub static FAMILY: Family = Family {
 const ELEMENT: &str = "__element";
 const INDEX: &str = "__index";
 
-pub fn extract(text: &str, language: Language) -> Option<FileFacts> {
+pub fn extract(text: &str, language: Language, strings: Strings) -> Option<FileFacts> {
     let syntax = syntax::parse(text, language != Language::TypeScript)?;
     let mut extractor = Extractor {
-        out: Lower::new(text, &syntax),
+        out: Lower::new(text, &syntax, strings),
         is_typed: language != Language::JavaScript,
         this: UNKNOWN,
         locals: Vec::new(),

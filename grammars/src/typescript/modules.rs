@@ -214,6 +214,9 @@ impl Extractor<'_> {
         } else {
             self.symbol(kind, name.map_or(fallback, Node::text), name.unwrap_or(whole), declared)
         };
+        if name.is_some() && names == ["default"] {
+            self.out.def_mut(id).flags |= foreword_graph::DefFlags::UNLISTED;
+        }
         let mut value = UNKNOWN;
         match kind {
             Kind::Class => self.class(node, id, whole),
@@ -234,6 +237,15 @@ impl Extractor<'_> {
     }
 
     pub(super) fn finish_exports(&mut self) {
+        // What a CommonJS module offers may be computed, so only an ES module's list is whole.
+        if !self.common_js.has_members && !self.common_js.has_value {
+            for binding in self.out.bindings_mut() {
+                let is_offered = binding.flags.contains(BindingFlags::ALIAS | BindingFlags::MEMBER);
+                binding
+                    .flags
+                    .set(BindingFlags::EXPORTED, is_offered && binding.key != MODULE_VALUE.key);
+            }
+        }
         // Importing a CommonJS module as the default gives all its exports.
         let default = Key::of("default");
         if self.common_js.has_members

@@ -186,6 +186,7 @@ impl Extractor<'_> {
         if export == Export::Default {
             let scope = self.out.scope;
             self.out.bind_member(scope, "default", space).def = id;
+            self.out.def_mut(id).flags |= foreword_graph::DefFlags::UNLISTED;
         }
         let binding = self.bind_hoisted(self.out.def(id).name, space, export);
         binding.def = id;

@@ -3,6 +3,7 @@
 use super::Outcome;
 use crate::open::Target;
 use crate::output;
+use crate::settings::Settings;
 use anyhow::{Context, Result, anyhow};
 use foreword_graph::check::{Check, Excuse, Rule};
 use foreword_graph::diff::Changes;
@@ -37,17 +38,40 @@ pub fn run(args: Args) -> Result<Outcome> {
         None => rules.iter().any(Rule::needs_base).then_some(last),
     };
     let before = base.map(|base| opened.at(&base)).transpose()?;
+    let eased = match before.as_ref().filter(|_| args.base.is_some()) {
+        Some(before) => differences(&before.project()?.settings, settings),
+        None => Vec::new(),
+    };
     let (before, snapshot) = (before.as_ref().map(|it| it.snapshot()), opened.snapshot());
     let changes = before.as_ref().map(|before| Changes::between(before, &snapshot)).transpose()?;
     let check =
         Check { snapshot: &snapshot, changes: changes.as_ref(), only_new: args.base.is_some() };
-    let verdict = check.run(&rules, &excuses).context(SETTINGS_FILE)?;
+    let mut verdict = check.run(&rules, &excuses).context(SETTINGS_FILE)?;
+    eased.iter().for_each(|it| verdict.warn(format!("this change {it} in {SETTINGS_FILE}")));
     match (args.json, args.github) {
         (true, _) => output::json(&verdict),
         (_, true) => output::print(&verdict.github()),
         _ => output::print(&verdict.to_string()),
     }?;
     Ok(if verdict.passed() { Outcome::Success } else { Outcome::Failed })
+}
+
+/// A change is judged by its own settings, so a reviewer must hear of each way it could ease them.
+fn differences(old: &Settings, new: &Settings) -> Vec<String> {
+    let text =
+        |table: &toml::Table, key| table.get(key).map(ToString::to_string).unwrap_or_default();
+    let mut found = Vec::new();
+    for rule in old.rules.iter().filter(|rule| !new.rules.contains(rule)) {
+        let is_kept = new.rules.iter().any(|it| it.get("name") == rule.get("name"));
+        let verb = if is_kept { "alters" } else { "removes" };
+        found.push(format!("{verb} the rule {}", text(rule, "name")));
+    }
+    for excuse in new.excuses.iter().filter(|excuse| !old.excuses.contains(excuse)) {
+        found.push(format!("excuses {} from {}", text(excuse, "path"), text(excuse, "rule")));
+    }
+    found.extend((old.include != new.include).then(|| "alters `include`".to_owned()));
+    found.extend((old.exclude != new.exclude).then(|| "alters `exclude`".to_owned()));
+    found
 }
 
 fn read<T: DeserializeOwned>(key: &str, tables: &[toml::Table]) -> Result<Vec<T>> {

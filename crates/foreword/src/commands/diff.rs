@@ -41,7 +41,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let new = open(args.new.as_deref())?;
     let base = args.merge_base.then(|| new.merge_base(&args.old)).transpose()?;
-    let old = open(Some(base.as_ref().unwrap_or(&args.old)))?;
+    let old = base.as_ref().unwrap_or(&args.old);
+    let are_revisions = new.project().is_ok() && !Artifact::is_at(old.as_ref());
+    let old = if are_revisions { new.at(old) } else { open(Some(old)) }?;
     let (old, new) = (old.snapshot(), new.snapshot());
     let report = Changes::between(&old, &new)?.report(args.limit);
     match (args.json, args.markdown) {

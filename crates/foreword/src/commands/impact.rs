@@ -23,7 +23,7 @@ pub struct Impact {
     #[arg(long, value_name = "RUNNER")]
     #[arg(value_parser = PossibleValuesParser::new(Runner::NAMES).try_map(|it| it.parse::<Runner>()))]
     pub tests: Option<Runner>,
-    /// With --tests, name only the tests that reach the change through resolved uses
+    /// With --tests, name only the tests that reach the change through resolved uses or built types
     #[arg(long, requires = "tests")]
     pub narrow: bool,
     /// List only dependents this many steps away; the tests are always followed to the end
@@ -61,13 +61,21 @@ impl Impact {
         let arguments = spread.test_arguments(runner, selection, |path| crate_of(opened, path));
         let unanalysed = spread.unanalysed();
         unanalysed.iter().for_each(|file| output::warning(format_args!("not analysed: {file}")));
+        let assumed = if self.narrow { spread.tests_through_types() } else { Vec::new() };
+        for path in &assumed {
+            let path = printable(path);
+            output::notice(format_args!("selected only through building a type: {path}"));
+        }
+        let json = serde_json::json!({
+            "arguments": arguments, "unanalysed": unanalysed, "through_types": assumed
+        });
         Ok(Answer {
             is_missing: false,
             text: arguments
                 .iter()
                 .map(|argument| printable(argument).into_owned() + "\n")
                 .collect(),
-            json: serde_json::json!({"arguments": arguments, "unanalysed": unanalysed}).to_string(),
+            json: json.to_string(),
         })
     }
 }

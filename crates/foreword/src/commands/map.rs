@@ -12,6 +12,8 @@ use foreword_graph::FileFlags;
 use foreword_graph::map::{BUDGETS, Outline, View};
 use foreword_graph::snapshot::File;
 use foreword_index::WorkTree;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "A-B", value_parser = parse_lines)]
     lines: Option<RangeInclusive<u32>>,
     /// Fold the map as the hook would
-    #[arg(long, conflicts_with = "budget")]
+    #[arg(long)]
     hook: bool,
     /// Fold the map to this many characters, from 200 to 9000
     #[arg(long, value_parser = parse_budget)]
@@ -52,9 +54,15 @@ fn parse_budget(text: &str) -> Result<usize, String> {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let home = Home::find()?;
-    let missing = || NotFound(format!("there is no file {}", args.file.display()));
+    let path = args.file.display();
+    let missing = || NotFound(format!("there is no file {path}"));
+    let folder =
+        || anyhow!("{path} is a folder; name a file, or try `foreword overview --in {path}`");
     let (opened, name, bytes);
     if args.target.repo.is_none() && args.target.rev.is_none() {
+        if args.file.is_dir() {
+            return Err(folder());
+        }
         let tree = args.file.is_file().then(|| WorkTree::at(&args.file)).ok_or_else(missing)??;
         name = tree.relative(&args.file).context("the file's name is not UTF-8")?;
         // A lone file needs no index, and must not set one off.
@@ -65,6 +73,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     } else {
         let found = args.target.open()?;
         name = name_in(found.work_tree(), &args.file);
+        let inside = format!("{}/", name.trim_end_matches('/'));
+        if found.snapshot().files().any(|file| file.path().starts_with(&inside)) {
+            return Err(folder());
+        }
         bytes = found.work_tree().map(|tree| tree.read(&name)).transpose()?.flatten();
         opened = Some(found);
     }
@@ -75,6 +87,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let snapshot = opened.as_ref().map(|opened| opened.snapshot());
     let tree = opened.as_ref().and_then(|opened| opened.work_tree());
     let print = |outline: &Outline| {
+        if let Some(lines) = args.lines.as_ref().filter(|it| *it.start() > outline.lines.max(1)) {
+            let (last, first) = (outline.lines, lines.start());
+            return Err(NotFound(format!("{name} ends at line {last}, before line {first}")).into());
+        }
         let notes = tree.zip(bytes.as_deref()).map(|(tree, bytes)| {
             let file = MappedFile {
                 name: &name,
@@ -93,8 +109,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         .with_context(|| format!("{name} is in no language that foreword maps"))?;
     let indexed = snapshot.as_ref().and_then(|snapshot| snapshot.file_at(&name));
     let printed = match &bytes {
-        Some(bytes) => with_outline(&name, language, bytes, indexed, print),
-        None => with_indexed(indexed.ok_or_else(missing)?, print),
+        Some(bytes) => with_outline(&name, language, bytes, indexed, None, print),
+        None => outline_of(indexed.ok_or_else(missing)?).map(|outline| print(&outline)),
     };
     printed.map_err(|reason| anyhow!("{name} has no map, because it is skipped: {reason}"))??;
     Ok(Outcome::Success)
@@ -108,10 +124,31 @@ fn name_in(tree: Option<&WorkTree>, path: &Path) -> String {
     })
 }
 
-fn with_indexed<T>(file: File, then: impl FnOnce(&Outline) -> T) -> Result<T, String> {
+fn outline_of(file: File<'_>) -> Result<Outline<'_>, String> {
     match file.flags().contains(FileFlags::SKIPPED) {
         true => Err(file.problem().unwrap_or_default().to_owned()),
-        false => Ok(then(&Outline::of_indexed(file))),
+        false => Ok(Outline::of_indexed(file)),
+    }
+}
+
+/// Tells which of a lagging snapshot's files are still in the work tree.
+pub struct Presence<'a> {
+    tree: &'a WorkTree,
+    known: RefCell<HashMap<String, bool>>,
+}
+
+impl<'a> Presence<'a> {
+    pub fn new(tree: &'a WorkTree) -> Self {
+        Self { tree, known: RefCell::default() }
+    }
+
+    fn has(&self, path: &str) -> bool {
+        let look = || self.tree.root().join(path).exists();
+        *self.known.borrow_mut().entry(path.to_owned()).or_insert_with(look)
+    }
+
+    pub fn missed_any(&self) -> bool {
+        self.known.borrow().values().any(|is_there| !is_there)
     }
 }
 
@@ -122,17 +159,24 @@ pub fn with_outline<T>(
     language: Language,
     bytes: &[u8],
     indexed: Option<File>,
+    presence: Option<&Presence>,
     then: impl FnOnce(&Outline) -> T,
 ) -> Result<T, String> {
-    if let Some(file) = indexed.filter(|file| file.hash() == content_hash(bytes)) {
-        return with_indexed(file, then);
-    }
-    let facts = extract(language, bytes);
-    let facts = facts.view();
-    match facts.summary.flags.contains(FileFlags::SKIPPED) {
-        true => Err(facts.text(facts.summary.problem).to_owned()),
-        false => Ok(then(&Outline::of_parsed(name, facts, indexed))),
-    }
+    let is_on_disk = |path: &str| presence.is_none_or(|presence| presence.has(path));
+    let parsed;
+    let mut outline = match indexed.filter(|file| file.hash() == content_hash(bytes)) {
+        Some(file) => outline_of(file)?,
+        None => {
+            parsed = extract(language, bytes);
+            let facts = parsed.view();
+            if facts.summary.flags.contains(FileFlags::SKIPPED) {
+                return Err(facts.text(facts.summary.problem).to_owned());
+            }
+            Outline::of_parsed(name, facts, indexed)
+        }
+    };
+    outline.is_on_disk = Some(&is_on_disk);
+    Ok(then(&outline))
 }
 
 /// The budget that the hook keeps to.

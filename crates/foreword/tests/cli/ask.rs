@@ -88,8 +88,11 @@ fn an_ambiguous_name_lists_its_meanings_and_an_unknown_one_what_is_near() {
     assert_eq!((&json["error"], &json["choices"]["total"]), (&json!("ambiguous"), &json!(2)));
     project.run(&["callees", "maesure"]).fails(1, &["shapes.py:15-16 measure(shape)"]);
     project.run(&["impact", "shaeps.py"]).fails(1, &["shapes.py"]);
-    for name in ["", ".", ":", "shapes.py:0", "shapes.py:99999999999", "../../x.py", "é::"] {
+    for name in ["", ".", ":", "../../x.py", "é::"] {
         project.run(&["callers", name]).fails(1, &["no indexed symbol"]);
+    }
+    for name in ["shapes.py:0", "shapes.py:99999999999"] {
+        project.run(&["callers", name]).fails(1, &["has the lines 1 to 16"]);
     }
 }
 

@@ -108,3 +108,27 @@ fn another_impl_block_is_no_change_but_a_private_method_is() {
     project.replace("geo/src/shapes.rs", "pub fn new", "fn new");
     holds(&project.says("diff"), &["Square.new(): was public"]);
 }
+
+#[test]
+fn a_link_through_a_built_type_is_labelled() {
+    let project = workspace();
+    let drop = "impl Drop for Square {\n    fn drop(&mut self) {}\n}\n";
+    project.write("geo/src/shapes.rs", format!("{SHAPES}{drop}"));
+    let labelled = [
+        "Square.new → Square.drop (builds or extends its type)",
+        "is_made (through building a type)",
+    ];
+    holds(&project.says("impact Square::drop"), &labelled);
+    let narrow = |name| project.run(&["impact", name, "--tests", "cargo", "--narrow"]).ok();
+    holds(&narrow("Square::drop").stderr, &["only through building a type: geo/src/shapes.rs"]);
+    assert_eq!(narrow("side").stderr, "");
+}
+
+#[test]
+fn the_most_used_are_types_with_their_methods_and_tests_count() {
+    let project = workspace();
+    project.write("geo/tests/more.rs", "fn one() { my_geo::Square::new(); }\n");
+    project.write("geo/tests/most.rs", "fn two() { my_geo::Square::new(); }\n");
+    let ranked = "files:\n  geo/src/shapes.rs:5 Square 3\n  geo/src/lib.rs:3 measure 2\n  geo/src/shapes.rs:1 Shape 1\n";
+    holds(&project.says("overview"), &[ranked]);
+}

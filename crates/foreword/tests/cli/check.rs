@@ -181,3 +181,60 @@ fn the_gitlab_example_runs() {
     holds(&Run::of(&mut shell).fails(1, &[]).stdout, &["shop/stock.py:2 [layers]"]);
     holds(&std::fs::read_to_string(project.path("foreword-out/diff.md")).unwrap(), &["reserve"]);
 }
+
+#[test]
+fn what_a_syntax_error_hides_is_not_removed() {
+    let project = ruled(PUBLIC);
+    project.replace("shop/cart.py", "class Cart:", "klass Cart(:");
+    holds(
+        &project.says("check"),
+        &["warning: shop/cart.py is checked only in part: syntax error at line"],
+    );
+    let diff = project.says("diff");
+    holds(&diff, &["Not fully analysed", "syntax error"]);
+    lacks(&diff, &["Removed", "Moved"]);
+    holds(&project.says("impact"), &["test_cart.py"]);
+}
+
+#[test]
+fn a_change_that_eases_its_own_check_is_named() {
+    let project = ruled(&format!("{LAYERS}{CYCLES}{PUBLIC}"));
+    lacks(&project.says("check --base main"), &["warning"]);
+    let excuse = "[[excuses]]\nrule = 'api'\npath = 'shop'\nreason = 'soon'\n";
+    let eased = format!("exclude = ['tests']\n{CYCLES}paths = 'api.py'\n{PUBLIC}{excuse}");
+    project.write(".enola/foreword.toml", eased);
+    let told = [
+        r#"::warning::this change removes the rule "layers" in .enola/foreword.toml"#,
+        r#"alters the rule "cycles""#,
+        r#"excuses "shop" from "api""#,
+        "alters `exclude`",
+    ];
+    holds(&project.says("check --base main --github"), &told);
+}
+
+#[test]
+fn before_the_first_commit_there_was_nothing() {
+    let test = "from shop.a import one\ndef test_one(): one()\n";
+    let files =
+        [("shop/a.py", "def one(): ...\n"), ("test_a.py", test), (".enola/foreword.toml", PUBLIC)];
+    let project = Project::plain(&files);
+    project.git(&["init", "-q"]);
+    assert_eq!(project.says("impact --tests pytest"), "test_a.py\n");
+    holds(&project.says("diff"), &["Added (2)"]);
+    assert_eq!(project.says("check"), "0 violations of 1 rule\n");
+    project.run(&["index", "--rev", "HEAD"]).fails(2, &["no commits"]);
+    project.commit("Start");
+    assert_eq!(project.says("check --rev HEAD"), "0 violations of 1 rule\n");
+    holds(&project.says("diff HEAD~ HEAD"), &["Added (2)"]);
+
+    project.commit("Go on");
+    project.git(&[
+        "clone",
+        "-q",
+        "--depth=1",
+        &format!("file://{}", project.root.display()),
+        "../edge",
+    ]);
+    let mut command = project.command(&["check", "--rev", "HEAD"]);
+    Run::of(command.current_dir(project.scratch.join("edge"))).fails(2, &["--unshallow"]);
+}

@@ -151,7 +151,7 @@ fn an_overview_keeps_to_its_budget() {
     project.write("shop/__main__.py", "from shop.cart import load\nload(1)\n");
     let text = project.says("overview");
     holds(&text, &["project: 10 files", "python 100%", "→ shop/ 3", "script: shop/__main__.py"]);
-    holds(&text, &["files:\n  shop/cart.py:19 load 2\n", "stripe 1"]);
+    holds(&text, &["files:\n  shop/cart.py:19 load 3\n", "stripe 1"]);
     for tokens in [20, 60, 100, 140] {
         let short = project.says(&format!("overview --budget {tokens}"));
         assert!(short.len() <= 3 * tokens && short.len() < text.len(), "{tokens}: {short}");

@@ -125,3 +125,21 @@ fn diff_and_check_report_endpoints_but_not_a_renamed_parameter() {
     project.write(".enola/foreword.toml", format!("{rule}{excuse}"));
     holds(&project.says("check"), &["1 excused"]);
 }
+
+#[test]
+fn a_sensitive_source_file_leaves_no_string_but_its_routes() {
+    let code = "import fastapi, os, requests\napp = fastapi.FastAPI()\n@app.get('/keys')\ndef keys():\n    \
+                requests.post('https://hooks.example.com/open-sesame')\n    os.environ.get('KEY', 'hunter2/x')\n";
+    let project = crate::support::Project::new(&[("app/secrets.py", code)]);
+    assert!(project.says("endpoints").contains("GET /keys"));
+    project.says("export");
+    for secret in ["open-sesame", "hunter2"] {
+        assert!(project.files_with(secret).is_empty(), "{secret}");
+    }
+    project.git(&["mv", "app/secrets.py", "app/hooks.py"]);
+    project.says("index");
+    assert!(
+        !project.files_with("open-sesame").is_empty(),
+        "its facts are not those of a plain file"
+    );
+}

@@ -128,3 +128,17 @@ fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
     project.write("a.py", code.replace("g(): pass", "g(): return").replace('1', "2"));
     assert!(project.run(&["impact"]).ok().stdout.contains("(top level)"));
 }
+
+#[test]
+fn a_call_through_an_alias_reaches_the_function() {
+    let project = Project::new(&[
+        ("text.py", "def decode(): ...\nnative = decode\nolder = native\nhooks = [decode]\n"),
+        ("use.py", "from text import older\ndef show():\n    older()\n"),
+        ("test_use.py", "from use import show\ndef test_show(): show()\n"),
+    ]);
+    let callers = project.says("callers decode");
+    holds(&callers, &["1 caller\nuse.py:3 show (through older)\n2 other uses:"]);
+    holds(&project.says("callers older"), &["1 caller\nuse.py:3 show\n"]);
+    holds(&project.says("path test_show decode"), &["2 steps"]);
+    assert_eq!(project.says("impact decode --tests pytest --narrow"), "test_use.py::test_show\n");
+}

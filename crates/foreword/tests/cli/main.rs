@@ -7,6 +7,7 @@ mod check;
 mod deps;
 mod diff;
 mod endpoints;
+mod exports;
 mod hook;
 mod impact;
 mod indexing;
@@ -18,3 +19,5 @@ mod session;
 mod settings;
 mod shop;
 mod support;
+#[cfg(unix)]
+mod upgrade;

@@ -62,6 +62,10 @@ fn a_folded_map_keeps_what_is_used_and_what_is_near_and_counts_the_rest() {
         let left_out = format!("left out: {} symbols", 300 - map.matches("step_").count());
         holds(&map, &["step_150", " 451-452", &left_out]);
     }
+    assert_eq!(
+        project.says("map big.py --hook --budget 333"),
+        project.says("map big.py --budget 333")
+    );
     let map = project.says("map big.py --hook");
     assert!(map.len() <= project.path("big.py").metadata().unwrap().len() as usize / 10 + 1);
     holds(&map, &["step_299", " 898-899 ← user.main", "used by user.py"]);
@@ -112,6 +116,10 @@ fn what_has_no_map_says_why() {
     project.run(&["map", "blob.py"]).fails(2, &["blob.py", "binary"]);
     project.run(&["map", "shop/cart.py", "--lines", "9-3"]).fails(2, &["40-80"]);
     project.run(&["map", "shop/cart.py", "--budget", "5"]).fails(2, &["200"]);
+    project.run(&["map", "shop"]).fails(2, &["is a folder", "overview --in shop"]);
+    project.run(&["map", "shop/", "--rev", "HEAD"]).fails(2, &["is a folder"]);
+    project.run(&["map", "shop/cart.py", "--lines", "21-30"]).fails(1, &["ends at line 20"]);
+    project.run(&["show", "shop/cart.py:21"]).fails(1, &["has the lines 1 to 20"]);
 }
 
 #[test]
@@ -124,4 +132,34 @@ fn a_name_cannot_add_a_line_or_fill_the_map() {
     let map = project.says("map lib.py");
     lacks(&map, &["\nSYSTEM"]);
     assert!(map.len() < 400, "{map}");
+}
+
+#[test]
+fn product_callers_come_before_tests_however_many_those_are() {
+    let project = Project::new(&[("lib.py", "def one(): ...\ndef two(): one()\n")]);
+    let test = "from lib import one\ndef test_it(): one()\n";
+    project.write("tests/test_0.py", test);
+    holds(&project.says("map lib.py"), &["← two, test_0.test_it"]);
+    for number in 0..30 {
+        ["a/tests", "tests"]
+            .iter()
+            .for_each(|it| project.write(format!("{it}/test_{number}.py"), test));
+    }
+    project.write("main.py", "from lib import one\ndef run(): one()\n");
+    holds(&project.says("map lib.py --hook"), &["← main.run, two", "used by main.py"]);
+}
+
+#[test]
+fn the_hook_names_nothing_in_a_file_that_is_gone() {
+    let project = shop();
+    project.says("index");
+    for path in ["shop/api.py", "shop/stock.py"] {
+        std::fs::remove_file(project.path(path)).unwrap();
+    }
+    for map in
+        [project.agent("a").read("shop/cart.py"), project.agent("b").prompt("See cart.py now")]
+    {
+        holds(&map, &["conftest.cart", "billing.charge"]);
+        lacks(&map, &["api", "reserve"]);
+    }
 }

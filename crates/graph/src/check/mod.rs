@@ -64,9 +64,10 @@ impl Check<'_> {
         [verdict.endpoints_added, verdict.endpoints_removed] =
             routes.map(|routes| routes.into_iter().map(route_name).collect());
         let changed = self.changes.into_iter().flat_map(|it| &it.files).filter_map(|it| it.1);
-        for file in changed.filter(|file| file.flags().contains(FileFlags::SKIPPED)) {
-            let problem = file.problem().unwrap_or_default();
-            verdict.warnings.push(format!("{} is not checked: {problem}", file.path()));
+        for (file, problem) in changed.filter_map(|file| Some((file, file.problem()?))) {
+            let is_skipped = file.flags().contains(FileFlags::SKIPPED);
+            let state = if is_skipped { "not checked" } else { "checked only in part" };
+            verdict.warn(format!("{} is {state}: {problem}", file.path()));
         }
         Ok(verdict)
     }
@@ -275,6 +276,7 @@ impl<'a> Judge<'a> {
             is_public(old)
                 && (self.rule.tests || !old.is_test())
                 && scope.contains(old.file().path())
+                && !changes.is_obscured(old.file().path())
                 && !new.is_some_and(|new| is_public(new) && is_still_at(changes, old, new))
         });
         lost.sort_by_key(|(old, _)| old.id);
@@ -288,6 +290,17 @@ impl<'a> Judge<'a> {
             };
             let line = new.filter(|new| new.file().path() == path).map(Symbol::name_line);
             self.report(path, line, &name, format!("public {} {name} {fate}", old.kind().name()));
+        }
+        // A symbol that is lost itself takes its re-exports along.
+        let told: FxHashSet<_> = lost.iter().map(|(old, _)| old.name()).collect();
+        let is_judged = |file: File| {
+            scope.contains(file.path())
+                && (self.rule.tests || !file.flags().contains(FileFlags::TEST))
+        };
+        for (file, name) in changes.lost_exports(is_judged) {
+            if !told.contains(name.rsplit('.').next().unwrap_or_default()) {
+                self.report(file.path(), None, &name, format!("{name} is no longer exported"));
+            }
         }
     }
 }

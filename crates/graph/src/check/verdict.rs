@@ -34,6 +34,10 @@ impl Verdict {
         self.violations.is_empty()
     }
 
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+
     /// Workflow commands that mark each violation in a pull request.
     pub fn github(&self) -> String {
         let data = |text: &str| printable(text).replace('%', "%25");

@@ -14,9 +14,11 @@ impl<'a> Changes<'a> {
             routes.map(|route| ((shape(route.path()), route.method()), route)).collect()
         };
         let (old, new) = (served(self.old), served(self.new));
-        [(&new, &old), (&old, &new)].map(|(these, others)| {
+        let [added, mut removed] = [(&new, &old), (&old, &new)].map(|(these, others)| -> Vec<_> {
             these.iter().filter(|(key, _)| !others.contains_key(key)).map(|it| *it.1).collect()
-        })
+        });
+        removed.retain(|route| !self.is_obscured(route.source().file().path()));
+        [added, removed]
     }
 }
 

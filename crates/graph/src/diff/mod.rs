@@ -1,6 +1,7 @@
 //! What differs between two snapshots. Lines play no part, so code that only shifted is the same.
 
 mod endpoints;
+mod exports;
 mod report;
 
 pub use report::Report;
@@ -163,6 +164,16 @@ impl<'a> Changes<'a> {
                 self.renamed.entry(from).or_insert(to);
             }
         }
+    }
+
+    /// Whether the parser now misses some of a file that it read whole, so that what seems to be
+    /// gone from it may still be there.
+    pub(crate) fn is_obscured(&self, path: &str) -> bool {
+        let has_problem = |file: File| file.problem().is_some();
+        self.new.file_at(path).is_some_and(|new| {
+            new.flags().contains(FileFlags::SKIPPED)
+                || has_problem(new) && !self.old.file_at(path).is_some_and(has_problem)
+        })
     }
 
     /// Where an old file is now.

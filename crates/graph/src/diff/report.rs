@@ -2,7 +2,7 @@
 
 use super::{Changes, outermost};
 use crate::query::{Impact, Limited, Place, Query, Route};
-use crate::snapshot::{Import, Symbol};
+use crate::snapshot::{File, Import, Symbol};
 use crate::text::{counted, printable};
 use crate::{DefFlags, Visibility};
 use serde::Serialize;
@@ -15,6 +15,7 @@ pub struct Report {
     endpoints_removed: Limited<Route>,
     endpoints_added: Limited<Route>,
     removed: Limited<Place>,
+    exports_removed: Limited<Export>,
     signatures: Limited<Pair>,
     moved: Limited<Pair>,
     added: Limited<Place>,
@@ -30,6 +31,13 @@ struct Pair {
     new: Place,
     /// What differs, in words.
     change: String,
+}
+
+/// A name that a file passed on from elsewhere.
+#[derive(Serialize)]
+struct Export {
+    path: String,
+    name: String,
 }
 
 #[derive(Serialize)]
@@ -56,13 +64,20 @@ impl Changes<'_> {
         let [endpoints_added, endpoints_removed] =
             self.endpoints().map(|routes| Limited::new(routes, limit, Route::of));
         let query = Query { snapshot: self.new, folder: "" };
+        let is_sure = |old: &Symbol| !self.is_obscured(old.file().path());
+        let removed: Vec<_> = self.removed.iter().copied().filter(is_sure).collect();
+        let moved: Vec<_> = self.moved.iter().copied().filter(|(old, _)| is_sure(old)).collect();
+        let is_changed =
+            |old: File| self.new.file_at(old.path()).map(File::hash) != Some(old.hash());
+        let export = |(file, name): (File, _)| Export { path: file.path().to_owned(), name };
         Report {
             files_changed: self.files.len(),
             endpoints_removed,
             endpoints_added,
-            removed: places(&self.removed),
+            removed: places(&removed),
+            exports_removed: Limited::new(self.lost_exports(is_changed), limit, export),
             signatures: Limited::new(self.signatures.clone(), limit, Pair::of_signatures),
-            moved: Limited::new(outermost(&self.moved, |(_, new)| new), limit, Pair::of_move),
+            moved: Limited::new(outermost(&moved, |(_, new)| new), limit, Pair::of_move),
             added: places(&self.added),
             edited: places(&self.edited),
             imports_added,
@@ -115,6 +130,12 @@ impl Display for Pair {
     }
 }
 
+impl Display for Export {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{} {}", printable(&self.path), printable(&self.name))
+    }
+}
+
 impl ImportLine {
     fn new(import: Import) -> Self {
         let target = import.target.map_or(import.specifier, |target| target.path()).to_owned();
@@ -141,6 +162,7 @@ impl Report {
             Section::new("Endpoints removed", &self.endpoints_removed),
             Section::new("Endpoints added", &self.endpoints_added),
             Section::new("Removed", &self.removed),
+            Section::new("No longer exported", &self.exports_removed),
             Section::new("Signature changed", &self.signatures),
             Section::new("Moved or renamed", &self.moved),
             Section::new("Added", &self.added),

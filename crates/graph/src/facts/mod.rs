@@ -204,6 +204,8 @@ bitflags! {
         const CONFINED = 1 << 6;
         /// Not brought in by a glob import from outside.
         const PRIVATE = 1 << 7;
+        /// An alias that its module offers to others on purpose.
+        const EXPORTED = 1 << 8;
     }
 }
 

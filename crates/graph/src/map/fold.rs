@@ -223,9 +223,9 @@ impl Layout<'_, '_> {
             self.list(USED_BY, count);
             self.list(TESTS, count);
             for &place in &shown {
-                let Related { symbols, elsewhere, .. } = &self.rows[place].callers;
-                let in_code = symbols[..*elsewhere].iter().filter(|it| !it.is_test()).count();
-                let callers = in_code.min(count).max((*elsewhere).min(count - 1));
+                let related = &self.rows[place].callers;
+                let in_code = self.outline.in_other_code(related);
+                let callers = in_code.min(count).max(related.elsewhere.min(count - 1));
                 self.detail(place, |detail| detail.callers = callers);
             }
             major.iter().for_each(|&place| self.show(place));

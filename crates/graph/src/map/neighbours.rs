@@ -18,7 +18,7 @@ const SHORT_FOLDER_BYTES: usize = 16;
 #[derive(Default)]
 pub(super) struct Related<'a> {
     pub symbols: Vec<Symbol<'a>>,
-    /// How many of them, at the front, are in other files.
+    /// How many of them are in other files.
     pub elsewhere: usize,
     /// The number of edges, if only a sample of them was read.
     pub sampled_from: Option<usize>,
@@ -35,6 +35,15 @@ pub(super) struct Users {
 impl<'a> Outline<'a> {
     fn is_here(&self, symbol: Symbol) -> bool {
         self.indexed.is_some_and(|file| file.id == symbol.file().id)
+    }
+
+    fn exists(&self, file: File) -> bool {
+        self.is_on_disk.is_none_or(|is_on_disk| is_on_disk(file.path()))
+    }
+
+    /// How many of `related`, at the front, are product code in other files.
+    pub(super) fn in_other_code(&self, related: &Related) -> usize {
+        related.symbols.iter().take_while(|it| !it.is_test() && !self.is_here(**it)).count()
     }
 
     /// Reads at most `most` of the edges that end at `item`.
@@ -55,7 +64,7 @@ impl<'a> Outline<'a> {
                 // has the text that was resolved.
                 let is_current = || self.surviving.get(&source.id) == Some(&true);
                 if !is_here || is_call && !is_kin(source, *symbol) && is_current() {
-                    found.push(((is_here, source.is_test(), !is_call, source.id), source));
+                    found.push(((source.is_test(), is_here, !is_call, source.id), source));
                 }
             }
         }
@@ -86,7 +95,9 @@ impl<'a> Outline<'a> {
 
     fn distinct(&self, symbols: impl Iterator<Item = Symbol<'a>>) -> Related<'a> {
         let mut seen = FxHashSet::default();
-        let symbols: Vec<_> = symbols.filter(|symbol| seen.insert(symbol.id)).collect();
+        let is_listed =
+            |it: &Symbol| seen.insert(it.id) && (self.is_here(*it) || self.exists(it.file()));
+        let symbols: Vec<_> = symbols.filter(is_listed).collect();
         let elsewhere = symbols.iter().filter(|symbol| !self.is_here(**symbol)).count();
         Related { symbols, elsewhere, sampled_from: None }
     }
@@ -106,7 +117,7 @@ impl<'a> Outline<'a> {
         let mut count = |user: File<'a>, is_test: bool| {
             weights.entry((user.id, is_test)).or_insert((user, 0)).1 += 1;
         };
-        let imports = file.importer_sample(most);
+        let imports = file.importer_sample(most).filter(|import| self.exists(import.file));
         for import in imports.filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
             let in_test = import.flags.contains(ImportFlags::TEST);
             count(import.file, in_test || import.file.flags().contains(FileFlags::TEST));

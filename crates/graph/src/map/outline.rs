@@ -13,7 +13,7 @@ const PARAMS_BYTES: usize = 60;
 
 pub struct Outline<'a> {
     pub(super) path: &'a str,
-    pub(super) lines: u32,
+    pub lines: u32,
     size: u32,
     pub(super) is_partial: bool,
     /// In the order of the file, each after its parent.
@@ -25,6 +25,8 @@ pub struct Outline<'a> {
     pub(super) surviving: FxHashMap<SymbolId, bool>,
     /// Each symbol's qualified name and the hash of its body, which notes are anchored to.
     pub bodies: Vec<(&'a str, u64)>,
+    /// Where the snapshot may lag: whether the file at a path is still there.
+    pub is_on_disk: Option<&'a dyn Fn(&str) -> bool>,
 }
 
 pub(super) struct Item<'a> {
@@ -52,6 +54,7 @@ impl<'a> Outline<'a> {
             size: file.size(),
             is_partial: file.problem().is_some(),
             items: Vec::new(),
+            is_on_disk: None,
             imports: Vec::new(),
             indexed: Some(file),
             surviving: file.symbols().map(|symbol| (symbol.id, true)).collect(),
@@ -92,6 +95,7 @@ impl<'a> Outline<'a> {
             size: facts.summary.size,
             is_partial: facts.summary.problem.get().is_some(),
             items: Vec::new(),
+            is_on_disk: None,
             imports: Vec::new(),
             indexed,
             surviving: FxHashMap::default(),

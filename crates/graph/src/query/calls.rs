@@ -4,7 +4,7 @@ use super::select::with_members;
 use super::{Limited, Place, Query, Route, Target};
 use crate::snapshot::{Edge, Symbol, Unresolved};
 use crate::text::{counted, dotted, is_constructor, printable};
-use crate::{EdgeKind, SymbolId};
+use crate::{EdgeKind, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -51,7 +51,7 @@ pub(super) struct Call {
     pub edge: EdgeKind,
     /// In the caller's file.
     call_lines: Vec<u32>,
-    /// The declared method that the call names, if that is not the callee itself.
+    /// The declared method or the variable that the call names, if that is not the callee itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<String>,
     #[serde(skip)]
@@ -83,6 +83,7 @@ impl<'a> Query<'a> {
             !is_call(edge) && !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Attaches)
         };
         let uses = start.iter().flat_map(|symbol| symbol.incoming()).filter(is_use);
+        let uses = uses.filter(|&edge| alias_called(edge).is_none());
         let mut uses = grouped(uses.map(|edge| (edge.source, edge, None)));
         uses.sort_by_key(|step| (step.edge == EdgeKind::Imports, step.to.is_test()));
         let name = main.name();
@@ -122,6 +123,29 @@ fn is_call(edge: &Edge) -> bool {
     matches!(edge.kind, EdgeKind::Calls | EdgeKind::Instantiates)
 }
 
+/// The variable through which a use of a function calls it, as in `alias = function; alias()`.
+fn alias_called(used: Edge<'_>) -> Option<Symbol<'_>> {
+    /// Each is a variable that names the next.
+    const MAX_LINKS: usize = 8;
+    let is_variable = |it: Symbol| matches!(it.kind(), Kind::Variable | Kind::Constant);
+    if used.kind != EdgeKind::Uses || !used.target.kind().is_function() {
+        return None;
+    }
+    let holds = |variable: &Symbol| {
+        let mut names = vec![*variable];
+        (0..MAX_LINKS).any(|next| {
+            let edges = names.get(next).copied().into_iter().flat_map(Symbol::outgoing);
+            let mut named = edges.filter(|edge| edge.kind == EdgeKind::Uses).map(|it| it.target);
+            named.any(|it| {
+                names.extend(is_variable(it).then_some(it));
+                it.id == used.target.id
+            })
+        })
+    };
+    let calls = used.source.outgoing_at(used.line).filter(|edge| edge.kind == EdgeKind::Calls);
+    calls.map(|edge| edge.target).filter(|&it| is_variable(it)).find(holds)
+}
+
 /// The methods that `symbol` overrides or implements, nearest first.
 pub(super) fn declarations(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     let (mut found, mut next) = (vec![symbol], 0);
@@ -149,7 +173,10 @@ fn steps_back<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
             source.name() != edge.target.name() || !is_override(*source, edge.target)
         },
     );
-    let mut steps = grouped(direct.chain(indirect));
+    let aliased = symbols.iter().flat_map(|symbol| symbol.incoming()).filter_map(|edge| {
+        Some((edge.source, Edge { kind: EdgeKind::Calls, ..edge }, Some(alias_called(edge)?)))
+    });
+    let mut steps = grouped(direct.chain(indirect).chain(aliased));
     steps.sort_by_key(|step| (step.through.is_some(), step.to.is_test()));
     steps
 }
@@ -164,8 +191,12 @@ pub(super) fn steps_on<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
     let overrides = symbols.iter().take(1).filter(|symbol| !is_constructor(**symbol));
     let overrides = overrides.flat_map(|symbol| symbol.incoming());
     let overrides = overrides.filter(|edge| edge.kind == EdgeKind::Overrides);
+    let aliased = symbols.iter().flat_map(|symbol| symbol.outgoing()).filter_map(|edge| {
+        Some((edge.target, Edge { kind: EdgeKind::Calls, ..edge }, Some(alias_called(edge)?)))
+    });
     let mut steps = grouped(
         (calls.map(|edge| (edge.target, edge, None)))
+            .chain(aliased)
             .chain(overrides.map(|edge| (edge.source, edge, None))),
     );
     steps.iter_mut().filter(|it| it.edge == EdgeKind::Overrides).for_each(|it| it.lines.clear());

@@ -10,7 +10,7 @@ use crate::text::{counted, dotted, is_constructor, lineage, printable};
 use crate::{EdgeKind, FileFlags, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Display, Formatter};
 
 /// What a change starts from, and all that it reaches.
@@ -18,7 +18,7 @@ pub struct Spread<'a> {
     pub(super) query: Query<'a>,
     /// What was asked about, or what has changed.
     subjects: Vec<Symbol<'a>>,
-    /// Nearest first, starting with the subjects and their members.
+    /// The subjects and their members, then the resolved links, nearest first, and then the rest.
     pub(super) reached: Vec<Reached<'a>>,
     is_reached: Vec<bool>,
     /// The routes whose handler is reached, and the requests for them.
@@ -38,6 +38,23 @@ pub(super) struct Reached<'a> {
     via: Option<Symbol<'a>>,
     /// Where it does so.
     line: u32,
+    pub link: Link,
+}
+
+/// How sure it is that a symbol depends on the change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Link {
+    Resolved,
+    /// It builds or extends a type whose method may then run with no call in sight.
+    BuildsType,
+    /// It depends on a symbol that is linked in that way.
+    BehindType,
+}
+
+impl<'a> Reached<'a> {
+    fn new(symbol: Symbol<'a>, depth: usize, via: Option<Symbol<'a>>, line: u32) -> Self {
+        Self { symbol, depth, via, line, link: Link::Resolved }
+    }
 }
 
 #[derive(Serialize)]
@@ -62,6 +79,8 @@ pub(crate) struct Dependent {
     /// What it depends on, one step nearer to the change.
     via: String,
     use_line: u32,
+    /// It does not name `via`, but builds or extends its type.
+    builds_type: bool,
 }
 
 /// A changed file whose effect cannot be told.
@@ -76,7 +95,7 @@ impl<'a> Query<'a> {
     pub fn spread(&self, targets: &[Target<'a>]) -> Spread<'a> {
         let mut spread = Spread::new(*self, targets.iter().map(Target::main).collect());
         for symbol in targets.iter().flat_map(Target::with_members) {
-            spread.reach(Reached { symbol, depth: 0, via: None, line: 0 });
+            spread.reach(Reached::new(symbol, 0, None, 0));
         }
         targets.iter().for_each(|target| spread.add_file(target.main().file()));
         spread.follow()
@@ -86,14 +105,14 @@ impl<'a> Query<'a> {
     pub fn spread_of(&self, changes: &Changes<'a>, paths: &[String]) -> Spread<'a> {
         let mut spread = Spread::new(*self, changes.touched());
         for symbol in spread.subjects.clone() {
-            spread.reach(Reached { symbol, depth: 0, via: None, line: 0 });
+            spread.reach(Reached::new(symbol, 0, None, 0));
         }
         // What used a symbol that is gone is known only to the old snapshot.
         for gone in changes.removed.iter().chain(changes.moved.iter().map(|(old, _)| old)) {
             for edge in gone.incoming().filter(|edge| edge.kind != EdgeKind::Candidate) {
                 if let Some(symbol) = changes.counterpart(edge.source) {
                     let line = symbol.name_line();
-                    spread.reach(Reached { symbol, depth: 1, via: Some(*gone), line });
+                    spread.reach(Reached::new(symbol, 1, Some(*gone), line));
                 }
             }
         }
@@ -106,7 +125,7 @@ impl<'a> Query<'a> {
                 route.zip(route.and_then(|_| changes.counterpart(request.source())))
             {
                 let (via, line) = (route.handler().or(Some(route.source())), symbol.name_line());
-                spread.reach(Reached { symbol, depth: 1, via, line });
+                spread.reach(Reached::new(symbol, 1, via, line));
             }
         }
         for &(old, new) in &changes.files {
@@ -167,25 +186,38 @@ impl<'a> Spread<'a> {
                 by_handler.entry(handler.id).or_default().push(endpoint);
             }
         }
-        let mut next = 0;
-        while let Some(&Reached { symbol: via, depth, .. }) = self.reached.get(next) {
+        // Builders wait, so that a symbol with a resolved link as well is known by that.
+        let (mut next, mut builders) = (0, VecDeque::new());
+        loop {
+            let Some(&Reached { symbol: via, depth, link, .. }) = self.reached.get(next) else {
+                let Some(builder) = builders.pop_front() else { return self };
+                self.reach(builder);
+                continue;
+            };
+            let link = if link == Link::Resolved { link } else { Link::BehindType };
+            let step = |(symbol, line), link| Reached {
+                symbol,
+                depth: depth + 1,
+                via: Some(via),
+                line,
+                link,
+            };
             // A class that handles a route does so with its methods.
             let served =
                 lineage(via).take(2).filter(|it| it.id == via.id || it.kind().is_class_like());
             for endpoint in served.filter_map(|it| by_handler.remove(&it.id)).flatten() {
                 self.endpoints.push(endpoint);
                 if endpoint.is_request() {
-                    let (symbol, line) = (endpoint.source(), endpoint.line());
-                    self.reach(Reached { symbol, depth: depth + 1, via: Some(via), line });
+                    self.reach(step((endpoint.source(), endpoint.line()), link));
                 }
             }
             let given = fixtures.users(via).into_iter().map(|user| (user, user.name_line()));
-            for (symbol, line) in dependents(via, depth == 0).into_iter().chain(given) {
-                self.reach(Reached { symbol, depth: depth + 1, via: Some(via), line });
+            for dependent in dependents(via, depth == 0).into_iter().chain(given) {
+                self.reach(step(dependent, link));
             }
+            builders.extend(type_builders(via).into_iter().map(|it| step(it, Link::BuildsType)));
             next += 1;
         }
-        self
     }
 
     fn changed(&self) -> impl Iterator<Item = Symbol<'a>> {
@@ -249,15 +281,22 @@ fn dependents(symbol: Symbol<'_>, is_changed: bool) -> Vec<(Symbol<'_>, u32)> {
     }
     let declared = if is_constructor(symbol) { Vec::new() } else { declarations(symbol) };
     declared.iter().for_each(|&declared| add(declared, &[Calls, Uses]));
-    let parent = symbol.parent();
-    if let Some(owner) = parent.filter(|_| declared.is_empty() && is_implicit(symbol)) {
-        let types = owner.outgoing().filter(|edge| edge.kind == Attaches).map(|edge| edge.target);
-        types.chain([owner]).for_each(|class| add(class, &[Instantiates, Extends]));
-    }
     // A function runs, or hands out, the functions defined inside it.
-    let outer = parent.filter(|parent| parent.kind().is_function());
+    let outer = symbol.parent().filter(|parent| parent.kind().is_function());
     found.extend(outer.map(|outer| (outer, symbol.name_line())));
     found
+}
+
+/// What builds or extends the type of a method that runs with no call in sight.
+fn type_builders(method: Symbol<'_>) -> Vec<(Symbol<'_>, u32)> {
+    use EdgeKind::*;
+    let is_unseen =
+        is_implicit(method) && (is_constructor(method) || declarations(method).is_empty());
+    let Some(owner) = method.parent().filter(|_| is_unseen) else { return Vec::new() };
+    let types = owner.outgoing().filter(|edge| edge.kind == Attaches).map(|edge| edge.target);
+    let edges = types.chain([owner]).flat_map(Symbol::incoming);
+    let edges = edges.filter(|edge| matches!(edge.kind, Instantiates | Extends));
+    edges.map(|edge| (edge.source, edge.line)).collect()
 }
 
 /// Whether the language or a library calls it with no call in sight, as for `__eq__` or `Drop`.
@@ -276,15 +315,17 @@ impl Dependent {
             Kind::File => via.file().path().to_owned(),
             _ => dotted(via).into_owned(),
         });
-        let Reached { symbol, depth, line, .. } = *reached;
-        Self { symbol: Place::of(symbol), depth, via: via.unwrap_or_default(), use_line: line }
+        let Reached { symbol, depth, line: use_line, link, .. } = *reached;
+        let (via, builds_type) = (via.unwrap_or_default(), link == Link::BuildsType);
+        Self { symbol: Place::of(symbol), depth, via, use_line, builds_type }
     }
 }
 
 impl Display for Dependent {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (path, via) = (printable(&self.symbol.path), printable(&self.via));
-        write!(out, "{path}:{} {} → {via}", self.use_line, self.symbol.label())
+        let note = if self.builds_type { " (builds or extends its type)" } else { "" };
+        write!(out, "{path}:{} {} → {via}{note}", self.use_line, self.symbol.label())
     }
 }
 
@@ -330,13 +371,17 @@ impl Display for Test {
         const NAMED: usize = 3;
         write!(out, "{}", printable(&self.path))?;
         let cases: Vec<_> = self.cases.iter().take(NAMED).map(|case| printable(case)).collect();
-        match (self.why, self.cases.len()) {
-            (Why::Uses, 0) => Ok(()),
-            (Why::Uses, ..=NAMED) => write!(out, ": {}", cases.join(", ")),
-            (Why::Uses, all) => write!(out, ": {} +{}", cases.join(", "), all - NAMED),
-            (Why::SameName, _) => write!(out, " (an unresolved call has the name)"),
-            (Why::Imports, _) => write!(out, " (through imports)"),
-            (Why::Folder, _) => write!(out, " (through its folder)"),
+        match self.cases.len() {
+            0 => {}
+            1..=NAMED => write!(out, ": {}", cases.join(", "))?,
+            all => write!(out, ": {} +{}", cases.join(", "), all - NAMED)?,
+        }
+        match self.why {
+            Why::Uses => Ok(()),
+            Why::BuildsType => write!(out, " (through building a type)"),
+            Why::SameName => write!(out, " (an unresolved call has the name)"),
+            Why::Imports => write!(out, " (through imports)"),
+            Why::Folder => write!(out, " (through its folder)"),
         }
     }
 }

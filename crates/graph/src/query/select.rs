@@ -26,6 +26,9 @@ pub struct Miss {
     name: String,
     /// What an ambiguous name could mean, or what is near an unknown one.
     choices: Limited<Place>,
+    /// For a line that its file does not have, that file's last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_line: Option<u32>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -46,10 +49,20 @@ impl<'a> Query<'a> {
             _ => (Reason::Ambiguous, MAX_CHOICES),
         };
         found.sort_by_key(|symbol| (symbol.is_test(), Reverse(symbol.incoming_count())));
-        if error == Reason::Unknown {
+        let last_line = self.last_line(text).filter(|_| error == Reason::Unknown);
+        if error == Reason::Unknown && last_line.is_none() {
             found = self.near(text);
         }
-        Err(Miss { error, name: text.to_owned(), choices: Limited::new(found, limit, Place::of) })
+        let choices = Limited::new(found, limit, Place::of);
+        Err(Miss { error, name: text.to_owned(), choices, last_line })
+    }
+
+    /// The length of the file in `FILE:LINE`.
+    fn last_line(&self, text: &str) -> Option<u32> {
+        let is_line = |rest: &str| rest[1..].starts_with(|it: char| it.is_ascii_digit());
+        let mut splits = text.match_indices(':').map(|(colon, _)| text.split_at(colon));
+        let (path, _) = splits.find(|(_, rest)| is_line(rest))?;
+        self.files(path).into_iter().map(File::lines).max()
     }
 
     /// `None` if the text names no file.
@@ -290,6 +303,9 @@ impl Miss {
 impl Display for Miss {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (name, count) = (printable(&self.name), self.choices.total);
+        if let Some(last) = self.last_line {
+            return write!(out, "`{name}` is outside the file, which has the lines 1 to {last}");
+        }
         match self.error {
             Reason::Ambiguous => {
                 write!(out, "`{name}` has {count} meanings; name one as FILE:LINE")?

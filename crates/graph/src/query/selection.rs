@@ -1,6 +1,6 @@
 //! Selects the tests that a change may break. In doubt, a test is selected.
 
-use super::impact::Spread;
+use super::impact::{Link, Spread};
 use super::select::with_members;
 use crate::snapshot::{File, Snapshot, Symbol};
 use crate::text::{dotted, is_under, split_path};
@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 pub enum Selection {
     /// Also the tests that only import the change, however indirectly.
     Wide,
-    /// The tests that reach the change through calls, other uses and fixtures.
+    /// The tests that reach the change through calls, other uses, fixtures and built types.
     Narrow,
 }
 
@@ -47,6 +47,8 @@ pub(crate) struct Test {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Why {
     Uses,
+    /// It leads to the building of a type, whose affected method may run with no call in sight.
+    BuildsType,
     SameName,
     Imports,
     /// A `conftest.py` above it is affected, or a data file near it has changed.
@@ -94,6 +96,12 @@ impl<'a> Spread<'a> {
         flag.into_iter().chain(tests.iter().flat_map(of_file)).collect()
     }
 
+    /// The files of tests that have no resolved link to the change, but one through a built type.
+    pub fn tests_through_types(&self) -> Vec<String> {
+        let tests = self.tests(Selection::Narrow).into_iter();
+        tests.filter(|test| test.why == Why::BuildsType).map(|test| test.path).collect()
+    }
+
     pub(super) fn tests(&self, selection: Selection) -> Vec<Test> {
         // Each file with its reason, its distance, and its cases unless any may be affected.
         let mut found = BTreeMap::<FileId, (Why, usize, Option<BTreeSet<String>>)>::new();
@@ -103,7 +111,8 @@ impl<'a> Spread<'a> {
             if cases.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }
-            let fresh = (Why::Uses, reached.depth, Some(BTreeSet::new()));
+            let why = if reached.link == Link::Resolved { Why::Uses } else { Why::BuildsType };
+            let fresh = (why, reached.depth, Some(BTreeSet::new()));
             match (&mut found.entry(symbol.file().id).or_insert(fresh).2, cases) {
                 (Some(names), Some(cases)) => names.extend(cases),
                 (names, _) => *names = None,

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 pub const MAGIC: [u8; 8] = *b"foreword";
 
 /// Raised when the bytes are laid out differently.
-pub const LAYOUT_VERSION: u32 = 1;
+pub const LAYOUT_VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -79,6 +79,16 @@ pub struct ImportRecord {
     pub origin: u32,
     pub line: u32,
     pub flags: ImportFlags,
+}
+
+/// Sorted by file.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ReexportRecord {
+    pub name: Span,
+    pub file: FileId,
+    pub module: SymbolId,
+    pub globbed: FileId,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

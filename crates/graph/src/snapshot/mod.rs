@@ -41,6 +41,7 @@ pub struct Snapshot<'a> {
     importers: &'a [u32],
     unresolved: &'a [UnresolvedRecord],
     endpoints: &'a [EndpointRecord],
+    reexports: &'a [ReexportRecord],
 }
 
 fn checksum(body: &[u8]) -> [u8; 16] {
@@ -80,6 +81,7 @@ impl<'a> Snapshot<'a> {
             importers: take(sections)?,
             unresolved: take(sections)?,
             endpoints: take(sections)?,
+            reexports: take(sections)?,
         })
     }
 

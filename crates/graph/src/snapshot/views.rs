@@ -43,6 +43,17 @@ pub struct Import<'a> {
     pub flags: ImportFlags,
 }
 
+/// A name that a module offers without defining it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reexport<'a> {
+    /// For a glob, `*` and where it is from.
+    pub name: &'a str,
+    /// The file's own symbol, or an inline module.
+    pub module: Symbol<'a>,
+    /// The file whose names a glob passes on.
+    pub globbed: Option<File<'a>>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Unresolved<'a> {
     pub name: &'a str,
@@ -101,11 +112,20 @@ impl<'a> File<'a> {
         records.filter_map(move |record| Import::new(self.snapshot, record))
     }
 
-    /// The imports that lead to this file.
+    /// The imports that lead to this file, with those from tests last.
     pub fn importers(self) -> impl Iterator<Item = Import<'a>> + Clone {
         let snapshot = self.snapshot;
         (self.record.importers.of(snapshot.importers).iter())
             .filter_map(move |&index| Import::new(snapshot, snapshot.imports.get(index as usize)?))
+    }
+
+    pub(crate) fn reexports(self) -> impl Iterator<Item = Reexport<'a>> {
+        let (snapshot, all) = (self.snapshot, self.snapshot.reexports);
+        let from_here = all[all.partition_point(|record| record.file < self.id)..].iter();
+        from_here.take_while(move |record| record.file == self.id).filter_map(move |record| {
+            let (name, globbed) = (snapshot.text(record.name), snapshot.file(record.globbed));
+            Some(Reexport { name, module: snapshot.symbol(record.module)?, globbed })
+        })
     }
 
     /// The routes whose handler is in this file.
@@ -208,7 +228,15 @@ impl<'a> Symbol<'a> {
         records.filter_map(move |record| Edge::new(self.snapshot, record))
     }
 
-    /// The edges that end here, by source and line.
+    /// Those of [`Self::outgoing`] that stand on one line.
+    pub(crate) fn outgoing_at(self, line: u32) -> impl Iterator<Item = Edge<'a>> {
+        let all = self.record.edges.of(self.snapshot.edges);
+        let from_line = all[all.partition_point(|record| record.line < line)..].iter();
+        let records = from_line.take_while(move |record| record.line == line);
+        records.filter_map(move |record| Edge::new(self.snapshot, record))
+    }
+
+    /// The edges that end here, by source and line, with those from tests last.
     pub fn incoming(self) -> impl Iterator<Item = Edge<'a>> + Clone {
         let snapshot = self.snapshot;
         (self.record.incoming.of(snapshot.incoming).iter())
@@ -228,7 +256,7 @@ impl<'a> Symbol<'a> {
     }
 }
 
-/// Takes from both ends: neighbours share pages, and tests tend to sort last.
+/// Takes from both ends: neighbours share pages, and tests come last.
 fn sample(indices: &[u32], most: usize) -> impl Iterator<Item = usize> {
     let (front, rest) = indices.split_at(indices.len().min(most.div_ceil(2)));
     let back = &rest[rest.len().saturating_sub(most / 2)..];

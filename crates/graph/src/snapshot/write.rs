@@ -4,7 +4,7 @@ use super::layout::*;
 use crate::facts::{Facts, Key, Name};
 use crate::links::FileLinks;
 use crate::sections::{self, Aligned};
-use crate::{DefFlags, FileFlags, FileId, Span, SymbolId};
+use crate::{DefFlags, FileFlags, FileId, ImportFlags, Span, SymbolId};
 use bytemuck::cast_slice;
 use rustc_hash::FxHashMap;
 
@@ -40,6 +40,7 @@ struct Writer {
     imports: Vec<ImportRecord>,
     unresolved: Vec<UnresolvedRecord>,
     endpoints: Vec<EndpointRecord>,
+    reexports: Vec<ReexportRecord>,
     strings: String,
     interned: FxHashMap<Key, Span>,
 }
@@ -87,6 +88,7 @@ impl Writer {
         self.add_symbols(file, facts, flags);
         self.add_edges(file, entry);
         self.add_imports(file, entry);
+        self.add_reexports(file, entry);
         for reference in links.unresolved.iter().map(|id| &facts.refs[id.index()]) {
             let name = self.intern(facts.name(facts.last_name(reference.expr)));
             let source = self.symbol(file, reference.owner);
@@ -173,6 +175,20 @@ impl Writer {
         }
     }
 
+    fn add_reexports(&mut self, file: FileId, Entry { facts, links, .. }: &Entry) {
+        let imports = facts.imports.iter().filter(|_| !links.reexports.is_empty());
+        let specifiers: FxHashMap<_, _> = imports.map(|it| (it.expr, it.specifier)).collect();
+        for reexport in &links.reexports {
+            let binding = &facts.bindings[reexport.binding.index()];
+            let name = match specifiers.get(&binding.value).filter(|_| binding.key == Key::GLOB) {
+                Some(&from) => self.intern(Name::new(&format!("* from {}", facts.text(from)))),
+                None => self.intern(facts.name(binding.name)),
+            };
+            let module = self.symbol(file, binding.scope);
+            self.reexports.push(ReexportRecord { name, file, module, globbed: reexport.file });
+        }
+    }
+
     fn add_endpoints(&mut self, entries: &[Entry]) {
         for joined in crate::routes::join(entries) {
             let (facts, step) = (entries[joined.file.index()].facts, joined.step);
@@ -193,10 +209,16 @@ impl Writer {
     }
 
     fn finish(mut self, content_version: u32) -> Aligned {
-        let targets = self.edges.iter().map(|edge| edge.target.index());
-        let incoming = invert(targets, &mut self.symbols, |symbol| &mut symbol.incoming);
-        let targets = self.imports.iter().map(|import| import.target.index());
-        let importers = invert(targets, &mut self.files, |file| &mut file.importers);
+        let is_test =
+            |symbol: SymbolId| self.symbols[symbol.index()].flags.contains(DefFlags::TEST);
+        let ends: Vec<_> = self.edges.iter().map(|it| (it.target.0, is_test(it.source))).collect();
+        let incoming = invert(&ends, &mut self.symbols, |symbol| &mut symbol.incoming);
+        let is_test = |import: &ImportRecord| {
+            import.flags.contains(ImportFlags::TEST)
+                || self.files[import.file.index()].flags.contains(FileFlags::TEST)
+        };
+        let ends: Vec<_> = self.imports.iter().map(|it| (it.target.0, is_test(it))).collect();
+        let importers = invert(&ends, &mut self.files, |file| &mut file.importers);
         let arrays = [
             self.strings.as_bytes(),
             cast_slice(&self.files),
@@ -207,6 +229,7 @@ impl Writer {
             cast_slice(&importers),
             cast_slice(&self.unresolved),
             cast_slice(&self.endpoints),
+            cast_slice(&self.reexports),
         ];
         let mut joined = sections::join(size_of::<Header>(), &arrays);
         let length = joined.bytes().len() as u64;
@@ -219,15 +242,16 @@ impl Writer {
     }
 }
 
-/// Groups the positions of `targets` by target, and tells each target where its group is.
+/// Groups the positions of `ends` by target, and tells each target where its group is. Those marked
+/// as from tests come last, so that a sample from a group's front finds the product's code.
 fn invert<T>(
-    targets: impl Iterator<Item = usize> + Clone,
+    ends: &[(u32, bool)],
     records: &mut [T],
     span: impl Fn(&mut T) -> &mut Span,
 ) -> Vec<u32> {
     let mut next = vec![0; records.len()];
-    for target in targets.clone() {
-        if let Some(count) = next.get_mut(target) {
+    for &(target, _) in ends {
+        if let Some(count) = next.get_mut(target as usize) {
             *count += 1;
         }
     }
@@ -237,8 +261,9 @@ fn invert<T>(
         (*slot, total) = (total, total + *slot);
     }
     let mut positions = vec![0; total as usize];
-    for (position, target) in targets.enumerate() {
-        if let Some(slot) = next.get_mut(target) {
+    let part = |of_tests| ends.iter().enumerate().filter(move |(_, end)| end.1 == of_tests);
+    for (position, &(target, _)) in part(false).chain(part(true)) {
+        if let Some(slot) = next.get_mut(target as usize) {
             positions[*slot as usize] = position as u32;
             *slot += 1;
         }

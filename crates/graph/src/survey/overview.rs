@@ -5,7 +5,7 @@ use super::folders::{Folder, folders};
 use super::{Launch, Manifests};
 use crate::query::{Limited, Place, Query, Route};
 use crate::snapshot::{Endpoint, File, Symbol};
-use crate::text::{counted, is_constructor, is_under, printable, split_path};
+use crate::text::{counted, dotted, is_under, lineage, printable, split_path};
 use crate::{EdgeKind, FileFlags, Kind};
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -50,7 +50,7 @@ struct Main(Folder);
 struct Used {
     #[serde(flatten)]
     symbol: Place,
-    /// How many other files use it outside their tests.
+    /// How many other files use it or one of its members.
     files: usize,
 }
 
@@ -155,27 +155,36 @@ fn by_file(routes: &[Endpoint]) -> Vec<Served> {
     files
 }
 
+/// Tests count as users, since in a library they alone show what is meant for the outside.
 fn most_used<'a>(files: impl Iterator<Item = File<'a>>) -> Limited<Used> {
     const MOST: usize = 200;
-    let is_telling = |symbol: &Symbol| {
-        let kind = symbol.kind();
-        (kind.is_function() || kind.is_class_like() || kind == Kind::Macro)
-            && !is_constructor(*symbol)
-            && !symbol.parent().is_some_and(|parent| parent.kind().is_function())
+    // A method counts for its type, and `cfg` alternatives count as one.
+    let stands_for = |symbol: Symbol<'a>| {
+        let outer = lineage(symbol).filter(|it| it.kind() != Kind::Module).last()?;
+        let attached = outer.outgoing().find(|edge| edge.kind == EdgeKind::Attaches);
+        let item = if outer.kind() == Kind::Impl { attached?.target } else { outer };
+        let kind = item.kind();
+        let is_telling = kind.is_function() || kind.is_class_like() || kind == Kind::Macro;
+        (is_telling && !item.is_test()).then_some(item)
     };
-    let users = |symbol: Symbol<'a>| {
-        let edges = symbol.incoming().filter(|edge| !edge.source.is_test());
-        let edges = edges.filter(|edge| {
+    let mut users = BTreeMap::<_, (Symbol, Vec<_>)>::new();
+    for symbol in files.flat_map(File::symbols).filter(|it| it.incoming_count() > 0) {
+        let Some(item) = stands_for(symbol) else { continue };
+        let edges = symbol.incoming().filter(|edge| {
             !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Imports | EdgeKind::Overrides)
         });
-        let mut files: Vec<_> = edges.map(|edge| edge.source.file().id).collect();
+        let others = edges.map(|edge| edge.source.file().id).filter(|&it| it != item.file().id);
+        users.entry((item.file().id, dotted(item))).or_insert((item, Vec::new())).1.extend(others);
+    }
+    let count = |(item, mut files): (Symbol<'a>, Vec<_>)| {
+        let uses = files.len();
+        files.sort_unstable();
         files.dedup();
-        (files.iter().filter(|&&file| file != symbol.file().id).count(), symbol)
+        (files.len(), uses, item)
     };
-    let mut used: Vec<_> = files.flat_map(File::symbols).filter(is_telling).map(users).collect();
-    used.retain(|&(files, _)| files > 0);
-    used.sort_by_key(|&(files, _)| Reverse(files));
-    Limited::new(used, MOST, |(files, symbol)| Used { symbol: Place::of(symbol), files })
+    let mut used: Vec<_> = users.into_values().map(count).filter(|it| it.0 > 0).collect();
+    used.sort_by_key(|&(files, uses, _)| Reverse((files, uses)));
+    Limited::new(used, MOST, |(files, _, item)| Used { symbol: Place::of(item), files })
 }
 
 fn costs<T: Display>(list: &Limited<T>) -> Vec<usize> {

@@ -2,7 +2,7 @@
 
 use super::pack::Pack;
 use crate::listing::{self, Hash};
-use foreword_grammars::Language;
+use foreword_grammars::{Language, Strings};
 use foreword_graph::facts::Facts;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -19,9 +19,10 @@ pub struct FactCache {
     damaged: AtomicBool,
 }
 
-/// The same bytes give other facts in another language.
-pub fn key_of(language: Language, mut content: Hash) -> Hash {
-    content.iter_mut().zip(language.key().0.to_le_bytes()).for_each(|(byte, key)| *byte ^= key);
+/// The same bytes give other facts in another language, and in a sensitive file.
+pub fn key_of(language: Language, strings: Strings, mut content: Hash) -> Hash {
+    let key = language.key().0 ^ strings as u64;
+    content.iter_mut().zip(key.to_le_bytes()).for_each(|(byte, key)| *byte ^= key);
     content
 }
 

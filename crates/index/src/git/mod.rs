@@ -69,17 +69,39 @@ impl Repository {
         let found = find(name).or_else(|| find(&format!("refs/remotes/origin/{name}")));
         let (commit, tree) = found.ok_or_else(|| {
             let start = name.split(['~', '^']).next().unwrap_or(name);
-let branch = start.strip_prefix("origin/").unwrap_or(start);
+            let branch = start.strip_prefix("origin/").unwrap_or(start);
             let advice = if name == "HEAD" {
                 "the repository has no commits, or keeps them in a format that is not read".into()
             } else if git.is_shallow().unwrap_or_default() {
-                format!("{FETCH_HISTORY}; a missing branch needs `git fetch origin {branch}:refs/remotes/origin/{branch}`")
+                let fetch = format!("git fetch origin {branch}:refs/remotes/origin/{branch}");
+                format!("{FETCH_HISTORY}; a missing branch needs `{fetch}`")
             } else if start != name && git.rev_parse_single(start).is_ok() {
-format!("the history of {start} does not go back that far")
-} else { format!("check the name, or run `git fetch origin {branch}`")
+                format!("the history of {start} does not go back that far")
+            } else {
+                format!("check the name, or run `git fetch origin {branch}`")
             };
             Error::UnknownRevision { name: name.to_owned(), advice }
         })?;
+        Ok(Revision { repository: self.clone(), name: name.to_owned(), commit, tree })
+    }
+
+    /// A revision to compare with. Before the first commit there is one without files.
+    pub fn base(&self, name: &str) -> Result<Revision> {
+        let git = self.git.to_thread_local();
+        // The commits at a shallow clone's edge still name their parents.
+        let is_first = |child: &str| {
+            let commit = self.revision(child).ok().and_then(|it| git.find_commit(it.commit).ok());
+            commit.is_some_and(|commit| commit.parent_ids().next().is_none())
+        };
+        // With references in a reftable, which is not read, HEAD only seems to lead nowhere.
+        let is_unborn = || {
+            !self.common_dir.join("reftable").exists() && git.head().is_ok_and(|it| it.is_unborn())
+        };
+        let child = ["~", "~1", "^"].iter().find_map(|step| name.strip_suffix(step));
+        if !(name == "HEAD" && is_unborn() || child.is_some_and(is_first)) {
+            return self.revision(name);
+        }
+        let (commit, tree) = (git.object_hash().null(), git.object_hash().empty_tree());
         Ok(Revision { repository: self.clone(), name: name.to_owned(), commit, tree })
     }
 

@@ -18,6 +18,9 @@ impl Remote {
     /// None if `place` is a path.
     pub fn parse(place: &OsStr) -> Result<Option<Self>> {
         let Some(text) = place.to_str().filter(|text| is_url(text)) else { return Ok(None) };
+        // Git decodes the path of a file URL, and `gix` does not.
+        let decoded = percent_encoding::percent_decode_str(text).decode_utf8().ok();
+        let text = decoded.as_deref().filter(|_| text.starts_with("file://")).unwrap_or(text);
         let url = without_credentials(text).trim_end_matches('/').to_owned();
         let refuse = |reason| Error::Url { url: foreword_graph::printable(&url).into(), reason };
         let parsed = gix::url::parse(text).ok().filter(|_| !text.contains(char::is_control));

@@ -6,7 +6,7 @@ use crate::cache::facts::{FactCache, key_of};
 use crate::cache::stamps::Stamps;
 use crate::listing::{Hash, Listed};
 use crate::source::{Content, Reader, Source};
-use foreword_grammars::Language;
+use foreword_grammars::{Language, Strings, extract_keeping};
 use foreword_graph::facts::{Facts, FileFacts};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -21,6 +21,7 @@ pub struct Extractor<'a> {
 
 pub struct Extracted<'a> {
     pub language: Language,
+    strings: Strings,
     pub hash: Hash,
     /// False if reading failed, which may not happen the next time.
     pub was_readable: bool,
@@ -35,7 +36,7 @@ pub enum Held<'a> {
 
 impl Extracted<'_> {
     pub fn key(&self) -> Hash {
-        key_of(self.language, self.hash)
+        key_of(self.language, self.strings, self.hash)
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -77,11 +78,12 @@ impl<'a> Extractor<'a> {
 
     fn one(&self, reader: &Reader, file: &Listed) -> Result<Extracted<'a>> {
         let language = Language::of(&file.path).expect("a source has a language");
+        let strings = Strings::of(&file.path);
         let known = |hash: Hash| {
-            let key = key_of(language, hash);
+            let key = key_of(language, strings, hash);
             let facts = (self.cache.get(key).map(|(bytes, view)| Held::Cached(bytes, view)))
                 .or_else(|| self.warm.get(key).map(|(bytes, view)| Held::Foreign(bytes, view)))?;
-            Some(Extracted { language, hash, was_readable: true, facts })
+            Some(Extracted { language, strings, hash, was_readable: true, facts })
         };
         if let Some(known) = self.stamps.hash_of(file).and_then(known) {
             return Ok(known);
@@ -95,11 +97,11 @@ impl<'a> Extractor<'a> {
             Content::TooLarge => foreword_grammars::too_large(),
             Content::Unreadable(reason) => foreword_grammars::skipped(&reason),
             Content::Bytes(bytes) => {
-                std::panic::catch_unwind(|| foreword_grammars::extract(language, &bytes))
+                std::panic::catch_unwind(|| extract_keeping(strings, language, &bytes))
                     .unwrap_or_else(|_| foreword_grammars::skipped(super::OWN_FAULT))
             }
         };
-        Ok(Extracted { language, hash, was_readable, facts: Held::New(facts) })
+        Ok(Extracted { language, strings, hash, was_readable, facts: Held::New(facts) })
     }
 }
 

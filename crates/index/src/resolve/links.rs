@@ -40,7 +40,8 @@ impl<'s> Session<'s> {
     pub fn link(&mut self) -> FileLinks {
         let (file, mut edges, mut unresolved) = (self.file, Edges::default(), Vec::new());
         let facts = self.facts(file);
-        let imports = facts.imports.iter().map(|import| self.located(import)).collect();
+        let imports: Vec<_> = facts.imports.iter().map(|import| self.located(import)).collect();
+        let reexports = self.reexports(&imports);
         for (index, reference) in facts.refs.iter().enumerate() {
             self.refuel();
             (edges.source, edges.reference) = (reference.owner, RefId::at(index));
@@ -78,8 +79,14 @@ impl<'s> Session<'s> {
         if self.world.locator.is_test(file) {
             flags |= FileFlags::TEST;
         }
-        let mut links =
-            FileLinks { flags, edges: edges.list, imports, unresolved, ..FileLinks::default() };
+        let mut links = FileLinks {
+            flags,
+            edges: edges.list,
+            imports,
+            reexports,
+            unresolved,
+            ..FileLinks::default()
+        };
         if !self.family.frameworks.is_empty() {
             self.trace_routes(&mut links);
         }
@@ -141,30 +148,29 @@ impl<'s> Session<'s> {
         hit: Hit<'s>,
         targets: &mut super::session::List<'s, (EdgeKind, Place)>,
     ) -> bool {
-        let named = hit.place();
-        if let Some(place) = named {
+        let mut is_variable = false;
+        if let Some(place) = hit.place() {
             let kind = self.kind(place);
             if self.world.is_stub(place.file) || self.is_redundant_overload(place) {
                 return true;
             }
-            let is_variable = matches!(kind, Kind::Variable | Kind::Constant);
-            if kind.is_function()
-                || kind == Kind::Macro
-                || is_variable && !self.family.follows_variables
-            {
+            if kind.is_function() || kind == Kind::Macro {
                 targets.extend(kind.is_symbol().then_some((EdgeKind::Calls, place)));
                 return true;
             }
-            targets.extend(is_variable.then_some((EdgeKind::Uses, place)));
+            is_variable = matches!(kind, Kind::Variable | Kind::Constant);
+            targets.extend(is_variable.then_some((EdgeKind::Calls, place)));
         }
+        // A module's variable is what is called, and the function that it holds is only used.
+        let held = if is_variable { EdgeKind::Uses } else { EdgeKind::Calls };
         // A field may be given another function from anywhere, so only variables are followed.
         let is_field = matches!(hit, Hit::Bound { env: [_, ..], .. });
         let ty = self.type_of_hit(hit);
-        let mut is_known = false;
+        let mut is_known = is_variable;
         for &option in ty.options() {
             is_known |= match option {
                 Ty::Function(function, ..) if !is_field && self.is_symbol(function) => {
-                    targets.push((EdgeKind::Calls, function));
+                    targets.push((held, function));
                     true
                 }
                 Ty::Function(function, ..) => {

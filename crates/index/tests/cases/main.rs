@@ -2,6 +2,7 @@
 
 mod endpoints;
 mod resolution;
+mod version;
 
 use foreword_grammars::{Language, extract, is_manifest};
 use foreword_graph::FileId;

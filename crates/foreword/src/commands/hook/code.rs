@@ -1,7 +1,7 @@
 //! What the code graph has to say about a prompt, and about an edit.
 
 use super::read::{ledger, locate};
-use crate::commands::map::with_outline;
+use crate::commands::map::{Presence, with_outline};
 use crate::memory::Memory;
 use crate::named;
 use anyhow::Result;
@@ -44,7 +44,7 @@ pub fn named_in(prompt: &str, memory: &Memory, reader: Reader, reply: &mut Reply
         let (language, bytes) = content(&name)?;
         ledger.claim(reader, &format!("named {name} {:?}", content_hash(&bytes))).then_some(())?;
         let view = View { budget: Some(MAP_BYTES), ..View::default() };
-        with_outline(&name, language, &bytes, indexed, |it| {
+        with_outline(&name, language, &bytes, indexed, Some(&Presence::new(tree)), |it| {
             (!it.is_empty()).then(|| it.render(&view))
         })
         .ok()?

@@ -1,7 +1,7 @@
 //! Hands the agent a file's line map before it reads the file.
 
 use super::autoindex;
-use crate::commands::map::{budget, with_outline};
+use crate::commands::map::{Presence, budget, with_outline};
 use crate::home::Home;
 use crate::memory::MappedFile;
 use crate::settings::Settings;
@@ -70,7 +70,8 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
     }
     let is_new = page.as_ref().is_none_or(Page::is_blank);
     let hints = is_new && reader.is_some_and(|reader| !ledger.has_told(reader, HINT));
-    let text = with_outline(&name, language, &bytes, indexed, |outline| {
+    let presence = Presence::new(&tree);
+    let text = with_outline(&name, language, &bytes, indexed, Some(&presence), |outline| {
         let file = MappedFile { name: &name, content, outline, snapshot: snapshot.as_ref() };
         let notes = if is_new { file.notes(home, &tree, &settings, reader) } else { Vec::new() };
         let budget = budget(&settings, outline);
@@ -83,6 +84,9 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
         }
     });
     ledger.prune();
+    if presence.missed_any() {
+        autoindex::catch_up(home, &tree, &settings, reply);
+    }
     // A file that is not parsed has no map, and `status` gives the reason.
     let Some(mut text) = text.unwrap_or(Ok(None))? else { return Ok(()) };
     if let Some(reader) = reader {

@@ -1,7 +1,10 @@
 //! `foreword install` and `foreword uninstall`
 
+mod binary;
 mod cognee;
 mod purge;
+
+pub use binary::{on_path, program};
 
 use super::Outcome;
 use crate::home::Home;
@@ -64,6 +67,13 @@ pub fn install(args: Install) -> Result<Outcome> {
     };
     if place.agent.is_none() && targets.iter().any(is_used) {
         targets.retain(is_used);
+    }
+    if !place.project && !place.dry_run && binary::keep_copy(&home)? {
+        output::print(&format!(
+            "This foreword runs from a cache, so the agents get a copy: {}\n\
+             To upgrade that, run `install` with the new version.",
+            program.display()
+        ))?;
     }
     let plans = targets.iter().map(|target| target.install(&program, &records(&home))).collect();
     let refused = place.carry_out(&targets, plans)?;
@@ -177,19 +187,4 @@ fn finish(refused: usize) -> Result<Outcome> {
 
 pub fn records(home: &Home) -> PathBuf {
     home.state.join("installed")
-}
-
-/// This program, by its name on PATH if it has one, since a link there outlasts an upgrade.
-pub fn program() -> Result<PathBuf> {
-    let own = std::env::current_exe().context("cannot find this program")?;
-    Ok(on_path()
-        .filter(|it| it.is_absolute() && it.canonicalize().ok() == own.canonicalize().ok())
-        .unwrap_or(own))
-}
-
-pub fn on_path() -> Option<PathBuf> {
-    let name = format!("foreword{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(&name))
-        .find(|it| it.is_file())
 }

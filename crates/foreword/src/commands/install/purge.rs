@@ -1,6 +1,6 @@
 //! `foreword uninstall --purge`
 
-use super::{Uninstall, records};
+use super::{Uninstall, binary, records};
 use crate::commands::memory::forget::confirmed;
 use crate::home::Home;
 use crate::output;
@@ -15,7 +15,10 @@ pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
         WorkTree::published(&home.state).iter().filter_map(WorkTree::own_folder).collect();
     let state = fs::read_dir(&home.state).into_iter().flatten().flatten().map(|it| it.path());
     // Another agent or project may still be installed.
-    paths.extend(state.filter(|path| *path != records(home)));
+    let is_installed = || fs::read_dir(records(home)).is_ok_and(|mut it| it.next().is_some());
+    let copy = binary::copy_folder(home);
+    let is_needed = |path: &Path| path == records(home) || path == copy && is_installed();
+    paths.extend(state.filter(|path| !is_needed(path)));
     paths.push(home.cache.clone());
     // The XDG variables may name one folder for several of these.
     paths.retain(|path| !holds(path, &home.memory));

@@ -37,7 +37,7 @@ fn mistakes_in(case: &str) -> Vec<String> {
     });
     for (path, text) in files {
         for (number, line) in (1..).zip(text.lines()) {
-            let mark = ["// -> ", "# -> "].iter().find_map(|mark| line.split_once(mark));
+            let mark = ["// -> ", "# -> ", "-- -> "].iter().find_map(|mark| line.split_once(mark));
             let expected = mark.into_iter().flat_map(|(_, names)| names.split(", "));
             let actual = found.remove(&(path.to_owned(), number)).unwrap_or_default();
             if actual != expected.map(str::to_owned).collect() {

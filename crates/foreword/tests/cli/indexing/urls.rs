@@ -188,3 +188,11 @@ fn script(project: &Project, name: &str, body: &str) -> String {
     Run::with_input(&mut shell, format!("#!/bin/sh\n{body}\n")).ok();
     arg(&path).to_owned()
 }
+
+#[test]
+fn a_file_url_is_percent_decoded() {
+    let project = Project::new(SHOP);
+    project.git(&["clone", "-q", ".", "../my café 100%"]);
+    let url = file_url(&project.scratch) + "/my%20caf%C3%A9%20100%25";
+    assert_eq!(hash(&project, &[&url]), hash(&project, &[]));
+}

@@ -193,8 +193,15 @@ impl<'t> Lookup<'t> {
     }
 
     pub fn import(&mut self, file: FileId, id: ImportId, want: Want) -> Option<Meaning> {
-        if let Imported::Package(space) = self.table.files[file.index()].imports.get(id.index())? {
-            return Some(Meaning::Namespace(*space));
+        match *self.table.files[file.index()].imports.get(id.index())? {
+            Imported::Package(space) => return Some(Meaning::Namespace(space)),
+            // A file that is imported under a name stands for the variable that it declares itself as.
+            Imported::File(other) => {
+                let facts = self.facts(other);
+                let name = facts.text(facts.def(DefId::FILE).qualifier);
+                return Some(Meaning::Namespace(self.space(other, DefId::FILE).child(name)));
+            }
+            Imported::Neither => {}
         }
         let facts = self.facts(file);
         let import = &facts.imports[id.index()];
@@ -327,7 +334,7 @@ impl<'t> Lookup<'t> {
             }
             Meaning::Declared(entries) => {
                 let [only] = entries[..] else { return None };
-                let space = self.declared_type(only)?;
+                let space = self.declared_type(only).or_else(|| self.own_members(only))?;
                 let forwarder = self.language.forwarder.map(|name| Sought {
                     name: Name::new(name),
                     want: Want::Callee(None),
@@ -340,6 +347,15 @@ impl<'t> Lookup<'t> {
             }
         };
         self.inherited(space, on(on_instance))
+    }
+
+    /// The space of a variable that functions are defined on, as they are on a Lua table.
+    fn own_members(&mut self, entry: Entry) -> Option<Space> {
+        let def = self.def(entry).filter(|def| def.kind == Kind::Variable)?;
+        let space = self.space(entry.file, def.parent).child(self.facts(entry.file).text(def.name));
+        let is_extended = |parts: &Vec<Entry>| parts.iter().all(|part| part.file == entry.file);
+        let is_type = self.table.outer.contains_key(&space);
+        (!is_type && self.table.parts.get(&space).is_some_and(is_extended)).then_some(space)
     }
 
     /// The type of a variable, or of what a function returns.

@@ -176,9 +176,10 @@ impl<'a> Table<'a> {
                 let (specifier, is_library) =
                     (facts.text(import.specifier), !facts.text(import.package).is_empty());
                 let found = match facts.text(import.path) {
-                    "" => {
-                        files.find(language, source.path, specifier, is_library).map(Imported::File)
-                    }
+                    "" => (language.import_paths)(specifier)
+                        .iter()
+                        .find_map(|path| files.find(language, source.path, path, is_library))
+                        .map(Imported::File),
                     "/" => (language.package)(source.path, specifier, project.manifests)
                         .map(|path| {
                             path.split('.')
