@@ -68,7 +68,28 @@ pub fn parse(text: &str) -> Option<Syntax<'_, K>> {
     let input = repair(text);
     let opened =
         open_item_macros(text, &input).and_then(|opened| GRAMMAR.parse_exact(text, &opened));
-    opened.or_else(|| GRAMMAR.parse(text, &input))
+    let syntax = opened.or_else(|| GRAMMAR.parse(text, &input))?;
+    let bare = syntax.error.and_then(|_| without_field_attributes(text, &input));
+    Some(bare.and_then(|bare| GRAMMAR.parse_exact(text, &bare)).unwrap_or(syntax))
+}
+
+/// Blanks each `#[cfg]` on a line of its own before a field, which the grammar refuses in a pattern.
+fn without_field_attributes(text: &str, input: &[u8]) -> Option<Vec<u8>> {
+    let (mut bare, mut start) = (None, 0);
+    let mut lines = text.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        let next = lines.peek().map_or("", |next| next.trim());
+        let next = next.trim_start_matches("ref ").trim_start_matches("mut ");
+        let rest =
+            next.trim_start_matches(|c: char| c.is_lowercase() || c.is_numeric() || c == '_');
+        let is_field = rest.len() < next.len() && (rest == "," || rest.starts_with(": "));
+        if is_field && line.trim_start().starts_with("#[cfg(") && line.trim_end().ends_with(")]") {
+            let end = start + line.trim_end().len();
+            bare.get_or_insert_with(|| input.to_vec())[start..end].fill(b' ');
+        }
+        start += line.len();
+    }
+    bare
 }
 
 /// Spells `name! {` as `extern {` where items seem to follow, so that they need no second parse.

@@ -25,7 +25,13 @@ impl Extractor<'_> {
                 return value;
             }
             if let Some(holder) = self.holder(base) {
-                return self.assign_member(holder, name, right, node);
+                let is_grouped =
+                    is_function(right) && holder != DefId::FILE && base.text() != "this";
+                let owner = match is_grouped && self.out.owner == DefId::FILE {
+                    true => self.block_for(base.text().trim_end_matches(".prototype"), node),
+                    false => self.out.owner,
+                };
+                return self.owned_by(owner, |this| this.assign_member(holder, name, right, node));
             }
         }
         let value = self.expr(right);
@@ -75,6 +81,31 @@ impl Extractor<'_> {
                 None => self.holders.get(&Key::of(path)).copied(),
             },
         }
+    }
+
+    /// Functions that are assigned to members of one thing in a row share a block, which gives them
+    /// that thing's name: `Queue.push` for `Queue.prototype.push`.
+    fn block_for(&mut self, name: &str, assignment: Node) -> DefId {
+        let (start, end) = (assignment.start(), assignment.end());
+        let mut def = self.out.symbol(Kind::Impl, name, start..start, start..end);
+        let is_top = |it: &Def| it.kind.is_symbol() && it.owner == DefId::FILE;
+        let (last, seen) = self.last_block;
+        let count = self.out.defs_mut().len();
+        if last.get().is_some_and(|last| self.out.def(last).name == def.name)
+            && !self.out.defs_mut()[seen..].iter().any(is_top)
+        {
+            self.out.def_mut(last).last_line = def.last_line;
+            self.last_block = (last, count);
+            return last;
+        }
+        (def.visibility, def.body_hash) = (Visibility::Public, 0);
+        let (block, named) = (self.out.define(def), self.out.silent_name(name, Space::VALUE));
+        self.owned_by(block, |this| {
+            this.out.refer(named, Role::Attaches, def.first_line);
+            named
+        });
+        self.last_block = (block, count + 1);
+        block
     }
 
     /// The members that instances of the function `class` share.

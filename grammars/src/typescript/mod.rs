@@ -63,6 +63,7 @@ pub fn extract(text: &str, language: Language, strings: Strings) -> Option<FileF
         block_start: None,
         is_ambient: false,
         last_function: DefId::NONE,
+        last_block: (DefId::NONE, 0),
         holders: FxHashMap::default(),
         exported: Vec::new(),
         common_js: modules::CommonJs::default(),
@@ -86,6 +87,8 @@ struct Extractor<'s> {
     is_ambient: bool,
     /// The function that was declared last, which the next may overload.
     last_function: DefId,
+    /// The latest block of assigned methods, and how many definitions there were at its last.
+    last_block: (DefId, usize),
     /// The functions, objects and prototypes at the top level, which assignments give members.
     holders: FxHashMap<Key, DefId>,
     /// The names that are exported apart from their declaration.

@@ -163,3 +163,16 @@ fn the_hook_names_nothing_in_a_file_that_is_gone() {
         lacks(&map, &["api", "reserve"]);
     }
 }
+
+#[test]
+fn assigned_methods_are_named_after_what_they_are_assigned_to() {
+    let code = "function Queue() {}\nQueue.of = function () {};\nQueue.prototype.push = function (item) {};\n\
+                function fill() { new Queue().push(1); }\nQueue.prototype.pop = function () {};\n";
+    let project = Project::new(&[("queue.js", code)]);
+    let rows =
+        ["impl Queue 2-3\n  of() 2\n  push(item) 3 ← fill\nfill() 4", "impl Queue 5\n  pop() 5"];
+    holds(&project.says("map queue.js"), &rows);
+    for name in ["Queue.push", "Queue.prototype.push"] {
+        holds(&project.says(&format!("callers {name}")), &["queue.js:4 fill"]);
+    }
+}

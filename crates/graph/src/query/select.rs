@@ -229,7 +229,12 @@ fn within<'a>(file: File<'a>, text: &str) -> Vec<Symbol<'a>> {
 
 pub(super) fn segments(text: &str) -> Vec<&str> {
     let parts = text.trim().trim_end_matches("()").split(['.', ':']);
-    parts.filter(|part| !part.is_empty()).skip_while(|&part| part == "crate").collect()
+    let parts = parts.filter(|part| !part.is_empty()).skip_while(|&part| part == "crate");
+    let mut parts: Vec<_> = parts.collect();
+    if let [_, .., "prototype", _] = parts[..] {
+        parts.remove(parts.len() - 2);
+    }
+    parts
 }
 
 /// Whether the symbol's name, preceded by its owners and its module's path, ends in `segments`.

@@ -160,12 +160,15 @@ fn most_used<'a>(files: impl Iterator<Item = File<'a>>) -> Limited<Used> {
     const MOST: usize = 200;
     // A method counts for its type, and `cfg` alternatives count as one.
     let stands_for = |symbol: Symbol<'a>| {
+        let is_telling = |item: &Symbol| {
+            let kind = item.kind();
+            kind.is_function() || kind.is_class_like() || kind == Kind::Macro
+        };
         let outer = lineage(symbol).filter(|it| it.kind() != Kind::Module).last()?;
         let attached = outer.outgoing().find(|edge| edge.kind == EdgeKind::Attaches);
-        let item = if outer.kind() == Kind::Impl { attached?.target } else { outer };
-        let kind = item.kind();
-        let is_telling = kind.is_function() || kind.is_class_like() || kind == Kind::Macro;
-        (is_telling && !item.is_test()).then_some(item)
+        // The functions on a plain object or table stand for themselves.
+        let own = lineage(symbol).filter(is_telling).last();
+        attached.map(|edge| edge.target).filter(is_telling).or(own).filter(|item| !item.is_test())
     };
     let mut users = BTreeMap::<_, (Symbol, Vec<_>)>::new();
     for symbol in files.flat_map(File::symbols).filter(|it| it.incoming_count() > 0) {
