@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const INDEX: &str = "index";
+const LINK: &str = "link";
 const KEPT: Duration = Duration::from_secs(30 * 86_400);
 
 pub struct Board {
@@ -21,6 +22,14 @@ pub enum Lag {
     Failed(String),
     /// It is not indexed unasked.
     Refused(String),
+}
+
+/// How the last request to the team server failed.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Link {
+    Unreachable,
+    Unauthorised,
 }
 
 /// What was handed to agents.
@@ -59,6 +68,21 @@ impl Board {
 
     pub fn clear_lag(&self) {
         let _ = fs::remove_file(self.folder.join(INDEX));
+    }
+
+    /// With how long ago that was.
+    pub fn link(&self) -> Option<(Link, Duration)> {
+        let path = self.folder.join(LINK);
+        let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+        Some((fs::read_to_string(path).ok()?.parse().ok()?, age))
+    }
+
+    pub fn set_link(&self, link: Option<Link>) -> io::Result<()> {
+        match link {
+            Some(link) => self.write(LINK)?.write_all(link.to_string().as_bytes()),
+            None if self.link().is_some() => fs::remove_file(self.folder.join(LINK)),
+            None => Ok(()),
+        }
     }
 
     /// True the first time that it is asked about `topic`, and again after each `period`.

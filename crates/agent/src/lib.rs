@@ -11,10 +11,13 @@ mod protocol;
 pub mod shell;
 mod tool;
 
-pub use board::{Board, Lag, Served};
+pub use board::{Board, Lag, Link, Served};
 pub use foreword_graph::is_sensitive;
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};
 pub use log::log;
 pub use protocol::{BadEvent, Event, Happening, Reader, Reply, Start};
 pub use tool::{BadTool, ToolList, ToolUse};
+
+/// Tells a child which agent it works for.
+pub const AGENT_VARIABLE: &str = "FOREWORD_AGENT";

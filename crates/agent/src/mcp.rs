@@ -3,6 +3,7 @@
 //! Each tool runs the command of the same meaning in a child. So its answer is the command line's,
 //! is as fresh, and this long-lived process never holds a snapshot or a store.
 
+use crate::install::Agent;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -15,7 +16,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use tokio::io::AsyncWriteExt;
 
 const MAX_ANSWER_BYTES: usize = 20_000;
@@ -25,16 +26,23 @@ pub struct Server {
     pub program: PathBuf,
     /// Whether `repo` may be a git URL.
     pub fetches: bool,
+    /// Is told which agent the client is.
+    pub meet: fn(Agent),
     /// Whether the hook has shown this id to a running session of the project in this folder.
     pub was_injected: fn(&Path, &str) -> bool,
     /// The dataset that the session in a folder was switched to.
     pub switched: fn(&Path) -> Option<String>,
+    pub recall_flag: Option<RecallFlag>,
 }
+
+/// From a folder and a query to one more flag for `recall`, or to why there is none. It may block.
+pub type RecallFlag = fn(&Path, &str) -> Result<String, String>;
 
 struct Handler {
     server: Server,
     /// The ids that answers have shown.
     shown: Mutex<HashSet<String>>,
+    agent: OnceLock<Agent>,
 }
 
 struct Spec {
@@ -106,7 +114,7 @@ impl Server {
     pub fn run(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
-            let handler = Handler { server: self, shown: Mutex::default() };
+            let handler = Handler { server: self, shown: Mutex::default(), agent: OnceLock::new() };
             match handler.serve(rmcp::transport::stdio()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
                 Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -137,8 +145,12 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let client = context.client_info().map(|it| it.name.to_lowercase()).unwrap_or_default();
+        if let Some(agent) = Agent::ALL.into_iter().find(|it| client.starts_with(&it.to_string())) {
+            (self.server.meet)(*self.agent.get_or_init(|| agent));
+        }
         let spec = TOOLS.iter().find(|spec| spec.name == request.name);
         let spec = spec.ok_or_else(|| ErrorData::invalid_params("there is no such tool", None))?;
         let result = match self.call(spec, request.arguments.unwrap_or_default()).await {
@@ -169,6 +181,13 @@ impl Handler {
                 "the id {id:?} has not been shown in this session; recall it first"
             ));
         }
+        let mut warning = None;
+        if let Some(flag) = self.server.recall_flag.filter(|_| spec.name == "recall") {
+            let (folder, query) = (folder.clone(), subjects.concat());
+            let flag = tokio::task::spawn_blocking(move || flag(&folder, &query)).await;
+            warning =
+                flag.map_err(|error| error.to_string()).flatten().map(|it| line.push(it)).err();
+        }
         match (spec.name, url) {
             ("index", Some(url)) => line.extend(["--".into(), url]),
             (_, url) => line.extend(
@@ -189,7 +208,7 @@ impl Handler {
                 .filter_map(|line| line.strip_prefix("Remembered ").or(line.split("  ").next()));
             shown.extend(ids.map(str::to_owned));
         }
-        Ok(text)
+        Ok([text].into_iter().chain(warning).collect::<Vec<_>>().join("\n"))
     }
 
     async fn run(
@@ -201,6 +220,7 @@ impl Handler {
     ) -> io::Result<Result<String, String>> {
         let mut command = tokio::process::Command::new(&self.server.program);
         command.args(line).current_dir(folder).kill_on_drop(true);
+        command.envs(self.agent.get().map(|it| (crate::AGENT_VARIABLE, it.to_string())));
         command.envs(dataset.map(|name| ("FOREWORD_DATASET", name)));
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

@@ -1,8 +1,9 @@
 //! From a folder to the memory that holds there.
 
 use crate::home::Home;
+use crate::remote::Remote;
 use crate::settings::Settings;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use foreword_agent::Reader;
 use foreword_graph::map::Outline;
 use foreword_graph::snapshot::Snapshot;
@@ -25,6 +26,8 @@ pub struct Memory {
     pub sessions: Sessions,
     /// The dataset in use.
     pub store: Store,
+    /// In remote mode, unless a dataset of this machine was chosen.
+    pub remote: Option<Remote>,
     pub session: Option<Session>,
     /// Whether the session was named, and is not merely the one that was prompted last.
     pub is_session_certain: bool,
@@ -49,12 +52,24 @@ pub struct Synced {
     pub expired: usize,
     /// How many entries followed their code.
     pub moved: usize,
+    /// How many reached the team server.
+    pub shipped: usize,
 }
 
 impl Scope {
     pub fn open(&self) -> Result<Memory> {
         let dataset = if self.global { Some("global") } else { self.dataset.as_deref() };
-        Memory::at(Home::find()?, Path::new("."), None, dataset)
+        let memory = Memory::at(Home::find()?, Path::new("."), None, dataset)?;
+        // What such a project stored would never reach the team.
+        match memory.remote.as_ref().filter(|it| it.connection.is_none()).and_then(Remote::fault) {
+            Some(fault) => bail!("a setting demands remote mode, but {fault}"),
+            None => Ok(memory),
+        }
+    }
+
+    /// The project's own dataset, whatever the mode.
+    pub fn own() -> Self {
+        Self { dataset: Some("project".into()), global: false }
     }
 }
 
@@ -81,7 +96,9 @@ impl Memory {
         let named = session_named(&settings, session).map(|id| sessions.get(id)).or_else(told);
         let is_session_certain = named.is_some();
         // A guess at the session must not decide which dataset is written or forgotten.
-        let store = stores.store(dataset_of(&settings, named.as_ref(), dataset, &project)?);
+        let mut remote = Remote::of(&home, &settings, tree.root(), &project)?;
+        let store =
+            stores.store(dataset_of(&settings, named.as_ref(), dataset, &project, &mut remote)?);
         let session = named.or_else(|| sessions.running().into_iter().next());
         Ok(Self {
             home,
@@ -91,16 +108,14 @@ impl Memory {
             stores,
             sessions,
             store,
+            remote,
             session,
             is_session_certain,
         })
     }
 
-    /// The dataset in use, and the global one.
     pub fn visible(&self) -> Vec<Store> {
-        let global =
-            (self.store.dataset != Dataset::Global).then(|| self.stores.store(Dataset::Global));
-        [self.store.clone()].into_iter().chain(global).collect()
+        visible(&self.stores, self.store.dataset.clone(), &self.project)
     }
 
     pub fn view(&self, freshness: Freshness) -> Result<View> {
@@ -118,7 +133,7 @@ impl Memory {
 
     /// A new entry of the dataset in use. The text must have been redacted.
     pub fn entry(&self, kind: Kind, text: String) -> Entry {
-        let is_shared = !matches!(self.store.dataset, Dataset::Project(_));
+        let is_shared = matches!(self.store.dataset, Dataset::Named(_) | Dataset::Global);
         Entry {
             project: if is_shared { self.project.clone() } else { String::new() },
             ..Entry::new(kind, text)
@@ -143,7 +158,7 @@ impl Memory {
         if moved > 0 {
             writer.promote()?;
         }
-        Ok(Synced { promoted, expired, moved })
+        Ok(Synced { promoted, expired, moved, shipped: 0 })
     }
 }
 
@@ -170,14 +185,28 @@ fn session_named<'a>(settings: &'a Settings, by_agent: Option<&'a str>) -> Optio
     Some(settings.session_id.as_str()).filter(|id| !id.is_empty()).or(by_agent)
 }
 
+/// Naming a dataset other than the team's leaves remote mode.
 fn dataset_of(
     settings: &Settings,
     session: Option<&Session>,
     flag: Option<&str>,
     project: &str,
+    remote: &mut Option<Remote>,
 ) -> Result<Dataset> {
     let switched = session.and_then(Session::dataset);
-    Ok(Dataset::named(flag.or(switched.as_deref()).unwrap_or(&settings.dataset), project)?)
+    let name = flag.or(switched.as_deref()).unwrap_or(&settings.dataset);
+    remote.take_if(|remote| !name.is_empty() && name != remote.dataset());
+    match remote.as_ref().and_then(|remote| remote.connection.as_ref()) {
+        Some(connection) => Ok(connection.outbox(project)),
+        None => Ok(Dataset::named(name, project)?),
+    }
+}
+
+/// The dataset in use, the global one, and beside a team's the project's own from before.
+fn visible(stores: &Stores, dataset: Dataset, project: &str) -> Vec<Store> {
+    let own = matches!(dataset, Dataset::Team { .. }).then(|| Dataset::Project(project.into()));
+    let global = (dataset != Dataset::Global).then_some(Dataset::Global);
+    [dataset].into_iter().chain(own).chain(global).map(|it| stores.store(it)).collect()
 }
 
 /// A file whose line map is being made.
@@ -205,7 +234,9 @@ impl MappedFile<'_> {
             project.unwrap_or_else(|| project_id(git.as_deref().unwrap_or(tree.root()), None));
         let session = session_named(settings, reader.map(Reader::session))
             .map(|id| stores.sessions(&project).get(id));
-        let Ok(dataset) = dataset_of(settings, session.as_ref(), None, &project) else {
+        let mut remote = Remote::of(home, settings, tree.root(), &project).unwrap_or_default();
+        let Ok(dataset) = dataset_of(settings, session.as_ref(), None, &project, &mut remote)
+        else {
             return Vec::new();
         };
         let file = Current {
@@ -216,8 +247,7 @@ impl MappedFile<'_> {
             content: self.content,
             symbols: &self.outline.bodies,
         };
-        let visible = [stores.store(dataset), stores.store(Dataset::Global)];
-        View::open(&visible, Freshness::Published)
+        View::open(&visible(&stores, dataset, &project), Freshness::Published)
             .map(|view| view.notes_on(&file))
             .unwrap_or_default()
     }

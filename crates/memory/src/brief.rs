@@ -150,7 +150,7 @@ fn line(entry: &Entry, text: &str) -> String {
     let mut about = format!("{} {}", entry.time.day(), entry.kind);
     let anchor =
         entry.anchors.first().filter(|_| entry.kind == Kind::Note).map_or("", |it| it.name());
-    for (word, name) in [("by", &*entry.author), ("of", &entry.source), ("on", anchor)] {
+    for (word, name) in [("by", &*entry.speaker()), ("of", &entry.source), ("on", anchor)] {
         about.extend((!name.is_empty()).then(|| format!(" {word} {}", one_line(name, 80))));
     }
     format!("- [{}] {about}: {text}", one_line(&entry.id, 200))

@@ -15,6 +15,9 @@ pub struct Entry {
     pub session: String,
     #[serde(skip_serializing_if = "is_default")]
     pub author: String,
+    /// The user of a team server who stored it there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub user: String,
     #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -47,6 +50,18 @@ pub struct Entry {
     /// The ids of the entries that a fix was derived from.
     #[serde(skip_serializing_if = "is_default")]
     pub from: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub concept: Option<Concept>,
+}
+
+/// What a vocabulary says of one of its terms.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Concept {
+    /// The preferred one first.
+    pub labels: Vec<String>,
+    /// The preferred labels of the terms one step below.
+    pub narrower: Vec<String>,
 }
 
 #[derive(
@@ -77,6 +92,8 @@ pub enum Kind {
     Compaction,
     /// Marks where a session ended.
     End,
+    /// Of a vocabulary.
+    Term,
 }
 
 /// What is known of a tool call, or of the command that a fix made pass.
@@ -127,12 +144,37 @@ impl Entry {
     }
 
     /// When it stops holding.
-    pub(crate) fn until(&self) -> Time {
+    pub fn until(&self) -> Time {
         self.expires.into_iter().chain(self.superseded).min().unwrap_or(Time(i64::MAX))
     }
 
+    /// Who said it. A name that a client gave is shown with the user whose key stored it.
+    pub fn speaker(&self) -> String {
+        match (&*self.author, &*self.user) {
+            (name, "") | ("", name) => name.to_owned(),
+            (author, user) if author == user => user.to_owned(),
+            (author, user) => format!("{author} via {user}"),
+        }
+    }
+
+    /// Takes the place of an older note in all that it does not say itself.
+    pub fn inherit(&mut self, old: &Self) {
+        self.pinned |= old.pinned;
+        if self.tags.is_empty() {
+            self.tags.clone_from(&old.tags);
+        }
+        if self.anchors.is_empty() {
+            self.anchors.clone_from(&old.anchors);
+        }
+    }
+
+    /// On a team server, a note that names a session is a line of an imported conversation.
+    pub fn is_of_transcript(&self) -> bool {
+        self.kind == Kind::Note && !self.session.is_empty()
+    }
+
     /// The same for entries that repeat each other.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         let mut said = format!("{} {} {}", self.kind, self.source, self.temporary);
         said.extend(self.anchors.iter().flat_map(|it| [" ", &it.path, " ", &it.symbol]));
         said.extend(self.text.split_whitespace().flat_map(|word| [" ", word]));
@@ -140,12 +182,14 @@ impl Entry {
     }
 
     /// Every field that holds the user's words.
-    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let call =
             self.call.iter_mut().flat_map(|it| [&mut it.command, &mut it.error, &mut it.edit]);
         let anchors = self.anchors.iter_mut().flat_map(|it| [&mut it.path, &mut it.symbol]);
         let own = [&mut self.text, &mut self.author, &mut self.source];
-        own.into_iter().chain(&mut self.tags).chain(call).chain(anchors)
+        let labels =
+            self.concept.iter_mut().flat_map(|it| it.labels.iter_mut().chain(&mut it.narrower));
+        own.into_iter().chain(&mut self.tags).chain(call).chain(anchors).chain(labels)
     }
 }
 

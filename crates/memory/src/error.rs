@@ -20,6 +20,8 @@ pub enum Error {
     Import { line: usize, problem: String },
     #[error("{0}")]
     Invalid(String),
+    #[error("{0}")]
+    Model(String),
 }
 
 impl Error {

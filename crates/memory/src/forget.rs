@@ -3,7 +3,7 @@
 //! The graph and the view are deleted and built again, because sled keeps what is removed from it.
 
 use crate::entry::hash;
-use crate::promote::derive;
+use crate::promote::with_fixes;
 use crate::{Entry, Error, Kind, Result, Store, Writer, disk, journal};
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
@@ -72,14 +72,14 @@ impl Needle {
 }
 
 impl Selection {
-    fn is_everything(&self) -> bool {
+    pub fn is_everything(&self) -> bool {
         self.ids.is_empty()
             && self.matching.is_none()
             && self.session.is_none()
             && self.tag.is_none()
     }
 
-    fn chooses(&self, entry: &Entry) -> bool {
+    pub fn chooses(&self, entry: &Entry) -> bool {
         (self.ids.is_empty() || self.ids.contains(&entry.id))
             && self.session.as_ref().is_none_or(|session| *session == entry.session)
             && self.tag.as_ref().is_none_or(|tag| entry.tags.contains(tag))
@@ -114,13 +114,19 @@ impl Quotes {
         }
     }
 
-    fn are_in(&self, entry: &Entry) -> bool {
+    /// Also knows again the entries that repeat this one.
+    pub fn add_repeats(&mut self, entry: &Entry) {
+        self.fingerprints.insert(entry.fingerprint());
+    }
+
+    /// Whether an entry quotes, repeats or was derived from one that was added.
+    pub fn are_in(&self, entry: &Entry) -> bool {
         if entry.from.iter().any(|id| self.ids.contains(id))
             || !self.fingerprints.is_empty() && self.fingerprints.contains(&entry.fingerprint())
         {
             return true;
         }
-        if matches!(entry.kind, Kind::Note | Kind::Passage) {
+        if matches!(entry.kind, Kind::Note | Kind::Passage | Kind::Term) {
             return false;
         }
         let words = words(&entry.text);
@@ -166,7 +172,7 @@ impl Store {
                 has_any = true;
                 quotes.add(entry);
                 if !selection.ids.is_empty() && !journal::is_import(&listed.name) {
-                    quotes.fingerprints.insert(entry.fingerprint());
+                    quotes.add_repeats(entry);
                 }
                 // A fix would be derived again from the failure and the pass, which come last.
                 quotes.ids.extend(entry.from.iter().rev().take(2).cloned());
@@ -204,20 +210,6 @@ impl Store {
     }
 }
 
-/// A journal's memories, with the fixes that follow from them.
-fn with_fixes(journal: &str, mut entries: Vec<Entry>) -> Vec<Entry> {
-    if entries
-        .iter()
-        .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
-    {
-        let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
-        let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
-        entries.extend(derived.filter(|it| !stored.contains(&it.id)));
-    }
-    entries.retain(|entry| !entry.kind.is_marker());
-    entries
-}
-
 fn is_related(
     entry: &Entry,
     journal: &str,
@@ -243,6 +235,10 @@ impl Plan {
     pub fn is_empty(&self) -> bool {
         self.journals.is_empty()
     }
+
+    pub(crate) fn rewrites(&self, journal: &str) -> bool {
+        self.journals.iter().any(|it| it == journal)
+    }
 }
 
 impl Writer<'_> {
@@ -266,6 +262,7 @@ impl Writer<'_> {
             let plan = self.store.plan(selection, quotes)?;
             self.discard_derived()?;
             let _lock = self.store.lock_appending()?;
+            disk::remove(&self.store.vectors_path())?;
             disk::remove(&self.store.journal_folder())?;
             disk::settle(self.store.folder());
             return Ok(plan);

@@ -15,6 +15,7 @@ const MAGIC: &str = "foreword-journal ";
 const VERSION: u32 = 1;
 pub const EXTENSION: &str = "journal";
 pub const NOTES: &str = "notes";
+pub const VOCABULARY: &str = "vocabulary";
 const SESSION: &str = "session-";
 const IMPORT: &str = "import-";
 

@@ -45,10 +45,7 @@ impl Writer<'_> {
             return Err(Error::NoSuchId(note.replaces));
         }
         if let Some((_, old)) = &replaced {
-            // The new note takes the old one's place in all that it does not say itself.
-            note.pinned |= old.pinned;
-            note.tags = if note.tags.is_empty() { old.tags.clone() } else { note.tags };
-            note.anchors = if note.anchors.is_empty() { old.anchors.clone() } else { note.anchors };
+            note.inherit(old);
         }
         let now = note.time;
         let mut journal =

@@ -23,6 +23,11 @@ pub enum Dataset {
     /// Shared by the projects that choose this name.
     Named(String),
     Global,
+    /// What one project records for a dataset on a team server. `key` stands for both and the server.
+    Team {
+        name: String,
+        key: String,
+    },
 }
 
 /// One dataset. Nothing is created until it is written.
@@ -60,6 +65,7 @@ impl Stores {
             Dataset::Project(id) => format!("project-{id}"),
             Dataset::Named(name) => format!("named-{name}"),
             Dataset::Global => "global".to_owned(),
+            Dataset::Team { name, key } => format!("team-{key}-{name}"),
         };
         Store { folder: self.folder.join(name), dataset }
     }
@@ -71,6 +77,8 @@ impl Stores {
         let dataset = |name: &str| match name.split_once('-') {
             Some(("project", id)) => Some(Dataset::Project(id.to_owned())),
             Some(("named", name)) => Some(Dataset::Named(name.to_owned())),
+            Some(("team", rest)) => (rest.split_once('-'))
+                .map(|(key, name)| Dataset::Team { name: name.into(), key: key.into() }),
             _ => (name == "global").then_some(Dataset::Global),
         };
         Ok(names.iter().filter_map(|name| Some(self.store(dataset(name.to_str()?)?))).collect())
@@ -97,10 +105,15 @@ impl Dataset {
         }
     }
 
+    /// `name` is one that the server accepts.
+    pub fn team(name: &str, server: &str, project: &str) -> Self {
+        Self::Team { name: name.to_owned(), key: hex(hash(&format!("{project} {server}"))) }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Project(_) => "project",
-            Self::Named(name) => name,
+            Self::Named(name) | Self::Team { name, .. } => name,
             Self::Global => "global",
         }
     }

@@ -90,6 +90,15 @@ impl Tokenizer {
         }
     }
 
+    /// The words of a label or a question, in order, whatever their case.
+    pub fn phrase(&mut self, text: &str) -> Vec<u64> {
+        let mut words = Vec::new();
+        self.terms(&text.to_lowercase(), &mut |term, class| {
+            words.extend((!matches!(class, Class::Letter | Class::Identifier)).then_some(term));
+        });
+        words
+    }
+
     fn word(&mut self, word: &str, found: &mut impl FnMut(u64, Class)) {
         let parts = parts(word);
         let class = if parts.len() > 1 { Class::Part } else { Class::Word };
@@ -120,8 +129,14 @@ impl Tokenizer {
     }
 }
 
+pub fn phrase_key(words: &[u64]) -> u64 {
+    words.iter().fold(hash("phrase"), |key, word| {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), key)
+    })
+}
+
 /// `HTTPServer_v2` is `HTTP`, `Server` and `v2`.
-fn parts(word: &str) -> Vec<&str> {
+pub fn parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::with_capacity(1);
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {
         let (bytes, mut start) = (piece.as_bytes(), 0);

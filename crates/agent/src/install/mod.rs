@@ -3,10 +3,12 @@
 //! It keeps no copy of a settings file, which may hold secrets. Its own entries are known by their
 //! shape, and a small record says which empty files, folders and containers were there before.
 
+mod auto_memory;
 mod entries;
 mod json;
 mod merge;
 
+pub use auto_memory::{AutoMemory, FILE as AUTO_MEMORY_FILE};
 pub use entries::Scope;
 
 use crate::private;

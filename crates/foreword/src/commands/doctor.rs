@@ -61,6 +61,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             checks.attempt("memory", "mend that, then run `foreword sync`", |checks| {
                 checks.stores(&memory)
             });
+            checks.attempt("team", "see the manual's page on teams", |checks| checks.team(&memory));
             checks.attempt("hook", "see the hook log", |checks| checks.play(&memory));
         }
         Err(error) => {
@@ -303,6 +304,21 @@ impl Checks {
                     "none is needed after a crash; otherwise restore the journals from a backup",
                 ),
             }
+        }
+        Ok(())
+    }
+
+    fn team(&mut self, Memory { remote, store, .. }: &Memory) -> Result<()> {
+        let Some(remote) = remote else { return Ok(()) };
+        remote.call(|client, dataset| client.sync(dataset, &<_>::default()))?;
+        let detail = format!("the key may write to the dataset {}", remote.dataset());
+        match store.unshipped()?.len() {
+            0 => self.ok("team", detail),
+            count => self.warn(
+                "team",
+                format!("{detail}; {} not shipped", counted(count, "journal")),
+                "run `foreword sync`",
+            ),
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ mod settings;
 mod status;
 mod statusline;
 pub mod survey;
+mod team;
 pub mod upkeep;
 mod view;
 mod watch;
@@ -47,6 +48,11 @@ pub enum Command {
     Sync(memory::sync::Args),
     Forget(memory::forget::Args),
     Memory(memory::Args),
+    Connect(team::connect::Connect),
+    Disconnect(team::connect::Disconnect),
+    Push(team::push::Args),
+    Serve(team::serve::Args),
+    Keys(team::keys::Args),
     #[command(hide = true)]
     Upkeep(upkeep::Args),
     Install(install::Install),
@@ -98,6 +104,11 @@ impl Command {
             Self::Sync(args) => memory::sync::run(args),
             Self::Forget(args) => memory::forget::run(args),
             Self::Memory(args) => memory::run(args),
+            Self::Connect(args) => team::connect::connect(args),
+            Self::Disconnect(args) => team::connect::disconnect(args),
+            Self::Push(args) => team::push::run(args),
+            Self::Serve(args) => team::serve::run(args),
+            Self::Keys(args) => team::keys::run(args),
             Self::Upkeep(args) => upkeep::run(args),
             Self::Install(args) => install::install(args),
             Self::Uninstall(args) => install::uninstall(args),

@@ -7,7 +7,8 @@ use crate::home::Home;
 use crate::memory::Memory;
 use crate::output;
 use anyhow::Result;
-use foreword_agent::{Board, Lag};
+use foreword_agent::install::Agent;
+use foreword_agent::{Board, Lag, Link};
 use foreword_index::Unusable;
 use foreword_memory::{Dataset, one_line};
 use serde_json::Value;
@@ -33,6 +34,8 @@ enum State {
 
 /// It always succeeds, because an agent blanks the line on a failure.
 pub fn run(Args {}: Args) -> Result<Outcome> {
+    // No other agent runs a status line.
+    crate::remote::work_for(Agent::Claude);
     let (state, text, theme) = describe(&input()).unwrap_or_else(|error| {
         (State::Failed, format!("({}) foreword", one_line(&error.to_string(), 70)), String::new())
     });
@@ -75,7 +78,15 @@ fn describe(input: &Value) -> Result<(State, String, String)> {
         .and_then(|it| it.modified())
         .ok()
         .and_then(|it| it.elapsed().ok());
+    let remote = memory.remote.as_ref().and_then(|remote| match (remote.fault(), board.link()) {
+        (Some(_), _) if settings.base_url.is_empty() => Some("remote mode has no URL"),
+        (Some(fault), _) => fault.split(';').next(),
+        (_, Some((Link::Unreachable, _))) => Some("server unreachable"),
+        (_, Some((Link::Unauthorised, _))) => Some("unauthorised"),
+        _ => None,
+    });
     let (state, about) = match (board.lag(), tree.snapshot(&home.state)) {
+        _ if let Some(trouble) = remote => (State::Failed, trouble),
         _ if settings.capture && Policy::new(&memory).is_err() => {
             (State::Failed, "capture is stopped")
         }
@@ -91,8 +102,10 @@ fn describe(input: &Value) -> Result<(State, String, String)> {
         "foreword {}",
         one_line(&tree.root().file_name().unwrap_or_default().to_string_lossy(), 40)
     );
-    if !matches!(memory.store.dataset, Dataset::Project(_)) {
-        name += &format!(" [{}]", memory.store.dataset.name());
+    match &memory.store.dataset {
+        Dataset::Project(_) => {}
+        Dataset::Team { name: dataset, .. } => name += &format!(" [team {dataset}]"),
+        dataset => name += &format!(" [{}]", dataset.name()),
     }
     let used = memory.session.as_ref().map_or(0, |it| board.served(Some(&it.id)).memories);
     let text = match (state, used) {

@@ -5,10 +5,11 @@ use crate::home::Home;
 use crate::memory::Memory;
 use crate::open::Project;
 use anyhow::{Context, Result};
-use foreword_agent::{Board, Lag};
+use foreword_agent::{AGENT_VARIABLE, Board, Lag};
 use foreword_grammars::Language;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::WorkTree;
+use foreword_server::Trouble;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -29,6 +30,7 @@ impl Args {
             Command::new(std::env::current_exe().context("cannot find this program")?);
         command.arg("upkeep").args(self.index.then_some("--index"));
         command.args(self.promote.iter().map(|name| format!("--promote={name}")));
+        command.envs(crate::remote::agent().map(|it| (AGENT_VARIABLE, it.to_string())));
         // A relative FOREWORD_HOME would mean another folder from `root`.
         if std::env::var_os("FOREWORD_HOME").is_some_and(|it| !it.is_empty()) {
             command.envs(home.state.parent().map(|home| ("FOREWORD_HOME", home)));
@@ -48,10 +50,28 @@ pub fn run(args: Args) -> Result<Outcome> {
     let promote = || args.promote.as_deref().map_or(Ok(()), promote).inspect_err(hook::log);
     // Memory must not wait for a first index, and follows moved code at the next promotion.
     let promoted = promote();
-    if args.index {
-        index().inspect_err(hook::log)?;
+    // Neither a slow server nor a first index holds up the other.
+    let ship = || args.promote.as_deref().map_or(Ok(()), ship).inspect_err(hook::log);
+    let (shipped, indexed) = std::thread::scope(|scope| {
+        let shipping = scope.spawn(ship);
+        let indexed = if args.index { index().inspect_err(hook::log) } else { Ok(()) };
+        (shipping.join().unwrap_or(Ok(())), indexed)
+    });
+    promoted.and(shipped).and(indexed).map(|()| Outcome::Success)
+}
+
+fn ship(dataset: &str) -> Result<()> {
+    let memory = Memory::at(Home::find()?, Path::new("."), None, Some(dataset))?;
+    let Some(remote) = memory.remote.as_ref().filter(|it| it.fault().is_none()) else {
+        return Ok(());
+    };
+    let Some(mut outbox) = memory.store.outbox_unless_queued()? else { return Ok(()) };
+    let Err(error) = remote.ship(&memory.store, &mut outbox) else { return Ok(()) };
+    match error.downcast_ref() {
+        // The status line has these.
+        Some(Trouble::Unreachable(_) | Trouble::Unauthorised(_)) => Ok(()),
+        _ => Err(error),
     }
-    promoted.map(|()| Outcome::Success)
 }
 
 fn index() -> Result<()> {

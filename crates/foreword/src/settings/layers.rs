@@ -86,6 +86,12 @@ impl Layers {
 }
 
 impl Chosen {
+    pub(super) fn hide_if_secret(&mut self) {
+        if matches!(self.key, "api_key" | "database_url") && self.value != "".into() {
+            self.value = "[hidden]".into();
+        }
+    }
+
     pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
         self.value.clone().try_into().map_err(|error: toml::de::Error| {
             let cause = error.to_string().trim().replace('\n', " ");

@@ -47,6 +47,14 @@ pub enum Switch {
     Off,
 }
 
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    Auto,
+    Local,
+    Remote,
+}
+
 struct Declared {
     key: &'static str,
     /// As TOML. Its type also tells how to read an environment variable.
@@ -74,9 +82,11 @@ macro_rules! settings {
 
         impl Settings {
             fn choose(layers: &Layers) -> Result<Self> {
-                let chosen: Vec<_> = TABLE.iter().map(|it| layers.choose(it)).collect::<Result<_>>()?;
+                let mut chosen: Vec<_> = TABLE.iter().map(|it| layers.choose(it)).collect::<Result<_>>()?;
                 let mut values = chosen.iter();
-                Ok(Self { $($key: values.next().expect("one for each row").read()?,)+ chosen })
+                $(let $key = values.next().expect("one for each row").read()?;)+
+                chosen.iter_mut().for_each(Chosen::hide_if_secret);
+                Ok(Self { $($key,)+ chosen })
             }
         }
     };
@@ -133,6 +143,28 @@ settings! {
     sync_every: u64 = "150", User;
     /// The least seconds between automatic promotions.
     sync_cooldown: u64 = "0", User;
+    /// The address of the team server.
+    base_url: String = r#""""#, User;
+    /// The key for the team server.
+    api_key: String = r#""""#, User;
+    /// Whether that key may go over plain HTTP to another machine.
+    allow_http: bool = "false", User;
+    /// `local` or `remote`; with `auto`, the projects that you have connected are remote.
+    backend: Backend = r#""auto""#, User;
+    /// The same for Claude Code alone. It beats `backend`.
+    claude_backend: Backend = r#""auto""#, User;
+    /// The same for Codex alone. It beats `backend`.
+    codex_backend: Backend = r#""auto""#, User;
+    /// The most milliseconds that a hook waits for the team server, up to 800; with 0 it never asks.
+    remote_deadline: u64 = "400", User;
+    /// Whether the team may see your sessions, as well as your notes.
+    share_sessions: bool = "false", User;
+    /// Whether Claude's own auto-memory is switched off in projects that are remote.
+    replace_auto_memory: bool = "false", User;
+    /// A model on Hugging Face or in a folder, with which `serve` and `mcp` recall by meaning.
+    embedding_model: String = r#""""#, User;
+    /// The PostgreSQL database for `serve` and `keys`.
+    database_url: String = r#""""#, User;
     /// Threads for indexing; 0 is one for each core.
     jobs: usize = "0", User;
     /// The size in MiB above which the least recently used caches are removed.

@@ -21,3 +21,4 @@ mod shop;
 mod support;
 #[cfg(unix)]
 mod upgrade;
+mod team;

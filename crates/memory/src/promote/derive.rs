@@ -3,7 +3,7 @@
 use super::fixes;
 use crate::entry::hex;
 use crate::{Entry, Kind, failure, journal};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 /// More mentions in one entry are a listing, and link nothing.
@@ -37,6 +37,7 @@ pub enum Relation {
     Fixes,
     Supersedes,
     Tagged,
+    Narrower,
 }
 
 #[derive(
@@ -53,6 +54,13 @@ pub enum Thing {
     Error,
     Tag,
     Note,
+    Term,
+}
+
+impl Node {
+    pub fn of(entry: Entry, follows: Option<u32>) -> Self {
+        Self { links: links(&entry), entry, follows, count: 1 }
+    }
 }
 
 /// Makes each note that was for one session expire where that session ended.
@@ -112,6 +120,20 @@ pub fn derive(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
     nodes
 }
 
+/// A journal's memories, with the fixes that follow from them.
+pub fn with_fixes(journal: &str, mut entries: Vec<Entry>) -> Vec<Entry> {
+    if entries
+        .iter()
+        .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
+    {
+        let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
+        let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
+        entries.extend(derived.filter(|it| !stored.contains(&it.id)));
+    }
+    entries.retain(|entry| !entry.kind.is_marker());
+    entries
+}
+
 fn links(entry: &Entry) -> Vec<Link> {
     let mut links = Vec::new();
     let mut add = |relation, thing, name: &str| {
@@ -121,6 +143,9 @@ fn links(entry: &Entry) -> Vec<Link> {
     add(Relation::PartOf, Thing::Document, &entry.source);
     add(Relation::Supersedes, Thing::Note, &entry.replaces);
     entry.tags.iter().for_each(|tag| add(Relation::Tagged, Thing::Tag, tag));
+    for label in entry.concept.iter().flat_map(|it| &it.narrower) {
+        add(Relation::Narrower, Thing::Term, label);
+    }
     for anchor in &entry.anchors {
         add(Relation::Touched, Thing::File, &anchor.path);
         add(Relation::Touched, Thing::Symbol, &anchor.symbol);

@@ -2,7 +2,7 @@
 
 use super::{Writer, fixes};
 use crate::time::DAY;
-use crate::{Entry, Kind, Result, Time, disk, journal};
+use crate::{Dataset, Entry, Kind, Result, Time, disk, journal};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,11 @@ impl Writer<'_> {
     pub fn expire(&mut self, retention: Retention, now: bool) -> Result<usize> {
         let mut sessions = self.store.journals()?;
         sessions.retain(|it| journal::is_session(&it.name));
+        // An outage, however long, must lose nothing.
+        if matches!(self.store.dataset, Dataset::Team { .. }) {
+            let waiting = self.store.unshipped()?;
+            sessions.retain(|it| !waiting.contains(&it.name));
+        }
         let total: u64 = sessions.iter().map(|it| it.length).sum();
         let is_large = retention.bytes > 0 && total > retention.bytes;
         let stamp = self.store.folder().join("expired");

@@ -5,7 +5,7 @@ mod expire;
 mod fixes;
 mod graph;
 
-pub(crate) use derive::{Link, Node, Relation, derive, end_temporary};
+pub(crate) use derive::{Link, Node, Relation, derive, end_temporary, with_fixes};
 pub use derive::{Thing, mentions};
 pub use expire::Retention;
 
@@ -141,7 +141,9 @@ impl Writer<'_> {
         // Only sessions are appended to without this writer's lock.
         let lock = journal::is_session(name).then(|| self.store.lock_appending()).transpose()?;
         let mut content = self.store.read(name)?;
+        let old = self.store.vectors_path().exists().then(|| content.entries.clone());
         change(&mut content);
+        old.map_or(Ok(()), |old| self.drop_vectors(name, old, &content.entries))?;
         journal::write(&self.store.journal(name), &content.entries, &content.damaged)?;
         drop(lock);
         disk::settle(&self.store.journal_folder());

@@ -1,8 +1,14 @@
 //! Questions to the view.
 
+mod hits;
+mod outside;
 mod query;
 mod rank;
 mod search;
+mod seeds;
+mod widen;
+
+pub use outside::{Outside, Postings, Size, recall_outside};
 
 use crate::entry::{hash, hex};
 use crate::promote::Thing;
@@ -28,6 +34,21 @@ pub struct Filter {
     pub unasked: bool,
     /// The asking session's own turns since this time are in its context already.
     pub own_since: Option<Time>,
+    /// These may be found although they share no word with the question.
+    pub near: Near,
+}
+
+/// The ids of the entries nearest in meaning to a question, each with its cosine.
+#[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
+pub struct Near(pub Vec<(String, f32)>);
+
+impl Near {
+    /// How many a store is asked for.
+    pub const MOST: usize = 60;
+
+    fn by_hash(&self) -> FxHashMap<u64, f32> {
+        self.0.iter().map(|(id, cosine)| (hash(id), *cosine)).collect()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -53,24 +74,50 @@ impl Filter {
         hash(&self.session)
     }
 
+    fn of_kind(kind: Kind) -> Self {
+        Self { kinds: vec![kind], ..Self::default() }
+    }
+
+    fn now(&self) -> Time {
+        self.as_of.unwrap_or_else(Time::now)
+    }
+
+    /// The keys of the lists that an entry must be in.
+    fn required(&self) -> Vec<u64> {
+        let tags = self.tags.iter().map(|tag| key(Thing::Tag, tag));
+        tags.chain(self.pinned.then_some(PINNED)).collect()
+    }
+
     /// Tells whether a document of a layer passes.
     fn test(&self, layers: &[Layer]) -> impl Fn(usize, u32) -> bool {
-        let (now, session) = (self.as_of.unwrap_or_else(Time::now), self.session_key());
-        let tags = self.tags.iter().map(|tag| key(Thing::Tag, tag));
-        let tags: Vec<_> = tags.chain(self.pinned.then_some(PINNED)).collect();
+        let (now, session, required) = (self.now(), self.session_key(), self.required());
         move |layer, place| {
             let layer = &layers[layer];
             let Some(doc) = layer.doc(place) else { return false };
             let is_own = doc.session == session;
-            let is_turn = matches!(doc.kind(), Kind::Prompt | Kind::Answer | Kind::Fix);
             doc.until > now.0
-                && self.as_of.is_none_or(|then| doc.time <= then.0)
-                && (self.kinds.is_empty() || self.kinds.contains(&doc.kind()))
-                && !(self.unasked && doc.kind() == Kind::Tool)
+                && self.takes(doc.kind(), Time(doc.time), is_own)
                 && (is_own || !doc.is(Doc::TEMPORARY) || self.session.is_empty())
-                && !(is_own && is_turn && self.own_since.is_some_and(|since| doc.time >= since.0))
-                && tags.iter().all(|&tag| search::count_in(layer.segment.links.get(tag), place) > 0)
+                && required.iter().all(|&it| hits::count_in(layer.segment.links.get(it), place) > 0)
         }
+    }
+
+    /// The same for an entry of another store, which holds no temporary ones.
+    pub fn admits(&self, entry: &Entry) -> bool {
+        let is_own = !entry.session.is_empty() && entry.session == self.session;
+        entry.until() > self.now()
+            && self.takes(entry.kind, entry.time, is_own)
+            && (entry.pinned || !self.pinned)
+            && self.tags.iter().all(|tag| entry.tags.contains(tag))
+    }
+
+    fn takes(&self, kind: Kind, time: Time, is_own: bool) -> bool {
+        let is_turn = matches!(kind, Kind::Prompt | Kind::Answer | Kind::Fix);
+        // A vocabulary's terms would come before the memories that they help to find.
+        (self.kinds.contains(&kind) || self.kinds.is_empty() && kind != Kind::Term)
+            && self.as_of.is_none_or(|then| time <= then)
+            && !(self.unasked && kind == Kind::Tool)
+            && !(is_own && is_turn && self.own_since.is_some_and(|since| time >= since))
     }
 }
 
@@ -94,19 +141,19 @@ impl View {
     }
 
     /// The standing rules, oldest first.
-    pub fn pinned(&self, filter: &Filter) -> Vec<Entry> {
+    pub fn pinned(&self, filter: &Filter) -> Vec<Hit> {
         let mut rules = self.linked(PINNED, filter);
-        rules.sort_by_key(|rule| rule.time);
+        rules.sort_by_key(|rule| rule.entry.time);
         let mut seen = FxHashSet::default();
-        rules.retain(|rule| seen.insert(rule.fingerprint()));
+        rules.retain(|rule| seen.insert(rule.entry.fingerprint()));
         rules
     }
 
     /// The latest fix of this error.
     pub fn fix_for(&self, error: &str, command: &str) -> Option<Entry> {
         let key = key(Thing::Error, &hex(failure::signature(error, command)));
-        let fixes = self.linked(key, &Filter { kinds: vec![Kind::Fix], ..Filter::default() });
-        fixes.into_iter().max_by_key(|fix| fix.time)
+        let fixes = self.linked(key, &Filter::of_kind(Kind::Fix));
+        fixes.into_iter().map(|hit| hit.entry).max_by_key(|fix| fix.time)
     }
 
     /// The sessions that worked at `place`, the latest first.
@@ -121,13 +168,13 @@ impl View {
         prompts.into_iter().filter_map(|(segment, doc)| Some(segment.entry(doc)?.session))
     }
 
-    fn linked(&self, key: u64, filter: &Filter) -> Vec<Entry> {
+    fn linked(&self, key: u64, filter: &Filter) -> Vec<Hit> {
         let (layers, mut entries) = (self.layers(), Vec::new());
         let admits = filter.test(&layers);
         for (number, layer) in layers.iter().enumerate() {
             let postings =
                 layer.segment.links.get(key).iter().filter(|it| admits(number, it.doc()));
-            entries.extend(postings.filter_map(|it| layer.segment.entry(layer.doc(it.doc())?)));
+            entries.extend(postings.filter_map(|it| Hit::of(layer, layer.doc(it.doc())?)));
         }
         entries
     }

@@ -1,5 +1,6 @@
 //! What a question asks for: weighted terms, and perhaps a stretch of time.
 
+use super::Filter;
 use crate::Time;
 use crate::time::DAY;
 use crate::words::{Class, Tokenizer};
@@ -26,6 +27,18 @@ pub struct Term {
     pub documents: u32,
     /// Whether it is a word of some author's name. The store fills this in.
     pub is_author: bool,
+    /// 1 if it was asked, and less if a vocabulary added it.
+    pub share: f32,
+}
+
+impl Term {
+    pub fn new(hash: u64, class: Class) -> Self {
+        Self { hash, class, documents: 0, is_author: false, share: 1.0 }
+    }
+
+    pub fn is_asked(&self) -> bool {
+        self.share >= 1.0
+    }
 }
 
 pub enum Period {
@@ -35,7 +48,20 @@ pub enum Period {
 }
 
 impl Question {
-    pub fn new(text: &str, now: Time) -> Self {
+    /// None if nothing could answer it.
+    pub fn asked(text: &str, filter: &Filter) -> Option<Self> {
+        let question = Self::new(text, filter.now());
+        // A reply of one word is about what was just said, and about nothing earlier.
+        let words = question.terms.iter().filter(|it| it.class > Class::Weak).count();
+        (!filter.unasked || words >= 2).then_some(question)
+    }
+
+    /// Those of the lists that hold its terms, as words and as authors' names.
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.terms.iter().flat_map(|term| [term.hash, !term.hash])
+    }
+
+    fn new(text: &str, now: Time) -> Self {
         let text = &text[..text.floor_char_boundary(MAX_QUERY_BYTES)];
         let mut terms = Vec::<Term>::new();
         Tokenizer::default().terms(text, &mut |hash, class| match terms
@@ -43,7 +69,7 @@ impl Question {
             .find(|term| term.hash == hash)
         {
             Some(term) => term.class = term.class.max(class),
-            None => terms.push(Term { hash, class, documents: 0, is_author: false }),
+            None => terms.push(Term::new(hash, class)),
         });
         terms.retain(|term| term.class != Class::Letter);
         let lower = text.to_lowercase();

@@ -1,7 +1,7 @@
 //! Orders candidates. It is pure, and knows no store.
 //!
 //! The base is BM25, in which the terms of a turn's neighbours count as a weaker part of the turn
-//! itself, because an answer seldom repeats its question. Author, time, kind, the session's other
+//! itself, because an answer seldom repeats its question. Nearness in meaning adds to it. Author, time, kind, the session's other
 //! matches and shared code then scale the score.
 
 use super::query::{Question, Term};
@@ -26,6 +26,11 @@ const CODE_SHARE: f32 = 0.15;
 /// root of what is asked, and with one match a share of it.
 const DEMAND: f32 = 0.8;
 const LONE_DEMAND: f32 = 0.6;
+/// The cosines at which meaning starts to count, and at which it makes a candidate relevant.
+const UNRELATED: f32 = 0.25;
+const RELATED: f32 = 0.6;
+/// What being related is worth, as a share of the best score by words.
+const MEANING_SHARE: f32 = 0.5;
 
 /// The whole that the candidates were drawn from.
 pub struct Corpus {
@@ -47,6 +52,8 @@ pub struct Candidate<'a> {
     pub after: Option<usize>,
     pub asks: bool,
     pub is_by_named_author: bool,
+    /// With the question, or 0 if it is not among the nearest.
+    pub cosine: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -68,7 +75,12 @@ impl Corpus {
             Class::Part => 0.6,
             Class::Word | Class::Identifier => 1.0,
         };
-        rarity * worth
+        rarity * worth * term.share
+    }
+
+    /// The worth of a word that one document holds.
+    fn rarest(&self) -> f32 {
+        self.weight(&Term { documents: 1, ..Term::new(0, Class::Word) })
     }
 
     /// A count, scaled for the length of its document.
@@ -92,6 +104,13 @@ pub fn rank(
     let weights: Vec<_> = question.terms.iter().map(|term| corpus.weight(term)).collect();
     let mut ranks: Vec<_> =
         candidates.iter().map(|it| lexical(it, candidates, question, corpus, &weights)).collect();
+
+    let best = ranks.iter().map(|it| it.score).fold(corpus.rarest(), f32::max);
+    for (candidate, rank) in candidates.iter().zip(&mut ranks) {
+        let nearness = (candidate.cosine - UNRELATED).max(0.0) / (RELATED - UNRELATED);
+        rank.score += MEANING_SHARE * best * nearness;
+        rank.is_relevant |= candidate.cosine >= RELATED;
+    }
 
     let mut sessions = FxHashMap::<u64, Vec<f32>>::default();
     for candidate in candidates.iter().filter(|it| it.session != 0) {
@@ -148,22 +167,21 @@ fn lexical(
         (at(after.and_then(|it| it.after)), AFTER_SHARE),
     ];
     let (mut score, mut asked, mut met, mut matches) = (0.0, 0.0, 0.0, 0.0);
-    let unknown =
-        corpus.weight(&Term { hash: 0, class: Class::Word, documents: 1, is_author: false });
+    let unknown = corpus.rarest();
     for (place, (weight, term)) in weights.iter().zip(&question.terms).enumerate() {
         let density = |(it, share): &(Option<&Candidate>, f32)| {
             it.map_or(0.0, |it| share * corpus.density(it.counts[place], it.length))
         };
         score += weight * saturated(window.iter().map(density).sum());
         let is_met = window[..if is_reply { 2 } else { 1 }].iter().any(|it| density(it) > 0.0);
-        asked += weight.min(unknown);
+        asked += if term.is_asked() { weight.min(unknown) } else { 0.0 };
         met += if is_met { *weight } else { 0.0 };
         matches += match term.class {
             _ if term.is_author => f32::from(candidate.is_by_named_author),
             _ if !is_met => 0.0,
             Class::Letter | Class::Weak => 0.0,
             Class::Part => 0.5,
-            Class::Word | Class::Identifier => 1.0,
+            Class::Word | Class::Identifier => (term.share + 0.3).min(1.0),
         };
         if term.is_author && candidate.is_by_named_author {
             score += weight;
@@ -181,7 +199,7 @@ fn lexical(
 fn standing(candidate: &Candidate, question: &Question, corpus: &Corpus, now: Time) -> f32 {
     let kind = match candidate.kind {
         Kind::Note => 1.2,
-        Kind::Fix | Kind::Answer | Kind::Passage => 1.0,
+        Kind::Fix | Kind::Answer | Kind::Passage | Kind::Term => 1.0,
         Kind::Prompt => 0.8,
         Kind::Tool | Kind::Compaction | Kind::End => 0.5,
     };

@@ -14,7 +14,7 @@ const VENDORS: &[(&str, usize)] = &[
     ("dop_v1_", 30), ("shpat_", 30), ("shpss_", 30), ("dckr_pat_", 20), ("lin_api_", 30),
     ("gsk_", 30), ("xai-", 30), ("pplx-", 30), ("r8_", 30), ("hvs.", 20), ("sbp_", 30),
     ("sntrys_", 30), ("glsa_", 30), ("PMAK-", 30), ("ATATT", 30), ("tskey-", 20), ("ntn_", 30),
-    ("AGE-SECRET-KEY-", 30),
+    ("AGE-SECRET-KEY-", 30), ("fwk_", 30),
 ];
 
 /// The secret that starts with the word at `word`, if any.

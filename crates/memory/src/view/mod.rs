@@ -6,7 +6,9 @@
 
 mod segment;
 
-pub(crate) use segment::{ANCHORED, Builder, Doc, NONE, PINNED, Posting, Segment, key};
+pub(crate) use segment::{
+    ANCHORED, Builder, Doc, NONE, PINNED, Posting, Segment, VERSION, VOCABULARY, key,
+};
 
 use crate::entry::hash;
 use crate::journal::{self, Listed};
@@ -106,6 +108,10 @@ fn unpromoted(
 }
 
 impl<'a> Layer<'a> {
+    pub fn whole(segment: Segment<'a>, dataset: &'a Dataset) -> Self {
+        Self { segment, dataset, is_unpromoted: false, hidden: Vec::new() }
+    }
+
     pub fn doc(&self, place: u32) -> Option<&'a Doc> {
         let after = self.hidden.partition_point(|range| range.start <= place as usize);
         let is_hidden = after > 0 && self.hidden[after - 1].contains(&(place as usize));

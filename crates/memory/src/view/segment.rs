@@ -4,7 +4,7 @@
 use crate::entry::hash;
 use crate::journal::{self, Listed};
 use crate::promote::{Link, Node, Thing};
-use crate::words::{Class, Tokenizer};
+use crate::words::{Class, Tokenizer, phrase_key};
 use crate::{Entry, Kind};
 use bytemuck::{Pod, Zeroable, cast_slice};
 use foreword_graph::Span;
@@ -13,11 +13,13 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Change it with the layout, the tokenizer or the keys. A view of another version is rebuilt.
-const MAGIC: [u8; 8] = *b"fwview01";
+pub const VERSION: u8 = 1;
+const MAGIC: [u8; 8] = [b'f', b'w', b'v', b'i', b'e', b'w', b'0', b'0' + VERSION];
 pub const NONE: u32 = u32::MAX;
-/// The keys that list the standing rules and the anchored entries.
+/// The keys that list the standing rules, the anchored entries and a vocabulary's terms.
 pub const PINNED: u64 = 1;
 pub const ANCHORED: u64 = 2;
+pub const VOCABULARY: u64 = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -80,6 +82,18 @@ pub struct Posting(u32);
 
 impl Posting {
     const COUNT_BITS: u32 = 4;
+
+    pub fn new(doc: u32, count: u8) -> Self {
+        Self(doc << Self::COUNT_BITS | u32::from(count))
+    }
+
+    pub fn from_bytes(bytes: [u8; 4]) -> Self {
+        Self(u32::from_le_bytes(bytes))
+    }
+
+    pub fn to_bytes(self) -> [u8; 4] {
+        self.0.to_le_bytes()
+    }
 
     pub fn doc(self) -> u32 {
         self.0 >> Self::COUNT_BITS
@@ -185,7 +199,7 @@ impl TableBuilder {
         let postings = self.0.entry(key).or_default();
         match postings.last_mut().filter(|last| last.doc() == doc) {
             Some(last) => last.0 += u32::from(last.count() < (1 << Posting::COUNT_BITS) - 1),
-            None => postings.push(Posting(doc << Posting::COUNT_BITS | 1)),
+            None => postings.push(Posting::new(doc, 1)),
         }
     }
 
@@ -210,6 +224,18 @@ impl Builder {
             .for_each(|node| self.add_node(node, first as u32, journal::is_import(&journal.name)));
         let docs = Span::between(first, self.docs.len());
         self.journals.push(Journal { name: hash(&journal.name), length: journal.length, docs });
+    }
+
+    /// Adds a node of no journal. What it follows is a place in this segment.
+    pub fn add_alone(&mut self, node: &Node) {
+        self.add_node(node, 0, node.entry.is_of_transcript());
+    }
+
+    /// The lists of words and links together, and the sum of the documents' lengths.
+    pub fn into_lists(self) -> (FxHashMap<u64, Vec<Posting>>, u64) {
+        let [mut words, links, _] = self.tables;
+        words.0.extend(links.0);
+        (words.0, self.docs.iter().map(|doc| u64::from(doc.length)).sum())
     }
 
     fn add_node(
@@ -237,6 +263,10 @@ impl Builder {
             if matches!(thing, Thing::File | Thing::Symbol) && !self.code[code..].contains(&key) {
                 self.code.push(key);
             }
+        }
+        for label in entry.concept.iter().flat_map(|it| &it.labels) {
+            linked.add(VOCABULARY, doc);
+            linked.add(phrase_key(&self.tokenizer.phrase(label)), doc);
         }
         if entry.pinned {
             linked.add(PINNED, doc);

@@ -7,6 +7,7 @@ mod capture;
 mod code;
 mod read;
 mod session;
+mod team;
 
 pub use capture::Policy;
 
@@ -38,6 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) {
+    crate::remote::work_for(args.agent);
     let stack = foreword_grammars::STACK_BYTES;
     let answer = foreword_agent::guarded(DEADLINE, stack, move || answer(&args));
     let printed = answer

@@ -1,7 +1,7 @@
 //! Follows a session: records what happens in it, and tells it what is remembered.
 
 use super::capture::Policy;
-use super::{autoindex, code, report};
+use super::{autoindex, code, report, team};
 use crate::commands::upkeep;
 use crate::home::Home;
 use crate::memory::Memory;
@@ -17,6 +17,7 @@ use std::time::Duration;
 const MAX_BUDGET: usize = 9000;
 /// For the standing rules, and where a session stood.
 const OPENING_BYTES: usize = 5000;
+const MAX_RULES: usize = 100;
 const CANDIDATES: usize = 12;
 /// How many sessions of a branch are tried for one that has ended.
 const EARLIER_SESSIONS: usize = 20;
@@ -92,8 +93,12 @@ impl Turn<'_> {
             let name = one_line(&tree.root().file_name().unwrap_or_default().to_string_lossy(), 60);
             let is_first = autoindex::is_allowed(tree, settings) && !tree.snapshot_path().exists();
             let more = if is_first { ", indexing in the background" } else { "" };
-            self.reply.messages.push(format!("foreword: connected to {name}{more}"));
+            let team = memory.remote.as_ref().filter(|it| it.fault().is_none());
+            let team =
+                team.map(|it| format!(", team dataset {}", it.dataset())).unwrap_or_default();
+            self.reply.messages.push(format!("foreword: connected to {name}{team}{more}"));
         }
+        report(team::start(memory, self.reply));
         // This also picks up the sessions that died.
         self.upkeep(true)
     }
@@ -102,8 +107,12 @@ impl Turn<'_> {
     fn open(&mut self, more: impl FnOnce(&View, &mut Brief) -> Result<()>) -> Result<()> {
         let (view, told) =
             (self.memory.view(Freshness::Quick(""))?, self.session.told(&self.reader.key()));
-        let mut rules = view.pinned(&self.memory.filter());
+        let filter = Filter { pinned: true, ..self.memory.filter() };
+        let mut rules = view.pinned(&filter);
+        report(team::add(self.memory, &mut rules, None, &filter, MAX_RULES));
+        let mut rules: Vec<_> = rules.into_iter().map(|hit| hit.entry).collect();
         rules.retain(|rule| !told.has(&rule.id));
+        rules.sort_by_key(|rule| rule.time);
         let mut brief = Brief::new(OPENING_BYTES);
         brief.rules(&rules);
         if self.memory.settings.recall_budget > 0 {
@@ -147,6 +156,7 @@ impl Turn<'_> {
             ..self.memory.filter()
         };
         let mut hits = view.recall(prompt, &filter, CANDIDATES);
+        report(team::add(self.memory, &mut hits, Some(prompt), &filter, CANDIDATES));
         let is_echo = |it: &Entry| {
             it.text == prompt.trim() || it.session == self.session.id && told.has(&it.id)
         };
@@ -239,7 +249,8 @@ impl Turn<'_> {
     fn upkeep(&self, index: bool) -> Result<()> {
         let Memory { store, settings, home, tree, .. } = self.memory;
         let cooldown = Duration::from_secs(settings.sync_cooldown);
-        let is_due = store.exists() && store.since_promotion().is_none_or(|it| it >= cooldown);
+        let has_work = store.exists() || self.memory.remote.is_some();
+        let is_due = has_work && store.since_promotion().is_none_or(|it| it >= cooldown);
         let work = upkeep::Args {
             index: index && autoindex::is_allowed(tree, settings),
             promote: is_due.then(|| store.dataset.name().to_owned()),

@@ -12,7 +12,7 @@ use crate::output;
 use crate::summary::{counted, printable};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use foreword_agent::install::{Action, Agent, Step, Target};
+use foreword_agent::install::{Action, Agent, AutoMemory, Step, Target};
 use foreword_index::WorkTree;
 use std::path::{Path, PathBuf};
 
@@ -103,6 +103,16 @@ pub fn uninstall(args: Uninstall) -> Result<Outcome> {
     let (home, targets) = (Home::find()?, args.place.targets()?);
     let plans = targets.iter().map(|target| target.uninstall(&records(&home))).collect();
     let refused = args.place.carry_out(&targets, plans)?;
+    let is_claude = targets.iter().any(|it| it.agent == Agent::Claude);
+    if is_claude && !args.place.dry_run {
+        let switched = match args.place.project {
+            true => vec![AutoMemory::of(WorkTree::at(Path::new("."))?.root(), &records(&home))],
+            false => AutoMemory::all(&records(&home)),
+        };
+        for error in switched.iter().filter_map(|it| it.restore().err()) {
+            output::warning(format_args!("cannot switch Claude's auto-memory on again: {error}"));
+        }
+    }
     if args.purge {
         purge::run(&home, &args)?;
     }

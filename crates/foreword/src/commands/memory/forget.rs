@@ -1,9 +1,11 @@
 //! `foreword forget`
 
-use super::{heading, memories, not_found, promote, read_text};
+use super::team::{Forgetting, with_related};
+use super::{heading, not_found, promote, read_text};
 use crate::commands::Outcome;
 use crate::memory::{Memory, Scope};
 use crate::output;
+use crate::remote::Connection;
 use anyhow::{Context, Result, bail, ensure};
 use foreword_memory::{Dataset, Entry, Error, Needle, Plan, Quotes, Selection, Store, one_line};
 use serde_json::json;
@@ -16,6 +18,9 @@ const LINE_BYTES: usize = 100;
 const MAX_NEEDLE_BYTES: u64 = 64 << 10;
 const OUT_OF_REACH: &str = "Out of reach: the agent's own transcripts and context, your shell's \
     history, exports, backups, and disk blocks that are not yet reused. Revoke a secret that leaked.";
+
+const OUT_OF_TEAMS_REACH: &str =
+    "So are teammates' machines and private sessions, and a database's write-ahead log.";
 
 /// Remove memories, with what was derived from them and the answers that quote them
 #[derive(clap::Args)]
@@ -67,23 +72,32 @@ pub fn run(args: Args) -> Result<Outcome> {
         "say what to forget: ids, --matching, --session, --tag, --dataset or --all"
     );
     let memory = args.scope.open()?;
+    let matching = args.matching.as_deref().map(text_to_match).transpose()?;
     let selection = Selection {
         ids: args.ids.clone(),
-        matching: args.matching.as_deref().map(needle).transpose()?,
+        matching: matching.as_deref().map(Needle::new).transpose()?,
         session: args.session.clone(),
         tag: args.tag.clone(),
         mask: args.mask,
     };
     let searched = match args.all_projects {
-        true => memory.stores.all()?,
+        true => {
+            let mut all = memory.stores.all()?;
+            all.retain(|it| it.dataset != memory.store.dataset);
+            [all, vec![memory.store.clone()]].concat()
+        }
         false if is_narrowed && args.scope.dataset.is_none() => {
             within_sight(&memory, args.scope.global)?
         }
         false => vec![memory.store.clone()],
     };
     let mut quotes = Quotes::default();
-    let (reach, plan) = plan(&memory, searched, &selection, &mut quotes)?;
+    let (reach, mut plan) = plan(&memory, searched, &selection, &mut quotes)?;
+    let mut team =
+        memory.remote.as_ref().map(|remote| Forgetting::new(remote, &selection, matching));
+    let added = team.as_mut().map(|team| team.add_to(&mut plan));
     if let Some(id) = args.ids.iter().find(|id| plan.chosen.iter().all(|it| it.id != **id)) {
+        added.transpose()?;
         return Err(not_found(Error::NoSuchId(id.clone())));
     }
     let shown = |entry: &Entry| {
@@ -95,8 +109,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let (verb, done) =
         if args.mask { ("mask the text in", "Masked the text in") } else { ("forget", "Forgot") };
-    let listing =
-        format!("This will {verb} {}{}:\n{}", count(&plan), datasets(&reach), lines(&plan, shown));
+    let listing = format!(
+        "This will {verb} {}{}:\n{}",
+        count(&plan),
+        datasets(&reach, team.as_ref()),
+        lines(&plan, shown)
+    );
     if args.dry_run {
         let [chosen, related] =
             [&plan.chosen, &plan.related].map(|it| it.iter().map(shown).collect::<Vec<_>>());
@@ -118,28 +136,49 @@ pub fn run(args: Args) -> Result<Outcome> {
         mute(&memory, &plan)?;
     }
     memory.stores.remove_pages()?;
+    let outboxes = reach.iter().filter(|(store, _, plan)| {
+        matches!(store.dataset, Dataset::Team { .. }) && !plan.is_empty()
+            || store.dataset == memory.store.dataset && team.is_some()
+    });
+    // Held to the end, so that nothing is shipped in between.
+    let mut outboxes: Vec<_> = outboxes
+        .map(|(store, _, plan)| Ok((store.outbox()?, store, plan)))
+        .collect::<Result<_>>()?;
+    let there = team.as_ref().map(Forgetting::carry_out).transpose();
+    for (outbox, store, plan) in &mut outboxes {
+        let is_done = store.dataset == memory.store.dataset && matches!(there, Ok(Some(_)));
+        outbox.withdraw(plan, args.mask, is_done)?;
+    }
     let mut gone = Plan::default();
     // The chosen entries go last, so that an interrupted run can be repeated.
     for (store, _, plan) in reach.iter().filter(|(_, _, plan)| !plan.related.is_empty()) {
         store.writer()?.forget_related(plan)?;
     }
-    for (store, is_searched, first) in reach.into_iter().filter(|(store, ..)| store.exists()) {
+    for (store, is_searched, first) in reach.iter().filter(|(store, ..)| store.exists()) {
         let mut writer = store.writer()?;
         let plan = writer.forget(is_searched.then_some(&selection), &quotes)?;
         promote(&mut writer);
         gone.chosen.extend(plan.chosen);
         let counted: HashSet<_> = first.related.iter().map(|it| it.id.clone()).collect();
-        gone.related.extend(first.related);
+        gone.related.extend_from_slice(&first.related);
         gone.related.extend(plan.related.into_iter().filter(|it| !counted.contains(&it.id)));
     }
     selection.matching.as_ref().map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
-    match (args.json, gone.chosen.len()) {
-        (true, chosen) => output::json(
-            &json!({"forgotten": chosen, "related": gone.related.len(), "out_of_reach": OUT_OF_REACH}),
-        ),
-        (false, 0) => output::print("No memory matches."),
-        (false, _) => output::print(&format!("{done} {}.\n{OUT_OF_REACH}", count(&gone))),
-    }?;
+    let there = there.context("it is forgotten on this machine; what this machine shipped follows at the next sync, and for the rest run this again")?;
+    let (chosen, related) = (gone.chosen.len(), gone.related.len());
+    let mut json = json!({"forgotten": chosen, "related": related, "out_of_reach": OUT_OF_REACH});
+    let text = match there.map(|it| (it.forgotten, it.related)) {
+        None | Some((0, _)) if chosen == 0 => "No memory matches.".to_owned(),
+        None => format!("{done} {}.\n{OUT_OF_REACH}", count(&gone)),
+        Some((forgotten, related)) => {
+            json["team"] = json!({"forgotten": forgotten, "related": related});
+            let (here, there) = (count(&gone), with_related(forgotten, related));
+            format!(
+                "{done} {here} here, and {there} on the team server.\n{OUT_OF_REACH}\n{OUT_OF_TEAMS_REACH}"
+            )
+        }
+    };
+    if args.json { output::json(&json) } else { output::print(&text) }?;
     Ok(Outcome::Success)
 }
 
@@ -147,20 +186,24 @@ pub fn run(args: Args) -> Result<Outcome> {
 fn within_sight(memory: &Memory, is_global: bool) -> Result<Vec<Store>> {
     let mut stores = memory.visible();
     let left = Dataset::named(&memory.settings.dataset, &memory.project)?;
-    if !is_global && stores.iter().all(|it| it.dataset != left) {
-        stores.push(memory.stores.store(left));
+    // A session may also have been switched away from the team's.
+    let team = Connection::of(&memory.home, &memory.project)?.map(|it| it.outbox(&memory.project));
+    for dataset in [left].into_iter().chain(team).filter(|_| !is_global) {
+        if stores.iter().all(|it| it.dataset != dataset) {
+            stores.push(memory.stores.store(dataset));
+        }
     }
     Ok(stores)
 }
 
-fn needle(text: &str) -> Result<Needle> {
-    Ok(Needle::new(&match text {
+fn text_to_match(text: &str) -> Result<String> {
+    Ok(match text {
         "-" if std::io::stdin().is_terminal() => {
             rpassword::prompt_password("Text to forget (not shown): ")?
         }
         "-" => read_text(Path::new("-"), MAX_NEEDLE_BYTES)?,
         text => text.to_owned(),
-    })?)
+    })
 }
 
 fn plan(
@@ -186,9 +229,10 @@ fn plan(
     Ok((reach, all))
 }
 
-fn datasets(reach: &Reach) -> String {
+fn datasets(reach: &Reach, team: Option<&Forgetting>) -> String {
     let touched = reach.iter().filter(|(_, _, it)| it.chosen.len() + it.related.len() > 0);
-    let names: BTreeSet<_> = touched.map(|(store, ..)| store.dataset.name()).collect();
+    let names = touched.map(|(store, ..)| store.dataset.name());
+    let names: BTreeSet<_> = names.chain(team.and_then(Forgetting::dataset)).collect();
     match &Vec::from_iter(names)[..] {
         [] => String::new(),
         [name] => format!(" in the dataset {name}"),
@@ -197,9 +241,7 @@ fn datasets(reach: &Reach) -> String {
 }
 
 fn count(plan: &Plan) -> String {
-    let related = (!plan.related.is_empty())
-        .then(|| format!(" and {} derived from or quoting them", plan.related.len()));
-    memories(plan.chosen.len()) + &related.unwrap_or_default()
+    with_related(plan.chosen.len(), plan.related.len())
 }
 
 fn lines(plan: &Plan, shown: impl Fn(&Entry) -> Entry) -> String {

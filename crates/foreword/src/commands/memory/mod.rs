@@ -4,6 +4,7 @@ pub mod forget;
 pub mod recall;
 pub mod remember;
 pub mod sync;
+mod team;
 
 use super::{NotFound, Outcome};
 use crate::memory::{Memory, Scope};
@@ -13,12 +14,14 @@ use crate::summary::{counted, size};
 use anyhow::{Context, Result, ensure};
 use foreword_memory::{
     Dataset, Entry, Error, Filter, Freshness, Kind, View, Writer, one_line, parse_import,
+    parse_vocabulary,
 };
 use serde_json::json;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const MAX_IMPORT_BYTES: u64 = 1 << 30;
+const MAX_VOCABULARY_BYTES: u64 = 64 << 20;
 const LINE_BYTES: usize = 160;
 
 /// List, import or export memories, or choose a dataset
@@ -55,6 +58,14 @@ enum Action {
     },
     /// Switch the running session to a dataset; `project` is the project's own
     Use { name: String },
+    /// Learn synonyms and narrower terms from SKOS or OWL, as Turtle or RDF/XML; a rerun updates them
+    Vocabulary {
+        file: PathBuf,
+        #[command(flatten)]
+        scope: Scope,
+    },
+    /// Let the team see a session [default: the running one]
+    Share { session: Option<String> },
 }
 
 #[derive(clap::Args)]
@@ -82,11 +93,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     match args.action {
         Action::List(args) => list(args),
         Action::Import { file, scope, json } => import(&file, &scope.open()?, json),
-        Action::Export { scope } => {
-            let entries = scope.open()?.store.export()?;
-            let lines = entries.iter().map(|it| Ok(serde_json::to_string(it)? + "\n"));
-            output::print(&lines.collect::<Result<String>>()?)
-        }
+        Action::Export { scope } => export(&scope.open()?),
+        Action::Vocabulary { file, scope } => vocabulary(&file, &scope.open()?),
+        Action::Share { session } => team::share(&Scope::default().open()?, session),
         Action::Datasets { json } => datasets(json),
         Action::Use { name } => {
             let memory = Scope { dataset: Some(name), global: false }.open()?;
@@ -108,9 +117,13 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn list(List { tags, kinds, pinned, limit, scope, json }: List) -> Result<()> {
     let memory = scope.open()?;
-    let (hits, total) = memory
-        .view(Freshness::Whole)?
-        .list(&Filter { tags, kinds, pinned, ..Filter::default() }, limit);
+    let filter = Filter { tags, kinds, pinned, ..Filter::default() };
+    let (mut hits, mut total) = memory.view(Freshness::Whole)?.list(&filter, limit);
+    if memory.remote.is_some() {
+        // The server does not count what it leaves out.
+        memory.add_teams(&mut hits, None, &filter, limit)?;
+        total = if hits.len() < limit { hits.len() } else { total.max(limit) };
+    }
     if json {
         return output::json(&json!({"results": hits, "total": total}));
     }
@@ -122,14 +135,42 @@ fn list(List { tags, kinds, pinned, limit, scope, json }: List) -> Result<()> {
     output::print(&lines.chain(more).collect::<String>())
 }
 
+fn export(memory: &Memory) -> Result<()> {
+    if let Some(remote) = &memory.remote {
+        memory.ship_stored(&[]);
+        return team::export(remote);
+    }
+    let entries = memory.store.export()?;
+    let lines = entries.iter().map(|it| Ok(serde_json::to_string(it)? + "\n"));
+    output::print(&lines.collect::<Result<String>>()?)
+}
+
+fn vocabulary(file: &Path, memory: &Memory) -> Result<()> {
+    let text = read_text(file, MAX_VOCABULARY_BYTES)?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let source = memory.tree.relative(file).unwrap_or_else(|| name.into());
+    let terms = parse_vocabulary(&text, &source, &memory.redactor()?)
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    let (ids, mut writer): (Vec<_>, _) =
+        (terms.iter().map(|it| it.id.clone()).collect(), memory.store.writer()?);
+    let changed = writer.keep_vocabulary(&source, terms)?;
+    promote(&mut writer);
+    drop(writer);
+    memory.ship_stored(&Vec::from_iter(ids.iter().map(String::as_str)));
+    output::print(&format!("The vocabulary has {}; {changed} changed.", counted(ids.len(), "term")))
+}
+
 fn import(file: &Path, memory: &Memory, json: bool) -> Result<()> {
     let text = read_text(file, MAX_IMPORT_BYTES)?;
     let context = || format!("cannot import {}", file.display());
     let lines = parse_import(&text, &memory.redactor()?).with_context(context)?;
     drop(text);
+    let ids: Vec<_> = lines.iter().map(|(_, entry)| entry.id.clone()).collect();
     let mut writer = memory.store.writer()?;
     let done = writer.import(lines).with_context(context)?;
     promote(&mut writer);
+    drop(writer);
+    memory.ship_stored(&Vec::from_iter(ids.iter().map(String::as_str)));
     let known = (done.known > 0).then(|| format!("; {} stored already", done.known));
     let text = format!("Imported {}{}.", memories(done.imported), known.unwrap_or_default());
     if json { output::json(&done) } else { output::print(&text) }
@@ -143,23 +184,33 @@ fn datasets(json: bool) -> Result<()> {
             .stores
             .all()?
             .into_iter()
-            .filter(|it| it.exists() && !matches!(it.dataset, Dataset::Project(_))),
+            .filter(|it| it.exists() && matches!(it.dataset, Dataset::Named(_) | Dataset::Global)),
     );
     if stores.iter().all(|it| it.dataset != memory.store.dataset) {
         stores.push(memory.store.clone());
     }
     let (mut rows, mut text) = (Vec::new(), String::new());
     for store in &stores {
-        let count = View::open([store], Freshness::Whole)?.list(&Filter::default(), 0).1;
+        let mut count = View::open([store], Freshness::Whole)?.list(&Filter::default(), 0).1;
+        let remote = memory.remote.as_ref().filter(|_| store.dataset == memory.store.dataset);
+        match remote.map(|remote| remote.call(|client, _| client.datasets())) {
+            Some(Ok(all)) => {
+                let there = all.datasets.iter().find(|it| it.name == store.dataset.name());
+                count = there.map_or(count, |it| it.memories as usize);
+            }
+            Some(Err(trouble)) => output::warning(trouble),
+            None => {}
+        }
         let (name, active, bytes) =
             (store.dataset.name(), store.dataset == memory.store.dataset, store.bytes()?);
         text += &format!(
-            "{} {name}: {}, {}\n",
+            "{} {name}{}: {}, {}\n",
             if active { '*' } else { ' ' },
+            if remote.is_some() { " (team)" } else { "" },
             memories(count),
             size(bytes)
         );
-        rows.push(json!({"name": name, "active": active, "memories": count, "bytes": bytes}));
+        rows.push(json!({"name": name, "active": active, "team": remote.is_some(), "memories": count, "bytes": bytes}));
     }
     if json { output::json(&json!({"datasets": rows})) } else { output::print(&text) }
 }
@@ -168,7 +219,7 @@ fn parse_kind(text: &str) -> Result<Kind, &'static str> {
     text.parse()
         .ok()
         .filter(|kind: &Kind| !kind.is_marker())
-        .ok_or("the kinds are note, passage, prompt, answer, tool and fix")
+        .ok_or("the kinds are note, passage, prompt, answer, tool, fix and term")
 }
 
 /// The text of a file, or of stdin for `-`.
@@ -226,7 +277,7 @@ fn heading(entry: &Entry) -> String {
     heading += if entry.pinned { ", pinned" } else { "" };
     let anchor =
         entry.anchors.first().filter(|_| entry.kind == Kind::Note).map_or("", |it| it.name());
-    for (word, name) in [("by", &*entry.author), ("of", &entry.source), ("on", anchor)] {
+    for (word, name) in [("by", &*entry.speaker()), ("of", &entry.source), ("on", anchor)] {
         heading.extend((!name.is_empty()).then(|| format!(" {word} {name}")));
     }
     heading.extend(entry.tags.iter().flat_map(|tag| [" #", tag]));

@@ -32,6 +32,9 @@ pub struct Args {
     /// Show what held at the end of this day, or at this time
     #[arg(long, value_name = "DATE", value_parser = Time::through)]
     as_of: Option<Time>,
+    /// From `mcp`, which holds the model
+    #[arg(long, hide = true)]
+    near: Option<String>,
     #[command(flatten)]
     scope: Scope,
     /// Print one JSON object
@@ -42,9 +45,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let (memory, query) = (args.scope.open()?, args.query.join(" "));
     let is_open = args.tags.is_empty() && args.kinds.is_empty() && args.as_of.is_none();
+    let near = args.near.map(|it| serde_json::from_str(&it)).transpose()?.unwrap_or_default();
     let filter =
-        Filter { tags: args.tags, kinds: args.kinds, as_of: args.as_of, ..memory.filter() };
+        Filter { tags: args.tags, kinds: args.kinds, as_of: args.as_of, near, ..memory.filter() };
     let mut hits = memory.view(Freshness::Whole)?.recall(&query, &filter, args.limit);
+    memory.add_teams(&mut hits, Some(&query), &filter, args.limit)?;
     let mut code = if is_open { code(&memory, &query) } else { Vec::new() };
     code.truncate(MAX_CODE.min((args.limit / 3).max(args.limit - hits.len())));
     hits.truncate(args.limit - code.len());

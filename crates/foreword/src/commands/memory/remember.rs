@@ -1,6 +1,6 @@
 //! `foreword remember`
 
-use super::{not_found, promote, read_text};
+use super::{not_found, promote, read_text, team};
 use crate::commands::ask::Asking;
 use crate::commands::{NotFound, Outcome};
 use crate::memory::{Memory, Scope};
@@ -10,7 +10,7 @@ use crate::summary::counted;
 use anyhow::{Context, Result, bail, ensure};
 use foreword_agent::is_sensitive;
 use foreword_graph::query::Query;
-use foreword_memory::{Anchor, Code, Entry, Kind, Passages, Redactor, Time};
+use foreword_memory::{Anchor, Code, Entry, Error, Kind, Passages, Redactor, Time};
 use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 7] = ["md", "markdown", "mdx", "txt", "text", "rst", "adoc"];
@@ -100,9 +100,17 @@ pub fn run(args: Args) -> Result<Outcome> {
     if masked != text.trim() {
         output::warning("what looked like a secret was masked");
     }
-    let mut writer = memory.store.writer()?;
-    let note = writer.remember(Entry { text: masked, ..model }).map_err(not_found)?;
+    let (note, mut writer) = (Entry { text: masked, ..model }, memory.store.writer()?);
+    let stored = writer.remember(note.clone());
     promote(&mut writer);
+    drop(writer);
+    let note = match (stored, &memory.remote) {
+        (Err(Error::NoSuchId(_)), Some(remote)) if !note.temporary => {
+            team::remember_there(remote, note)?
+        }
+        (stored, _) => stored.map_err(not_found)?,
+    };
+    memory.ship_stored(&[&note.id]);
     if args.json {
         output::json(&note)
     } else {
@@ -173,6 +181,9 @@ fn documents(memory: &Memory, args: &Args, model: &Entry, redactor: &Redactor) -
         files + removed > 0,
         "found no text or Markdown file; to store these words as a note, pass them on stdin with -"
     );
+    if memory.remote.is_some() {
+        output::notice("A file's content stays on this machine, and does not reach the team.");
+    }
     if args.json {
         return output::json(
             &serde_json::json!({"files": files, "added": added, "kept": kept, "removed": removed}),

@@ -3,9 +3,9 @@
 use crate::commands::Outcome;
 use crate::memory::{Scope, Synced};
 use crate::output;
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-/// Promote what sessions have recorded into the memory graph
+/// Promote what sessions have recorded into the memory graph, and ship it in remote mode
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -25,12 +25,23 @@ pub fn run(args: Args) -> Result<Outcome> {
         total.expired += synced.expired;
         total.moved += synced.moved;
     }
+    if let Some(remote) = &memory.remote {
+        let shipped = remote.ship(&memory.store, &mut memory.store.outbox()?).and_then(|count| {
+            // With nothing to send, this still tells whether the server would take it.
+            remote.call(|client, dataset| client.sync(dataset, &<_>::default()))?;
+            Ok(count)
+        });
+        total.shipped = shipped.context("all is kept here, and ships later")?;
+    }
     let mut text = match total.promoted {
         0 => "Memory is up to date.".to_owned(),
         count => format!("Promoted {}.", crate::summary::counted(count, "journal")),
     };
-    for (count, what) in [(total.expired, "expired"), (total.moved, "followed changes in the code")]
-    {
+    for (count, what) in [
+        (total.shipped, "shipped"),
+        (total.expired, "expired"),
+        (total.moved, "followed changes in the code"),
+    ] {
         text.extend((count > 0).then(|| format!(" {} {what}.", super::memories(count))));
     }
     if args.json { output::json(&total) } else { output::print(&text) }?;

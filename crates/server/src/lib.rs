@@ -1,0 +1,25 @@
+//! The team server, and its client.
+//!
+//! A request goes from `http`, which knows keys, limits and routes, to `team`, which knows who may
+//! see what, to one of the two stores. This crate knows no agent and no parser.
+
+pub mod api;
+mod client;
+mod code;
+mod failure;
+mod http;
+mod keys;
+mod store;
+mod team;
+
+pub use client::{Client, Trouble};
+pub use failure::Failure;
+pub use http::{Limits, openapi, serve};
+pub use keys::Key;
+pub use store::{Backend, open};
+pub use team::Team;
+
+#[allow(deprecated, reason = "ring lacks post-quantum keys, but builds everywhere")]
+fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
