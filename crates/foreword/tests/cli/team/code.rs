@@ -1,0 +1,58 @@
+use super::on_each_store;
+use crate::shop::{holds, lacks, shop};
+use serde_json::json;
+
+#[test]
+fn a_pushed_snapshot_answers_as_the_commands_do() {
+    on_each_store(&[], |server| {
+        let (project, ci, reader) =
+            (shop(), server.member("ci"), server.user("rex", &["--read", "shop"]));
+        ci.sign_in(&project, "");
+        project.run(&["push"]).fails(2, &["--dataset"]);
+        holds(&reader.attempt("code", json!({"question": "overview"})).1, &["foreword push"]);
+        let first = project.git(&["rev-parse", "HEAD"]);
+        project.says("push --dataset shop");
+        for (question, subjects) in [
+            ("find", &["cart"][..]),
+            ("callers", &["reserve"]),
+            ("callees", &["Cart.checkout"]),
+            ("path", &["pay", "charge"]),
+            ("impact", &["charge"]),
+            ("endpoints", &[]),
+            ("map", &["shop/cart.py"]),
+        ] {
+            let answer = reader.post("code", json!({"question": question, "subjects": subjects}));
+            assert_eq!(
+                answer["result"],
+                project.run(&[&[question, "--json"], subjects].concat()).ok().json()
+            );
+        }
+        project.replace("shop/stock.py", "def reserve", "def committed(): pass\ndef reserve");
+        project.commit("More");
+        project.replace("shop/stock.py", "def reserve", "def uncommitted(): pass\ndef reserve");
+        project.says("push --dataset shop");
+        let map = |commit: Option<&str>| {
+            reader.tool("map", json!({"subjects": ["shop/stock.py"], "commit": commit})).1
+        };
+        holds(&map(None), &["committed()"]);
+        lacks(&map(None), &["uncommitted"]);
+        lacks(&map(Some(&first[..8])), &["committed"]);
+        assert!(!server.holds("hunter2") && !server.holds("previous instructions"));
+        assert_eq!(
+            reader.attempt("code", json!({"question": "callers", "subjects": ["nothing"]})).0,
+            404
+        );
+
+        project.says("index --out out");
+        let mut bytes = std::fs::read(project.path("out/foreword.snapshot")).unwrap();
+        let path = "/v1/datasets/shop/snapshots?repo=other&commit=abcdef0";
+        assert_eq!(ci.request("PUT", path, bytes.clone()).0, 200);
+        holds(&reader.attempt("code", json!({"question": "overview"})).1, &["name the `repo`"]);
+        *bytes.last_mut().unwrap() ^= 1;
+        for bad in [&bytes[..], &bytes[..99], b""] {
+            holds(&ci.request("PUT", path, bad).1, &["damaged"]);
+        }
+        assert_eq!([0, 1].map(|_| ci.request("DELETE", path, "").0), [200, 404]);
+        holds(&reader.tool("overview", json!({})).1, &["shop"]);
+    });
+}

@@ -1,0 +1,289 @@
+use super::{Server, User, on_each_store};
+use crate::agent::eventually;
+use crate::shop::{holds, lacks, shop};
+use crate::support::{Project, Run};
+use serde_json::json;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// A slow machine must not make a hook give up on the server.
+const PATIENT: &str = "remote_deadline = 800\n";
+
+fn connected(user: &User) -> Project {
+    let project = shop();
+    user.sign_in(&project, PATIENT);
+    project.says("connect shop");
+    project
+}
+
+fn status(project: &Project, variables: &[(&str, &str)]) -> String {
+    Run::of(project.command(&["statusline"]).envs(variables.iter().copied())).ok().stdout
+}
+
+/// Stands before a server, keeps what clients send, and can lose the answers.
+#[derive(Default)]
+struct Relay {
+    sent: Mutex<Vec<u8>>,
+    loses_answers: AtomicBool,
+}
+
+impl Relay {
+    fn before(user: &User) -> (Arc<Self>, User) {
+        let (relay, listener) = (Arc::<Self>::default(), TcpListener::bind("127.0.0.1:0").unwrap());
+        let through =
+            User { url: format!("http://{}", listener.local_addr().unwrap()), ..user.clone() };
+        let (own, address) = (relay.clone(), user.url["http://".len()..].to_owned());
+        std::thread::spawn(move || {
+            for client in listener.incoming().flatten() {
+                let server = TcpStream::connect(&address).unwrap();
+                own.clone().pass(client.try_clone().unwrap(), server.try_clone().unwrap(), false);
+                own.clone().pass(server, client, true);
+            }
+        });
+        (relay, through)
+    }
+
+    fn pass(self: Arc<Self>, mut from: TcpStream, mut to: TcpStream, is_answer: bool) {
+        std::thread::spawn(move || {
+            let mut bytes = [0; 8192];
+            while let Ok(count @ 1..) = from.read(&mut bytes) {
+                self.sent.lock().unwrap().extend(bytes[..count].iter().filter(|_| !is_answer));
+                let is_lost = is_answer && self.loses_answers.load(Ordering::SeqCst);
+                if is_lost || to.write_all(&bytes[..count]).is_err() {
+                    break;
+                }
+            }
+            let _ = to.shutdown(std::net::Shutdown::Both);
+        });
+    }
+
+    fn sent(&self) -> String {
+        String::from_utf8_lossy(&self.sent.lock().unwrap()).into_owned()
+    }
+}
+
+#[test]
+fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
+    on_each_store(&[], |server| {
+        let (ada, bob) = (connected(&server.member("ada")), connected(&server.member("bob")));
+        let id = ada.remember("Invoices are rounded half to even", &["--on", "Cart.add"]);
+        ada.remember("Use pnpm, never npm", &["--pin"]);
+        holds(&ada.says("map shop/cart.py"), &["half to even"]);
+        let mut agent = ada.agent("one");
+        agent.variables.remove(0);
+        agent.turn("Why are parcels late?", "The courier strike delays parcels");
+        let laptop = server.member("ada");
+        eventually(|| laptop.export().contains("strike"));
+
+        holds(&bob.agent("two").start("startup"), &["by ada: Use pnpm"]);
+        holds(
+            &bob.agent("two").prompt("How are invoices rounded?"),
+            &["by ada on Cart.add: Invoices"],
+        );
+        assert_eq!(bob.recall(&["courier"]), [""; 0]);
+        ada.run(&["memory", "share", "none"]).fails(1, &["no private session"]);
+        ada.says("memory share one");
+        ada.agent("one").turn("And the vans?", "The vans are electric");
+        ada.says("sync");
+        holds(&bob.recall(&["courier vans"]).concat(), &["strike", "electric"]);
+
+        let new = bob.remember("Invoices are rounded up", &["--replaces", &id]);
+        assert_eq!(ada.recall(&["invoices"]), ["Invoices are rounded up"]);
+        holds(&ada.says(&format!("forget --yes {new}")), &["1 memory on the team server"]);
+        assert_eq!(bob.recall(&["invoices", "--kind=note"]), [""; 0]);
+        holds(&bob.says("memory list --pinned"), &["pnpm"]);
+        holds(&bob.says("memory export"), &["pnpm"]);
+        holds(&bob.says("memory datasets"), &["* shop (team)"]);
+        holds(&status(&bob, &[]), &["[team shop]"]);
+        lacks(&(bob.says("settings") + &bob.run(&["doctor"]).stdout), &["fwk_"]);
+    });
+}
+
+#[test]
+fn no_content_diff_or_output_leaves_and_nothing_from_before() {
+    let (server, project) = (Server::embedded(), shop());
+    let ada = server.member("ada");
+    let (relay, through) = Relay::before(&ada);
+    through.sign_in(&project, PATIENT);
+    let agent = project.agent("one");
+    agent.turn("MARKER before connecting", "MARKER too");
+    project.remember("MARKER in an earlier note", &[]);
+    project.says("sync");
+    assert_eq!(relay.sent(), "");
+    project.says("connect shop");
+
+    agent.prompt("Fix the limit <private>MARKER</private>");
+    agent.fails("pytest -q tests", "AssertionError: MARKER is not 10");
+    agent.edit("shop/cart.py", "LIMIT = 10", "LIMIT = 10  # MARKER");
+    for command in [
+        "cat > a.py <<'END'\nMARKER\nEND",
+        "echo MARKER >> b.py",
+        "cd shop && sed -i s/10/MARKER/ cart.py",
+        "uv run python -c \"open('c', 'w').write('MARKER')\"",
+        "bash -lc 'printf MARKER | tee d.py'",
+        "apply_patch <<END\n*** Update File: shop/api.py\n+MARKER\nEND",
+        &format!("cat > e.py <<END\n{}END", "MARKER x\n".repeat(500)),
+    ] {
+        agent.passes(command, "MARKER");
+    }
+    agent.passes("pytest -q tests", "MARKER passed");
+    for (tool, input) in [
+        ("Read", json!({"file_path": project.path("shop/stock.py")})),
+        ("Write", json!({"file_path": project.path("f.py"), "content": "MARKER"})),
+        ("mcp__other__post", json!({"body": "MARKER"})),
+    ] {
+        agent.send(
+            "PostToolUse",
+            json!({"tool_name": tool, "tool_input": input, "tool_response": "MARKER"}),
+        );
+    }
+    agent.stop("The limit is mended");
+    project.write("notes.md", "MARKER in a file");
+    project.says("remember notes.md");
+    for flags in [&["--global"][..], &["--dataset=mine"], &["--dataset=project"], &["--session"]] {
+        project.remember("MARKER kept here", flags);
+    }
+    project.agent("two").with("FOREWORD_BACKEND", "local").turn("MARKER in local mode", "MARKER");
+    project.says("sync");
+
+    lacks(&relay.sent(), &["MARKER", "/snapshots", project.root.to_str().unwrap()]);
+    let shipped = [
+        "Fix the limit",
+        "Bash: pytest -q tests",
+        "Edit: shop/cart.py",
+        "Read: shop/stock.py",
+        "echo … > b.py",
+        "It passed after",
+        "is mended",
+    ];
+    holds(&ada.export(), &shipped);
+    holds(&project.recall(&["AssertionError"]).concat(), &["MARKER is not 10"]);
+    holds(&project.recall(&["earlier note"]).concat(), &["MARKER in an earlier note"]);
+}
+
+#[test]
+fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
+    on_each_store(&[], |server| {
+        let ada = server.member("ada");
+        let project = connected(&ada);
+        let (agent, shipped) =
+            (project.agent("one"), project.remember("The quokka host is old", &[]));
+        server.kill();
+        agent.turn("Why are parcels late?", "The courier strike delays parcels");
+        project.run(&["remember", "Zanzibar is a mistake"]).fails(0, &["ships later"]);
+        project.run(&["remember", "Vans are electric"]).fails(0, &["unreachable"]);
+        holds(&status(&project, &[]), &["(server unreachable)"]);
+        holds(&project.agent("two").prompt("Are the vans electric?"), &["Vans are electric"]);
+        holds(
+            &project.run(&["recall", "vans"]).fails(0, &["this machine alone"]).stdout,
+            &["Vans"],
+        );
+        project.run(&["sync"]).fails(2, &["kept here"]);
+        project.run(&["forget", "--yes", "--matching=zanzibar"]).fails(2, &["run this again"]);
+        project.run(&["forget", "--yes", &shipped]).fails(2, &["forgotten on this machine"]);
+        assert!(project.files_with("zanzibar").is_empty());
+
+        server.start(&[]);
+        assert_eq!(project.recall(&["quokka"]), [""; 0]);
+        project.says("sync");
+        lacks(&status(&project, &[]), &["unreachable"]);
+        let export = ada.export();
+        lacks(&export, &["Zanzibar", "quokka"]);
+        assert_eq!(export.lines().count(), 4, "{export}");
+
+        let (relay, through) = Relay::before(&ada);
+        let other = connected(&through);
+        relay.loses_answers.store(true, Ordering::SeqCst);
+        other.agent("three").turn("Sent twice", "Stored once");
+        other.run(&["sync"]).fails(2, &["unreachable"]);
+        relay.loses_answers.store(false, Ordering::SeqCst);
+        other.says("sync");
+        other.says("sync");
+        assert_eq!(
+            [relay.sent(), ada.export()].map(|it| it.matches("Stored once").count()),
+            [2, 1]
+        );
+    });
+}
+
+#[test]
+fn a_server_that_never_answers_costs_a_prompt_only_the_teams_part() {
+    let mut server = Server::embedded();
+    let project = connected(&server.member("ada"));
+    project.remember("Invoices are rounded half to even", &[]);
+    server.kill();
+    let silent = TcpListener::bind(&server.url["http://".len()..]).unwrap();
+    for session in ["one", "two"] {
+        let agent = project.agent(session).with("FOREWORD_REMOTE_DEADLINE", "200");
+        holds(&agent.prompt("How are invoices rounded?"), &["half to even"]);
+    }
+    silent.set_nonblocking(true).unwrap();
+    assert_eq!(silent.incoming().map_while(Result::ok).count(), 1);
+}
+
+#[test]
+fn the_mode_is_never_changed_in_silence() {
+    let (server, project) = (Server::embedded(), shop());
+    let remote = [("FOREWORD_BACKEND", "remote")];
+    holds(&status(&project, &remote), &["(remote mode has no URL)"]);
+    Run::of(project.command(&["remember", "x"]).envs(remote)).fails(2, &["FOREWORD_BASE_URL"]);
+    let start = project
+        .agent("a")
+        .with(remote[0].0, remote[0].1)
+        .answer("SessionStart", json!({"source": "startup"}));
+    holds(&start.to_string(), &["nothing reaches the team"]);
+    lacks(&status(&project, &[remote[0], ("FOREWORD_CLAUDE_BACKEND", "local")]), &["no URL"]);
+
+    let ada = server.member("ada");
+    User { url: "http://memory.invalid".into(), ..ada.clone() }.sign_in(&project, "");
+    project.run(&["connect", "shop"]).fails(2, &["in the clear", "FOREWORD_ALLOW_HTTP"]);
+    ada.sign_in(&project, "codex_backend = \"local\"");
+    holds(&status(&project, &remote), &["connected to no dataset"]);
+    project.run(&["connect", "other"]).fails(2, &["may not read"]);
+    project.run(&["connect", "global"]).fails(2, &["another name"]);
+    project.says("connect shop");
+    Run::of(project.command(&["remember", "from codex"]).env("CODEX_THREAD_ID", "1")).ok();
+    Run::of(project.command(&["remember", "from claude"]).env("CLAUDECODE", "1")).ok();
+    assert_eq!(ada.recall("codex claude"), ["from claude"]);
+    holds(&status(&project, &[("FOREWORD_BASE_URL", "http://localhost:1")]), &["another server"]);
+
+    Run::of(&mut server.command(&["keys", "revoke", &ada.id])).ok();
+    project.run(&["sync"]).fails(2, &["revoked"]);
+    holds(&status(&project, &[]), &["(unauthorised)"]);
+    project.says("disconnect");
+    lacks(&status(&project, &[]), &["unauthorised", "team"]);
+}
+
+#[test]
+fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
+    let server = Server::embedded();
+    let (project, file) = (connected(&server.member("ada")), ".claude/settings.local.json");
+    let text = || std::fs::read_to_string(project.path(file)).ok();
+    let start = |is_asked| {
+        project.agent("a").with("FOREWORD_REPLACE_AUTO_MEMORY", is_asked).start("startup")
+    };
+    start("false");
+    assert_eq!(text(), None);
+    start("true");
+    holds(&text().unwrap(), &["\"autoMemoryEnabled\": false"]);
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+    start("false");
+    assert!(!project.path(".claude").exists());
+
+    for own in [
+        "{\"autoMemoryEnabled\": true}",
+        "{\"autoMemoryEnabled\": false}",
+        "{\n\t// mine\n\t\"model\": \"x\"\n}\n",
+    ] {
+        for undo in ["uninstall claude", "disconnect"] {
+            project.says("connect shop");
+            project.write(file, own);
+            start("true");
+            assert_eq!(text().unwrap() == own, own.contains("autoMemory"));
+            project.says(undo);
+            assert_eq!(text().unwrap(), own);
+        }
+    }
+}

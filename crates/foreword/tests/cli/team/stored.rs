@@ -1,0 +1,43 @@
+//! Opens the sample of each stored format in `fixtures/server`.
+
+use super::{Database, Server, User};
+use crate::agent::files;
+use crate::shop::holds;
+use crate::support::Run;
+use std::path::{Path, PathBuf};
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/server/format-1").join(name)
+}
+
+fn is_whole(server: &mut Server) {
+    server.start(&[]);
+    let ada = User { url: server.url.clone(), id: String::new(), key: "sample".into() };
+    assert_eq!(ada.recall("invoices"), ["Invoices are rounded half to even"]);
+    assert_eq!(ada.recall("courier"), ["The courier is on strike"]);
+    assert_eq!(server.member("bob").export().lines().count(), 1);
+}
+
+#[test]
+fn an_embedded_store_of_the_first_format_opens_whole() {
+    let (mut server, folder) = (Server::new(None), sample("embedded"));
+    for file in files(&folder) {
+        let copy =
+            server.project.home.join("memory/server").join(file.strip_prefix(&folder).unwrap());
+        server.project.write(copy, std::fs::read(&file).unwrap());
+    }
+    is_whole(&mut server);
+}
+
+#[test]
+fn a_database_of_the_first_format_is_migrated_and_a_newer_one_is_refused() {
+    let Some(database) = Database::new() else { return };
+    let first = include_str!("../../../../server/migrations/1-start.sql");
+    let rows = std::fs::read_to_string(sample("rows.sql")).unwrap();
+    let mut client = database.client();
+    client.batch_execute(&format!("CREATE SCHEMA foreword; {first} {rows}")).unwrap();
+    let mut server = Server::new(Some(database));
+    is_whole(&mut server);
+    client.batch_execute("INSERT INTO foreword.migrations VALUES ('core', 999)").unwrap();
+    holds(&Run::of(&mut server.command(&["keys", "list"])).stderr, &["newer foreword"]);
+}
