@@ -19,6 +19,6 @@ mod session;
 mod settings;
 mod shop;
 mod support;
+mod team;
 #[cfg(unix)]
 mod upgrade;
-mod team;

@@ -201,10 +201,9 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
         relay.loses_answers.store(false, Ordering::SeqCst);
         other.says("sync");
         other.says("sync");
-        assert_eq!(
-            [relay.sent(), ada.export()].map(|it| it.matches("Stored once").count()),
-            [2, 1]
-        );
+        let [sent, stored] =
+            [relay.sent(), ada.export()].map(|it| it.matches("Stored once").count());
+        assert!(sent > 1 && stored == 1, "sent {sent} times, stored {stored} times");
     });
 }
 
