@@ -1,0 +1,132 @@
+import asyncio
+import inspect
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from foreword_client import Forbidden, Invalid, Unreachable, with_memory
+
+
+def echo(client, **options):
+    """An agent that returns its context, and is recorded as saying "ok"."""
+    return with_memory(client, to_text=lambda _: "ok", **options)(lambda _, context: context)
+
+
+def prompts(turns):
+    return [it.prompt for it in turns]
+
+
+def test_an_agent_gets_its_last_turns_and_what_bears_on_the_prompt(connect):
+    client = connect()
+    client.remember("Refunds above 500 euros need approval")
+    client.remember("The cafeteria closes early")
+    agent = echo(client, turns=2)
+    for prompt in ("first", "second", "third"):
+        agent(prompt)
+    assert str(agent("Do refunds need approval?")) == (
+        "Memories:\n- Refunds above 500 euros need approval\n\n"
+        "Recent turns:\nUser: second\nAgent: ok\nUser: third\nAgent: ok"
+    )
+    assert str(agent("Do refunds need approval?", session="other")).count("Recent") == 0
+    assert str(echo(client, turns=0, memories=0)("Do refunds need approval?")) == ""
+
+
+def test_a_turn_is_recalled_once_it_has_left_the_recent_ones(connect):
+    agent = echo(connect(), turns=1)
+    agent("My parcel number is zebra seven")
+    assert agent("parcel number zebra").memories == []
+    found = [it.text for it in agent("parcel number zebra seven").memories]
+    assert "My parcel number is zebra seven" in found
+
+
+def test_turns_are_promoted_when_asked(connect):
+    client, other = connect(), connect()
+    third = echo(client, promote_every=3, session="third")
+    never = echo(client, promote_every=None, session="never")
+    never("held")
+    third("a")
+    assert prompts(third("b").turns) == ["a"]
+    assert other.recent("third") == []
+    third("c")
+    assert (prompts(other.recent("third")), other.recent("never")) == (["a", "b", "c"], [])
+    third("d")
+    assert prompts(third("e").turns) == ["a", "b", "c", "d"]
+    client.close()
+    assert prompts(other.recent("never")) == ["held"]
+
+
+def test_a_read_only_agent_records_nothing(connect, server):
+    connect().remember("Refunds need approval")
+    client = connect(api_key=server.reader)
+    assert len(echo(client, read_only=True, strict=True)("Do refunds need approval?").memories) == 1
+    assert client.pending == 0
+    with pytest.raises(Forbidden):
+        echo(client, strict=True)("hello")
+    assert client.pending == 1
+
+
+@pytest.mark.parametrize("promote_every", [1, None])
+def test_end_users_are_kept_apart(connect, promote_every):
+    client = connect()
+    client.remember("Peanut allergy meals are on the menu")
+    client.remember("Peanut allergy is severe", end_user="kim")
+    agent = echo(client, end_user="kim", promote_every=promote_every)
+    agent("I have a peanut allergy")
+    other = agent("peanut allergy", end_user="lee")
+    assert str(other) == "Memories:\n- Peanut allergy meals are on the menu"
+    own = agent("peanut allergy")
+    assert (prompts(own.turns), len(own.memories)) == (["I have a peanut allergy"], 2)
+    with pytest.raises(Invalid):
+        agent("peanut allergy", end_user="")
+
+
+def test_shared_turns_reach_the_team_with_their_author(connect, server):
+    echo(connect(), shared=True, author="scout")("Herons nest here")
+    [found] = connect(api_key=server.bob).recall("herons", kinds=["prompt"])
+    assert (found.text, found.author) == ("Herons nest here", "scout")
+
+
+def test_an_outage_does_not_stop_the_agent(connect, relay, caplog):
+    client = connect(retries=0)
+    agent = echo(client, session="s")
+    relay.faults += ["pass", "pass", 503, 503]
+    assert agent("a").error is None
+    context = agent("b")
+    assert (type(context.error), prompts(context.turns)) == (Unreachable, ["a"])
+    assert (client.pending, len(caplog.records)) == (2, 2)
+    agent("c")
+    assert prompts(connect().recent("s")) == ["a", "b", "c"]
+    relay.faults += [503]
+    with pytest.raises(Unreachable):
+        echo(client, strict=True)("d")
+
+
+def test_async_agents_and_structured_results(connect):
+    client = connect()
+
+    @with_memory(client, session="s")
+    async def count(prompt, context):
+        return {"turns": len(context.turns)}
+
+    async def late():
+        return "late"
+
+    assert inspect.iscoroutinefunction(count) and count.__name__ == "count"
+    assert list(inspect.signature(count).parameters) == ["prompt", "session", "end_user"]
+    assert [asyncio.run(count(it)) for it in "ab"] == [{"turns": 0}, {"turns": 1}]
+    assert asyncio.run(with_memory(client, session="s")(lambda *_: late())("c")) == "late"
+    assert [it.answer for it in client.recent("s")] == ['{"turns": 0}', '{"turns": 1}', "late"]
+
+
+def test_a_failing_agent_records_nothing(connect):
+    client = connect()
+    with pytest.raises(ZeroDivisionError):
+        with_memory(client, session="s")(lambda *_: 1 / 0)("a")
+    assert client.recent("s") == []
+
+
+def test_calls_at_once_store_each_turn_once(connect):
+    agent = echo(connect(), session="s", strict=True)
+    asked = [f"question {it}" for it in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(agent, asked))
+    assert sorted(prompts(connect().recent("s", turns=50))) == sorted(asked)

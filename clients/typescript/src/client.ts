@@ -1,0 +1,175 @@
+// One dataset on a server.
+
+import { batches, countTurns, type Pending } from "./buffer.js";
+import { Invalid } from "./errors.js";
+import type {
+  ClientOptions,
+  ForgetOptions,
+  RecallOptions,
+  RecentOptions,
+  RecordOptions,
+  RememberOptions,
+} from "./options.js";
+import {
+  checkCount,
+  checkNames,
+  fit,
+  isBlank,
+  MAX_TURNS,
+  type Memory,
+  pair,
+  readMemory,
+  type Turn,
+  type Wire,
+} from "./records.js";
+import { Transport } from "./transport.js";
+
+export class Client {
+  readonly #transport: Transport;
+  readonly #endUser?: string;
+  readonly #author?: string;
+  readonly #buffer = new Set<Pending>();
+  #writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly dataset: string,
+    options: ClientOptions = {},
+  ) {
+    if (!/^[a-z0-9_-]{1,64}$/.test(dataset ?? "")) {
+      throw new Invalid("a dataset's name has 1 to 64 small letters, digits, `-` or `_`");
+    }
+    checkNames({ endUser: options.endUser, author: options.author });
+    this.#transport = new Transport(options);
+    this.#endUser = options.endUser;
+    this.#author = options.author;
+  }
+
+  /** How many turns wait for a sync. */
+  get pending(): number {
+    return countTurns([...this.#buffer]);
+  }
+
+  /** Stores a note at once. It reaches the team, unless it is an end user's. */
+  async remember(text: string, options: RememberOptions = {}): Promise<Memory> {
+    const { endUser, id = crypto.randomUUID(), author = this.#author, ...rest } = options;
+    const fields = { ...rest, text, id, author };
+    return readMemory(await this.#post<Wire>("remember", this.whose(endUser), fields));
+  }
+
+  /** The best matches first. Buffered turns are not searched. */
+  async recall(query: string, options: RecallOptions = {}): Promise<Memory[]> {
+    const { endUser, relevantOnly, skipSession, skipSince, ...rest } = options;
+    const { results } = await this.#post<{ results: Wire[] }>("recall", this.whose(endUser), {
+      ...rest,
+      query,
+      relevant_only: relevantOnly,
+      skip_session: skipSession,
+      skip_since: skipSince,
+    });
+    return results.map(readMemory);
+  }
+
+  /** Buffers a turn until the next sync. */
+  record(prompt: string, answer: string, options: RecordOptions): void {
+    this.recordFrom(undefined, prompt, answer, options);
+  }
+
+  /** A session's last turns, oldest first, whether stored or buffered. */
+  async recent(session: string, { turns = 5, endUser }: RecentOptions = {}): Promise<Turn[]> {
+    checkCount("turns", turns, 0, MAX_TURNS);
+    if (turns === 0) return [];
+    // The buffer is read first, so that a turn which is synced meanwhile is not missed.
+    const buffered = this.buffered(session, endUser);
+    const fields = { session, kinds: ["prompt", "answer"], limit: 2 * turns };
+    const { results } = await this.#post<{ results: Wire[] }>("list", this.whose(endUser), fields);
+    const ids = new Set(buffered.map((it) => it.id));
+    const stored = results.filter((it) => !ids.has(it.id)).reverse();
+    return pair([...stored, ...buffered]).slice(-turns);
+  }
+
+  /** Sends the buffered turns, and gives their number. What fails stays buffered. */
+  sync(): Promise<number> {
+    return this.syncFrom(undefined);
+  }
+
+  /** Forgets what meets every condition, here and on the server, and gives the number. */
+  async forget({ endUser, ...conditions }: ForgetOptions): Promise<number> {
+    const { ids = [], matching, session, tag, all } = conditions;
+    const texts = [matching, session, tag].filter((it) => it !== undefined);
+    if (!(ids.length || texts.length || all) || texts.some(isBlank)) {
+      throw new Invalid("give `ids`, `matching`, `session`, `tag` or `all`, and none blank");
+    }
+    const whose = this.whose(endUser);
+    const isChosen = ({ memory, endUser }: Pending) =>
+      endUser === whose &&
+      tag === undefined &&
+      (!ids.length || ids.includes(memory.id)) &&
+      (session === undefined || session === memory.session) &&
+      memory.text.toLowerCase().includes((matching ?? "").toLowerCase());
+    return this.#inTurn(async () => {
+      // The buffer goes first, so that an outage cannot let these turns ship later.
+      const chosen = [...this.#buffer].filter(isChosen);
+      for (const item of chosen) this.#buffer.delete(item);
+      const { forgotten } = await this.#post<{ forgotten: number }>("forget", whose, conditions);
+      return chosen.length + forgotten;
+    });
+  }
+
+  /** Sends the buffered turns. If that fails, it can be called again. */
+  async close(): Promise<void> {
+    await this.sync();
+  }
+
+  /** @internal */
+  whose(endUser?: string): string | undefined {
+    checkNames({ endUser });
+    return endUser ?? this.#endUser;
+  }
+
+  /** @internal */
+  buffered(session: string, endUser?: string): Wire[] {
+    const whose = this.whose(endUser);
+    return [...this.#buffer]
+      .filter((it) => it.memory.session === session && it.endUser === whose)
+      .map((it) => it.memory);
+  }
+
+  /** @internal Gives the number of turns from `source` that now wait. */
+  recordFrom(source: symbol | undefined, prompt: string, answer: string, options: RecordOptions) {
+    const { session = "", shared = false, author = this.#author } = options;
+    checkNames({ session, author });
+    const endUser = this.whose(options.endUser);
+    const [turn, time] = [crypto.randomUUID(), new Date().toISOString()];
+    const halves = { prompt: fit(prompt), answer: fit(answer) };
+    for (const kind of ["prompt", "answer"] as const) {
+      const memory = { id: `${turn}-${kind}`, text: halves[kind], kind, time, session, author };
+      if (!isBlank(memory.text)) this.#buffer.add({ memory, turn, endUser, shared, source });
+    }
+    return countTurns([...this.#buffer].filter((it) => it.source === source));
+  }
+
+  /** @internal */
+  syncFrom(source: symbol | undefined): Promise<number> {
+    return this.#inTurn(async () => {
+      const items = [...this.#buffer].filter((it) => !source || it.source === source);
+      for (const batch of batches(items)) {
+        const [{ endUser, shared }] = batch;
+        await this.#post("sync", endUser, { memories: batch.map((it) => it.memory), shared });
+        for (const item of batch) this.#buffer.delete(item);
+      }
+      return countTurns(items);
+    });
+  }
+
+  /** Else a sync in flight could store a turn just after it was forgotten. */
+  #inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
+    const result = this.#writing.then(write);
+    this.#writing = result.catch(() => undefined);
+    return result;
+  }
+
+  #post<Answer>(route: string, endUser: string | undefined, fields: object): Promise<Answer> {
+    const path = `/v1/datasets/${this.dataset}/${route}`;
+    return this.#transport.post(path, { end_user: endUser, ...fields });
+  }
+}
