@@ -24,15 +24,24 @@ CODING = json.loads((Path(__file__).parent / "recall/coding.json").read_text(enc
 Marks = dict[str, list[float]]
 
 
+def mark(marks: Marks, found: list[Any], evidence: set[str]) -> None:
+    for count in (5, 10):
+        top = {result["id"] for result in found[:count]}
+        marks[f"top {count}"].append(len(evidence & top) / len(evidence))
+
+
+def read_conversations(path: Path) -> list[Any]:
+    data = path.read_bytes()
+    return list(json.loads(gzip.decompress(data) if path.suffix == ".gz" else data))
+
+
 def ask(project: Project, questions: list[Any], ids: dict[str, str], marks: Marks) -> None:
     """`ids` gives the stored id of each piece of evidence."""
     project.env["FOREWORD_CAPTURE"] = "false"
     for question in questions:
         text, evidence = question["question"], {ids.get(it, it) for it in question["evidence"]}
         found = json.loads(project.run("recall", "--json", "--", text))["results"]
-        for count in (5, 10):
-            top = {result["id"] for result in found[:count]}
-            marks[f"top {count}"].append(len(evidence & top) / len(evidence))
+        mark(marks, found, evidence)
         told = project.prompt(str(uuid.uuid4()), text)
         marks["told"].append(any(f"[{it}]" in told for it in evidence))
     marks["silent"] += [not project.prompt(str(uuid.uuid4()), it) for it in CODING["unrelated"]]
@@ -53,8 +62,7 @@ def coding(foreword: Path) -> Marks:
 
 def conversations(foreword: Path, path: Path) -> Marks:
     marks: Marks = defaultdict(list)
-    data = path.read_bytes()
-    for talk in json.loads(gzip.decompress(data) if path.suffix == ".gz" else data):
+    for talk in read_conversations(path):
         with scratch_project(foreword) as project:
             lines = [json.dumps({**turn, "author": turn["speaker"]}) for turn in talk["turns"]]
             project.run("memory", "import", "-", stdin="\n".join(lines))
