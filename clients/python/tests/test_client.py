@@ -53,7 +53,7 @@ def test_turns_are_private_unless_shared(connect, server):
     with connect() as ann:
         ann.record("walrus secret", "fine", session="a")
         ann.record("walrus public", "good", session="b", shared=True)
-        ann.record("walrus customer", "well", session="a", end_user="u")
+        ann.record("walrus customer", "well", session="a", shared=True, end_user="u")
         assert (ann.pending, ann.recall("walrus")) == (3, [])
     assert ann.pending == 0
     assert texts(connect(api_key=server.bob).recall("walrus", kinds=["prompt"])) == [
@@ -80,13 +80,13 @@ def test_forget_clears_only_the_matching_buffered_turns(connect, relay):
     client.record("an otter", "three", session="s")
     client.record("their badger", "four", session="s", end_user="u")
     assert client.forget(tag="badger") == client.forget(matching="badger", session="t") == 0
-    assert client.forget(matching="badger") == 2
+    assert (client.forget(matching="badger"), client.pending) == (2, 2)
     client.sync()
     assert [it for it in prompts(client.recent("s")) if it] == ["an otter"]
     assert prompts(client.recent("s", end_user="u")) == ["their badger"]
 
     client.record("a stoat", "five", session="s")
-    for nothing in ({}, {"matching": " "}, {"ids": []}):
+    for nothing in ({}, {"matching": " "}, {"ids": []}, {"all": True, "session": "s"}):
         with pytest.raises(Invalid):
             client.forget(**nothing)
     assert client.pending == 1

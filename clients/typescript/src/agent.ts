@@ -50,7 +50,7 @@ export interface AgentOptions<Result> extends Call {
   /** Sends the turns once this many wait, by default 1. `null` leaves it to `sync` or `close`. */
   promoteEvery?: number | null;
   readOnly?: boolean;
-  /** Lets the team see the turns. */
+  /** Lets the team see the turns, except an end user's. */
   shared?: boolean;
   author?: string;
   /** Throws when memory fails. Otherwise the function still runs. */

@@ -96,8 +96,8 @@ export class Client {
   async forget({ endUser, ...conditions }: ForgetOptions): Promise<number> {
     const { ids = [], matching, session, tag, all } = conditions;
     const texts = [matching, session, tag].filter((it) => it !== undefined);
-    if (!(ids.length || texts.length || all) || texts.some(isBlank)) {
-      throw new Invalid("give `ids`, `matching`, `session`, `tag` or `all`, and none blank");
+    if (ids.length + texts.length > 0 === Boolean(all) || texts.some(isBlank)) {
+      throw new Invalid("give `all`, or else `ids`, `matching`, `session` or `tag`, none blank");
     }
     const whose = this.whose(endUser);
     const isChosen = ({ memory, endUser }: Pending) =>
@@ -109,7 +109,9 @@ export class Client {
     return this.#inTurn(async () => {
       // The buffer goes first, so that an outage cannot let these turns ship later.
       const chosen = [...this.#buffer].filter(isChosen);
-      for (const item of chosen) this.#buffer.delete(item);
+      // A turn goes whole, since an answer often quotes its prompt.
+      const turns = new Set(chosen.map((it) => it.turn));
+      for (const item of this.#buffer) if (turns.has(item.turn)) this.#buffer.delete(item);
       const { forgotten } = await this.#post<{ forgotten: number }>("forget", whose, conditions);
       return chosen.length + forgotten;
     });
@@ -136,9 +138,10 @@ export class Client {
 
   /** @internal Gives the number of turns from `source` that now wait. */
   recordFrom(source: symbol | undefined, prompt: string, answer: string, options: RecordOptions) {
-    const { session = "", shared = false, author = this.#author } = options;
+    const { session = "", author = this.#author } = options;
     checkNames({ session, author });
     const endUser = this.whose(options.endUser);
+    const shared = Boolean(options.shared) && endUser === undefined;
     const [turn, time] = [crypto.randomUUID(), new Date().toISOString()];
     const halves = { prompt: fit(prompt), answer: fit(answer) };
     for (const kind of ["prompt", "answer"] as const) {

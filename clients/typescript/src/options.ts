@@ -47,7 +47,7 @@ export interface RecallOptions extends Whose {
 
 export interface RecordOptions extends Whose {
   session: string;
-  /** Lets the team see the turn. */
+  /** Lets the team see the turn, unless it is an end user's. */
   shared?: boolean;
   author?: string;
 }
@@ -57,7 +57,7 @@ export interface RecentOptions extends Whose {
   turns?: number;
 }
 
-/** A memory must meet every condition that is given, and one must be. */
+/** A memory must meet every condition that is given. Give some, or else `all`. */
 export interface ForgetOptions extends Whose {
   ids?: readonly string[];
   /** Text that it holds, whatever the case. */

@@ -41,7 +41,7 @@ test("turns are private unless shared", async (context) => {
   const [ann, bob] = [connect(), connect({ apiKey: keys.bob })];
   ann.record("walrus secret", "fine", { session: "a" });
   ann.record("walrus public", "good", { session: "b", shared: true });
-  ann.record("walrus customer", "well", { session: "a", endUser: "u" });
+  ann.record("walrus customer", "well", { session: "a", shared: true, endUser: "u" });
   assert.deepEqual([ann.pending, await ann.recall("walrus")], [3, []]);
   await ann.close();
   assert.equal(ann.pending, 0);
@@ -69,13 +69,13 @@ test("forget clears only the matching buffered turns", async (context) => {
   client.record("their badger", "four", { session, endUser: "u" });
   assert.equal(await client.forget({ tag: "badger" }), 0);
   assert.equal(await client.forget({ matching: "badger", session: "t" }), 0);
-  assert.equal(await client.forget({ matching: "badger" }), 2);
+  assert.deepEqual([await client.forget({ matching: "badger" }), client.pending], [2, 2]);
   await client.sync();
   assert.deepEqual(prompts(await client.recent(session)).filter(Boolean), ["an otter"]);
   assert.deepEqual(prompts(await client.recent(session, { endUser: "u" })), ["their badger"]);
 
   client.record("a stoat", "five", { session });
-  for (const nothing of [{}, { matching: " " }, { ids: [] }]) {
+  for (const nothing of [{}, { matching: " " }, { ids: [] }, { all: true, session }]) {
     await assert.rejects(client.forget(nothing), Invalid);
   }
   assert.equal(client.pending, 1);

@@ -137,7 +137,7 @@ class Client:
         author: str | None = None,
         end_user: str | None = None,
     ) -> None:
-        """Buffers a turn until the next sync."""
+        """Buffers a turn until the next sync. An end user's is never shared."""
         self._record(prompt, answer, session, shared, author, end_user, None)
 
     def recent(self, session: str, *, turns: int = 5, end_user: str | None = None) -> list[Turn]:
@@ -175,8 +175,8 @@ class Client:
         """Forgets what meets every condition, here and on the server, and gives the number."""
         ids, whose = as_list(ids), self._whose(end_user)
         texts = [it for it in (matching, session, tag) if it is not None]
-        if not (ids or texts or all) or any(not it.strip() for it in texts):
-            raise Invalid("give `ids`, `matching`, `session`, `tag` or `all`, and none blank")
+        if bool(ids or texts) == all or any(not it.strip() for it in texts):
+            raise Invalid("give `all`, or else `ids`, `matching`, `session` or `tag`, none blank")
 
         def is_chosen(item: Pending) -> bool:
             return (
@@ -190,7 +190,9 @@ class Client:
         with self._writing:
             # The buffer goes first, so that an outage cannot let these turns ship later.
             chosen = self._buffer.select(is_chosen)
-            self._buffer.remove(chosen)
+            # A turn goes whole, since an answer often quotes its prompt.
+            turns = {it.turn for it in chosen}
+            self._buffer.remove(self._buffer.select(lambda it: it.turn in turns))
             answer = self._post(
                 "forget", whose, ids=ids, matching=matching, session=session, tag=tag, all=all
             )
@@ -232,6 +234,7 @@ class Client:
             for kind, text in halves.items()
             if text.strip()
         ]
+        shared = shared and whose is None
         self._buffer.add([Pending(it, turn, whose, shared, source) for it in memories])
         return count_turns(self._buffer.select(lambda it: it.source is source))
 
