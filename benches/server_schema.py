@@ -1,21 +1,28 @@
 #!/usr/bin/env python3
 """Send the server requests that schemathesis makes from docs/openapi.json, on both stores.
 
-It fails on any 5xx, and on any answer that the description does not allow.
+It fails on any 5xx, on any answer that the description does not allow, and on a path that only ever
+refused, since that has not been tested.
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
+import http.client
+import json
+import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import peers
 from servers import Caller, Team, scratch_team
 
 DATASET = "shop"
+DESCRIPTION = peers.PROJECT / "docs/openapi.json"
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_headers_conformance,response_schema_conformance"
@@ -31,8 +38,10 @@ def stock(team: Team, folder: Path) -> None:
     index = [str(team.foreword), "index", "--out", "out"]
     subprocess.run(index, cwd=folder, env=team.env, check=True, stdout=subprocess.DEVNULL)
     snapshot = (folder / "out/foreword.snapshot").read_bytes()
-    route = f"snapshots?repo=store&commit={'a' * 40}"
-    caller.open("PUT", route, snapshot, "application/octet-stream").read()
+    # The second is there to be deleted.
+    for commit in ("aaaaaaa", "bbbbbbb"):
+        route = f"snapshots?repo=store&commit={commit}"
+        caller.open("PUT", route, snapshot, "application/octet-stream").read()
     anchors = [{"path": "cart.py", "symbol": "total"}]
     note = {"id": "first", "text": "The total is in cents", "tags": ["store"], "anchors": anchors}
     turn = {"id": "second", "text": "Why does checkout fail?", "kind": "prompt", "session": "s"}
@@ -40,17 +49,31 @@ def stock(team: Team, folder: Path) -> None:
     caller.close()
 
 
+def successes(address: str, key: str) -> Counter[str]:
+    with contextlib.closing(http.client.HTTPConnection(address)) as connection:
+        connection.request("GET", "/metrics", headers={"Authorization": f"Bearer {key}"})
+        metrics = connection.getresponse().read().decode()
+    counts = re.findall(r'route="([^"]+)",status="200"} (\d+)', metrics)
+    return Counter({path: int(count) for path, count in counts})
+
+
 def check(team: Team, options: list[str]) -> bool:
-    url = f"http://{team.serve().address}"
+    key, address = team.key("bob", DATASET), team.serve().address
     command = [sys.executable, "-m", "schemathesis.cli"]
     command += ["--config-file", str(peers.PROJECT / ".ci/schemathesis.toml")]
-    command += ["run", str(peers.PROJECT / "docs/openapi.json"), "--url", url, "--checks", CHECKS]
-    command += ["--header", f"Authorization: Bearer {team.key('bob', DATASET)}"]
+    command += ["run", str(DESCRIPTION), "--url", f"http://{address}", "--checks", CHECKS]
+    command += ["--header", f"Authorization: Bearer {key}"]
     # The health checks are timed, and would fail on a busy machine.
     command += ["--suppress-health-check", "all", *options]
     with tempfile.TemporaryDirectory() as folder:
         stock(team, Path(folder))
-        return subprocess.run(command, cwd=folder).returncode == 0
+        before = successes(address, key)
+        has_passed = subprocess.run(command, cwd=folder).returncode == 0
+    reached = successes(address, key) - before
+    paths = json.loads(DESCRIPTION.read_bytes())["paths"]
+    rows = [["Path", "Answers"], *([it, str(reached[it])] for it in paths)]
+    peers.print_table("Answers with status 200, of which each path needs one:", rows)
+    return has_passed and all(reached[it] for it in paths)
 
 
 def main() -> None:
