@@ -4,6 +4,7 @@
 All clients fill one dataset and share their sessions, so every recall searches all of it. Each
 sends its next request as soon as it has an answer, so a latency includes the wait for a core.
 The exit status is 1 if a write is lost or doubled, recall misses, or its p95 grows too much.
+PostgreSQL comes from .ci/postgres, where POSTGRES_BUFFERS sets its cache (by default 128MB).
 """
 
 from __future__ import annotations

@@ -20,9 +20,10 @@ from servers import Caller, Team, scratch_team
 BATCH = 100
 
 
-def score(team: Team, talks: list[Any]) -> Marks:
+def score(team: Team, model: str | None, talks: list[Any]) -> Marks:
     marks: Marks = defaultdict(list)
     key = team.key("reader", "*")
+    team.serve(*(["--model", model] if model else []))
     for number, talk in enumerate(talks):
         caller = Caller(team, key, f"talk-{number}")
         memories = [
@@ -57,8 +58,7 @@ def main() -> None:
     for model in [None, args.model] if args.model else [None]:
         for store in args.stores:
             with scratch_team(foreword, on_postgres=store == "postgres") as team:
-                team.serve(*(["--model", model] if model else []))
-                marks = score(team, talks)
+                marks = score(team, model, talks)
             means = [f"{statistics.mean(marks[it]):.3f}" for it in ("top 5", "top 10")]
             rows.append([store, model or "none", str(len(marks["top 10"])), *means])
     peers.print_table("Share of the evidence found:", rows)
