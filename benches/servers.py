@@ -6,6 +6,7 @@ import contextlib
 import http.client
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -75,6 +76,8 @@ class Team:
 
 @contextlib.contextmanager
 def scratch_team(foreword: Path, *, on_postgres: bool) -> Iterator[Team]:
+    # PostgreSQL leaves our process group, so it would outlive a `timeout`.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The rest of the environment stays, since it says where models come from and are kept.
     env = {name: it for name, it in os.environ.items() if not name.startswith("FOREWORD_")}
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as cleanup:
