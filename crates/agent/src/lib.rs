@@ -1,6 +1,7 @@
 //! What foreword needs to sit inside a coding agent. It knows no storage layout and no parser.
 
 mod board;
+mod content;
 mod guard;
 pub mod install;
 mod ledger;
@@ -12,6 +13,7 @@ pub mod shell;
 mod tool;
 
 pub use board::{Board, Lag, Link, Served};
+pub use content::without_content;
 pub use foreword_graph::is_sensitive;
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};

@@ -18,7 +18,7 @@ pub struct Simple {
     /// The files after `>`.
     pub outputs: Vec<String>,
     /// Its output goes to the next one.
-    is_piped: bool,
+    pub(crate) is_piped: bool,
 }
 
 /// A file that a command prints, and the lines of it if not all.
@@ -129,37 +129,6 @@ fn word(text: &str) -> (String, &str) {
         }
     }
     (word, "")
-}
-
-/// The command's first line, less any text that it may put into a file: a here-document, an inline
-/// script, and the arguments of programs that write what they are given.
-pub fn without_content(line: &str) -> String {
-    const WRITING: &str = " apply_patch awk bash cat echo ed eval gawk gsed jq patch perl powershell \
-                           printf pwsh sd sed sh tee xargs yq zsh add-content out-file set-content ";
-    const SCRIPTED: [&str; 7] = ["python", "node", "ruby", "php", "deno", "bun", "lua"];
-    let joined = line.replace("\\\n", " ");
-    let (first, rest) = joined.trim().split_once('\n').unwrap_or((joined.trim(), ""));
-    let (mut parts, mut is_cut) = (String::new(), first.contains("<<") || first.contains("$("));
-    for simple in commands(first) {
-        // The program may stand behind another, as in `uv run python -c`.
-        let name =
-            |word: &String| word.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let is_inline = |it: &String| ["-c", "-e", "-p", "-r", "--eval", "eval"].contains(&&**it);
-        let writes = |(at, word): (usize, &String)| {
-            WRITING.contains(&format!(" {} ", name(word)))
-                && (name(word) != "cat" || !simple.outputs.is_empty())
-                || SCRIPTED.iter().any(|it| name(word).starts_with(it))
-                    && simple.words[at..].iter().take(3).any(is_inline)
-        };
-        let kept = simple.words.iter().enumerate().position(writes).map(|at| at + 1);
-        parts += &simple.words[..kept.unwrap_or(simple.words.len())].join(" ");
-        parts.extend(kept.filter(|&at| at < simple.words.len()).map(|_| " …"));
-        parts.extend(simple.outputs.iter().flat_map(|file| [" > ", file]));
-        parts += if simple.is_piped { " | " } else { " && " };
-        is_cut |= kept.is_some();
-    }
-    let shown = if is_cut { parts.trim_end_matches([' ', '&', '|']) } else { first };
-    format!("{shown}{}", if rest.is_empty() || shown.ends_with('…') { "" } else { " …" })
 }
 
 /// Whether the command does nothing but print one whole file.

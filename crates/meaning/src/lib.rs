@@ -56,7 +56,7 @@ impl Encoder {
         Ok(Self { id, bert: BertModel::load(weights, &config)?, config, tokenizer })
     }
 
-    fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Fault> {
+    fn encode(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Fault> {
         let mut all = Vec::new();
         for (number, text) in texts.iter().enumerate() {
             let tokens =
@@ -92,7 +92,7 @@ impl Model for Encoder {
         self.config.hidden_size
     }
 
-    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         self.encode(texts).map_err(|cause| Error::Model(format!("the model failed: {cause}")))
     }
 }

@@ -71,6 +71,12 @@ impl Needle {
     }
 }
 
+impl Entry {
+    pub fn is_masked(&self) -> bool {
+        self.clone().texts_mut().any(|text| text.contains(MASK))
+    }
+}
+
 impl Selection {
     pub fn is_everything(&self) -> bool {
         self.ids.is_empty()

@@ -56,6 +56,7 @@ impl Writer<'_> {
             note = Entry {
                 id: first.id,
                 time: first.time,
+                session: if journal::is_import(&place) { first.session } else { note.session },
                 pinned: first.pinned || note.pinned,
                 expires: first.expires.zip(note.expires).map(|(old, new)| old.max(new)),
                 ..note

@@ -37,6 +37,9 @@ struct Receipt {
     length: u64,
     /// For each id, the hash of the version that was sent.
     sent: BTreeMap<String, u64>,
+    /// The hashes of the versions that it would not take.
+    #[serde(default)]
+    refused: BTreeSet<u64>,
 }
 
 /// The entries of one journal that the server lacks.
@@ -91,6 +94,11 @@ impl Store {
         shipped
     }
 
+    /// How many entries the server would not take.
+    pub fn refused(&self) -> Result<usize> {
+        Ok(self.journals()?.iter().map(|it| self.receipt(&it.name).refused.len()).sum())
+    }
+
     pub fn orders(&self) -> Orders {
         let bytes = disk::read(&self.outbox_folder().join(ORDERS)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
@@ -108,24 +116,31 @@ impl Store {
 }
 
 impl Outbox<'_> {
-    /// `cut` gives what may leave the machine of an entry, given whether it was imported. Fixes are derived
-    /// afterwards, so they hold no more than that.
+    /// `cut` gives what may leave the machine of an entry, given whether it was imported. Fixes
+    /// are derived afterwards, so they hold no more than that.
     pub fn parcel(&self, journal: &str, cut: fn(Entry, bool) -> Option<Entry>) -> Result<Parcel> {
         let (content, mut receipt) = (self.store.read(journal)?, self.store.receipt(journal));
+        let real: BTreeSet<_> =
+            with_fixes(journal, content.entries.clone()).into_iter().map(|it| it.id).collect();
         let entries =
             content.entries.into_iter().filter_map(|it| cut(it, journal::is_import(journal)));
-        let entries = with_fixes(journal, entries.collect());
+        let mut entries = with_fixes(journal, entries.collect());
+        // Two commands may look the same once they are cut.
+        entries.retain(|it| real.contains(&it.id));
+        let versions: BTreeSet<_> = entries.iter().map(version).collect();
+        receipt.refused.retain(|it| versions.contains(it));
         let held: BTreeSet<_> = entries.iter().map(|it| &it.id).collect();
         receipt.sent.retain(|id, _| held.contains(id));
         let entries = entries.into_iter().filter_map(|entry| {
             let sent = receipt.sent.get(&entry.id);
-            (sent != Some(&version(&entry))).then(|| (entry, sent.is_some()))
+            let version = version(&entry);
+            (sent != Some(&version) && !receipt.refused.contains(&version))
+                .then(|| (entry, sent.is_some()))
         });
         Ok(Parcel {
             journal: journal.to_owned(),
             entries: entries.collect(),
             length: content.length,
-
             receipt,
         })
     }
@@ -136,6 +151,12 @@ impl Outbox<'_> {
         parcel.receipt.sent.extend(sent);
         parcel.receipt.length = if parcel.entries.is_empty() { parcel.length } else { 0 };
         self.write(&parcel.journal, &parcel.receipt)
+    }
+
+    /// Sets the parcel's first entry aside, so that it holds up no other.
+    pub fn refused(&self, parcel: &mut Parcel) -> Result<()> {
+        parcel.receipt.refused.extend(parcel.entries.drain(..1).map(|it| version(&it.0)));
+        self.delivered(parcel, 0)
     }
 
     /// Has entries that were just stored again sent as new ones, in case the server forgot them.
@@ -149,14 +170,12 @@ impl Outbox<'_> {
         Ok(())
     }
 
-    /// Call it before the plan is carried out here. Unless the server `has_done` it too, it is
-    /// ordered to. What is only masked is shipped again.
-    pub fn withdraw(&mut self, plan: &Plan, is_masked: bool, has_done: bool) -> Result<()> {
+    /// Orders the server to follow a plan, before that is carried out here. What is only masked
+    /// is shipped again.
+    pub fn withdraw(&mut self, plan: &Plan, is_masked: bool) -> Result<()> {
         let gone = plan.chosen.iter().chain(&plan.related).filter(|_| !is_masked).map(|it| &it.id);
-        if !has_done {
-            self.orders.forget.extend(gone.clone().cloned());
-            self.keep_orders()?;
-        }
+        self.orders.forget.extend(gone.clone().cloned());
+        self.keep_orders()?;
         // A journal's length proves nothing once it is rewritten.
         for listed in self.store.journals()?.iter().filter(|it| plan.rewrites(&it.name)) {
             let mut receipt = self.store.receipt(&listed.name);
@@ -164,6 +183,10 @@ impl Outbox<'_> {
             self.write(&listed.name, &Receipt { length: 0, ..receipt })?;
         }
         Ok(())
+    }
+
+    pub fn is_of(&self, store: &Store) -> bool {
+        self.store.dataset == store.dataset
     }
 
     pub fn keep_orders(&self) -> Result<()> {

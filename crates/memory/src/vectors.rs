@@ -22,7 +22,7 @@ pub trait Model: Send + Sync {
     fn id(&self) -> u64;
     fn dimensions(&self) -> usize;
     /// One vector of the length 1 for each text.
-    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
+    fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>>;
 }
 
 /// What was read from the file. If it is missing, damaged or of another model, there are none.
@@ -34,8 +34,17 @@ impl Entry {
         self.kind.has_meaning()
     }
 
+    /// What the model reads. A speaker says "I", where a question names them.
+    pub fn meant(&self) -> String {
+        if self.author.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{}: {}", self.author, self.text)
+        }
+    }
+
     fn vector_key(&self) -> [u8; KEY_BYTES] {
-        bytemuck::cast([hash(&self.id), hash(&self.text)].map(u64::to_le_bytes))
+        bytemuck::cast([hash(&self.id), hash(&self.meant())].map(u64::to_le_bytes))
     }
 }
 
@@ -48,8 +57,7 @@ impl Kind {
 impl Store {
     /// The model runs before the store's lock is taken.
     pub fn embed(&self, entries: &[Entry], model: &dyn Model) -> Result<()> {
-        let texts: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
-        let vectors = model.embed(&texts)?;
+        let vectors = model.embed(&Vec::from_iter(entries.iter().map(Entry::meant)))?;
         self.writer()?.keep_vectors(model.id(), entries, &vectors)
     }
 

@@ -189,7 +189,7 @@ pub struct Hit {
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sync {
-    /// Stored, each in place of any with its id.
+    /// Stored, each in place of the caller's own with its id. Another user's id is refused.
     #[schema(max_items = 1000)]
     pub memories: Vec<Memory>,
     /// New versions. One whose memory has been forgotten is dropped.
@@ -233,6 +233,8 @@ pub struct Forget {
     pub tag: Option<String>,
     /// All that the caller stored, and nothing that others did.
     pub all: bool,
+    /// Spares what others stored, as `all` does.
+    pub only_own: bool,
     /// Keeps the memories, and replaces only the `matching` text.
     pub mask: bool,
     /// Only shows what would go.
@@ -384,6 +386,7 @@ impl Memory {
                 check_name(field, name)?;
             }
         }
+        self.from.iter().try_for_each(|id| check_name("from", id))?;
         let none = Vec::new();
         let (labels, narrower) =
             self.concept.as_ref().map_or((&none, &none), |it| (&it.labels, &it.narrower));

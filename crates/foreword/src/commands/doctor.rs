@@ -312,6 +312,13 @@ impl Checks {
         let Some(remote) = remote else { return Ok(()) };
         remote.call(|client, dataset| client.sync(dataset, &<_>::default()))?;
         let detail = format!("the key may write to the dataset {}", remote.dataset());
+        if let count @ 1.. = store.refused()? {
+            let detail = format!(
+                "{} stayed here, under ids that a teammate has used",
+                super::memory::memories(count)
+            );
+            self.warn("team", detail, "import them again without `id`");
+        }
         match store.unshipped()?.len() {
             0 => self.ok("team", detail),
             count => self.warn(

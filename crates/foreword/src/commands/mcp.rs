@@ -68,7 +68,7 @@ fn recall_flag(folder: &Path, query: &str) -> Result<String, String> {
         let model = MODEL.get().context("the model is still loading")?.as_ref();
         let model = model.map_err(|error| anyhow!("{error:#}"))?.as_deref().context("no model")?;
         let memory = Memory::at(Home::find()?, folder, None, switched(folder).as_deref())?;
-        let (vector, mut near) = (model.embed(&[query])?.concat(), Near::default());
+        let (vector, mut near) = (model.embed(&[query.into()])?.concat(), Near::default());
         for store in memory.visible() {
             store.embed_missing(model)?;
             near.0.extend(store.nearest(model, &vector)?.0);

@@ -83,7 +83,8 @@ pub fn derive(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
     let (mut last, mut calls) = (FxHashMap::<String, u32>::default(), FxHashMap::default());
     for entry in entries.into_iter().chain(fixes).filter(|entry| !entry.kind.is_marker()) {
         let place = nodes.len() as u32;
-        if entry.kind == Kind::Tool && !journal::is_import(journal) {
+        // A team server gets no `call`, and must find each entry by its id.
+        if entry.kind == Kind::Tool && entry.call.is_some() && !journal::is_import(journal) {
             let first = *calls.entry(entry.fingerprint()).or_insert(place);
             if let Some(first) = nodes.get_mut(first as usize) {
                 first.count += 1;

@@ -7,7 +7,7 @@ use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
 use foreword_memory::disk;
 use foreword_memory::{Dataset, Entry, Filter, Freshness, Hit, Model, Near, Store, Stores, View};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -94,7 +94,20 @@ impl Backend for Embedded {
     fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()> {
         let store = self.store(shelf);
         let mut writer = store.writer()?;
-        writer.put(&decide(store.get(ids)?)?)?;
+        let stored = store.get(ids)?;
+        let old: BTreeMap<_, _> =
+            stored.iter().map(|it| (&it.id, (it.meant(), &it.tags))).collect();
+        // Words that a later version hides could no longer be found to forget them.
+        let drops_words = |it: &Entry| {
+            old.get(&it.id)
+                .is_some_and(|(text, tags)| *text != it.meant() || !it.tags.starts_with(tags))
+        };
+        let (rewritten, added): (Vec<_>, Vec<_>) =
+            decide(stored.clone())?.into_iter().partition(drops_words);
+        if !rewritten.is_empty() {
+            writer.erase(&Vec::from_iter(rewritten.iter().map(|it| it.id.as_str())), &rewritten)?;
+        }
+        writer.put(&added)?;
         self.has_grown(shelf);
         Ok(())
     }

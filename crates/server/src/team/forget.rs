@@ -12,8 +12,8 @@ impl Team {
     pub(crate) fn forget(&self, key: &Key, dataset: &str, asked: Forget) -> Result<Forgotten> {
         let access = Access::to_write(key, dataset)?.for_end_user(&asked.end_user)?;
         let (selection, shelves) = (selection(&asked)?, access.reached());
-        let is_chosen =
-            |it: &Entry| selection.chooses(it) && (!asked.all || it.user == access.user);
+        let may_go = |it: &Entry| it.user == access.user || !asked.all && !asked.only_own;
+        let is_chosen = |it: &Entry| selection.chooses(it) && may_go(it);
         let mut quotes = Quotes::default();
         let mut chosen = vec![Vec::new(); shelves.len()];
         for (shelf, chosen) in shelves.iter().zip(&mut chosen) {
@@ -25,14 +25,15 @@ impl Team {
         let has_related = !asked.mask && !asked.all && chosen.iter().any(|it| !it.is_empty());
         for entry in chosen.iter().flatten().filter(|_| has_related) {
             quotes.add(entry);
-            if !asked.ids.is_empty() && !entry.is_of_transcript() {
+            if !asked.ids.is_empty() && !asked.only_own && !entry.is_of_transcript() {
                 quotes.add_repeats(entry);
             }
         }
         let mut related = vec![Vec::new(); shelves.len()];
         for (shelf, related) in shelves.iter().zip(&mut related).filter(|_| has_related) {
             self.backend.scan(shelf, &mut |it| {
-                let is_related = !is_chosen(&it) && !it.is_of_transcript() && quotes.are_in(&it);
+                let is_related =
+                    may_go(&it) && !is_chosen(&it) && !it.is_of_transcript() && quotes.are_in(&it);
                 related.extend(is_related.then_some(it));
                 true
             })?;

@@ -83,7 +83,7 @@ impl Team {
         let Some(model) = self.model.as_deref().filter(|_| !query.trim().is_empty()) else {
             return Ok(near);
         };
-        for vector in model.embed(&[query])? {
+        for vector in model.embed(&[query.into()])? {
             for shelf in shelves {
                 near.0.extend(self.backend.nearest(shelf, model, &vector)?.0);
             }

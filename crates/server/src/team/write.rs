@@ -36,7 +36,7 @@ impl Team {
         let Arrival { mut entry, .. } = self.arrival(&access, memory, false)?;
         let (ids, mut changed) = ([entry.id.clone(), entry.replaces.clone()], Vec::new());
         let shelf = access.reached().swap_remove(0);
-        self.backend.write(&shelf, &[&ids[0], &ids[1]], &mut |stored| {
+        self.backend.write(&shelf, &[&ids[0], &ids[1]], &mut |mut stored| {
             if !entry.replaces.is_empty() {
                 let old = stored.iter().find(|it| it.id == entry.replaces);
                 let missing = || format!("no note has the id {:?}", entry.replaces);
@@ -44,7 +44,15 @@ impl Team {
                 entry.inherit(old);
             }
             let arrival = Arrival { entry: entry.clone(), is_change: false, has_time: false };
+            // Saying a note again on purpose makes it hold again.
+            let is_lapsed =
+                |it: &Entry| it.id == entry.id && it.user == entry.user && it.superseded.is_some();
+            let revived = stored.iter_mut().find(|it| is_lapsed(it)).map(|it| {
+                it.superseded = None;
+                it.clone()
+            });
             changed = merge(&stored, vec![arrival])?.0;
+            changed.extend(revived.filter(|_| changed.iter().all(|it| it.id != entry.id)));
             let kept = changed.iter().chain(&stored).find(|it| it.id == entry.id);
             entry = kept.unwrap_or(&entry).clone();
             Ok(changed.clone())
@@ -145,22 +153,10 @@ fn merge(stored: &[Entry], arrivals: Vec<Arrival>) -> Result<(Vec<Entry>, usize)
         match all.get(&entry.id) {
             None if is_change => continue,
             None => {}
-            Some(old) if old.kind != entry.kind || old.session != entry.session => {
-                return Err(Failure::Invalid(format!(
-                    "a memory of another kind or session has the id {:?}; give this a new one",
-                    entry.id
-                )));
-            }
-            Some(old) => {
-                entry.time = if has_time { entry.time } else { old.time };
-                // A late copy must not bring back a note that a teammate has replaced.
-                if entry.kind == Kind::Note {
-                    entry.superseded = old.superseded.or(entry.superseded);
-                }
-                if *old == (Entry { user: old.user.clone(), ..entry.clone() }) {
-                    continue;
-                }
-            }
+            Some(old) => match next_version(old, entry, has_time)? {
+                Some(new) => entry = new,
+                None => continue,
+            },
         }
         let replaced = all.get_mut(&entry.replaces).filter(|it| it.id != entry.id);
         if let Some(old) = replaced.filter(|it| it.kind == Kind::Note && it.superseded.is_none()) {
@@ -172,4 +168,31 @@ fn merge(stored: &[Entry], arrivals: Vec<Arrival>) -> Result<(Vec<Entry>, usize)
         count += 1;
     }
     Ok((order.iter().filter_map(|id| all.remove(id)).collect(), count))
+}
+
+/// What takes the place of `old` when `new` arrives with its id, if anything does.
+fn next_version(old: &Entry, mut new: Entry, has_time: bool) -> Result<Option<Entry>> {
+    // A vocabulary is the whole team's to update.
+    let is_foreign = old.user != new.user && new.kind != Kind::Term;
+    if old.kind != new.kind || old.session != new.session || is_foreign && old.text != new.text {
+        let id = new.id;
+        return Err(Failure::Invalid(format!(
+            "another memory has the id {id:?}; give this a new one"
+        )));
+    }
+    new.time = if has_time { new.time } else { old.time };
+    // A late copy must not bring back what a teammate has replaced or masked.
+    if new.kind == Kind::Note {
+        new.superseded = old.superseded.or(new.superseded);
+    }
+    if old.is_masked() {
+        new = Entry {
+            pinned: new.pinned,
+            expires: new.expires,
+            superseded: new.superseded,
+            ..old.clone()
+        };
+    }
+    let is_same = *old == Entry { user: old.user.clone(), ..new.clone() };
+    Ok((!is_same && !is_foreign).then_some(new))
 }

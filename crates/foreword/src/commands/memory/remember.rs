@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         output::warning("what looked like a secret was masked");
     }
     let (note, mut writer) = (Entry { text: masked, ..model }, memory.store.writer()?);
-    let stored = writer.remember(note.clone());
+    let (id, stored) = (note.id.clone(), writer.remember(note.clone()));
     promote(&mut writer);
     drop(writer);
     let note = match (stored, &memory.remote) {
@@ -111,6 +111,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         (stored, _) => stored.map_err(not_found)?,
     };
     memory.ship_stored(&[&note.id]);
+    if let Some(remote) = memory.remote.as_ref().filter(|_| note.id != id && !note.temporary) {
+        // A failure to reach it has just been told.
+        let _ = team::remember_there(remote, note.clone());
+    }
     if args.json {
         output::json(&note)
     } else {

@@ -1,13 +1,12 @@
 //! The part that the team server plays in the memory commands.
 
-use super::{NotFound, memories};
+use super::NotFound;
 use crate::memory::Memory;
 use crate::output;
 use crate::remote::Remote;
-use anyhow::{Context, Result, ensure};
-use foreword_memory::{Entry, Filter, Hit, Plan, Selection, one_line};
+use anyhow::{Context, Result};
+use foreword_memory::{Entry, Filter, Hit, one_line};
 use foreword_server::{Trouble, api};
-use std::collections::HashSet;
 
 impl Memory {
     /// Adds the server's answer to this machine's. See [`Remote::find`].
@@ -44,65 +43,8 @@ impl Memory {
     }
 }
 
-/// The server's part of `forget`.
-pub struct Forgetting<'a> {
-    remote: &'a Remote,
-    asked: api::Forget,
-    has_any: bool,
-    /// Whether the user has seen what goes there.
-    is_shown: bool,
-}
-
-impl<'a> Forgetting<'a> {
-    pub fn new(remote: &'a Remote, selection: &Selection, matching: Option<String>) -> Self {
-        let asked = api::Forget {
-            ids: selection.ids.clone(),
-            matching,
-            session: selection.session.clone(),
-            tag: selection.tag.clone(),
-            all: selection.is_everything(),
-            mask: selection.mask,
-            ..<_>::default()
-        };
-        Self { remote, asked, has_any: false, is_shown: false }
-    }
-
-    /// Adds to what the user is shown. If that fails, only this machine's part is carried out.
-    pub fn add_to(&mut self, plan: &mut Plan) -> Result<()> {
-        let asked = api::Forget { dry_run: true, ..self.asked.clone() };
-        let there = self.remote.call(|client, dataset| client.forget(dataset, &asked));
-        let there = there.inspect_err(|trouble| output::warning(trouble))?;
-        self.has_any = there.forgotten > 0;
-        self.is_shown = true;
-        let known: HashSet<_> =
-            plan.chosen.iter().chain(&plan.related).map(|it| it.id.clone()).collect();
-        let unlisted = (there.forgotten + there.related).saturating_sub(there.memories.len());
-        if unlisted > 0 {
-            output::warning(format_args!(
-                "{unlisted} more on the team server are not counted below"
-            ));
-        }
-        for (at, memory) in
-            there.memories.into_iter().enumerate().filter(|it| !known.contains(&it.1.id))
-        {
-            if at < there.forgotten { &mut plan.chosen } else { &mut plan.related }
-                .push(memory.into());
-        }
-        Ok(())
-    }
-
-    /// The team's dataset, if anything goes there.
-    pub fn dataset(&self) -> Option<&str> {
-        self.has_any.then(|| self.remote.dataset())
-    }
-
-    pub fn carry_out(&self) -> Result<api::Forgotten> {
-        ensure!(self.is_shown, "the team server was not asked");
-        Ok(self.remote.call(|client, dataset| client.forget(dataset, &self.asked))?)
-    }
-}
-
-/// For a note that replaces a teammate's, which only the server has.
+/// For a note that replaces a teammate's, which only the server has, and for one that is said again
+/// after a teammate may have replaced it.
 pub fn remember_there(remote: &Remote, note: Entry) -> Result<Entry> {
     let api::Memory { id, text, tags, anchors, pinned, replaces, expires, .. } = note.into();
     let (id, replaces) = (Some(id), Some(replaces));
@@ -122,6 +64,8 @@ pub fn share(memory: &Memory, session: Option<String>) -> Result<()> {
     let running = memory.session.as_ref().map(|it| it.id.clone());
     let session = session.or(running).context("no session is running in this project; name one")?;
     let mut outbox = memory.store.outbox()?;
+    // What was forgotten here must be gone there before the team sees the rest.
+    remote.ship(&memory.store, &mut outbox)?;
     let shared = remote.call(|client, dataset| client.share(dataset, &session))?.shared;
     let name = one_line(&session, 80);
     let is_running = memory.sessions.get(&session).is_running();
@@ -130,8 +74,9 @@ pub fn share(memory: &Memory, session: Option<String>) -> Result<()> {
     }
     outbox.orders.shared.insert(session);
     outbox.keep_orders()?;
-    remote.ship(&memory.store, &mut outbox)?;
-    output::print(&format!("The team can now see the session {name}, and what is added to it."))
+    output::print(&format!(
+        "The team can now see the session {name}, and what this machine adds to it."
+    ))
 }
 
 pub fn export(remote: &Remote) -> Result<()> {
@@ -140,10 +85,4 @@ pub fn export(remote: &Remote) -> Result<()> {
         output::print(&line.context("the export broke off; run it again")?)?;
     }
     Ok(())
-}
-
-/// `3 memories and 1 derived from or quoting them`.
-pub fn with_related(chosen: usize, related: usize) -> String {
-    let related = (related > 0).then(|| format!(" and {related} derived from or quoting them"));
-    memories(chosen) + &related.unwrap_or_default()
 }

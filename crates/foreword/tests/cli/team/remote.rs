@@ -286,3 +286,70 @@ fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
         }
     }
 }
+
+#[test]
+fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
+    on_each_store(&[], |server| {
+        let users = [server.member("ada"), server.member("bob")];
+        let [ada, bob] = users.each_ref().map(connected);
+        let text = "The zanzibar warehouse opens at dawn every single day";
+        let id = ada.remember(text, &[]);
+        bob.agent("one").turn("When?", &format!("As noted: {text}"));
+        bob.says(&format!("forget --yes {id}"));
+        let mine = "My quokka account is kept with the other bank";
+        let id = bob.remember(mine, &["--global"]);
+        bob.agent("one").turn("Where?", &format!("As noted: {mine}"));
+        bob.says("sync");
+        bob.says(&format!("forget --yes {id}"));
+        assert!(bob.files_with("zanzibar").is_empty());
+
+        let id = ada.remember("Host wombat is for staging", &[]);
+        bob.says("forget --yes --mask --matching wombat");
+        ada.remember("Staging has moved", &["--replaces", &id]);
+        ada.remember("Vans are electric", &[]);
+        bob.remember("Vans are electric", &[]);
+        ada.remember("Host numbat is for tests", &[]);
+        server.kill();
+        ada.run(&["forget", "--yes", "--mask", "--matching=numbat"]).fails(2, &[]);
+        bob.run(&["forget", "--yes", "--all"]).fails(2, &[]);
+        server.start(&[]);
+        ada.says("sync");
+        bob.says("sync");
+        assert_eq!(
+            ["zanzibar", "quokka", "wombat", "numbat"].map(|it| server.holds(it)),
+            [false; 4]
+        );
+        assert_eq!(users[1].export().matches("Vans").count(), 1);
+    });
+}
+
+#[test]
+fn teammates_do_not_overwrite_or_hold_up_each_other() {
+    on_each_store(&[], |server| {
+        let user = server.member("bob");
+        let (ada, bob) = (connected(&server.member("ada")), connected(&user));
+        ada.write("a.jsonl", r#"{"id": 1, "text": "Parcels by Ada"}"#);
+        bob.write(
+            "a.jsonl",
+            "{\"id\": 1, \"text\": \"Parcels by Bob\"}\n{\"id\": 2, \"text\": \"Vans\"}",
+        );
+        ada.says("memory import a.jsonl");
+        bob.run(&["memory", "import", "a.jsonl"]).fails(0, &["stays on this machine"]);
+        assert_eq!(bob.run(&["sync"]).ok().stderr, "");
+        holds(&user.export(), &["Parcels by Ada", "Vans"]);
+        holds(&bob.recall(&["parcels"]).concat(), &["by Bob"]);
+        holds(&bob.run(&["doctor"]).stdout, &["1 memory stayed here"]);
+
+        let id = ada.remember("Deploy on Fridays", &[]);
+        bob.remember("Never on a Friday", &["--replaces", &id]);
+        assert_eq!(user.recall("deploy"), [""; 0]);
+        ada.remember("Deploy on Fridays", &[]);
+        assert_eq!(user.recall("deploy"), ["Deploy on Fridays"]);
+
+        let call = |id| json!({"id": id, "kind": "tool", "session": "s", "text": "Bash: ls"});
+        let batch = json!({"memories": [call("a"), call("b")]});
+        assert_eq!([0, 1].map(|_| user.post("sync", batch.clone())["stored"].clone()), [2, 0]);
+        let bad = json!({"memories": [{"id": "c", "text": "x", "from": ["\0"]}]});
+        assert_eq!(user.attempt("sync", bad).0, 400);
+    });
+}

@@ -37,7 +37,8 @@ impl Postgres {
         model: &dyn Model,
     ) -> Result<()> {
         let texts: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
-        let vectors: Vec<_> = model.embed(&texts)?.iter().map(print).collect();
+        let vectors = model.embed(&Vec::from_iter(entries.iter().map(Entry::meant)))?;
+        let vectors: Vec<_> = vectors.iter().map(print).collect();
         let names: Vec<_> = entries.iter().map(|entry| Head::name_on(shelf, &entry.id)).collect();
         self.pool.get()?.execute(
             "INSERT INTO foreword.vectors SELECT shelf, place, $1, embedding::vector \

@@ -79,7 +79,7 @@ impl<'a> Writer<'a> {
             }
             // The vector of a text goes with its row.
             match new {
-                Some(new) if new.text == entry.text => self.update(at, new)?,
+                Some(new) if new.meant() == entry.meant() => self.update(at, new)?,
                 Some(new) => self.rewrite(at, new)?,
                 None => gone.push(at),
             }

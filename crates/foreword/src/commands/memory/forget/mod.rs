@@ -1,7 +1,8 @@
 //! `foreword forget`
 
-use super::team::{Forgetting, with_related};
-use super::{heading, not_found, promote, read_text};
+mod team;
+
+use super::{heading, memories, not_found, promote, read_text};
 use crate::commands::Outcome;
 use crate::memory::{Memory, Scope};
 use crate::output;
@@ -12,6 +13,7 @@ use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
 use std::io::IsTerminal;
 use std::path::Path;
+use team::Team;
 
 const SHOWN: usize = 20;
 const LINE_BYTES: usize = 100;
@@ -92,12 +94,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         false => vec![memory.store.clone()],
     };
     let mut quotes = Quotes::default();
+    let team = memory.remote.as_ref().map(|it| Team::ask(it, &selection, matching, &mut quotes));
     let (reach, mut plan) = plan(&memory, searched, &selection, &mut quotes)?;
-    let mut team =
-        memory.remote.as_ref().map(|remote| Forgetting::new(remote, &selection, matching));
-    let added = team.as_mut().map(|team| team.add_to(&mut plan));
+    let team_dataset = team.as_ref().and_then(|team| team.add_to(&mut plan));
     if let Some(id) = args.ids.iter().find(|id| plan.chosen.iter().all(|it| it.id != **id)) {
-        added.transpose()?;
+        team.map(|team| team.preview).transpose()?;
         return Err(not_found(Error::NoSuchId(id.clone())));
     }
     let shown = |entry: &Entry| {
@@ -112,7 +113,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let listing = format!(
         "This will {verb} {}{}:\n{}",
         count(&plan),
-        datasets(&reach, team.as_ref()),
+        datasets(&reach, team_dataset),
         lines(&plan, shown)
     );
     if args.dry_run {
@@ -136,19 +137,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         mute(&memory, &plan)?;
     }
     memory.stores.remove_pages()?;
-    let outboxes = reach.iter().filter(|(store, _, plan)| {
-        matches!(store.dataset, Dataset::Team { .. }) && !plan.is_empty()
-            || store.dataset == memory.store.dataset && team.is_some()
-    });
-    // Held to the end, so that nothing is shipped in between.
-    let mut outboxes: Vec<_> = outboxes
-        .map(|(store, _, plan)| Ok((store.outbox()?, store, plan)))
-        .collect::<Result<_>>()?;
-    let there = team.as_ref().map(Forgetting::carry_out).transpose();
-    for (outbox, store, plan) in &mut outboxes {
-        let is_done = store.dataset == memory.store.dataset && matches!(there, Ok(Some(_)));
-        outbox.withdraw(plan, args.mask, is_done)?;
-    }
+    let mut outboxes = team::withdraw(&reach, args.mask)?;
+    let there = team.map(|team| team.carry_out(&memory, &mut outboxes)).transpose();
     let mut gone = Plan::default();
     // The chosen entries go last, so that an interrupted run can be repeated.
     for (store, _, plan) in reach.iter().filter(|(_, _, plan)| !plan.related.is_empty()) {
@@ -164,7 +154,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         gone.related.extend(plan.related.into_iter().filter(|it| !counted.contains(&it.id)));
     }
     selection.matching.as_ref().map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
-    let there = there.context("it is forgotten on this machine; what this machine shipped follows at the next sync, and for the rest run this again")?;
+    let there = there.context(
+        "it is forgotten on this machine; what this machine shipped follows at the next sync, and \
+         for the rest run this again",
+    )?;
     let (chosen, related) = (gone.chosen.len(), gone.related.len());
     let mut json = json!({"forgotten": chosen, "related": related, "out_of_reach": OUT_OF_REACH});
     let text = match there.map(|it| (it.forgotten, it.related)) {
@@ -229,10 +222,10 @@ fn plan(
     Ok((reach, all))
 }
 
-fn datasets(reach: &Reach, team: Option<&Forgetting>) -> String {
+fn datasets(reach: &Reach, team: Option<&str>) -> String {
     let touched = reach.iter().filter(|(_, _, it)| it.chosen.len() + it.related.len() > 0);
     let names = touched.map(|(store, ..)| store.dataset.name());
-    let names: BTreeSet<_> = names.chain(team.and_then(Forgetting::dataset)).collect();
+    let names: BTreeSet<_> = names.chain(team).collect();
     match &Vec::from_iter(names)[..] {
         [] => String::new(),
         [name] => format!(" in the dataset {name}"),
@@ -242,6 +235,11 @@ fn datasets(reach: &Reach, team: Option<&Forgetting>) -> String {
 
 fn count(plan: &Plan) -> String {
     with_related(plan.chosen.len(), plan.related.len())
+}
+
+fn with_related(chosen: usize, related: usize) -> String {
+    let related = (related > 0).then(|| format!(" and {related} derived from or quoting them"));
+    memories(chosen) + &related.unwrap_or_default()
 }
 
 fn lines(plan: &Plan, shown: impl Fn(&Entry) -> Entry) -> String {
