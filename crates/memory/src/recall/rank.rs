@@ -30,7 +30,7 @@ const LONE_DEMAND: f32 = 0.6;
 const UNRELATED: f32 = 0.25;
 const RELATED: f32 = 0.6;
 /// What being related is worth, as a share of the best score by words.
-const MEANING_SHARE: f32 = 0.5;
+const MEANING_SHARE: f32 = 0.3;
 
 /// The whole that the candidates were drawn from.
 pub struct Corpus {
