@@ -35,6 +35,11 @@ impl Home {
         Ok(Self { config, state, cache: base.cache_dir().join("foreword"), memory })
     }
 
+    /// The embedded store of `serve`. It is apart, since removing one's memory must spare a team's.
+    pub fn server(&self) -> PathBuf {
+        self.memory.with_file_name("server")
+    }
+
     pub fn hook_log(&self) -> PathBuf {
         self.state.join("hook.log")
     }

@@ -5,7 +5,7 @@
 
 use crate::entry::hash;
 use crate::promote::with_fixes;
-use crate::{Entry, Plan, Result, Store, disk, journal};
+use crate::{Entry, Kind, Plan, Result, Store, Time, disk, journal};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -92,6 +92,18 @@ impl Store {
             shipped.extend(entries.iter().map(|it| &it.id).filter(is_sent).cloned());
         }
         shipped
+    }
+
+    /// The notes that the server was sent, and that still hold here.
+    pub fn shipped_notes(&self) -> Result<Vec<Entry>> {
+        let mut notes = Vec::new();
+        for listed in self.journals()?.iter().filter(|it| it.name.starts_with(journal::NOTES)) {
+            let (sent, entries) =
+                (self.receipt(&listed.name).sent, self.read(&listed.name)?.entries);
+            let holds = |it: &Entry| it.kind == Kind::Note && it.until() > Time::now();
+            notes.extend(entries.into_iter().filter(|it| holds(it) && sent.contains_key(&it.id)));
+        }
+        Ok(notes)
     }
 
     /// How many entries the server would not take.

@@ -76,6 +76,18 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Stores new versions of notes, each where it is.
+    pub fn revise_notes(&mut self, notes: &[Entry]) -> Result<()> {
+        for listed in self.store.journals()?.iter().filter(|it| it.name.starts_with(journal::NOTES))
+        {
+            let held: FxHashSet<_> =
+                self.store.read(&listed.name)?.entries.into_iter().map(|it| it.id).collect();
+            let own: Vec<_> = notes.iter().filter(|it| held.contains(&it.id)).cloned().collect();
+            self.append(&listed.name, &own)?;
+        }
+        Ok(())
+    }
+
     /// Makes `terms` all that holds of the vocabulary from `source`, and says how many changed.
     pub fn keep_vocabulary(&mut self, source: &str, terms: Vec<Entry>) -> Result<usize> {
         let mut old = BTreeMap::new();

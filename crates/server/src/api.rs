@@ -166,6 +166,9 @@ pub struct List {
     pub kinds: Vec<Kind>,
     /// Only standing rules.
     pub pinned: bool,
+    /// Only these, whether or not they still hold. The other conditions do not apply.
+    #[schema(max_items = 200)]
+    pub ids: Vec<String>,
     /// Only this session's turns.
     pub session: Option<String>,
     pub end_user: Option<String>,

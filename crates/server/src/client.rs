@@ -176,7 +176,9 @@ fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, Trouble>
         return Ok(response);
     }
     let Ok(Problem { error }) = serde_json::from_reader(response.take(MAX_ANSWER_BYTES)) else {
-        let cause = format!("its address answers {status}; check FOREWORD_BASE_URL");
+        let advice =
+            if status.is_server_error() { "it may be down" } else { "check FOREWORD_BASE_URL" };
+        let cause = format!("its address answers {status}; {advice}");
         let is_refusal = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
         return Err(if is_refusal {
             Trouble::Unauthorised(cause)
@@ -206,5 +208,10 @@ fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, Trouble> {
 
 fn unreachable(error: reqwest::Error) -> Trouble {
     let all = causes(&error.without_url());
-    Trouble::Unreachable(all.trim_start_matches("error sending request: ").to_owned())
+    let advice = if all.contains("certificate") {
+        "; name a private authority in SSL_CERT_FILE"
+    } else {
+        ""
+    };
+    Trouble::Unreachable(format!("{}{advice}", all.trim_start_matches("error sending request: ")))
 }

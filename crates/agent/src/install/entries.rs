@@ -16,8 +16,15 @@ pub enum Scope {
 /// The hook gives up by itself after one second.
 const TIMEOUT_SECONDS: u32 = 3;
 /// Codex passes a server only the variables that are named.
-const PASSED: [&str; 10] = [
+const PASSED: [&str; 17] = [
     "FOREWORD_HOME",
+    "FOREWORD_BASE_URL",
+    "FOREWORD_API_KEY",
+    "FOREWORD_ALLOW_HTTP",
+    "FOREWORD_BACKEND",
+    "FOREWORD_CODEX_BACKEND",
+    "FOREWORD_EMBEDDING_MODEL",
+    "SSL_CERT_FILE",
     "FOREWORD_DATASET",
     "FOREWORD_SESSION_ID",
     "COGNEE_SESSION_ID",

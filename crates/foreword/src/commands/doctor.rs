@@ -61,7 +61,11 @@ pub fn run(args: Args) -> Result<Outcome> {
             checks.attempt("memory", "mend that, then run `foreword sync`", |checks| {
                 checks.stores(&memory)
             });
-            checks.attempt("team", "see the manual's page on teams", |checks| checks.team(&memory));
+            checks.attempt(
+                "team",
+                "check `base_url` and `api_key`, or ask who runs the server",
+                |checks| checks.team(&memory),
+            );
             checks.attempt("hook", "see the hook log", |checks| checks.play(&memory));
         }
         Err(error) => {
@@ -220,6 +224,16 @@ impl Checks {
             "settings",
             format!("{} at their default", memory.settings.chosen.len() - set.len()),
         );
+        let model = Path::new(&memory.settings.embedding_model);
+        if !cfg!(feature = "meaning") && !memory.settings.embedding_model.is_empty() {
+            self.problem(
+                "settings",
+                "this foreword cannot run `embedding_model`",
+                "install it with `--features meaning`",
+            );
+        } else if (model.is_absolute() || model.starts_with(".")) && !model.is_dir() {
+            self.problem("settings", "`embedding_model` names no folder", "correct that setting");
+        }
         if let Err(error) = Policy::new(memory) {
             self.problem(
                 "settings",

@@ -66,7 +66,8 @@ fn ship(dataset: &str) -> Result<()> {
         return Ok(());
     };
     let Some(mut outbox) = memory.store.outbox_unless_queued()? else { return Ok(()) };
-    let Err(error) = remote.ship(&memory.store, &mut outbox) else { return Ok(()) };
+    let done = remote.ship(&memory.store, &mut outbox).and_then(|_| remote.catch_up(&memory.store));
+    let Err(error) = done else { return Ok(()) };
     match error.downcast_ref() {
         // The status line has these.
         Some(Trouble::Unreachable(_) | Trouble::Unauthorised(_)) => Ok(()),

@@ -2,7 +2,7 @@
 
 use super::Remote;
 use foreword_agent::Link;
-use foreword_memory::{Filter, Hit, Kind, Store};
+use foreword_memory::{Entry, Filter, Hit, Kind, Store, Time};
 use foreword_server::{Client, Trouble, api};
 use std::time::Duration;
 
@@ -57,6 +57,32 @@ impl Remote {
             score,
         };
         Ok(found.results.into_iter().map(hit).collect())
+    }
+
+    /// Lets the notes here lapse that a teammate has replaced, forgotten or masked, so that line
+    /// maps and an outage do not bring them back. None is deleted: the server may have lost it.
+    /// The caller holds the outbox.
+    pub fn catch_up(&self, store: &Store) -> anyhow::Result<()> {
+        let mut changed = Vec::new();
+        for notes in store.shipped_notes()?.chunks(api::MAX_RESULTS) {
+            let asked =
+                api::List { ids: notes.iter().map(|it| it.id.clone()).collect(), ..<_>::default() };
+            let theirs = self.call(|client, dataset| client.list(dataset, &asked))?.results;
+            for note in notes {
+                let there = theirs.iter().map(|hit| &hit.memory).find(|it| it.id == note.id);
+                let superseded = there.map_or(Some(Time::now()), |it| it.superseded);
+                let text = there.map_or(&note.text, |it| &it.text).clone();
+                changed.extend(
+                    Some(Entry { superseded, text, ..note.clone() }).filter(|it| it != note),
+                );
+            }
+        }
+        if !changed.is_empty() {
+            let mut writer = store.writer()?;
+            writer.revise_notes(&changed)?;
+            writer.promote()?;
+        }
+        Ok(())
     }
 
     /// The server decides on what was shipped, since a teammate may have replaced or forgotten it.

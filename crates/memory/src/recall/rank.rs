@@ -152,7 +152,11 @@ fn lexical(
 ) -> Rank {
     let at = |place: Option<usize>| all.get(place?);
     let (before, after) = (at(candidate.before), at(candidate.after));
-    let is_reply = before.is_some_and(|it| it.asks || it.kind == Kind::Prompt);
+    // After an interruption, a prompt follows a prompt that it does not answer.
+    let is_reply = before.is_some_and(|it| match it.kind {
+        Kind::Prompt => candidate.kind != Kind::Prompt,
+        _ => it.asks,
+    });
     // A tool call is found by what it holds, and not by the prompt of its turn alone.
     let share = if candidate.kind == Kind::Tool && candidate.counts.iter().all(|&it| it == 0) {
         0.0

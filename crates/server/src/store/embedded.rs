@@ -91,6 +91,10 @@ impl Backend for Embedded {
         Ok(View::open([&self.store(shelf)], Freshness::Whole)?.count())
     }
 
+    fn get(&self, shelf: &Shelf, ids: &[&str]) -> Result<Vec<Entry>> {
+        Ok(self.store(shelf).get(ids)?)
+    }
+
     fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()> {
         let store = self.store(shelf);
         let mut writer = store.writer()?;

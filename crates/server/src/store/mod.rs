@@ -32,6 +32,7 @@ pub trait Backend: Send + Sync {
 
     fn datasets(&self) -> Result<Vec<String>>;
     fn count(&self, shelf: &Shelf) -> Result<u64>;
+    fn get(&self, shelf: &Shelf, ids: &[&str]) -> Result<Vec<Entry>>;
     /// No other write to the shelf comes between reading and storing, and what is stored outlasts
     /// a crash. A new version must keep the kind and the session.
     fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()>;

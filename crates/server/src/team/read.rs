@@ -33,9 +33,17 @@ impl Team {
 
     pub(crate) fn list(&self, key: &Key, dataset: &str, asked: List) -> Result<Results> {
         let access = Access::to_read(key, dataset)?.for_end_user(&asked.end_user)?;
-        let (limit, mut entries) = (limit(asked.limit)?, Vec::new());
+        let count = if asked.ids.is_empty() { asked.limit } else { Some(asked.ids.len()) };
+        let (limit, mut entries) = (limit(count)?, Vec::new());
         let filter = Filter { pinned: asked.pinned, ..filter(asked.tags, &asked.kinds)? };
         match &asked.session {
+            _ if !asked.ids.is_empty() => {
+                asked.ids.iter().try_for_each(|id| check_name("ids", id))?;
+                let ids: Vec<_> = asked.ids.iter().map(String::as_str).collect();
+                for shelf in access.visible() {
+                    entries.extend(self.backend.get(&shelf, &ids)?);
+                }
+            }
             Some(session) => {
                 check_name("session", session)?;
                 for shelf in access.reached() {
@@ -105,5 +113,5 @@ fn filter(tags: Vec<String>, kinds: &[api::Kind]) -> Result<Filter> {
 fn limit(asked: Option<usize>) -> Result<usize> {
     Some(asked.unwrap_or(10))
         .filter(|limit| *limit <= MAX_RESULTS)
-        .ok_or_else(|| Failure::Invalid(format!("`limit` is at most {MAX_RESULTS}")))
+        .ok_or_else(|| Failure::Invalid(format!("ask for up to {MAX_RESULTS} results")))
 }

@@ -4,8 +4,8 @@ use crate::commands::install::records;
 use crate::memory::Memory;
 use crate::remote;
 use anyhow::{Context, Result};
-use foreword_agent::Reply;
 use foreword_agent::install::{AUTO_MEMORY_FILE, Agent, AutoMemory};
+use foreword_agent::{Board, Reply};
 use foreword_memory::{Filter, Hit, disk};
 use std::io::Write;
 use std::time::Duration;
@@ -36,6 +36,10 @@ pub fn add(
 pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
     if let Some(fault) = memory.remote.as_ref().and_then(|remote| remote.fault()) {
         reply.messages.push(format!("foreword: nothing reaches the team, because {fault}"));
+    } else if memory.remote.is_some()
+        && let Some((link, _)) = Board::of(&memory.home.state, memory.tree.root()).link()
+    {
+        reply.messages.push(format!("foreword: the team's rules and notes are missing (server {link}); run `foreword doctor`"));
     }
     if remote::agent() != Some(Agent::Claude) {
         return Ok(());

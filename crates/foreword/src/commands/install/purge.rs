@@ -23,7 +23,8 @@ pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
     // The XDG variables may name one folder for several of these.
     paths.retain(|path| !holds(path, &home.memory));
     paths.extend(args.memory.then(|| home.memory.clone()));
-    paths.retain(|path| path.exists() && !holds(path, &home.config));
+    paths
+        .retain(|path| path.exists() && !holds(path, &home.config) && !holds(path, &home.server()));
     let list: String =
         paths.iter().map(|it| format!("\n  {}", printable(&it.display().to_string()))).collect();
     output::print(&format!(

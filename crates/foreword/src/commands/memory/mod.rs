@@ -64,7 +64,7 @@ enum Action {
         #[command(flatten)]
         scope: Scope,
     },
-    /// Let the team see a session [default: the running one]
+    /// Let the team see a session [default: the one whose agent runs this]
     Share { session: Option<String> },
 }
 
@@ -147,8 +147,8 @@ fn export(memory: &Memory) -> Result<()> {
 
 fn vocabulary(file: &Path, memory: &Memory) -> Result<()> {
     let text = read_text(file, MAX_VOCABULARY_BYTES)?;
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let source = memory.tree.relative(file).unwrap_or_else(|| name.into());
+    let whole = || file.canonicalize().unwrap_or(file.into()).display().to_string();
+    let source = memory.tree.relative(file).unwrap_or_else(whole);
     let terms = parse_vocabulary(&text, &source, &memory.redactor()?)
         .with_context(|| format!("cannot read {}", file.display()))?;
     let (ids, mut writer): (Vec<_>, _) =

@@ -106,7 +106,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     drop(writer);
     let note = match (stored, &memory.remote) {
         (Err(Error::NoSuchId(_)), Some(remote)) if !note.temporary => {
-            team::remember_there(remote, note)?
+            let note = team::remember_there(remote, note)?;
+            // For line maps and outages.
+            let mut writer = memory.store.writer()?;
+            writer.put(std::slice::from_ref(&note))?;
+            promote(&mut writer);
+            note
         }
         (stored, _) => stored.map_err(not_found)?,
     };

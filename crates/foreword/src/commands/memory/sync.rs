@@ -26,7 +26,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         total.moved += synced.moved;
     }
     if let Some(remote) = &memory.remote {
-        let shipped = remote.ship(&memory.store, &mut memory.store.outbox()?).and_then(|count| {
+        let mut outbox = memory.store.outbox()?;
+        let shipped = remote.ship(&memory.store, &mut outbox).and_then(|count| {
+            remote.catch_up(&memory.store)?;
             // With nothing to send, this still tells whether the server would take it.
             remote.call(|client, dataset| client.sync(dataset, &<_>::default()))?;
             Ok(count)

@@ -61,8 +61,12 @@ pub fn share(memory: &Memory, session: Option<String>) -> Result<()> {
         .remote
         .as_ref()
         .context("this project is not in remote mode; see `foreword connect`")?;
-    let running = memory.session.as_ref().map(|it| it.id.clone());
-    let session = session.or(running).context("no session is running in this project; name one")?;
+    // A guess must not decide what is published.
+    let running =
+        memory.session.as_ref().filter(|_| memory.is_session_certain).map(|it| it.id.clone());
+    let session = session
+        .or(running)
+        .context("name the session; `foreword memory list --json` shows each turn's")?;
     let mut outbox = memory.store.outbox()?;
     // What was forgotten here must be gone there before the team sees the rest.
     remote.ship(&memory.store, &mut outbox)?;

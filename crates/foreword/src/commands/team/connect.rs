@@ -2,6 +2,7 @@
 
 use crate::commands::Outcome;
 use crate::commands::install::records;
+use crate::commands::memory::memories;
 use crate::memory::Scope;
 use crate::output;
 use crate::remote::{self, Connection, Remote};
@@ -27,7 +28,8 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
     let is_free = matches!(Dataset::named(&dataset, "")?, Dataset::Named(_));
     ensure!(is_free, "`{dataset}` names a dataset on this machine; choose another name");
     let client = remote::client(&memory.settings)?;
-    let user = client.datasets()?.user;
+    let api::Datasets { user, datasets } = client.datasets()?;
+    let count = datasets.iter().find(|it| it.name == dataset).map_or(0, |it| it.memories);
     // An empty batch stores nothing, and needs what shipping will.
     client.sync(&dataset, &api::Sync::default())?;
     let server = Client::address(&memory.settings.base_url)?.into();
@@ -36,11 +38,12 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
     let root = memory.tree.root();
     Board::of(&memory.home.state, root).set_link(None)?;
     output::print(&format!(
-        "Connected to the dataset {} at {}, as {}.\n\
+        "Connected to the dataset {} at {}, as {}. It holds {}.\n\
          New notes reach the team, and new sessions are {}. Nothing earlier is shipped.",
         connection.dataset,
         connection.server,
         foreword_graph::printable(&user),
+        if count == 0 { "nothing yet".into() } else { memories(count as usize) },
         if memory.settings.share_sessions { "shared too" } else { "stored there for you alone" }
     ))?;
     let is_local = Remote::of(&memory.home, &memory.settings, root, &memory.project)?.is_none();

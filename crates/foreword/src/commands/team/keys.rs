@@ -24,16 +24,12 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Make a key, and print it once
+    #[command(group = clap::ArgGroup::new("grants").args(["read", "write"]).multiple(true).required(true))]
     Add {
         /// Keys with the same user share their private sessions
         user: String,
         /// Datasets that it may read, or * for all
-        #[arg(
-            long,
-            value_name = "DATASET",
-            value_delimiter = ',',
-            required_unless_present = "write"
-        )]
+        #[arg(long, value_name = "DATASET", value_delimiter = ',')]
         read: Vec<String>,
         /// Datasets that it may read and write, or * for all
         #[arg(long, value_name = "DATASET", value_delimiter = ',')]
@@ -47,7 +43,11 @@ enum Action {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let home = Home::find()?;
-    let backend = args.database.open(&home, &Settings::of_user(&home)?)?;
+    let settings = Settings::of_user(&home)?;
+    let backend = args.database.open(&home, &settings)?;
+    if !args.json && args.database.url(&settings).is_none() {
+        output::notice(format_args!("The store is {}", home.server().display()));
+    }
     let (text, json) = match args.action {
         Action::Add { user, read, write } => {
             let (key, secret) = Key::new(&user, read, write)?;

@@ -24,6 +24,6 @@ impl Database {
     }
 
     fn open(&self, home: &Home, settings: &Settings) -> Result<Box<dyn Backend>> {
-        Ok(foreword_server::open(self.url(settings), &home.memory.join("server"))?)
+        Ok(foreword_server::open(self.url(settings), &home.server())?)
     }
 }

@@ -127,3 +127,11 @@ fn a_running_session_switches_its_dataset() {
     agent.end();
     assert_eq!(project.recall(&["alpha"]), ["alpha before"]);
 }
+
+#[test]
+fn a_prompt_after_an_interruption_is_not_the_answer_to_the_one_before() {
+    let project = shop();
+    project.agent("one").prompt("does the car need wheels for the cold season?");
+    project.agent("one").prompt("refactor the billing interface");
+    lacks(&project.agent("two").prompt("car wheels in the cold season"), &["refactor"]);
+}

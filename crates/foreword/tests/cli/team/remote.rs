@@ -353,3 +353,28 @@ fn teammates_do_not_overwrite_or_hold_up_each_other() {
         assert_eq!(user.attempt("sync", bad).0, 400);
     });
 }
+
+#[test]
+fn a_note_that_a_teammate_ends_leaves_its_authors_maps_and_rules() {
+    let mut server = Server::embedded();
+    let [ada, bob] = ["ada", "bob"].map(|name| connected(&server.member(name)));
+    let noted = ada.remember("The okapi is slow", &["--on", "Cart.add"]);
+    let rule = ada.remember("Never commit to main", &["--pin"]);
+    ada.remember("Ibis is in Rome", &["--pin"]);
+    bob.says(&format!("forget --yes {noted}"));
+    bob.remember("Main is open now", &["--replaces", &rule]);
+    ada.says("sync");
+    lacks(&ada.says("map shop/cart.py"), &["okapi"]);
+    ada.run(&["memory", "share"]).fails(2, &["name the session"]);
+    let mut forget = ada.command(&["forget", "--yes", "--matching=ibis", "--all-projects"]);
+    Run::of(forget.current_dir(&ada.scratch)).fails(2, &["stays in the team's dataset shop"]);
+    ada.says("sync");
+    assert!(!server.holds("ibis"));
+
+    server.kill();
+    let start = |it: &Project| it.agent("a").answer("SessionStart", json!({"source": "startup"}));
+    lacks(&start(&ada).to_string(), &["Never commit"]);
+    holds(&start(&bob).to_string(), &["Main is open now", "rules and notes are missing"]);
+    server.project.says("uninstall --purge --memory --yes");
+    assert!(server.holds("Main is open now"));
+}

@@ -22,8 +22,7 @@ fn is_whole(server: &mut Server) {
 fn an_embedded_store_of_the_first_format_opens_whole() {
     let (mut server, folder) = (Server::new(None), sample("embedded"));
     for file in files(&folder) {
-        let copy =
-            server.project.home.join("memory/server").join(file.strip_prefix(&folder).unwrap());
+        let copy = server.project.home.join("server").join(file.strip_prefix(&folder).unwrap());
         server.project.write(copy, std::fs::read(&file).unwrap());
     }
     is_whole(&mut server);

@@ -100,6 +100,11 @@ impl Backend for Postgres {
         Ok(self.head(shelf)?.map_or(0, |head| head.memories.cast_unsigned()))
     }
 
+    fn get(&self, shelf: &Shelf, ids: &[&str]) -> Result<Vec<Entry>> {
+        let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
+        Ok(head.with_ids(&mut *self.pool.get()?, ids)?.into_iter().map(|it| it.1).collect())
+    }
+
     fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()> {
         let mut client = self.pool.get()?;
         let mut writer = Writer::open(&mut client, shelf)?;

@@ -158,6 +158,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         "it is forgotten on this machine; what this machine shipped follows at the next sync, and \
          for the rest run this again",
     )?;
+    team::check_told(&memory, &reach)?;
     let (chosen, related) = (gone.chosen.len(), gone.related.len());
     let mut json = json!({"forgotten": chosen, "related": related, "out_of_reach": OUT_OF_REACH});
     let text = match there.map(|it| (it.forgotten, it.related)) {

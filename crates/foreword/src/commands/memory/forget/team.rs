@@ -5,7 +5,7 @@ use crate::memory::Memory;
 use crate::output;
 use crate::remote::Remote;
 use anyhow::{Result, bail};
-use foreword_memory::{Dataset, Entry, Outbox, Plan, Quotes, Selection};
+use foreword_memory::{Dataset, Entry, Outbox, Plan, Quotes, Selection, Store};
 use foreword_server::{Trouble, api};
 use std::collections::HashSet;
 
@@ -78,6 +78,23 @@ impl<'a> Team<'a> {
             self.remote.ship_orders(outbox)?;
         }
         Ok(gone)
+    }
+}
+
+/// Fails if something was forgotten or masked that a server has, and that server was not told.
+pub fn check_told(memory: &Memory, reach: &Reach) -> Result<()> {
+    let is_untold = |(store, _, plan): &&(Store, bool, Plan)| {
+        matches!(store.dataset, Dataset::Team { .. })
+            && store.dataset != memory.store.dataset
+            && plan.chosen.len() + plan.related.len() > 0
+    };
+    match reach.iter().find(is_untold) {
+        Some((store, ..)) => bail!(
+            "it is forgotten on this machine, but stays in the team's dataset {} until `foreword \
+             sync` runs in its project, connected and in remote mode",
+            store.dataset.name()
+        ),
+        None => Ok(()),
     }
 }
 
