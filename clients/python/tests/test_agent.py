@@ -1,6 +1,7 @@
 import asyncio
 import inspect
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from foreword_client import Forbidden, Invalid, Unreachable, with_memory
@@ -130,3 +131,99 @@ def test_calls_at_once_store_each_turn_once(connect):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(agent, asked))
     assert sorted(prompts(connect().recent("s", turns=50))) == sorted(asked)
+
+
+def test_a_stream_is_recorded_when_it_ends(connect):
+    client = connect()
+    decorate = with_memory(client, session="s")
+
+    def words(prompt, context):
+        yield from ("one ", "two")
+
+    async def words_async(prompt, context):
+        for word in words(prompt, context):
+            yield word
+
+    async def returns_stream(prompt, context):
+        return words_async(prompt, context)
+
+    async def read():
+        first = [it async for it in decorate(words_async)("c")]
+        return first + [it async for it in await decorate(returns_stream)("d")]
+
+    assert inspect.isgeneratorfunction(decorate(words))
+    assert inspect.isasyncgenfunction(decorate(words_async))
+    stream = decorate(words)("a")
+    assert (next(stream), client.recent("s"), list(stream)) == ("one ", [], ["two"])
+    assert list(decorate(lambda *_: iter(["one ", "two"]))("b")) == ["one ", "two"]
+    assert asyncio.run(read()) == ["one ", "two"] * 2
+    assert [it.answer for it in client.recent("s")] == ["one two"] * 4
+
+
+def test_a_broken_or_abandoned_stream_is_closed_and_records_nothing(connect):
+    client, closed = connect(), []
+
+    @with_memory(client, session="s")
+    async def words(prompt, context):
+        try:
+            yield "one"
+        finally:
+            closed.append(prompt)
+
+    async def abandon():
+        stream = words("a")
+        await anext(stream)
+        await stream.aclose()
+        assert closed == ["a"]
+
+    asyncio.run(abandon())
+    with pytest.raises(ZeroDivisionError):
+        list(with_memory(client, session="s")(lambda *_: (1 / it for it in (1, 0)))("b"))
+    assert client.recent("s") == []
+
+
+def test_methods_are_agents(connect):
+    client = connect()
+    decorate = with_memory(client, session="s")
+
+    class Bot:
+        name = "bot"
+
+        @decorate
+        def plain(self, prompt, context):
+            return self.name
+
+        @decorate
+        def stream(self, prompt, context):
+            yield self.name
+
+        @classmethod
+        @decorate
+        async def shared(cls, prompt, context):
+            return cls.name
+
+    bot = Bot()
+    assert [bot.plain(prompt="a"), *bot.stream("b"), asyncio.run(Bot.shared("c"))] == ["bot"] * 3
+    assert list(inspect.signature(bot.plain).parameters) == ["prompt", "session", "end_user"]
+    for agent in (bot.plain, echo(client)):
+        with pytest.raises(TypeError):
+            agent("d", "customer-17")
+    assert prompts(client.recent("s")) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("end_user", [None, "", " ", 17])
+def test_a_missing_end_user_is_refused(connect, relay, end_user):
+    client = connect()
+    for call in (
+        connect,
+        partial(with_memory, client),
+        partial(echo(client), "x"),
+        partial(client.remember, "x"),
+        partial(client.recall, "x"),
+        partial(client.record, "x", "y", session="s"),
+        partial(client.recent, "s"),
+        partial(client.forget, all=True),
+    ):
+        with pytest.raises(Invalid, match="leave it out"):
+            call(end_user=end_user)
+    assert (relay.seen, client.pending) == ([], 0)

@@ -1,4 +1,5 @@
 import socket
+import ssl
 import subprocess
 import sys
 import traceback
@@ -153,6 +154,31 @@ def test_a_silent_or_absent_server_is_unreachable(connect, relay):
     with socket.socket() as closed, pytest.raises(Unreachable, match="cannot reach"):
         closed.bind(("127.0.0.1", 0))
         connect(base_url=f"http://127.0.0.1:{closed.getsockname()[1]}", retries=0).recall("x")
+
+
+def test_a_time_must_be_a_datetime(connect):
+    for bad in ("7d", 0, timedelta(days=7)):
+        with pytest.raises(Invalid, match=r"`expires`.*give a datetime"):
+            connect().remember("x", expires=bad)
+        with pytest.raises(Invalid, match=r"`skip_since`.*give a datetime"):
+            connect().recall("x", skip_since=bad)
+
+
+def test_a_private_authority_is_named_and_can_be_trusted(connect, relay, tmp_path, monkeypatch):
+    pem = tmp_path / "server.pem"
+    make = (
+        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1"
+    )
+    key = tmp_path / "server.key"
+    subprocess.run([*make.split(), "-keyout", key, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem, key)
+    relay.socket = tls.wrap_socket(relay.socket, server_side=True)
+    client = connect(base_url=relay.url.replace("http", "https"))
+    with pytest.raises(Invalid, match=r"self.signed.*SSL_CERT_FILE"):
+        client.recall("x")
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    assert client.recall("x") == []
 
 
 def test_the_key_is_never_shown(connect, server, relay):

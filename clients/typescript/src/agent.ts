@@ -1,5 +1,6 @@
 // Gives an agent function its memory, and records what it was asked and what it answered.
 
+import { checkOptions } from "./checks.js";
 import type { Client } from "./client.js";
 import { ForewordError, Invalid, Unreachable } from "./errors.js";
 import type { Whose } from "./options.js";
@@ -57,11 +58,29 @@ export interface AgentOptions<Result> extends Call {
   strict?: boolean;
   /** Gets each error that is not thrown. */
   onError?: (error: ForewordError) => void;
-  /** Turns the result into the recorded answer. */
-  toText?: (result: Result) => string;
+  /** Turns the result, or each chunk of a stream, into recorded text. */
+  toText?: (result: Piece<Result>) => string;
 }
 
-export type Agent<Result> = (prompt: string, call?: Call) => Promise<Result>;
+type Stream<Chunk> = AsyncIterable<Chunk> | IterableIterator<Chunk>;
+type Piece<Result> = Result extends Stream<infer Chunk> ? Chunk : Result;
+type Passed<Result> = Result extends Stream<infer Chunk> ? AsyncGenerator<Chunk, void> : Result;
+
+/** A stream's promise can go straight to `for await`. */
+type Reply<Result> = Promise<Passed<Result>> &
+  ([Result] extends [Stream<infer Chunk>] ? AsyncIterable<Chunk> : unknown);
+
+export type Agent<Result, This = unknown> = (
+  this: This,
+  prompt: string,
+  call?: Call,
+) => Reply<Result>;
+
+/** An array is iterable too, but is a whole result. */
+const isStream = (it: unknown): it is Stream<unknown> =>
+  typeof it === "object" &&
+  it !== null &&
+  (Symbol.asyncIterator in it || (Symbol.iterator in it && "next" in it));
 
 function asText(result: unknown): string {
   if (result === undefined || result === null) return "";
@@ -74,16 +93,28 @@ function asText(result: unknown): string {
 
 const warn = (error: ForewordError) => console.warn(`foreword: ${error.message}`);
 
-export function withMemory<Result>(
+export function withMemory<Result, This = unknown>(
   client: Client,
-  run: (prompt: string, context: Context) => Result | Promise<Result>,
+  run: (this: This, prompt: string, context: Context) => Result | Promise<Result>,
   options: AgentOptions<Result> = {},
-): Agent<Result> {
+): Agent<Result, This> {
+  checkOptions(options, [
+    "turns",
+    "memories",
+    "promoteEvery",
+    "readOnly",
+    "session",
+    "shared",
+    "author",
+    "strict",
+    "onError",
+    "toText",
+  ]);
   const { turns = 5, memories = 5, promoteEvery = 1, shared, author } = options;
   const { session: ownSession = crypto.randomUUID(), onError = warn, toText = asText } = options;
   checkCount("turns", turns, 0, MAX_TURNS);
   checkCount("memories", memories, 0, MAX_MEMORIES);
-  checkNames({ session: ownSession, endUser: options.endUser, author });
+  checkNames({ session: ownSession, author });
   if (promoteEvery !== null && !(promoteEvery >= 1)) {
     throw new Invalid("`promoteEvery` must be 1 or more, or null to wait for sync()");
   }
@@ -98,10 +129,11 @@ export function withMemory<Result>(
   async function before(prompt: string, session: string, endUser?: string): Promise<Context> {
     checkNames({ session });
     const context = new Context(session, client.whose(endUser));
+    const whose = endUser === undefined ? {} : { endUser };
     // These are all there is during an outage.
     context.turns = turns ? pair(client.buffered(session, endUser)).slice(-turns) : [];
     try {
-      context.turns = await client.recent(session, { turns, endUser });
+      context.turns = await client.recent(session, { turns, ...whose });
       if (memories && !isBlank(prompt)) {
         const [oldest] = context.turns;
         context.memories = await client.recall(prompt.slice(0, QUERY_CHARACTERS), {
@@ -109,7 +141,7 @@ export function withMemory<Result>(
           relevantOnly: true,
           skipSession: oldest && session,
           skipSince: oldest?.time,
-          endUser,
+          ...whose,
         });
       }
     } catch (error) {
@@ -118,16 +150,44 @@ export function withMemory<Result>(
     return context;
   }
 
-  return async (prompt, { session = ownSession, endUser = options.endUser } = {}) => {
-    const context = await before(prompt, session, endUser);
-    const result = await run(prompt, context);
-    if (options.readOnly) return result;
-    const place = { session, endUser, shared, author };
-    const waiting = client.recordFrom(source, prompt, toText(result), place);
+  const text = (piece: unknown) => (options.readOnly ? "" : toText(piece as Piece<Result>));
+
+  async function after(prompt: string, context: Context, answer: string): Promise<void> {
+    if (options.readOnly) return;
+    const place = { session: context.session, endUser: context.endUser, shared, author };
+    const waiting = client.recordFrom(source, prompt, answer, place);
     // One call waits for an absent server once, and not twice.
     if (promoteEvery && waiting >= promoteEvery && !(context.error instanceof Unreachable)) {
       await client.syncFrom(source).catch(report);
     }
+  }
+
+  async function* relay(prompt: string, context: Context, chunks: Stream<unknown>) {
+    let answer = "";
+    for await (const chunk of chunks) {
+      answer += text(chunk) ?? "";
+      yield chunk;
+    }
+    await after(prompt, context, answer);
+  }
+
+  async function ask(owner: This, prompt: string, call: Call): Promise<unknown> {
+    checkOptions(call, ["session"]);
+    const { session = ownSession, endUser = options.endUser } = call;
+    const context = await before(prompt, session, endUser);
+    const result = await run.call(owner, prompt, context);
+    if (isStream(result)) return relay(prompt, context, result);
+    await after(prompt, context, text(result));
     return result;
+  }
+
+  return function (prompt, call = {}) {
+    const reply = ask(this, prompt, call);
+    // Whether the function streams is known only once it has run.
+    return Object.assign(reply, {
+      async *[Symbol.asyncIterator]() {
+        yield* (await reply) as Stream<unknown>;
+      },
+    }) as unknown as Reply<Result>;
   };
 }

@@ -1,6 +1,7 @@
 // One dataset on a server.
 
 import { batches, countTurns, type Pending } from "./buffer.js";
+import { checkDate, checkOptions } from "./checks.js";
 import { Invalid } from "./errors.js";
 import type {
   ClientOptions,
@@ -38,7 +39,8 @@ export class Client {
     if (!/^[a-z0-9_-]{1,64}$/.test(dataset ?? "")) {
       throw new Invalid("a dataset's name has 1 to 64 small letters, digits, `-` or `_`");
     }
-    checkNames({ endUser: options.endUser, author: options.author });
+    checkOptions(options, ["baseUrl", "apiKey", "author", "timeoutMs", "retries", "allowHttp"]);
+    checkNames({ author: options.author });
     this.#transport = new Transport(options);
     this.#endUser = options.endUser;
     this.#author = options.author;
@@ -51,6 +53,8 @@ export class Client {
 
   /** Stores a note at once. It reaches the team, unless it is an end user's. */
   async remember(text: string, options: RememberOptions = {}): Promise<Memory> {
+    checkOptions(options, ["id", "tags", "pinned", "replaces", "expires", "author"]);
+    checkDate("expires", options.expires);
     const { endUser, id = crypto.randomUUID(), author = this.#author, ...rest } = options;
     const fields = { ...rest, text, id, author };
     return readMemory(await this.#post<Wire>("remember", this.whose(endUser), fields));
@@ -58,6 +62,8 @@ export class Client {
 
   /** The best matches first. Buffered turns are not searched. */
   async recall(query: string, options: RecallOptions = {}): Promise<Memory[]> {
+    checkOptions(options, ["limit", "tags", "kinds", "relevantOnly", "skipSession", "skipSince"]);
+    checkDate("skipSince", options.skipSince);
     const { endUser, relevantOnly, skipSession, skipSince, ...rest } = options;
     const { results } = await this.#post<{ results: Wire[] }>("recall", this.whose(endUser), {
       ...rest,
@@ -71,11 +77,14 @@ export class Client {
 
   /** Buffers a turn until the next sync. */
   record(prompt: string, answer: string, options: RecordOptions): void {
+    checkOptions(options, ["session", "shared", "author"]);
     this.recordFrom(undefined, prompt, answer, options);
   }
 
   /** A session's last turns, oldest first, whether stored or buffered. */
-  async recent(session: string, { turns = 5, endUser }: RecentOptions = {}): Promise<Turn[]> {
+  async recent(session: string, options: RecentOptions = {}): Promise<Turn[]> {
+    checkOptions(options, ["turns"]);
+    const { turns = 5, endUser } = options;
     checkCount("turns", turns, 0, MAX_TURNS);
     if (turns === 0) return [];
     // The buffer is read first, so that a turn which is synced meanwhile is not missed.
@@ -93,7 +102,9 @@ export class Client {
   }
 
   /** Forgets what meets every condition, here and on the server, and gives the number. */
-  async forget({ endUser, ...conditions }: ForgetOptions): Promise<number> {
+  async forget(options: ForgetOptions): Promise<number> {
+    checkOptions(options, ["ids", "matching", "session", "tag", "all"]);
+    const { endUser, ...conditions } = options;
     const { ids = [], matching, session, tag, all } = conditions;
     const texts = [matching, session, tag].filter((it) => it !== undefined);
     if (ids.length + texts.length > 0 === Boolean(all) || texts.some(isBlank)) {
@@ -124,7 +135,6 @@ export class Client {
 
   /** @internal */
   whose(endUser?: string): string | undefined {
-    checkNames({ endUser });
     return endUser ?? this.#endUser;
   }
 

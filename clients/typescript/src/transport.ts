@@ -24,6 +24,9 @@ const ERRORS: Record<number, typeof ForewordError> = {
   504: Unreachable,
 };
 
+/** Node's codes for a certificate that it does not accept. */
+const BAD_CERTIFICATE = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE|PATH_LENGTH/;
+
 const setting = (name: string) => (typeof process === "undefined" ? "" : (process.env[name] ?? ""));
 
 /** The server refuses half a surrogate pair, which cutting a string can leave. */
@@ -100,6 +103,12 @@ export class Transport {
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
       const why = this.#hide(String(cause));
+      if (cause instanceof Error && "code" in cause && BAD_CERTIFICATE.test(String(cause.code))) {
+        throw new Invalid(
+          `the certificate of ${this.#url} is refused (${why}); for a private authority start Node ` +
+            "with NODE_EXTRA_CA_CERTS set to its PEM file, else check the certificate's names and dates",
+        );
+      }
       throw new Unreachable(`cannot reach ${this.#url} (${why}); check that it runs`);
     }
   }

@@ -118,3 +118,83 @@ test("calls at once store each turn once", async (context) => {
   await Promise.all(asked.map((it) => agent(it)));
   assert.deepEqual(prompts(await connect().recent("s", { turns: 50 })).sort(), asked.sort());
 });
+
+test("a stream is recorded when it ends", async (context) => {
+  const client = (await setUp(context)).connect();
+  function* words() {
+    yield* ["one ", "two"];
+  }
+  async function* wordsAsync() {
+    yield* words();
+  }
+  const runs = [words, wordsAsync, async () => ReadableStream.from(words())];
+  for (const [number, run] of runs.entries()) {
+    const [session, chunks] = [String(number), []];
+    for await (const chunk of withMemory(client, run, { session })("a")) {
+      chunks.push(chunk);
+      assert.deepEqual(await client.recent(session), []);
+    }
+    assert.deepEqual(chunks, ["one ", "two"]);
+    assert.deepEqual(
+      (await client.recent(session)).map((it) => it.answer),
+      ["one two"],
+    );
+  }
+  assert.deepEqual(await withMemory(client, () => ["whole"])("a"), ["whole"]);
+});
+
+test("a broken or abandoned stream is closed and records nothing", async (context) => {
+  const [client, closed] = [(await setUp(context)).connect(), []];
+  async function* words(prompt) {
+    try {
+      yield "one";
+      throw new RangeError();
+    } finally {
+      closed.push(prompt);
+    }
+  }
+  const agent = withMemory(client, words, { session: "s" });
+  const [left, broken] = [await agent("a"), await agent("b")];
+  await Promise.all([left.next(), broken.next()]);
+  await left.return();
+  await assert.rejects(broken.next(), RangeError);
+  assert.deepEqual([closed, await client.recent("s")], [["a", "b"], []]);
+});
+
+test("a method gets its this", async (context) => {
+  const client = (await setUp(context)).connect();
+  const bot = {
+    name: "bot",
+    ask: withMemory(client, function () {
+      return this.name;
+    }),
+  };
+  assert.equal(await bot.ask("a"), "bot");
+});
+
+test("an unknown option or a missing end user is refused everywhere", async (context) => {
+  const { connect, relay } = await setUp(context);
+  const client = connect();
+  const calls = [
+    connect,
+    (it) => echo(client, it),
+    (it) => echo(client)("x", it),
+    (it) => client.remember("x", it),
+    (it) => client.recall("x", it),
+    (it) => client.record("x", "y", { session: "s", ...it }),
+    (it) => client.recent("s", it),
+    (it) => client.forget({ all: true, ...it }),
+  ];
+  const faults = [
+    [{ end_user: "c17" }, /`end_user`; use `endUser`/],
+    [{ customer: "c17" }, /`customer`; use one of .*`endUser`/],
+    ...[undefined, null, "", " ", 17].map((endUser) => [{ endUser }, /leave the key out/]),
+  ];
+  for (const call of calls) {
+    for (const [options, message] of faults) {
+      await assert.rejects(async () => call(options), { name: "Invalid", message });
+    }
+  }
+  await assert.rejects(echo(client)("x", "c17"), /must be an object/);
+  assert.deepEqual([relay.seen, client.pending], [[], 0]);
+});

@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:https";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { inspect } from "node:util";
+import { inspect, promisify } from "node:util";
 import {
   Client,
   Forbidden,
@@ -140,9 +145,34 @@ test("refusals are typed and not retried", async (context) => {
   assert.equal(relay.seen.length, 5);
 });
 
-test("a misspelt option is refused", async (context) => {
+test("a time must be a valid Date", async (context) => {
   const client = (await setUp(context)).connect();
-  await assert.rejects(client.remember("private", { enduser: "u" }), Invalid);
+  for (const bad of ["7d", 0, new Date("7d")]) {
+    await assert.rejects(client.remember("x", { expires: bad }), /`expires`.*give a Date/);
+    await assert.rejects(client.recall("x", { skipSince: bad }), /`skipSince`.*give a Date/);
+  }
+});
+
+test("a private authority is named and can be trusted", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "foreword-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const [pem, key] = [join(folder, "server.pem"), join(folder, "server.key")];
+  const make = "req -x509 -newkey ed25519 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...make.split(" "), "-keyout", key, "-out", pem], { stdio: "pipe" });
+  const tls = { cert: readFileSync(pem), key: readFileSync(key) };
+  const server = createServer(tls, (_, response) => response.end('{"results":[]}'));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  context.after(() => server.close().closeAllConnections());
+  const baseUrl = `https://127.0.0.1:${server.address().port}`;
+  await assert.rejects(new Client("d", { baseUrl, apiKey: "k" }).recall("x"), {
+    name: "Invalid",
+    message: /self.signed.*NODE_EXTRA_CA_CERTS/,
+  });
+  const script =
+    'import("foreword-client").then((it) => new it.Client("d").recall("x")).then(console.log)';
+  const env = { FOREWORD_BASE_URL: baseUrl, FOREWORD_API_KEY: "k", NODE_EXTRA_CA_CERTS: pem };
+  const { stdout } = await promisify(execFile)(process.execPath, ["-e", script], { env });
+  assert.equal(stdout, "[]\n");
 });
 
 test("a silent or absent server is unreachable", async (context) => {

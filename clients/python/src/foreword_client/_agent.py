@@ -8,16 +8,28 @@ import inspect
 import json
 import logging
 import uuid
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator, Iterator
+from contextlib import aclosing
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, overload
 
 from ._client import Client
 from ._errors import ForewordError, Invalid, Unreachable
-from ._records import MAX_TURNS, Memory, Turn, check_count, check_names, pair
+from ._records import (
+    MAX_TURNS,
+    OMITTED,
+    Memory,
+    Turn,
+    check_count,
+    check_names,
+    pair,
+    read_end_user,
+)
 
 Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
+Owner = TypeVar("Owner")
+Owner_contra = TypeVar("Owner_contra", contravariant=True)
 MAX_MEMORIES = 200
 QUERY_CHARACTERS = 4000
 
@@ -43,8 +55,43 @@ class Context:
 
 class Agent(Protocol[Result_co]):
     def __call__(
-        self, prompt: str, *, session: str | None = None, end_user: str | None = None
+        self, prompt: str, *, session: str | None = None, end_user: str = OMITTED
     ) -> Result_co: ...
+
+
+class Method(Protocol[Owner_contra, Result_co]):
+    def __call__(
+        self,
+        owner: Owner_contra,
+        /,
+        prompt: str,
+        *,
+        session: str | None = None,
+        end_user: str = OMITTED,
+    ) -> Result_co: ...
+
+    @overload
+    def __get__(self, owner: None, kind: type, /) -> Method[Owner_contra, Result_co]: ...
+    @overload
+    def __get__(self, owner: Owner_contra, kind: type, /) -> Agent[Result_co]: ...
+
+
+class Decorator(Protocol):
+    @overload
+    def __call__(self, function: Callable[[str, Context], Result], /) -> Agent[Result]: ...
+    @overload
+    def __call__(
+        self, function: Callable[[Owner, str, Context], Result], /
+    ) -> Method[Owner, Result]: ...
+
+
+def signature_of_agent(function: Callable[..., object]) -> inspect.Signature:
+    """What callers give: a method's `self`, the prompt and the options, but no `context`."""
+    given = list(inspect.signature(function).parameters.values())
+    needed = [it for it in given if it.kind <= it.POSITIONAL_OR_KEYWORD and it.default is it.empty]
+    is_method = len(needed) == 3 or any(it.name in ("self", "cls") for it in needed[:1])
+    _, *rest = inspect.signature(Agent.__call__).parameters.values()
+    return inspect.Signature(needed[:1] + rest if is_method else rest)
 
 
 def as_text(result: object) -> str:
@@ -68,35 +115,34 @@ def with_memory(
     promote_every: int | None = 1,
     read_only: bool = False,
     session: str | None = None,
-    end_user: str | None = None,
+    end_user: str = OMITTED,
     shared: bool = False,
     author: str | None = None,
     strict: bool = False,
     on_error: Callable[[ForewordError], object] = warn,
     to_text: Callable[[Any], str] = as_text,
-) -> Callable[[Callable[[str, Context], Result]], Agent[Result]]:
-    """Decorates `function(prompt, context)`, which may be async. The README has the options."""
+) -> Decorator:
+    """Decorates a function or method of `(prompt, context)`, which may be async or a generator."""
     check_count("turns", turns, 0, MAX_TURNS)
     check_count("memories", memories, 0, MAX_MEMORIES)
-    check_names(session=session, end_user=end_user, author=author)
+    check_names(session=session, author=author)
     if promote_every is not None and promote_every < 1:
         raise Invalid("`promote_every` must be 1 or more, or None to wait for sync()")
-    default_end_user = end_user
+    default_end_user = read_end_user(end_user, client._end_user)
 
     def report(error: ForewordError) -> None:
         if strict:
             raise error
         on_error(error)
 
-    def before(prompt: str, session: str, end_user: str | None) -> Context:
+    def before(prompt: str, session: str, end_user: str) -> Context:
         check_names(session=session)
-        context = Context(
-            session, client._whose(default_end_user if end_user is None else end_user)
-        )
+        context = Context(session, read_end_user(end_user, default_end_user))
+        end_user = context.end_user or OMITTED
         # These are all there is during an outage.
         context.turns = pair(client._buffered(session, context.end_user))[-turns:] if turns else []
         try:
-            context.turns = client.recent(session, turns=turns, end_user=context.end_user)
+            context.turns = client.recent(session, turns=turns, end_user=end_user)
             if memories and prompt.strip():
                 context.memories = client.recall(
                     prompt[:QUERY_CHARACTERS],
@@ -104,18 +150,18 @@ def with_memory(
                     relevant_only=True,
                     skip_session=session if context.turns else None,
                     skip_since=context.turns[0].time if context.turns else None,
-                    end_user=context.end_user,
+                    end_user=end_user,
                 )
         except ForewordError as error:
             context.error = error
             report(error)
         return context
 
-    def after(source: object, prompt: str, context: Context, result: object) -> None:
+    def after(source: object, prompt: str, context: Context, texts: list[str]) -> None:
         if read_only:
             return
         waiting = client._record(
-            prompt, to_text(result), context.session, shared, author, context.end_user, source
+            prompt, "".join(texts), context.session, shared, author, context.end_user, source
         )
         # One call waits for an absent server once, and not twice.
         if (
@@ -128,33 +174,87 @@ def with_memory(
             except ForewordError as error:
                 report(error)
 
-    def decorate(function: Callable[[str, Context], Any]) -> Agent[Any]:
+    def decorate(function: Callable[..., Any]) -> Any:
         own_session, source = session or uuid.uuid4().hex, object()
+        signature = signature_of_agent(function)
 
-        def call(prompt: str, *, session: str | None = None, end_user: str | None = None) -> Any:
+        def start(*args: Any, **named: Any) -> tuple[Callable[[], Any], str, Context]:
+            bound = signature.bind(*args, **named)
+            bound.apply_defaults()
+            *owner, prompt, session, end_user = bound.arguments.values()
             context = before(prompt, own_session if session is None else session, end_user)
-            result = function(prompt, context)
-            if inspect.isawaitable(result):
-                return finish(prompt, context, result)
-            after(source, prompt, context, result)
+            return lambda: function(*owner, prompt, context), prompt, context
+
+        def text(result: object) -> str:
+            return "" if read_only else to_text(result)
+
+        def call(*args: Any, **named: Any) -> Any:
+            run, prompt, context = start(*args, **named)
+            result = run()
+            return (finish_async if inspect.isawaitable(result) else finish)(
+                prompt, context, result
+            )
+
+        async def call_async(*args: Any, **named: Any) -> Any:
+            run, prompt, context = await asyncio.to_thread(start, *args, **named)
+            return await finish_async(prompt, context, run())
+
+        def call_stream(*args: Any, **named: Any) -> Iterator[Any]:
+            yield from call(*args, **named)
+
+        async def call_async_stream(*args: Any, **named: Any) -> AsyncIterator[Any]:
+            run, prompt, context = await asyncio.to_thread(start, *args, **named)
+            async with aclosing(relay_async(prompt, context, run())) as chunks:
+                async for chunk in chunks:
+                    yield chunk
+
+        def finish(prompt: str, context: Context, result: Any) -> Any:
+            if isinstance(result, Iterator):
+                return relay(prompt, context, result)
+            if isinstance(result, AsyncIterator):
+                return relay_async(prompt, context, result)
+            after(source, prompt, context, [text(result)])
             return result
 
-        async def call_async(
-            prompt: str, *, session: str | None = None, end_user: str | None = None
-        ) -> Any:
-            session = own_session if session is None else session
-            context = await asyncio.to_thread(before, prompt, session, end_user)
-            return await finish(prompt, context, function(prompt, context))
+        async def finish_async(prompt: str, context: Context, awaitable: Any) -> Any:
+            return await asyncio.to_thread(finish, prompt, context, await awaitable)
 
-        async def finish(prompt: str, context: Context, awaitable: Any) -> Any:
-            result = await awaitable
-            await asyncio.to_thread(after, source, prompt, context, result)
-            return result
+        def relay(prompt: str, context: Context, chunks: Iterator[Any]) -> Iterator[Any]:
+            texts = []
+            try:
+                for chunk in chunks:
+                    texts.append(text(chunk))
+                    yield chunk
+            finally:
+                if isinstance(chunks, Generator):
+                    chunks.close()
+            after(source, prompt, context, texts)
 
-        agent = call_async if inspect.iscoroutinefunction(function) else call
+        async def relay_async(
+            prompt: str, context: Context, chunks: AsyncIterator[Any]
+        ) -> AsyncGenerator[Any, None]:
+            texts = []
+            try:
+                async for chunk in chunks:
+                    texts.append(text(chunk))
+                    yield chunk
+            finally:
+                if isinstance(chunks, AsyncGenerator):
+                    await chunks.aclose()
+            await asyncio.to_thread(after, source, prompt, context, texts)
+
+        # Frameworks read a function's kind and signature to learn how to call it.
+        agent: Any = call
+        if inspect.iscoroutinefunction(function):
+            agent = call_async
+        elif inspect.isgeneratorfunction(function):
+            agent = call_stream
+        elif inspect.isasyncgenfunction(function):
+            agent = call_async_stream
         functools.update_wrapper(agent, function, ("__module__", "__name__", "__doc__"))
-        # Frameworks read the signature, and would else see the `context` that callers do not give.
-        del agent.__dict__["__wrapped__"]
+        del agent.__wrapped__
+        agent.__signature__ = signature
+        agent.__annotations__ = {"prompt": str, "session": str | None, "end_user": str}
         return agent
 
     return decorate

@@ -14,6 +14,7 @@ from ._buffer import Buffer, Pending, batches, count_turns
 from ._errors import Invalid
 from ._records import (
     MAX_TURNS,
+    OMITTED,
     Kind,
     Memory,
     Turn,
@@ -21,12 +22,17 @@ from ._records import (
     check_names,
     fit,
     pair,
+    read_end_user,
     read_memory,
 )
 from ._transport import Transport
 
 
-def stamp(time: datetime | None) -> str | None:
+def stamp(field: str, time: datetime | None) -> str | None:
+    if time is not None and not isinstance(time, datetime):
+        raise Invalid(
+            f"`{field}` is {time!r}; give a datetime, such as datetime.now(UTC) + timedelta(days=7)"
+        )
     return time.astimezone(UTC).isoformat() if time else None
 
 
@@ -44,7 +50,7 @@ class Client:
         *,
         base_url: str | None = None,
         api_key: str | None = None,
-        end_user: str | None = None,
+        end_user: str = OMITTED,
         author: str | None = None,
         timeout: float = 10,
         retries: int = 2,
@@ -52,11 +58,11 @@ class Client:
     ) -> None:
         if not re.fullmatch(r"[a-z0-9_-]{1,64}", dataset):
             raise Invalid("a dataset's name has 1 to 64 small letters, digits, `-` or `_`")
-        check_names(end_user=end_user, author=author)
+        check_names(author=author)
         url = os.environ.get("FOREWORD_BASE_URL", "") if base_url is None else base_url
         key = os.environ.get("FOREWORD_API_KEY", "") if api_key is None else api_key
         self._transport = Transport(url.strip(), key.strip(), timeout, retries, allow_http)
-        self._dataset, self._end_user, self._author = dataset, end_user, author
+        self._dataset, self._end_user, self._author = dataset, read_end_user(end_user), author
         self._buffer = Buffer()
         # Else a sync in flight could store a turn just after it was forgotten.
         self._writing = threading.Lock()
@@ -85,7 +91,7 @@ class Client:
         replaces: str | None = None,
         expires: datetime | None = None,
         author: str | None = None,
-        end_user: str | None = None,
+        end_user: str = OMITTED,
     ) -> Memory:
         """Stores a note at once. It reaches the team, unless it is an end user's."""
         answer = self._post(
@@ -96,7 +102,7 @@ class Client:
             tags=as_list(tags),
             pinned=pinned,
             replaces=replaces,
-            expires=stamp(expires),
+            expires=stamp("expires", expires),
             author=author or self._author,
         )
         return read_memory(answer)
@@ -111,7 +117,7 @@ class Client:
         relevant_only: bool = False,
         skip_session: str | None = None,
         skip_since: datetime | None = None,
-        end_user: str | None = None,
+        end_user: str = OMITTED,
     ) -> list[Memory]:
         """The best matches first. Buffered turns are not searched."""
         answer = self._post(
@@ -123,7 +129,7 @@ class Client:
             kinds=as_list(kinds),
             relevant_only=relevant_only,
             skip_session=skip_session,
-            skip_since=stamp(skip_since),
+            skip_since=stamp("skip_since", skip_since),
         )
         return [read_memory(it) for it in answer["results"]]
 
@@ -135,18 +141,18 @@ class Client:
         session: str,
         shared: bool = False,
         author: str | None = None,
-        end_user: str | None = None,
+        end_user: str = OMITTED,
     ) -> None:
         """Buffers a turn until the next sync. An end user's is never shared."""
-        self._record(prompt, answer, session, shared, author, end_user, None)
+        self._record(prompt, answer, session, shared, author, self._whose(end_user), None)
 
-    def recent(self, session: str, *, turns: int = 5, end_user: str | None = None) -> list[Turn]:
+    def recent(self, session: str, *, turns: int = 5, end_user: str = OMITTED) -> list[Turn]:
         """A session's last turns, oldest first, whether stored or buffered."""
         check_count("turns", turns, 0, MAX_TURNS)
         if turns == 0:
             return []
         # The buffer is read first, so that a turn which is synced meanwhile is not missed.
-        buffered = self._buffered(session, end_user)
+        buffered = self._buffered(session, self._whose(end_user))
         answer = self._post(
             "list",
             self._whose(end_user),
@@ -170,7 +176,7 @@ class Client:
         session: str | None = None,
         tag: str | None = None,
         all: bool = False,
-        end_user: str | None = None,
+        end_user: str = OMITTED,
     ) -> int:
         """Forgets what meets every condition, here and on the server, and gives the number."""
         ids, whose = as_list(ids), self._whose(end_user)
@@ -202,16 +208,15 @@ class Client:
         """Sends the buffered turns. If that fails, it can be called again."""
         self.sync()
 
-    def _whose(self, end_user: str | None) -> str | None:
-        check_names(end_user=end_user)
-        return self._end_user if end_user is None else end_user
+    def _whose(self, end_user: str) -> str | None:
+        return read_end_user(end_user, self._end_user)
 
     def _post(self, route: str, end_user: str | None, **fields: object) -> dict[str, Any]:
         path = f"/v1/datasets/{self._dataset}/{route}"
         return self._transport.post(path, {**fields, "end_user": end_user})
 
     def _buffered(self, session: str, end_user: str | None) -> list[Memory]:
-        place = (session, self._whose(end_user))
+        place = (session, end_user)
         items = self._buffer.select(lambda it: (it.memory.session, it.end_user) == place)
         return [it.memory for it in items]
 
@@ -222,12 +227,12 @@ class Client:
         session: str,
         shared: bool,
         author: str | None,
-        end_user: str | None,
+        whose: str | None,
         source: object,
     ) -> int:
         """Gives the number of turns from `source` that now wait."""
         check_names(session=session, author=author)
-        turn, now, whose = uuid.uuid4().hex, datetime.now(UTC), self._whose(end_user)
+        turn, now = uuid.uuid4().hex, datetime.now(UTC)
         halves: dict[Kind, str] = {"prompt": fit(prompt), "answer": fit(answer)}
         memories = [
             Memory(f"{turn}-{kind}", text, kind, now, session, author or self._author or "")

@@ -78,3 +78,19 @@ def check_names(**names: str | None) -> None:
 def check_count(field: str, count: int, least: int, most: int) -> None:
     if not least <= count <= most:
         raise Invalid(f"`{field}` must be from {least} to {most}")
+
+
+class Omitted(str):
+    """The default of `end_user`, so that a None from a failed look-up can be refused."""
+
+
+OMITTED = Omitted()
+
+
+def read_end_user(end_user: str, default: str | None = None) -> str | None:
+    if isinstance(end_user, Omitted):
+        return default
+    if not isinstance(end_user, str) or not end_user.strip():
+        raise Invalid(f"`end_user` is {end_user!r}; give the user's id as text, or leave it out")
+    check_names(end_user=end_user)
+    return end_user

@@ -7,6 +7,7 @@ import ipaddress
 import json
 import random
 import re
+import ssl
 import time
 from typing import Any
 from urllib.parse import urlsplit
@@ -80,6 +81,12 @@ class Transport:
             response = connection.getresponse()
             wait = response.getheader("Retry-After", "")
             return response.status, float(wait) if wait.isdecimal() else 0, response.read()
+        except ssl.SSLCertVerificationError as error:
+            raise Invalid(
+                f"the certificate of {self.url} is refused ({error.verify_message}); for a private "
+                "authority set SSL_CERT_FILE to its PEM file, else check the certificate's names "
+                "and dates"
+            ) from None
         except (OSError, http.client.HTTPException) as error:
             cause = self._hide(str(error))
             raise Unreachable(f"cannot reach {self.url} ({cause}); check that it runs") from None
