@@ -98,6 +98,7 @@ pub struct Concept {
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"text": "Reserve stock before charging", "tags": ["billing"]})))]
 pub struct Remember {
     #[schema(min_length = 1)]
     pub text: String,
@@ -126,6 +127,7 @@ pub struct Remember {
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"query": "why is stock reserved first", "limit": 3})))]
 pub struct Recall {
     pub query: String,
     /// By default 10.
@@ -158,6 +160,7 @@ pub struct Recall {
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"pinned": true})))]
 pub struct List {
     /// By default 10.
     #[schema(maximum = 200)]
@@ -191,6 +194,7 @@ pub struct Hit {
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"memories": [{"id": "t1", "kind": "prompt", "session": "s1", "text": "Why?"}]})))]
 pub struct Sync {
     /// Stored, each in place of the caller's own with its id. Another user's id is refused.
     #[schema(max_items = 1000)]
@@ -213,6 +217,7 @@ pub struct Synced {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"session": "s1"})))]
 pub struct Share {
     #[schema(min_length = 1)]
     pub session: String,
@@ -227,6 +232,7 @@ pub struct Shared {
 /// A memory must meet every condition that is given, and one must be.
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"matching": "staging.example.com", "dry_run": true})))]
 pub struct Forget {
     #[schema(max_items = 1000)]
     pub ids: Vec<String>,
@@ -308,6 +314,7 @@ pub struct Snapshots {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"question": "overview"})))]
 pub struct Ask {
     pub question: Question,
     /// A file for `map`, words for `find` and `endpoints`, two symbols for `path`, and else symbols
