@@ -1,12 +1,73 @@
-//! Indexing makes millions of small allocations on all cores, most of them inside tree-sitter.
+//! Indexing makes millions of small allocations on all cores, most of them inside tree-sitter, so
+//! it uses mimalloc. The hook makes few, and its time goes into the pages that it touches, of which
+//! the system's allocator needs fewer.
 
-use mimalloc::sys;
+use mimalloc::{MiMalloc, sys};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator { is_frugal: AtomicBool::new(false) };
 
-/// Gives tree-sitter the same allocator. It must be the first thing that `main` does.
+struct Allocator {
+    /// Whether new blocks come from the system. It is set at most once, before any thread starts.
+    is_frugal: AtomicBool,
+}
+
+/// For a process that ends within milliseconds. No other thread may exist yet.
+#[allow(unsafe_code)]
+pub fn be_frugal() {
+    ALLOCATOR.is_frugal.store(true, Ordering::Relaxed);
+    // SAFETY: it only sets an option: a second thread gets no heap of its own.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+#[allow(unsafe_code)]
+impl Allocator {
+    fn is_frugal(&self) -> bool {
+        self.is_frugal.load(Ordering::Relaxed)
+    }
+
+    fn is_systems(&self, block: *mut u8) -> bool {
+        // SAFETY: it takes any address.
+        self.is_frugal() && !unsafe { sys::mi_any_heap_contains(block.cast()) }
+    }
+}
+
+// SAFETY: each block goes back to the allocator that made it.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        unsafe { if self.is_frugal() { System.alloc(layout) } else { MiMalloc.alloc(layout) } }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        match self.is_frugal() {
+            true => unsafe { System.alloc_zeroed(layout) },
+            false => unsafe { MiMalloc.alloc_zeroed(layout) },
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        match self.is_systems(block) {
+            true => unsafe { System.realloc(block, layout, size) },
+            false => unsafe { MiMalloc.realloc(block, layout, size) },
+        }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        match self.is_systems(block) {
+            true => unsafe { System.dealloc(block, layout) },
+            false => unsafe { MiMalloc.dealloc(block, layout) },
+        }
+    }
+}
+
+/// Gives tree-sitter mimalloc. It must be the first thing that `main` does.
 #[allow(unsafe_code)]
 pub fn share_with_parser() {
     // Tree-sitter does not expect an allocation to fail.

@@ -40,6 +40,7 @@ fn main() -> ExitCode {
     allocator::share_with_parser();
     let asks_for_help = || std::env::args_os().any(|word| word == "--help" || word == "-h");
     if std::env::args_os().nth(1).is_some_and(|name| name == "hook") && !asks_for_help() {
+        allocator::be_frugal();
         hook();
         return ExitCode::SUCCESS;
     }
