@@ -104,6 +104,7 @@ def main() -> None:
         stored = Counter(entry["text"] for entry in project.export())
         listed = project.run("memory", "list", "--limit", "9999999")
         disk = b"".join(it.read_bytes() for it in project.home.rglob("*") if it.is_file())
+    gave_up = disk.count(b"gave up after")
     kept = {text for it in records for text in it.kept}
     forgotten = {text for it in records for text in it.forgotten}
     returned = {text for it in records for text in it.returned}
@@ -115,7 +116,7 @@ def main() -> None:
         "Crashed or hung": ends["crashed"] + ends["hung"],
     }
     counts = {"Runs": ends.total(), "Killed": ends["killed"], "Refused": ends["refused"]}
-    counts |= {"Kept": len(kept), "Forgotten": len(forgotten), **faults}
+    counts |= {"Gave up": gave_up, "Kept": len(kept), "Forgotten": len(forgotten), **faults}
     peers.print_table("Processes and entries:", [list(counts), [*map(str, counts.values())]])
     raise SystemExit(any(faults.values()))
 

@@ -200,10 +200,6 @@ impl<'a> Reader<'a> {
         self.session
     }
 
-    pub fn is_subagent(self) -> bool {
-        !self.subagent.is_empty()
-    }
-
     /// Tells it from every other reader.
     pub fn key(self) -> String {
         format!("{}\0{}", self.session, self.subagent)

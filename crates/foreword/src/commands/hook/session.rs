@@ -196,7 +196,9 @@ impl Turn<'_> {
     }
 
     fn record(&self, entry: Option<Entry>) -> Result<()> {
-        let Some(entry) = entry.filter(|_| !self.session.is_muted()) else { return Ok(()) };
+        // A prompt ends the turn that was muted, even if a `forget` mutes it again this instant.
+        let is_heard = |entry: &Entry| entry.kind == Kind::Prompt || !self.session.is_muted();
+        let Some(entry) = entry.filter(is_heard) else { return Ok(()) };
         let entry = Entry { session: self.session.id.clone(), ..entry };
         self.memory.store.capture(&entry)?;
         if !self.memory.settings.session_id.is_empty() && entry.kind != Kind::Tool {
