@@ -60,3 +60,19 @@ fn nothing_acknowledged_is_lost_or_doubled_and_nothing_forgotten_returns() {
     assert_eq!(project.says("memory export").lines().count(), texts(&listed).len());
     assert!(project.files_with("doomed").is_empty());
 }
+
+#[test]
+fn a_prompt_is_recorded_however_often_a_forget_mutes_its_session() {
+    let project = crate::shop::shop();
+    let agent = project.agent("one");
+    agent.prompt("first");
+    let mut sessions = crate::agent::files(&project.home.join("memory/sessions")).into_iter();
+    let muted = sessions.find(|it| it.ends_with("running")).unwrap().with_file_name("muted");
+    std::thread::scope(|scope| {
+        let prompts = scope.spawn(|| (0..20).for_each(|it| drop(agent.prompt(&format!("p{it}")))));
+        while !prompts.is_finished() {
+            std::fs::write(&muted, "").unwrap();
+        }
+    });
+    assert_eq!(project.says("memory export").lines().count(), 21);
+}
