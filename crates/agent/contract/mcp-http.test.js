@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { program, project } from "./project.js";
+import { toolsOf } from "./tools.js";
 
 async function serve(context) {
   const shop = project();
@@ -24,14 +25,7 @@ async function serve(context) {
     const requestInit = { headers: secret ? { Authorization: `Bearer ${secret}` } : {} };
     context.after(() => client.close());
     await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", url), { requestInit }));
-    const called = new Set();
-    const answer = (isError) => async (name, args) => {
-      called.add(name);
-      const result = await client.callTool({ name, arguments: args });
-      assert.equal(result.isError, isError, result.content[0].text);
-      return result.content[0].text;
-    };
-    return { client, called, call: answer(false), refusal: answer(true) };
+    return toolsOf(client);
   }
   return { shop, url, key, ann, connect };
 }

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { program, project } from "./project.js";
+import { toolsOf } from "./tools.js";
 
 async function connect(context, { root, env }) {
   const client = new Client({ name: "test", version: "1" });
@@ -14,14 +15,7 @@ async function connect(context, { root, env }) {
     new StdioClientTransport({ command: program, args: ["mcp"], cwd: root, env }),
   );
   context.after(() => client.close());
-  const called = new Set();
-  const answer = (isError) => async (name, args) => {
-    called.add(name);
-    const result = await client.callTool({ name, arguments: args });
-    assert.equal(result.isError, isError, result.content[0].text);
-    return result.content[0].text;
-  };
-  return { client, called, call: answer(false), refusal: answer(true) };
+  return toolsOf(client);
 }
 
 test("every tool answers as the command line does", async (context) => {

@@ -35,6 +35,15 @@ pub fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
+/// Runs `wait`, unless another process is waiting in that folder's queue already.
+pub(crate) fn unless_queued<T>(
+    folder: &Path,
+    wait: impl FnOnce() -> Result<T>,
+) -> Result<Option<T>> {
+    let queue = open(File::options().write(true), &folder.join("queue.lock"))?;
+    queue.try_lock().ok().map(|()| wait()).transpose()
+}
+
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = open(File::options().write(true).truncate(true), path)?;
     file.write_all(bytes).map_err(Error::io("write", path))

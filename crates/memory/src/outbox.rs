@@ -61,9 +61,7 @@ impl Store {
 
     /// Like [`Self::outbox`], but gives way if another process is waiting already.
     pub fn outbox_unless_queued(&self) -> Result<Option<Outbox<'_>>> {
-        let path = self.outbox_folder().join("queue.lock");
-        let queue = disk::open(File::options().write(true), &path)?;
-        queue.try_lock().ok().map(|()| self.outbox()).transpose()
+        disk::unless_queued(&self.outbox_folder(), || self.outbox())
     }
 
     /// The journals that hold something which is not shipped.

@@ -1,6 +1,7 @@
 //! Joins what the server knows to what this machine does.
 
 use super::Remote;
+use crate::memory::Memory;
 use foreword_agent::Link;
 use foreword_memory::{Entry, Filter, Hit, Kind, Store, Time};
 use foreword_server::{Client, Trouble, api};
@@ -10,10 +11,26 @@ use std::time::Duration;
 const PAUSE: Duration = Duration::from_secs(30);
 const COMMAND_WAIT: Duration = Duration::from_secs(10);
 
+impl Memory {
+    /// In remote mode, joins the server's answer to `hits`, or gives the reason why there is none.
+    /// With a deadline it is for a hook. Without a query, the newest are listed.
+    pub fn join_team(
+        &self,
+        hits: &mut Vec<Hit>,
+        query: Option<&str>,
+        filter: &Filter,
+        limit: usize,
+        deadline: Option<Duration>,
+    ) -> anyhow::Result<Option<Trouble>> {
+        let Some(remote) = &self.remote else { return Ok(None) };
+        let query = query.map(|query| self.redactor().map(|it| it.redact(query))).transpose()?;
+        let theirs = remote.find(query.as_deref(), filter, limit, deadline);
+        Ok(theirs.map(|theirs| remote.merge(&self.store, hits, theirs)).err())
+    }
+}
+
 impl Remote {
-    /// With a deadline it is for a hook. `query` has been redacted; without one, the newest are
-    /// listed.
-    pub fn find(
+    fn find(
         &self,
         query: Option<&str>,
         filter: &Filter,
@@ -87,7 +104,7 @@ impl Remote {
 
     /// The server decides on what was shipped, since a teammate may have replaced or forgotten it.
     /// Calls and fixes are fuller here than there.
-    pub fn merge(&self, store: &Store, own: &mut Vec<Hit>, mut theirs: Vec<Hit>) {
+    fn merge(&self, store: &Store, own: &mut Vec<Hit>, mut theirs: Vec<Hit>) {
         let is_plain = |hit: &Hit| !matches!(hit.entry.kind, Kind::Tool | Kind::Fix);
         let is_copy = |hit: &Hit| hit.dataset == self.dataset() && is_plain(hit);
         let shipped = store.shipped(own.iter().filter(|it| is_copy(it)).map(|it| &it.entry));

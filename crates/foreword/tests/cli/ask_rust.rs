@@ -50,7 +50,7 @@ fn workspace() -> Project {
         ("geo/src/shapes.rs", SHAPES),
         (
             "geo/tests/area.rs",
-            "use my_geo::measure;\n#[test]\nfn fits() {\n    measure(todo!());\n}\n",
+            "use my_geo::measure;\n#[test]\nfn fits() {\n    measure(unreachable!());\n}\n",
         ),
     ])
 }

@@ -46,8 +46,7 @@ impl Store {
     /// Like [`Self::writer`], but gives way if another process is waiting already, since that
     /// one will find all that has been written so far.
     pub fn writer_unless_queued(&self) -> Result<Option<Writer<'_>>> {
-        let queue = disk::open(File::options().write(true), &self.folder().join("queue.lock"))?;
-        queue.try_lock().ok().map(|()| self.writer()).transpose()
+        disk::unless_queued(self.folder(), || self.writer())
     }
 
     /// How many journals hold something that is not promoted.

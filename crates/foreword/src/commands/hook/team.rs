@@ -22,12 +22,8 @@ pub fn add(
     limit: usize,
 ) -> Result<()> {
     let deadline = Duration::from_millis(memory.settings.remote_deadline.min(MAX_DEADLINE_MS));
-    let Some(remote) = memory.remote.as_ref().filter(|_| !deadline.is_zero()) else {
-        return Ok(());
-    };
-    let query = prompt.map(|text| memory.redactor().map(|it| it.redact(text))).transpose()?;
-    if let Ok(theirs) = remote.find(query.as_deref(), filter, limit, Some(deadline)) {
-        remote.merge(&memory.store, hits, theirs);
+    if !deadline.is_zero() {
+        memory.join_team(hits, prompt, filter, limit, Some(deadline))?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use foreword_memory::{Entry, Filter, Hit, one_line};
 use foreword_server::{Trouble, api};
 
 impl Memory {
-    /// Adds the server's answer to this machine's. See [`Remote::find`].
+    /// Adds the server's answer to this machine's. See [`Memory::join_team`].
     pub(super) fn add_teams(
         &self,
         hits: &mut Vec<Hit>,
@@ -17,13 +17,8 @@ impl Memory {
         filter: &Filter,
         limit: usize,
     ) -> Result<()> {
-        let Some(remote) = &self.remote else { return Ok(()) };
-        let query = query.map(|query| self.redactor().map(|it| it.redact(query))).transpose()?;
-        match remote.find(query.as_deref(), filter, limit, None) {
-            Ok(theirs) => remote.merge(&self.store, hits, theirs),
-            Err(trouble) => {
-                output::warning(format_args!("this is from this machine alone: {trouble}"))
-            }
+        if let Some(trouble) = self.join_team(hits, query, filter, limit, None)? {
+            output::warning(format_args!("this is from this machine alone: {trouble}"));
         }
         hits.truncate(limit);
         Ok(())
