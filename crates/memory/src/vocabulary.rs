@@ -3,6 +3,7 @@
 use crate::entry::{hash, id_from};
 use crate::{Concept, Entry, Error, Kind, Redactor, Result, capped};
 use oxrdf::{NamedOrBlankNode, Term, Triple};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
@@ -16,7 +17,8 @@ const MAX_LABELS: usize = 32;
 const MAX_NARROWER: usize = 200;
 const LABEL_BYTES: usize = 200;
 const DEFINITION_BYTES: usize = 1000;
-const MAX_EXPANDED_BYTES: usize = 256 << 20;
+/// Entities, prefixes and labels that terms share can each make a small file grow without bound.
+const MAX_EXPANDED_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
 struct Described {
@@ -31,26 +33,46 @@ struct Described {
 /// One redacted entry for each concept, class or individual. `source` names the file.
 pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result<Vec<Entry>> {
     let mut all = BTreeMap::<String, Described>::new();
-    triples(text, &mut |triple| describe(triple, &mut all))?;
-    let labels_of = |name: &String| -> Vec<String> {
-        let given = all.get(name).into_iter().flat_map(|it| &it.labels).map(|it| it.1.clone());
-        let given: Vec<_> = given.take(MAX_LABELS).collect();
+    let mut size = 0;
+    triples(text, &mut |triple| {
+        // Usual names are short, and the file's own limit bounds those.
+        let object = match &triple.object {
+            Term::Literal(literal) => literal.value().len(),
+            Term::NamedNode(name) => name.as_str().len(),
+            _ => 0,
+        };
+        let subject = match &triple.subject {
+            NamedOrBlankNode::NamedNode(name) => name.as_str().len(),
+            _ => 0,
+        };
+        let lengths = [subject, triple.predicate.as_str().len(), object];
+        size += lengths.iter().map(|it| it.saturating_sub(LABEL_BYTES)).sum::<usize>();
+        refuse_vast(size).map(|()| describe(triple, &mut all))
+    })?;
+    let labels_of = |name: &String, described: &Described| -> Vec<String> {
+        let given: Vec<_> =
+            described.labels.iter().map(|it| it.1.clone()).take(MAX_LABELS).collect();
         let labels = if given.is_empty() { vec![words_of(name)] } else { given };
         labels.iter().map(|it| capped(&redactor.redact(it), LABEL_BYTES)).collect()
     };
-    let mut terms = Vec::new();
-    for (name, described) in all.iter().filter(|(_, it)| it.is_term) {
-        let (mut labels, mut seen) = (labels_of(name), BTreeSet::new());
-        labels.extend(described.same.iter().take(MAX_LABELS).flat_map(labels_of));
+    all.retain(|_, it| it.is_term);
+    let known: FxHashMap<_, _> = all.iter().map(|(name, it)| (name, labels_of(name, it))).collect();
+    let (mut terms, mut size) = (Vec::new(), 0);
+    for (name, described) in &all {
+        let names = [name].into_iter().chain(&described.same).take(MAX_LABELS);
+        let (mut labels, mut seen) =
+            (Vec::from_iter(names.flat_map(|it| &known[it])), BTreeSet::new());
         labels.retain(|label| !label.is_empty() && seen.insert(label.to_lowercase()));
-        labels.truncate(MAX_LABELS);
+        let labels: Vec<_> = labels.into_iter().take(MAX_LABELS).cloned().collect();
         let narrower = described.narrower.iter().take(MAX_NARROWER);
-        let narrower = narrower.map(|name| labels_of(name).swap_remove(0)).collect();
+        let narrower: Vec<_> = narrower.map(|name| known[name][0].clone()).collect();
         let mut text = labels.join(", ");
         if !described.definition.is_empty() {
             text += ": ";
             text += &capped(&redactor.redact(&described.definition), DEFINITION_BYTES);
         }
+        size += text.len() + labels.iter().chain(&narrower).map(String::len).sum::<usize>();
+        refuse_vast(size)?;
         terms.extend((!labels.is_empty()).then(|| Entry {
             id: id_from(hash(&format!("{source} {name}"))),
             source: source.to_owned(),
@@ -64,7 +86,7 @@ pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result
     }
 }
 
-fn triples(text: &str, found: &mut impl FnMut(Triple)) -> Result<()> {
+fn triples(text: &str, found: &mut impl FnMut(Triple) -> Result<()>) -> Result<()> {
     // Turtle may start with `<` too, but then with a whole IRI, which has no space.
     let start = text.trim_start();
     let tag = start.split('>').next().unwrap_or_default();
@@ -77,25 +99,28 @@ fn triples(text: &str, found: &mut impl FnMut(Triple)) -> Result<()> {
                 let end = text.len() - start.len() + parser.buffer_position() as usize;
                 let line = text[..text.floor_char_boundary(end)].split('\n').count();
                 unreadable(format!("line {line}: {error}"))
-            })?);
+            })?)?;
         }
         return Ok(());
     }
     let parser = oxttl::TurtleParser::new().with_base_iri(BASE).map_err(unreadable)?;
-    parser.for_slice(text).try_for_each(|triple| triple.map(&mut *found).map_err(unreadable))
+    parser.for_slice(text).try_for_each(|triple| found(triple.map_err(unreadable)?))
 }
 
-/// XML entities that name each other can make a small file grow without bound.
+/// The parser would expand them unchecked, so this takes the worst that they could do.
 fn refuse_vast_entities(text: &str) -> Result<()> {
     let declared = text.split("<!ENTITY").skip(1).filter_map(|rest| rest.split('<').next());
     let longest = declared.fold(0usize, |longest, entity| {
         longest
             .max(longest.saturating_mul(entity.matches('&').count()).saturating_add(entity.len()))
     });
-    match longest.saturating_mul(text.matches('&').count()) > MAX_EXPANDED_BYTES {
-        true => Err(unreadable("its XML entities may expand to more than 256 MiB")),
-        false => Ok(()),
-    }
+    refuse_vast(longest.saturating_mul(text.matches('&').count()))
+}
+
+fn refuse_vast(bytes: usize) -> Result<()> {
+    let problem =
+        "its entities, prefixes or shared labels may expand to more than 128 MiB; split it";
+    if bytes > MAX_EXPANDED_BYTES { Err(Error::Invalid(problem.into())) } else { Ok(()) }
 }
 
 fn describe(Triple { subject, predicate, object }: Triple, all: &mut BTreeMap<String, Described>) {
@@ -172,23 +197,13 @@ mod tests {
 
     #[test]
     fn owl_classes_take_their_names_for_labels() {
-        let owl = format!(
-            r##"<?xml version="1.0"?><!DOCTYPE rdf:RDF [<!ENTITY owl "{OWL}">]>
-            <rdf:RDF xmlns:rdf="{RDF}" xmlns:rdfs="{RDFS}" xmlns:owl="{OWL}">
-              <owl:Ontology rdf:about=""><rdfs:label>Shop</rdfs:label></owl:Ontology>
-              <owl:Class rdf:about="#MessageQueue"><rdfs:subClassOf rdf:resource="&owl;Thing"/>
-                <owl:equivalentClass rdf:resource="#Broker"/></owl:Class>
-              <owl:NamedIndividual rdf:about="#k"><rdf:type rdf:resource="#MessageQueue"/>
-                <rdfs:label>Kafka</rdfs:label><rdfs:comment>Ours</rdfs:comment>
-              </owl:NamedIndividual>
-            </rdf:RDF>"##
-        );
+        let owl = include_str!("../../../fixtures/vocabularies/owl.xml");
         let expected = [
             "Broker, Message Queue > []",
             "Message Queue, Broker > [\"Kafka\"]",
             "Kafka: Ours > []",
         ];
-        assert_eq!(read(&owl).unwrap(), expected);
+        assert_eq!(read(owl).unwrap(), expected);
     }
 
     #[test]

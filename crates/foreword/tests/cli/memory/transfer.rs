@@ -118,3 +118,20 @@ fn damage_to_what_is_derived_costs_nothing() {
         assert_eq!((&*run.stderr, project.recall(&["alpha"]).len()), ("", round + 2));
     }
 }
+
+#[test]
+fn a_small_vocabulary_that_would_grow_vast_is_refused() {
+    let lines = |count, line: &str| -> String {
+        (0..count).map(|it: u32| line.replace('%', &it.to_string())).collect()
+    };
+    let (long, project) = ("a".repeat(1 << 20), Project::new(&[]));
+    let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
+    let labels = lines(30, &format!("<a:a> :altLabel \"{} %\" .", &long[..195]));
+    for text in [
+        format!("{skos} {labels} {}", lines(12_000, "<a:t%> :exactMatch <a:a> .")),
+        format!("<!DOCTYPE r [<!ENTITY a \"{long}\">]><r>{}</r>", "&a;".repeat(200)),
+    ] {
+        project.write("terms", text);
+        project.run(&["memory", "vocabulary", "terms"]).fails(2, &["more than 128 MiB"]);
+    }
+}

@@ -158,12 +158,7 @@ fn postgresql_ranks_as_the_embedded_store_does() {
     assert!(servers[1].database.as_ref().unwrap().count("shelves WHERE segments[2] > 256") > 0);
 }
 
-const SKOS: &str = r#"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
-<#k> a skos:Concept; skos:prefLabel "Kubernetes"@en; skos:altLabel "k8s" .
-<#q> skos:prefLabel "message queue"; skos:narrower <#l> .
-<#l> skos:prefLabel "log broker"; skos:broader <#q> .
-<#a> skos:prefLabel "Kafka"; skos:broader <#l> .
-"#;
+const SKOS: &str = include_str!("../../../../../fixtures/vocabularies/skos.ttl");
 
 fn finds_by_vocabulary(recall: impl Fn(&str) -> Vec<String>) {
     assert_eq!(recall("k8s"), ["Kubernetes runs in two zones"]);
