@@ -181,7 +181,9 @@ impl Event {
     pub fn answer(&self, reply: &Reply) -> Option<String> {
         let (mut answer, name) = (json!({}), &self.hook_event_name);
         let context = reply.context.join("\n");
-        let context = &context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)];
+        let head = &context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)];
+        // Half a line could end in half a line number.
+        let context = head.rsplit_once('\n').filter(|_| head != context).map_or(head, |it| it.0);
         if reply.denies {
             answer["hookSpecificOutput"] = json!({"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": context});
         } else if !context.is_empty() {
@@ -192,6 +194,13 @@ impl Event {
             answer["systemMessage"] = reply.messages.join("\n").into();
         }
         (answer != json!({})).then(|| answer.to_string())
+    }
+}
+
+impl Reply {
+    /// How many more bytes of context an agent takes.
+    pub fn room(&self) -> usize {
+        MAX_CONTEXT_BYTES.saturating_sub(self.context.iter().map(|it| it.len() + 1).sum())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The files that leave the machine: the export, its receipt, and what `index --out` adds.
 
 use crate::open::Project;
-use crate::summary::{Counts, Problems};
+use crate::summary::{Counts, Problems, content_hash};
 use anyhow::{Context, Result, bail};
 use foreword_graph::FileFlags;
 use foreword_graph::export::Export;
@@ -99,7 +99,7 @@ pub fn export(project: &Project, index: &Index, folder: &Path) -> Result<usize> 
         "foreword_version": env!("CARGO_PKG_VERSION"),
         "extractor_version": snapshot.content_version().to_string(),
         "layout_version": LAYOUT_VERSION,
-        "content_hash": format!("xxh3:{:032x}", u128::from_be_bytes(snapshot.checksum())),
+        "content_hash": content_hash(&snapshot),
         "repo": name,
         "git": git,
         "extractors": snapshot.files().map(|file| file.language()).collect::<BTreeSet<_>>(),

@@ -4,13 +4,11 @@ use crate::home::Home;
 use crate::remote::Remote;
 use crate::settings::Settings;
 use anyhow::{Context, Result, bail};
-use foreword_agent::Reader;
-use foreword_graph::map::Outline;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::WorkTree;
 use foreword_memory::{
-    Current, Dataset, Entry, Filter, Freshness, Kind, Redactor, Retention, Session, Sessions,
-    Store, Stores, View, Writer, project_id, stored_project_id,
+    Dataset, Entry, Filter, Freshness, Kind, Redactor, Retention, Session, Sessions, Store, Stores,
+    View, Writer, project_id, stored_project_id,
 };
 use std::path::Path;
 
@@ -209,46 +207,22 @@ fn visible(stores: &Stores, dataset: Dataset, project: &str) -> Vec<Store> {
     [dataset].into_iter().chain(own).chain(global).map(|it| stores.store(it)).collect()
 }
 
-/// A file whose line map is being made.
-pub struct MappedFile<'a> {
-    pub name: &'a str,
-    pub content: [u8; 16],
-    pub outline: &'a Outline<'a>,
-    pub snapshot: Option<&'a Snapshot<'a>>,
-}
-
-impl MappedFile<'_> {
-    /// A line for each note. This runs before every read, so it only opens what is published,
-    /// and a fault costs the notes and not the map.
-    pub fn notes(
-        &self,
-        home: &Home,
-        tree: &WorkTree,
-        settings: &Settings,
-        reader: Option<Reader>,
-    ) -> Vec<String> {
-        let stores = Stores::new(home.memory.clone());
-        let git = tree.git_common_dir();
-        let project = git.as_deref().and_then(stored_project_id);
-        let project =
-            project.unwrap_or_else(|| project_id(git.as_deref().unwrap_or(tree.root()), None));
-        let session = session_named(settings, reader.map(Reader::session))
-            .map(|id| stores.sessions(&project).get(id));
-        let mut remote = Remote::of(home, settings, tree.root(), &project).unwrap_or_default();
-        let Ok(dataset) = dataset_of(settings, session.as_ref(), None, &project, &mut remote)
-        else {
-            return Vec::new();
-        };
-        let file = Current {
-            root: tree.root(),
-            snapshot: self.snapshot,
-            project: &project,
-            path: self.name,
-            content: self.content,
-            symbols: &self.outline.bodies,
-        };
-        View::open(&visible(&stores, dataset, &project), Freshness::Published)
-            .map(|view| view.notes_on(&file))
-            .unwrap_or_default()
-    }
+/// What is published of the memory that holds in a work tree, with the project's id. Unlike
+/// [`Memory::at`], it writes nothing and lists no sessions.
+pub fn published_view(
+    home: &Home,
+    tree: &WorkTree,
+    settings: &Settings,
+    session: Option<&str>,
+) -> Option<(View, String)> {
+    let stores = Stores::new(home.memory.clone());
+    let git = tree.git_common_dir();
+    let project = git.as_deref().and_then(stored_project_id);
+    let project =
+        project.unwrap_or_else(|| project_id(git.as_deref().unwrap_or(tree.root()), None));
+    let session = session_named(settings, session).map(|id| stores.sessions(&project).get(id));
+    let mut remote = Remote::of(home, settings, tree.root(), &project).unwrap_or_default();
+    let dataset = dataset_of(settings, session.as_ref(), None, &project, &mut remote).ok()?;
+    let view = View::open(&visible(&stores, dataset, &project), Freshness::Published).ok()?;
+    Some((view, project))
 }

@@ -1,5 +1,6 @@
 //! The code that a prompt or a question names in passing.
 
+use foreword_grammars::Language;
 use foreword_graph::Kind;
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
 use foreword_memory::{Thing, mentions};
@@ -63,7 +64,9 @@ pub fn symbols<'a>(snapshot: &'a Snapshot<'a>, names: &[String]) -> Vec<Symbol<'
 }
 pub fn file_names(text: &str) -> impl Iterator<Item = &str> {
     let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    mentions(text).filter(|(thing, _)| *thing == Thing::File).map(|(_, name)| name).take(MAX_NAMES)
+    let words = text.split(|it: char| !it.is_alphanumeric() && !"_./-+".contains(it));
+    let names = words.map(|word| word.trim_end_matches('.').trim_start_matches("./"));
+    names.filter(|name| Language::of(name).is_some()).take(MAX_NAMES)
 }
 
 /// The one file whose path is `name` or ends with it.

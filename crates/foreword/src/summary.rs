@@ -1,9 +1,12 @@
-//! What `index`, `status` and a receipt say about a snapshot.
+//! How commands and receipts word a snapshot, a count and a size.
 
 use foreword_graph::snapshot::Snapshot;
 use foreword_graph::{EdgeKind, FileFlags, Kind};
-use foreword_index::Note;
+use foreword_index::{Index, Note, Source};
 use std::fmt;
+use std::time::Duration;
+
+pub use foreword_graph::counted;
 
 #[derive(serde::Serialize)]
 pub struct Counts {
@@ -55,10 +58,6 @@ impl Problems {
     }
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn size(bytes: u64) -> String {
     indicatif::HumanBytes(bytes).to_string()
 }
@@ -68,4 +67,39 @@ pub fn printable(text: &str) -> String {
     let escape =
         |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(escape).collect()
+}
+
+pub fn memories(count: usize) -> String {
+    counted(count, "memory").replace("memorys", "memories")
+}
+
+/// One line on an update.
+pub fn summary(source: &Source, index: &Index, time: Duration) -> String {
+    let snapshot = index.snapshot();
+    let counts = Counts::of(&snapshot);
+    let at = match source {
+        Source::Tree(_) => String::new(),
+        Source::Revision(revision) => format!(" at {:.12}", revision.commit()),
+    };
+    let seconds = time.as_secs_f64();
+    let mut line = match index.work {
+        None => format!("Up to date{at}: {counts}"),
+        Some(work) => {
+            let parsed = counted(work.parsed, "file");
+            format!("Indexed {counts}{at} in {seconds:.2} s ({parsed} parsed)")
+        }
+    };
+    let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
+    let problems = [(skipped.len(), "skipped"), (partial.len(), "partly parsed")];
+    for (count, what) in problems.into_iter().filter(|&(count, _)| count > 0) {
+        line += &format!("; {count} {what}");
+    }
+    if !(skipped.is_empty() && partial.is_empty()) {
+        line += if at.is_empty() { " (see `foreword status`)" } else { " (--json lists them)" };
+    }
+    line
+}
+
+pub fn content_hash(snapshot: &Snapshot) -> String {
+    format!("xxh3:{:032x}", u128::from_be_bytes(snapshot.checksum()))
 }

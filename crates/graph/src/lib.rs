@@ -24,4 +24,4 @@ mod uses;
 pub use ids::{FileId, Span, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
 pub use sensitive::is_sensitive;
-pub use text::printable;
+pub use text::{counted, printable};

@@ -35,7 +35,7 @@ pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
 }
 
 /// `1 file` or `2 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

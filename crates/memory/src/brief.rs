@@ -147,12 +147,7 @@ fn inert(line: &str) -> String {
 }
 
 fn line(entry: &Entry, text: &str) -> String {
-    let mut about = format!("{} {}", entry.time.day(), entry.kind);
-    let anchor =
-        entry.anchors.first().filter(|_| entry.kind == Kind::Note).map_or("", |it| it.name());
-    for (word, name) in [("by", &*entry.speaker()), ("of", &entry.source), ("on", anchor)] {
-        about.extend((!name.is_empty()).then(|| format!(" {word} {}", one_line(name, 80))));
-    }
+    let about = format!("{} {}{}", entry.time.day(), entry.kind, entry.origin());
     format!("- [{}] {about}: {text}", one_line(&entry.id, 200))
 }
 

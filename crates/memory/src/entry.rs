@@ -157,6 +157,19 @@ impl Entry {
         }
     }
 
+    /// ` by ada of guide.md on Cart.add`, as far as it has those.
+    pub fn origin(&self) -> String {
+        let anchor =
+            self.anchors.first().filter(|_| self.kind == Kind::Note).map_or("", Anchor::name);
+        let parts = [("by", &*self.speaker()), ("of", &self.source), ("on", anchor)]
+            .map(|(word, name)| (word, crate::one_line(name, 80)));
+        parts
+            .iter()
+            .filter(|it| !it.1.is_empty())
+            .flat_map(|(word, name)| [" ", word, " ", name])
+            .collect()
+    }
+
     /// Takes the place of an older note in all that it does not say itself.
     pub fn inherit(&mut self, old: &Self) {
         self.pinned |= old.pinned;

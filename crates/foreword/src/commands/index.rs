@@ -2,14 +2,14 @@
 
 use super::Outcome;
 use crate::open::Project;
-use crate::summary::{Counts, Problems, counted, printable};
+use crate::summary::{Counts, Problems, content_hash, printable, summary};
 use crate::{artifact, output};
 use anyhow::Result;
-use foreword_index::{Index, Options, SUBMODULE, Source};
+use foreword_index::{Options, SUBMODULE};
 use serde_json::json;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// Build or update the snapshot of a repository
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
         output::json(&json!({
             "counts": Counts::of(&snapshot),
-            "content_hash": format!("xxh3:{:032x}", u128::from_be_bytes(snapshot.checksum())),
+            "content_hash": content_hash(&snapshot),
             "parsed": index.work.map_or(0, |work| work.parsed),
             "resolved": index.work.map_or(0, |work| work.resolved),
             "skipped": skipped,
@@ -85,30 +85,4 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     crate::update::notice(&project.home, &project.settings);
     Ok(Outcome::Success)
-}
-
-pub(super) fn summary(source: &Source, index: &Index, time: Duration) -> String {
-    let snapshot = index.snapshot();
-    let counts = Counts::of(&snapshot);
-    let at = match source {
-        Source::Tree(_) => String::new(),
-        Source::Revision(revision) => format!(" at {:.12}", revision.commit()),
-    };
-    let seconds = time.as_secs_f64();
-    let mut line = match index.work {
-        None => format!("Up to date{at}: {counts}"),
-        Some(work) => {
-            let parsed = counted(work.parsed, "file");
-            format!("Indexed {counts}{at} in {seconds:.2} s ({parsed} parsed)")
-        }
-    };
-    let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
-    let problems = [(skipped.len(), "skipped"), (partial.len(), "partly parsed")];
-    for (count, what) in problems.into_iter().filter(|&(count, _)| count > 0) {
-        line += &format!("; {count} {what}");
-    }
-    if !(skipped.is_empty() && partial.is_empty()) {
-        line += if at.is_empty() { " (see `foreword status`)" } else { " (--json lists them)" };
-    }
-    line
 }

@@ -2,18 +2,14 @@
 
 use super::{NotFound, Outcome};
 use crate::home::Home;
-use crate::memory::MappedFile;
 use crate::open::Target;
+use crate::outline::{MappedFile, budget, outline_of, with_outline};
 use crate::output;
 use crate::settings::Settings;
 use anyhow::{Context, Result, anyhow};
-use foreword_grammars::{Language, content_hash, extract};
-use foreword_graph::FileFlags;
+use foreword_grammars::{Language, content_hash};
 use foreword_graph::map::{BUDGETS, Outline, View};
-use foreword_graph::snapshot::File;
 use foreword_index::WorkTree;
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -122,67 +118,4 @@ fn name_in(tree: Option<&WorkTree>, path: &Path) -> String {
     inside.unwrap_or_else(|| {
         path.to_string_lossy().replace('\\', "/").trim_start_matches("./").into()
     })
-}
-
-fn outline_of(file: File<'_>) -> Result<Outline<'_>, String> {
-    match file.flags().contains(FileFlags::SKIPPED) {
-        true => Err(file.problem().unwrap_or_default().to_owned()),
-        false => Ok(Outline::of_indexed(file)),
-    }
-}
-
-/// Tells which of a lagging snapshot's files are still in the work tree.
-pub struct Presence<'a> {
-    tree: &'a WorkTree,
-    known: RefCell<HashMap<String, bool>>,
-}
-
-impl<'a> Presence<'a> {
-    pub fn new(tree: &'a WorkTree) -> Self {
-        Self { tree, known: RefCell::default() }
-    }
-
-    fn has(&self, path: &str) -> bool {
-        let look = || self.tree.root().join(path).exists();
-        *self.known.borrow_mut().entry(path.to_owned()).or_insert_with(look)
-    }
-
-    pub fn missed_any(&self) -> bool {
-        self.known.borrow().values().any(|is_there| !is_there)
-    }
-}
-
-/// Hands `then` the outline of the file as `bytes` have it, which `indexed` may lag behind.
-/// The error is the reason why the file is not parsed.
-pub fn with_outline<T>(
-    name: &str,
-    language: Language,
-    bytes: &[u8],
-    indexed: Option<File>,
-    presence: Option<&Presence>,
-    then: impl FnOnce(&Outline) -> T,
-) -> Result<T, String> {
-    let is_on_disk = |path: &str| presence.is_none_or(|presence| presence.has(path));
-    let parsed;
-    let mut outline = match indexed.filter(|file| file.hash() == content_hash(bytes)) {
-        Some(file) => outline_of(file)?,
-        None => {
-            parsed = extract(language, bytes);
-            let facts = parsed.view();
-            if facts.summary.flags.contains(FileFlags::SKIPPED) {
-                return Err(facts.text(facts.summary.problem).to_owned());
-            }
-            Outline::of_parsed(name, facts, indexed)
-        }
-    };
-    outline.is_on_disk = Some(&is_on_disk);
-    Ok(then(&outline))
-}
-
-/// The budget that the hook keeps to.
-pub fn budget(settings: &Settings, outline: &Outline) -> usize {
-    match settings.map_budget {
-        0 => outline.usual_budget(),
-        budget => budget,
-    }
 }

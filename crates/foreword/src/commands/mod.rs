@@ -11,7 +11,7 @@ pub mod impact;
 mod index;
 mod install;
 mod manual;
-pub mod map;
+mod map;
 mod mcp;
 pub mod memory;
 mod settings;
@@ -47,7 +47,7 @@ pub enum Command {
     #[command(visible_alias = "improve")]
     Sync(memory::sync::Args),
     Forget(memory::forget::Args),
-    Memory(memory::Args),
+    Memory(memory::manage::Args),
     Connect(team::connect::Connect),
     Disconnect(team::connect::Disconnect),
     Push(team::push::Args),
@@ -103,7 +103,7 @@ impl Command {
             Self::Recall(args) => memory::recall::run(args),
             Self::Sync(args) => memory::sync::run(args),
             Self::Forget(args) => memory::forget::run(args),
-            Self::Memory(args) => memory::run(args),
+            Self::Memory(args) => memory::manage::run(args),
             Self::Connect(args) => team::connect::connect(args),
             Self::Disconnect(args) => team::connect::disconnect(args),
             Self::Push(args) => team::push::run(args),

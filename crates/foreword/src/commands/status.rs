@@ -128,7 +128,7 @@ impl Status {
         lines.push(format!("Cache       {} of {} in {folder}", size(*bytes), size(*limit_bytes)));
         let Served { maps, map_bytes, memories, memory_bytes } = self.served;
         let (maps, memories) =
-            (counted(maps as usize, "map"), super::memory::memories(memories as usize));
+            (counted(maps as usize, "map"), crate::summary::memories(memories as usize));
         lines.push(format!(
             "Served      {maps} ({}), {memories} ({})",
             size(map_bytes),

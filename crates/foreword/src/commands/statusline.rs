@@ -2,10 +2,10 @@
 
 use super::Outcome;
 use super::hook::Policy;
-use super::memory::memories;
 use crate::home::Home;
 use crate::memory::Memory;
 use crate::output;
+use crate::summary::memories;
 use anyhow::Result;
 use foreword_agent::install::Agent;
 use foreword_agent::{Board, Lag, Link};

@@ -42,7 +42,22 @@ impl Args {
         // DETACHED_PROCESS and CREATE_NEW_PROCESS_GROUP.
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x8 | 0x200);
+        #[cfg(windows)]
+        keep_pipes();
         command.spawn().map(drop).context("cannot start the background work")
+    }
+}
+
+/// On Windows a child inherits its parent's pipes, even when it is given others.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn keep_pipes() {
+    use std::io::{stderr, stdin, stdout};
+    use std::os::windows::io::AsRawHandle;
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    for pipe in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+        // SAFETY: it only clears a flag, and fails on a handle that is not open.
+        unsafe { SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 

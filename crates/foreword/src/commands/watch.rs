@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         let is_news = watcher.report(result.as_ref().err().map(|error| format!("{error:#}")));
         match &result {
             Ok(index) if is_first || is_news || index.work.is_some() => {
-                output::print(&super::index::summary(&project.source, index, started.elapsed()))?;
+                output::print(&crate::summary::summary(&project.source, index, started.elapsed()))?;
             }
             Err(error) if is_news => output::warning(format_args!("{error:#}")),
             _ => {}

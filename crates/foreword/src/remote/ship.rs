@@ -26,7 +26,13 @@ impl Remote {
             loop {
                 let batch = batch(&parcel.entries, if suspects > 0 { 1 } else { BATCH }, shared)?;
                 let count = batch.memories.len() + batch.changes.len();
-                let send = || self.call(|client, dataset| client.sync(dataset, &batch));
+                let send = || {
+                    // A server that refuses a large body unread only breaks the connection.
+                    let checked =
+                        batch.memories.iter().chain(&batch.changes).try_for_each(Memory::check);
+                    checked.map_err(|cause| Trouble::Refused(cause.to_string()))?;
+                    self.call(|client, dataset| client.sync(dataset, &batch))
+                };
                 match (count > 0).then(send).transpose() {
                     Ok(synced) => {
                         stored += synced.unwrap_or_default().stored;
@@ -96,7 +102,5 @@ fn cut(mut entry: Entry, is_imported: bool) -> Option<Entry> {
         // derived again from the calls as they are cut.
         Kind::Passage | Kind::Fix | Kind::Compaction | Kind::End => return None,
     }
-    let memory = Memory::from(entry);
-    // One that the server would refuse stays here, and holds up no other.
-    memory.check().ok().map(|()| Entry { call, ..memory.into() })
+    Some(Entry { call, ..Memory::from(entry).into() })
 }

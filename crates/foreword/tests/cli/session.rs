@@ -187,3 +187,24 @@ fn forgetting_removes_the_page_that_showed_it() {
     project.says("forget --all --yes");
     assert!(project.files_with("vault phrase").is_empty());
 }
+
+#[test]
+fn a_prompt_that_names_a_file_of_any_language_gets_its_map() {
+    let project =
+        Project::new(&[("lib/cart.rb", "def total\nend\n"), ("größe.kt", "fun size() = 1\n")]);
+    project.says("index");
+    let told = project.agent("a").prompt("Compare `cart.rb:1` with (größe.kt).");
+    holds(&told, &["lib/cart.rb, 2 lines", "total", "größe.kt, 1 line"]);
+}
+
+#[test]
+fn maps_are_folded_to_what_an_agent_takes_and_one_without_room_comes_later() {
+    let text: String = (0..2000).map(|it| format!("def name{it}(): pass\n")).collect();
+    let project = Project::new(&[("a.py", &text), ("b.py", &text), ("c.py", &text)]);
+    project.says("index");
+    let agent = project.agent("a").with("FOREWORD_MAP_BUDGET", "9000");
+    let input = json!({"tool_name": "Bash", "tool_input": {"command": "cat a.py b.py c.py"}});
+    let told = agent.send("PreToolUse", input);
+    assert!(told.len() <= 9800 && told.matches("left out:").count() == 2, "{told}");
+    holds(&agent.read("c.py"), &["c.py, 2000 lines"]);
+}

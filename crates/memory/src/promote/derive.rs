@@ -169,10 +169,8 @@ fn links(entry: &Entry) -> Vec<Link> {
 
 /// The words that are written as only paths and identifiers are.
 pub fn mentions(text: &str) -> impl Iterator<Item = (Thing, &str)> {
-    const EXTENSIONS: [&str; 22] = [
-        "py", "pyi", "rs", "ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "go", "java", "c", "h",
-        "md", "toml", "json", "yaml", "yml", "sql", "sh", "html",
-    ];
+    const EXTENSIONS: &str = "astro c cc cjs cpp cs ex exs go h hpp html java js json jsx kt lua md \
+        mjs mts php py pyi rb rs sh sql svelte swift toml ts tsx vue yaml yml";
     let is_inside = |it: char| it.is_ascii_alphanumeric() || "_./-:`(".contains(it);
     text.split(move |it| !is_inside(it)).filter_map(|raw| {
         let (word, is_called) = raw
@@ -184,10 +182,9 @@ pub fn mentions(text: &str) -> impl Iterator<Item = (Thing, &str)> {
             .trim_start_matches("./")
             .trim_end_matches(['`', '.', ':']);
         let path = word.split(':').next()?;
-        if path
-            .rsplit_once('.')
-            .is_some_and(|(stem, end)| !stem.is_empty() && EXTENSIONS.contains(&end))
-        {
+        if path.rsplit_once('.').is_some_and(|(stem, end)| {
+            !stem.is_empty() && EXTENSIONS.split(' ').any(|it| it == end)
+        }) {
             return Some((Thing::File, path));
         }
         let bytes = word.as_bytes();

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Raise it when nodes are derived or stored differently.
-const VERSION: &[u8] = b"1";
+const VERSION: &[u8] = b"2";
 const CACHE_BYTES: u64 = 32 << 20;
 
 pub struct Graph {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Change it with the layout, the tokenizer or the keys. A view of another version is rebuilt.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 const MAGIC: [u8; 8] = [b'f', b'w', b'v', b'i', b'e', b'w', b'0', b'0' + VERSION];
 pub const NONE: u32 = u32::MAX;
 /// The keys that list the standing rules, the anchored entries and a vocabulary's terms.

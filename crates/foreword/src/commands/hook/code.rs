@@ -1,9 +1,9 @@
 //! What the code graph has to say about a prompt, and about an edit.
 
 use super::read::{ledger, locate};
-use crate::commands::map::{Presence, with_outline};
 use crate::memory::Memory;
 use crate::named;
+use crate::outline::{Presence, with_outline};
 use anyhow::Result;
 use foreword_agent::{Reader, Reply, ToolUse};
 use foreword_grammars::{Language, content_hash, extract};

@@ -1,14 +1,13 @@
 //! Hands the agent a file's line map before it reads the file.
 
 use super::autoindex;
-use crate::commands::map::{Presence, budget, with_outline};
 use crate::home::Home;
-use crate::memory::MappedFile;
+use crate::outline::{MappedFile, Presence, budget, with_outline};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
 use foreword_agent::{Board, Ledger, Page, Reader, Reply, Served, is_sensitive};
 use foreword_grammars::{Language, content_hash};
-use foreword_graph::map::View;
+use foreword_graph::map::{BUDGETS, View};
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{Unusable, WorkTree};
 use std::ops::RangeInclusive;
@@ -30,7 +29,11 @@ pub struct Read<'a> {
 
 /// Tells `reader` what it does not yet know about the file.
 pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -> Result<()> {
-    let Some((tree, name)) = locate(read.path) else { return Ok(()) };
+    // One command may read several files. A map with no room stays new to the reader.
+    let room = reply.room().saturating_sub(HINT.len());
+    let Some((tree, name)) = locate(read.path).filter(|_| room >= *BUDGETS.start()) else {
+        return Ok(());
+    };
     let real = tree.root().join(&name);
     let Some(language) = Language::of_mapped(&name) else { return Ok(()) };
     let settings = Settings::of(home, &tree)?;
@@ -74,7 +77,7 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
     let text = with_outline(&name, language, &bytes, indexed, Some(&presence), |outline| {
         let file = MappedFile { name: &name, content, outline, snapshot: snapshot.as_ref() };
         let notes = if is_new { file.notes(home, &tree, &settings, reader) } else { Vec::new() };
-        let budget = budget(&settings, outline);
+        let budget = budget(&settings, outline).min(room);
         // A small map has nothing to spare for the hint.
         let budget = if hints && budget > 16 * HINT.len() { budget - HINT.len() } else { budget };
         let view = View { lines: read.lines, budget: Some(budget), notes };

@@ -45,7 +45,7 @@ pub fn offer(home: &Home, is_asked: bool, dry_run: bool) -> Result<()> {
         );
     }
     output::print(&format!("Copying them to {}.", home.config.display()))?;
-    if is_asked || crate::commands::memory::forget::confirmed()? {
+    if is_asked || crate::input::confirmed()? {
         // At the top, where no table of the file can take them in.
         let text = format!("{mark}{found}{own}");
         foreword_agent::install::replace(&home.config, &text, true)

@@ -1,8 +1,8 @@
 //! `foreword uninstall --purge`
 
 use super::{Uninstall, binary, records};
-use crate::commands::memory::forget::confirmed;
 use crate::home::Home;
+use crate::input::confirmed;
 use crate::output;
 use crate::summary::printable;
 use anyhow::{Context, Result};

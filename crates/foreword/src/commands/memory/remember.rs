@@ -1,8 +1,9 @@
 //! `foreword remember`
 
-use super::{not_found, promote, read_text, team};
+use super::{not_found, promote, team};
 use crate::commands::ask::Asking;
 use crate::commands::{NotFound, Outcome};
+use crate::input::read_text;
 use crate::memory::{Memory, Scope};
 use crate::open::Target;
 use crate::output;

@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         (total.expired, "expired"),
         (total.moved, "followed changes in the code"),
     ] {
-        text.extend((count > 0).then(|| format!(" {} {what}.", super::memories(count))));
+        text.extend((count > 0).then(|| format!(" {} {what}.", crate::summary::memories(count))));
     }
     if args.json { output::json(&total) } else { output::print(&text) }?;
     Ok(Outcome::Success)

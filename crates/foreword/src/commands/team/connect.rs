@@ -2,10 +2,10 @@
 
 use crate::commands::Outcome;
 use crate::commands::install::records;
-use crate::commands::memory::memories;
 use crate::memory::Scope;
 use crate::output;
 use crate::remote::{self, Connection, Remote};
+use crate::summary::memories;
 use anyhow::{Context, Result, ensure};
 use foreword_agent::Board;
 use foreword_agent::install::AutoMemory;

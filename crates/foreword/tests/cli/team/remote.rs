@@ -339,6 +339,9 @@ fn teammates_do_not_overwrite_or_hold_up_each_other() {
         holds(&user.export(), &["Parcels by Ada", "Vans"]);
         holds(&bob.recall(&["parcels"]).concat(), &["by Bob"]);
         holds(&bob.run(&["doctor"]).stdout, &["1 memory stayed here"]);
+        bob.write("b.jsonl", json!({"text": "Lorries", "tags": ["x".repeat(1001)]}).to_string());
+        bob.run(&["memory", "import", "b.jsonl"]).fails(0, &["stays on this machine", "1000"]);
+        holds(&bob.run(&["doctor"]).stdout, &["2 memories stayed here"]);
 
         let id = ada.remember("Deploy on Fridays", &[]);
         bob.remember("Never on a Friday", &["--replaces", &id]);

@@ -2,12 +2,14 @@
 
 mod team;
 
-use super::{heading, memories, not_found, promote, read_text};
+use super::{heading, not_found, promote};
 use crate::commands::Outcome;
+use crate::input::{confirmed, read_text};
 use crate::memory::{Memory, Scope};
 use crate::output;
 use crate::remote::Connection;
-use anyhow::{Context, Result, bail, ensure};
+use crate::summary::memories;
+use anyhow::{Context, Result, ensure};
 use foreword_memory::{Dataset, Entry, Error, Needle, Plan, Quotes, Selection, Store, one_line};
 use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
@@ -255,15 +257,6 @@ fn lines(plan: &Plan, shown: impl Fn(&Entry) -> Entry) -> String {
         .map(shown)
         .map(|it| format!("  {}  {}", heading(&it), one_line(&it.text, LINE_BYTES)));
     lines.chain(more).collect::<Vec<_>>().join("\n")
-}
-
-pub fn confirmed() -> Result<bool> {
-    output::notice("Go ahead? [y/N]");
-    let mut answer = String::new();
-    if std::io::stdin().read_line(&mut answer)? == 0 {
-        bail!("nothing was removed, because nobody answered; pass --yes to go ahead");
-    }
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
 /// Stops capture for the rest of each turn that is likely to say the text again: the turn that
