@@ -30,6 +30,7 @@ CASES = [
     ("Swift", "expo-modules-core", ".swift"),
     ("Lua", "luarocks", ".lua"),
     ("Sh", "dracut", ".sh"),
+    ("Elixir", "snyk-hex-plugin", ".ex .exs"),
 ]
 FUNCTIONS = {"func", "function", "method", "methodSpec", "singletonMethod"}
 TYPES = {"annotation", "class", "enum", "interface", "module", "object", "struct", "talias"}

@@ -15,6 +15,8 @@ mod c;
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
+#[cfg(feature = "elixir")]
+mod elixir;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
@@ -39,6 +41,8 @@ static ALL: &[&Description] = &[
     &c::DESCRIPTION,
     #[cfg(feature = "csharp")]
     &csharp::DESCRIPTION,
+    #[cfg(feature = "elixir")]
+    &elixir::DESCRIPTION,
     #[cfg(feature = "go")]
     &go::DESCRIPTION,
     #[cfg(feature = "java")]
