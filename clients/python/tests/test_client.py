@@ -121,7 +121,12 @@ def test_a_failed_sync_loses_and_doubles_nothing(connect, relay):
 
 def test_no_turn_can_block_the_buffer(connect):
     client = connect()
-    for bad in ({"session": ""}, {"session": "a\nb"}, {"session": "s", "end_user": "é" * 101}):
+    for bad in (
+        {"session": ""},
+        {"session": None},
+        {"session": "a\nb"},
+        {"session": "s", "end_user": "é" * 101},
+    ):
         with pytest.raises(Invalid):
             client.record("hello", "there", **bad)
     client.record("half \ud83d a pair", " ", session="s")

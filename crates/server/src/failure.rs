@@ -16,7 +16,7 @@ pub enum Failure {
     Slow,
     #[error("{0}")]
     TooLarge(String),
-    #[error("this key sends too many requests; try again in {0} s")]
+    #[error("there are too many requests; try again in {0} s")]
     TooMany(u64),
     /// Trying again may help. The cause is for the log, and not for the client.
     #[error("cannot use the database: {0}")]

@@ -38,11 +38,11 @@ impl Key {
         self.hash.get(..12).unwrap_or_default()
     }
 
-    pub fn may_read(&self, dataset: &str) -> bool {
+    pub(crate) fn may_read(&self, dataset: &str) -> bool {
         self.may_write(dataset) || self.read.iter().any(|it| it == dataset || it == ANY)
     }
 
-    pub fn may_write(&self, dataset: &str) -> bool {
+    pub(crate) fn may_write(&self, dataset: &str) -> bool {
         self.write.iter().any(|it| it == dataset || it == ANY)
     }
 

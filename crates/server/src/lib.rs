@@ -5,7 +5,6 @@
 
 pub mod api;
 mod client;
-mod code;
 mod failure;
 mod http;
 mod keys;

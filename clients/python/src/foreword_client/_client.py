@@ -231,7 +231,7 @@ class Client:
         source: object,
     ) -> int:
         """Gives the number of turns from `source` that now wait."""
-        check_names(session=session, author=author)
+        check_names(session=session or "", author=author)
         turn, now = uuid.uuid4().hex, datetime.now(UTC)
         halves: dict[Kind, str] = {"prompt": fit(prompt), "answer": fit(answer)}
         memories = [

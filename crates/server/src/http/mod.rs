@@ -21,6 +21,7 @@ use std::time::Duration;
 const GRACE: Duration = Duration::from_secs(25);
 const UPKEEP_EVERY: Duration = Duration::from_secs(1);
 const THREADS: usize = 64;
+const EXPORTS_AT_ONCE: usize = 16;
 /// A key may use this many seconds' worth of its requests at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(5).expect("it is not 0");
 
@@ -34,6 +35,7 @@ struct App {
     team: Team,
     limiter: Option<DefaultKeyedRateLimiter<String>>,
     metrics: metrics::Metrics,
+    exports: Arc<tokio::sync::Semaphore>,
     snapshot_bytes: usize,
 }
 
@@ -52,6 +54,7 @@ pub fn serve(
         team,
         limiter,
         metrics: metrics::Metrics::new(),
+        exports: tokio::sync::Semaphore::new(EXPORTS_AT_ONCE).into(),
         snapshot_bytes: limits.snapshot_bytes,
     });
     let runtime = tokio::runtime::Builder::new_multi_thread()

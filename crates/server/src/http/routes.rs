@@ -20,6 +20,8 @@ use utoipa::openapi::{Content, Info, OpenApi, Ref, ResponseBuilder};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 const EXPORT_CHUNK_BYTES: usize = 256 << 10;
+/// A client that reads nothing for this long gives up its turn.
+const EXPORT_PAUSE: std::time::Duration = std::time::Duration::from_secs(300);
 
 /// What any route that needs a key may answer.
 const FAILURES: [(&str, &str); 8] = [
@@ -44,7 +46,7 @@ struct InDataset {
     dataset: String,
 }
 
-/// Nothing is added to the service but through this, so no route can lack the check of a key.
+/// The routes that need a key.
 fn guarded() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(datasets))
@@ -184,19 +186,28 @@ async fn export(
     asked: Result<Query<api::Export>, QueryRejection>,
 ) -> Result<impl IntoResponse> {
     let shelves = Team::exported(&key, &dataset, &asked?.0)?;
+    let turn = app.exports.clone().try_acquire_owned().or(Err(Failure::TooMany(5)))?;
     let (sender, chunks) = tokio::sync::mpsc::channel(4);
+    // Its last place is for the end, or for the error that stands in for it.
+    let end = sender.clone().reserve_owned().await.map_err(Failure::internal)?;
+    let runtime = tokio::runtime::Handle::current();
     // A thread of its own, since a slow client would keep one that requests need.
     let write = move || {
-        let mut chunk = Vec::new();
+        let (mut chunk, mut is_taken) = (Vec::new(), true);
         let mut add = |entry: foreword_memory::Entry| {
             serde_json::to_writer(&mut chunk, &api::Memory::from(entry)).expect("it is plain data");
             chunk.push(b'\n');
-            chunk.len() < EXPORT_CHUNK_BYTES
-                || sender.blocking_send(Ok(std::mem::take(&mut chunk))).is_ok()
+            if chunk.len() >= EXPORT_CHUNK_BYTES {
+                let sent = sender.send_timeout(Ok(std::mem::take(&mut chunk)), EXPORT_PAUSE);
+                is_taken = is_taken && runtime.block_on(sent).is_ok();
+            }
+            is_taken
         };
         let done = shelves.iter().try_for_each(|shelf| app.team.backend.scan(shelf, &mut add));
         // An error breaks the connection, so that a part is not taken for the whole.
-        let _ = sender.blocking_send(done.map(|()| chunk).map_err(|failure| failure.told()));
+        let done = done.and_then(|()| if is_taken { Ok(chunk) } else { Err(Failure::Slow) });
+        end.send(done.map_err(|failure| failure.told()));
+        drop(turn);
     };
     std::thread::Builder::new().spawn(write).map_err(Failure::internal)?;
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(ReceiverStream::new(chunks))))

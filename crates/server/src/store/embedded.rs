@@ -159,7 +159,9 @@ impl Backend for Embedded {
 
     fn tidy(&self) -> Result<()> {
         let grown = std::mem::take(&mut *self.grown.lock().unwrap_or_else(PoisonError::into_inner));
-        grown.iter().try_for_each(|shelf| Ok(self.store(shelf).writer()?.promote().map(drop)?))
+        let promote = |shelf| Ok(self.store(shelf).writer()?.promote().map(drop)?);
+        // One that fails holds up no other, and is tried again after its next write.
+        grown.iter().map(promote).collect::<Vec<_>>().into_iter().collect()
     }
 
     fn prepare_vectors(&self, _: &dyn Model) -> Result<()> {

@@ -1,14 +1,15 @@
 //! What the routes and the MCP tools do, whatever the store. All access is decided here.
 
+pub(crate) mod code;
 mod forget;
 mod read;
 mod write;
 
 use crate::api::{check_dataset, check_name};
-use crate::code::Loaded;
 use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
 use crate::store::{Backend, Shelf};
+use crate::team::code::Loaded;
 use foreword_memory::{Model, Redactor};
 use std::sync::atomic::{AtomicBool, Ordering};
 

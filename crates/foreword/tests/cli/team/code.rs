@@ -52,7 +52,10 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
         for bad in [&bytes[..], &bytes[..99], b""] {
             holds(&ci.request("PUT", path, bad).1, &["damaged"]);
         }
-        assert_eq!([0, 1].map(|_| ci.request("DELETE", path, "").0), [200, 404]);
+        let longer = format!("{path}123");
+        *bytes.last_mut().unwrap() ^= 1;
+        assert_eq!(ci.request("PUT", &longer, bytes).0, 200);
+        assert_eq!([path, &longer, path].map(|it| ci.request("DELETE", it, "").0), [200, 200, 404]);
         holds(&reader.tool("overview", json!({})).1, &["shop"]);
     });
 }

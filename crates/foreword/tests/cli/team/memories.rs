@@ -192,3 +192,17 @@ fn a_vocabulary_finds_synonyms_and_narrower_terms_here_and_on_the_server() {
         assert_eq!(bob.recall("k8s"), [""; 0]);
     });
 }
+
+#[test]
+fn a_list_goes_by_time_and_repeats_take_no_room() {
+    on_each_store(&[], |server| {
+        let ada = server.member("ada");
+        ada.remember("The first");
+        let repeats = (0..30).map(|it| json!({"id": format!("r{it}"), "text": "Again"}));
+        let old = json!({"id": "old", "text": "Imported", "time": "2020-01-01"});
+        ada.post("sync", json!({"memories": repeats.chain([old]).collect::<Vec<_>>()}));
+        let mut listed = texts(&ada.post("list", json!({"limit": 2})));
+        listed.sort();
+        assert_eq!(listed, ["Again", "The first"]);
+    });
+}

@@ -37,6 +37,7 @@ fn a_database_of_the_first_format_is_migrated_and_a_newer_one_is_refused() {
     client.batch_execute(&format!("CREATE SCHEMA foreword; {first} {rows}")).unwrap();
     let mut server = Server::new(Some(database));
     is_whole(&mut server);
+    assert_eq!(server.database.as_ref().unwrap().count("memories WHERE time = 1767225600000"), 2);
     client.batch_execute("INSERT INTO foreword.migrations VALUES ('core', 999)").unwrap();
     holds(&Run::of(&mut server.command(&["keys", "list"])).stderr, &["newer foreword"]);
 }

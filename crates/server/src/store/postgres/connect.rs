@@ -11,7 +11,13 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 pub type Pool = r2d2::Pool<PostgresConnectionManager<MakeRustlsConnect>>;
 
 /// A released migration is never changed. The vectors have their own, since they need pgvector.
-pub const CORE: (&str, &[&str]) = ("core", &[include_str!("../../../migrations/1-start.sql")]);
+pub const CORE: (&str, &[&str]) = (
+    "core",
+    &[
+        include_str!("../../../migrations/1-start.sql"),
+        include_str!("../../../migrations/2-time.sql"),
+    ],
+);
 pub const VECTORS: (&str, &[&str]) =
     ("vectors", &[include_str!("../../../migrations/vectors-1-start.sql")]);
 

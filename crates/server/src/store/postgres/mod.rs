@@ -40,29 +40,41 @@ impl Postgres {
         Head::read(&mut *self.pool.get()?, shelf, "")
     }
 
-    /// The last entries that pass, the last first. `chosen` is a condition on `$1`.
+    /// The last entries that pass, the last first. `chosen` is a condition on `$1`. `by_time` goes by
+    /// their time and leaves out repeats; otherwise they are in the order of their arrival.
     fn last(
         &self,
         chosen: &str,
         value: &(dyn ToSql + Sync),
+        by_time: bool,
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Entry>> {
+        let (after, order) = match by_time {
+            true => ("(time, place) < ($7, $2)", "time DESC, place DESC"),
+            false => ("place < $2 AND $7::bigint IS NOT NULL", "place DESC"),
+        };
         let sql = format!(
-            "SELECT place, entry FROM foreword.memories WHERE {chosen} AND place < $2 \
+            "SELECT place, entry, time FROM foreword.memories WHERE {chosen} AND {after} \
              AND (pinned OR NOT $3) AND (kind = ANY($4) OR cardinality($4) = 0 AND kind <> 'term') \
              AND (cardinality($5::text[]) = 0 OR entry::jsonb -> 'tags' ?& $5) \
-             ORDER BY place DESC LIMIT $6"
+             ORDER BY {order} LIMIT $6"
         );
         let kinds: Vec<_> = filter.kinds.iter().map(Kind::to_string).collect();
-        let (mut entries, mut end, mut client) = (Vec::new(), i32::MAX, self.pool.get()?);
-        let page = (limit as i64).clamp(20, PAGE);
-        while entries.len() < limit && end > 0 {
+        let (mut entries, mut seen, mut client) = (Vec::new(), HashSet::new(), self.pool.get()?);
+        let (mut end, mut page) = (Some((i32::MAX, i64::MAX)), limit.clamp(20, 200) as i64);
+        while let Some((place, time)) = end.filter(|_| entries.len() < limit) {
             let values: [&(dyn ToSql + Sync); _] =
-                [value, &end, &filter.pinned, &kinds, &filter.tags, &page];
-            let found = placed(client.query(&sql, &values)?)?;
-            end = found.get(page as usize - 1).map_or(0, |(place, _)| place.cast_signed());
-            entries.extend(found.into_iter().map(|it| it.1).filter(|entry| filter.admits(entry)));
+                [value, &place, &filter.pinned, &kinds, &filter.tags, &page, &time];
+            let rows = client.query(&sql, &values)?;
+            end = rows.get(page as usize - 1).map(|row| (row.get(0), row.get(2)));
+            let found = placed(rows)?.into_iter().map(|it| it.1).filter(|it| filter.admits(it));
+            entries.extend(
+                found.filter(|it| {
+                    !by_time || it.is_of_transcript() || seen.insert(it.fingerprint())
+                }),
+            );
+            page = 200;
         }
         entries.truncate(limit);
         Ok(entries)
@@ -151,14 +163,14 @@ impl Backend for Postgres {
     ) -> Result<Vec<Entry>> {
         let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
         let mut entries =
-            self.last("thread = $1", &head.thread(id, Kind::Prompt), filter, limit)?;
+            self.last("thread = $1", &head.thread(id, Kind::Prompt), false, filter, limit)?;
         entries.reverse();
         Ok(entries)
     }
 
     fn newest(&self, shelf: &Shelf, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
         let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
-        self.last("shelf = $1", &head.id, filter, limit)
+        self.last("shelf = $1", &head.id, true, filter, limit)
     }
 
     fn recall(

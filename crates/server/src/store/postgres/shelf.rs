@@ -67,15 +67,16 @@ impl Head {
         placed(client.query(sql, &[&names])?)
     }
 
-    /// Up to `limit` entries from `place` on.
+    /// Up to `limit` entries from `place` on, and up to 32 MiB, which is more than any one has.
     pub fn page(
         &self,
         client: &mut impl GenericClient,
         place: i32,
         limit: i64,
     ) -> Result<Vec<(u32, Entry)>> {
-        let sql = "SELECT place, entry FROM foreword.memories WHERE shelf = $1 AND place >= $2 \
-                   ORDER BY place LIMIT $3";
+        let sql = "SELECT place, entry FROM (SELECT place, entry, sum(octet_length(entry)) OVER (ORDER BY place) AS bytes \
+                   FROM foreword.memories WHERE shelf = $1 AND place >= $2 ORDER BY place LIMIT $3) AS page \
+                   WHERE bytes < 32 << 20 ORDER BY place";
         placed(client.query(sql, &[&self.id, &place, &limit])?)
     }
 

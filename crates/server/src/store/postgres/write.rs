@@ -52,12 +52,13 @@ impl<'a> Writer<'a> {
         let threads: Vec<_> = entries.iter().map(|it| head.thread(&it.session, it.kind)).collect();
         let kinds: Vec<_> = entries.iter().map(|it| it.kind.to_string()).collect();
         let pinned: Vec<_> = entries.iter().map(|it| it.pinned).collect();
+        let times: Vec<_> = entries.iter().map(|it| it.time.0).collect();
         let texts: Vec<_> = entries.iter().map(print).collect();
         self.transaction.execute(
-            "INSERT INTO foreword.memories SELECT $1, $2::integer + number - 1, name, thread, kind, pinned, entry \
-             FROM unnest($3::text[], $4::text[], $5::text[], $6::boolean[], $7::text[]) \
-             WITH ORDINALITY AS new (name, thread, kind, pinned, entry, number)",
-            &[&head.id, &head.places, &names, &threads, &kinds, &pinned, &texts],
+            "INSERT INTO foreword.memories SELECT $1, $2::integer + number - 1, name, thread, kind, pinned, entry, time \
+             FROM unnest($3::text[], $4::text[], $5::text[], $6::boolean[], $7::text[], $8::bigint[]) \
+             WITH ORDINALITY AS new (name, thread, kind, pinned, entry, time, number)",
+            &[&head.id, &head.places, &names, &threads, &kinds, &pinned, &texts, &times],
         )?;
         head.places += count;
         head.memories += i64::from(count);
@@ -124,17 +125,17 @@ impl<'a> Writer<'a> {
     }
 
     fn update(&mut self, place: i32, entry: &Entry) -> Result<()> {
-        let sql =
-            "UPDATE foreword.memories SET pinned = $3, entry = $4 WHERE shelf = $1 AND place = $2";
-        self.transaction.execute(sql, &[&self.head.id, &place, &entry.pinned, &print(entry)])?;
+        let sql = "UPDATE foreword.memories SET pinned = $3, entry = $4, time = $5 WHERE shelf = $1 AND place = $2";
+        self.transaction
+            .execute(sql, &[&self.head.id, &place, &entry.pinned, &print(entry), &entry.time.0])?;
         Ok(())
     }
 
     fn rewrite(&mut self, place: i32, entry: &Entry) -> Result<()> {
         self.transaction.execute(
             "WITH old AS (DELETE FROM foreword.memories WHERE shelf = $1 AND place = $2 RETURNING *) \
-             INSERT INTO foreword.memories SELECT shelf, place, name, thread, kind, $3, $4 FROM old",
-            &[&self.head.id, &place, &entry.pinned, &print(entry)],
+             INSERT INTO foreword.memories SELECT shelf, place, name, thread, kind, $3, $4, $5 FROM old",
+            &[&self.head.id, &place, &entry.pinned, &print(entry), &entry.time.0],
         )?;
         Ok(())
     }
@@ -159,7 +160,7 @@ impl<'a> Writer<'a> {
         let entries = self.head.page(&mut self.transaction, first, PAGE)?;
         let postings = Postings::of(&entries);
         self.insert_postings(first, &postings, postings.keys().collect())?;
-        let last = entries.get(PAGE as usize - 1).map(|(place, _)| place.cast_signed() + 1);
+        let last = entries.last().map(|(place, _)| place.cast_signed() + 1);
         self.head.indexed = last.unwrap_or(self.head.places);
         self.head.segments.push(first);
         self.head.length += postings.length as i64;

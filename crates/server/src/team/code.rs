@@ -104,6 +104,9 @@ impl Team {
         let mut all = self.snapshots(key, dataset)?.snapshots;
         all.retain(|it| repo.is_none_or(|repo| it.repo == repo));
         all.retain(|it| commit.is_none_or(|start| it.commit.starts_with(start)));
+        if all.iter().any(|it| Some(&*it.commit) == commit) {
+            all.retain(|it| Some(&*it.commit) == commit);
+        }
         let Some(last) = all.first() else {
             return Err(Failure::NotFound(
                 "there is no such snapshot; upload it with `foreword push`".into(),

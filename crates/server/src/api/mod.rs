@@ -3,18 +3,18 @@
 //! A request with an unknown field is refused, since a misspelt `end_user` would otherwise show
 //! one person's memories to the team.
 
-use crate::Failure;
+mod checks;
+
+pub use checks::check_dataset;
+pub(crate) use checks::check_name;
+
 use foreword_memory::{Entry, Time};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-pub const MAX_BODY_BYTES: usize = 8 << 20;
-pub const MAX_TEXT_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BODY_BYTES: usize = 8 << 20;
 pub const MAX_BATCH: usize = 1000;
 pub const MAX_RESULTS: usize = 200;
-const MAX_NAME_BYTES: usize = 200;
-const MAX_PATH_BYTES: usize = 1000;
-const MAX_LIST: usize = 256;
 
 /// One record. It has no field for a file's content, a diff or a tool's output.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -384,57 +384,6 @@ impl Kind {
             Self::Tool => Kind::Tool,
             Self::Fix => Kind::Fix,
             Self::Term => Kind::Term,
-        }
-    }
-}
-
-impl Memory {
-    pub fn check(&self) -> Result<(), Failure> {
-        check_name("id", &self.id)?;
-        for (field, name) in [("session", &self.session), ("replaces", &self.replaces)] {
-            if !name.is_empty() {
-                check_name(field, name)?;
-            }
-        }
-        self.from.iter().try_for_each(|id| check_name("from", id))?;
-        let none = Vec::new();
-        let (labels, narrower) =
-            self.concept.as_ref().map_or((&none, &none), |it| (&it.labels, &it.narrower));
-        let lists = [&self.tags, &self.from, labels, narrower];
-        let anchors = self.anchors.iter().flat_map(|it| [&it.path, &it.symbol]);
-        let mut short = lists.into_iter().flatten().chain(anchors).chain([&self.author]);
-        if self.text.trim().is_empty() {
-            Err(Failure::invalid("`text` is empty"))
-        } else if self.concept.is_some() != (self.kind == Kind::Term) {
-            Err(Failure::invalid("a `term` has a `concept`, and no other kind has"))
-        } else if self.text.len() > MAX_TEXT_BYTES {
-            Err(Failure::TooLarge("`text` is longer than 1 MiB; split it".into()))
-        } else if lists.iter().any(|it| it.len() > MAX_LIST) || self.anchors.len() > MAX_LIST {
-            Err(Failure::TooLarge(format!("a list in a memory holds up to {MAX_LIST} items")))
-        } else if short.any(|it| it.len() > MAX_PATH_BYTES) {
-            Err(Failure::TooLarge(format!("a tag, name or path has up to {MAX_PATH_BYTES} bytes")))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-pub fn check_name(field: &str, name: &str) -> Result<(), Failure> {
-    match (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control) {
-        true => Ok(()),
-        false => Err(Failure::Invalid(format!(
-            "`{field}` must have 1 to {MAX_NAME_BYTES} bytes, and no control character"
-        ))),
-    }
-}
-
-/// A dataset's name is safe in a URL and as a folder's name.
-pub fn check_dataset(name: &str) -> Result<(), Failure> {
-    let is_allowed = |it: u8| it.is_ascii_lowercase() || it.is_ascii_digit() || b"-_".contains(&it);
-    match (1..=64).contains(&name.len()) && name.bytes().all(is_allowed) {
-        true => Ok(()),
-        false => {
-            Err(Failure::invalid("a dataset's name has 1 to 64 small letters, digits, `-` or `_`"))
         }
     }
 }

@@ -1,0 +1,8 @@
+-- Lists are in the order of time, in which an import does not arrive. Milliseconds since 1970.
+ALTER TABLE foreword.memories ADD time bigint NOT NULL DEFAULT 0;
+UPDATE foreword.memories SET time = coalesce(
+    1000 * extract(epoch FROM substring(entry FROM '"time":"([1-9][^"]+)"')::timestamptz), 0
+);
+DROP INDEX foreword.memories_shelf_place_idx;
+CREATE INDEX ON foreword.memories (shelf, time, place);
+CREATE INDEX ON foreword.memories (shelf, time, place) WHERE pinned;
