@@ -20,6 +20,7 @@ jobs:
       - name: The tag names this version
         if: github.ref_type == 'tag'
         run: grep -x "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - run: scripts/test
       - run: .ci/check-installs
 
   build:
