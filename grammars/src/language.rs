@@ -118,8 +118,8 @@ const SHARED_CONFIGS: [&str; 5] =
 
 /// Whether a module locator needs this file's text.
 pub fn is_manifest(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml" | "setup.cfg")
+    let name = crate::paths::file_name(path);
+    matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml")
         || described::is_manifest(name)
         || name.ends_with(".json")
             && (name.starts_with("jsconfig")

@@ -29,13 +29,13 @@ mod typescript;
 
 pub use language::{FAMILIES, Language, is_manifest};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
-pub use strings::Strings;
+pub use strings::{Strings, split_login};
 
 use foreword_graph::FileFlags;
 use foreword_graph::facts::{Builder, FileFacts, Summary};
 
 /// Raised whenever the same files would give different facts or edges.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// The stack that a thread needs to extract and resolve the most deeply nested code allowed.
 pub const STACK_BYTES: usize = 32 << 20;

@@ -330,17 +330,18 @@ impl<'s> Lower<'s> {
 
     /// Tells the closures and object literals in `value` which type is expected of them.
     pub fn expect(&mut self, value: ExprId, expected: Expr) {
-        match self.expr(value) {
-            Expr::Def(def) if self.def(def).context == UNKNOWN => {
-                self.def_mut(def).context = self.add(expected);
-            }
-            Expr::Keyword { value, .. } => self.expect(value, expected),
-            Expr::Either(branches) => {
-                for branch in self.items(branches).to_vec() {
-                    self.expect(branch, expected);
+        let (mut next, mut waiting) = (Some(value), Vec::new());
+        // Branches may share their parts, and so be far more than the code is long.
+        for _ in 0..4 * MAX_ENTRIES {
+            let Some(value) = next.take().or_else(|| waiting.pop()) else { return };
+            match self.expr(value) {
+                Expr::Def(def) if self.def(def).context == UNKNOWN => {
+                    self.def_mut(def).context = self.add(expected);
                 }
+                Expr::Keyword { value, .. } => next = Some(value),
+                Expr::Either(branches) => waiting.extend(self.items(branches).iter().rev()),
+                _ => {}
             }
-            _ => {}
         }
     }
 
@@ -374,7 +375,9 @@ impl<'s> Lower<'s> {
     }
 
     fn joined(&mut self, parts: &[ExprId], wrap: fn(Exprs) -> Expr) -> ExprId {
-        let known: Vec<_> = parts.iter().filter_map(|part| part.get()).take(MAX_ENTRIES).collect();
+        let mut known: Vec<_> =
+            parts.iter().filter_map(|part| part.get()).take(MAX_ENTRIES).collect();
+        known.dedup();
         match known[..] {
             [] => UNKNOWN,
             [only] => only,

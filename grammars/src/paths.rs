@@ -53,7 +53,9 @@ pub fn flags(path: &str, language: Language) -> FileFlags {
         within(&["vendor", "vendored", "_vendor", "third_party", "node_modules"]),
     );
     let is_generated =
-        ["_pb2.", "_pb2_grpc.", ".generated.", ".gen."].iter().any(|mark| name.contains(mark));
+        ["_pb2.", "_pb2_grpc.", ".pb.", ".generated.", ".gen.", ".min.", "bundle.js"]
+            .iter()
+            .any(|mark| name.contains(mark));
     flags.set(FileFlags::GENERATED, is_generated || within(&["generated", "__generated__"]));
     flags
 }

@@ -43,6 +43,10 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
     if is_method(content) {
         return Some(Cow::Borrowed(content));
     }
+    // What follows in a URL is its query.
+    if content.starts_with('?') && !in_route {
+        return Some(Cow::Borrowed("?"));
+    }
     if content.len() > MAX_BYTES || !(in_route || content.is_empty() || content.contains('/')) {
         return None;
     }
@@ -74,8 +78,17 @@ fn without_query(text: &str) -> &str {
 pub fn without_credentials(text: &str) -> Cow<'_, str> {
     let Some((scheme, rest)) = text.split_once("://") else { return Cow::Borrowed(text) };
     let rest = without_query(rest);
-    let authority = &rest[..rest.find('/').unwrap_or(rest.len())];
-    Cow::Owned(format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..]))
+    Cow::Owned(format!("{scheme}://{}", split_login(rest).1))
+}
+
+/// The login and the rest of a URL without its scheme.
+pub fn split_login(url: &str) -> (&str, &str) {
+    let authority = url.split('/').next().unwrap_or_default();
+    let has_odd_port = (authority.rsplit_once(':'))
+        .is_some_and(|(_, port)| port.parse::<u16>().is_err() && !port.ends_with(']'));
+    // A password with a slash in it is malformed, but still a secret.
+    let end = authority.rfind('@').or(url.rfind('@').filter(|_| has_odd_port));
+    end.map_or(("", url), |at| (&url[..at], &url[at + 1..]))
 }
 
 /// Words change between digits, capitals and small letters seldom, and random keys often.
@@ -144,12 +157,15 @@ mod tests {
     fn credentials_and_queries_are_dropped() {
         let kept = keep("https://ann:pw@example.com/a?token=abc", false);
         assert_eq!(kept.as_deref(), Some("https://example.com/a?"));
+        assert_eq!(
+            keep("https://ann:p/w@example.com/a", true).as_deref(),
+            Some("https://example.com/a")
+        );
         assert_eq!(keep("/a#token", false).as_deref(), Some("/a"));
         assert_eq!(keep("/a?$key:token", false).as_deref(), Some("/a?"));
         for secret in [
             "postgres://ann:pw@db/shop",
             "https://example.com/key/dQw4-w9WgX_cQabcDE",
-            "https://ann:p/w@example.com/a",
             "wJalrXUtnFEMI/K7MDENG/bPxRfiCYzQ8aB3kLm9",
             "https://hooks.example.com/services/T0001/B0002/x9Yq2LmZ8pR4sT6vW1aB3cD5",
             "/bot/3f2a9c1e-7b4d-4e8a-9c3f-1a2b3c4d5e6f",

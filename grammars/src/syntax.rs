@@ -27,8 +27,8 @@ pub enum Field {
     None,
     Alias, Alternative, Argument, Arguments, Attribute, Body, Bounds, Condition, Consequence,
     Constraint, Constructor, Declaration, DefaultType, Definition, Field, Function, Guard, Index,
-    Key, Left, List, Macro, Module, ModuleName, Name, Object, Parameter, Parameters, Path, Pattern,
-    Property, ReturnType, Right, Source, Subject, Subscript, Superclasses, Trait, Type,
+    Key, Left, List, Macro, ModuleName, Name, Object, Parameter, Parameters, Path, Pattern,
+    Property, ReturnType, Right, Source, Subject, Superclasses, Trait, Type,
     TypeArguments, TypeParameters, Value,
 }
 

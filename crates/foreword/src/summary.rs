@@ -6,7 +6,7 @@ use foreword_index::{Index, Note, Source};
 use std::fmt;
 use std::time::Duration;
 
-pub use foreword_graph::counted;
+pub use foreword_graph::{counted, printable};
 
 #[derive(serde::Serialize)]
 pub struct Counts {
@@ -60,13 +60,6 @@ impl Problems {
 
 pub fn size(bytes: u64) -> String {
     indicatif::HumanBytes(bytes).to_string()
-}
-
-/// Text from a repository, with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
-    text.chars().map(escape).collect()
 }
 
 pub fn memories(count: usize) -> String {

@@ -93,10 +93,8 @@ impl Kind {
     CheckedBitPattern,
     FromRepr,
     IntoStaticStr,
-    Serialize,
 )]
 #[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
 #[repr(u8)]
 pub enum Visibility {
     #[default]
@@ -162,6 +160,8 @@ bitflags! {
         /// Declares a child module, as Rust's `mod name;` does.
         const CHILD = 1 << 2;
         const TEST = 1 << 3;
+        /// The build may leave it out, as it may an `#include` under an `#if`.
+        const CONDITIONAL = 1 << 4;
     }
 }
 
@@ -179,7 +179,6 @@ bitflags! {
     CheckedBitPattern,
     FromRepr,
     IntoStaticStr,
-    EnumString,
     Serialize,
 )]
 #[strum(serialize_all = "snake_case")]
@@ -202,6 +201,12 @@ pub enum EdgeKind {
     Candidate,
 }
 
+impl EdgeKind {
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Calls | Self::Instantiates)
+    }
+}
+
 /// Where an import leads.
 #[derive(
     Clone,
@@ -217,10 +222,8 @@ pub enum EdgeKind {
     CheckedBitPattern,
     FromRepr,
     IntoStaticStr,
-    Serialize,
 )]
 #[strum(serialize_all = "snake_case")]
-#[serde(rename_all = "snake_case")]
 #[repr(u32)]
 pub enum Origin {
     Internal,

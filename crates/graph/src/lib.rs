@@ -18,6 +18,7 @@ pub mod sections;
 mod sensitive;
 pub mod snapshot;
 pub mod survey;
+mod symbols;
 mod text;
 mod uses;
 

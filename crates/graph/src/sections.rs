@@ -68,6 +68,11 @@ impl<'a> Sections<'a> {
         checked::try_cast_slice(self.take_bytes()?).ok()
     }
 
+    /// For a type that any bytes are fit for. Even a debug build then looks at no entry.
+    pub fn take_plain<T: bytemuck::Pod>(&mut self) -> Option<&'a [T]> {
+        bytemuck::try_cast_slice(self.take_bytes()?).ok()
+    }
+
     pub fn take_bytes(&mut self) -> Option<&'a [u8]> {
         self.bytes.get(self.table.next()?.range())
     }

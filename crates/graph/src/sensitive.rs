@@ -1,4 +1,4 @@
-//! The paths that foreword says nothing about, because they tend to hold secrets.
+//! The paths that tend to hold secrets. The hook says nothing of them, and records nothing.
 
 use std::path::Path;
 

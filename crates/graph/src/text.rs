@@ -1,7 +1,5 @@
-//! Makes a repository's names and paths safe to print, and names symbols for people.
+//! Makes a repository's names and paths safe to print.
 
-use crate::Kind;
-use crate::snapshot::Symbol;
 use std::borrow::Cow;
 
 /// Whether a character could start a line, drive a terminal, or hide or reorder text.
@@ -71,27 +69,6 @@ pub(crate) fn module_path(path: &str) -> &str {
         }
         _ => &path[..folder.len() + stem.len()],
     }
-}
-
-/// The symbols around this one, innermost first, starting with itself and without the file's.
-pub(crate) fn lineage(symbol: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
-    std::iter::successors(Some(symbol), |symbol| symbol.parent())
-        .take_while(|symbol| symbol.kind() != Kind::File)
-}
-
-/// Whether it is called by its class's name, and so never in place of a method that it overrides.
-pub(crate) fn is_constructor(symbol: Symbol) -> bool {
-    matches!(symbol.name(), "__init__" | "constructor")
-}
-
-/// `Cart.total`: the qualified name without what tells namesakes apart.
-pub(crate) fn dotted(symbol: Symbol<'_>) -> Cow<'_, str> {
-    if !symbol.qualified_name().contains('<') {
-        return symbol.qualified_name().into();
-    }
-    let mut names: Vec<_> = lineage(symbol).map(Symbol::name).collect();
-    names.reverse();
-    names.join(".").into()
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Which files and packages a file depends on by name.
 
 use crate::snapshot::{File, Import, Symbol};
-use crate::text::lineage;
+use crate::symbols::lineage;
+use crate::text::folder_of;
 use crate::{EdgeKind, FileFlags, ImportFlags, Kind, Origin};
 use rustc_hash::FxHashSet;
 
@@ -43,6 +44,12 @@ pub(crate) fn needs_no_import(file: File) -> bool {
     file.language() != "python" && !file.is_script()
 }
 
+/// Whether two files lie in one folder, and their language makes no difference between such files.
+pub(crate) fn share_a_package(one: File, other: File) -> bool {
+    matches!(one.family(), "go" | "java" | "csharp" | "swift")
+        && folder_of(one.path()) == folder_of(other.path())
+}
+
 /// The file's imports, and where the language allows, the items that it names without one.
 pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
     let is_test = file.flags().contains(FileFlags::TEST);
@@ -60,7 +67,8 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
             });
         }
     }
-    if needs_no_import(file) {
+    // In C it is the header that is named, and the linker that picks the body.
+    if needs_no_import(file) && file.family() != "c" {
         let edges = || file.symbols().flat_map(Symbol::outgoing);
         let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
         let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();
@@ -73,8 +81,15 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
                 && !imported.contains(&edge.target.id)
                 && seen.insert((target.id, is_test))
             {
-                let (line, target) = (edge.line, Some(target));
-                uses.push(FileUse { file, line, target, package: "", is_test, is_eager: true });
+                let (is_eager, target) = (!share_a_package(file, target), Some(target));
+                uses.push(FileUse {
+                    file,
+                    line: edge.line,
+                    target,
+                    package: "",
+                    is_test,
+                    is_eager,
+                });
             }
         }
     }

@@ -37,7 +37,11 @@ pub enum Finding {
     Call,
     /// A name that is a call unless it is a variable or another pattern accounts for it.
     Bare,
+    /// A name that is read, unless it is a local variable or another pattern accounts for it.
+    Use,
     Ignore,
+    /// Code in which nothing is called.
+    Inert,
 }
 
 /// The details of a finding.
@@ -49,10 +53,13 @@ pub enum Part {
     Parameters,
     Body,
     Static,
+    Private,
     Of,
     Value,
     Base,
     Arguments,
+    /// An argument outside the list.
+    Extra,
     Alias,
 }
 
@@ -82,6 +89,10 @@ impl<'t> Found<'t> {
         self.parts.iter().find(|(known, _)| *known == part).map(|&(_, node)| node)
     }
 
+    pub fn count(&self, part: Part) -> usize {
+        self.parts.iter().filter(|(known, _)| *known == part).count()
+    }
+
     pub fn name(&self) -> Node<'t> {
         self.part(Part::Name).unwrap_or(self.node)
     }
@@ -89,7 +100,7 @@ impl<'t> Found<'t> {
     /// A call counts from its name, so that the calls in its receiver come first.
     pub fn position(&self) -> usize {
         match self.finding {
-            Finding::Call | Finding::New => self.name().start_byte(),
+            Finding::Call | Finding::New | Finding::Use => self.name().start_byte(),
             _ => self.node.start_byte(),
         }
     }

@@ -12,6 +12,8 @@ struct Open {
     start: usize,
     depth: i32,
     is_dropped: bool,
+    /// The outer branch blanks all of it, once.
+    is_within_dropped: bool,
     drops_the_rest: bool,
 }
 
@@ -37,10 +39,13 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
             "if" | "ifdef" | "ifndef" => {
                 let is_dropped =
                     directive.split_whitespace().nth(1) == Some("0") && !directive.contains('|');
+                let is_within_dropped =
+                    open.last().is_some_and(|it| it.is_dropped || it.is_within_dropped);
                 open.push(Open {
                     start: end,
                     depth: code.depth,
                     is_dropped,
+                    is_within_dropped,
                     drops_the_rest: false,
                 });
                 code.last = b';';
@@ -48,7 +53,9 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
             "else" | "elif" | "elseif" | "elifdef" | "elifndef" | "endif" if !open.is_empty() => {
                 let mut branch = open.pop().expect("it is not empty");
                 if branch.is_dropped {
-                    blank(&mut input, branch.start..start);
+                    if !branch.is_within_dropped {
+                        blank(&mut input, branch.start..start);
+                    }
                     code.depth = branch.depth;
                 } else {
                     branch.drops_the_rest =
@@ -71,6 +78,27 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         start = end;
     }
     input
+}
+
+/// Where each line starts that has an `#include` under a condition. A header's guard is none.
+#[cfg(feature = "c")]
+pub fn includes(text: &str) -> Vec<usize> {
+    let (mut found, mut depth, mut guard, mut start) = (Vec::new(), 0usize, None, 0);
+    for line in text.split_inclusive('\n') {
+        let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+        if directive.starts_with("if") {
+            let is_negated = directive.starts_with("ifndef") || directive.contains("!defined");
+            guard.get_or_insert(usize::from(is_negated));
+            depth += 1;
+        } else if directive.starts_with("endif") {
+            depth = depth.saturating_sub(1);
+            guard = guard.map(|guard| guard.min(depth));
+        } else if directive.starts_with("include") && depth > guard.unwrap_or(0) {
+            found.push(start);
+        }
+        start += line.len();
+    }
+    found
 }
 
 pub fn blank(input: &mut Cow<[u8]>, place: Range<usize>) {

@@ -1,17 +1,18 @@
 //! Definitions, with their owners, modifiers and parameters.
 
+use super::Description;
 use super::captures::{Found, Part};
 use super::extract::{Extractor, Frame, Opened};
 use super::spelling::{self, Spelling};
-use crate::lower::Lower;
+use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{Def, DefId, Param, ParamFlags, Role, TextId};
 use foreword_graph::{DefFlags, Kind, Visibility};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 use tree_sitter::Node;
 
 /// Annotations that make a function a test, in any of the usual frameworks.
-const TEST_MARKS: [&str; 6] =
-    ["@Test", "@ParameterizedTest", "[Fact", "[Theory", "[Test", "#[Test"];
+const TEST_MARKS: &str = "Fact ParameterizedTest RepeatedTest Test TestCase TestCaseSource TestFactory TestMethod Theory";
 
 /// The parameters of a function that is still open.
 pub struct Signature {
@@ -20,15 +21,17 @@ pub struct Signature {
     pub place: Range<usize>,
     /// The text between the commas, if the query captured the list.
     slots: Vec<Range<usize>>,
+    /// The place of each type in that list, where the grammar names it.
+    types: Vec<Range<usize>>,
     pub names: Vec<(usize, TextId)>,
 }
 
 impl Signature {
     /// Gives every slot a parameter, named or not, since their number tells overloads apart.
-    pub fn finish(self, out: &mut Lower) {
+    pub fn finish(self, out: &mut Lower, language: &Description) {
         let named = |&(_, name): &(usize, TextId)| Param { name, ..Param::default() };
         let mut params = Vec::new();
-        let mut names = self.names.iter().peekable();
+        let (mut names, mut types) = (self.names.iter().peekable(), self.types.iter().peekable());
         for slot in &self.slots {
             let (text, first) = (out.source.get(slot.clone()).unwrap_or_default(), params.len());
             let is_rest = ["...", "vararg ", "params "].iter().any(|mark| text.contains(mark));
@@ -36,9 +39,13 @@ impl Signature {
             if params.len() == first && text != "void" {
                 params.push(named(&(0, out.intern(if is_rest { "..." } else { "_" }))));
             }
+            let ty =
+                types.next_if(|it| it.start < slot.end).and_then(|it| out.source.get(it.clone()));
+            let ty = ty.map_or(UNKNOWN, |ty| out.builtin(&spelling::plain_type(ty)));
             for param in &mut params[first..] {
+                param.ty = ty;
                 param.flags.set(ParamFlags::REST, is_rest);
-                param.flags.set(ParamFlags::OPTIONAL, text.contains('='));
+                param.flags.set(ParamFlags::OPTIONAL, text.contains(language.default_mark));
             }
         }
         params.extend(names.map(named));
@@ -60,6 +67,12 @@ pub fn entries(list: Node) -> Vec<Range<usize>> {
         }
     }
     entries
+}
+
+fn types_in(list: Node) -> Vec<Range<usize>> {
+    let mut cursor = list.walk();
+    let types = list.named_children(&mut cursor).filter_map(|it| it.child_by_field_name("type"));
+    types.map(|it| it.byte_range()).collect()
 }
 
 impl<'s> Extractor<'s> {
@@ -93,6 +106,9 @@ impl<'s> Extractor<'s> {
         if name.is_empty() {
             return;
         }
+        if !self.out.in_function() {
+            self.used = FxHashSet::default();
+        }
         if let Some(owner) = found.part(Part::Owner) {
             let text = self.text(owner);
             path = spelling::read(text)
@@ -121,10 +137,13 @@ impl<'s> Extractor<'s> {
         }
         let id = self.out.define(def);
         let list = found.part(Part::Parameters);
+        let compares_types =
+            is_member && (self.language.has_overloads || self.language.is_structural);
         let signature = (kind.is_function() || kind == Kind::Macro).then(|| Signature {
             function: id,
             place: list.map_or(name_node.end_byte()..head_end, |list| list.byte_range()),
             slots: list.map_or(Vec::new(), entries),
+            types: list.filter(|_| compares_types).map_or(Vec::new(), types_in),
             names: Vec::new(),
         });
         // What a `typedef` declares on the way belongs to the scope around it.
@@ -171,7 +190,6 @@ impl<'s> Extractor<'s> {
 
     fn apply_modifiers(&self, def: &mut Def, found: &Found, name: &str, is_member: bool) {
         let head = self.out.source.get(found.node.start_byte()..found.name().start_byte());
-        // What stands before the last closing bracket or brace is an annotation's or a type's.
         let head = head.unwrap_or_default();
         let words = || head.split(|it: char| it.is_whitespace() || it == ']');
         let has = |wanted: &[&str]| words().any(|word| wanted.contains(&word));
@@ -182,6 +200,7 @@ impl<'s> Extractor<'s> {
         } else if has(&["protected", "internal"]) {
             Visibility::Restricted
         } else if has(&["private", "fileprivate", "local"])
+            || found.part(Part::Private).is_some()
             || is_static && !is_member && self.language.static_is_private
             || self.out.in_function()
         {
@@ -194,7 +213,11 @@ impl<'s> Extractor<'s> {
         let in_statics = matches!(self.frames.last(), Some(Frame { opened: Opened::Statics, .. }));
         let is_static = is_static && is_member || in_statics || found.part(Part::Static).is_some();
         def.flags.set(DefFlags::STATIC, is_static);
-        if def.kind.is_function() && TEST_MARKS.iter().any(|mark| head.contains(mark)) {
+        let is_test_mark = |after: &str| {
+            let name = after.split(|it: char| !it.is_alphanumeric()).next().unwrap_or_default();
+            TEST_MARKS.split(' ').any(|mark| mark == name)
+        };
+        if def.kind.is_function() && head.split(['@', '[']).skip(1).any(is_test_mark) {
             def.flags |= DefFlags::TEST | DefFlags::TEST_CASE;
         }
     }

@@ -19,6 +19,13 @@ pub struct Extractor<'s> {
     pub calls: FxHashMap<Range<usize>, ExprId>,
     /// Each binding whose value may turn out to be a call, with the value's place.
     pub values: Vec<(usize, Range<usize>)>,
+    /// The variables whose value is still being read, each with where that ends. The last ends first.
+    pub unborn: Vec<(usize, usize)>,
+    /// The names that need no further use in the latest top-level definition: its variables, and
+    /// those that it has used.
+    pub used: FxHashSet<&'s str>,
+    /// Where the imports start that the build may leave out.
+    pub conditional: Vec<usize>,
     /// The block that holds the latest run of methods defined outside their type, the newest
     /// definition that is known to lie in it, and the type.
     pub last_block: Option<(DefId, usize, Vec<&'s str>)>,
@@ -47,14 +54,25 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
         frames: Vec::new(),
         calls: FxHashMap::default(),
         values: Vec::new(),
+        unborn: Vec::new(),
+        used: FxHashSet::default(),
+        conditional: (language.conditional_imports)(text),
         last_block: None,
     };
-    let has_bare = found.iter().any(|it| it.finding == Finding::Bare);
-    let others = found.iter().filter(|it| has_bare && it.finding != Finding::Bare);
-    let claimed: FxHashSet<_> = others.map(|it| it.name().byte_range()).collect();
+    let yields = |it: &Found| matches!(it.finding, Finding::Bare | Finding::Use);
+    let others = found.iter().filter(|it| !yields(it)).map(|it| it.name().byte_range());
+    let claimed = if found.iter().any(yields) { others.collect() } else { FxHashSet::default() };
+    let mut inert = found.iter().filter(|it| it.finding == Finding::Inert).peekable();
+    let mut inert_until = 0;
     for found in &found {
-        extractor.close_up_to(found.position());
-        if found.finding != Finding::Bare || !claimed.contains(&found.node.byte_range()) {
+        let position = found.position();
+        extractor.close_up_to(position);
+        while let Some(it) = inert.next_if(|it| it.position() <= position) {
+            inert_until = inert_until.max(it.node.end_byte());
+        }
+        let is_reference = yields(found) || matches!(found.finding, Finding::Call | Finding::New);
+        let is_claimed = yields(found) && claimed.contains(&found.name().byte_range());
+        if !is_claimed && !(is_reference && position < inert_until) {
             extractor.take(found);
         }
     }
@@ -79,7 +97,8 @@ impl<'s> Extractor<'s> {
                 let opened = Opened::Block(self.out.open_block());
                 self.frames.push(Frame { end, opened });
             }
-            Finding::Ignore => {}
+            Finding::Ignore | Finding::Inert => {}
+            Finding::Use => self.value_use(found),
             Finding::Inherits => self.inherit(found.node),
             Finding::Generic | Finding::Field | Finding::Parameter | Finding::Local => {
                 self.variable(found)
@@ -96,11 +115,14 @@ impl<'s> Extractor<'s> {
     }
 
     fn close_up_to(&mut self, position: usize) {
+        while let Some((_, binding)) = self.unborn.pop_if(|(end, _)| *end <= position) {
+            self.out.bindings_mut()[binding].from = self.out.tick();
+        }
         while let Some(frame) = self.frames.pop_if(|frame| frame.end <= position) {
             match frame.opened {
                 Opened::Definition(outside, signature) => {
                     if let Some(signature) = signature {
-                        signature.finish(&mut self.out);
+                        signature.finish(&mut self.out, self.language);
                     }
                     self.out.leave(outside);
                 }

@@ -83,13 +83,17 @@ pub struct Description {
     pub(crate) repair: fn(&str) -> Cow<[u8]>,
     /// Another description that suits a file's text better.
     pub(crate) instead: fn(&str) -> Option<&'static Description>,
+    /// Where the lines start whose import the build may leave out, in order.
+    pub(crate) conditional_imports: fn(&str) -> Vec<usize>,
     pub(crate) is_test_file: fn(&str) -> bool,
+    /// What stands between a parameter and its default value.
+    pub(crate) default_mark: &'static str,
     /// The visibility of a name with no modifier, at the top of a file or in a type.
     pub(crate) visibility: fn(name: &str, is_member: bool) -> Visibility,
     /// Whether `static` outside a type keeps a name to its file.
     pub(crate) static_is_private: bool,
     /// How code names its own object or class, and the bases of that class.
-    pub(crate) this: &'static [&'static str],
+    pub this: &'static [&'static str],
     pub(crate) bases: &'static [&'static str],
 
     /// Languages of one realm see each other's declarations. By default each has its own.
@@ -120,6 +124,15 @@ pub struct Description {
     pub separates_statics: bool,
     /// Every assignment binds a variable anew, so only one that is bound once has a known type.
     pub rebinds: bool,
+    /// A method hides only that of a base whose parameters have the same types.
+    pub has_overloads: bool,
+    /// A type implements each interface whose methods it has, and overrides nothing else.
+    pub is_structural: bool,
+    /// Definitions with one name and number of parameters are clauses of one function.
+    pub has_clauses: bool,
+    /// A module is its own `this`, and sees no function around it, and no module that is only
+    /// named after it.
+    pub isolates_modules: bool,
     /// The method that runs on instantiation, unless it is named after its class.
     pub constructor: Option<&'static str>,
     /// A class with this method passes calls on, so that a call on it may mean another's.
@@ -146,6 +159,8 @@ impl Description {
         query: "",
         repair: |text| text.as_bytes().into(),
         instead: |_| None,
+        conditional_imports: |_| Vec::new(),
+        default_mark: "=",
         is_test_file: |name| {
             let stem = name.split('.').next().unwrap_or_default();
             ["Test", "Tests", "_test", "_unittest", "_spec"].iter().any(|it| stem.ends_with(it))
@@ -168,6 +183,10 @@ impl Description {
         reopens_types: false,
         separates_statics: false,
         rebinds: false,
+        has_overloads: false,
+        is_structural: false,
+        has_clauses: false,
+        isolates_modules: false,
         constructor: None,
         forwarder: None,
     };

@@ -14,7 +14,10 @@ impl<'s> Extractor<'s> {
         let (node, finding) = (found.node, found.finding);
         let text = self.text(node);
         let text = if node.child_count() == 0 { text } else { spelling::declared_name(text) };
-        let name = self.out.intern(text);
+        let (name, around) = (self.out.intern(text), *self.out.def(self.out.scope));
+        if around.kind == Kind::Variable && around.name == name {
+            return;
+        }
         if let Some(Frame { opened: Opened::Definition(_, Some(signature)), .. }) =
             self.frames.last_mut()
             && finding == Finding::Parameter
@@ -41,7 +44,30 @@ impl<'s> Extractor<'s> {
             _ => self.out.bind_member(scope, text, Space::VALUE),
         };
         (binding.ty, binding.value) = (ty, value);
+        if is_local && matches!(finding, Finding::Parameter | Finding::Local) {
+            self.used.insert(text);
+        }
+        // In `client := client.New()`, the second name is still the outer one.
+        if let Some(value) = found.part(Part::Value).filter(|_| is_local && !self.language.rebinds)
+        {
+            self.unborn.push((value.end_byte(), index));
+        }
         self.values.extend(found.part(Part::Value).map(|value| (index, value.byte_range())));
+    }
+
+    /// A function or a variable that is named, and not called.
+    pub fn value_use(&mut self, found: &Found) {
+        let (name, whole) = (found.name(), self.text(found.node));
+        let expr = match found.part(Part::Base) {
+            _ if whole.len() > spelling::MAX_BYTES || !self.used.insert(whole) => return,
+            Some(base) => {
+                let base = self.operand(base);
+                self.members(base, &[self.text(name)])
+            }
+            None => self.operand(name),
+        };
+        let line = self.out.line_at(name.start_byte());
+        self.out.refer(expr, Role::Reads, line);
     }
 
     pub fn call(&mut self, found: &Found) {
@@ -61,7 +87,7 @@ impl<'s> Extractor<'s> {
             self.out.source.get(place.clone()).is_some_and(|it| it.ends_with("..."))
         };
         let args = match list.filter(|list| !list.iter().any(is_spread)) {
-            Some(list) => vec![UNKNOWN; list.len()],
+            Some(list) => vec![UNKNOWN; list.len() + found.count(Part::Extra)],
             None => vec![self.out.add(Expr::Spread(UNKNOWN))],
         };
         let line = Some(self.out.line_at(name.start_byte()));
@@ -93,7 +119,10 @@ impl<'s> Extractor<'s> {
         if matches!(finding, Finding::ImportFile | Finding::ImportLibrary) {
             let first = text.split('/').next().unwrap_or_default();
             let package = if finding == Finding::ImportLibrary { first } else { "" };
-            let (_, file) = self.out.import_module(text, package, line, ImportFlags::empty());
+            let mut flags = ImportFlags::empty();
+            let start = found.node.start_byte() - found.node.start_position().column;
+            flags.set(ImportFlags::CONDITIONAL, self.conditional.binary_search(&start).is_ok());
+            let (_, file) = self.out.import_module(text, package, line, flags);
             return alias.into_iter().for_each(|name| self.bind_alias(name, file));
         }
         let prefix = found.part(Part::Base).and_then(|base| spelling::read(self.text(base)));
@@ -107,8 +136,9 @@ impl<'s> Extractor<'s> {
             (names, text.to_owned(), package)
         } else {
             let Some(own) = spelling::read(text) else { return };
-            let mark = ["\\", "::"].into_iter().find(|it| text.contains(it));
-            let mark = if prefix.is_some() { "\\" } else { mark.unwrap_or(".") };
+            let start = found.part(Part::Base).unwrap_or(found.node).start_byte();
+            let whole = self.out.source.get(start..found.node.end_byte()).unwrap_or(text);
+            let mark = ["\\", "::"].into_iter().find(|it| whole.contains(it)).unwrap_or(".");
             let names = [prefix.map_or(Vec::new(), |it| it.names), own.names].concat();
             let (specifier, package) = (names.join(mark), names[..names.len().min(2)].join(mark));
             (names, specifier, package)

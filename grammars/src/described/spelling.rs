@@ -1,7 +1,7 @@
 //! Reads qualified names from their text, which these languages spell much alike.
 
 /// Longer text is no mere name.
-const MAX_BYTES: usize = 400;
+pub const MAX_BYTES: usize = 400;
 
 /// Words around a type or a declared name that do not change which members it has.
 const QUALIFIERS: [&str; 9] =
@@ -83,6 +83,27 @@ pub fn split_defined(text: &str) -> (Vec<&str>, &str) {
     (names, name)
 }
 
+/// A type as two files may both spell it: without spaces, qualifiers and type arguments.
+pub fn plain_type(text: &str) -> String {
+    let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
+    let mut plain = String::new();
+    while let Some(first) = rest.chars().next().filter(|it| !"\"`@/".contains(*it)) {
+        let (name, after) = take_name(rest);
+        rest = match (name, after.strip_prefix('.').filter(|it| it.starts_with(is_letter))) {
+            ("", _) => {
+                plain.extend(Some(first).filter(|it| !it.is_whitespace() && *it != '?'));
+                &rest[first.len_utf8()..]
+            }
+            (_, Some(inner)) => inner,
+            _ => {
+                plain += name;
+                skip_type_arguments(after).unwrap_or_default()
+            }
+        };
+    }
+    plain.replace("interface{}", "any")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,6 +120,7 @@ mod tests {
         }
         assert_eq!(split_defined("A<T>::operator<"), (vec!["A"], "operator<"));
         assert_eq!(split_defined("operator bool() const"), (vec![], "operator bool"));
+        assert_eq!(["[]*db.Row", "a.List<T>[]"].map(plain_type), ["[]*Row", "List[]"]);
         assert_eq!(split_defined("A::~A"), (vec!["A"], "~A"));
         assert_eq!(split_defined("(*const run)(int)"), (vec![], "run"));
     }

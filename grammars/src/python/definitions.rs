@@ -153,7 +153,6 @@ impl Extractor<'_> {
         let mut ty = declared;
         let mut returned;
         if !yields.is_empty() {
-            self.out.def_mut(id).flags |= DefFlags::GENERATOR;
             let yielded = self.out.either(&yields);
             returned = self.out.container("Iterator", &[yielded]);
         } else {

@@ -1,5 +1,6 @@
 //! Python, and its `.pyi` stubs.
 
+mod assignments;
 mod definitions;
 mod expressions;
 mod frameworks;

@@ -75,11 +75,25 @@ impl<'t> Attributes<'t> {
     }
 }
 
-/// Source text as part of a qualified name: short, on one line, and with no dot.
+/// Source text as part of a qualified name: short, on one line, and with no dot or comment.
 pub fn compact(text: &str) -> String {
     let mut short = String::new();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    for word in text.split_whitespace() {
+    let mut rest = Some(text);
+    let code = std::iter::from_fn(|| {
+        let text = rest.take()?;
+        let is_comment = |&(at, _): &(usize, &str)| text[at + 1..].starts_with(['/', '*']);
+        let Some((at, _)) = text.match_indices('/').find(is_comment) else { return Some(text) };
+        // Block comments nest, so all up to the last end goes.
+        let after = if text[at..].starts_with("//") {
+            text[at..].split_once('\n')
+        } else {
+            text[at..].rsplit_once("*/")
+        };
+        rest = after.map(|(_, after)| after);
+        Some(&text[..at])
+    });
+    for word in code.flat_map(str::split_whitespace) {
         if short.ends_with(is_word) && word.starts_with(is_word) {
             short.push(' ');
         }

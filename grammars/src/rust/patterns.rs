@@ -27,7 +27,7 @@ impl Extractor<'_> {
 
     pub(super) fn bind_local(&mut self, name: &str, value: ExprId) -> &mut Binding {
         self.locals.push((Key::of(name), self.out.bindings().len()));
-        self.out.bind_value(name, value, BindingFlags::LEXICAL)
+        self.out.bind_value(name, value, BindingFlags::LEXICAL | BindingFlags::VARIABLE)
     }
 
     /// The binding of a variable, if it is among the latest.

@@ -17,16 +17,16 @@ pub enum K {
     #[default]
     Other,
     AbstractType, ArrayExpression, ArrayType, AssignmentExpression, AssociatedType, AsyncBlock,
-    AttributeItem, AwaitExpression, BaseFieldInitializer, BinaryExpression, Block, BoundedType,
-    BracketedType, BreakExpression, CallExpression, CapturedPattern, ClosureExpression, ConstBlock,
-    ConstItem, ConstParameter, ContinueExpression, Crate, DynamicType, ElseClause, EmptyStatement,
+    AttributeItem, AwaitExpression, BinaryExpression, Block, BoundedType,
+    BracketedType, BreakExpression, CallExpression, ClosureExpression, ConstBlock,
+    ConstItem, ConstParameter, Crate, DynamicType, ElseClause, EmptyStatement,
     EnumItem, EnumVariant, ExpressionStatement, ExternCrateDeclaration, FieldDeclaration,
     FieldExpression, FieldIdentifier, FieldInitializer, FieldPattern, ForExpression, ForeignModItem,
     FunctionItem, FunctionModifiers, FunctionSignatureItem, FunctionType, GenericFunction,
     GenericType, GenericTypeWithTurbofish, HigherRankedTraitBound, Identifier, IfExpression,
     ImplItem, IndexExpression, InnerAttributeItem, Label, LetCondition, LetDeclaration, Lifetime,
-    LoopExpression, MacroDefinition, MacroInvocation, MacroRule, MatchArm, MatchExpression,
-    Metavariable, ModItem, MutableSpecifier, NeverType, OrPattern, OrderedFieldDeclarationList,
+    LoopExpression, MacroDefinition, MacroInvocation, MacroRule, MatchExpression,
+    Metavariable, ModItem, MutableSpecifier, NeverType, OrderedFieldDeclarationList,
     Parameter, ParenthesizedExpression, PointerType, PrimitiveType, QualifiedType, RangeExpression,
     RawStringLiteral, ReferenceExpression, ReferenceType, RemainingFieldPattern, ReturnExpression,
     ScopedIdentifier, ScopedTypeIdentifier, ScopedUseList, SelfParameter, ShorthandFieldInitializer,
@@ -125,8 +125,7 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
     let bytes = text.as_bytes();
     let mut input = Cow::Borrowed(bytes);
     for start in find_iter(bytes, "unsafe extern") {
-        let rest = text[start + 13..].trim_start_matches(|c: char| c != '\n' && !"{(;".contains(c));
-        if rest.starts_with('{') {
+        if bytes[start + 13..].iter().take(64).find(|it| b"\n{(;".contains(it)) == Some(&b'{') {
             input.to_mut()[start..start + 6].fill(b' ');
         }
     }

@@ -38,12 +38,14 @@ impl Extractor<'_> {
         self.out.reassign(left.text());
         match self.local(left.text()) {
             // A variable that starts with no type and no value takes those of what it is given.
+            // In JavaScript any does.
             Some(index)
                 if self.out.bindings()[index].ty == UNKNOWN
-                    && matches!(
-                        self.out.expr(self.out.bindings()[index].value),
-                        Expr::Unknown | Expr::Null | Expr::Either(_)
-                    ) =>
+                    && (!self.is_typed
+                        || matches!(
+                            self.out.expr(self.out.bindings()[index].value),
+                            Expr::Unknown | Expr::Null | Expr::Either(_)
+                        )) =>
             {
                 let known = [self.out.bindings()[index].value, value];
                 self.out.bindings_mut()[index].value = self.out.either(&known);

@@ -165,6 +165,9 @@ impl<'a> Modules<'a> {
         {
             return Module::file(file);
         }
+        if let Some(paths) = self.packages().around(from).and_then(|it| it.aliased(plain)) {
+            return found(self.first(paths));
+        }
         let name = super::modules::package_of(plain);
         if plain.starts_with('#') {
             found(

@@ -66,6 +66,23 @@ impl Package<'_> {
             .any(|kind| self.manifest[kind].get(name).is_some())
     }
 
+    /// The paths to try for a framework's own alias. Its `tsconfig.json` is generated, and ignored by git.
+    pub fn aliased(&self, specifier: &str) -> Option<Vec<String>> {
+        let (alias, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
+        let folders: &[&str] = match alias {
+            "$lib" if self.depends_on("@sveltejs/kit") => &["src/lib"],
+            "~" | "@" if self.depends_on("nuxt") => &["app", "."],
+            "~~" | "@@" if self.depends_on("nuxt") => &["."],
+            _ => return None,
+        };
+        Some(
+            folders
+                .iter()
+                .filter_map(|it| paths::join(self.folder, &format!("{it}/{rest}")))
+                .collect(),
+        )
+    }
+
     /// The paths to try for the package itself, or for `/subpath` in it.
     pub fn exported(&self, subpath: &str) -> Vec<String> {
         let exports = &self.manifest["exports"];

@@ -22,7 +22,7 @@ pub enum K {
     Arguments, Array, ArrayPattern, ArrayType, ArrowFunction, AsExpression, AssignmentExpression,
     AssignmentPattern, AugmentedAssignmentExpression, AwaitExpression, BinaryExpression,
     BreakStatement, CallExpression, CallSignature, CatchClause, Class, ClassDeclaration,
-    ClassHeritage, ClassStaticBlock, ComputedPropertyName, ConditionalType, ConstructSignature,
+    ClassHeritage, ComputedPropertyName, ConditionalType, ConstructSignature,
     ConstructorType, ContinueStatement, Decorator, EnumDeclaration, ExportClause, ExportStatement,
     ExpressionStatement, ExtendsClause, ExtendsTypeClause, ForInStatement, ForStatement,
     FunctionDeclaration, FunctionExpression, FunctionSignature, FunctionType, GeneratorFunction,

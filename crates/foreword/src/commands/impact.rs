@@ -3,6 +3,7 @@
 use super::ask::{Answer, Asking, Question, positive};
 use crate::open::Opened;
 use crate::output;
+use crate::summary::counted;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_graph::diff::Changes;
@@ -61,6 +62,12 @@ impl Impact {
         let arguments = spread.test_arguments(runner, selection, |path| crate_of(opened, path));
         let unanalysed = spread.unanalysed();
         unanalysed.iter().for_each(|file| output::warning(format_args!("not analysed: {file}")));
+        if let count @ 1.. = spread.tests_beyond(runner, selection) {
+            output::notice(format_args!(
+                "also affected: {} in other languages",
+                counted(count, "test file")
+            ));
+        }
         let assumed = if self.narrow { spread.tests_through_types() } else { Vec::new() };
         for path in &assumed {
             let path = printable(path);

@@ -51,8 +51,8 @@ struct CacheUse {
     limit_bytes: u64,
 }
 
-/// More changed files are only counted.
-const CHANGES_SHOWN: usize = 20;
+/// More changed or partly parsed files are only counted.
+const SHOWN: usize = 20;
 
 pub fn run(args: Args) -> Result<Outcome> {
     let tree = WorkTree::at(&args.path)?;
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     match args.json {
         true => output::json(&status)?,
         false => output::print(
-            &status.lines().iter().map(|it| printable(it) + "\n").collect::<String>(),
+            &status.lines().iter().map(|it| format!("{}\n", printable(it))).collect::<String>(),
         )?,
     }
     crate::update::notice(&project.home, &project.settings);
@@ -137,15 +137,16 @@ impl Status {
         let faults = if self.hook_log_bytes == 0 { "no faults" } else { "has faults" };
         lines.push(format!("Hook log    {} ({faults})", self.hook_log));
         for (title, notes, shown) in [
-            ("Changed since", &self.changes, CHANGES_SHOWN),
+            ("Changed since", &self.changes, SHOWN),
             ("Skipped", &self.problems.skipped, usize::MAX),
-            ("Partly parsed", &self.problems.partial, usize::MAX),
+            ("Partly parsed", &self.problems.partial, SHOWN),
         ] {
             lines.extend((!notes.is_empty()).then(|| format!("{title}:")));
             lines
                 .extend(notes.iter().take(shown).map(|it| format!("  {}: {}", it.path, it.reason)));
             lines.extend(
-                (notes.len() > shown).then(|| format!("  and {} more", notes.len() - shown)),
+                (notes.len() > shown)
+                    .then(|| format!("  and {} more, which --json lists", notes.len() - shown)),
             );
         }
         lines

@@ -5,8 +5,10 @@ use super::ask::{Answer, Asking, Question, positive};
 use crate::open::Opened;
 use crate::output;
 use anyhow::Result;
+use foreword_grammars::Language;
 use foreword_graph::query::RouteSearch;
 use foreword_graph::survey::Manifests;
+use std::collections::BTreeMap;
 
 /// List the HTTP routes with their handlers, or find the one that serves a request
 #[derive(clap::Args)]
@@ -33,6 +35,7 @@ pub struct Endpoints {
 
 impl Question for Endpoints {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
+        tell_uncovered(asking, "endpoints");
         let found = asking.query.endpoints(&RouteSearch {
             text: &self.words.join(" "),
             within: &asking.locate(&self.within)?,
@@ -65,6 +68,7 @@ pub struct Deps {
 impl Question for Deps {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
         let (within, manifests) = (asking.locate(&self.within)?, manifests(asking.opened)?);
+        tell_uncovered(asking, "packages");
         let deps = asking.query.deps(&manifests, &self.packages, &within, self.depth, self.limit);
         if deps.is_empty() && !self.packages.is_empty() {
             let names = self.packages.join(" or ");
@@ -96,6 +100,22 @@ impl Question for Overview {
         let overview = asking.query.overview(&name_of(asking.opened), &manifests, &within, budget);
         let answer = Answer::of(&overview)?;
         Ok(if self.mermaid { Answer { text: overview.mermaid(), ..answer } } else { answer })
+    }
+}
+
+/// An empty answer would otherwise read as a fact. A few scripts are worth no word.
+fn tell_uncovered(asking: &Asking, what: &str) {
+    let files = asking.query.snapshot.files();
+    let mut counts = BTreeMap::<_, usize>::new();
+    for file in
+        files.clone().filter(|it| matches!(Language::of(it.path()), Some(Language::Described(_))))
+    {
+        *counts.entry(file.language()).or_default() += 1;
+    }
+    counts.retain(|_, count| *count * 10 > files.len());
+    if !counts.is_empty() {
+        let names = Vec::from_iter(counts.into_keys()).join(", ");
+        output::notice(format_args!("No {what} are sought in these languages: {names}"));
     }
 }
 

@@ -167,6 +167,7 @@ fn the_action_writes_a_summary_and_marks_violations() {
     Run::of(shell.env("BASE", "")).fails(1, &[]);
     project.write(".enola/foreword.toml", "");
     Run::of(&mut shell).ok();
+    Run::of(shell.env("BASE", "main")).fails(2, &["no rules"]);
     Run::of(shell.env("CHECK", "true")).fails(2, &["no rules"]);
 }
 
@@ -237,4 +238,28 @@ fn before_the_first_commit_there_was_nothing() {
     ]);
     let mut command = project.command(&["check", "--rev", "HEAD"]);
     Run::of(command.current_dir(project.scratch.join("edge"))).fails(2, &["--unshallow"]);
+}
+
+#[test]
+fn a_forbidden_package_is_not_its_namesake_in_a_scope() {
+    let rule = "[[rules]]\nname = 'a'\nkind = 'no-import'\nfrom = '*.ts'\npackages = ['react']\n";
+    let code = "import '@testing-library/react';\nimport 'react';\n";
+    let project = Project::new(&[(".enola/foreword.toml", rule), ("a.ts", code)]);
+    assert_eq!(violations(&project, &[]), "a.ts:2 [a] imports react\n1 violation of 1 rule\n");
+}
+
+#[test]
+fn a_removed_namesake_does_not_hide_a_lost_export() {
+    let rules =
+        format!("{PUBLIC}[[excuses]]\nrule = 'api'\npath = 'shop/old.py'\nreason = 'old'\n");
+    let load = "def load(): pass\n";
+    let project = Project::new(&[
+        (".enola/foreword.toml", &rules),
+        ("shop/__init__.py", "from .new import load\n"),
+        ("shop/new.py", load),
+        ("shop/old.py", load),
+    ]);
+    project.write("shop/__init__.py", "");
+    project.write("shop/old.py", "");
+    holds(&violations(&project, &[]), &["load is no longer exported", "1 excused"]);
 }

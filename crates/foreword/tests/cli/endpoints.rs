@@ -143,3 +143,39 @@ fn a_sensitive_source_file_leaves_no_string_but_its_routes() {
         "its facts are not those of a plain file"
     );
 }
+
+#[test]
+fn questions_follow_a_request_to_its_handler() {
+    let project = service();
+    holds(&project.says("callers carts.show"), &[LOAD]);
+    holds(&project.says("callees load"), &[LOAD]);
+    let chain = ["carts.ts:1 load requests GET /carts/{id} from show", "show calls fetch"];
+    holds(&project.says("path load store.fetch"), &chain);
+}
+
+#[test]
+fn a_request_is_listed_once_whatever_its_base_and_query() {
+    let project = service();
+    let code = "const base = dev ? `http://${host}` : '';\n\
+                export const load = () => fetch(`${base}/carts/new`);\n\
+                export const first = () => fetch(`${base}/carts/${'new/'}?${query}`);\n";
+    project.write("web/carts.ts", code);
+    let listed = project.says("endpoints --clients");
+    assert_eq!(listed.matches("→ GET /carts/new\n").count(), 2, "{listed}");
+    holds(&listed, &["2 client calls"]);
+}
+
+#[test]
+fn the_nearest_global_prefix_holds() {
+    let main = |prefix| {
+        format!(
+            "import {{ NestFactory }} from '@nestjs/core';\n\
+             const app = await NestFactory.create(A);\napp.setGlobalPrefix('{prefix}');\n"
+        )
+    };
+    let controller = "import { Controller, Get } from '@nestjs/common';\n\
+                      @Controller('c')\nexport class C { @Get('x') x() {} }\n";
+    let (outer, inner) = (main("outer"), main("inner"));
+    let files = [("main.ts", &*outer), ("z/main.ts", &inner), ("z/c.ts", controller)];
+    holds(&Project::new(&files).says("endpoints"), &["GET /inner/c/x"]);
+}

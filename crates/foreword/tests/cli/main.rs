@@ -2,6 +2,7 @@
 
 mod agent;
 mod ask;
+mod ask_others;
 mod ask_rust;
 mod check;
 mod deps;

@@ -1,19 +1,20 @@
 //! Holds a snapshot to a repository's own rules.
 
+mod kept;
 mod rules;
 mod verdict;
 
 pub use rules::{BadRules, Excuse, Rule};
 pub use verdict::Verdict;
 
+use crate::FileFlags;
 use crate::cycles::ImportGraph;
-use crate::diff::{Changes, outermost};
+use crate::diff::Changes;
 use crate::patterns::PathSet;
 use crate::query::route_name;
-use crate::snapshot::{File, Snapshot, Symbol};
-use crate::text::{dotted, folder_of, is_under, lineage};
+use crate::snapshot::{File, Snapshot};
+use crate::text::{folder_of, is_under};
 use crate::uses::{FileUse, file_uses};
-use crate::{EdgeKind, FileFlags, Visibility};
 use rules::{Demand, Patterns, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
@@ -95,8 +96,12 @@ impl<'a> Judge<'a> {
                     return needs("`from`, and `to` or `packages`");
                 }
                 let (from, to) = (self.files(from)?, self.files(to)?);
-                let packages: Vec<_> = packages.0.iter().map(|it| it.replace('-', "_")).collect();
-                let packages = compile(&packages)?;
+                // Unanchored, `react` would also name `@testing-library/react`.
+                let anchored = |name: &String| {
+                    let (sign, name) = name.split_at(usize::from(name.starts_with('!')));
+                    format!("{sign}/{}", name.trim_start_matches('/').replace('-', "_"))
+                };
+                let packages = compile(&Vec::from_iter(packages.0.iter().map(anchored)))?;
                 self.forbid(|used| {
                     from.contains(used.file.path())
                         && match used.target {
@@ -255,67 +260,6 @@ impl<'a> Judge<'a> {
             }
         }
     }
-
-    fn keep_endpoints(&mut self, changes: &'a Changes<'a>, scope: &PathSet) {
-        let [_, removed] = changes.endpoints();
-        for route in removed {
-            let (path, name) = (route.source().file().path(), route_name(route));
-            if scope.contains(path) {
-                self.report(path, None, &name, format!("endpoint {name} was removed"));
-            }
-        }
-    }
-
-    fn keep_public(&mut self, changes: &'a Changes<'a>, scope: &PathSet) {
-        let is_public =
-            |symbol: Symbol| lineage(symbol).all(|it| it.visibility() == Visibility::Public);
-        let removed = changes.removed.iter().map(|&old| (old, None));
-        let pairs = changes.moved.iter().chain(&changes.signatures);
-        let mut lost: Vec<_> = removed.chain(pairs.map(|&(old, new)| (old, Some(new)))).collect();
-        lost.retain(|&(old, new)| {
-            is_public(old)
-                && (self.rule.tests || !old.is_test())
-                && scope.contains(old.file().path())
-                && !changes.is_obscured(old.file().path())
-                && !new.is_some_and(|new| is_public(new) && is_still_at(changes, old, new))
-        });
-        lost.sort_by_key(|(old, _)| old.id);
-        lost.dedup_by_key(|(old, _)| old.id);
-        for (old, new) in outermost(&lost, |(old, _)| old) {
-            let (path, name) = (old.file().path(), dotted(old));
-            let fate = match new {
-                None => "was removed".to_owned(),
-                Some(new) if !is_public(new) => "is no longer public".to_owned(),
-                Some(new) => format!("is now {} in {}", dotted(new), new.file().path()),
-            };
-            let line = new.filter(|new| new.file().path() == path).map(Symbol::name_line);
-            self.report(path, line, &name, format!("public {} {name} {fate}", old.kind().name()));
-        }
-        // A symbol that is lost itself takes its re-exports along.
-        let told: FxHashSet<_> = lost.iter().map(|(old, _)| old.name()).collect();
-        let is_judged = |file: File| {
-            scope.contains(file.path())
-                && (self.rule.tests || !file.flags().contains(FileFlags::TEST))
-        };
-        for (file, name) in changes.lost_exports(is_judged) {
-            if !told.contains(name.rsplit('.').next().unwrap_or_default()) {
-                self.report(file.path(), None, &name, format!("{name} is no longer exported"));
-            }
-        }
-    }
-}
-
-/// Whether `new` is found where `old` was: in the same file, or through an import there.
-fn is_still_at(changes: &Changes, old: Symbol, new: Symbol) -> bool {
-    let path = old.file().path();
-    let imports = lineage(new).flat_map(Symbol::incoming).filter(|it| it.kind == EdgeKind::Imports);
-    let mut importers = imports.map(|edge| edge.source.file().path());
-    // A method is found through its type, wherever its `impl` block stands.
-    let in_block = new.parent().is_some_and(|parent| parent.kind() == crate::Kind::Impl);
-    dotted(old) == dotted(new)
-        && (new.file().path() == path
-            || in_block
-            || changes.new.file_at(path).is_some() && importers.any(|it| it == path))
 }
 
 /// Keeps the uses that lie on a cycle, and gives their graph and its knots.

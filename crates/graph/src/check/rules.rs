@@ -97,7 +97,9 @@ pub enum BadRules {
     None,
     #[error("two rules are named {0:?}; rename one")]
     SameName(String),
-    #[error("in the rule {rule:?}, {pattern:?} matches no indexed file; correct or remove it")]
+    #[error(
+        "in the rule {rule:?}, {pattern:?} matches no indexed file; correct or remove it, and write a `[` of a name as `\\[`"
+    )]
     NoMatch { rule: String, pattern: String },
     #[error("the rule {rule:?} needs {wanted}")]
     Incomplete { rule: String, wanted: &'static str },

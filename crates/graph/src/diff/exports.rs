@@ -2,7 +2,7 @@
 
 use super::Changes;
 use crate::snapshot::{File, Symbol};
-use crate::text::{dotted, lineage};
+use crate::symbols::{dotted, lineage};
 use crate::{DefFlags, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;

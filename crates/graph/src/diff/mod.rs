@@ -6,12 +6,13 @@ mod report;
 
 pub use report::Report;
 
-use crate::query::identity;
 use crate::snapshot::{File, Import, Snapshot, Symbol};
-use crate::text::{dotted, lineage};
+use crate::symbols::identity;
+use crate::symbols::{dotted, lineage};
 use crate::uses::written_imports;
 use crate::{DefFlags, FileFlags, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
@@ -181,12 +182,19 @@ impl<'a> Changes<'a> {
         self.renamed.get(path).copied().unwrap_or(path)
     }
 
-    /// What an old symbol is now, if it is still in its file.
-    pub(crate) fn counterpart(&self, old: Symbol<'a>) -> Option<Symbol<'a>> {
-        let mut symbols = self.new.file_at(self.path_now(old.file().path()))?.symbols();
-        let exact = symbols.clone().find(|new| new.qualified_name() == old.qualified_name());
-        exact
-            .or_else(|| symbols.find(|&new| new.name() == old.name() && dotted(new) == dotted(old)))
+    /// Tells what an old symbol is now, if it is still in its file.
+    pub(crate) fn counterparts(&self) -> impl FnMut(Symbol<'a>) -> Option<Symbol<'a>> {
+        let mut files = FxHashMap::<_, FxHashMap<Cow<str>, Symbol>>::default();
+        move |old| {
+            let file = self.new.file_at(self.path_now(old.file().path()))?;
+            let names = files.entry(file.id).or_insert_with(|| {
+                let mut names: FxHashMap<_, _> =
+                    file.symbols().map(|it| (it.qualified_name().into(), it)).collect();
+                file.symbols().for_each(|it| _ = names.entry(dotted(it)).or_insert(it));
+                names
+            });
+            names.get(old.qualified_name()).or_else(|| names.get(&dotted(old))).copied()
+        }
     }
 
     /// The new symbols that differ. A file stands for a change outside all of its symbols.

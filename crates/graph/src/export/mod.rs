@@ -3,6 +3,7 @@
 mod record;
 
 use crate::snapshot::{Endpoint, File, Snapshot, Symbol};
+use crate::text::folder_of;
 use crate::{DefFlags, EdgeKind, FileFlags, Kind, Origin, SymbolId, Visibility};
 use rayon::prelude::*;
 use record::{Fact, Id, Prop, Relation};
@@ -51,6 +52,8 @@ struct Names<'a> {
     symbols: Vec<Option<(String, Id)>>,
     /// The first overload of each function that has some.
     overloads: FxHashMap<SymbolId, Symbol<'a>>,
+    /// By the type or block around them.
+    methods: FxHashMap<SymbolId, Vec<Symbol<'a>>>,
 }
 
 impl<'a> Names<'a> {
@@ -71,7 +74,14 @@ impl<'a> Names<'a> {
             Some((name, id))
         };
         let symbols = (0..snapshot.symbol_count()).into_par_iter().map(name).collect();
-        Self { repo, stems, symbols, overloads: first_overloads(snapshot) }
+        let mut methods = FxHashMap::<_, Vec<_>>::default();
+        for function in snapshot.symbols().filter(|it| it.kind().is_function()) {
+            let owner = function
+                .parent()
+                .filter(|it| function.kind() != Kind::Function || it.kind() == Kind::Impl);
+            owner.into_iter().for_each(|it| methods.entry(it.id).or_default().push(function));
+        }
+        Self { repo, stems, symbols, overloads: first_overloads(snapshot), methods }
     }
 
     /// A fact whose id is still to be set.
@@ -91,14 +101,16 @@ impl<'a> Names<'a> {
     }
 
     fn to_module<'f>(&self, kind: &'static str, file: File<'f>) -> Relation<'f> {
-        let target = folder_of(file);
+        let target = folder_of(file.path());
         Relation { kind, target, target_id: Some(Id::of(self.repo, "module", target, target)) }
     }
 
     /// One for each folder, in the language that most of its files have.
     fn modules(&self, files: &[File<'a>]) -> impl Iterator<Item = Fact<'_>> {
         let mut folders = BTreeMap::<_, Vec<File>>::new();
-        files.iter().for_each(|&file| folders.entry(folder_of(file)).or_default().push(file));
+        files
+            .iter()
+            .for_each(|&file| folders.entry(folder_of(file.path())).or_default().push(file));
         folders.into_iter().map(|(folder, mut files)| {
             files.sort_by_key(|file| file.language());
             let languages = files.chunk_by(|a, b| a.language() == b.language());
@@ -114,18 +126,9 @@ impl<'a> Names<'a> {
     fn lines_of(&self, file: File<'a>) -> Vec<Box<[u8]>> {
         let declares = self.to_module("declares", file);
         let mut lines = Vec::new();
-        let mut members = FxHashMap::<SymbolId, Vec<Symbol>>::default();
-        for method in file.symbols().filter(|it| matches!(it.kind(), Kind::Method | Kind::Property))
-        {
-            members
-                .entry(method.parent().map_or(SymbolId::NONE, |it| it.id))
-                .or_default()
-                .push(method);
-        }
         for symbol in file.symbols() {
             if let Some(mut fact) = self.symbol(symbol) {
-                let methods = members.get(&symbol.id).into_iter().flatten();
-                fact.relations.extend(methods.filter_map(|&it| self.to_symbol("has_method", it)));
+                fact.relations.extend(self.methods_of(symbol));
                 fact.relations.push(Relation { ..declares });
                 lines.push(fact.into_line());
             } else if symbol.kind() == Kind::File {
@@ -188,14 +191,14 @@ impl<'a> Names<'a> {
         for block in symbol.incoming().filter(|edge| edge.kind == EdgeKind::Attaches) {
             let block = block.source;
             fact.relations.extend(self.relations(block).filter(|it| it.kind == "implements"));
-            let inside = block.file().symbols().skip_while(|it| it.id <= block.id);
-            let methods =
-                (inside.take_while(|it| it.first_line() <= block.last_line())).filter(|it| {
-                    it.kind().is_function() && it.parent().is_some_and(|it| it.id == block.id)
-                });
-            fact.relations.extend(methods.filter_map(|it| self.to_symbol("has_method", it)));
+            fact.relations.extend(self.methods_of(block));
         }
         Some(fact)
+    }
+
+    fn methods_of(&self, owner: Symbol) -> impl Iterator<Item = Relation<'_>> {
+        let methods = self.methods.get(&owner.id).into_iter().flatten();
+        methods.filter_map(|&it| self.to_symbol("has_method", it))
     }
 
     fn route(&self, endpoint: Endpoint<'a>) -> Fact<'_> {
@@ -241,10 +244,6 @@ fn first_overloads<'a>(snapshot: &'a Snapshot) -> FxHashMap<SymbolId, Symbol<'a>
         }
     }
     found
-}
-
-fn folder_of(file: File<'_>) -> &str {
-    file.path().rsplit_once('/').map_or(".", |(folder, _)| folder)
 }
 
 /// The nearest of the kinds that the format has.

@@ -8,6 +8,9 @@ use crate::Kind;
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
+/// Each symbol repeats its owners, so a longer chain is replaced by its hash.
+pub(crate) const MAX_OWNER_BYTES: usize = 256;
+
 impl Builder {
     pub(super) fn qualify_names(&mut self) {
         let count = self.defs.len();
@@ -41,6 +44,9 @@ impl Builder {
                     name.push_str(self.text(part));
                     name.push('.');
                 }
+            }
+            if name.len() > MAX_OWNER_BYTES {
+                name = format!("<{:016x}>.", Key::of(&name).0);
             }
             marks.extend((def.kind == Kind::Impl).then_some("impl"));
             marks.extend((shared || def.kind == Kind::Impl).then(|| self.text(def.qualifier)));

@@ -7,7 +7,7 @@
 
 mod builder;
 mod expr;
-mod keys;
+pub(crate) mod keys;
 mod name;
 
 pub use builder::{Block, Builder};
@@ -198,8 +198,8 @@ bitflags! {
         /// Stands for whatever `value` names, as an import does.
         const ALIAS = 1 << 3;
         const STATIC = 1 << 4;
-        /// Assigned through `self` in a method.
-        const FIELD = 1 << 5;
+        /// Not seen from an item inside its function, as a Rust variable is not.
+        const VARIABLE = 1 << 5;
         /// Unknown outside its block, though the language scopes other names to the function.
         const CONFINED = 1 << 6;
         /// Not brought in by a glob import from outside.
@@ -247,6 +247,8 @@ pub enum Role {
     Implements,
     /// The type of an `impl` block.
     Attaches,
+    /// A use of a function or a variable, in a language that keeps their names apart from types'.
+    Reads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -370,7 +372,8 @@ impl<'a> Facts<'a> {
         }
         let def_shape = |def: &Def| Def {
             body_hash: 0,
-            signature_hash: 0,
+            // It tells which blocks implement the same thing.
+            signature_hash: if def.kind == Kind::Impl { def.signature_hash } else { 0 },
             first_line: 0,
             name_line: 0,
             last_line: 0,

@@ -6,7 +6,8 @@
 use super::outline::{Item, Outline};
 use super::{NAME_BYTES, PATH_BYTES};
 use crate::snapshot::{File, Symbol};
-use crate::text::{capped, capped_path, is_constructor, module_path, split_path};
+use crate::symbols::is_constructor;
+use crate::text::{capped, capped_path, module_path, split_path};
 use crate::{EdgeKind, FileFlags, FileId, ImportFlags, Kind, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;

@@ -1,16 +1,18 @@
 //! Who calls a symbol, and what it calls.
 
-use super::select::with_members;
+use super::endpoints::ClientCall;
 use super::{Limited, Place, Query, Route, Target};
-use crate::snapshot::{Edge, Symbol, Unresolved};
-use crate::text::{counted, dotted, is_constructor, printable};
+use crate::snapshot::{Edge, Endpoint, Symbol, Unresolved};
+use crate::symbols::with_members;
+use crate::symbols::{dotted, is_constructor};
+use crate::text::{counted, printable};
 use crate::{EdgeKind, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
 /// A line of text lists no more call sites than this.
-const MAX_LINES: usize = 12;
+const MAX_LINES: usize = 100;
 
 /// How far to follow calls, and how much to list.
 #[derive(Clone, Copy)]
@@ -31,6 +33,8 @@ pub struct Calls {
     pub(super) uses: Limited<Call>,
     /// The routes that it handles. Empty for callees.
     pub(super) endpoints: Limited<Route>,
+    /// For callers, the requests for those routes. For callees, the requests that it sends.
+    client_calls: Limited<ClientCall>,
     /// For callers, the calls with this name and no known target. For callees, its own such calls.
     pub(super) unresolved: Limited<Site>,
 }
@@ -58,7 +62,7 @@ pub(super) struct Call {
     direction: Direction,
 }
 
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 pub(super) struct Site {
     name: String,
     path: String,
@@ -85,16 +89,32 @@ impl<'a> Query<'a> {
         let uses = start.iter().flat_map(|symbol| symbol.incoming()).filter(is_use);
         let uses = uses.filter(|&edge| alias_called(edge).is_none());
         let mut uses = grouped(uses.map(|edge| (edge.source, edge, None)));
+        uses.retain(|step| is_news(step, main));
+        let mut known: FxHashSet<_> = uses.iter().map(|step| step.to.id).collect();
+        for import in main.file().importers().filter(|_| main.kind() == Kind::File) {
+            let importer = import.file.symbols().next().filter(|it| known.insert(it.id));
+            let (edge, lines) = (EdgeKind::Imports, vec![import.line]);
+            uses.extend(importer.map(|to| Step { to, edge, lines, through: None }));
+        }
         uses.sort_by_key(|step| (step.edge == EdgeKind::Imports, step.to.is_test()));
         let name = main.name();
         // A constructor is called by its class's name.
         let class = main.parent().filter(|_| is_constructor(main));
         let names = [name, class.map_or(name, Symbol::name)];
         let unresolved = self.snapshot.unresolved();
-        let unresolved = unresolved.filter(|call| !name.is_empty() && names.contains(&call.name));
+        let unresolved = unresolved.filter(|call| {
+            !name.is_empty()
+                && names.contains(&call.name)
+                && call.source.file().family() == main.file().family()
+        });
         let handles = |it: Symbol| start.iter().any(|symbol| symbol.id == it.id);
         let routes = main.file().routes().filter(|route| route.handler().is_some_and(handles));
+        let requests = self
+            .snapshot
+            .endpoints()
+            .filter(|it| it.route().and_then(Endpoint::handler).is_some_and(handles));
         Calls {
+            client_calls: Limited::new(requests.collect(), reach.limit, ClientCall::of),
             endpoints: Limited::new(routes.collect(), reach.limit, Route::of),
             symbol: Place::of(main),
             direction,
@@ -108,7 +128,12 @@ impl<'a> Query<'a> {
     pub fn callees(&self, target: &Target<'a>, reach: Reach) -> Calls {
         let inside: FxHashSet<_> = target.with_members().iter().map(|symbol| symbol.id).collect();
         let unresolved = self.snapshot.unresolved().filter(|call| inside.contains(&call.source.id));
+        let requests = self
+            .snapshot
+            .endpoints()
+            .filter(|it| it.is_request() && inside.contains(&it.source().id));
         Calls {
+            client_calls: Limited::new(requests.collect(), reach.limit, ClientCall::of),
             symbol: Place::of(target.main()),
             direction: Direction::Callees,
             calls: tree(&target.symbols, Direction::Callees, reach),
@@ -119,8 +144,13 @@ impl<'a> Query<'a> {
     }
 }
 
+/// That a file uses its own symbols tells nothing about who needs the file.
+fn is_news(step: &Step, asked: Symbol) -> bool {
+    asked.kind() != Kind::File || step.to.file().id != asked.file().id
+}
+
 fn is_call(edge: &Edge) -> bool {
-    matches!(edge.kind, EdgeKind::Calls | EdgeKind::Instantiates)
+    edge.kind.is_call()
 }
 
 /// The variable through which a use of a function calls it, as in `alias = function; alias()`.
@@ -160,7 +190,7 @@ pub(super) fn declarations(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     found.split_off(1)
 }
 
-fn steps_back<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
+pub(super) fn steps_back<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
     let calls = |symbol: Symbol<'a>, through| {
         symbol.incoming().filter(is_call).map(move |edge| (edge.source, edge, through))
     };
@@ -226,7 +256,9 @@ fn grouped<'a>(
 fn tree(start: &[Symbol], direction: Direction, reach: Reach) -> Limited<Call> {
     let mut seen: FxHashSet<SymbolId> = start.iter().map(|symbol| symbol.id).collect();
     let first = match direction {
-        Direction::Callers => steps_back(start),
+        Direction::Callers => {
+            steps_back(start).into_iter().filter(|it| is_news(it, start[0])).collect()
+        }
         Direction::Callees => {
             let inside = with_members(start);
             let members: FxHashSet<_> = inside[start.len()..].iter().map(|it| it.id).collect();
@@ -265,12 +297,18 @@ fn tree(start: &[Symbol], direction: Direction, reach: Reach) -> Limited<Call> {
 }
 
 fn sites(calls: Vec<Unresolved>, reach: Reach) -> Limited<Site> {
-    Limited::new(calls, if reach.with_unresolved { reach.limit } else { 0 }, |call| Site {
-        name: call.name.to_owned(),
-        path: call.source.file().path().to_owned(),
-        line: call.line,
-        caller: Place::of(call.source).label(),
-    })
+    Limited::new(calls, if reach.with_unresolved { reach.limit } else { 0 }, Site::of)
+}
+
+impl Site {
+    pub fn of(call: Unresolved) -> Self {
+        Self {
+            name: call.name.to_owned(),
+            path: call.source.file().path().to_owned(),
+            line: call.line,
+            caller: Place::of(call.source).label(),
+        }
+    }
 }
 
 impl Call {
@@ -289,7 +327,9 @@ impl Call {
 impl Display for Call {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let lines: Vec<_> = self.call_lines.iter().take(MAX_LINES).map(u32::to_string).collect();
-        let lines = lines.join(",") + if self.call_lines.len() > MAX_LINES { ",…" } else { "" };
+        let more =
+            self.call_lines.len().checked_sub(MAX_LINES + 1).map(|it| format!(",+{}", it + 1));
+        let lines = lines.join(",") + &more.unwrap_or_default();
         let (indent, name) = ("  ".repeat(self.depth - 1), self.symbol.label());
         match self.direction {
             Direction::Callers => {
@@ -324,6 +364,14 @@ impl Display for Calls {
         write!(out, "{}: {count}\n{}", self.symbol.mention(), self.calls)?;
         if self.endpoints.total > 0 {
             write!(out, "{}:\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+        }
+        if self.client_calls.total > 0 {
+            write!(
+                out,
+                "{}:\n{}",
+                counted(self.client_calls.total, "client call"),
+                self.client_calls
+            )?;
         }
         if self.uses.total > 0 {
             write!(out, "{}:\n{}", counted(self.uses.total, "other use"), self.uses)?;

@@ -3,7 +3,8 @@
 use super::{Limited, Place, Query};
 use crate::routes::Pattern;
 use crate::snapshot::Endpoint;
-use crate::text::{counted, dotted, is_under, printable};
+use crate::symbols::dotted;
+use crate::text::{counted, is_under, printable};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

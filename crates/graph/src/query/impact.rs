@@ -2,11 +2,12 @@
 
 use super::calls::declarations;
 use super::endpoints::{ClientCall, Route};
-use super::selection::{Fixtures, Selection, Test, Why};
+use super::tests_to_run::{Fixtures, Selection, Test};
 use super::{Limited, Place, Query, Target};
 use crate::diff::Changes;
 use crate::snapshot::{Endpoint, File, Symbol};
-use crate::text::{counted, dotted, is_constructor, lineage, printable};
+use crate::symbols::{dotted, is_constructor, lineage};
+use crate::text::{counted, printable};
 use crate::{EdgeKind, FileFlags, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -107,11 +108,18 @@ impl<'a> Query<'a> {
         for symbol in spread.subjects.clone() {
             spread.reach(Reached::new(symbol, 0, None, 0));
         }
-        // What used a symbol that is gone is known only to the old snapshot.
-        for gone in changes.removed.iter().chain(changes.moved.iter().map(|(old, _)| old)) {
-            for edge in gone.incoming().filter(|edge| edge.kind != EdgeKind::Candidate) {
-                if let Some(symbol) = changes.counterpart(edge.source) {
-                    let line = symbol.name_line();
+        // What used a symbol that is gone, or no longer fits its calls, is known only to the old snapshot.
+        let mut counterparts = changes.counterparts();
+        let pairs = changes.moved.iter().chain(&changes.signatures);
+        for gone in changes.removed.iter().chain(pairs.map(|(old, _)| old)) {
+            let is_kept = counterparts(*gone).is_some();
+            let counts =
+                |kind: EdgeKind| if is_kept { kind.is_call() } else { kind != EdgeKind::Candidate };
+            for edge in gone.incoming().filter(|edge| counts(edge.kind)) {
+                if let Some(symbol) = counterparts(edge.source) {
+                    let line = line_now(edge.source, symbol, edge.line);
+                    let still = symbol.outgoing().find(|it| it.target.name() == gone.name());
+                    let line = still.map_or(line, |it| it.line);
                     spread.reach(Reached::new(symbol, 1, Some(*gone), line));
                 }
             }
@@ -122,9 +130,10 @@ impl<'a> Query<'a> {
         for request in changes.old.endpoints() {
             let route = request.route().filter(|route| gone.contains(&route.index));
             if let Some((route, symbol)) =
-                route.zip(route.and_then(|_| changes.counterpart(request.source())))
+                route.zip(route.and_then(|_| counterparts(request.source())))
             {
-                let (via, line) = (route.handler().or(Some(route.source())), symbol.name_line());
+                let via = route.handler().or(Some(route.source()));
+                let line = line_now(request.source(), symbol, request.line());
                 spread.reach(Reached::new(symbol, 1, via, line));
             }
         }
@@ -227,8 +236,9 @@ impl<'a> Spread<'a> {
     /// The owners of the calls that have no known target, and the name of a changed symbol.
     pub(super) fn possible_callers(&self) -> Vec<Symbol<'a>> {
         let callable = |it: &Symbol| it.kind().is_function() || it.kind().is_class_like();
-        let names: FxHashSet<_> = self.changed().filter(callable).map(Symbol::name).collect();
-        let calls = self.query.snapshot.unresolved().filter(|call| names.contains(call.name));
+        let named = self.changed().filter(callable).map(|it| (it.name(), it.file().family()));
+        let (names, calls): (FxHashSet<_>, _) = (named.collect(), self.query.snapshot.unresolved());
+        let calls = calls.filter(|call| names.contains(&(call.name, call.source.file().family())));
         calls.map(|call| call.source).collect()
     }
 
@@ -264,6 +274,11 @@ impl<'a> Spread<'a> {
             unanalysed: Limited::new(self.unanalysed.clone(), limit, |file| file),
         }
     }
+}
+
+/// A line of `old` holds only while its file is the same.
+fn line_now(old: Symbol, new: Symbol, line: u32) -> u32 {
+    if old.file().hash() == new.file().hash() { line } else { new.name_line() }
 }
 
 /// What depends directly on `symbol`, each with the line where it does.
@@ -347,6 +362,9 @@ impl Display for Impact {
         }
         let (count, files) = (self.dependents.total, counted(self.files.total, "file"));
         write!(out, "{}, {files} affected\n{}", counted(count, "dependent"), self.dependents)?;
+        if self.dependents.total == 0 {
+            write!(out, "{}", self.files)?;
+        }
         if self.unresolved > 0 {
             writeln!(out, "{} with the same name", counted(self.unresolved, "unresolved call"))?;
         }
@@ -363,25 +381,5 @@ impl Display for Impact {
             write!(out, "not analysed, so any test may depend on them:\n{}", self.unanalysed)?;
         }
         Ok(())
-    }
-}
-
-impl Display for Test {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        const NAMED: usize = 3;
-        write!(out, "{}", printable(&self.path))?;
-        let cases: Vec<_> = self.cases.iter().take(NAMED).map(|case| printable(case)).collect();
-        match self.cases.len() {
-            0 => {}
-            1..=NAMED => write!(out, ": {}", cases.join(", "))?,
-            all => write!(out, ": {} +{}", cases.join(", "), all - NAMED)?,
-        }
-        match self.why {
-            Why::Uses => Ok(()),
-            Why::BuildsType => write!(out, " (through building a type)"),
-            Why::SameName => write!(out, " (an unresolved call has the name)"),
-            Why::Imports => write!(out, " (through imports)"),
-            Why::Folder => write!(out, " (through its folder)"),
-        }
     }
 }

@@ -5,25 +5,27 @@ mod endpoints;
 mod find;
 mod impact;
 mod path;
+mod runners;
 mod select;
-mod selection;
 mod show;
+mod tests_to_run;
 
 pub use calls::{Calls, Reach};
 pub use endpoints::{Endpoints, RouteSearch};
 pub use find::{Found, Search};
 pub use impact::{Impact, Spread, Unanalysed};
 pub use path::CallPath;
+pub use runners::Runner;
 pub use select::{Miss, Target};
-pub use selection::{Runner, Selection};
 pub use show::Shown;
+pub use tests_to_run::Selection;
 
 pub(crate) use endpoints::{Route, route_name};
-pub(crate) use select::identity;
 
 use crate::Kind;
 use crate::snapshot::{Snapshot, Symbol};
-use crate::text::{dotted, line_range, printable};
+use crate::symbols::dotted;
+use crate::text::{line_range, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

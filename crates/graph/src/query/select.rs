@@ -1,9 +1,12 @@
 //! Turns what a user typed into symbols: `name`, `Type.name`, `module.name`, `FILE:LINE`,
 //! `FILE:name` or `FILE`.
 
+use super::calls::Site;
 use super::{Limited, Place, Query};
-use crate::snapshot::{File, Symbol};
-use crate::text::{dotted, lineage, module_path, printable};
+use crate::snapshot::{Edge, File, Symbol};
+use crate::symbols::{bodies_of, identity, with_members};
+use crate::symbols::{dotted, lineage};
+use crate::text::{counted, module_path, printable, split_path};
 use crate::{DefFlags, EdgeKind, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -26,6 +29,8 @@ pub struct Miss {
     name: String,
     /// What an ambiguous name could mean, or what is near an unknown one.
     choices: Limited<Place>,
+    /// The calls of an unknown name, as they are left after a rename.
+    unresolved: Limited<Site>,
     /// For a line that its file does not have, that file's last.
     #[serde(skip_serializing_if = "Option::is_none")]
     last_line: Option<u32>,
@@ -41,6 +46,10 @@ enum Reason {
 impl<'a> Query<'a> {
     pub fn select(&self, text: &str) -> Result<Target<'a>, Miss> {
         let mut found = self.by_place(text).unwrap_or_else(|| self.by_name(text));
+        let defined = |symbol| Some(bodies_of(self.snapshot, symbol)).filter(|it| !it.is_empty());
+        if found.len() <= MAX_CHOICES {
+            found = found.into_iter().flat_map(|it| defined(it).unwrap_or(vec![it])).collect();
+        }
         let mut seen = FxHashSet::default();
         found.retain(|&symbol| seen.insert(identity(symbol)));
         let (error, limit) = match found[..] {
@@ -54,7 +63,10 @@ impl<'a> Query<'a> {
             found = self.near(text);
         }
         let choices = Limited::new(found, limit, Place::of);
-        Err(Miss { error, name: text.to_owned(), choices, last_line })
+        let last = segments(text).pop().filter(|_| error == Reason::Unknown);
+        let calls = self.snapshot.unresolved().filter(|call| Some(call.name) == last);
+        let unresolved = Limited::new(calls.collect(), MAX_CHOICES, Site::of);
+        Err(Miss { error, name: text.to_owned(), choices, unresolved, last_line })
     }
 
     /// The length of the file in `FILE:LINE`.
@@ -111,11 +123,23 @@ impl<'a> Query<'a> {
         if !found.is_empty() {
             return found;
         }
-        let exported = self.by_export(&segments);
-        if exported.is_empty() { self.inherited(&segments) } else { exported }
+        let others = [Self::by_export, Self::inherited, Self::components].into_iter();
+        others.map(|find| find(self, &segments)).find(|it| !it.is_empty()).unwrap_or_default()
     }
 
-    /// `Type.name`, where the nearest base or trait that has the member defines it.
+    /// A component is named after its file.
+    fn components(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
+        let is_named = |file: &File| {
+            let name = split_path(file.path()).1.rsplit_once('.');
+            name.is_some_and(|(stem, end)| {
+                segments == [stem] && ["vue", "svelte", "astro"].contains(&end)
+            })
+        };
+        self.snapshot.files().filter(is_named).flat_map(|file| file.symbols().next()).collect()
+    }
+
+    /// `Type.name`, where the nearest base or trait that has the member defines it, or `variable.name`
+    /// for a variable that holds a new instance.
     fn inherited(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
         let [owner @ .., name] = segments else { return Vec::new() };
         let text = owner.join(".");
@@ -126,10 +150,13 @@ impl<'a> Query<'a> {
         }
         let mut seen = FxHashSet::default();
         while !types.is_empty() {
-            let is_base = |kind| matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
+            let is_base = |edge: &Edge| match edge.source.kind() {
+                Kind::Variable | Kind::Constant => edge.kind == EdgeKind::Instantiates,
+                _ => matches!(edge.kind, EdgeKind::Extends | EdgeKind::Implements),
+            };
             let parts =
                 with_members(&types).into_iter().filter(|it| it.kind() == Kind::Impl).chain(types);
-            let bases = parts.flat_map(Symbol::outgoing).filter(|edge| is_base(edge.kind));
+            let bases = parts.flat_map(Symbol::outgoing).filter(is_base);
             types = bases.map(|edge| edge.target).filter(|base| seen.insert(base.id)).collect();
             let is_member = |it: &Symbol| {
                 it.name() == *name && it.parent().is_some_and(|owner| seen.contains(&owner.id))
@@ -250,13 +277,6 @@ pub(super) fn is_named(symbol: Symbol, text: &str, segments: &[&str]) -> bool {
     qualified == text || segments.iter().rev().all(|&segment| names.next() == Some(segment))
 }
 
-/// What the symbols of one target share. Methods of two traits are two things.
-pub(crate) fn identity(symbol: Symbol<'_>) -> (u32, String, &str, bool) {
-    let block = lineage(symbol).take(2).find(|around| around.kind() == Kind::Impl);
-    let of_trait = block.map_or("", Symbol::qualifier);
-    (symbol.file().id.0, dotted(symbol).into(), of_trait, symbol.kind() == Kind::Impl)
-}
-
 impl<'a> Target<'a> {
     fn of(symbol: Symbol<'a>) -> Self {
         let wanted = identity(symbol);
@@ -277,25 +297,6 @@ impl<'a> Target<'a> {
     pub(super) fn with_members(&self) -> Vec<Symbol<'a>> {
         with_members(&self.symbols)
     }
-}
-
-/// The symbols with all that is defined inside them, and inside a type's `impl` blocks.
-pub(super) fn with_members<'a>(symbols: &[Symbol<'a>]) -> Vec<Symbol<'a>> {
-    let types = symbols.iter().filter(|symbol| symbol.kind().is_class_like());
-    let blocks = types.flat_map(|it| it.incoming()).filter(|edge| edge.kind == EdgeKind::Attaches);
-    let roots: Vec<_> = symbols.iter().copied().chain(blocks.map(|edge| edge.source)).collect();
-    let mut inside: FxHashSet<_> = roots.iter().map(|root| root.id).collect();
-    let mut files = FxHashSet::default();
-    let mut all = roots.clone();
-    for file in roots.iter().map(|root| root.file()).filter(|file| files.insert(file.id)) {
-        for symbol in file.symbols() {
-            let is_member = symbol.parent().is_some_and(|parent| inside.contains(&parent.id));
-            if is_member && inside.insert(symbol.id) {
-                all.push(symbol);
-            }
-        }
-    }
-    all
 }
 
 impl Miss {
@@ -323,10 +324,13 @@ impl Display for Miss {
             }
         }
         self.choices.items.iter().try_for_each(|choice| write!(out, "\n{choice}"))?;
-        match self.choices.left_out() {
-            0 => Ok(()),
-            more => write!(out, "\n… {more} more; `find` lists them all"),
+        if let more @ 1.. = self.choices.left_out() {
+            write!(out, "\n… {more} more; `find` lists them all")?;
         }
+        if self.unresolved.total > 0 {
+            write!(out, "\n{} with this name:", counted(self.unresolved.total, "unresolved call"))?;
+        }
+        self.unresolved.items.iter().try_for_each(|call| write!(out, "\n{call}"))
     }
 }
 

@@ -175,6 +175,7 @@ impl Display for Excerpt {
 fn write_list<T: Display>(out: &mut Formatter, title: &str, list: &Limited<T>) -> fmt::Result {
     match (list.total, list.left_out()) {
         (0, _) => Ok(()),
+        (total, _) if list.items.is_empty() => writeln!(out, "{title}: {total}"),
         (_, 0) => writeln!(out, "{title}:"),
         (total, _) => writeln!(out, "{title} ({} of {total}):", list.items.len()),
     }?;

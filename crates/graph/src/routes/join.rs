@@ -4,6 +4,7 @@ use super::{EndpointFlags, Node, Pattern, Sort, Step, StepFlags, UNKNOWN_PART, p
 use crate::snapshot::Entry;
 use crate::{FileFlags, FileId};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 
 /// How many routers deep a route may stand.
 const MAX_DEPTH: usize = 16;
@@ -78,7 +79,11 @@ pub fn join<'a>(entries: &'a [Entry]) -> Vec<Joined<'a>> {
             let folder = entries[base.file.index()].path.trim_end_matches(|c| c != '/');
             base.framework == framework && entries[file.index()].path.starts_with(folder)
         };
-        let base = bases.iter().find(covers).map_or("", |base| base.path);
+        let base = bases
+            .iter()
+            .filter(covers)
+            .min_by_key(|base| Reverse(entries[base.file.index()].path.rfind('/')));
+        let base = base.map_or("", |base| base.path);
         for router in routers
             .behind(step.node)
             .into_iter()
@@ -100,6 +105,7 @@ pub fn join<'a>(entries: &'a [Entry]) -> Vec<Joined<'a>> {
             }
         }
     }
+    drop_respelt_requests(&mut all);
     link_requests(&mut all, is_test);
     all
 }
@@ -191,6 +197,19 @@ impl<'a> Routers<'a> {
         }
         prefixes
     }
+}
+
+/// A base that differs between development and production gives one request several spellings.
+fn drop_respelt_requests(all: &mut Vec<Joined>) {
+    let key = |it: &Joined| {
+        let path = path_of(&it.path).filter(|_| it.flags.contains(EndpointFlags::CLIENT))?;
+        Some((it.file, it.step.reference, it.method.to_owned(), path.to_owned()))
+    };
+    let mut shortest = FxHashMap::default();
+    for (key, length) in all.iter().filter_map(|it| Some((key(it)?, it.path.len()))) {
+        shortest.entry(key).and_modify(|it| *it = length.min(*it)).or_insert(length);
+    }
+    all.retain(|it| key(it).is_none_or(|key| shortest[&key] == it.path.len()));
 }
 
 /// Gives each request the route that fits it best, unless two fit equally well.

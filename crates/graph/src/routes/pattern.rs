@@ -13,9 +13,10 @@ pub struct Pattern<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Segment<'a> {
     Literal(&'a str),
-    /// A parameter, with the text before it.
+    /// A parameter, with the text before and after it.
     One {
         prefix: &'a str,
+        suffix: &'a str,
         is_optional: bool,
     },
     Rest,
@@ -49,11 +50,19 @@ impl<'a> Pattern<'a> {
         let (route, given) = (&self.segments[..], &request.segments[..]);
         // Segments that agree only because they are parameters prove nothing beside an unknown part.
         let proven = |score: &usize| *score >= LITERAL || !(self.is_vague || request.is_open);
-        let whole = score(route, given).filter(proven).map(|score| 2 * score + 1);
+        // An unknown base may be another server's, which a route for all paths proves nothing about.
+        if request.is_open
+            && route.contains(&Segment::Rest)
+            && !given.iter().any(|it| matches!(it, Segment::One { .. }))
+        {
+            return None;
+        }
+        let whole = score(route, given, false).filter(proven).map(|score| 2 * score + 1);
         whole.or_else(|| {
             let tail = match route.len().checked_sub(given.len()) {
-                Some(extra) if request.is_open => score(&route[extra..], given),
-                None if self.is_open => score(route, &given[given.len() - route.len()..]),
+                // The base hides the route's start, so the rest must agree word for word.
+                Some(extra) if request.is_open => score(&route[extra..], given, true),
+                None if self.is_open => score(route, &given[given.len() - route.len()..], false),
                 _ => None,
             };
             tail.filter(proven).map(|score| 2 * score)
@@ -64,21 +73,34 @@ impl<'a> Pattern<'a> {
 /// What one equal segment counts, beside 1 for a parameter.
 const LITERAL: usize = 1000;
 
-fn score(route: &[Segment], given: &[Segment]) -> Option<usize> {
+/// With `is_exact`, a parameter takes only what the request does not spell out.
+fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> {
     let mut total = 0;
     for (index, &segment) in route.iter().enumerate() {
         total += match (segment, given.get(index)) {
-            (Segment::Rest, _) => return Some(total),
+            (Segment::Rest, _) if is_exact => return None,
+            (Segment::Rest, _) if index + 1 == route.len() => return Some(total),
+            (Segment::Rest, _) => {
+                let after = &route[index + 1..];
+                let start = given.len().checked_sub(after.len()).filter(|&start| start > index)?;
+                return Some(total + score(after, &given[start..], is_exact)?);
+            }
             (Segment::One { is_optional: true, .. }, None) => 0,
             (Segment::Literal(wanted), Some(&Segment::Literal(found))) if wanted == found => {
                 LITERAL
             }
-            (Segment::One { prefix, .. }, Some(&Segment::Literal(found)))
-                if found.starts_with(prefix) =>
-            {
-                1
+            (Segment::One { prefix, suffix, .. }, Some(&Segment::Literal(found))) if !is_exact => {
+                found.strip_prefix(prefix)?.strip_suffix(suffix)?;
+                1 + usize::from(prefix.len() + suffix.len() > 0)
             }
-            (Segment::One { .. }, Some(Segment::One { .. })) => 1,
+            (
+                Segment::One { prefix, suffix, .. },
+                Some(&Segment::One { prefix: start, suffix: end, .. }),
+            ) if (prefix.starts_with(start) || start.starts_with(prefix))
+                && (suffix.ends_with(end) || end.ends_with(suffix)) =>
+            {
+                1 + usize::from((prefix, suffix) == (start, end))
+            }
             _ => return None,
         };
     }
@@ -87,19 +109,24 @@ fn score(route: &[Segment], given: &[Segment]) -> Option<usize> {
 
 impl<'a> Segment<'a> {
     fn new(text: &'a str) -> Self {
-        let Some(start) = text.find(['{', '<', ':', '[', '*', '(']) else {
+        // In `orders:cancel` the colon is part of the name.
+        let opens = |&(at, mark): &(usize, &str)| {
+            mark != ":" || !text[..at].ends_with(char::is_alphanumeric)
+        };
+        let Some((start, _)) = text.match_indices(['{', '<', ':', '[', '*', '(']).find(opens)
+        else {
             return Self::Literal(text);
         };
         let parameter = &text[start..];
-        let takes_rest = parameter.starts_with('*')
-            || ["{*", ":path}", "<path:", "..", ".*", ".+"]
-                .iter()
-                .any(|mark| parameter.contains(mark));
-        if takes_rest {
-            Self::Rest
-        } else {
-            Self::One { prefix: &text[..start], is_optional: parameter.ends_with('?') }
+        let marks = ["{*", ":path}", "<path:", "..", ".*", ".+"];
+        if parameter.starts_with('*') || marks.iter().any(|mark| parameter.contains(mark)) {
+            return Self::Rest;
         }
+        let suffix = parameter.rsplit_once(['}', '>', ']']).map_or("", |(_, suffix)| suffix);
+        let is_plain =
+            !parameter.starts_with([':', '(']) && !suffix.contains(['?', '*', '+', ')', '$', '\\']);
+        let suffix = if is_plain { suffix } else { "" };
+        Self::One { prefix: &text[..start], suffix, is_optional: parameter.ends_with('?') }
     }
 }
 
@@ -149,6 +176,20 @@ mod tests {
         assert_eq!(fit("/api/carts", "/carts"), None);
         assert_eq!(fit("/{name}", "{?}/carts"), None);
         assert_eq!(fit("/{?}/{?}", "/any/thing"), None);
+    }
+
+    #[test]
+    fn what_stands_around_a_parameter_counts() {
+        for (route, fitting, other) in [
+            ("/orders:cancel", "/orders:cancel", "/users:search"),
+            ("/f/{name}.json", "/f/x.json", "/f/x.xml"),
+            ("/m/{id:path}/chats", "/m/a/b/chats", "/m/a/overview"),
+            ("/m/{id:path}/chats", "/m/{?}/chats", "/m"),
+            ("/api/chats/{id}/archive", "{?}/chats/{?}/archive", "{?}/files/archive"),
+            ("/proxy/{rest:path}", "/proxy/a", "{?}/proxy/a"),
+        ] {
+            assert!(fit(route, fitting).is_some() && fit(route, other).is_none(), "{route}");
+        }
     }
 
     #[test]

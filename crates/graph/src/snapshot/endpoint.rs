@@ -20,7 +20,7 @@ impl Snapshot<'_> {
     }
 
     /// The routes whose handler is in `file`, without reading the symbols of the others.
-    pub fn routes_handled_in<'s>(
+    pub(super) fn routes_handled_in<'s>(
         &'s self,
         file: File<'s>,
     ) -> impl Iterator<Item = Endpoint<'s>> + Clone {

@@ -65,23 +65,20 @@ impl<'a> Snapshot<'a> {
     }
 
     fn sections(header: &'a Header, body: &'a [u8]) -> Option<Self> {
-        fn take<'a, T: bytemuck::Pod>(sections: &mut Sections<'a>) -> Option<&'a [T]> {
-            bytemuck::try_cast_slice(sections.take_bytes()?).ok()
-        }
         let sections = &mut Sections::new(body)?;
         Some(Self {
             header,
             body,
-            strings: take(sections)?,
-            files: take(sections)?,
-            symbols: take(sections)?,
-            edges: take(sections)?,
-            incoming: take(sections)?,
-            imports: take(sections)?,
-            importers: take(sections)?,
-            unresolved: take(sections)?,
-            endpoints: take(sections)?,
-            reexports: take(sections)?,
+            strings: sections.take_plain()?,
+            files: sections.take_plain()?,
+            symbols: sections.take_plain()?,
+            edges: sections.take_plain()?,
+            incoming: sections.take_plain()?,
+            imports: sections.take_plain()?,
+            importers: sections.take_plain()?,
+            unresolved: sections.take_plain()?,
+            endpoints: sections.take_plain()?,
+            reexports: sections.take_plain()?,
         })
     }
 
@@ -120,7 +117,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// One more than the largest [`SymbolId`].
-    pub fn symbol_count(&self) -> usize {
+    pub(crate) fn symbol_count(&self) -> usize {
         self.symbols.len()
     }
 

@@ -79,6 +79,16 @@ impl<'a> File<'a> {
         matches!(self.language(), "typescript" | "javascript" | "vue" | "svelte" | "astro")
     }
 
+    /// The same for languages that can call each other.
+    pub(crate) fn family(self) -> &'a str {
+        match self.language() {
+            _ if self.is_script() => "javascript",
+            "cpp" => "c",
+            "kotlin" => "java",
+            language => language,
+        }
+    }
+
     pub fn hash(self) -> [u8; 16] {
         self.record.hash
     }
@@ -244,7 +254,7 @@ impl<'a> Symbol<'a> {
     }
 
     /// How many edges end here, without reading them.
-    pub fn incoming_count(self) -> usize {
+    pub(crate) fn incoming_count(self) -> usize {
         self.record.incoming.of(self.snapshot.incoming).len()
     }
 

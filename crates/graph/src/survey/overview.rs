@@ -5,7 +5,8 @@ use super::folders::{Folder, folders};
 use super::{Launch, Manifests};
 use crate::query::{Limited, Place, Query, Route};
 use crate::snapshot::{Endpoint, File, Symbol};
-use crate::text::{counted, dotted, is_under, lineage, printable, split_path};
+use crate::symbols::{dotted, lineage};
+use crate::text::{counted, is_under, printable, split_path};
 use crate::{EdgeKind, FileFlags, Kind};
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -130,8 +131,13 @@ fn entry_points<'a>(
         let mut calls = file.symbols().take(1).flat_map(Symbol::outgoing);
         let is_script = matches!(name, "__main__.py" | "manage.py")
             || calls.any(|edge| edge.kind == EdgeKind::Calls && edge.target.name() == "main");
-        if is_script && found.iter().all(|launch| launch.target != file.path()) {
-            found.push(Launch { kind: "script", name: String::new(), target: file.path().into() });
+        let is_main =
+            |it: Symbol| it.kind().is_function() && it.name().eq_ignore_ascii_case("main");
+        let is_program =
+            matches!(file.family(), "c" | "csharp" | "go" | "java") && file.symbols().any(is_main);
+        if (is_script || is_program) && found.iter().all(|launch| launch.target != file.path()) {
+            let kind = if is_program { "program" } else { "script" };
+            found.push(Launch { kind, name: String::new(), target: file.path().into() });
         }
     }
     found.sort_by_key(|launch| (launch.kind, launch.target.matches('/').count()));

@@ -19,7 +19,7 @@ const REPOSITORIES: &str = "repositories";
 /// Names what a folder is for. Its time tells when the folder was last used.
 const ORIGIN: &str = "origin";
 /// How many files of each kind a project keeps.
-const KEPT: [(&str, usize); 3] = [("snapshot", 8), ("stamps", 32), ("links", 32)];
+const KEPT: [(&str, usize); 4] = [("snapshot", 8), ("seen", 8), ("stamps", 32), ("links", 32)];
 
 /// Labels what this very build wrote. Two builds may differ and still claim one version.
 pub(crate) static BUILD: LazyLock<Hash> = LazyLock::new(|| {

@@ -1,7 +1,6 @@
 //! Git repositories, read with `gix`. Nothing is checked out, and no hook or filter runs.
 
 mod fetch;
-mod files;
 mod pulse;
 mod transfer;
 mod tree;

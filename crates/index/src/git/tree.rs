@@ -2,9 +2,10 @@
 
 use super::{GitDetails, Repository, SUBMODULE, failed};
 use crate::listing::{self, Listed, Listing};
-use crate::{Filter, Result};
+use crate::{Error, Filter, Result};
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A few trees that name each other many times can stand for billions of entries.
@@ -47,59 +48,108 @@ impl Revision {
 
     /// The content of a regular file, if there is one.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let blobs = self.blobs();
-        let tree = blobs.0.find_tree(self.tree).map_err(missing(name))?;
+        let read = |(id, size)| match size > foreword_grammars::MAX_FILE_BYTES {
+            true => Err(Error::Git {
+                action: format!("read {name}"),
+                cause: "the file is too large".into(),
+            }),
+            false => self.blobs().read(id, name),
+        };
+        self.blob(name)?.map(read).transpose()
+    }
+
+    pub(crate) fn read_up_to(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        let blob = self.blob(name)?.filter(|(_, size)| *size <= limit);
+        blob.map(|(id, _)| self.blobs().read(id, name)).transpose()
+    }
+
+    /// With its size.
+    fn blob(&self, name: &str) -> Result<Option<(ObjectId, u64)>> {
+        let Blobs(git) = self.blobs();
+        let tree = git.find_tree(self.tree).map_err(missing(name))?;
         let entry = tree.lookup_entry(name.split('/')).map_err(missing(name))?;
-        let Some(entry) = entry.filter(|entry| entry.mode().is_blob()) else { return Ok(None) };
-        let size = blobs.0.find_header(entry.object_id()).map_err(missing(name))?.size();
-        if size > foreword_grammars::MAX_FILE_BYTES {
-            let cause = "the file is too large".to_owned();
-            return Err(crate::Error::Git { action: format!("read {name}"), cause });
-        }
-        blobs.read(entry.object_id(), name).map(Some)
+        let id = entry.filter(|entry| entry.mode().is_blob()).map(|entry| entry.object_id());
+        id.map(|id| Ok((id, git.find_header(id).map_err(missing(name))?.size()))).transpose()
     }
 
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
-        let mut git = self.repository.git.to_thread_local();
+        let (Blobs(git), mut listing) = (self.blobs(), Listing::default());
+        self.walk(|path, name, id, kind| {
+            let is_folder = matches!(kind, EntryKind::Tree | EntryKind::Commit);
+            if listing.sources.len() > listing::MAX_FILES {
+                return Err(Listing::too_large());
+            } else if !is_folder && !listing::matters(path) {
+                return Ok(false);
+            } else if let Some(reason) = fault_in(path, name) {
+                listing.leave_out(path, reason);
+            } else if listing.admits(filter, path, is_folder) {
+                match kind {
+                    EntryKind::Tree => return Ok(true),
+                    EntryKind::Commit => listing.leave_out(path, SUBMODULE),
+                    EntryKind::Link => listing.leave_out(path, "symbolic link"),
+                    EntryKind::Blob | EntryKind::BlobExecutable => listing.add(Listed {
+                        size: git.find_header(id).map_err(missing(path))?.size(),
+                        stamp: Some(listing::hash_of([id.as_bytes()])),
+                        object: Some(id),
+                        path: path.to_owned(),
+                    }),
+                }
+            }
+            Ok(false)
+        })?;
+        listing.finish()
+    }
+
+    /// The regular files that `filter` does not exclude, whether they are code or not.
+    pub(crate) fn files(&self, filter: &Filter) -> Result<BTreeMap<String, ObjectId>> {
+        let mut files = BTreeMap::new();
+        self.walk(|path, name, id, kind| {
+            let counts = fault_in(path, name).is_none()
+                && filter.reason(path, kind == EntryKind::Tree).is_none();
+            if counts && matches!(kind, EntryKind::Blob | EntryKind::BlobExecutable) {
+                files.insert(path.to_owned(), id);
+            }
+            Ok(counts)
+        })?;
+        Ok(files)
+    }
+
+    /// `visit` gets each entry's path and name, and says whether a folder is to be entered.
+    fn walk(
+        &self,
+        mut visit: impl FnMut(&str, &[u8], ObjectId, EntryKind) -> Result<bool>,
+    ) -> Result<()> {
+        let Blobs(mut git) = self.blobs();
         // A tree that is named many times is read from disk once.
         git.object_cache_size(1 << 20);
-        let (mut listing, mut seen) = (Listing::default(), 0);
-        let mut folders = vec![(String::new(), self.tree)];
+        let (mut folders, mut seen) = (vec![(String::new(), self.tree)], 0);
         while let Some((prefix, id)) = folders.pop() {
-            let tree = git.find_tree(id).map_err(missing(&prefix))?;
-            for entry in tree.iter() {
+            for entry in git.find_tree(id).map_err(missing(&prefix))?.iter() {
                 let entry = entry.map_err(missing(&prefix))?;
                 let (name, id, kind) = (entry.filename(), entry.object_id(), entry.mode().kind());
                 let path = format!("{prefix}{name}");
-                let is_folder = matches!(kind, EntryKind::Tree | EntryKind::Commit);
-                seen += 1;
-                if seen > MAX_ENTRIES || listing.sources.len() > listing::MAX_FILES {
-                    return Err(Listing::too_large());
+                seen += 1 + path.len() / 256;
+                if seen > MAX_ENTRIES {
+                    let cause = format!(
+                        "it has more than {MAX_ENTRIES} files and folders; leave some out with `exclude`"
+                    );
+                    return Err(Error::Git { action: "list the commit".into(), cause });
                 }
-                if !is_folder && !listing::matters(&path) {
-                    continue;
-                }
-                if str::from_utf8(name).is_err() {
-                    listing.leave_out(&path, "the name is not UTF-8");
-                } else if name == ".." || name.contains(&b'/') || path.len() > MAX_PATH_BYTES {
-                    listing.leave_out(&path, "not a valid path");
-                } else if listing.admits(filter, &path, is_folder) {
-                    match kind {
-                        EntryKind::Tree => folders.push((path + "/", id)),
-                        EntryKind::Commit => listing.leave_out(&path, SUBMODULE),
-                        EntryKind::Link => listing.leave_out(&path, "symbolic link"),
-                        EntryKind::Blob | EntryKind::BlobExecutable => listing.add(Listed {
-                            size: git.find_header(id).map_err(missing(&path))?.size(),
-                            stamp: Some(listing::hash_of([id.as_bytes()])),
-                            object: Some(id),
-                            path,
-                        }),
-                    }
+                if visit(&path, name, id, kind)? && kind == EntryKind::Tree {
+                    folders.push((path + "/", id));
                 }
             }
         }
-        listing.finish()
+        Ok(())
     }
+}
+
+fn fault_in(path: &str, name: &[u8]) -> Option<&'static str> {
+    if str::from_utf8(name).is_err() {
+        return Some("the name is not UTF-8");
+    }
+    (name == b".." || name.contains(&b'/') || path.len() > MAX_PATH_BYTES)
+        .then_some("not a valid path")
 }
 
 impl Blobs {
@@ -108,7 +158,7 @@ impl Blobs {
     }
 }
 
-fn missing<E: std::error::Error>(path: &str) -> impl FnOnce(E) -> crate::Error {
+fn missing<E: std::error::Error>(path: &str) -> impl FnOnce(E) -> Error {
     move |error| {
         let advice = "a partial clone needs `git fetch --refetch --no-filter`";
         failed(format_args!("read {path:?} from git's objects ({advice})"))(error)

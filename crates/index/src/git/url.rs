@@ -52,12 +52,7 @@ pub fn without_credentials(url: &str) -> String {
     if scheme == "file" {
         return url.to_owned();
     }
-    let authority = rest.split('/').next().unwrap_or_default();
-    let has_odd_port = (authority.rsplit_once(':'))
-        .is_some_and(|(_, port)| port.parse::<u16>().is_err() && !port.ends_with(']'));
-    // A password with a slash in it is malformed, but still a secret.
-    let end_of_login = authority.rfind('@').or(rest.rfind('@').filter(|_| has_odd_port));
-    let (login, place) = end_of_login.map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
+    let (login, place) = foreword_grammars::split_login(rest);
     let place = place.split(['?', '#']).next().unwrap_or_default();
     match login.split(':').next().filter(|user| !user.is_empty() && scheme.contains("ssh")) {
         Some(user) => format!("{scheme}://{user}@{place}"),

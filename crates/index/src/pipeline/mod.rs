@@ -124,7 +124,11 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
                 unpublished = writer.publish(options.state, bytes, checksum).err();
             }
             (Ok(None), _) if built.is_foreign => {}
-            (Ok(None), _) => saved = disk::replace(&run.snapshot_path(), |it| it.write_all(bytes)),
+            (Ok(None), _) => {
+                let path = run.snapshot_path();
+                saved = disk::replace(&path, |it| it.write_all(bytes))
+                    .and_then(|()| built.stamps.write(&path.with_extension("seen"), *BUILD));
+            }
             (Err(error), _) => unpublished = Some(error),
         }
         if !built.is_foreign
@@ -189,7 +193,11 @@ impl<'a> Run<'a> {
             (options.cache.project(&source.project()), source.list(options.filter)?);
         let mut run = Self { source, options, folder, listing, stamps: Stamps::default() };
         if !options.force {
-            run.stamps = Stamps::read(&run.slot("stamps"), *BUILD).unwrap_or_default();
+            // A revision that was indexed before need not have been the last.
+            let own =
+                source.work_tree().is_none().then(|| run.snapshot_path().with_extension("seen"));
+            let mut paths = own.into_iter().chain([run.slot("stamps")]);
+            run.stamps = paths.find_map(|path| Stamps::read(&path, *BUILD)).unwrap_or_default();
         }
         Ok(run)
     }

@@ -53,7 +53,7 @@ impl<'s> Session<'s> {
                     }
                     continue;
                 }
-                Role::Use => EdgeKind::Uses,
+                Role::Use | Role::Reads => EdgeKind::Uses,
                 Role::Import => EdgeKind::Imports,
                 Role::Extends => EdgeKind::Extends,
                 Role::Implements => EdgeKind::Implements,

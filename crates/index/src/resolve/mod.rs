@@ -17,6 +17,7 @@ mod modules;
 mod names;
 mod namespaces;
 mod narrow;
+mod overloads;
 mod reexports;
 mod routes;
 mod session;

@@ -38,18 +38,18 @@ impl<'s> Session<'s> {
 
     pub fn name(&mut self, start: Place, name: Name<'s>, space: Space, mut at: Tick) -> Hits<'s> {
         let facts = self.facts(start.file);
-        let (mut scope, mut in_function) = (start, false);
+        let (mut scope, mut in_function, mut hidden) = (start, false, BindingFlags::empty());
         loop {
             let def = facts.def(scope.def);
             if def.kind == Kind::File || def.flags.contains(DefFlags::OPAQUE) {
                 if in_function && self.family.binds_late {
                     at = END;
                 }
-                let found = self.bound_in(scope, name, space, at, scope == start);
+                let found = self.bound_in(scope, name, space, at, hidden);
                 return if found.is_empty() { self.unbound(scope, name, space) } else { found };
             }
             if def.bindings.len > 0 {
-                let mut found = self.bound_in(scope, name, space, at, scope == start);
+                let mut found = self.bound_in(scope, name, space, at, hidden);
                 if found.is_empty() && def.kind.is_function() && self.family.binds_late {
                     found = self.assigned_later(scope, name, space);
                 }
@@ -61,6 +61,10 @@ impl<'s> Session<'s> {
                 }
             }
             in_function |= def.kind.is_function();
+            hidden |= BindingFlags::SHALLOW;
+            if matches!(def.kind, Kind::Function | Kind::Method) {
+                hidden |= BindingFlags::VARIABLE;
+            }
             scope.def = def.parent;
         }
     }
@@ -82,12 +86,11 @@ impl<'s> Session<'s> {
         name: Name<'s>,
         space: Space,
         at: Tick,
-        is_own: bool,
+        hidden: BindingFlags,
     ) -> Hits<'s> {
         let all = self.bindings(scope, name.key);
         let is_seen = |binding: &Binding| {
-            binding.flags.contains(BindingFlags::LEXICAL)
-                && (is_own || !binding.flags.contains(BindingFlags::SHALLOW))
+            binding.flags.contains(BindingFlags::LEXICAL) && !binding.flags.intersects(hidden)
         };
         self.in_force(scope.file, all, space, at, is_seen)
     }

@@ -30,7 +30,7 @@ impl Rules {
         let mut builder = GitignoreBuilder::new(".");
         for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
             // Git also passes over a pattern that it cannot read.
-            let _ = builder.add_line(None, line);
+            let _ = builder.add_line(None, &without_alternatives(line));
         }
         match builder.build() {
             Ok(patterns) if !patterns.is_empty() => {
@@ -65,4 +65,15 @@ pub fn ignores(root: &Path, name: &str) -> bool {
         start = end + 1;
     }
     false
+}
+
+/// The matcher would read `{a,b}` as a choice, where git takes braces as they are.
+fn without_alternatives(pattern: &str) -> String {
+    let (mut escaped, mut is_escaped) = (String::with_capacity(pattern.len()), false);
+    for letter in pattern.chars() {
+        escaped.extend((!is_escaped && "{}".contains(letter)).then_some('\\'));
+        escaped.push(letter);
+        is_escaped = !is_escaped && letter == '\\';
+    }
+    escaped
 }

@@ -141,11 +141,12 @@ pub fn key(thing: impl std::fmt::Display, name: &str) -> u64 {
 
 impl<'a> Segment<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
-        fn take<'a, T: Pod>(sections: &mut Sections<'a>) -> Option<&'a [T]> {
-            bytemuck::try_cast_slice(sections.take_bytes()?).ok()
-        }
         fn table<'a>(sections: &mut Sections<'a>) -> Option<Table<'a>> {
-            Some(Table { keys: take(sections)?, spans: take(sections)?, postings: take(sections)? })
+            Some(Table {
+                keys: sections.take_plain()?,
+                spans: sections.take_plain()?,
+                postings: sections.take_plain()?,
+            })
         }
         let (head, body) = bytes.split_at_checked(size_of::<Header>())?;
         let header =
@@ -154,10 +155,10 @@ impl<'a> Segment<'a> {
         Some(Self {
             header,
             body,
-            journals: take(sections)?,
-            docs: take(sections)?,
-            code: take(sections)?,
-            json: take(sections)?,
+            journals: sections.take_plain()?,
+            docs: sections.take_plain()?,
+            code: sections.take_plain()?,
+            json: sections.take_plain()?,
             words: table(sections)?,
             links: table(sections)?,
             anchors: table(sections)?,

@@ -17,8 +17,15 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         if code.starts_with('#') && code.len() < line.len() {
             input.to_mut()[offset(line) + code.len()] = b'\n';
         }
-        for word in decorations(line, lines.peek().copied().unwrap_or_default()) {
+        let next = lines.peek().copied().unwrap_or_default();
+        let hidden = decorations(line, next).into_iter().chain(attributes(code));
+        for word in hidden.chain(invocation(code, next)) {
             blank(&mut input, offset(word)..offset(word) + word.len());
+        }
+        if is_loop_macro(code) && code.ends_with(") {") {
+            input.to_mut()[offset(code) + code.len() - 2] = b';';
+        } else if is_loop_macro(code) && code.ends_with(')') && next.starts_with([' ', '\t']) {
+            input.to_mut()[offset(next)] = b';';
         }
     }
     input
@@ -35,12 +42,18 @@ fn is_macro(word: &str) -> bool {
         && (word.starts_with("__") || !word.contains(char::is_lowercase))
 }
 
+fn is_qualifier(word: &str) -> bool {
+    QUALIFIERS.split_whitespace().any(|it| it == word)
+}
+
+fn names_function(line: &str) -> bool {
+    line.split_once('(').is_some_and(|it| it.0.trim_end().chars().all(is_letter))
+}
+
 fn decorations<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
     let end = line.find(|it| !is_letter(it) && !" \t*&".contains(it)).unwrap_or(line.len());
     let mut words: Vec<_> =
         line[..end].split(|it| !is_letter(it)).filter(|it| !it.is_empty()).collect();
-    let names_function =
-        |line: &str| line.split_once('(').is_some_and(|it| it.0.trim_end().chars().all(is_letter));
     match (&words[..], line[end..].chars().next()) {
         // `class API Name {`
         (&["class" | "struct", word, name, ..], None | Some('{' | ':'))
@@ -64,9 +77,62 @@ fn decorations<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
         (_, None) if names_function(next) && !line.starts_with([' ', '\t']) => {}
         _ => return Vec::new(),
     }
-    words.retain(|word| !QUALIFIERS.split_whitespace().any(|it| it == *word));
+    words.retain(|word| !is_qualifier(word));
     let spare = words.len().saturating_sub(1);
     words.into_iter().rev().filter(|word| is_macro(word)).take(spare).collect()
+}
+
+/// A macro with arguments outside any block: a whole line that declares something, as
+/// `static DEFINE(a, b)` does, or an attribute before a type, as in `static ATTR(1) char *name(`.
+fn invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let name_in = |line: &'_ str| -> Option<usize> {
+        let head = line.split_once('(')?.0;
+        let name = head.rsplit(' ').next()?;
+        let before = &head[..head.len() - name.len()];
+        (is_macro(name) && before.split_terminator(' ').all(is_qualifier)).then_some(before.len())
+    };
+    let (start, mut depth) = (name_in(line)?, 0);
+    let end = 1 + line.find(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == ')' && depth == 0
+    })?;
+    if end < line.len() {
+        let (head, _) = line[end..].split_once('(')?;
+        let words = head.split([' ', '*']).filter(|it| !it.is_empty() && !is_qualifier(it));
+        let is_plain = head.chars().all(|it| is_letter(it) || " *".contains(it));
+        return (is_plain && words.count() > 1).then(|| &line[start..end]);
+    }
+    // Otherwise it is the head of a function, or its type.
+    let is_followed =
+        next.starts_with(['{', ':', ' ', '\t']) || names_function(next) && name_in(next).is_none();
+    (!is_followed).then_some(line)
+}
+
+/// The `UNUSED` in `(int flags UNUSED,`.
+fn attributes(line: &str) -> impl Iterator<Item = &str> {
+    const TYPES: [&str; 8] =
+        ["char", "double", "float", "int", "long", "short", "signed", "unsigned"];
+    let parts = line.split_inclusive(['(', ',', ')']).filter(|_| !line.starts_with('#'));
+    parts.filter_map(|part| {
+        let part = part.strip_suffix([',', ')'])?;
+        let (rest, word) = part.rsplit_once(' ').filter(|it| is_macro(it.1))?;
+        let (before, name) = rest.rsplit_once([' ', '*'])?;
+        let is_name =
+            name.starts_with(char::is_lowercase) && !TYPES.contains(&name) && !is_qualifier(name);
+        let is_plain = rest.chars().all(|it| is_letter(it) || " \t*".contains(it));
+        let has_type =
+            before.split_whitespace().any(|it| it.starts_with(is_letter) && !is_qualifier(it));
+        (is_name && is_plain && has_type && !before.trim_start().starts_with('*')).then_some(word)
+    })
+}
+
+/// `list_for_each(item, list) {` reads as a call and a block once a semicolon parts them.
+fn is_loop_macro(line: &str) -> bool {
+    let head = line.strip_prefix([' ', '\t']).and_then(|it| it.split_once('('));
+    let name = head.map_or("", |(name, _)| name.trim());
+    ["for_each", "foreach", "FOR_EACH", "FOREACH"].iter().any(|it| name.contains(it))
+        && name.chars().all(is_letter)
+        && line.matches('(').count() == line.matches(')').count()
 }
 
 #[cfg(test)]

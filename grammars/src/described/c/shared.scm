@@ -11,6 +11,9 @@
 (type_definition type: (_) @of declarator: (_) @name) @type
 [(struct_specifier name: (_) @name body: (_)) (union_specifier name: (_) @name body: (_))] @struct
 (enum_specifier name: (_) @name body: (_)) @enum
+(translation_unit (declaration
+  type: (_) @of . declarator: (init_declarator declarator: (_) @name)) @variable
+  (#not-match? @of "[{]"))
 
 (function_definition declarator: [
   (function_declarator declarator: (_) @name parameters: (_) @parameters)
@@ -31,3 +34,5 @@
   (function_declarator declarator: (parenthesized_declarator))] @local)
 
 (call_expression function: (identifier) @name arguments: (_) @arguments) @call
+(identifier) @use
+(enumerator name: (_) @ignore)

@@ -7,7 +7,6 @@ pub static DESCRIPTION: Description = Description {
     query: concat!(include_str!("../c/shared.scm"), include_str!("query.scm")),
     instead: |_| None,
     this: &["this"],
-    forwarder: Some("operator->"),
     ..super::c::C
 };
 

@@ -27,3 +27,5 @@
 (call_expression function: [(qualified_identifier) (template_function)] @name arguments: (_) @arguments) @call
 (call_expression function: (field_expression argument: (_) @base field: (_) @name) arguments: (_) @arguments) @call
 (new_expression type: (_) @name arguments: (_)? @arguments) @new
+(qualified_identifier) @use
+[(qualified_identifier name: (_) @ignore) (template_function name: (_) @ignore)]

@@ -12,5 +12,6 @@ pub static DESCRIPTION: Description = Description {
     is_standard: |name| starts_with_any(name, "System"),
     beyond: Beyond::OuterNamespaces,
     reopens_types: true,
+    has_overloads: true,
     ..Description::DEFAULT
 };

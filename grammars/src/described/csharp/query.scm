@@ -37,3 +37,4 @@
   (invocation_expression function: (member_binding_expression name: (_) @name) arguments: (_) @arguments)) @call
 (object_creation_expression type: (_) @name arguments: (_)? @arguments) @new
 (constructor_initializer ["base" "this"] @name (argument_list) @arguments) @call
+(argument . (identifier) @use .)

@@ -14,7 +14,10 @@ pub static DESCRIPTION: Description = Description {
     query: include_str!("query.scm"),
     is_standard: |name| starts_with_any(name, STANDARD),
     beyond: Beyond::TopNamespaces,
-    this: &[],
+    default_mark: r"\\",
+    this: &["__MODULE__"],
     bases: &[],
+    has_clauses: true,
+    isolates_modules: true,
     ..Description::DEFAULT
 };

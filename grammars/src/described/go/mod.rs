@@ -24,6 +24,7 @@ pub static DESCRIPTION: Description = Description {
     manifests: &["go.mod"],
     is_standard: |path| !path.split('/').next().unwrap_or_default().contains('.'),
     implies_this: false,
+    is_structural: true,
     ..Description::DEFAULT
 };
 

@@ -7,8 +7,8 @@
 (type_spec name: (_) @name type: (_) @body) @type
 (type_alias name: (_) @name type: (_) @of) @type
 (source_file (const_declaration (const_spec name: (identifier) @name) @constant))
-(source_file (var_declaration (var_spec name: (identifier) @name type: (_)? @of) @variable))
-(source_file (var_declaration (var_spec_list (var_spec name: (identifier) @name type: (_)? @of) @variable)))
+(source_file (var_declaration (var_spec name: (identifier) @name type: (_)? @of) @variable) (#not-eq? @name "_"))
+(source_file (var_declaration (var_spec_list (var_spec name: (identifier) @name type: (_)? @of) @variable)) (#not-eq? @name "_"))
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @inherits))))
 (type_spec type: (interface_type (type_elem . (_) @inherits .)))
 
@@ -41,3 +41,7 @@
 (call_expression function: (identifier) @name) @call
 (call_expression function: (selector_expression operand: (_) @base field: (_) @name)) @call
 (composite_literal type: [(type_identifier) @name (qualified_type) @name (generic_type type: (_) @name)]) @new
+(identifier) @use
+(selector_expression operand: (_) @base field: (_) @name) @use
+; The key may be a struct's field.
+[(keyed_element key: (_ (identifier) @ignore)) (const_spec name: (identifier) @ignore)]

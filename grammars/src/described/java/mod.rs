@@ -10,5 +10,6 @@ pub static DESCRIPTION: Description = Description {
     realm: Some("jvm"),
     is_standard: |name| starts_with_any(name, "java javax jdk"),
     beyond: Beyond::TopNamespaces,
+    has_overloads: true,
     ..Description::DEFAULT
 };

@@ -36,3 +36,4 @@
 (method_invocation !object name: (_) @name arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @name arguments: (_) @arguments) @new
 (explicit_constructor_invocation constructor: (_) @name arguments: (_) @arguments) @call
+(method_reference) @use

@@ -8,5 +8,6 @@ pub static DESCRIPTION: Description = Description {
     realm: Some("jvm"),
     is_standard: |name| starts_with_any(name, "java javax jdk kotlin"),
     beyond: Beyond::TopNamespaces,
+    has_overloads: true,
     ..Description::DEFAULT
 };

@@ -38,3 +38,4 @@
 (function_call name: (identifier) @name (#not-eq? @name "require")) @call
 (function_call name: [(dot_index_expression table: (_) @base field: (_) @name)
                       (method_index_expression table: (_) @base method: (_) @name)]) @call
+[(arguments [(identifier) (dot_index_expression)] @use) (field value: [(identifier) (dot_index_expression)] @use)]

@@ -17,6 +17,7 @@ pub static DESCRIPTION: Description = Description {
     },
     is_standard: |name| starts_with_any(name, STANDARD),
     constructor: Some("init"),
+    has_overloads: true,
     ..Description::DEFAULT
 };
 

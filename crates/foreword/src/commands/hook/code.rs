@@ -7,7 +7,6 @@ use crate::outline::{Presence, with_outline};
 use anyhow::Result;
 use foreword_agent::{Reader, Reply, ToolUse};
 use foreword_grammars::{Language, content_hash, extract};
-use foreword_graph::EdgeKind;
 use foreword_graph::map::View;
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
 use foreword_index::WorkTree;
@@ -130,7 +129,7 @@ pub fn broken_by(tool: &ToolUse, memory: &Memory, reader: Reader, reply: &mut Re
 fn calls(function: Symbol<'_>) -> impl Iterator<Item = (File<'_>, u32)> {
     let class = function.parent().filter(|_| matches!(function.name(), "__init__" | "constructor"));
     let edges = function.incoming().chain(class.into_iter().flat_map(Symbol::incoming));
-    let edges = edges.filter(|it| matches!(it.kind, EdgeKind::Calls | EdgeKind::Instantiates));
+    let edges = edges.filter(|it| it.kind.is_call());
     edges
         .map(|it| (it.source.file(), it.line))
         .filter(move |(file, _)| file.id != function.file().id)

@@ -146,7 +146,7 @@ impl Place {
                     Action::Remove => ("remove", Ok(())),
                     Action::Refuse(reason) => ("", Err(reason.clone())),
                 };
-                let path = printable(&step.path.display().to_string());
+                let path = printable(&step.path.display().to_string()).into_owned();
                 match done.and_then(|()| {
                     if self.dry_run { Ok(()) } else { step.apply().map_err(|it| it.to_string()) }
                 }) {

@@ -95,3 +95,19 @@ fn odd_file_names_are_shown_as_plain_text() {
     assert!(shown.contains("caf\u{fffd}.py: the name is not UTF-8"), "{shown}");
     assert!(shown.contains(".py: binary") && !shown.contains('\x1b'), "{shown}");
 }
+
+#[test]
+fn a_small_file_gives_a_small_snapshot_without_its_comments() {
+    let modules: String = (0..200).map(|it| format!("mod {}{it} {{\n", "a".repeat(500))).collect();
+    let functions: String = (0..1000).map(|it| format!("fn f{it}() {{}}\n")).collect();
+    let comments = "impl T</* hunter2 */ u8> for P {}\nfn p(P { x, // hunter3\n }: P) {}\n";
+    let matches: String =
+        (0..30).map(|it| format!("{0}match x:\n{0} case 0|1|2|3:\n", "  ".repeat(it))).collect();
+    let project = Project::plain(&[
+        ("lib.rs", &format!("{comments}{modules}{functions}{}", "}\n".repeat(200))),
+        ("a.py", &format!("{matches}{}g(x)\n", "  ".repeat(30))),
+    ]);
+    assert_eq!(index(&project, &[])["counts"]["symbols"], 1201);
+    assert!(status(&project)["snapshot_bytes"].as_u64().unwrap() < 1 << 20);
+    assert_eq!(project.files_with("hunter"), [Path::new(""); 0]);
+}

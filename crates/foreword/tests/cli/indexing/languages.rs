@@ -2,9 +2,12 @@
 //!
 //! A case holds several files, each after a line `--- PATH`. A line that ends in a comment
 //! `-> A, FILE:B` calls, instantiates, extends or overrides exactly those, and any other, nothing.
+//! A target after `&` is a function or a variable that is only named.
 
 use super::*;
 use foreword_graph::EdgeKind::*;
+use foreword_graph::Kind;
+use foreword_graph::snapshot::Symbol;
 use std::collections::{BTreeMap, BTreeSet};
 
 fn files_of(case: &str) -> Vec<(&str, &str)> {
@@ -24,11 +27,18 @@ fn mistakes_in(case: &str) -> Vec<String> {
     let mut found = BTreeMap::<_, BTreeSet<_>>::new();
     published(&project, |snapshot| {
         let kinds = [Calls, Instantiates, Extends, Implements, Overrides];
-        for edge in snapshot.edges().filter(|edge| kinds.contains(&edge.kind)) {
+        let is_value = |it: Symbol| {
+            it.kind().is_function() || matches!(it.kind(), Kind::Variable | Kind::Constant)
+        };
+        for edge in snapshot
+            .edges()
+            .filter(|it| kinds.contains(&it.kind) || it.kind == Uses && is_value(it.target))
+        {
             let (path, other) = (edge.source.file().path(), edge.target.file().path());
             let file = format!("{}:", other.rsplit('/').next().unwrap());
             let name = format!(
-                "{}{}",
+                "{}{}{}",
+                if edge.kind == Uses { "&" } else { "" },
                 if path == other { "" } else { &file },
                 edge.target.qualified_name()
             );
@@ -79,10 +89,10 @@ fn a_map_shows_methods_under_their_type_with_imports_and_users() {
 struct Item 3 ← Reserve
 interface Store 4 ← base
   Load() 4 ← Cart.Add
-Reserve(count) 6 → Item ← Cart.Add
+Reserve(count) 6 → Item ← Cart.Add, disk.Run
 impl Item 7
-  Label() 7 ← Cart.Add
-used by cart/cart.go
+  Label() 7 ← Cart.Add, disk.Run
+used by cart/cart.go, disk/disk.go
 ";
     assert_eq!(project.run(&["map", "stock/stock.go"]).ok().stdout, expected);
     let cart = project.run(&["map", "cart/cart.go"]).ok().stdout;

@@ -103,3 +103,11 @@ fn the_home_folder_is_indexed_only_when_named() {
     assert!(!project.path(".enola").exists());
     at_home(&["index", "."]).ok();
 }
+
+#[test]
+fn braces_in_an_ignore_rule_are_letters() {
+    let project =
+        Project::plain(&[(".gitignore", "*.{py,log}\n{b}.py\n"), ("a.py", ""), ("{b}.py", "")]);
+    index(&project, &[]);
+    assert_eq!(paths(&project), ["a.py"]);
+}

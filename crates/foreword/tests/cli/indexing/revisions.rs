@@ -57,3 +57,13 @@ fn submodules_that_are_left_out_are_named() {
         assert!(run.stderr.contains("submodule libs/core"), "{run:?}");
     }
 }
+
+#[test]
+fn a_revision_is_not_resolved_again_after_another() {
+    let project = Project::new(SHOP);
+    project.write("new.py", "");
+    project.commit("Add a file");
+    let resolved =
+        ["HEAD", "HEAD~", "HEAD"].map(|it| index(&project, &["--rev", it])["resolved"] != 0);
+    assert_eq!(resolved, [true, true, false]);
+}

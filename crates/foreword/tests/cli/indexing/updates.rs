@@ -207,3 +207,19 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
         assert_eq!(index(&project, &[])["parsed"], 1, "round {round}");
     }
 }
+
+#[test]
+fn an_edit_to_the_head_of_an_impl_block_is_resolved_again() {
+    let block = |cfg, it| format!("#[cfg({cfg})] impl<'{it}> S<'{it}> {{ fn m(&self) {{}} }}\n");
+    let code = |it| {
+        format!(
+            "struct S<'a>(&'a u8);\n{}{}fn f(s: S) {{ s.m() }}\n",
+            block("a", "a"),
+            block("b", it)
+        )
+    };
+    let project = Project::plain(&[("lib.rs", &code("a"))]);
+    index(&project, &[]);
+    project.write("lib.rs", code("b"));
+    assert_eq!(hash(&project, &[]), hash(&project, &["--force"]));
+}

@@ -44,8 +44,9 @@ impl<'a> Files<'a> {
                 .and_then(|it| it.strip_suffix('/').or(it.is_empty().then_some("")));
             folder.is_some_and(|folder| match is_library {
                 true => {
-                    language.library_folders.contains(&paths::file_name(folder))
-                        || name.contains('/') && !(language.is_standard)(specifier)
+                    (language.library_folders.contains(&paths::file_name(folder))
+                        || name.contains('/'))
+                        && !(language.is_standard)(specifier)
                 }
                 false => !language.library_folders.is_empty(),
             })

@@ -3,7 +3,7 @@
 use super::lookup::{Lookup, Meaning, Sought, Want, count, is_type};
 use super::table::{Entry, Imported, Space};
 use foreword_grammars::paths;
-use foreword_graph::facts::{DefId, Expr, ExprId, ImportId, Name, RefId, Role};
+use foreword_graph::facts::{DefId, Expr, ExprId, ImportId, Key, Name, RefId, Role};
 use foreword_graph::links::{FileLinks, Link, Located};
 use foreword_graph::{DefFlags, EdgeKind, FileId, Kind, Origin};
 use rustc_hash::FxHashSet;
@@ -37,6 +37,7 @@ impl<'t> Lookup<'t> {
         for (index, reference) in facts.refs.iter().enumerate() {
             let targets = match reference.role {
                 Role::Call => self.call(reference.expr),
+                Role::Reads => Some(self.read(reference.expr)),
                 role => {
                     Some(self.mention(reference.expr, role, reference.owner).into_iter().collect())
                 }
@@ -49,9 +50,9 @@ impl<'t> Lookup<'t> {
             targets.into_iter().flatten().for_each(|it| add(reference.owner, RefId::at(index), it));
         }
         for (method, _) in facts.symbols().filter(|(_, def)| def.kind == Kind::Method) {
-            self.overridden(method)
-                .into_iter()
-                .for_each(|it| add(method, RefId::NONE, (EdgeKind::Overrides, it)));
+            for (source, target) in self.overrides(method) {
+                add(source, RefId::NONE, target);
+            }
         }
         links.consulted = self.consulted.into_iter().collect();
         links.consulted.sort_unstable();
@@ -62,8 +63,15 @@ impl<'t> Lookup<'t> {
         let facts = self.table.facts(self.file);
         let import = &facts.imports[id.index()];
         let internal = |file| Located { origin: Origin::Internal, file };
-        if let Imported::File(file) = self.table.files[self.file.index()].imports[id.index()] {
+        if let Imported::File(file, _) = self.table.files[self.file.index()].imports[id.index()] {
             return internal(file);
+        }
+        // Nothing is named through a blank import, so one file has to stand for the package.
+        if let Imported::Package(space) = self.table.files[self.file.index()].imports[id.index()] {
+            let blank = facts.bindings_of(import.scope, Key::of("_")).of(facts.bindings);
+            let is_blank = blank.iter().any(|it| it.value == import.expr);
+            let first = self.table.first_files.get(&space).filter(|_| is_blank);
+            return internal(first.copied().unwrap_or(FileId::NONE));
         }
         let wants = [Want::Type, Want::Callee(None)].into_iter();
         let found =
@@ -100,6 +108,17 @@ impl<'t> Lookup<'t> {
             _ => EdgeKind::Uses,
         };
         Some((kind, target))
+    }
+
+    /// The use of a function or a variable by its name.
+    fn read(&mut self, expr: ExprId) -> Targets {
+        let Meaning::Declared(entries) = self.reference(expr, Want::Callee(None)) else {
+            return Vec::new();
+        };
+        let mut targets =
+            if is_type(self.kind(entries[0])) { Vec::new() } else { self.functions(entries) };
+        targets.retain(|(kind, _)| *kind == EdgeKind::Calls);
+        targets.into_iter().map(|(_, entry)| (EdgeKind::Uses, entry)).collect()
     }
 
     /// The one symbol that several declarations of a name stand for, if that is certain.
@@ -155,6 +174,7 @@ impl<'t> Lookup<'t> {
                 _ => return None,
             };
         match self.kind(entries[0]) {
+            Kind::Type if self.language.has_clauses => None,
             kind if is_type(kind) => {
                 let class = self.one_of(&entries)?;
                 let space = self.type_space(Meaning::Declared(entries));
@@ -195,14 +215,32 @@ impl<'t> Lookup<'t> {
 
     fn functions(&mut self, mut entries: Vec<Entry>) -> Targets {
         entries.retain(|&it| self.def(it).is_some());
+        let is_certain = entries.iter().any(|&it| self.surely_sees(it));
         if self.language.needs_import {
             entries = self.with_bodies(entries);
         } else {
             self.prefer_own(&mut entries);
         }
-        let kind = if entries.len() == 1 { EdgeKind::Calls } else { EdgeKind::Candidate };
+        if self.language.has_clauses {
+            self.keep_first_clauses(&mut entries);
+        }
+        let kind =
+            if entries.len() == 1 && is_certain { EdgeKind::Calls } else { EdgeKind::Candidate };
         let is_few = entries.len() <= MAX_CANDIDATES;
         entries.into_iter().filter(|_| is_few).map(|entry| (kind, entry)).collect()
+    }
+
+    /// A call of a protocol's function ends at the protocol, and not at its implementations.
+    fn keep_first_clauses(&mut self, entries: &mut Vec<Entry>) {
+        let mut seen = FxHashSet::default();
+        let mut place = |entry: Entry| {
+            let facts = self.facts(entry.file);
+            let def = facts.def(entry.def);
+            (entry.file, def.parent, def.params.len, facts.def(def.parent).kind)
+        };
+        let has_module = entries.iter().any(|&it| place(it).3 == Kind::Module);
+        entries
+            .retain(|&it| seen.insert(place(it)) && (!has_module || place(it).3 == Kind::Module));
     }
 
     /// Replaces each prototype with the bodies that a linker could give it, in any file.
@@ -238,26 +276,5 @@ impl<'t> Lookup<'t> {
             }
         }
         found
-    }
-
-    /// The one method of a base that has the same name and as many parameters.
-    fn overridden(&mut self, method: DefId) -> Option<Entry> {
-        let facts = self.table.facts(self.file);
-        let def = facts.def(method);
-        let (name, class) = (facts.name(def.name), self.space(self.file, def.parent));
-        let is_overloaded =
-            self.visible(class, name.key).iter().filter(|it| it.file == self.file).nth(1).is_some();
-        if def.flags.contains(DefFlags::STATIC)
-            || self.language.constructor == Some(name.text)
-            || is_overloaded
-        {
-            return None;
-        }
-        self.refuel();
-        let count = (!self.language.rebinds).then_some(def.params.len as usize);
-        let sought = Sought { name, want: Want::Callee(count), on_instance: true };
-        let Meaning::Declared(entries) = self.in_bases(class, sought)? else { return None };
-        let [only] = entries[..] else { return None };
-        (self.kind(only) == Kind::Method).then_some(only)
     }
 }

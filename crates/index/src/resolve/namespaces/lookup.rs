@@ -23,9 +23,11 @@ pub struct Lookup<'t> {
     pub language: &'static Description,
     pub consulted: FxHashSet<FileId>,
     /// The files whose declarations this one sees, in a language that needs imports.
-    pub included: Option<FxHashSet<FileId>>,
+    pub included: Option<FxHashMap<FileId, bool>>,
     pub visible: FxHashMap<(Space, Key), Rc<[Entry]>>,
     pub bases: FxHashMap<Space, Rc<[Option<Space>]>>,
+    /// Whether a type implements an interface.
+    pub implemented: FxHashMap<(Space, Space), bool>,
     depth: u32,
     steps: u32,
 }
@@ -70,6 +72,7 @@ impl<'t> Lookup<'t> {
             included: None,
             visible: FxHashMap::default(),
             bases: FxHashMap::default(),
+            implemented: FxHashMap::default(),
             depth: 0,
             steps: 0,
         }
@@ -187,6 +190,9 @@ impl<'t> Lookup<'t> {
             if has_members(def.kind) {
                 return Some((self.space(file, scope), on_instance));
             }
+            if def.kind == Kind::Module && self.language.isolates_modules {
+                return Some((self.space(file, scope), false));
+            }
             on_instance = def.kind.is_function() && !def.flags.contains(DefFlags::STATIC);
             scope = def.parent.get()?;
         }
@@ -196,7 +202,7 @@ impl<'t> Lookup<'t> {
         match *self.table.files[file.index()].imports.get(id.index())? {
             Imported::Package(space) => return Some(Meaning::Namespace(space)),
             // A file that is imported under a name stands for the variable that it declares itself as.
-            Imported::File(other) => {
+            Imported::File(other, _) => {
                 let facts = self.facts(other);
                 let name = facts.text(facts.def(DefId::FILE).qualifier);
                 return Some(Meaning::Namespace(self.space(other, DefId::FILE).child(name)));
@@ -207,6 +213,12 @@ impl<'t> Lookup<'t> {
         let import = &facts.imports[id.index()];
         let names: Vec<_> = facts.text(import.path).split('.').map(Name::new).collect();
         let (last, leading) = names.split_last()?;
+        if let [first, rest @ ..] = &names[..]
+            && self.language.this.contains(&first.text)
+        {
+            let own = Meaning::Namespace(self.class_around(file, import.scope)?.0);
+            return rest.iter().try_fold(own, |base, name| self.member(base, *name, Want::Type));
+        }
         let is_relative = self.language.beyond == Beyond::OuterNamespaces;
         let own = is_relative.then(|| self.space(file, import.scope));
         let table = self.table;
@@ -246,6 +258,7 @@ impl<'t> Lookup<'t> {
                 }
             } else if !has_members(def.kind)
                 && let Some(found) = self.declared(space, sought)
+                && !self.is_only_named_after(file, scope, name, &found)
             {
                 return Some(found);
             }
@@ -262,6 +275,9 @@ impl<'t> Lookup<'t> {
             if let Some(found) = self.through_globs(file, scope, sought) {
                 return Some(found);
             }
+            if language.isolates_modules && matches!(def.kind, Kind::Module | Kind::Impl) {
+                sought.want = Want::Type;
+            }
         }
         let found = self.declared(Space::top(language), sought)?;
         let is_reached = match (language.beyond, &found) {
@@ -272,6 +288,24 @@ impl<'t> Lookup<'t> {
             _ => false,
         };
         is_reached.then_some(found)
+    }
+
+    /// Whether `found` is a module such as `A.B`, which is not defined inside the `A` at `scope`.
+    fn is_only_named_after(
+        &mut self,
+        file: FileId,
+        scope: DefId,
+        name: Name,
+        found: &Meaning,
+    ) -> bool {
+        let facts = self.facts(file);
+        let is_inside = |def: &Def| {
+            def.parent == scope && facts.text(def.name).split('.').next() == Some(name.text)
+        };
+        self.language.isolates_modules
+            && scope != DefId::FILE
+            && matches!(found, Meaning::Namespace(_))
+            && !facts.defs.iter().any(is_inside)
     }
 
     /// A local variable, a type parameter or an import.

@@ -10,11 +10,15 @@ impl<'t> Lookup<'t> {
     /// A member of a type or of its bases.
     pub fn inherited(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
         let Some(own) = self.declared(space, sought) else { return self.in_bases(space, sought) };
-        // A base with more overloads than are overridden here may hold the one that is meant.
-        if let (Want::Callee(Some(_)), Meaning::Declared(near)) = (sought.want, &own)
-            && let Some(Meaning::Declared(far)) = self.in_bases(space, sought)
-            && far.len() > near.len()
+        // An overload in a base that is not overridden here may be the one that is meant.
+        if let (Want::Callee(count), Meaning::Declared(near)) = (sought.want, &own)
+            && (count.is_some() || self.language.has_overloads)
+            && let Some(Meaning::Declared(mut far)) = self.in_bases(space, sought)
         {
+            if far.len() <= near.len() {
+                let has_overloads = self.language.has_overloads;
+                far.retain(|&it| has_overloads && near.iter().all(|&own| self.differ(own, it)));
+            }
             return Some(Meaning::Declared([&near[..], &far[..]].concat()));
         }
         Some(own)
@@ -88,7 +92,7 @@ impl<'t> Lookup<'t> {
             let child = space.child(sought.name.text);
             let is_namespace = !matches!(sought.want, Want::Callee(_))
                 && self.table.outer.contains_key(&child)
-                && !self.table.parts.contains_key(&child);
+                && (self.language.isolates_modules || !self.table.parts.contains_key(&child));
             return is_namespace.then_some(Meaning::Namespace(child));
         };
         Some(Meaning::Declared(
@@ -144,13 +148,19 @@ impl<'t> Lookup<'t> {
             return true;
         }
         if self.language.needs_import {
-            let (table, file) = (self.table, self.file);
-            return self
-                .included
-                .get_or_insert_with(|| table.included_by(file))
-                .contains(&entry.file);
+            return self.inclusion(entry).is_some();
         }
         !self.is_private_to_file(entry)
+    }
+
+    /// What a header includes only under a condition may stand in for a library's own function.
+    pub fn surely_sees(&mut self, entry: Entry) -> bool {
+        !self.language.needs_import || self.inclusion(entry) == Some(true)
+    }
+
+    fn inclusion(&mut self, entry: Entry) -> Option<bool> {
+        let (table, file) = (self.table, self.file);
+        self.included.get_or_insert_with(|| table.included_by(file)).get(&entry.file).copied()
     }
 
     pub fn is_private_to_file(&mut self, entry: Entry) -> bool {

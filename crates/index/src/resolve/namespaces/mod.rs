@@ -7,6 +7,7 @@ mod files;
 mod links;
 mod lookup;
 mod members;
+mod overrides;
 mod table;
 
 pub use table::Table;

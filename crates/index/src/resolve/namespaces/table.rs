@@ -7,9 +7,9 @@ use foreword_grammars::described::{Description, FAMILY};
 use foreword_grammars::family::{Project, Source};
 use foreword_graph::facts::{BindingFlags, BindingId, DefId, Facts, Key};
 use foreword_graph::links::FileLinks;
-use foreword_graph::{FileId, Kind};
+use foreword_graph::{FileId, ImportFlags, Kind};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -38,7 +38,8 @@ pub struct Entry {
 /// Where an import of a file or a package leads.
 #[derive(Clone, Copy, Hash)]
 pub enum Imported {
-    File(FileId),
+    /// With whether the build may leave it out.
+    File(FileId, bool),
     Package(Space),
     Neither,
 }
@@ -58,6 +59,10 @@ pub struct Table<'a> {
     pub(super) parts: FxHashMap<Space, Vec<Entry>>,
     /// Each namespace and type, with the space around it.
     pub(super) outer: FxHashMap<Space, Space>,
+    /// The first file of each namespace.
+    pub(super) first_files: FxHashMap<Space, FileId>,
+    /// By name, in the languages whose types implement an interface without saying so.
+    pub(super) interface_methods: FxHashMap<Key, Vec<Entry>>,
     /// Of all of the above, which any file's links may depend on.
     pub fingerprint: u64,
 }
@@ -78,6 +83,8 @@ impl<'a> Table<'a> {
             entries: FxHashMap::default(),
             parts: FxHashMap::default(),
             outer: FxHashMap::default(),
+            first_files: FxHashMap::default(),
+            interface_methods: FxHashMap::default(),
             fingerprint: 0,
         };
         let mut hasher = Xxh3::new();
@@ -108,6 +115,7 @@ impl<'a> Table<'a> {
         let home = (language.home)(source.path, facts.text(facts.def(DefId::FILE).qualifier));
         let mut spaces = vec![self.open(Space::top(language), &home)];
         spaces[0].hash(hasher);
+        self.first_files.entry(spaces[0]).or_insert(file);
         let mut is_extension = vec![false];
         let mut add = |table: &mut Self, space, key, entry| {
             (space, key, entry).hash(hasher);
@@ -132,6 +140,9 @@ impl<'a> Table<'a> {
             if is_due && (def.kind.is_class_like() || matches!(def.kind, Kind::Impl | Kind::Object))
             {
                 self.parts.entry(space).or_default().push(entry);
+            }
+            if is_due && language.is_structural && facts.def(def.parent).kind == Kind::Interface {
+                self.interface_methods.entry(name.key).or_default().push(entry);
             }
             if is_due && def.kind != Kind::Module {
                 // A block without a name is filed too, so that the fingerprint covers it.
@@ -179,7 +190,9 @@ impl<'a> Table<'a> {
                     "" => (language.import_paths)(specifier)
                         .iter()
                         .find_map(|path| files.find(language, source.path, path, is_library))
-                        .map(Imported::File),
+                        .map(|file| {
+                            Imported::File(file, import.flags.contains(ImportFlags::CONDITIONAL))
+                        }),
                     "/" => (language.package)(source.path, specifier, project.manifests)
                         .map(|path| {
                             path.split('.')
@@ -201,13 +214,17 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The file, and those that it imports, directly or not.
-    pub(super) fn included_by(&self, file: FileId) -> FxHashSet<FileId> {
-        let (mut seen, mut next) = (FxHashSet::from_iter([file]), vec![file]);
+    /// The file, and those that it imports, directly or not, each with whether every build does.
+    /// The file's own conditions count as met, since its calls stand under them too.
+    pub(super) fn included_by(&self, start: FileId) -> FxHashMap<FileId, bool> {
+        let (mut seen, mut next) = (FxHashMap::from_iter([(start, true)]), vec![start]);
         while let Some(file) = next.pop() {
             for imported in &self.files[file.index()].imports {
-                if let Imported::File(file) = *imported {
-                    next.extend(seen.insert(file).then_some(file));
+                let Imported::File(other, is_conditional) = *imported else { continue };
+                let is_sure = seen[&file] && (file == start || !is_conditional);
+                if seen.get(&other).is_none_or(|&was_sure| is_sure && !was_sure) {
+                    seen.insert(other, is_sure);
+                    next.push(other);
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! value with several origins, as in a loop, is a choice, and each call is read once per outcome.
 
 mod actions;
+mod declared;
 mod routers;
 mod values;
 mod views;
@@ -20,6 +21,9 @@ use values::Call;
 
 /// How many outcomes of one call are read.
 const MAX_OUTCOMES: usize = 512;
+
+/// How many routers, mounts, routes and requests one file may give.
+const MAX_SAID: usize = 50_000;
 
 /// A router is followed into a function only under a name with one of these in it.
 const ROUTER_WORDS: [&str; 9] =
@@ -162,6 +166,9 @@ impl<'s> Tracer<'_, 's> {
     }
 
     fn say(&mut self, sort: Sort, framework: &Framework, said: Said) {
+        if self.links.steps.len() == MAX_SAID {
+            return;
+        }
         let texts = &mut self.links.texts;
         let [framework_name, method, path] = [framework.name, said.method, said.path].map(|text| {
             texts.push_str(text);

@@ -1,14 +1,16 @@
 //! Selects the tests that a change may break. In doubt, a test is selected.
 
 use super::impact::{Link, Spread};
-use super::select::with_members;
 use crate::snapshot::{File, Snapshot, Symbol};
-use crate::text::{dotted, is_under, split_path};
+use crate::symbols::dotted;
+use crate::symbols::with_members;
+use crate::text::{is_under, printable, split_path};
 use crate::uses::needs_no_import;
 use crate::{DefFlags, EdgeKind, FileFlags, FileId, Kind};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fmt::{self, Display, Formatter};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Selection {
@@ -16,19 +18,6 @@ pub enum Selection {
     Wide,
     /// The tests that reach the change through calls, other uses, fixtures and built types.
     Narrow,
-}
-
-#[derive(Clone, Copy, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Runner {
-    Pytest,
-    Jest,
-    Vitest,
-    Cargo,
-}
-
-impl Runner {
-    pub const NAMES: [&str; 4] = ["pytest", "jest", "vitest", "cargo"];
 }
 
 /// A file of tests to run.
@@ -39,7 +28,7 @@ pub(crate) struct Test {
     /// The tests in it that reach the change. Empty if any of them may.
     pub cases: Vec<String>,
     #[serde(skip)]
-    language: String,
+    pub language: String,
 }
 
 /// The strongest reason first.
@@ -56,46 +45,6 @@ pub(crate) enum Why {
 }
 
 impl<'a> Spread<'a> {
-    /// The arguments that make `runner` run the selected tests. Empty if there are none.
-    /// `crate_of` names the Cargo package that holds a file.
-    pub fn test_arguments(
-        &self,
-        runner: Runner,
-        selection: Selection,
-        crate_of: impl Fn(&str) -> Option<String>,
-    ) -> Vec<String> {
-        let mut tests = self.tests(selection);
-        tests.retain(|test| match runner {
-            Runner::Pytest => test.language == "python",
-            Runner::Jest | Runner::Vitest => test.language.ends_with("script"),
-            Runner::Cargo => test.language == "rust",
-        });
-        let is_by_name = |test: &Test| selection == Selection::Narrow && !test.cases.is_empty();
-        if runner == Runner::Cargo {
-            let packages = tests.iter().map(|test| crate_of(&test.path));
-            let mut arguments: Vec<_> = match packages.collect::<Option<BTreeSet<_>>>() {
-                Some(names) => names.iter().map(|name| format!("--package={name}")).collect(),
-                None => vec!["--workspace".to_owned()],
-            };
-            if !tests.is_empty() && tests.iter().all(is_by_name) {
-                let cases = tests.iter().flat_map(|test| &test.cases);
-                let filters: BTreeSet<_> = cases.map(|case| case.replace('.', "::")).collect();
-                arguments.extend(["--".to_owned()].into_iter().chain(filters));
-            }
-            return arguments;
-        }
-        let of_file = |test: &Test| {
-            let path = path_from(self.query.folder, &test.path);
-            if runner != Runner::Pytest || !is_by_name(test) {
-                return vec![path];
-            }
-            test.cases.iter().map(|case| format!("{path}::{}", case.replace('.', "::"))).collect()
-        };
-        // Jest would take each path for a regular expression.
-        let flag = (runner == Runner::Jest && !tests.is_empty()).then(|| "--runTestsByPath".into());
-        flag.into_iter().chain(tests.iter().flat_map(of_file)).collect()
-    }
-
     /// The files of tests that have no resolved link to the change, but one through a built type.
     pub fn tests_through_types(&self) -> Vec<String> {
         let tests = self.tests(Selection::Narrow).into_iter();
@@ -188,20 +137,12 @@ impl<'a> Spread<'a> {
     }
 }
 
-/// `path` as a runner that starts in `folder` takes it.
-fn path_from(folder: &str, path: &str) -> String {
-    let folders: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
-    let parts: Vec<_> = path.split('/').collect();
-    let shared = folders.iter().zip(&parts).take_while(|(one, other)| one == other).count();
-    let path = "../".repeat(folders.len() - shared) + &parts[shared..].join("/");
-    // These would be read as a flag, or as a file of arguments.
-    if path.starts_with(['-', '@']) { format!("./{path}") } else { path }
-}
-
 /// Whether a file of this name decides how all code in its folder is built or tested.
 fn is_configuration(name: &str) -> bool {
-    const NAMES: [&str; 9] = [
+    const NAMES: [&str; 11] = [
         "Cargo.toml",
+        "go.mod",
+        "go.sum",
         "package.json",
         "package-lock.json",
         "pnpm-lock.yaml",
@@ -291,5 +232,25 @@ impl<'a> Fixtures<'a> {
             _ => !is_local || user.file().id == home.id,
         };
         by_parameter.get(fixture.name()).into_iter().flatten().filter(sees).copied().collect()
+    }
+}
+
+impl Display for Test {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        const NAMED: usize = 3;
+        write!(out, "{}", printable(&self.path))?;
+        let cases: Vec<_> = self.cases.iter().take(NAMED).map(|case| printable(case)).collect();
+        match self.cases.len() {
+            0 => {}
+            1..=NAMED => write!(out, ": {}", cases.join(", "))?,
+            all => write!(out, ": {} +{}", cases.join(", "), all - NAMED)?,
+        }
+        match self.why {
+            Why::Uses => Ok(()),
+            Why::BuildsType => write!(out, " (through building a type)"),
+            Why::SameName => write!(out, " (an unresolved call has the name)"),
+            Why::Imports => write!(out, " (through imports)"),
+            Why::Folder => write!(out, " (through its folder)"),
+        }
     }
 }
