@@ -7,6 +7,7 @@ Exits 1 if a run passes a cap, crashes, or does not say what the limit promises.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import re
 import subprocess
@@ -14,30 +15,32 @@ import sys
 import tempfile
 import threading
 import time
+from itertools import chain
 from pathlib import Path
 
 import peers
-from limit_cases import LIMITS, MIB, Job, Limit
+from limit_cases import MIB, Job, Limit, agents, files, lookups, memory
 
-MAX_SECONDS = 120
-MAX_MIB = 1536
+LIMITS = [*files.LIMITS, *lookups.LIMITS, *agents.LIMITS, *memory.LIMITS]
 
 
-def run(foreword: str, job: Job, scratch: Path) -> tuple[int, float]:
+def run(foreword: str, job: Job, scratch: Path, seconds: int) -> tuple[int, float]:
     """The exit status and the peak memory in MiB. What it prints goes to the file `output`."""
-    env = {"FOREWORD_HOME": str(scratch / "home"), "FOREWORD_CODE_AUTOINDEX": "off"}
+    env = {"PATH": os.environ["PATH"], "HOME": str(scratch), "FOREWORD_HOME": str(scratch / "home")}
     # A hook would otherwise leave a child at work in a folder that is about to go.
-    env["FOREWORD_SYNC_COOLDOWN"] = "9999"
-    with tempfile.TemporaryFile("w+") as stdin, (scratch / "output").open("wb") as out:
-        stdin.writelines(job.stdin)
-        stdin.seek(0)
-        command, tree = [foreword, *job.arguments], scratch / "project"
-        child = subprocess.Popen(command, cwd=tree, env=env, stdin=stdin, stdout=out, stderr=out)
-        timer = threading.Timer(MAX_SECONDS, child.kill)
-        timer.start()
-        _, status, usage = os.wait4(child.pid, 0)
-        timer.cancel()
-        child.returncode = os.waitstatus_to_exitcode(status)
+    env |= {"FOREWORD_CODE_AUTOINDEX": "off", "FOREWORD_SYNC_COOLDOWN": "9999", **dict(job.env)}
+    command, tree, pipe = [foreword, *job.arguments], scratch / "project", subprocess.PIPE
+    with (scratch / "output").open("wb") as out:
+        child = subprocess.Popen(command, cwd=tree, env=env, stdin=pipe, stdout=out, stderr=out)
+    timer = threading.Timer(seconds, child.kill)
+    timer.start()
+    if child.stdin:
+        # What refuses its input need not read it.
+        with contextlib.suppress(BrokenPipeError), child.stdin:
+            child.stdin.writelines(piece.encode() for piece in job.stdin)
+    _, status, usage = os.wait4(child.pid, 0)
+    timer.cancel()
+    child.returncode = os.waitstatus_to_exitcode(status)
     return child.returncode, usage.ru_maxrss / (MIB if sys.platform == "darwin" else 1 << 10)
 
 
@@ -47,14 +50,15 @@ def attempt(foreword: str, limit: Limit, size: int) -> str:
         (scratch / "project").mkdir()
         last = limit.prepare(scratch / "project", size)
         started = time.perf_counter()
-        runs = [run(foreword, job, scratch) for job in filter(None, [last.after, last])]
+        runs = [run(foreword, job, scratch, limit.seconds) for job in chain(last.after, [last])]
         seconds = time.perf_counter() - started
-        logs = [scratch / "output", *scratch.glob("home/state/hook.log")]
+        logs = [scratch / "output", *scratch.glob("home/state/hook.log*")]
         said = "".join(path.read_text(errors="replace") for path in logs)
     statuses, mib = {status for status, _ in runs}, max(mib for _, mib in runs)
     is_above = size == limit.above
-    is_sound = statuses <= ({0, 1, 2} if is_above else {0}) and not re.search(r"\bfault\b", said)
-    is_right = is_sound and bool(re.search(limit.sign, said)) == is_above and mib <= MAX_MIB
+    has_crashed = re.search(r"\b(fault|bug)\b", said)
+    is_sound = statuses <= ({0, 1, 2} if is_above else {0}) and not has_crashed
+    is_right = is_sound and bool(re.search(limit.sign, said)) == is_above and mib <= limit.mib
     verdict = "" if is_right else f" FAILED with {statuses}: {said[:200]!r}"
     return f"{size:,}: {seconds:.1f} s, {mib:.0f} MiB{verdict}"
 
@@ -70,6 +74,7 @@ def main() -> None:
         if not args.words or any(word in limit.name for word in args.words):
             sizes = (limit.below, limit.above)
             rows.append([limit.name, *(attempt(foreword, limit, size) for size in sizes)])
+            print(*rows[-1], sep=" | ", file=sys.stderr)
     peers.print_table("Each size, with the time and the peak memory that it took:", rows)
     raise SystemExit(any("FAILED" in cell for row in rows for cell in row))
 

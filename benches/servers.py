@@ -68,8 +68,8 @@ class Team:
         command = self.command("keys", "add", user, "--write", dataset, "--json")
         return str(json.loads(subprocess.check_output(command, env=self.env))["key"])
 
-    def serve(self, *options: str) -> Server:
-        command = self.command("serve", "--listen", "127.0.0.1:0", "--rate", "0", *options)
+    def serve(self, *options: str, rate: int = 0) -> Server:
+        command = self.command("serve", "--listen", "127.0.0.1:0", "--rate", str(rate), *options)
         self.servers.append(Server(command, self.env))
         return self.servers[-1]
 

@@ -25,7 +25,7 @@ const MAX_OUTCOMES: usize = 512;
 /// How many routers, mounts, routes and requests one file may give.
 const MAX_SAID: usize = 50_000;
 
-/// A router is followed into a function only under a name with one of these in it.
+/// A router is followed into a function only under a name that ends in one of these.
 const ROUTER_WORDS: [&str; 9] =
     ["app", "api", "route", "server", "blueprint", "bp", "fastify", "cfg", "config"];
 
