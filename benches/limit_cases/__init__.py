@@ -37,6 +37,7 @@ class Limit(NamedTuple):
 
 def git(tree: Path, *arguments: str, text: str = "") -> str:
     command = ["git", "-c", "user.name=limits", "-c", "user.email=limits@example.invalid"]
+    command += ["-c", "gc.auto=0", "-c", "maintenance.auto=false"]
     return subprocess.check_output([*command, *arguments], cwd=tree, input=text, text=True).strip()
 
 

@@ -161,7 +161,7 @@ LIMITS = [
     Limit(
         "Doublings of a commit's folders",
         lambda tree, n: commit_of(tree, "notes.txt", n),
-        21,
+        20,
         60,
         "more than 5000000",
     ),

@@ -57,6 +57,13 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
     if !is_url && content.contains("://") {
         return None;
     }
+    // It is a malformed password, or a path with an `@` after a port that is yet to be filled in.
+    if content
+        .split_once("://")
+        .is_some_and(|(_, rest)| split_login(rest).0.contains(['/', '?', '#']))
+    {
+        return None;
+    }
     let content = content.split('#').next().filter(|_| !in_route).unwrap_or(content);
     let path = without_credentials(without_query(content));
     let is_plain = |byte: u8| {
@@ -77,8 +84,7 @@ fn without_query(text: &str) -> &str {
 
 pub fn without_credentials(text: &str) -> Cow<'_, str> {
     let Some((scheme, rest)) = text.split_once("://") else { return Cow::Borrowed(text) };
-    let rest = without_query(rest);
-    Cow::Owned(format!("{scheme}://{}", split_login(rest).1))
+    Cow::Owned(format!("{scheme}://{}", without_query(split_login(rest).1)))
 }
 
 /// The login and the rest of a URL without its scheme.
@@ -157,14 +163,14 @@ mod tests {
     fn credentials_and_queries_are_dropped() {
         let kept = keep("https://ann:pw@example.com/a?token=abc", false);
         assert_eq!(kept.as_deref(), Some("https://example.com/a?"));
-        assert_eq!(
-            keep("https://ann:p/w@example.com/a", true).as_deref(),
-            Some("https://example.com/a")
-        );
+
         assert_eq!(keep("/a#token", false).as_deref(), Some("/a"));
         assert_eq!(keep("/a?$key:token", false).as_deref(), Some("/a?"));
         for secret in [
             "postgres://ann:pw@db/shop",
+            "https://ann:p/w@example.com/a",
+            "https://ann:pw?x@example.com/a",
+            "https://ann:pw#x@example.com/a",
             "https://example.com/key/dQw4-w9WgX_cQabcDE",
             "wJalrXUtnFEMI/K7MDENG/bPxRfiCYzQ8aB3kLm9",
             "https://hooks.example.com/services/T0001/B0002/x9Yq2LmZ8pR4sT6vW1aB3cD5",

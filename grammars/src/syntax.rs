@@ -12,6 +12,10 @@ use tree_sitter::{ParseOptions, Parser};
 
 pub const MAX_DEPTH: usize = 1000;
 
+/// A parser's memory follows its steps, of which a round has a hundred. Usual code of the largest
+/// size takes a quarter of this.
+const MAX_ROUNDS: usize = 100_000;
+
 /// The node kinds that one extractor tells apart. The default stands for all others.
 pub trait Kinds: Copy + Default + PartialEq + FromStr {
     /// Whether the extractor has no use for this kind's children.
@@ -178,7 +182,7 @@ fn run_parser(
     recovers: bool,
 ) -> Option<tree_sitter::Tree> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-    let mut rounds = input.len() / 8 + 1000;
+    let mut rounds = (input.len() / 8 + 1000).min(MAX_ROUNDS);
     let mut progress = |state: &tree_sitter::ParseState| {
         rounds -= 1;
         if rounds == 0 || !recovers && state.has_error() {

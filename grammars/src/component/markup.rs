@@ -44,7 +44,11 @@ impl<'s> Markup<'s> {
         for part in parts {
             expressions(language, part).iter().for_each(|code| code.patterns(&mut patterns));
             let slots = part.split("let:").skip(1);
-            patterns.extend(slots.filter_map(|rest| rest.split([' ', '\t', '\n', '>']).next()));
+            patterns.extend(slots.map(|rest| {
+                let (name, after) = rest.split_at(rest.find(|it| !is_letter(it)).unwrap_or(0));
+                let value = after.strip_prefix("={");
+                value.and_then(|it| Some(&it[..closing_brace(it)?])).unwrap_or(name)
+            }));
         }
         let bound = patterns.into_iter().flat_map(|it| it.split(|it| !is_letter(it))).collect();
         Self { language, sees_script, bound }
@@ -53,7 +57,10 @@ impl<'s> Markup<'s> {
     /// Appends as many lines as `part` has, none of them shorter, since a map's budget follows the size.
     pub fn lower(&self, part: &str, out: &mut String) {
         let codes = expressions(self.language, part);
-        let mut names = codes.iter().flat_map(|code| names_in(code.text)).peekable();
+        let mut names = codes
+            .iter()
+            .flat_map(|code| names_in(code.text, self.language == Language::Astro))
+            .peekable();
         for line in part.split_inclusive('\n') {
             let (text, start) = (line.trim_end_matches('\n'), out.len());
             while let Some(name) =
@@ -69,8 +76,21 @@ impl<'s> Markup<'s> {
     fn write(&self, Name { path, before, after }: &Name, out: &mut String) {
         let is_call = after.starts_with('(') || after.starts_with("?.(");
         let root = path.split(['.', '?']).next().unwrap_or_default();
-        let is_member = before.ends_with('.') && !before.ends_with("...");
-        let is_key = after.starts_with(':') && before.trim_end().ends_with(['{', ',']);
+        let before =
+            &before[before.floor_char_boundary(before.len().saturating_sub(MAX_PARAMETER_BYTES))..];
+        let is_member = before.trim_end().ends_with('.') && !before.trim_end().ends_with("...");
+        // As in `{ done: a }` and `{ done() {`.
+        let is_method = || {
+            is_call
+                && after
+                    .chars()
+                    .take(MAX_PARAMETER_BYTES)
+                    .skip_while(|it| *it != ')')
+                    .take(3)
+                    .eq(") {".chars())
+        };
+        let is_key =
+            before.trim_end().ends_with(['{', ',']) && (after.starts_with(':') || is_method());
         // Svelte's own words, as in `{#each` and `{@html`.
         let is_tag = before.len() == 1 && before.starts_with(['#', '@', ':', '/']);
         if is_key || is_tag || !is_member && KEYWORDS.contains(&format!(" {root} ")) {
@@ -103,9 +123,9 @@ impl<'s> Code<'s> {
             found.extend([" in ", " of "].iter().find_map(|word| Some(text.split_once(word)?.0)));
         }
         let is_block = text.starts_with(['#', ':']);
-        for word in [" as ", "then ", "catch ", "snippet "].iter().filter(|_| is_block) {
-            found.extend(text.split_once(word).map(|(_, pattern)| pattern));
-        }
+        let binders = names_in(text, false)
+            .filter(|it| ["as", "then", "catch", "snippet"].contains(&it.path));
+        found.extend(binders.take(usize::from(is_block)).map(|it| it.after));
         for word in ["const ", "let ", "var ", "function"] {
             found.extend(
                 text.split(word).skip(1).filter_map(|rest| rest.split(['=', ';', ')']).next()),
@@ -114,7 +134,11 @@ impl<'s> Code<'s> {
         for (at, _) in text.match_indices("=>") {
             let head = text[text.ceil_char_boundary(at.saturating_sub(MAX_PARAMETER_BYTES))..at]
                 .trim_end();
-            let is_start = |it| if head.ends_with(')') { it == '(' } else { !is_letter(it) };
+            let mut depth = 0;
+            let is_start = |it| {
+                depth += i32::from(it == ')') - i32::from(it == '(');
+                depth == 0 && !is_letter(it)
+            };
             found.extend(head.rsplit(is_start).next());
         }
     }
@@ -125,7 +149,8 @@ fn expressions(language: Language, markup: &str) -> Vec<Code<'_>> {
     let is_vue = language == Language::Vue;
     while let Some(at) = rest.find(|it| it == '<' || it == '{' || is_vue && it == '=') {
         let (head, tail) = rest.split_at(at);
-        let hidden = [("<!--", "-->"), ("<style", "</style"), ("<script", "</script")];
+        let hidden =
+            [("<!--", "-->"), ("<style", "</style"), ("<script", "</script"), ("<docs", "</docs")];
         let (attribute, start, length) =
             if let Some((_, end)) = hidden.iter().find(|it| tail.starts_with(it.0)) {
                 rest = &tail[tail.find(end).unwrap_or(tail.len())..];
@@ -134,8 +159,10 @@ fn expressions(language: Language, markup: &str) -> Vec<Code<'_>> {
                 ("", 2, tail[2..].find("}}"))
             } else if !is_vue && tail.starts_with('{') {
                 ("", 1, closing_brace(&tail[1..]))
-            } else if let Some(attribute) = directive(head).filter(|_| tail.starts_with("=\"")) {
-                (attribute, 2, tail[2..].find('"'))
+            } else if let Some(attribute) =
+                directive(head).filter(|_| tail.starts_with("=\"") || tail.starts_with("='"))
+            {
+                (attribute, 2, tail[2..].find(&tail[1..2]))
             } else {
                 rest = &tail[1..];
                 continue;
@@ -170,11 +197,15 @@ fn closing_brace(text: &str) -> Option<usize> {
 /// The length of the string or comment at the start, or 0. A lone quote may be an apostrophe.
 fn literal_length(text: &[u8]) -> usize {
     let line = || text.iter().take(2000).take_while(|it| **it != b'\n').enumerate();
+    let through = |end: &[u8]| {
+        memchr::memmem::find(&text[2..], end).map_or(text.len(), |at| 2 + at + end.len())
+    };
     match text {
-        [b'/', b'/', b' ', ..] => line().count(),
-        [b'/', b'*', rest @ ..] => {
-            memchr::memmem::find(&rest[..rest.len().min(2000)], b"*/").map_or(0, |end| end + 4)
-        }
+        // In `https://` the slashes start no comment.
+        [b':', b'/', b'/', ..] => 3,
+        [b'/', b'/', ..] => text.iter().take_while(|it| **it != b'\n').count(),
+        [b'/', b'*', ..] => through(b"*/"),
+        [b'<', b'!', b'-', b'-', ..] => through(b"-->"),
         [quote @ (b'"' | b'\''), ..] => line()
             .skip(1)
             .find(|&(at, it)| it == quote && text[at - 1] != b'\\')
@@ -183,7 +214,8 @@ fn literal_length(text: &[u8]) -> usize {
     }
 }
 
-fn names_in(code: &str) -> impl Iterator<Item = Name<'_>> {
+/// With `has_elements`, what follows a tag is text.
+fn names_in(code: &str, has_elements: bool) -> impl Iterator<Item = Name<'_>> {
     // For each open template string, the braces that are open inside its `${`.
     let (mut at, mut templates) = (0, Vec::<usize>::new());
     std::iter::from_fn(move || {
@@ -198,6 +230,16 @@ fn names_in(code: &str) -> impl Iterator<Item = Name<'_>> {
                 ('`', _) => templates.push(0),
                 ('{', Some(open)) => *open += 1,
                 ('}', Some(open)) => *open -= 1,
+                ('>', _) if has_elements && !before.ends_with([' ', '=']) => {
+                    length = rest.find(['<', '{']).unwrap_or(rest.len());
+                }
+                // A regular expression, since no operand stands before it.
+                ('/', _)
+                    if before.trim_end_matches(' ').ends_with(['(', ','])
+                        && !rest[1..].starts_with(['/', '*']) =>
+                {
+                    length = rest[1..].find(['/', '\n']).map_or(1, |end| end + 2);
+                }
                 _ if is_letter(first) => {
                     let (path, after) = rest.split_at(path_length(rest));
                     at += path.len();

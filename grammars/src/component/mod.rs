@@ -44,7 +44,7 @@ fn push_without_store_marks(script: &str, code: &mut String) {
                 .any(|it| rest.starts_with(it));
             !is_rune && !after.starts_with(['(', '<'])
         };
-        if !script[..at].ends_with(|it| markup::is_letter(it) || "\\'\"".contains(it))
+        if !script[..at].ends_with(|it| markup::is_letter(it) || "\\'\"`/".contains(it))
             && rest.starts_with(char::is_alphabetic)
             && is_store()
         {

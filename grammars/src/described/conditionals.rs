@@ -83,17 +83,19 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
 /// Where each line starts that has an `#include` under a condition. A header's guard is none.
 #[cfg(feature = "c")]
 pub fn includes(text: &str) -> Vec<usize> {
-    let (mut found, mut depth, mut guard, mut start) = (Vec::new(), 0usize, None, 0);
+    let (mut found, mut depth, mut guard, mut start) = (Vec::new(), 0usize, 0, 0);
     for line in text.split_inclusive('\n') {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         if directive.starts_with("if") {
             let is_negated = directive.starts_with("ifndef") || directive.contains("!defined");
-            guard.get_or_insert(usize::from(is_negated));
+            let mut next = text[start..].lines().skip(1).take(4);
+            if depth == 0 {
+                guard = usize::from(is_negated && next.any(|it| it.contains("define")));
+            }
             depth += 1;
         } else if directive.starts_with("endif") {
             depth = depth.saturating_sub(1);
-            guard = guard.map(|guard| guard.min(depth));
-        } else if directive.starts_with("include") && depth > guard.unwrap_or(0) {
+        } else if directive.starts_with("include") && depth > guard {
             found.push(start);
         }
         start += line.len();

@@ -5,7 +5,7 @@ use super::captures::{Found, Part};
 use super::extract::{Extractor, Frame, Opened};
 use super::spelling::{self, Spelling};
 use crate::lower::{Lower, UNKNOWN};
-use foreword_graph::facts::{Def, DefId, Param, ParamFlags, Role, TextId};
+use foreword_graph::facts::{Def, DefId, ExprId, Param, ParamFlags, Role, TextId};
 use foreword_graph::{DefFlags, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -41,7 +41,9 @@ impl Signature {
             }
             let ty =
                 types.next_if(|it| it.start < slot.end).and_then(|it| out.source.get(it.clone()));
-            let ty = ty.map_or(UNKNOWN, |ty| out.builtin(&spelling::plain_type(ty)));
+            // In `String names[]` the type is written in two places.
+            let ty = ty.filter(|ty| text.ends_with(ty) || !text.ends_with(']'));
+            let ty = ty.map_or(UNKNOWN, |ty| compared_type(ty, out, language));
             for param in &mut params[first..] {
                 param.ty = ty;
                 param.flags.set(ParamFlags::REST, is_rest);
@@ -67,6 +69,13 @@ pub fn entries(list: Node) -> Vec<Range<usize>> {
         }
     }
     entries
+}
+
+/// A type's spelling, which tells overloads apart and is never resolved.
+fn compared_type(text: &str, out: &mut Lower, language: &Description) -> ExprId {
+    let package = language.is_structural.then(|| out.text(out.def(DefId::FILE).qualifier));
+    let plain = spelling::plain_type(text, package);
+    out.builtin(&plain)
 }
 
 fn types_in(list: Node) -> Vec<Range<usize>> {
@@ -134,6 +143,18 @@ impl<'s> Extractor<'s> {
             def.ty = self.path_expr(&[&path[..], &[name]].concat());
         } else if !path.is_empty() {
             def.qualifier = self.out.intern(&path.join("."));
+        }
+        if let Some(result) =
+            node.child_by_field_name("result").filter(|_| is_member && self.language.is_structural)
+        {
+            let types = if self.text(result).starts_with('(') {
+                types_in(result)
+            } else {
+                vec![result.byte_range()]
+            };
+            let types: Vec<_> =
+                types.into_iter().filter_map(|it| self.out.source.get(it)).collect();
+            def.returned = compared_type(&types.join(","), &mut self.out, self.language);
         }
         let id = self.out.define(def);
         let list = found.part(Part::Parameters);

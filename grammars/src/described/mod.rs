@@ -131,7 +131,7 @@ pub struct Description {
     /// Definitions with one name and number of parameters are clauses of one function.
     pub has_clauses: bool,
     /// A module is its own `this`, and sees no function around it, and no module that is only
-    /// named after it.
+    /// named after it. An alias holds from where it stands.
     pub isolates_modules: bool,
     /// The method that runs on instantiation, unless it is named after its class.
     pub constructor: Option<&'static str>,

@@ -161,7 +161,11 @@ impl<'s> Extractor<'s> {
     fn bind_alias(&mut self, name: &str, expr: ExprId) {
         let (scope, name) = (self.out.scope, self.out.intern(name));
         let flags = BindingFlags::LEXICAL | BindingFlags::ALIAS;
-        self.out.bind_in(scope, name, Space::VALUE | Space::TYPE, flags).value = expr;
+        let space = Space::VALUE | Space::TYPE;
+        match self.language.isolates_modules {
+            true => self.out.bind(name, space, flags).value = expr,
+            false => self.out.bind_in(scope, name, space, flags).value = expr,
+        }
     }
 
     /// A declared type, which also counts as a use of it.

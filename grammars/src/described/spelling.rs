@@ -83,23 +83,39 @@ pub fn split_defined(text: &str) -> (Vec<&str>, &str) {
     (names, name)
 }
 
-/// A type as two files may both spell it: without spaces, qualifiers and type arguments.
-pub fn plain_type(text: &str) -> String {
+/// A type as two files may both spell it: without spaces and type arguments. With a `package`, each
+/// of its own public names gets that qualifier, and otherwise no name has any.
+pub fn plain_type(text: &str, package: Option<&str>) -> String {
+    const ALIASES: [(&str, &str); 6] = [
+        ("Boolean", "bool"),
+        ("Double", "double"),
+        ("Int32", "int"),
+        ("Int64", "long"),
+        ("Object", "object"),
+        ("String", "string"),
+    ];
     let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
     let mut plain = String::new();
     while let Some(first) = rest.chars().next().filter(|it| !"\"`@/".contains(*it)) {
         let (name, after) = take_name(rest);
-        rest = match (name, after.strip_prefix('.').filter(|it| it.starts_with(is_letter))) {
-            ("", _) => {
+        let is_qualifier = after.strip_prefix('.').is_some_and(|it| it.starts_with(is_letter));
+        match package {
+            _ if name.is_empty() => {
                 plain.extend(Some(first).filter(|it| !it.is_whitespace() && *it != '?'));
-                &rest[first.len_utf8()..]
+                rest = &rest[first.len_utf8()..];
+                continue;
             }
-            (_, Some(inner)) => inner,
-            _ => {
-                plain += name;
-                skip_type_arguments(after).unwrap_or_default()
+            None if is_qualifier => {
+                rest = &after[1..];
+                continue;
             }
-        };
+            None => plain += ALIASES.iter().find(|it| it.0 == name).map_or(name, |it| it.1),
+            Some(package) if first.is_uppercase() && !plain.ends_with('.') => {
+                plain.extend([package, ".", name])
+            }
+            Some(_) => plain += name,
+        }
+        rest = skip_type_arguments(after).unwrap_or_default();
     }
     plain.replace("interface{}", "any")
 }
@@ -120,7 +136,8 @@ mod tests {
         }
         assert_eq!(split_defined("A<T>::operator<"), (vec!["A"], "operator<"));
         assert_eq!(split_defined("operator bool() const"), (vec![], "operator bool"));
-        assert_eq!(["[]*db.Row", "a.List<T>[]"].map(plain_type), ["[]*Row", "List[]"]);
+        assert_eq!(plain_type("map[Key] *db.Row", Some("a")), "map[a.Key]*db.Row");
+        assert_eq!(plain_type("a.List<T>[]", None), "List[]");
         assert_eq!(split_defined("A::~A"), (vec!["A"], "~A"));
         assert_eq!(split_defined("(*const run)(int)"), (vec![], "run"));
     }

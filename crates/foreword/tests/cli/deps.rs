@@ -179,3 +179,10 @@ fn the_page_has_a_place_that_git_ignores_and_the_same_bytes_anywhere() {
     project.run(&["view", "--rev", "HEAD"]).fails(2, &["--out"]);
     project.run(&["view", "--out", "shop"]).fails(2, &["cannot write", "shop"]);
 }
+
+#[test]
+fn a_folder_with_very_many_parts_shows_its_largest() {
+    let project = Project::new(&[("main.py", "")]);
+    (1..=40).for_each(|it| project.write(format!("packages/p{it}/a.py"), "pass\n".repeat(it)));
+    holds(&project.says("deps"), &["32 folders", "packages/p40/ (1 file", "packages/ (10 files"]);
+}

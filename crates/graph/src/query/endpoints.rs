@@ -134,7 +134,7 @@ fn request_path(text: &str) -> Option<&str> {
 
 /// For each method, the routes that fit a path best. One for any method competes with them all.
 fn best_fits<'a>(routes: &[Endpoint<'a>], path: &str) -> Vec<Endpoint<'a>> {
-    let request = Pattern::new(path);
+    let request = Pattern::of_request(path);
     let fit = |&it: &Endpoint<'a>| Some((Pattern::new(it.path()).fit(&request)?, it));
     let fits: Vec<_> = routes.iter().filter_map(fit).collect();
     let mut best = FxHashMap::<&str, usize>::default();

@@ -219,7 +219,7 @@ fn link_requests(all: &mut [Joined], is_test: impl Fn(FileId) -> bool) {
     let routes: Vec<_> =
         routes.map(|(index, route)| (index, route, Pattern::new(&route.path))).collect();
     let best = |request: &Joined| {
-        let path = Pattern::new(path_of(&request.path).filter(|_| is_request(request))?);
+        let path = Pattern::of_request(path_of(&request.path).filter(|_| is_request(request))?);
         let seen = routes
             .iter()
             .filter(|(_, route, _)| route.file == request.file || !is_test(route.file));

@@ -31,13 +31,23 @@ pub fn path_of(url: &str) -> Option<&str> {
 }
 
 impl<'a> Pattern<'a> {
-    pub fn new(path: &'a str) -> Self {
+    pub fn new(route: &'a str) -> Self {
+        Self::with_marks(route, &['{', '<', ':', '[', '*', '('])
+    }
+
+    /// In a request such as `/orders:cancel`, a colon is a letter.
+    pub fn of_request(path: &'a str) -> Self {
+        Self::with_marks(path, &['{', '<', '[', '*', '('])
+    }
+
+    /// Each of `marks` starts a parameter.
+    fn with_marks(path: &'a str, marks: &[char]) -> Self {
         let known = path.strip_prefix(UNKNOWN_PART);
         let segments = known
             .unwrap_or(path)
             .split('/')
             .filter(|segment| !segment.is_empty())
-            .map(Segment::new);
+            .map(|segment| Segment::new(segment, marks));
         Self {
             segments: segments.collect(),
             is_open: known.is_some(),
@@ -99,7 +109,7 @@ fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> 
             ) if (prefix.starts_with(start) || start.starts_with(prefix))
                 && (suffix.ends_with(end) || end.ends_with(suffix)) =>
             {
-                1 + usize::from((prefix, suffix) == (start, end))
+                1 + usize::from((prefix, suffix) == (start, end) && prefix.len() + suffix.len() > 0)
             }
             _ => return None,
         };
@@ -108,15 +118,8 @@ fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> 
 }
 
 impl<'a> Segment<'a> {
-    fn new(text: &'a str) -> Self {
-        // In `orders:cancel` the colon is part of the name.
-        let opens = |&(at, mark): &(usize, &str)| {
-            mark != ":" || !text[..at].ends_with(char::is_alphanumeric)
-        };
-        let Some((start, _)) = text.match_indices(['{', '<', ':', '[', '*', '(']).find(opens)
-        else {
-            return Self::Literal(text);
-        };
+    fn new(text: &'a str, marks: &[char]) -> Self {
+        let Some(start) = text.find(marks) else { return Self::Literal(text) };
         let parameter = &text[start..];
         let marks = ["{*", ":path}", "<path:", "..", ".*", ".+"];
         if parameter.starts_with('*') || marks.iter().any(|mark| parameter.contains(mark)) {
@@ -135,7 +138,7 @@ mod tests {
     use super::*;
 
     fn fit(route: &str, request: &str) -> Option<usize> {
-        Pattern::new(route).fit(&Pattern::new(request))
+        Pattern::new(route).fit(&Pattern::of_request(request))
     }
 
     #[test]
@@ -182,6 +185,7 @@ mod tests {
     fn what_stands_around_a_parameter_counts() {
         for (route, fitting, other) in [
             ("/orders:cancel", "/orders:cancel", "/users:search"),
+            ("/v:version/ping", "/v2/ping", "/w2/ping"),
             ("/f/{name}.json", "/f/x.json", "/f/x.xml"),
             ("/m/{id:path}/chats", "/m/a/b/chats", "/m/a/overview"),
             ("/m/{id:path}/chats", "/m/{?}/chats", "/m"),

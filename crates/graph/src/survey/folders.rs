@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-/// A folder is not divided if that would make more than this many in all.
+/// Beyond this many in all, the smallest parts of a folder stay in it.
 const MAX_FOLDERS: usize = 32;
 
 /// Holds its own files, and those of the folders inside it that are not listed themselves.
@@ -112,10 +112,12 @@ fn divide<'a>(files: Vec<File<'a>>, within: &'a str, depth: Option<usize>) -> Gr
             return groups;
         };
         settled.insert(path);
-        let parts = group(&groups[path], path, 1);
-        if groups.len() + parts.len() - 1 <= MAX_FOLDERS || parts.len() <= 2 {
-            groups.remove(path);
-            groups.extend(parts);
+        let mut parts = Vec::from_iter(group(&groups.remove(path).unwrap_or_default(), path, 1));
+        parts.sort_by_cached_key(|(_, files)| Reverse(weight(files)));
+        let room = MAX_FOLDERS.saturating_sub(groups.len()).max(2);
+        let named = if parts.len() <= room { room } else { room - 1 };
+        for (place, (part, files)) in parts.into_iter().enumerate() {
+            groups.entry(if place < named { part } else { path }).or_default().extend(files);
         }
     }
 }

@@ -124,15 +124,12 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
                 unpublished = writer.publish(options.state, bytes, checksum).err();
             }
             (Ok(None), _) if built.is_foreign => {}
-            (Ok(None), _) => {
-                let path = run.snapshot_path();
-                saved = disk::replace(&path, |it| it.write_all(bytes))
-                    .and_then(|()| built.stamps.write(&path.with_extension("seen"), *BUILD));
-            }
+            (Ok(None), _) => saved = disk::replace(&run.snapshot_path(), |it| it.write_all(bytes)),
             (Err(error), _) => unpublished = Some(error),
         }
         if !built.is_foreign
-            && let Err(error) = saved.and_then(|()| built.stamps.write(&run.slot("stamps"), *BUILD))
+            && let Err(error) = saved
+                .and_then(|()| run.stamp_files().try_for_each(|it| built.stamps.write(&it, *BUILD)))
         {
             built.warnings.push(run.cannot_save(&error));
             built.warnings.dedup();
@@ -193,11 +190,8 @@ impl<'a> Run<'a> {
             (options.cache.project(&source.project()), source.list(options.filter)?);
         let mut run = Self { source, options, folder, listing, stamps: Stamps::default() };
         if !options.force {
-            // A revision that was indexed before need not have been the last.
-            let own =
-                source.work_tree().is_none().then(|| run.snapshot_path().with_extension("seen"));
-            let mut paths = own.into_iter().chain([run.slot("stamps")]);
-            run.stamps = paths.find_map(|path| Stamps::read(&path, *BUILD)).unwrap_or_default();
+            run.stamps =
+                run.stamp_files().find_map(|it| Stamps::read(&it, *BUILD)).unwrap_or_default();
         }
         Ok(run)
     }
@@ -206,6 +200,13 @@ impl<'a> Run<'a> {
     fn slot(&self, extension: &str) -> PathBuf {
         let name = self.source.work_tree().map(|tree| disk::name_for(tree.root()));
         self.folder.join(name.as_deref().unwrap_or("revision")).with_extension(extension)
+    }
+
+    /// A revision also has stamps of its own, since it need not be the one that was indexed last.
+    fn stamp_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let own =
+            self.source.work_tree().is_none().then(|| self.snapshot_path().with_extension("seen"));
+        own.into_iter().chain([self.slot("stamps")])
     }
 
     /// A revision's snapshot is named after all that went into it.

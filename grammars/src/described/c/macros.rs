@@ -10,7 +10,7 @@ const QUALIFIERS: &str = "const constexpr enum explicit extern friend inline loc
 pub fn repair(text: &str) -> Cow<'_, [u8]> {
     let mut input = conditionals::repair(text);
     let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
-    let mut lines = text.lines().peekable();
+    let (mut lines, mut starts_statement) = (text.lines().peekable(), true);
     while let Some(line) = lines.next() {
         // The grammar wants a directive's line to end with its last word.
         let code = line.trim_ascii_end();
@@ -22,9 +22,12 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         for word in hidden.chain(invocation(code, next)) {
             blank(&mut input, offset(word)..offset(word) + word.len());
         }
-        if is_loop_macro(code) && code.ends_with(") {") {
+        // After `if (a)`, a semicolon would part the `else` from it. After a type, it is a definition.
+        let is_loop = starts_statement && is_loop_macro(code);
+        starts_statement = code.is_empty() || code.ends_with([';', '{', '}', '/']);
+        if is_loop && code.ends_with(") {") {
             input.to_mut()[offset(code) + code.len() - 2] = b';';
-        } else if is_loop_macro(code) && code.ends_with(')') && next.starts_with([' ', '\t']) {
+        } else if is_loop && code.ends_with(')') && next.starts_with([' ', '\t']) {
             input.to_mut()[offset(next)] = b';';
         }
     }
@@ -138,6 +141,14 @@ fn is_loop_macro(line: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::decorations;
+
+    #[test]
+    fn a_loop_macro_is_closed_only_where_a_statement_starts() {
+        assert_eq!(*super::repair("{\n  for_each(a) {\n"), *b"{\n  for_each(a);{\n");
+        for text in ["if (a)\n  for_each(a) {\n", "  void\n  for_each(F f) {\n"] {
+            assert_eq!(*super::repair(text), *text.as_bytes());
+        }
+    }
 
     #[test]
     fn decorations_go_and_types_stay() {

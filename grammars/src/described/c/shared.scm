@@ -30,9 +30,11 @@
 (abstract_function_declarator) @scope
 (parameter_declaration type: (_) @of declarator: (_) @parameter)
 (declaration type: (_) @of declarator: [
-  (identifier) (pointer_declarator declarator: (identifier)) (array_declarator) (init_declarator)
+  (identifier) (array_declarator) (init_declarator)
   (function_declarator declarator: (parenthesized_declarator))] @local)
+
+(declaration type: (_) @of declarator: (pointer_declarator) @local (#not-match? @local "^[^(]*\\w\\s*[(]"))
 
 (call_expression function: (identifier) @name arguments: (_) @arguments) @call
 (identifier) @use
-(enumerator name: (_) @ignore)
+(enumerator name: (_) @local)

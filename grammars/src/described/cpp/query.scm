@@ -17,12 +17,13 @@
 [(lambda_expression) (for_range_loop) (catch_clause) (if_statement) (while_statement)] @scope
 [(type_parameter_declaration (type_identifier) @generic) (optional_type_parameter_declaration name: (_) @generic)]
 (field_declaration type: (_) @of declarator: [
-  (field_identifier) (pointer_declarator declarator: (field_identifier)) (reference_declarator (field_identifier))
+  (field_identifier) (pointer_declarator declarator: [(field_identifier) (pointer_declarator declarator: (field_identifier))])
+  (array_declarator) (reference_declarator (field_identifier))
   (function_declarator declarator: (parenthesized_declarator))] @field)
 (optional_parameter_declaration type: (_) @of declarator: (_) @parameter)
 (variadic_parameter_declaration declarator: (_) @parameter)
 (for_range_loop type: (_) @of declarator: (_) @local)
-(structured_binding_declarator (identifier) @local)
+[(structured_binding_declarator (identifier) @local) (lambda_capture_initializer left: (_) @local)]
 
 (call_expression function: [(qualified_identifier) (template_function)] @name arguments: (_) @arguments) @call
 (call_expression function: (field_expression argument: (_) @base field: (_) @name) arguments: (_) @arguments) @call

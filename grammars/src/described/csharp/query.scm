@@ -29,6 +29,7 @@
 [(foreach_statement type: (_) @of left: (identifier) @local) (catch_declaration type: (_) @of name: (_) @local)]
 [(declaration_pattern type: (_) @of name: (_) @local) (declaration_expression type: (_) @of name: (_) @local)]
 [(implicit_parameter) @local (parenthesized_variable_designation name: (_) @local) (from_clause name: (_) @local)]
+[(let_clause . (identifier) @local) (join_into_clause (identifier) @local)]
 
 (invocation_expression function: [(identifier) (generic_name)] @name arguments: (_) @arguments) @call
 (invocation_expression

@@ -34,6 +34,7 @@
 (short_var_declaration left: (_ (identifier) @local))
 (statement_list (var_declaration (var_spec name: (identifier) @local type: (_)? @of)))
 (statement_list (var_declaration (var_spec_list (var_spec name: (identifier) @local type: (_)? @of))))
+(statement_list (const_declaration (const_spec name: (identifier) @local)))
 (range_clause left: (_ (identifier) @local))
 (receive_statement left: (_ (identifier) @local))
 (type_switch_statement alias: (_ (identifier) @local))

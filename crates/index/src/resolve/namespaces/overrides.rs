@@ -1,9 +1,15 @@
 //! Links a method to the methods that it overrides or implements.
 
-use super::lookup::{Lookup, MAX_NAMESAKES, Meaning, Sought, Want};
+use super::lookup::{Lookup, Meaning, Sought, Want};
 use super::table::{Entry, Space};
-use foreword_graph::facts::{BindingFlags, BindingId, DefId, Expr, Key, Param, Space as Names};
+use foreword_graph::facts::{
+    BindingFlags, BindingId, DefId, Expr, ExprId, Key, Param, ParamFlags, Space as Names,
+};
 use foreword_graph::{DefFlags, EdgeKind, Kind, Visibility};
+
+/// A name that more interfaces have is not followed, and a method gets no more edges than this.
+const MAX_INTERFACES: usize = 1024;
+const MAX_EDGES: usize = 64;
 
 impl<'t> Lookup<'t> {
     /// Each edge with its source, which is the method or the block around it.
@@ -17,9 +23,12 @@ impl<'t> Lookup<'t> {
         let (def, mut edges) = (facts.def(method), Vec::new());
         let declared = self.table.interface_methods.get(&facts.name(def.name).key);
         let declared = declared
-            .filter(|it| it.len() <= 8 * MAX_NAMESAKES && !def.flags.contains(DefFlags::ABSTRACT));
+            .filter(|it| it.len() <= MAX_INTERFACES && !def.flags.contains(DefFlags::ABSTRACT));
         let (own, class) = (self.entry(method), self.space(self.file, def.parent));
         for &other in declared.into_iter().flatten() {
+            if edges.len() >= MAX_EDGES {
+                break;
+            }
             self.refuel();
             let interface = Entry { def: self.facts(other.file).def(other.def).parent, ..other };
             if self.matches(own, other)
@@ -95,14 +104,12 @@ impl<'t> Lookup<'t> {
     /// Whether `own` can stand for an interface's method of its name.
     fn matches(&mut self, own: Entry, declared: Entry) -> bool {
         let Some((one, other)) = self.def(own).zip(self.def(declared)) else { return false };
-        let [result, wanted] = [(own, one), (declared, other)].map(|(entry, def)| {
-            let facts = self.facts(entry.file);
-            facts.text(facts.last_name(def.ty))
-        });
+        let results = self.spelling(own, one.returned).zip(self.spelling(declared, other.returned));
         let is_near = self.space(own.file, DefId::FILE) == self.space(declared.file, DefId::FILE);
         one.kind == Kind::Method
             && (is_near || other.visibility == Visibility::Public)
-            && (result == wanted || self.is_generic(declared, wanted))
+            && (one.returned == ExprId::NONE) == (other.returned == ExprId::NONE)
+            && results.is_none_or(|(a, b)| a == b)
             && !self.differ(own, declared)
     }
 
@@ -111,25 +118,32 @@ impl<'t> Lookup<'t> {
         let Some(defs) = self.def(one).zip(self.def(other)) else { return false };
         let (ours, theirs) =
             (self.facts(one.file).params(defs.0), self.facts(other.file).params(defs.1));
-        let mut differs = |(our, their)| {
-            self.type_of(one, our).zip(self.type_of(other, their)).is_some_and(|(a, b)| a != b)
+        let mut differs = |(our, their): (&Param, &Param)| {
+            let types = self.spelling(one, our.ty).zip(self.spelling(other, their.ty));
+            let is_rest = |it: &Param| it.flags.contains(ParamFlags::REST);
+            types.is_some_and(|(a, b)| a != b)
+                || self.language.is_structural && is_rest(our) != is_rest(their)
         };
         ours.len() != theirs.len() || ours.iter().zip(theirs).any(&mut differs)
     }
 
     /// None for a type parameter, which may stand for any type.
-    fn type_of(&mut self, function: Entry, param: &Param) -> Option<&'t str> {
+    fn spelling(&mut self, function: Entry, ty: ExprId) -> Option<&'t str> {
         let facts = self.facts(function.file);
-        let Expr::Builtin { name } = facts.expr(param.ty) else { return None };
+        let Expr::Builtin { name } = facts.expr(ty) else { return None };
         Some(facts.text(name)).filter(|name| !self.is_generic(function, name))
     }
 
     fn is_generic(&mut self, function: Entry, ty: &str) -> bool {
         let facts = self.facts(function.file);
-        let key = Key::of(ty.trim_matches(|it: char| !it.is_alphanumeric() && it != '_'));
         let scopes = std::iter::successors(Some(function.def), |&it| facts.def(it).parent.get());
+        let keys = ty
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .filter(|it| !it.is_empty())
+            .map(Key::of);
+        let places = keys.flat_map(|key| scopes.clone().map(move |scope| (scope, key)));
         let mut bindings =
-            scopes.flat_map(|scope| facts.bindings_of(scope, key).of(facts.bindings));
+            places.flat_map(|(scope, key)| facts.bindings_of(scope, key).of(facts.bindings));
         bindings.any(|it| it.space == Names::TYPE && !it.flags.contains(BindingFlags::ALIAS))
     }
 }
