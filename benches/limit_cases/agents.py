@@ -90,7 +90,7 @@ LIMITS = [
         lambda _, size: tool_call("recall", query="a" * size),
         64 << 10,
         32 * MIB,
-        "within 64 KiB",
+        "within 64 KiB|-32600",
     ),
     Limit(
         "Nesting in an agent's settings",

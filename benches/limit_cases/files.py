@@ -90,13 +90,13 @@ def includes(count: int) -> dict[str, str]:
 
 
 def globs_in_diff(tree: Path, count: int) -> Job:
-    """The first glob is read last."""
+    """The glob that goes is the last to be read."""
     write(tree, {f"m{n + 1}.ts": f"export const v{n} = 1;\n" for n in range(count - 1)})
-    last = "export * from './goal';\n"
-    write(tree, {"index.ts": lines(count - 1, "export * from './m#';") + last})
-    write(tree, {"goal.ts": "export const goal = 1;\n"})
+    others = lines(count - 1, "export * from './m#';")
+    write(tree, {"index.ts": others + "export * from './home';\n"})
+    write(tree, {"home.ts": "export const goal = 1;\n"})
     commit_all(tree)
-    write(tree, {"goal.ts": "export const other = 1;\n"})
+    write(tree, {"index.ts": others})
     return Job(["diff"])
 
 
@@ -149,7 +149,7 @@ LIMITS = [
     repeated("a.ts", "function f(a) { f(a) }\n"),
     repeated("a.go", "func (a A) f() { a.f() }\n"),
     repeated("a.c", "int f(int a) { return f(a); }\n"),
-    repeated("a.rb", "a = f(a)\n"),
+    repeated("a.rb", "amount = convert(amount_in_cents)\n"),
     nested("a.py", "x = ", "[", "]"),
     nested("a.rs", "const X: u8 = ", "[", "]"),
     nested("a.ts", "x = ", "[", "]"),
@@ -174,10 +174,11 @@ LIMITS = [
     ),
     Limit("Bytes of a manifest", manifest, 4 * MIB, 8 << 30, "too large"),
     Limit("Bytes of a name", long_name, 512, 100_000, lacking("aend")),
-    Limit("Stray brackets", source("a.cpp", lambda n: "a < (\n" * n), 100, 500_000, "too hard"),
+    Limit("Stray brackets", source("a.c", lambda n: "(a)*\n" * n), 20, 500_000, "too hard"),
+    Limit("A scanner's looks", source("a.cs", lambda n: "a<b<\n" * n), 100, 500_000, "too hard"),
     Limit("Bytes of a lock file", lock_file, 64 * MIB, 8 << 30, lacking("1.2.3")),
     Limit("Included requirements", asked(includes, "deps"), 1998, 50_000, lacking("goal")),
-    Limit("Files behind globs in a diff", globs_in_diff, 2047, 20_000, lacking("index.ts")),
+    Limit("Files behind globs in a diff", globs_in_diff, 2047, 20_000, lacking("goal")),
     Limit("Bytes of a fetch", fetched, 2000 * MIB, 6144 * MIB, "larger than 2 GiB"),
     Limit("Seconds of a silent host", silent_host, 28, 3600, "did not answer"),
     Limit("Projects in a cache of 1 MiB", caches, 8, 200, lacking("p0_")),

@@ -81,10 +81,9 @@ def configs(depth: int) -> dict[str, str]:
 
 
 def config_files(count: int) -> dict[str, str]:
-    references = [{"path": f"./tsconfig.{n + 1}.json"} for n in range(count - 2)]
-    files = {it["path"]: '{"include": ["other"]}' for it in references}
-    references.append({"path": "./tsconfig.0.json"})
-    return configs(1) | files | {"tsconfig.json": json.dumps({"references": references})}
+    bases = [f"./tsconfig.{n + 1}.json" for n in range(count - 2)]
+    top = json.dumps({"extends": ["./tsconfig.0.json", *bases]})
+    return configs(1) | dict.fromkeys(bases, "{}") | {"tsconfig.json": top}
 
 
 ROUTER = """from fastapi import APIRouter, FastAPI
@@ -110,9 +109,9 @@ def loop_items(count: int) -> dict[str, str]:
 
 
 def long_path(size: int) -> dict[str, str]:
-    parts = lines(size // 100 - 1, f"p# = p% + '/{'a' * 99}'")
+    parts = lines(size // 100 - 1, f"p# = p% + '{'/part' * 20}'")
     last = f"app.add_api_route(p{size // 100 - 1} + '/top', a)\n"
-    return {"a.py": ROUTER + f"p0 = '/{'a' * 95}'\n" + parts + last}
+    return {"a.py": ROUTER + f"p0 = '/root{'/part' * 18}'\n" + parts + last}
 
 
 LIMITS = [
@@ -135,7 +134,5 @@ LIMITS = [
     Limit(
         "Routes from a loop", asked(loop_items, "endpoints", "/top"), 511, 20_000, lacking("a.py")
     ),
-    Limit(
-        "Bytes of a route", asked(long_path, "endpoints"), 400, 10_000, lacking("/a{95}/a.*/top")
-    ),
+    Limit("Bytes of a route", asked(long_path, "endpoints"), 400, 10_000, lacking("/root/.*/top")),
 ]

@@ -140,7 +140,7 @@ def labels(count: int) -> str:
 
 
 def narrower(count: int) -> str:
-    return f"<a:start> :narrower {lines(count - 1, '<a:w#>,')} <a:zulu> ."
+    return f"<a:start> :narrower {lines(count - 1, '<a:100#>,')} <a:zulu> ."
 
 
 def steps(count: int) -> str:
@@ -193,6 +193,6 @@ LIMITS = [
     Limit("Bytes from prefixes", prefixes, 120 * MIB, 1 << 38, "128 MiB"),
     Limit("Bytes from shared labels", shared_labels, 60 * MIB, 8 << 30, "128 MiB"),
     Limit("Labels of a term", widened(labels), 32, 100_000, lacking("Goal")),
-    Limit("Narrower terms in a question", widened(narrower), 120, 100_000, lacking("Goal")),
+    Limit("Narrower terms in a question", widened(narrower), 115, 100_000, lacking("Goal")),
     Limit("Steps to narrower terms", widened(steps), 3, 100_000, lacking("Goal")),
 ]

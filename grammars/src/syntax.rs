@@ -4,7 +4,7 @@
 //! extractors may recurse. Reading the array is also far cheaper than asking tree-sitter for
 //! children and fields. Keywords and operators are not nodes here: they are the text between them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};
 use std::str::FromStr;
 use strum::EnumString;
@@ -15,6 +15,10 @@ pub const MAX_DEPTH: usize = 1000;
 /// A parser's memory follows its steps, of which a round has a hundred. Usual code of the largest
 /// size takes a quarter of this.
 const MAX_ROUNDS: usize = 100_000;
+
+/// Some scanners look to the end of the file at every token, which is one step however far it
+/// goes. Handing out the text in pieces of this size lets that work be counted too.
+const PIECE: usize = 512;
 
 /// The node kinds that one extractor tells apart. The default stands for all others.
 pub trait Kinds: Copy + Default + PartialEq + FromStr {
@@ -183,9 +187,15 @@ fn run_parser(
 ) -> Option<tree_sitter::Tree> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
     let mut rounds = (input.len() / 8 + 1000).min(MAX_ROUNDS);
+    let pieces = Cell::new(input.len() / PIECE * 20 + 20_000);
+    let mut read = |offset: usize, _| {
+        pieces.set(pieces.get().saturating_sub(1));
+        let rest = input.get(offset..).filter(|_| pieces.get() > 0).unwrap_or_default();
+        &rest[..rest.len().min(PIECE)]
+    };
     let mut progress = |state: &tree_sitter::ParseState| {
         rounds -= 1;
-        if rounds == 0 || !recovers && state.has_error() {
+        if rounds == 0 || pieces.get() == 0 || !recovers && state.has_error() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -194,8 +204,7 @@ fn run_parser(
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(language).ok()?;
         let options = ParseOptions::new().progress_callback(&mut progress);
-        let mut read = |offset: usize, _| input.get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options))
+        parser.parse_with_options(&mut read, None, Some(options)).filter(|_| pieces.get() > 0)
     })
 }
 

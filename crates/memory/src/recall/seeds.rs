@@ -39,7 +39,11 @@ pub fn measure(all: &[impl Lists], question: &mut Question) -> Corpus {
     }
     question.terms.retain(|term| term.is_asked() || term.documents > 0);
     if question.terms.len() > MAX_TERMS {
-        question.terms.sort_by_key(|term| (term.documents == 0, !term.is_asked(), term.documents));
+        question.terms.sort_by_key(|term| {
+            // An added word is always in the vocabulary's own entry, which is no reason to keep it.
+            let is_added = !term.is_asked();
+            (term.documents <= u32::from(is_added), is_added, term.documents)
+        });
         question.terms.truncate(MAX_TERMS);
     }
     Corpus { documents: documents as u32, average_length: terms / documents.max(1) as f32 }

@@ -71,6 +71,24 @@ fn a_bad_file_costs_only_itself_and_is_listed_with_its_reason() {
 }
 
 #[test]
+#[cfg(feature = "csharp")]
+fn a_scanner_that_looks_to_the_end_at_every_token_is_stopped() {
+    let project = Project::new(SHOP);
+    project.write("far.cs", "a<b<\n".repeat(5000));
+    assert_eq!(notes(&index(&project, &[])["skipped"]), ["far.cs: too hard to parse"]);
+}
+
+#[test]
+fn a_characters_bytes_stay_together_wherever_the_parser_is_handed_more_text() {
+    let name = "名".repeat(100);
+    let text: String = (0..60).map(|n| format!("def {name}{n}(): pass\n")).collect();
+    let project = Project::new(&[("a.py", &text)]);
+    assert!(notes(&index(&project, &[])["partial"]).is_empty());
+    let expected: Vec<_> = (0..60).map(|n| format!("{name}{n} {0}-{0}", n + 1)).collect();
+    assert_eq!(outline(&project, "a.py"), expected);
+}
+
+#[test]
 fn a_missing_folder_or_a_malformed_setting_is_named() {
     let project = Project::new(SHOP);
     for command in ["index", "export", "status", "watch", "--generate"] {

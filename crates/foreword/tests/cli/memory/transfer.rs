@@ -135,3 +135,15 @@ fn a_small_vocabulary_that_would_grow_vast_is_refused() {
         project.run(&["memory", "vocabulary", "terms"]).fails(2, &["more than 128 MiB"]);
     }
 }
+
+#[test]
+fn narrower_terms_that_no_memory_has_do_not_crowd_out_one_that_a_note_has() {
+    let others: String = (1000..1100).map(|it| format!("<a:{it}>, ")).collect();
+    let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
+    let project = Project::new(&[]);
+    project.write("terms", format!("{skos} <a:fruit> :narrower {others} <a:quince> ."));
+    project.run(&["memory", "vocabulary", "terms"]).ok();
+    project.run(&["remember", "Order more quince"]).ok();
+    let found = project.run(&["recall", "fruit"]).ok().stdout;
+    assert!(found.contains("Order more quince"), "{found}");
+}
