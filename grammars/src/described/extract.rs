@@ -72,7 +72,8 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
         }
         let is_reference = yields(found) || matches!(found.finding, Finding::Call | Finding::New);
         let is_claimed = yields(found) && claimed.contains(&found.name().byte_range());
-        if !is_claimed && !(is_reference && position < inert_until) {
+        let is_inert = is_reference && position < inert_until;
+        if !is_claimed && !is_inert {
             extractor.take(found);
         }
     }

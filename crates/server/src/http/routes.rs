@@ -205,7 +205,7 @@ async fn export(
         };
         let done = shelves.iter().try_for_each(|shelf| app.team.backend.scan(shelf, &mut add));
         // An error breaks the connection, so that a part is not taken for the whole.
-        let done = done.and_then(|()| if is_taken { Ok(chunk) } else { Err(Failure::Slow) });
+        let done = done.and(if is_taken { Ok(chunk) } else { Err(Failure::Slow) });
         end.send(done.map_err(|failure| failure.told()));
         drop(turn);
     };

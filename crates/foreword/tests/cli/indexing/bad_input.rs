@@ -127,5 +127,5 @@ fn a_small_file_gives_a_small_snapshot_without_its_comments() {
     ]);
     assert_eq!(index(&project, &[])["counts"]["symbols"], 1201);
     assert!(status(&project)["snapshot_bytes"].as_u64().unwrap() < 1 << 20);
-    assert_eq!(project.files_with("hunter"), [Path::new(""); 0]);
+    assert_eq!(project.files_with("hunter"), Vec::<std::path::PathBuf>::new());
 }
