@@ -179,7 +179,8 @@ LIMITS = [
     Limit("Bytes of a lock file", lock_file, 64 * MIB, 8 << 30, lacking("1.2.3")),
     Limit("Included requirements", asked(includes, "deps"), 1998, 50_000, lacking("goal")),
     Limit("Files behind globs in a diff", globs_in_diff, 2047, 20_000, lacking("goal")),
-    Limit("Bytes of a fetch", fetched, 2000 * MIB, 6144 * MIB, "larger than 2 GiB"),
+    # The pack is mapped from the disk, which counts as memory although the system can take it back.
+    Limit("Bytes of a fetch", fetched, 2000 * MIB, 6144 * MIB, "larger than 2 GiB", mib=2304),
     Limit("Seconds of a silent host", silent_host, 28, 3600, "did not answer"),
     Limit("Projects in a cache of 1 MiB", caches, 8, 200, lacking("p0_")),
 ]

@@ -186,7 +186,7 @@ LIMITS = [
     Limit("Bytes of an imported id", imported_id, 200, MIB, "200"),
     Limit("Bytes of a note", note, 16 << 10, 256 * MIB, "16 KiB|8.00 MiB"),
     Limit("Bytes of an imported memory", imported, MIB, 128 * MIB, "1 MiB"),
-    Limit("Bytes of an import", whole_import, 1 << 30, 64 << 30, "1.00 GiB"),
+    Limit("Bytes of an import", whole_import, 1 << 30, 64 << 30, "1.00 GiB", mib=4096),
     Limit("Bytes of a text to forget", needle, 64 << 10, 256 * MIB, "64.00 KiB"),
     Limit("Bytes of a vocabulary", large_vocabulary, 64 * MIB, 8 << 30, "64.00 MiB"),
     Limit("Bytes from XML entities", entities, 120 * MIB, 1 << 40, "128 MiB"),
