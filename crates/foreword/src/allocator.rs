@@ -8,17 +8,22 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator { is_frugal: AtomicBool::new(false) };
+static ALLOCATOR: Allocator = Allocator { is_fast: AtomicBool::new(false) };
 
 struct Allocator {
-    /// Whether new blocks come from the system. It is set at most once, before any thread starts.
-    is_frugal: AtomicBool,
+    /// Whether new blocks come from mimalloc. It is set at most once, before any thread starts.
+    /// Until then they come from the system, so that Rust's start-up does not wake mimalloc.
+    is_fast: AtomicBool,
+}
+
+/// For every command but the hook. No other thread may exist yet.
+pub fn be_fast() {
+    ALLOCATOR.is_fast.store(true, Ordering::Relaxed);
 }
 
 /// For a process that ends within milliseconds. No other thread may exist yet.
 #[allow(unsafe_code)]
 pub fn be_frugal() {
-    ALLOCATOR.is_frugal.store(true, Ordering::Relaxed);
     // SAFETY: it only sets an option: a second thread gets no heap of its own.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
@@ -28,13 +33,13 @@ pub fn be_frugal() {
 
 #[allow(unsafe_code)]
 impl Allocator {
-    fn is_frugal(&self) -> bool {
-        self.is_frugal.load(Ordering::Relaxed)
+    fn is_fast(&self) -> bool {
+        self.is_fast.load(Ordering::Relaxed)
     }
 
-    fn is_systems(&self, block: *mut u8) -> bool {
+    fn is_mimallocs(&self, block: *mut u8) -> bool {
         // SAFETY: it takes any address.
-        self.is_frugal() && !unsafe { sys::mi_any_heap_contains(block.cast()) }
+        self.is_fast() && unsafe { sys::mi_any_heap_contains(block.cast()) }
     }
 }
 
@@ -42,27 +47,27 @@ impl Allocator {
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { if self.is_frugal() { System.alloc(layout) } else { MiMalloc.alloc(layout) } }
+        unsafe { if self.is_fast() { MiMalloc.alloc(layout) } else { System.alloc(layout) } }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        match self.is_frugal() {
-            true => unsafe { System.alloc_zeroed(layout) },
-            false => unsafe { MiMalloc.alloc_zeroed(layout) },
+        match self.is_fast() {
+            true => unsafe { MiMalloc.alloc_zeroed(layout) },
+            false => unsafe { System.alloc_zeroed(layout) },
         }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        match self.is_systems(block) {
-            true => unsafe { System.realloc(block, layout, size) },
-            false => unsafe { MiMalloc.realloc(block, layout, size) },
+        match self.is_mimallocs(block) {
+            true => unsafe { MiMalloc.realloc(block, layout, size) },
+            false => unsafe { System.realloc(block, layout, size) },
         }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        match self.is_systems(block) {
-            true => unsafe { System.dealloc(block, layout) },
-            false => unsafe { MiMalloc.dealloc(block, layout) },
+        match self.is_mimallocs(block) {
+            true => unsafe { MiMalloc.dealloc(block, layout) },
+            false => unsafe { System.dealloc(block, layout) },
         }
     }
 }

@@ -46,6 +46,7 @@ fn main() -> ExitCode {
         hook();
         return ExitCode::SUCCESS;
     }
+    allocator::be_fast();
     let Cli { command, generate } =
         Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let export = || Command::Export(commands::export::Args { place: generate, ..<_>::default() });
