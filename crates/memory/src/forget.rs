@@ -4,10 +4,8 @@
 
 use crate::entry::hash;
 use crate::promote::with_fixes;
-use crate::{Entry, Error, Kind, Result, Store, Writer, disk, journal};
-use regex::{Regex, RegexBuilder};
+use crate::{Entry, Kind, Needle, Result, Store, Writer, disk, journal};
 use rustc_hash::FxHashSet;
-use std::borrow::Cow;
 
 /// An answer that shares this many words in a row with a note quotes it.
 const NOTE_WORDS: usize = 6;
@@ -17,7 +15,6 @@ const QUOTE_WORDS: usize = 12;
 const MIN_WORDS: usize = 5;
 /// Shorter entries, such as "yes", turn up in other text by chance.
 const MIN_QUOTE_BYTES: usize = 12;
-const MASK: &str = "[forgotten]";
 
 /// What to forget. An entry must meet every condition that is set.
 #[derive(Default)]
@@ -30,9 +27,6 @@ pub struct Selection {
     pub mask: bool,
 }
 
-/// Text to look for, whatever its case and line breaks.
-pub struct Needle(Regex);
-
 /// What forgetting would do in one store.
 #[derive(Default)]
 pub struct Plan {
@@ -43,38 +37,6 @@ pub struct Plan {
     journals: Vec<String>,
     /// Those of them that hold related entries.
     quoting: Vec<String>,
-}
-
-impl Needle {
-    pub fn new(text: &str) -> Result<Self> {
-        let words: Vec<_> = text.split_whitespace().map(regex::escape).collect();
-        let invalid = |problem: &str| Error::Invalid(format!("the text to match is {problem}"));
-        let pattern =
-            (!words.is_empty()).then(|| words.join(r"\s+")).ok_or_else(|| invalid("empty"))?;
-        let built = RegexBuilder::new(&pattern).case_insensitive(true).size_limit(64 << 20).build();
-        built.map(Self).or(Err(invalid("too long; give a part of it")))
-    }
-
-    pub fn is_in(&self, text: &str) -> bool {
-        self.0.is_match(text)
-    }
-
-    pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.0.replace_all(text, MASK)
-    }
-
-    /// The entry with the text masked, if it holds the text.
-    pub fn mask(&self, entry: &Entry) -> Option<Entry> {
-        let mut masked = entry.clone();
-        masked.texts_mut().for_each(|text| *text = self.masked(text).into_owned());
-        (masked != *entry).then_some(masked)
-    }
-}
-
-impl Entry {
-    pub fn is_masked(&self) -> bool {
-        self.clone().texts_mut().any(|text| text.contains(MASK))
-    }
 }
 
 impl Selection {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// Longer text belongs in a file, which is stored in passages.
 pub const MAX_NOTE_BYTES: usize = 16 << 10;
-const PASSAGE_BYTES: usize = 900;
+pub(crate) const PASSAGE_BYTES: usize = 900;
 
 /// What storing documents changed.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -149,7 +149,7 @@ impl Writer<'_> {
 
 /// Splits text at Markdown headings, and then between paragraphs. Each passage starts with its
 /// heading, so that it can be found and read alone.
-fn passages(text: &str) -> Vec<String> {
+pub(crate) fn passages(text: &str) -> Vec<String> {
     let (mut passages, mut heading, mut body) = (Vec::new(), "", String::new());
     let mut close = |heading: &str, body: &mut String| {
         let mut rest = body.trim();

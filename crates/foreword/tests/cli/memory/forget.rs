@@ -197,3 +197,30 @@ fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
     project.says(&format!("forget --matching {secret} --mask --yes"));
     assert!(project.files_with("quokka7").is_empty());
 }
+
+#[test]
+fn text_is_found_where_it_runs_from_one_passage_into_the_next() {
+    let filler = "Filler goes here ".repeat(51);
+    let token: String = (0..600).map(|it| format!("k{it:03}")).collect();
+    let guide = format!(
+        "# Vault\n{filler}the phrase is quokka lantern wombat. Keep it.\n\n\
+         # Token\n{token} ends here\n\n# Other\nA quokka\n\n# Last\nwombat burrows"
+    );
+    for flags in [&[][..], &["--mask"]] {
+        let project = shop();
+        fs::write(project.root.join("guide.md"), &guide).unwrap();
+        project.says("remember guide.md");
+        let forget = |text: &str| {
+            let args = [&["forget", "--yes", "--json", "--matching", text], flags].concat();
+            project.run(&args).ok().json()["forgotten"].as_u64().unwrap()
+        };
+        assert_eq!(forget("quokka lantern numbat"), 0);
+        assert_eq!(forget("Phrase is quokka lantern wombat"), 2);
+        assert_eq!(forget(&token), 3);
+        let left = project.says("memory export");
+        lacks(&left, &["phrase", "lantern", "k000", "k300", "k599"]);
+        holds(&left, &["A quokka", "wombat burrows"]);
+        assert_eq!(left.contains("[forgotten]. Keep it."), !flags.is_empty());
+        assert_eq!(left.contains("[forgotten] ends here"), !flags.is_empty());
+    }
+}

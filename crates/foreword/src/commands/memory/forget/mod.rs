@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     );
     let memory = args.scope.open()?;
     let matching = args.matching.as_deref().map(text_to_match).transpose()?;
-    let selection = Selection {
+    let mut selection = Selection {
         ids: args.ids.clone(),
         matching: matching.as_deref().map(Needle::new).transpose()?,
         session: args.session.clone(),
@@ -95,6 +95,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         false => vec![memory.store.clone()],
     };
+    if let Some(needle) = &mut selection.matching {
+        searched.iter().try_for_each(|store| needle.find_parts(store))?;
+    }
     let mut quotes = Quotes::default();
     let team = memory.remote.as_ref().map(|it| Team::ask(it, &selection, matching, &mut quotes));
     let (reach, mut plan) = plan(&memory, searched, &selection, &mut quotes)?;
