@@ -41,3 +41,27 @@ fn a_database_of_the_first_format_is_migrated_and_a_newer_one_is_refused() {
     client.batch_execute("INSERT INTO foreword.migrations VALUES ('core', 999)").unwrap();
     holds(&Run::of(&mut server.command(&["keys", "list"])).stderr, &["newer foreword"]);
 }
+
+/// Elsewhere the system's own list of authorities is used, which a test cannot add to.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_databases_certificate_is_verified() {
+    let Some(database) = Database::new() else { return };
+    let mut client = database.client();
+    let sql =
+        "SELECT pg_read_file(current_setting('ssl_cert_file')) WHERE current_setting('ssl') = 'on'";
+    let Some(certificate) = client.query_opt(sql, &[]).unwrap() else { return };
+    let project = crate::support::Project::plain(&[]);
+    let authority = project.home.join("authority.pem");
+    std::fs::write(&authority, certificate.get::<_, &str>(0)).unwrap();
+    let add_key = |mode: &str| {
+        let mut command = project.command(&["keys", "add", "ada", "--write", "shop"]);
+        command.env("FOREWORD_DATABASE_URL", format!("{}&sslmode={mode}", database.url()));
+        command
+    };
+    for mode in ["prefer", "require"] {
+        Run::of(&mut add_key(mode)).fails(2, &["certificate", "SSL_CERT_FILE"]);
+    }
+    Run::of(add_key("require").env("SSL_CERT_FILE", &authority)).ok();
+    assert_eq!(database.count("keys"), 1);
+}
