@@ -1,7 +1,7 @@
 //! What hooks and background work leave for `status` and the status line, for one work tree.
 
 use crate::ledger::name_for;
-use crate::private;
+use foreword_graph::private;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};

@@ -4,8 +4,9 @@
 //! hash. Racing hooks take turns on a lock on the page. A page holds when the whole map was
 //! served, the content's hash, and the names that the reader knows, one a line.
 
-use crate::{Reader, private};
+use crate::Reader;
 use foreword_graph::map::{Outline, View};
+use foreword_graph::private;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};

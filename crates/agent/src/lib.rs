@@ -7,7 +7,6 @@ pub mod install;
 mod ledger;
 mod log;
 pub mod mcp;
-mod private;
 mod protocol;
 pub mod shell;
 mod tool;

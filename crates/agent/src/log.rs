@@ -1,6 +1,6 @@
 //! The record of faults that the hook kept from the agent.
 
-use crate::private;
+use foreword_graph::private;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;

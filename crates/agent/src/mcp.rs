@@ -330,8 +330,7 @@ fn words(name: &str, kind: &str, value: Option<Value>) -> Result<Vec<String>, St
 
 fn bounded(mut text: String) -> String {
     if text.len() > MAX_ANSWER_BYTES {
-        let head = &text[..text.floor_char_boundary(MAX_ANSWER_BYTES)];
-        text.truncate(head.rfind('\n').unwrap_or(head.len()));
+        text.truncate(foreword_graph::whole_lines(&text, MAX_ANSWER_BYTES).len());
         text += "\n… cut here; ask a narrower question";
     }
     text

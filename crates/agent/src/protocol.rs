@@ -181,9 +181,7 @@ impl Event {
     pub fn answer(&self, reply: &Reply) -> Option<String> {
         let (mut answer, name) = (json!({}), &self.hook_event_name);
         let context = reply.context.join("\n");
-        let head = &context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)];
-        // Half a line could end in half a line number.
-        let context = head.rsplit_once('\n').filter(|_| head != context).map_or(head, |it| it.0);
+        let context = foreword_graph::whole_lines(&context, MAX_CONTEXT_BYTES);
         if reply.denies {
             answer["hookSpecificOutput"] = json!({"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": context});
         } else if !context.is_empty() {

@@ -32,6 +32,21 @@ pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
     format!("…{}", &path[path.ceil_char_boundary(path.len() - bytes)..]).into()
 }
 
+/// The lines that fit into `bytes`, since half a line could end in half a line number. A first line
+/// that is too long is cut.
+pub fn whole_lines(text: &str, bytes: usize) -> &str {
+    let head = &text[..text.floor_char_boundary(bytes)];
+    head.rsplit_once('\n').filter(|_| head.len() < text.len()).map_or(head, |(lines, _)| lines)
+}
+
+/// An error with its sources, on one line.
+pub fn causes(error: &dyn std::error::Error) -> String {
+    let chain = std::iter::successors(Some(error), |error| error.source());
+    let mut chain: Vec<_> = chain.map(ToString::to_string).collect();
+    chain.dedup();
+    chain.join(": ")
+}
+
 /// `1 file` or `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -84,6 +99,13 @@ mod tests {
     fn caps_fall_between_characters() {
         assert_eq!(capped("ééé", 3), "é…");
         assert_eq!(capped_path("ééé", 3), "…é");
+    }
+
+    #[test]
+    fn long_text_is_cut_at_a_line_if_it_has_one() {
+        assert_eq!(whole_lines("a 1-9\nb 10-25", 13), "a 1-9\nb 10-25");
+        assert_eq!(whole_lines("a 1-9\nb 10-25", 12), "a 1-9");
+        assert_eq!(whole_lines("ééé", 3), "é");
     }
 
     #[test]

@@ -1,31 +1,17 @@
 //! Files that only their owner may read, and that appear whole or not at all.
 
 use crate::{Error, Result};
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use foreword_graph::private;
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
 /// The extension of a file that is still being written.
 pub const UNFINISHED: &str = "unfinished";
 
-pub fn make_folder(path: &Path) -> io::Result<()> {
-    let mut folders = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(path)
-}
-
 /// Opens `path`, and makes it and its folders if they are missing.
 pub fn open(options: &mut OpenOptions, path: &Path) -> Result<File> {
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-    let opened = match (options.create(true).open(path), path.parent()) {
-        (Err(error), Some(folder)) if is_missing(&error) => {
-            make_folder(folder).and_then(|()| options.open(path))
-        }
-        (opened, _) => opened,
-    };
-    opened.map_err(Error::io("open", path))
+    private::open(options, path).map_err(Error::io("open", path))
 }
 
 /// Waits for the lock, which lasts until the file is dropped or the process ends.

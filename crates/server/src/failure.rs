@@ -31,7 +31,7 @@ impl Failure {
     }
 
     pub(crate) fn internal(error: impl std::error::Error) -> Self {
-        Self::Internal(causes(&error))
+        Self::Internal(foreword_graph::causes(&error))
     }
 }
 
@@ -42,10 +42,4 @@ impl From<foreword_memory::Error> for Failure {
             other => Self::internal(other),
         }
     }
-}
-
-/// An error with its sources, on one line.
-pub fn causes(error: &dyn std::error::Error) -> String {
-    let all = std::iter::successors(Some(error), |error| error.source());
-    all.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

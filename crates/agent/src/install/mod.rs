@@ -11,7 +11,7 @@ mod merge;
 pub use auto_memory::{AutoMemory, FILE as AUTO_MEMORY_FILE};
 pub use entries::Scope;
 
-use crate::private;
+use foreword_graph::private;
 use json::Json;
 use merge::{Blanks, Wanted};
 use serde::{Deserialize, Serialize};

@@ -145,12 +145,5 @@ impl WorkTree {
 
 /// For `map_err`.
 fn failed<E: std::error::Error>(action: impl std::fmt::Display) -> impl FnOnce(E) -> Error {
-    move |error| Error::Git { action: action.to_string(), cause: causes(&error) }
-}
-
-fn causes(error: &dyn std::error::Error) -> String {
-    let chain = std::iter::successors(Some(error), |error| error.source());
-    let mut chain: Vec<_> = chain.map(ToString::to_string).collect();
-    chain.dedup();
-    chain.join(": ")
+    move |error| Error::Git { action: action.to_string(), cause: foreword_graph::causes(&error) }
 }

@@ -2,8 +2,9 @@
 //!
 //! The user's own git settings apply. Nothing prompts, and no login is stored.
 
+use super::Remote;
 use super::pulse::Pulse;
-use super::{Remote, causes};
+use foreword_graph::causes;
 use gix::ObjectId;
 use gix::protocol::handshake::Ref;
 use gix::protocol::transport::client::blocking_io::{Transport, connect, http, ssh};

@@ -20,7 +20,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn open(folder: &Path) -> Result<Self> {
-        disk::make_folder(folder).map_err(Error::io("make", folder))?;
+        foreword_graph::private::make_folder(folder).map_err(Error::io("make", folder))?;
         let config =
             sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         // sled's own lock can outlast its last user by a moment.

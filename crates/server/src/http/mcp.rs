@@ -81,7 +81,7 @@ impl ServerHandler for Handler {
         let arguments = request.arguments.unwrap_or_default();
         Ok(match self.0.run(move |team| call(team, &key, name, fields, arguments)).await {
             Ok(text) if text.len() > MAX_ANSWER_BYTES => {
-                let head = &text[..text.floor_char_boundary(MAX_ANSWER_BYTES)];
+                let head = foreword_graph::whole_lines(&text, MAX_ANSWER_BYTES);
                 CallToolResult::success(vec![ContentBlock::text(format!("{head}\n… cut here"))])
             }
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

@@ -1,6 +1,7 @@
 //! Connections, and bringing the schema up to date.
 
-use crate::failure::{Failure, Result, causes};
+use crate::failure::{Failure, Result};
+use foreword_graph::causes;
 use postgres::{Client, Config};
 use r2d2_postgres::PostgresConnectionManager;
 use rustls_platform_verifier::BuilderVerifierExt;
