@@ -39,6 +39,9 @@ pub struct Entry {
     /// The document that a passage is from.
     #[serde(skip_serializing_if = "is_default")]
     pub source: String,
+    /// The id of the passage before this one in its document.
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows: String,
     /// The project that its paths belong to, in a dataset that several share.
     #[serde(skip_serializing_if = "is_default")]
     pub project: String,

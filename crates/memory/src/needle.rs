@@ -6,7 +6,6 @@ use crate::{Entry, Error, Kind, Result, Store, journal};
 use regex::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 const MASK: &str = "[forgotten]";
@@ -23,14 +22,13 @@ pub struct Needle {
 
 /// Some bytes of a passage that spell some letters of the needle.
 struct Part<'a> {
-    passage: &'a str,
+    passage: &'a Entry,
     bytes: Range<usize>,
-    from: Cut<'a>,
-    to: Cut<'a>,
+    /// How many letters are spelt at its end.
+    count: usize,
+    /// The index of the part that it goes on from.
+    before: Option<usize>,
 }
-
-/// A place between passages: how many letters come before it, and the heading that it is under.
-type Cut<'a> = (usize, &'a str);
 
 impl Needle {
     pub fn new(text: &str) -> Result<Self> {
@@ -69,74 +67,69 @@ impl Needle {
 
     /// Also looks for the text where it runs from one passage of a document into the next.
     pub fn find_parts(&mut self, store: &Store) -> Result<()> {
-        let mut documents = FxHashMap::<_, Vec<String>>::default();
+        let mut passages = Vec::new();
         for listed in store.journals()?.iter().filter(|it| !journal::is_session(&it.name)) {
-            let entries = store.read(&listed.name)?.entries;
-            for passage in entries.into_iter().filter(|it| it.kind == Kind::Passage) {
-                documents.entry((passage.project, passage.source)).or_default().push(passage.text);
-            }
+            // An earlier version may follow a passage that has since been replaced.
+            let content = store.read(&listed.name)?;
+            let entries = content.entries.into_iter().chain(content.outdated);
+            passages.extend(entries.filter(|it| it.kind == Kind::Passage));
         }
-        for passages in documents.values() {
-            for part in self.parts_in(passages) {
-                self.parts.entry(hash(part.passage)).or_default().push(part.bytes);
-            }
+        for (text, bytes) in self.parts_in(&passages) {
+            self.parts.entry(hash(text)).or_default().push(bytes);
         }
         Ok(())
     }
 
-    /// The ends and starts of passages that join up to the whole text. An updated document's
-    /// passages are stored in no order, so any one may follow any other.
-    fn parts_in<'a>(&self, passages: &'a [String]) -> Vec<Part<'a>> {
+    /// The ends and starts of passages that join up to the whole text, the last first.
+    fn parts_in<'a>(&self, passages: &'a [Entry]) -> Vec<(&'a str, Range<usize>)> {
+        let mut followers = FxHashMap::<&str, Vec<&Entry>>::default();
+        passages.iter().for_each(|it| followers.entry(&it.follows).or_default().push(it));
         let mut parts: Vec<_> = passages.iter().flat_map(|it| self.first_parts(it)).collect();
-        let mut reached: BTreeSet<_> = parts.iter().map(|it| it.to).collect();
-        while let Some(from) = reached.pop_first().filter(|it| it.0 < self.letters.len()) {
-            for part in passages.iter().flat_map(|it| self.next_parts(it, from)) {
-                reached.insert(part.to);
-                parts.push(part);
+        let (mut found, mut seen, mut index) = (Vec::new(), FxHashSet::default(), 0);
+        while let Some(&Part { passage, count, .. }) = parts.get(index) {
+            if count == self.letters.len() {
+                let chain = std::iter::successors(Some(index), |&it| parts[it].before);
+                found.extend(chain.map(|it| (&*parts[it].passage.text, parts[it].bytes.clone())));
+            } else if seen.insert((&passage.id, count)) {
+                for &next in followers.get(&*passage.id).into_iter().flatten() {
+                    // Each passage of a section repeats its heading.
+                    let heading = next.text.split_inclusive('\n').next().unwrap_or_default();
+                    let is_repeated = heading.starts_with('#') && passage.text.contains(heading);
+                    for start in [0].into_iter().chain(is_repeated.then_some(heading.len())) {
+                        let part = self.next_part(next, start, count);
+                        parts.extend(part.map(|it| Part { before: Some(index), ..it }));
+                    }
+                }
             }
+            index += 1;
         }
-        // Going backwards, keep those that lead to the end.
-        let mut leads_to_end = FxHashSet::default();
-        parts.reverse();
-        parts.retain(|part| {
-            let is_kept = part.to.0 == self.letters.len() || leads_to_end.contains(&part.to);
-            leads_to_end.extend(is_kept.then_some(part.from));
-            is_kept
-        });
-        parts
+        found
     }
 
-    fn first_parts<'a>(&self, passage: &'a str) -> Vec<Part<'a>> {
-        let (places, letters): (Vec<_>, Vec<_>) = letters_of(passage).unzip();
-        let part = |count: usize| {
-            let at = letters.len() - count;
-            let (bytes, to) = (places[at]..passage.len(), (count, heading_of(passage)));
-            (letters[at..] == self.letters[..count] && self.may_end(passage, count))
-                .then_some(Part { passage, bytes, from: (0, ""), to })
-        };
+    fn first_parts<'a>(&self, passage: &'a Entry) -> Vec<Part<'a>> {
+        let text = &passage.text;
+        let (places, letters): (Vec<_>, Vec<_>) = letters_of(text).unzip();
+        let part =
+            |count: usize| {
+                let at = letters.len() - count;
+                (letters[at..] == self.letters[..count] && self.may_end(text, count))
+                    .then_some(Part { passage, bytes: places[at]..text.len(), count, before: None })
+            };
         (1..self.letters.len().min(letters.len() + 1)).filter_map(part).collect()
     }
 
-    fn next_parts<'a>(&self, passage: &'a str, from: Cut<'a>) -> impl Iterator<Item = Part<'a>> {
-        // Each passage of a section repeats its heading.
-        let heading = heading_of(passage);
-        let repeated = (heading == from.1 && !heading.is_empty()).then_some(heading.len());
-        [0].into_iter().chain(repeated).filter_map(move |start| {
-            let mut held = letters_of(&passage[start..]).peekable();
-            let mut count = from.0;
-            while held.next_if(|(_, letter)| self.letters.get(count) == Some(letter)).is_some() {
-                count += 1;
-            }
-            let rest = held.next().map(|(at, _)| start + at);
-            let goes_on = rest.is_none() && count > from.0 && self.may_end(passage, count);
-            let bytes = start..passage[..rest.unwrap_or(passage.len())].trim_end().len();
-            (goes_on || count == self.letters.len()).then_some(Part {
-                passage,
-                bytes,
-                from,
-                to: (count, heading),
-            })
-        })
+    /// The bytes from `start` on, if they go on from `spelt` letters to the end of either text.
+    fn next_part<'a>(&self, passage: &'a Entry, start: usize, spelt: usize) -> Option<Part<'a>> {
+        let text = &passage.text;
+        let (mut held, mut count) = (letters_of(&text[start..]).peekable(), spelt);
+        while held.next_if(|(_, letter)| self.letters.get(count) == Some(letter)).is_some() {
+            count += 1;
+        }
+        let rest = held.next().map(|(at, _)| start + at);
+        let goes_on = rest.is_none() && count > spelt && self.may_end(text, count);
+        let bytes = start..text[..rest.unwrap_or(text.len())].trim_end().len();
+        let part = Part { passage, bytes, count, before: None };
+        (goes_on || count == self.letters.len()).then_some(part)
     }
 
     /// A passage ends within a word only if it is full, or after a full stop that takes no space.
@@ -151,11 +144,6 @@ impl Entry {
     pub fn is_masked(&self) -> bool {
         self.clone().texts_mut().any(|text| text.contains(MASK))
     }
-}
-
-/// With its line break, or empty.
-fn heading_of(passage: &str) -> &str {
-    passage.split_inclusive('\n').next().filter(|it| it.starts_with('#')).unwrap_or_default()
 }
 
 /// All but the white space, in lower case, each with its place.
@@ -181,25 +169,39 @@ fn without(text: &str, mut ranges: Vec<Range<usize>>) -> String {
 mod tests {
     use super::*;
 
+    fn passages(text: &str) -> Vec<Entry> {
+        let entry = |(at, text): (usize, String)| Entry {
+            id: (at + 1).to_string(),
+            follows: at.to_string(),
+            text,
+            ..Entry::default()
+        };
+        crate::notes::passages(text).into_iter().enumerate().map(entry).collect()
+    }
+
     #[test]
     fn every_run_of_a_documents_words_is_found_whole_or_in_parts() {
         let words: Vec<_> = (0..700).map(|it| format!("Wörd{it}é")).collect();
-        let (first, second) = words.split_at(400);
-        let text = format!("# One\n{}\n# Two\n{}", first.join(" "), second.join("\n"));
-        let mut passages = crate::notes::passages(&text);
-        passages.reverse();
-        let words: Vec<_> = text.split_whitespace().collect();
-        for length in [2, 7, 250] {
-            for run in words.windows(length).step_by(length / 2) {
-                let needle = Needle::new(&run.join(" ").to_uppercase()).unwrap();
-                let parts = needle.parts_in(&passages);
+        let (first, second) = (words[..400].join(" "), words[400..].join("\n"));
+        let text = format!("# One\n## Two\n{first}\n# A\n# B\n# C\n# D\n{second}");
+        let (passages, words) = (passages(&text), Vec::from_iter(text.split_whitespace()));
+        for length in [3, 7, 250] {
+            for run in words.windows(length).step_by(length / 2).map(|it| it.join(" ")) {
+                let needle = Needle::new(&run.to_uppercase()).unwrap();
+                let parts = needle.parts_in(&passages).into_iter().rev();
                 let found: Vec<_> =
-                    parts.iter().rev().map(|it| &it.passage[it.bytes.clone()]).collect();
-                let is_whole = passages.iter().any(|it| needle.is_in(it));
-                let is_in_parts = found.join(" ").split_whitespace().eq(run.iter().copied());
-                assert!(is_whole || is_in_parts || run.contains(&"#"), "{run:?}: {found:?}");
-                assert!(is_whole || needle.is_in(&found.join(" ")), "{run:?}: {found:?}");
+                    parts.flat_map(|(text, it)| text[it].split_whitespace()).collect();
+                let is_whole = passages.iter().any(|it| needle.is_in(&it.text));
+                assert!(found.join(" ") == run || is_whole && found.is_empty(), "{run}: {found:?}");
             }
+        }
+    }
+
+    #[test]
+    fn only_neighbours_join() {
+        let passages = passages("tests before each run\n# A\nkeys for the API\n# B\nrun tests");
+        for text in ["run tests", "api keys", "run # B"] {
+            assert_eq!(Needle::new(text).unwrap().parts_in(&passages), [], "{text}");
         }
     }
 }

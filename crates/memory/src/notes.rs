@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 /// Longer text belongs in a file, which is stored in passages.
 pub const MAX_NOTE_BYTES: usize = 16 << 10;
 pub(crate) const PASSAGE_BYTES: usize = 900;
+const MAX_HEADINGS: usize = 3;
 
 /// What storing documents changed.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -99,16 +100,22 @@ impl Writer<'_> {
         }
         let (mut counts, mut writes) =
             (Passages::default(), FxHashMap::<String, Vec<Entry>>::default());
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut ids = FxHashMap::<u64, String>::default();
         for (name, text) in documents {
+            let mut last = String::new();
             for text in passages(text) {
-                let id = Entry::new(Kind::Passage, String::new()).id;
+                let (id, source) = (Entry::new(Kind::Passage, String::new()).id, name.clone());
                 let new =
-                    Entry { id, kind: Kind::Passage, text, source: name.clone(), ..model.clone() };
-                if !seen.insert(new.fingerprint()) {
+                    Entry { id, kind: Kind::Passage, text, source, follows: last, ..model.clone() };
+                let fingerprint = new.fingerprint();
+                if let Some(id) = ids.get(&fingerprint) {
+                    last = id.clone();
                     continue;
                 }
-                let Some((journal, old)) = stored.remove(&new.fingerprint()) else {
+                let old = stored.remove(&fingerprint);
+                last = old.as_ref().map_or(&new, |(_, old)| old).id.clone();
+                ids.insert(fingerprint, last.clone());
+                let Some((journal, old)) = old else {
                     counts.added += 1;
                     writes.entry(journal::NOTES.into()).or_default().push(new);
                     continue;
@@ -150,9 +157,13 @@ impl Writer<'_> {
 /// Splits text at Markdown headings, and then between paragraphs. Each passage starts with its
 /// heading, so that it can be found and read alone.
 pub(crate) fn passages(text: &str) -> Vec<String> {
-    let (mut passages, mut heading, mut body) = (Vec::new(), "", String::new());
-    let mut close = |heading: &str, body: &mut String| {
-        let mut rest = body.trim();
+    // Headings with nothing between them all stand at the start of the next passage.
+    let (mut passages, mut headings, mut body) = (Vec::new(), Vec::new(), String::new());
+    let mut close = |headings: &mut Vec<&str>, body: &mut String| {
+        let (mut rest, mut heading) = (body.trim(), headings.join("\n"));
+        if rest.is_empty() && !heading.is_empty() {
+            passages.push(heading.clone());
+        }
         while !rest.is_empty() {
             let head = &rest[..rest.floor_char_boundary(PASSAGE_BYTES)];
             let cut = |mark| {
@@ -164,8 +175,9 @@ pub(crate) fn passages(text: &str) -> Vec<String> {
                 .filter(|_| head.len() < rest.len());
             let (passage, after) = rest.split_at(end.unwrap_or(head.len()));
             passages.push(format!("{heading}\n{}", passage.trim_end()).trim_start().to_owned());
-            rest = after.trim_start();
+            (rest, heading) = (after.trim_start(), headings.last().unwrap_or(&"").to_string());
         }
+        headings.clear();
         body.clear();
     };
     let mut is_fenced = false;
@@ -173,24 +185,15 @@ pub(crate) fn passages(text: &str) -> Vec<String> {
         is_fenced ^= line.starts_with("```") || line.starts_with("~~~");
         let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
         if is_heading && !is_fenced && line.len() < 200 {
-            // A title right above a heading has no passage of its own, and joins the next.
-            let title = (body.trim().is_empty()).then_some(heading);
-            close(heading, &mut body);
-            heading = line;
-            body.extend(
-                title
-                    .filter(|it| !it.is_empty())
-                    .into_iter()
-                    .flat_map(|it| ["(", it.trim_start_matches(['#', ' ']), ")\n"]),
-            );
+            if !body.trim().is_empty() || headings.len() == MAX_HEADINGS {
+                close(&mut headings, &mut body);
+            }
+            headings.push(line);
         } else {
             body.extend([line, "\n"]);
         }
     }
-    if body.trim().is_empty() {
-        body = std::mem::take(&mut heading).to_owned();
-    }
-    close(heading, &mut body);
+    close(&mut headings, &mut body);
     passages
 }
 
@@ -204,7 +207,7 @@ mod tests {
         let found = passages(&format!(
             "# Guide\r\n## Build\r\n```\n# comment\n```\n## Long\n{long}\n# End"
         ));
-        assert_eq!(found[0], "## Build\n(Guide)\n```\n# comment\n```");
+        assert_eq!(found[0], "# Guide\n## Build\n```\n# comment\n```");
         assert!(found[1..4].iter().all(|it| it.starts_with("## Long\nword") && it.len() < 1000));
         assert_eq!(found.concat().matches("word").count(), 500);
         assert_eq!(found[4], "# End");
