@@ -130,10 +130,13 @@ impl<'a, 'b> Reader<'a, 'b> {
     pub fn open(transaction: &'a RefCell<Transaction<'b>>, shelf: &Shelf) -> Result<Option<Self>> {
         let client = &mut *transaction.borrow_mut();
         let Some(head) = Head::read(client, shelf, "")? else { return Ok(None) };
-        let recent = match head.places - head.indexed {
-            0 => Postings::default(),
-            count => Postings::of(&head.page(client, head.indexed, count.into())?),
-        };
+        let (mut next, mut entries) = (head.indexed, Vec::new());
+        while next < head.places {
+            let page = head.page(client, next, (head.places - next).into())?;
+            next = page.last().map_or(head.places, |(place, _)| place.cast_signed() + 1);
+            entries.extend(page);
+        }
+        let recent = Postings::of(&entries);
         Ok(Some(Self { transaction, head, recent }))
     }
 }
