@@ -8,12 +8,14 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=hook.ld");
+    println!("cargo::rerun-if-env-changed=FOREWORD_PIE");
     if !var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         return;
     }
     // Relocating the tables of all grammars at each start would dirty over a hundred pages. The
     // heap, stack and libraries are still placed at random.
-    if !var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static")) {
+    let is_static = var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static"));
+    if !is_static && var("FOREWORD_PIE").is_err() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     let order = format!("-T{}/hook.ld", var("CARGO_MANIFEST_DIR").unwrap_or_default());
