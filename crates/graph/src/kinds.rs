@@ -130,6 +130,8 @@ bitflags! {
         const BORROWED = 1 << 10;
         /// Public, but no glob brings it in: a default export, or one that `__all__` leaves out.
         const UNLISTED = 1 << 11;
+        /// A prototype that a build may leave out.
+        const CONDITIONAL = 1 << 12;
     }
 }
 

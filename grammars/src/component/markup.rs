@@ -14,6 +14,8 @@ const KEYWORDS: &str = " as async await break case catch class const continue de
     while with yield ";
 /// How far back the parameters of an arrow function are sought.
 const MAX_PARAMETER_BYTES: usize = 200;
+/// Each expression without an end costs a search through the rest of the markup.
+const MAX_UNCLOSED: usize = 16;
 
 pub struct Markup<'s> {
     language: Language,
@@ -127,9 +129,15 @@ impl<'s> Code<'s> {
             .filter(|it| ["as", "then", "catch", "snippet"].contains(&it.path));
         found.extend(binders.take(usize::from(is_block)).map(|it| it.after));
         for word in ["const ", "let ", "var ", "function"] {
-            found.extend(
-                text.split(word).skip(1).filter_map(|rest| rest.split(['=', ';', ')']).next()),
-            );
+            found.extend(text.split(word).skip(1).filter_map(|rest| {
+                // In `{a = 1, b} = c`, the first sign only gives a default.
+                let mut depth = 0;
+                let is_end = |it| {
+                    depth += i32::from("{[(".contains(it)) - i32::from("}])".contains(it));
+                    depth <= 0 && "=;)".contains(it)
+                };
+                rest.split(is_end).next()
+            }));
         }
         for (at, _) in text.match_indices("=>") {
             let head = text[text.ceil_char_boundary(at.saturating_sub(MAX_PARAMETER_BYTES))..at]
@@ -145,33 +153,47 @@ impl<'s> Code<'s> {
 }
 
 fn expressions(language: Language, markup: &str) -> Vec<Code<'_>> {
-    let (mut found, mut rest) = (Vec::new(), markup);
+    let (mut found, mut rest, mut unclosed) = (Vec::new(), markup, 0);
     let is_vue = language == Language::Vue;
-    while let Some(at) = rest.find(|it| it == '<' || it == '{' || is_vue && it == '=') {
+    while let Some(at) = rest.find(|it| it == '<' || it == '{' || is_vue && it == '=')
+        && unclosed < MAX_UNCLOSED
+    {
         let (head, tail) = rest.split_at(at);
-        let hidden =
-            [("<!--", "-->"), ("<style", "</style"), ("<script", "</script"), ("<docs", "</docs")];
-        let (attribute, start, length) =
-            if let Some((_, end)) = hidden.iter().find(|it| tail.starts_with(it.0)) {
-                rest = &tail[tail.find(end).unwrap_or(tail.len())..];
-                continue;
-            } else if is_vue && tail.starts_with("{{") {
-                ("", 2, tail[2..].find("}}"))
-            } else if !is_vue && tail.starts_with('{') {
-                ("", 1, closing_brace(&tail[1..]))
-            } else if let Some(attribute) =
-                directive(head).filter(|_| tail.starts_with("=\"") || tail.starts_with("='"))
-            {
-                (attribute, 2, tail[2..].find(&tail[1..2]))
-            } else {
-                rest = &tail[1..];
-                continue;
-            };
-        let Some(length) = length else { break };
+        let (attribute, start, length) = if let Some(end) = end_of_hidden(tail, is_vue) {
+            rest = &tail[tail.find(&end).unwrap_or(tail.len())..];
+            continue;
+        } else if is_vue && tail.starts_with("{{") {
+            ("", 2, tail[2..].find("}}"))
+        } else if !is_vue && tail.starts_with('{') {
+            ("", 1, closing_brace(&tail[1..]))
+        } else if let Some(attribute) =
+            directive(head).filter(|_| tail.starts_with("=\"") || tail.starts_with("='"))
+        {
+            (attribute, 2, tail[2..].find(&tail[1..2]))
+        } else {
+            rest = &tail[1..];
+            continue;
+        };
+        let Some(length) = length else {
+            (rest, unclosed) = (&tail[start..], unclosed + 1);
+            continue;
+        };
         found.push(Code { attribute, text: &tail[start..start + length] });
         rest = &tail[start + length..];
     }
     found
+}
+
+/// What ends the comment or the element at the start, if it holds no expressions.
+fn end_of_hidden(text: &str, is_vue: bool) -> Option<String> {
+    if text.starts_with("<!--") {
+        return Some("-->".to_owned());
+    }
+    let inside = text.strip_prefix('<')?.split(['<', '>']).next()?;
+    let mut words = inside.split(char::is_whitespace);
+    let name = words.next()?;
+    let is_raw = is_vue && !inside.ends_with('/') && words.any(|it| it == "v-pre");
+    (is_raw || ["style", "script", "docs"].contains(&name)).then(|| format!("</{name}"))
 }
 
 /// The Vue attribute that `head` ends in, if its value is code.
@@ -201,6 +223,8 @@ fn literal_length(text: &[u8]) -> usize {
         memchr::memmem::find(&text[2..], end).map_or(text.len(), |at| 2 + at + end.len())
     };
     match text {
+        // As in a regular expression, where the sign after it stands for itself.
+        [b'\\', sign, ..] if sign.is_ascii_punctuation() => 2,
         // In `https://` the slashes start no comment.
         [b':', b'/', b'/', ..] => 3,
         [b'/', b'/', ..] => text.iter().take_while(|it| **it != b'\n').count(),
@@ -238,7 +262,9 @@ fn names_in(code: &str, has_elements: bool) -> impl Iterator<Item = Name<'_>> {
                     if before.trim_end_matches(' ').ends_with(['(', ','])
                         && !rest[1..].starts_with(['/', '*']) =>
                 {
-                    length = rest[1..].find(['/', '\n']).map_or(1, |end| end + 2);
+                    let mut ends = rest.match_indices(['/', '\n']).skip(1).map(|(end, _)| end);
+                    length =
+                        ends.find(|&end| !rest[..end].ends_with('\\')).map_or(1, |end| end + 1);
                 }
                 _ if is_letter(first) => {
                     let (path, after) = rest.split_at(path_length(rest));

@@ -80,10 +80,10 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
     input
 }
 
-/// Where each line starts that has an `#include` under a condition. A header's guard is none.
+/// The runs of lines that stand under a condition. A header's guard is none.
 #[cfg(feature = "c")]
-pub fn includes(text: &str) -> Vec<usize> {
-    let (mut found, mut depth, mut guard, mut start) = (Vec::new(), 0usize, 0, 0);
+pub fn parts(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut depth, mut guard, mut start) = (Vec::<Range<usize>>::new(), 0usize, 0, 0);
     for line in text.split_inclusive('\n') {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         if directive.starts_with("if") {
@@ -95,8 +95,9 @@ pub fn includes(text: &str) -> Vec<usize> {
             depth += 1;
         } else if directive.starts_with("endif") {
             depth = depth.saturating_sub(1);
-        } else if directive.starts_with("include") && depth > guard {
-            found.push(start);
+        } else if depth > guard {
+            let first = found.pop_if(|it| it.end == start).map_or(start, |it| it.start);
+            found.push(first..start + line.len());
         }
         start += line.len();
     }

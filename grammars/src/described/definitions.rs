@@ -115,6 +115,11 @@ impl<'s> Extractor<'s> {
         if name.is_empty() {
             return;
         }
+        // In `var a, b`, the second is no part of the first.
+        let is_sibling = self.last_variable == Some((node.id(), self.out.scope));
+        if let Some(frame) = self.frames.pop_if(|_| is_sibling) {
+            self.close(frame);
+        }
         if !self.out.in_function() {
             self.used = FxHashSet::default();
         }
@@ -139,6 +144,8 @@ impl<'s> Extractor<'s> {
         }
         self.apply_modifiers(&mut def, found, name, is_member);
         def.flags.set(DefFlags::ABSTRACT, kind.is_function() && body.is_none());
+        let is_prototype = kind == Kind::Function && body.is_none();
+        def.flags.set(DefFlags::CONDITIONAL, is_prototype && self.is_conditional(node));
         if kind == Kind::Impl {
             def.ty = self.path_expr(&[&path[..], &[name]].concat());
         } else if !path.is_empty() {
@@ -157,6 +164,8 @@ impl<'s> Extractor<'s> {
             def.returned = compared_type(&types.join(","), &mut self.out, self.language);
         }
         let id = self.out.define(def);
+        self.last_variable =
+            matches!(kind, Kind::Variable | Kind::Constant).then_some((node.id(), id));
         let list = found.part(Part::Parameters);
         let compares_types =
             is_member && (self.language.has_overloads || self.language.is_structural);

@@ -17,18 +17,27 @@ pub struct Extractor<'s> {
     pub frames: Vec<Frame>,
     /// The calls so far, by their place, for receivers and values that are calls.
     pub calls: FxHashMap<Range<usize>, ExprId>,
-    /// Each binding whose value may turn out to be a call, with the value's place.
-    pub values: Vec<(usize, Range<usize>)>,
+    /// Each variable whose value may turn out to be a call, with the value's place.
+    pub values: Vec<(Holder, Range<usize>)>,
     /// The variables whose value is still being read, each with where that ends. The last ends first.
     pub unborn: Vec<(usize, usize)>,
     /// The names that need no further use in the latest top-level definition: its variables, and
     /// those that it has used.
     pub used: FxHashSet<&'s str>,
-    /// Where the imports start that the build may leave out.
-    pub conditional: Vec<usize>,
+    /// What the build may leave out.
+    conditional: Vec<Range<usize>>,
+    /// The node of the latest variable or constant, which may declare more.
+    pub last_variable: Option<(usize, DefId)>,
     /// The block that holds the latest run of methods defined outside their type, the newest
     /// definition that is known to lie in it, and the type.
     pub last_block: Option<(DefId, usize, Vec<&'s str>)>,
+}
+
+/// A variable is a definition if it is part of the outline.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    Binding(usize),
+    Definition(DefId),
 }
 
 pub struct Frame {
@@ -56,7 +65,8 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
         values: Vec::new(),
         unborn: Vec::new(),
         used: FxHashSet::default(),
-        conditional: (language.conditional_imports)(text),
+        conditional: (language.conditional_parts)(text),
+        last_variable: None,
         last_block: None,
     };
     let yields = |it: &Found| matches!(it.finding, Finding::Bare | Finding::Use);
@@ -78,9 +88,11 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
         }
     }
     extractor.close_up_to(usize::MAX);
-    for (binding, place) in extractor.values {
-        if let Some(&call) = extractor.calls.get(&place) {
-            extractor.out.bindings_mut()[binding].value = call;
+    for (holder, place) in extractor.values {
+        let Some(&call) = extractor.calls.get(&place) else { continue };
+        match holder {
+            Holder::Binding(index) => extractor.out.bindings_mut()[index].value = call,
+            Holder::Definition(def) => extractor.out.def_mut(def).returned = call,
         }
     }
     Some(extractor.out.finish())
@@ -120,17 +132,26 @@ impl<'s> Extractor<'s> {
             self.out.bindings_mut()[binding].from = self.out.tick();
         }
         while let Some(frame) = self.frames.pop_if(|frame| frame.end <= position) {
-            match frame.opened {
-                Opened::Definition(outside, signature) => {
-                    if let Some(signature) = signature {
-                        signature.finish(&mut self.out, self.language);
-                    }
-                    self.out.leave(outside);
-                }
-                Opened::Block(block) => drop(self.out.close_block(block)),
-                Opened::Statics => {}
-            }
+            self.close(frame);
         }
+    }
+
+    pub fn close(&mut self, frame: Frame) {
+        match frame.opened {
+            Opened::Definition(outside, signature) => {
+                if let Some(signature) = signature {
+                    signature.finish(&mut self.out, self.language);
+                }
+                self.out.leave(outside);
+            }
+            Opened::Block(block) => drop(self.out.close_block(block)),
+            Opened::Statics => {}
+        }
+    }
+
+    pub fn is_conditional(&self, node: Node) -> bool {
+        let next = self.conditional.partition_point(|it| it.end <= node.start_byte());
+        self.conditional.get(next).is_some_and(|it| it.start <= node.start_byte())
     }
 
     pub fn text(&self, node: Node) -> &'s str {

@@ -83,8 +83,8 @@ pub struct Description {
     pub(crate) repair: fn(&str) -> Cow<[u8]>,
     /// Another description that suits a file's text better.
     pub(crate) instead: fn(&str) -> Option<&'static Description>,
-    /// Where the lines start whose import the build may leave out, in order.
-    pub(crate) conditional_imports: fn(&str) -> Vec<usize>,
+    /// The parts of a file that the build may leave out, in order.
+    pub(crate) conditional_parts: fn(&str) -> Vec<std::ops::Range<usize>>,
     pub(crate) is_test_file: fn(&str) -> bool,
     /// What stands between a parameter and its default value.
     pub(crate) default_mark: &'static str,
@@ -114,6 +114,8 @@ pub struct Description {
     pub import_paths: fn(specifier: &str) -> Vec<String>,
     /// A bare name can be a member of the types around it.
     pub implies_this: bool,
+    /// The methods that every type inherits.
+    pub root_members: &'static [&'static str],
     /// What a bare name can mean beyond its own namespace and its imports.
     pub beyond: Beyond,
     /// Only what the file itself or an imported file declares is seen.
@@ -159,7 +161,7 @@ impl Description {
         query: "",
         repair: |text| text.as_bytes().into(),
         instead: |_| None,
-        conditional_imports: |_| Vec::new(),
+        conditional_parts: |_| Vec::new(),
         default_mark: "=",
         is_test_file: |name| {
             let stem = name.split('.').next().unwrap_or_default();
@@ -178,6 +180,7 @@ impl Description {
         implied_extension: "",
         import_paths: |specifier| vec![specifier.to_owned()],
         implies_this: true,
+        root_members: &[],
         beyond: Beyond::Nothing,
         needs_import: false,
         reopens_types: false,

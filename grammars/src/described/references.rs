@@ -2,7 +2,7 @@
 
 use super::captures::{Finding, Found, Part};
 use super::definitions::entries;
-use super::extract::{Extractor, Frame, Opened};
+use super::extract::{Extractor, Frame, Holder, Opened};
 use super::spelling::{self, Spelling};
 use crate::lower::UNKNOWN;
 use foreword_graph::facts::{BindingFlags, Expr, ExprId, Role, Space};
@@ -16,6 +16,8 @@ impl<'s> Extractor<'s> {
         let text = if node.child_count() == 0 { text } else { spelling::declared_name(text) };
         let (name, around) = (self.out.intern(text), *self.out.def(self.out.scope));
         if around.kind == Kind::Variable && around.name == name {
+            let own = Holder::Definition(self.out.scope);
+            self.values.extend(found.part(Part::Value).map(|value| (own, value.byte_range())));
             return;
         }
         if let Some(Frame { opened: Opened::Definition(_, Some(signature)), .. }) =
@@ -52,7 +54,8 @@ impl<'s> Extractor<'s> {
         {
             self.unborn.push((value.end_byte(), index));
         }
-        self.values.extend(found.part(Part::Value).map(|value| (index, value.byte_range())));
+        let own = Holder::Binding(index);
+        self.values.extend(found.part(Part::Value).map(|value| (own, value.byte_range())));
     }
 
     /// A function or a variable that is named, and not called.
@@ -120,8 +123,7 @@ impl<'s> Extractor<'s> {
             let first = text.split('/').next().unwrap_or_default();
             let package = if finding == Finding::ImportLibrary { first } else { "" };
             let mut flags = ImportFlags::empty();
-            let start = found.node.start_byte() - found.node.start_position().column;
-            flags.set(ImportFlags::CONDITIONAL, self.conditional.binary_search(&start).is_ok());
+            flags.set(ImportFlags::CONDITIONAL, self.is_conditional(found.node));
             let (_, file) = self.out.import_module(text, package, line, flags);
             return alias.into_iter().for_each(|name| self.bind_alias(name, file));
         }
@@ -209,6 +211,9 @@ impl<'s> Extractor<'s> {
     }
 
     fn members(&mut self, base: ExprId, names: &[&str]) -> ExprId {
-        names.iter().fold(base, |base, name| self.out.silent_member(base, name, Space::VALUE))
+        // `Outer.this` has the members of `Outer`.
+        let is_keyword = self.language.implies_this && self.language.this.contains(&"this");
+        let names = names.iter().filter(|it| !(is_keyword && **it == "this"));
+        names.fold(base, |base, name| self.out.silent_member(base, name, Space::VALUE))
     }
 }

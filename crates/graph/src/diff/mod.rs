@@ -7,8 +7,7 @@ mod report;
 pub use report::Report;
 
 use crate::snapshot::{File, Import, Snapshot, Symbol};
-use crate::symbols::identity;
-use crate::symbols::{dotted, lineage};
+use crate::symbols::{dotted, identity, lineage};
 use crate::uses::written_imports;
 use crate::{DefFlags, FileFlags, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};

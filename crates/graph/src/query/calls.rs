@@ -3,8 +3,7 @@
 use super::endpoints::ClientCall;
 use super::{Limited, Place, Query, Route, Target};
 use crate::snapshot::{Edge, Endpoint, Symbol, Unresolved};
-use crate::symbols::with_members;
-use crate::symbols::{dotted, is_constructor};
+use crate::symbols::{dotted, is_constructor, with_members};
 use crate::text::{counted, printable};
 use crate::{EdgeKind, Kind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -4,8 +4,7 @@
 use super::calls::Site;
 use super::{Limited, Place, Query};
 use crate::snapshot::{Edge, File, Symbol};
-use crate::symbols::{bodies_of, identity, with_members};
-use crate::symbols::{dotted, lineage};
+use crate::symbols::{bodies_of, dotted, identity, lineage, with_members};
 use crate::text::{counted, module_path, printable, split_path};
 use crate::{DefFlags, EdgeKind, Kind, Visibility};
 use rustc_hash::FxHashSet;
@@ -131,9 +130,7 @@ impl<'a> Query<'a> {
     fn components(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
         let is_named = |file: &File| {
             let name = split_path(file.path()).1.rsplit_once('.');
-            name.is_some_and(|(stem, end)| {
-                segments == [stem] && ["vue", "svelte", "astro"].contains(&end)
-            })
+            name.is_some_and(|(stem, _)| segments == [stem]) && file.is_component()
         };
         self.snapshot.files().filter(is_named).flat_map(|file| file.symbols().next()).collect()
     }

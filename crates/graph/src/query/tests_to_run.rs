@@ -2,8 +2,7 @@
 
 use super::impact::{Link, Spread};
 use crate::snapshot::{File, Snapshot, Symbol};
-use crate::symbols::dotted;
-use crate::symbols::with_members;
+use crate::symbols::{dotted, with_members};
 use crate::text::{is_under, printable, split_path};
 use crate::uses::needs_no_import;
 use crate::{DefFlags, EdgeKind, FileFlags, FileId, Kind};

@@ -76,7 +76,11 @@ impl<'a> File<'a> {
 
     /// Whether its code is TypeScript or JavaScript.
     pub fn is_script(self) -> bool {
-        matches!(self.language(), "typescript" | "javascript" | "vue" | "svelte" | "astro")
+        matches!(self.language(), "typescript" | "javascript") || self.is_component()
+    }
+
+    pub(crate) fn is_component(self) -> bool {
+        matches!(self.language(), "vue" | "svelte" | "astro")
     }
 
     /// The same for languages that can call each other.

@@ -65,11 +65,8 @@ impl Cache {
         if marker.and_then(|file| file.set_modified(SystemTime::now())).is_ok() {
             return Ok(());
         }
-        let mut builder = fs::DirBuilder::new();
         // The code of private repositories is kept here.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
+        foreword_graph::private::make_folder(folder)?;
         fs::write(folder.join(ORIGIN), origin)
     }
 

@@ -6,6 +6,10 @@ use std::borrow::Cow;
 /// Words that may stand before a function's name without being its type.
 const QUALIFIERS: &str = "const constexpr enum explicit extern friend inline local static struct \
                           typedef union virtual volatile";
+/// Words that start a statement, and so no declaration.
+const STATEMENTS: &str = "case do else for if return sizeof switch typedef while";
+/// How far the macros after a function's parameters are sought.
+const MAX_HEAD_BYTES: usize = 1000;
 
 pub fn repair(text: &str) -> Cow<'_, [u8]> {
     let mut input = conditionals::repair(text);
@@ -20,6 +24,10 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         let next = lines.peek().copied().unwrap_or_default();
         let hidden = decorations(line, next).into_iter().chain(attributes(code));
         for word in hidden.chain(invocation(code, next)) {
+            blank(&mut input, offset(word)..offset(word) + word.len());
+        }
+        let rest = &text[offset(line)..text.floor_char_boundary(offset(line) + MAX_HEAD_BYTES)];
+        for word in trailers(rest).into_iter().chain(guard(code)).chain(shields(code)) {
             blank(&mut input, offset(word)..offset(word) + word.len());
         }
         // After `if (a)`, a semicolon would part the `else` from it. After a type, it is a definition.
@@ -94,11 +102,7 @@ fn invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
         let before = &head[..head.len() - name.len()];
         (is_macro(name) && before.split_terminator(' ').all(is_qualifier)).then_some(before.len())
     };
-    let (start, mut depth) = (name_in(line)?, 0);
-    let end = 1 + line.find(|letter| {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == ')' && depth == 0
-    })?;
+    let (start, end) = (name_in(line)?, end_of_parentheses(line)?);
     if end < line.len() {
         let (head, _) = line[end..].split_once('(')?;
         let words = head.split([' ', '*']).filter(|it| !it.is_empty() && !is_qualifier(it));
@@ -109,6 +113,73 @@ fn invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let is_followed =
         next.starts_with(['{', ':', ' ', '\t']) || names_function(next) && name_in(next).is_none();
     (!is_followed).then_some(line)
+}
+
+/// Just after the first pair.
+fn end_of_parentheses(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let is_last = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == ')' && depth == 0
+    };
+    text.find(is_last).map(|at| at + 1)
+}
+
+/// The words before the first parenthesis, if they can start a declaration, and the rest.
+fn head_of(text: &str) -> Option<(Vec<&str>, &str)> {
+    let (head, rest) = text.split_at(text.find(|it| !is_letter(it) && !" \t*&:~<>".contains(it))?);
+    let words = rest.starts_with('(').then(|| head.split(|it| !is_letter(it)))?;
+    let words: Vec<_> = words.filter(|it| !it.is_empty()).collect();
+    let is_statement = STATEMENTS.split(' ').any(|it| words.contains(&it));
+    (!is_statement).then_some((words, rest))
+}
+
+/// The macros in `void lock() const EXCLUDES(a) NOEXCEPT {`, which may span lines.
+fn trailers(text: &str) -> Vec<&str> {
+    let after_parameters = || {
+        let (words, rest) = head_of(text)?;
+        // Alone, only a constructor's name starts a declaration.
+        let is_declared = words.len() > 1 || words.first()?.starts_with(char::is_uppercase);
+        (is_declared && !is_macro(words.last()?)).then_some(())?;
+        Some(&rest[end_of_parentheses(rest)?..])
+    };
+    let (mut found, mut rest) = (Vec::new(), after_parameters().unwrap_or_default().trim_start());
+    while !rest.starts_with([';', '{', '=']) {
+        let (word, after) = rest.split_at(rest.find(|it| !is_letter(it)).unwrap_or(0));
+        let arguments = after.starts_with('(').then(|| end_of_parentheses(after)).flatten();
+        let (whole, after) = rest.split_at(word.len() + arguments.unwrap_or(0));
+        if is_macro(word) {
+            found.push(whole);
+        } else if !["const", "final", "noexcept", "override"].contains(&word) {
+            return Vec::new();
+        }
+        rest = after.trim_start();
+    }
+    found
+}
+
+/// The annotation in `Table* table GUARDED_BY(mutex);`.
+fn guard(line: &str) -> Option<&str> {
+    let at = line.find("GUARDED_BY(").filter(|_| !line.starts_with('#'))?;
+    let annotation = &line[line[..at].trim_end_matches(is_letter).len()..];
+    Some(&annotation[..end_of_parentheses(annotation)?])
+}
+
+/// The parentheses that keep macros off the name in `API int (top) (State *state);`, and its `API`.
+fn shields(line: &str) -> Vec<&str> {
+    let find = || {
+        let (mut words, rest) = head_of(line).filter(|_| line.starts_with(is_letter))?;
+        let (name, after) = rest[1..].split_once(')')?;
+        let is_name = !name.is_empty() && name.chars().all(is_letter);
+        words.retain(|word| !is_qualifier(word));
+        // In `TYPE(int) (name)` or `MACRO(a)(b)`, the parentheses are a macro's own.
+        let is_apart = line[..line.len() - rest.len()].ends_with([' ', '*']);
+        (is_name && is_apart && after.trim_start().starts_with('(')).then_some(())?;
+        words.pop()?;
+        words.retain(|word| is_macro(word));
+        Some([words, vec![&rest[..1], &rest[1 + name.len()..][..1]]].concat())
+    };
+    find().unwrap_or_default()
 }
 
 /// The `UNUSED` in `(int flags UNUSED,`.

@@ -20,7 +20,7 @@ pub const C: Description = Description {
     library_folders: &["include"],
     beyond: Beyond::OuterNamespaces,
     needs_import: true,
-    conditional_imports: super::conditionals::includes,
+    conditional_parts: super::conditionals::parts,
     // A `.h` file is resolved as C, even if it was read as C++.
     forwarder: Some("operator->"),
     ..Description::DEFAULT

@@ -17,8 +17,10 @@
 
 (function_definition declarator: [
   (function_declarator declarator: (_) @name parameters: (_) @parameters)
-  (_ (function_declarator declarator: (_) @name parameters: (_) @parameters))
-  (_ (_ (function_declarator declarator: (_) @name parameters: (_) @parameters)))]) @function
+  (_ (function_declarator declarator: (_) @name parameters: (_) @parameters)) @_outer
+  (_ (_ (function_declarator declarator: (_) @name parameters: (_) @parameters)))]
+  ; As in `dispatch (OP(i)) {`, where a macro stands for `switch`.
+  (#not-match? @_outer "^[(]")) @function
 (declaration declarator: [
   (function_declarator declarator: (_) @name parameters: (_) @parameters)
   (_ (function_declarator declarator: (_) @name parameters: (_) @parameters))

@@ -14,6 +14,7 @@ pub static DESCRIPTION: Description = Description {
 pub fn is_cpp(text: &str) -> bool {
     let starts = ["namespace ", "template <", "template<", "public:", "using ", "class "];
     text.lines().map(str::trim).any(|line| {
-        starts.iter().any(|start| line.starts_with(start)) && line.ends_with(['{', ';', ':', '>'])
+        starts.iter().any(|start| line.starts_with(start))
+            && line.ends_with(['{', '}', ';', ':', '>'])
     })
 }

@@ -12,6 +12,7 @@ pub static DESCRIPTION: Description = Description {
     is_standard: |name| starts_with_any(name, "System"),
     beyond: Beyond::OuterNamespaces,
     reopens_types: true,
+    root_members: &["Equals", "GetHashCode", "GetType", "ToString"],
     has_overloads: true,
     ..Description::DEFAULT
 };

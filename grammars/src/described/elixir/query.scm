@@ -67,3 +67,4 @@
   (#not-match? @name "^(def(p|macrop?|guardp?|delegate|module|protocol|impl|struct|exception)?|alias|case|cond|for|if|import|quote|require|unless|use|with)$")) @call
 (_ left: (_) @extra operator: "|>"
   right: (_ target: [(identifier) @name (_ left: (_) @base right: (identifier) @name)]) @call)
+(_ operator: "|>" right: (identifier) @name @call)

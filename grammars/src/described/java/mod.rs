@@ -10,6 +10,17 @@ pub static DESCRIPTION: Description = Description {
     realm: Some("jvm"),
     is_standard: |name| starts_with_any(name, "java javax jdk"),
     beyond: Beyond::TopNamespaces,
+    root_members: &[
+        "clone",
+        "equals",
+        "finalize",
+        "getClass",
+        "hashCode",
+        "notify",
+        "notifyAll",
+        "toString",
+        "wait",
+    ],
     has_overloads: true,
     ..Description::DEFAULT
 };

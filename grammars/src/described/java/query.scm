@@ -32,6 +32,7 @@
 [(inferred_parameters (identifier) @local) (type_pattern (identifier) @local)]
 (record_pattern_component (identifier) @local)
 
+(method_invocation object: (parenthesized_expression (cast_expression . type: (_) @base . value: (_))) name: (_) @name) @call
 (method_invocation object: (_) @base name: (_) @name arguments: (_) @arguments) @call
 (method_invocation !object name: (_) @name arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @name arguments: (_) @arguments) @new

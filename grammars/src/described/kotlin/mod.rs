@@ -8,6 +8,7 @@ pub static DESCRIPTION: Description = Description {
     realm: Some("jvm"),
     is_standard: |name| starts_with_any(name, "java javax jdk kotlin"),
     beyond: Beyond::TopNamespaces,
+    root_members: &["equals", "hashCode", "toString"],
     has_overloads: true,
     ..Description::DEFAULT
 };

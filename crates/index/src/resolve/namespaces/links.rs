@@ -143,11 +143,21 @@ impl<'t> Lookup<'t> {
         })
     }
 
-    /// Namesakes in other files are most often those of other programs.
-    fn prefer_own(&self, entries: &mut Vec<Entry>) {
-        if !self.language.reopens_types && entries.iter().any(|it| it.file == self.file) {
-            entries.retain(|it| it.file == self.file);
+    /// Namesakes in other files are most often those of other programs, unless they are overloads.
+    fn prefer_own(&mut self, entries: &mut Vec<Entry>) {
+        let own: Vec<_> = entries.iter().copied().filter(|it| it.file == self.file).collect();
+        if self.language.reopens_types || own.is_empty() {
+            return;
         }
+        let own: Vec<_> = own.into_iter().map(|it| self.overload(it)).collect();
+        entries.retain(|&it| it.file == self.file || !own.contains(&self.overload(it)));
+    }
+
+    /// What tells a function from its overloads, in a language that has them.
+    fn overload(&mut self, entry: Entry) -> Option<(Space, u64)> {
+        let def =
+            self.def(entry).filter(|it| it.kind.is_function() && self.language.has_overloads)?;
+        Some((self.space(entry.file, def.parent), def.signature_hash.into()))
     }
 
     /// None if the target is unknown.

@@ -154,6 +154,9 @@ impl<'t> Lookup<'t> {
                     return Some(Meaning::Declared(entries));
                 }
                 let (first, def) = (entries[0], self.def(entries[0])?);
+                if def.kind == Kind::Type {
+                    return self.type_space(Meaning::Declared(entries)).map(Meaning::Instance);
+                }
                 let results: Vec<_> = entries.iter().map(|&it| self.declared_type(it)).collect();
                 match def.kind.is_class_like() {
                     true => Some(Meaning::Instance(self.space(first.file, first.def))),
@@ -253,7 +256,10 @@ impl<'t> Lookup<'t> {
                     return Some(found);
                 }
                 // A base from a library may have any member, so that only a type is still certain.
-                if language.separates_statics || self.has_unknown_base(space) {
+                if language.separates_statics
+                    || language.root_members.contains(&name.text)
+                    || self.has_unknown_base(space)
+                {
                     sought.want = Want::Type;
                 }
             } else if !has_members(def.kind)
@@ -397,7 +403,10 @@ impl<'t> Lookup<'t> {
         let facts = self.facts(entry.file);
         let (ty, value) = match facts.bindings.get(entry.binding.index()) {
             Some(binding) => (binding.ty, binding.value),
-            None => (facts.def(entry.def).ty, ExprId::NONE),
+            None => match facts.def(entry.def) {
+                def if def.kind == Kind::Variable => (def.ty, def.returned),
+                def => (def.ty, ExprId::NONE),
+            },
         };
         if ty != ExprId::NONE {
             let ty = self.eval(entry.file, ty, Want::Type);
@@ -405,6 +414,10 @@ impl<'t> Lookup<'t> {
         }
         match self.eval(entry.file, value, Want::Operand) {
             Meaning::Instance(space) => Some(space),
+            // A copy of another variable.
+            Meaning::Declared(entries) if entries.len() == 1 && !is_type(self.kind(entries[0])) => {
+                self.step(|this| this.declared_type(entries[0]))
+            }
             _ => None,
         }
     }

@@ -153,9 +153,13 @@ impl<'t> Lookup<'t> {
         !self.is_private_to_file(entry)
     }
 
-    /// What a header includes only under a condition may stand in for a library's own function.
+    /// What a header includes or declares only under a condition may stand in for a library's own
+    /// function.
     pub fn surely_sees(&mut self, entry: Entry) -> bool {
-        !self.language.needs_import || self.inclusion(entry) == Some(true)
+        let is_conditional =
+            self.def(entry).is_some_and(|it| it.flags.contains(DefFlags::CONDITIONAL));
+        !self.language.needs_import
+            || self.inclusion(entry) == Some(true) && (entry.file == self.file || !is_conditional)
     }
 
     fn inclusion(&mut self, entry: Entry) -> Option<bool> {
