@@ -2,7 +2,7 @@
 """Time foreword beside the parse floor and its peers, and print the tables of docs/speed.md.
 
 Each figure is the best of several whole processes, each on a fresh copy with an empty home.
-Run it on a quiet machine. The peers need minutes on effect and homeassistant.
+Run it on a quiet machine.
 """
 
 from __future__ import annotations
@@ -21,6 +21,8 @@ import fetch
 import peers
 
 SNAPSHOT = ".enola/foreword/snapshot"
+# On a larger package, one round of the peers takes over ten minutes.
+MAX_PEER_FILES = 5000
 
 
 class Function(NamedTuple):
@@ -131,6 +133,8 @@ def main() -> None:
         files, snapshot_mib, function = survey(folder, foreword)
         results, floors = {}, []
         for label, tool in tools.items():
+            if label != "foreword" and files > MAX_PEER_FILES:
+                continue
             print(f"{name}: {label}", file=sys.stderr)
             runs = args.runs if label == "foreword" else args.peer_runs
             rounds = [measure(folder, tool, function, floor) for _ in range(runs)]
