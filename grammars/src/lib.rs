@@ -35,7 +35,7 @@ use foreword_graph::FileFlags;
 use foreword_graph::facts::{Builder, FileFacts, Summary};
 
 /// Raised whenever the same files would give different facts or edges.
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 
 /// The stack that a thread needs to extract and resolve the most deeply nested code allowed.
 pub const STACK_BYTES: usize = 32 << 20;

@@ -60,6 +60,12 @@ pub enum Part {
     Arguments,
     /// An argument outside the list.
     Extra,
+    /// A list of arguments that is read for its labels, and not counted.
+    Labelled,
+    /// What a call names a parameter by, if not by its name.
+    Label,
+    /// Marks a call that is assigned to, and so means the method `name=`.
+    Assigned,
     Alias,
 }
 

@@ -15,6 +15,8 @@ struct Open {
     /// The outer branch blanks all of it, once.
     is_within_dropped: bool,
     drops_the_rest: bool,
+    /// Each branch is a value for the `=` before it.
+    is_value: bool,
 }
 
 pub fn repair(text: &str) -> Cow<'_, [u8]> {
@@ -47,6 +49,7 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
                     is_dropped,
                     is_within_dropped,
                     drops_the_rest: false,
+                    is_value: code.last == b'=',
                 });
                 code.last = b';';
             }
@@ -58,8 +61,9 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
                     }
                     code.depth = branch.depth;
                 } else {
-                    branch.drops_the_rest =
-                        code.depth != branch.depth || !b";},".contains(&code.last);
+                    branch.drops_the_rest = branch.is_value
+                        || code.depth != branch.depth
+                        || !b";},".contains(&code.last);
                 }
                 let is_dropped = branch.drops_the_rest;
                 open.extend((word != "endif").then_some(Open {
@@ -162,6 +166,7 @@ mod tests {
         assert_eq!(repaired("#if A\na();\n#else\nb();\n#endif\n"), "a(); b();");
         assert_eq!(repaired("#if A\na() {\n#elif B\nb() {\n#else\nc() {\n#endif\n}\n"), "a() { }");
         assert_eq!(repaired("# ifdef A\nint a()\n# else\nint b()\n# endif\n{}\n"), "int a() {}");
+        assert_eq!(repaired("a =\n#if A\n1;\n#else\n2;\n#endif\n"), "a = 1;");
         assert_eq!(repaired("#if 0\n{ don't\n#else\nb();\n#endif\n#define C\n"), "b(); #define C");
     }
 }

@@ -5,7 +5,7 @@ use super::captures::{Found, Part};
 use super::extract::{Extractor, Frame, Opened};
 use super::spelling::{self, Spelling};
 use crate::lower::{Lower, UNKNOWN};
-use foreword_graph::facts::{Def, DefId, ExprId, Param, ParamFlags, Role, TextId};
+use foreword_graph::facts::{Def, DefId, ExprId, Param, ParamFlags, Role};
 use foreword_graph::{DefFlags, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -23,13 +23,14 @@ pub struct Signature {
     slots: Vec<Range<usize>>,
     /// The place of each type in that list, where the grammar names it.
     types: Vec<Range<usize>>,
-    pub names: Vec<(usize, TextId)>,
+    /// Each with where its name stands. Its label takes the place of a default value.
+    pub names: Vec<(usize, Param)>,
 }
 
 impl Signature {
     /// Gives every slot a parameter, named or not, since their number tells overloads apart.
     pub fn finish(self, out: &mut Lower, language: &Description) {
-        let named = |&(_, name): &(usize, TextId)| Param { name, ..Param::default() };
+        let named = |&(_, param): &(usize, Param)| param;
         let mut params = Vec::new();
         let (mut names, mut types) = (self.names.iter().peekable(), self.types.iter().peekable());
         for slot in &self.slots {
@@ -37,7 +38,8 @@ impl Signature {
             let is_rest = ["...", "vararg ", "params "].iter().any(|mark| text.contains(mark));
             params.extend(std::iter::from_fn(|| names.next_if(|it| it.0 < slot.end)).map(named));
             if params.len() == first && text != "void" {
-                params.push(named(&(0, out.intern(if is_rest { "..." } else { "_" }))));
+                let name = out.intern(if is_rest { "..." } else { "_" });
+                params.push(Param { name, ..Param::default() });
             }
             let ty =
                 types.next_if(|it| it.start < slot.end).and_then(|it| out.source.get(it.clone()));

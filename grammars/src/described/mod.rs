@@ -128,6 +128,8 @@ pub struct Description {
     pub rebinds: bool,
     /// A method hides only that of a base whose parameters have the same types.
     pub has_overloads: bool,
+    /// A function that calls its own name often means a namesake that is told apart by types.
+    pub doubts_recursion: bool,
     /// A type implements each interface whose methods it has, and overrides nothing else.
     pub is_structural: bool,
     /// Definitions with one name and number of parameters are clauses of one function.
@@ -187,6 +189,7 @@ impl Description {
         separates_statics: false,
         rebinds: false,
         has_overloads: false,
+        doubts_recursion: false,
         is_structural: false,
         has_clauses: false,
         isolates_modules: false,

@@ -5,7 +5,7 @@ use super::definitions::entries;
 use super::extract::{Extractor, Frame, Holder, Opened};
 use super::spelling::{self, Spelling};
 use crate::lower::UNKNOWN;
-use foreword_graph::facts::{BindingFlags, Expr, ExprId, Role, Space};
+use foreword_graph::facts::{BindingFlags, Expr, ExprId, Param, Role, Space};
 use foreword_graph::{ImportFlags, Kind};
 use tree_sitter::Node;
 
@@ -13,19 +13,25 @@ impl<'s> Extractor<'s> {
     pub fn variable(&mut self, found: &Found) {
         let (node, finding) = (found.node, found.finding);
         let text = self.text(node);
-        let text = if node.child_count() == 0 { text } else { spelling::declared_name(text) };
+        // Ruby names an attribute by a symbol.
+        let text = match node.child_count() {
+            0 => text.trim_start_matches(':'),
+            _ => spelling::declared_name(text),
+        };
         let (name, around) = (self.out.intern(text), *self.out.def(self.out.scope));
         if around.kind == Kind::Variable && around.name == name {
             let own = Holder::Definition(self.out.scope);
             self.values.extend(found.part(Part::Value).map(|value| (own, value.byte_range())));
             return;
         }
+        let label = found.part(Part::Label).map(|it| self.text(it).trim_matches('`'));
         if let Some(Frame { opened: Opened::Definition(_, Some(signature)), .. }) =
             self.frames.last_mut()
             && finding == Finding::Parameter
             && signature.place.contains(&node.start_byte())
         {
-            signature.names.push((node.start_byte(), name));
+            let default = label.map_or(UNKNOWN, |it| self.out.builtin(it));
+            signature.names.push((node.start_byte(), Param { name, default, ..Param::default() }));
         }
         let ty = found.part(Part::Of).map_or(UNKNOWN, |ty| self.used_type(ty));
         let value = found.part(Part::Value).map_or(UNKNOWN, |value| self.operand(value));
@@ -76,7 +82,8 @@ impl<'s> Extractor<'s> {
     pub fn call(&mut self, found: &Found) {
         let name = found.name();
         let base = found.part(Part::Base).map(|base| self.operand(base));
-        let text = self.text(name);
+        let setter = found.part(Part::Assigned).map(|_| format!("{}=", self.text(name)));
+        let text = setter.as_deref().unwrap_or(self.text(name));
         let is_plain = name.child_count() == 0;
         let callee = match (base, if is_plain { None } else { spelling::read(text) }) {
             (Some(base), Some(path)) => self.members(base, &path.names),
@@ -89,16 +96,28 @@ impl<'s> Extractor<'s> {
         let is_spread = |place: &std::ops::Range<usize>| {
             self.out.source.get(place.clone()).is_some_and(|it| it.ends_with("..."))
         };
-        let args = match list.filter(|list| !list.iter().any(is_spread)) {
+        let mut args = match list.filter(|list| !list.iter().any(is_spread)) {
             Some(list) => vec![UNKNOWN; list.len() + found.count(Part::Extra)],
             None => vec![self.out.add(Expr::Spread(UNKNOWN))],
         };
+        for label in found.part(Part::Labelled).map_or(Vec::new(), |list| self.labels_in(list)) {
+            args.push(self.out.builtin(label));
+        }
         let line = Some(self.out.line_at(name.start_byte()));
         let call = match found.finding {
             Finding::New => self.out.construct(callee, &args, line),
             _ => self.out.call(callee, &args, line),
         };
         self.calls.insert(found.node.byte_range(), call);
+    }
+
+    /// With `_` for a first argument that has none. Later ones may go on a variadic parameter.
+    fn labels_in(&self, list: Node) -> Vec<&'s str> {
+        let label = |(at, place): (usize, std::ops::Range<usize>)| {
+            let label = spelling::label(self.out.source.get(place)?);
+            label.or((at == 0).then_some("_"))
+        };
+        entries(list).into_iter().enumerate().filter_map(label).collect()
     }
 
     pub fn inherit(&mut self, node: Node) {

@@ -59,6 +59,12 @@ fn skip_type_arguments(text: &str) -> Option<&str> {
     Some(&text[end + 1..])
 }
 
+/// The `at` of the argument `at: 1`.
+pub fn label(text: &str) -> Option<&str> {
+    let (name, after) = take_name(text.trim_start_matches('`'));
+    after.trim_start_matches(['`', ' ']).starts_with(':').then_some(name)
+}
+
 /// The name in a C declarator such as `*const p` or `(*callback)(int)`.
 pub fn declared_name(text: &str) -> &str {
     let mut words = text.split(|letter| !is_letter(letter));

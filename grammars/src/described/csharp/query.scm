@@ -29,9 +29,14 @@
 [(foreach_statement type: (_) @of left: (identifier) @local) (catch_declaration type: (_) @of name: (_) @local)]
 [(declaration_pattern type: (_) @of name: (_) @local) (declaration_expression type: (_) @of name: (_) @local)]
 [(implicit_parameter) @local (parenthesized_variable_designation name: (_) @local) (from_clause name: (_) @local)]
+[(recursive_pattern name: (_) @local) (var_pattern name: (_) @local)]
 [(let_clause . (identifier) @local) (join_into_clause (identifier) @local)]
 
 (invocation_expression function: [(identifier) (generic_name)] @name arguments: (_) @arguments) @call
+(invocation_expression function: (member_access_expression
+  expression: (parenthesized_expression
+    [(cast_expression type: (_) @base) (as_expression right: (_) @base) (object_creation_expression) @base])
+  name: (_) @name)) @call
 (invocation_expression
   function: (member_access_expression expression: _ @base name: (_) @name) arguments: (_) @arguments) @call
 (conditional_access_expression condition: (_) @base

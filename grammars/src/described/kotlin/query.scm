@@ -26,5 +26,10 @@
 (variable_declaration (identifier) @local . (_)? @of)
 (catch_block (identifier) @local)
 
-(call_expression . (identifier) @name) @call
-(call_expression . (navigation_expression . (_) @base (identifier) @name .)) @call
+(call_expression
+  . [(identifier) @name (navigation_expression . (_) @base (identifier) @name .)]
+  (value_arguments)? @arguments (annotated_lambda)? @extra) @call
+; A lambda after the arguments is read as a second call.
+(call_expression
+  . (call_expression . [(identifier) @name (navigation_expression (identifier) @name .)]) @call
+  . (annotated_lambda) @extra)

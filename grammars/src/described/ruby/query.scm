@@ -23,10 +23,19 @@
 [(operator_assignment left: (identifier) @local) (left_assignment_list (identifier) @local)
  (block_parameters (identifier) @local) (lambda_parameters (identifier) @local)
  (destructured_parameter (identifier) @local) (exception_variable (identifier) @local)
- (for pattern: (identifier) @local) (rest_assignment (identifier) @local)]
+ (for pattern: (identifier) @local) (rest_assignment (identifier) @local)
+ (in_clause pattern: (identifier) @local) (array_pattern (identifier) @local) (as_pattern name: (_) @local)
+ (keyword_pattern key: (_) @local !value) (keyword_pattern value: (identifier) @local)]
+; These make methods that hide a base's, and have no symbol.
+(call !receiver method: (_) @_name arguments: (_ (simple_symbol) @field)
+  (#any-of? @_name "attr" "attr_accessor" "attr_reader"))
+(call !receiver method: (_) @_name arguments: (_ . (simple_symbol) @field)
+  (#any-of? @_name "alias_method" "define_method"))
+(alias name: (_) @field)
 
 (call receiver: [(constant) (scope_resolution)] @name method: (_) @_name (#eq? @_name "new")) @new
 (call receiver: (_) @base method: (_) @name (#not-eq? @name "new")) @call
+(assignment left: (call method: (_) @name @assigned) @call)
 (call !receiver method: (identifier) @name) @call
 (identifier) @bare
 [(call method: (_) @ignore) (alias (_) @ignore) (setter (_) @ignore)]

@@ -8,8 +8,10 @@
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (inheritance_specifier inherits_from: (_) @inherits)
 
-[(function_declaration "func" . _ @name) (protocol_function_declaration "func" . _ @name)
- (init_declaration "init" @name) (deinit_declaration "deinit" @name)] @function
+([(function_declaration "func" . _ @name) (protocol_function_declaration "func" . _ @name)] @function
+  ; An operator is no named node, so that what follows it counts as next to `func` too.
+  (#not-match? @name "^[({]|^[^`]*:"))
+[(init_declaration "init" @name) (deinit_declaration "deinit" @name)] @function
 (subscript_declaration "subscript" @name (computed_property) @body) @property
 (property_declaration name: (_) @name computed_value: (_) @body) @property
 
@@ -17,15 +19,17 @@
  (catch_block)] @scope
 (type_parameter . (type_identifier) @generic)
 (parameter (simple_identifier) @parameter . ":" [(user_type) (optional_type)]? @of)
-(lambda_parameter (simple_identifier) @local)
+(parameter external_name: (_) @label . (simple_identifier) @parameter)
+[(lambda_parameter (simple_identifier) @local) (capture_list_item name: (_) @local value: (_))]
+[(if_statement (pattern . (simple_identifier) @local .)) (guard_statement (pattern . (simple_identifier) @local .))]
 (property_declaration name: (pattern (simple_identifier) @local) (type_annotation (_) @of) !computed_value)
 (property_declaration name: (pattern (simple_identifier) @local) value: (_) @value)
 (pattern (pattern . (simple_identifier) @local .))
 (for_statement item: (pattern) @local)
 (_ (value_binding_pattern) . bound_identifier: (_) @local)
 
-(call_expression . (simple_identifier) @name (call_suffix . [(value_arguments "(") (lambda_literal)])) @call
+(call_expression . (simple_identifier) @name (call_suffix . [(value_arguments "(") @labelled (lambda_literal)])) @call
 (call_expression
   . (navigation_expression target: (_) @base suffix: (_ (simple_identifier) @name))
-  (call_suffix . [(value_arguments "(") (lambda_literal)])) @call
-(constructor_expression constructed_type: (user_type) @name) @new
+  (call_suffix . [(value_arguments "(") @labelled (lambda_literal)])) @call
+(constructor_expression constructed_type: (user_type) @name (_ (value_arguments)? @labelled)) @new

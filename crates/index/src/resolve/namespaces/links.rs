@@ -1,6 +1,6 @@
 //! Turns what a file's references mean into edges.
 
-use super::lookup::{Lookup, Meaning, Sought, Want, count, is_type};
+use super::lookup::{Lookup, Meaning, Sought, Want, count, is_type, labels};
 use super::table::{Entry, Imported, Space};
 use foreword_grammars::paths;
 use foreword_graph::facts::{DefId, Expr, ExprId, ImportId, Key, Name, RefId, Role};
@@ -36,7 +36,7 @@ impl<'t> Lookup<'t> {
         };
         for (index, reference) in facts.refs.iter().enumerate() {
             let targets = match reference.role {
-                Role::Call => self.call(reference.expr),
+                Role::Call => self.call(reference.expr).map(|it| self.doubted(it, reference.owner)),
                 Role::Reads => Some(self.read(reference.expr)),
                 role => {
                     Some(self.mention(reference.expr, role, reference.owner).into_iter().collect())
@@ -57,6 +57,16 @@ impl<'t> Lookup<'t> {
         links.consulted = self.consulted.into_iter().collect();
         links.consulted.sort_unstable();
         links
+    }
+
+    /// Makes a function's call of itself a mere candidate, where that is too often wrong.
+    fn doubted(&self, mut targets: Targets, caller: DefId) -> Targets {
+        for (kind, target) in targets.iter_mut().filter(|_| self.language.doubts_recursion) {
+            if *kind == EdgeKind::Calls && (target.file, target.def) == (self.file, caller) {
+                *kind = EdgeKind::Candidate;
+            }
+        }
+        targets
     }
 
     fn located(&mut self, id: ImportId) -> Located {
@@ -163,23 +173,24 @@ impl<'t> Lookup<'t> {
     /// None if the target is unknown.
     fn call(&mut self, call: ExprId) -> Option<Targets> {
         let facts = self.table.facts(self.file);
-        let (callee, count, is_new) = match facts.expr(call) {
-            Expr::Call { callee, args } => (callee, count(facts, args), false),
-            Expr::New { callee, args } => (callee, count(facts, args), true),
+        let (callee, args, is_new) = match facts.expr(call) {
+            Expr::Call { callee, args } => (callee, args, false),
+            Expr::New { callee, args } => (callee, args, true),
             _ => return None,
         };
-        let entries =
+        let (count, labels) = (count(facts, args), labels(facts, args));
+        let mut entries =
             match self.reference(callee, if is_new { Want::Type } else { Want::Callee(count) }) {
                 Meaning::Declared(entries) => entries,
                 // `this(...)`, `super(...)` and `new self`.
                 Meaning::Instance(class) | Meaning::Namespace(class)
                     if matches!(facts.expr(callee), Expr::Receiver(_)) =>
                 {
-                    return Some(self.constructors(class, count));
+                    return Some(self.constructors(class, count, &labels));
                 }
                 Meaning::Bases(class, _) => {
                     let base = (*self.bases(class).first()?)?;
-                    return Some(self.constructors(base, count));
+                    return Some(self.constructors(base, count, &labels));
                 }
                 _ => return None,
             };
@@ -188,11 +199,13 @@ impl<'t> Lookup<'t> {
             kind if is_type(kind) => {
                 let class = self.one_of(&entries)?;
                 let space = self.type_space(Meaning::Declared(entries));
-                let mut targets = space.map_or(Vec::new(), |space| self.constructors(space, count));
+                let mut targets =
+                    space.map_or(Vec::new(), |space| self.constructors(space, count, &labels));
                 targets.push((EdgeKind::Instantiates, class));
                 Some(targets)
             }
             Kind::Function | Kind::Method | Kind::Macro => {
+                self.keep_labelled(&mut entries, &labels);
                 Some(self.functions(entries)).filter(|it| !it.is_empty())
             }
             // Where a bare name may be a call, it is more often a variable.
@@ -200,9 +213,9 @@ impl<'t> Lookup<'t> {
         }
     }
 
-    fn constructors(&mut self, class: Space, count: Option<usize>) -> Targets {
+    fn constructors(&mut self, class: Space, count: Option<usize>, labels: &[&str]) -> Targets {
         let parts = self.table.parts.get(&class).map_or(&[][..], Vec::as_slice);
-        let found = match (self.language.constructor, parts.first()) {
+        let mut found = match (self.language.constructor, parts.first()) {
             (Some(name), _) => {
                 let sought =
                     Sought { name: Name::new(name), want: Want::Callee(count), on_instance: true };
@@ -220,6 +233,9 @@ impl<'t> Lookup<'t> {
             }
             _ => Vec::new(),
         };
+        // A static constructor runs unasked.
+        found.retain(|&it| self.def(it).is_some_and(|it| !it.flags.contains(DefFlags::STATIC)));
+        self.keep_labelled(&mut found, labels);
         self.functions(found)
     }
 

@@ -148,7 +148,9 @@ impl<'t> Lookup<'t> {
             }
             Expr::Call { callee, args } => {
                 let callee = self.eval(file, callee, Want::Callee(count(facts, args)));
-                let Meaning::Declared(entries) = callee else { return None };
+                let Meaning::Declared(mut entries) = callee else { return None };
+                self.keep_labelled(&mut entries, &labels(facts, args));
+                entries.first()?;
                 // A bare name that was taken for a call has turned out to be a variable.
                 if self.language.rebinds && self.def(entries[0]).is_none() {
                     return Some(Meaning::Declared(entries));
@@ -368,7 +370,12 @@ impl<'t> Lookup<'t> {
             Meaning::Unknown => return None,
             Meaning::Namespace(space) => (space, false),
             Meaning::Instance(space) => (space, true),
-            Meaning::Bases(space, on_instance) => return self.in_bases(space, on(on_instance)),
+            // `super` runs a body. If the bases that are known have none, a library's base has it.
+            Meaning::Bases(space, on_instance) => {
+                let found = self.in_bases(space, on(on_instance))?;
+                let Meaning::Declared(entries) = &found else { return Some(found) };
+                return self.has_body(entries).then_some(found);
+            }
             Meaning::Declared(ref entries) if is_type(self.kind(entries[0])) => {
                 (self.type_space(base)?, false)
             }
@@ -450,6 +457,15 @@ impl<'t> Lookup<'t> {
 pub fn count(facts: Facts, args: facts::Exprs) -> Option<usize> {
     let args = facts.list(args);
     args.iter().all(|&arg| arg == ExprId::NONE).then_some(args.len())
+}
+
+/// The labels of the arguments, in a language that has them.
+pub fn labels(facts: Facts<'_>, args: facts::Exprs) -> Vec<&str> {
+    let label = |&arg: &ExprId| match facts.expr(arg) {
+        Expr::Builtin { name } => Some(facts.text(name)),
+        _ => None,
+    };
+    facts.list(args).iter().filter_map(label).collect()
 }
 
 pub fn is_type(kind: Kind) -> bool {

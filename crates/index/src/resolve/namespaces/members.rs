@@ -36,15 +36,16 @@ impl<'t> Lookup<'t> {
                 _ => {}
             }
         }
-        let mut has_body = |entries: &Vec<Entry>| {
-            entries
-                .iter()
-                .any(|&it| self.def(it).is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT)))
-        };
-        if found.len() > 1 && found.iter().any(&mut has_body) {
-            found.retain(has_body);
+        if found.len() > 1 && found.iter().any(|it| self.has_body(it)) {
+            found.retain(|it| self.has_body(it));
         }
         (!found.is_empty()).then(|| Meaning::Declared(found.concat()))
+    }
+
+    pub fn has_body(&mut self, entries: &[Entry]) -> bool {
+        entries
+            .iter()
+            .any(|&it| self.def(it).is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT)))
     }
 
     /// The direct bases, with none for one that is not in the repository.
@@ -132,6 +133,19 @@ impl<'t> Lookup<'t> {
         let required = params.iter().filter(|it| it.flags.is_empty()).count();
         let has_rest = params.iter().any(|it| it.flags.contains(facts::ParamFlags::REST));
         count.is_none_or(|count| count >= required && (has_rest || count <= params.len()))
+    }
+
+    /// Drops the functions that lack a label which the call gives.
+    pub fn keep_labelled(&mut self, entries: &mut Vec<Entry>, labels: &[&str]) {
+        entries.retain(|&entry| {
+            let facts = self.facts(entry.file);
+            let Some(def) = self.def(entry).filter(|it| it.kind.is_function()) else { return true };
+            let label = |param: &facts::Param| match facts.expr(param.default) {
+                facts::Expr::Builtin { name } => facts.text(name),
+                _ => facts.text(param.name).trim_matches('`'),
+            };
+            labels.iter().all(|&wanted| facts.params(def).iter().any(|it| label(it) == wanted))
+        });
     }
 
     pub fn visible(&mut self, space: Space, name: Key) -> Rc<[Entry]> {
