@@ -206,3 +206,20 @@ fn a_list_goes_by_time_and_repeats_take_no_room() {
         assert_eq!(listed, ["Again", "The first"]);
     });
 }
+
+#[test]
+fn the_newest_memory_is_found_behind_more_than_a_page_of_large_ones() {
+    let Some(database) = Database::new() else { return };
+    let mut server = Server::new(Some(database));
+    server.start(&[]);
+    let ada = server.member("ada");
+    ada.remember("A first note");
+    ada.remember("A second note");
+    // Storing that much through the server takes long, and JSON may end in any white space.
+    let mut client = server.database.as_ref().unwrap().client();
+    client
+        .batch_execute("UPDATE foreword.memories SET entry = entry || repeat(' ', 17 << 20)")
+        .unwrap();
+    ada.remember("Quokkas are shy");
+    assert_eq!(ada.recall("quokkas"), ["Quokkas are shy"]);
+}

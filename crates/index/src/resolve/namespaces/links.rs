@@ -167,7 +167,7 @@ impl<'t> Lookup<'t> {
     fn overload(&mut self, entry: Entry) -> Option<(Space, u64)> {
         let def =
             self.def(entry).filter(|it| it.kind.is_function() && self.language.has_overloads)?;
-        Some((self.space(entry.file, def.parent), def.signature_hash.into()))
+        Some((self.space(entry.file, def.parent), def.signature_hash))
     }
 
     /// None if the target is unknown.
