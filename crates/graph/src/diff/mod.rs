@@ -282,7 +282,7 @@ fn pair<T: Copy, K: Hash + Eq>(
 pub(crate) fn outermost<'a, T: Copy>(all: &[T], symbol: impl Fn(T) -> Symbol<'a>) -> Vec<T> {
     let listed: FxHashSet<SymbolId> = all.iter().map(|&it| symbol(it).id).collect();
     let types = |owner: Symbol<'a>| {
-        let blocks = owner.outgoing().filter(|edge| edge.kind == crate::EdgeKind::Attaches);
+        let blocks = owner.outgoing_of(crate::EdgeKind::Attaches);
         blocks.map(|edge| edge.target).chain([owner])
     };
     let is_inside =

@@ -215,7 +215,7 @@ impl<'a> Names<'a> {
 
     fn relations(&self, source: Symbol<'a>) -> impl Iterator<Item = Relation<'_>> {
         // A call is a call of the signature that declares the function, as much as of its body.
-        let calls = source.outgoing().filter(|edge| edge.kind == EdgeKind::Calls);
+        let calls = source.outgoing_of(EdgeKind::Calls);
         let declared =
             calls.filter_map(|edge| self.to_symbol("calls", *self.overloads.get(&edge.target.id)?));
         declared.chain(source.outgoing().filter_map(|edge| {

@@ -100,12 +100,10 @@ impl<'a> Query<'a> {
         // A constructor is called by its class's name.
         let class = main.parent().filter(|_| is_constructor(main));
         let names = [name, class.map_or(name, Symbol::name)];
-        let unresolved = self.snapshot.unresolved();
-        let unresolved = unresolved.filter(|call| {
-            !name.is_empty()
-                && names.contains(&call.name)
-                && call.source.file().family() == main.file().family()
-        });
+        let unresolved = self
+            .snapshot
+            .unresolved_named(names)
+            .filter(|call| !name.is_empty() && call.source.file().family() == main.file().family());
         let handles = |it: Symbol| start.iter().any(|symbol| symbol.id == it.id);
         let routes = main.file().routes().filter(|route| route.handler().is_some_and(handles));
         let requests = self
@@ -179,7 +177,7 @@ fn alias_called(used: Edge<'_>) -> Option<Symbol<'_>> {
 pub(super) fn declarations(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     let (mut found, mut next) = (vec![symbol], 0);
     while let Some(&method) = found.get(next) {
-        for edge in method.outgoing().filter(|edge| edge.kind == EdgeKind::Overrides) {
+        for edge in method.outgoing_of(EdgeKind::Overrides) {
             if found.iter().all(|known| known.id != edge.target.id) {
                 found.push(edge.target);
             }

@@ -237,7 +237,8 @@ impl<'a> Spread<'a> {
     pub(super) fn possible_callers(&self) -> Vec<Symbol<'a>> {
         let callable = |it: &Symbol| it.kind().is_function() || it.kind().is_class_like();
         let named = self.changed().filter(callable).map(|it| (it.name(), it.file().family()));
-        let (names, calls): (FxHashSet<_>, _) = (named.collect(), self.query.snapshot.unresolved());
+        let names: FxHashSet<_> = named.collect();
+        let calls = self.query.snapshot.unresolved_named(names.iter().map(|(name, _)| *name));
         let calls = calls.filter(|call| names.contains(&(call.name, call.source.file().family())));
         calls.map(|call| call.source).collect()
     }
@@ -308,7 +309,7 @@ fn type_builders(method: Symbol<'_>) -> Vec<(Symbol<'_>, u32)> {
     let is_unseen =
         is_implicit(method) && (is_constructor(method) || declarations(method).is_empty());
     let Some(owner) = method.parent().filter(|_| is_unseen) else { return Vec::new() };
-    let types = owner.outgoing().filter(|edge| edge.kind == Attaches).map(|edge| edge.target);
+    let types = owner.outgoing_of(Attaches).map(|edge| edge.target);
     let edges = types.chain([owner]).flat_map(Symbol::incoming);
     let edges = edges.filter(|edge| matches!(edge.kind, Instantiates | Extends));
     edges.map(|edge| (edge.source, edge.line)).collect()

@@ -63,7 +63,7 @@ impl<'a> Query<'a> {
         }
         let choices = Limited::new(found, limit, Place::of);
         let last = segments(text).pop().filter(|_| error == Reason::Unknown);
-        let calls = self.snapshot.unresolved().filter(|call| Some(call.name) == last);
+        let calls = self.snapshot.unresolved_named(last);
         let unresolved = Limited::new(calls.collect(), MAX_CHOICES, Site::of);
         Err(Miss { error, name: text.to_owned(), choices, unresolved, last_line })
     }

@@ -132,10 +132,18 @@ impl<'a> Snapshot<'a> {
 
     /// The calls whose target is unknown or ambiguous, by file.
     pub fn unresolved(&self) -> impl Iterator<Item = Unresolved<'_>> + Clone {
-        self.unresolved.iter().filter_map(|record| {
-            let source = self.symbol(record.source)?;
-            Some(Unresolved { name: self.text(record.name), source, line: record.line })
-        })
+        self.unresolved.iter().filter_map(|record| Unresolved::new(self, record))
+    }
+
+    /// Those of [`Self::unresolved`] with one of the names, without reading the others.
+    pub(crate) fn unresolved_named<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> impl Iterator<Item = Unresolved<'_>> {
+        let names: rustc_hash::FxHashSet<_> = names.into_iter().map(str::as_bytes).collect();
+        let named =
+            self.unresolved.iter().filter(move |it| names.contains(it.name.of(self.strings)));
+        named.filter_map(|record| Unresolved::new(self, record))
     }
 
     fn text(&self, span: Span) -> &'a str {

@@ -242,6 +242,13 @@ impl<'a> Symbol<'a> {
         records.filter_map(move |record| Edge::new(self.snapshot, record))
     }
 
+    /// Those of [`Self::outgoing`] that are of one kind, without reading the others' ends.
+    pub(crate) fn outgoing_of(self, kind: EdgeKind) -> impl Iterator<Item = Edge<'a>> {
+        let records = self.record.edges.of(self.snapshot.edges).iter();
+        let records = records.filter(move |record| EdgeKind::from_repr(record.kind) == Some(kind));
+        records.filter_map(move |record| Edge::new(self.snapshot, record))
+    }
+
     /// Those of [`Self::outgoing`] that stand on one line.
     pub(crate) fn outgoing_at(self, line: u32) -> impl Iterator<Item = Edge<'a>> {
         let all = self.record.edges.of(self.snapshot.edges);
@@ -285,6 +292,13 @@ impl<'a> Edge<'a> {
             kind: EdgeKind::from_repr(record.kind)?,
             line: record.line,
         })
+    }
+}
+
+impl<'a> Unresolved<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, record: &UnresolvedRecord) -> Option<Self> {
+        let source = snapshot.symbol(record.source)?;
+        Some(Self { name: snapshot.text(record.name), source, line: record.line })
     }
 }
 
