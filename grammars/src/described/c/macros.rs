@@ -22,12 +22,9 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
             input.to_mut()[offset(line) + code.len()] = b'\n';
         }
         let next = lines.peek().copied().unwrap_or_default();
-        let hidden = decorations(line, next).into_iter().chain(attributes(code));
-        for word in hidden.chain(invocation(code, next)) {
-            blank(&mut input, offset(word)..offset(word) + word.len());
-        }
         let rest = &text[offset(line)..text.floor_char_boundary(offset(line) + MAX_HEAD_BYTES)];
-        for word in trailers(rest).into_iter().chain(guard(code)).chain(shields(code)) {
+        let words = [decorations(line, next), trailers(rest), shields(code)].into_iter().flatten();
+        for word in words.chain(attributes(code)).chain(invocation(code, next)).chain(guard(code)) {
             blank(&mut input, offset(word)..offset(word) + word.len());
         }
         // After `if (a)`, a semicolon would part the `else` from it. After a type, it is a definition.

@@ -23,10 +23,9 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
     for line in text.split_inclusive('\n') {
         let has = |words: &[&str]| line.split(' ').any(|it| words.contains(&it));
         if let Some(members) = line.trim_end().strip_suffix(" }")
-            && !members.trim_end().ends_with(';')
+            && !members.trim_end().ends_with([';', '{', ','])
             && has(&["class", "interface", "object"])
             && has(&["fun", "val", "var"])
-            && !members.trim_end().ends_with(['{', ','])
         {
             input.to_mut()[start + members.len()] = b';';
         }
