@@ -18,7 +18,10 @@ fn main() {
     if !is_static && var("FOREWORD_PIE").is_err() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
-    let order = format!("-T{}/hook.ld", var("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let order = format!(
+        "-T{}/hook.ld",
+        var("CARGO_MANIFEST_DIR").unwrap_or_default()
+    );
     if var("PROFILE").is_ok_and(|it| it == "release") && linker_takes(&order) == Some(true) {
         println!("cargo::rustc-link-arg-bins={order}");
     }
@@ -30,8 +33,21 @@ fn linker_takes(flag: &str) -> Option<bool> {
     let source = Path::new(&folder).join("empty.rs");
     std::fs::write(&source, "fn main() {}").ok()?;
     let mut rustc = Command::new(var("RUSTC").ok()?);
-    rustc.arg(source).args(["--out-dir", &folder, "--target", &var("TARGET").ok()?]);
+    rustc
+        .arg(source)
+        .args(["--out-dir", &folder, "--target", &var("TARGET").ok()?]);
     rustc.args(var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    rustc.args(var("CARGO_ENCODED_RUSTFLAGS").ok()?.split_terminator('\x1f'));
-    Some(rustc.arg(format!("-Clink-arg={flag}")).output().ok()?.status.success())
+    rustc.args(
+        var("CARGO_ENCODED_RUSTFLAGS")
+            .ok()?
+            .split_terminator('\x1f'),
+    );
+    Some(
+        rustc
+            .arg(format!("-Clink-arg={flag}"))
+            .output()
+            .ok()?
+            .status
+            .success(),
+    )
 }

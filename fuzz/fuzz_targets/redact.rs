@@ -10,7 +10,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let secret = "Zq7".repeat(12);
     let (before, after) = text.split_at(text.floor_char_boundary(text.len() / 2));
     let redacted = REDACTOR.redact(&format!("{before} ghp_{secret} {after}"));
-    assert!(!redacted.contains(&secret) || text.contains(&secret), "{redacted}");
+    assert!(
+        !redacted.contains(&secret) || text.contains(&secret),
+        "{redacted}"
+    );
     error_in(text);
     let _ = parse_import(text, &REDACTOR);
 });

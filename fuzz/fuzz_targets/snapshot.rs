@@ -9,8 +9,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut bytes = Aligned::copy(input);
     // With the right length in the header, a longer or shorter input gets past it.
     let length = (bytes.bytes().len() as u64).to_ne_bytes();
-    bytes.bytes_mut().get_mut(16..24).into_iter().for_each(|it| it.copy_from_slice(&length));
-    let Ok(snapshot) = Snapshot::read(bytes.bytes()) else { return };
+    bytes
+        .bytes_mut()
+        .get_mut(16..24)
+        .into_iter()
+        .for_each(|it| it.copy_from_slice(&length));
+    let Ok(snapshot) = Snapshot::read(bytes.bytes()) else {
+        return;
+    };
     for file in snapshot.files().take(8) {
         snapshot.file_at(file.path());
         for budget in [None, Some(200)] {

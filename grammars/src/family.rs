@@ -80,7 +80,10 @@ impl Family {
 
     /// Its place in [`FAMILIES`].
     pub fn index(&'static self) -> usize {
-        FAMILIES.iter().position(|&family| std::ptr::eq(family, self)).unwrap_or_default()
+        FAMILIES
+            .iter()
+            .position(|&family| std::ptr::eq(family, self))
+            .unwrap_or_default()
     }
 
     pub(crate) const PLAIN: Self = Self {
@@ -141,13 +144,18 @@ impl<'a> Project<'a> {
         &self,
         family: &'static Family,
     ) -> impl Iterator<Item = (FileId, &'a Source<'a>)> + use<'a> {
-        let numbered =
-            self.sources.iter().enumerate().map(|(index, source)| (FileId::at(index), source));
+        let numbered = self
+            .sources
+            .iter()
+            .enumerate()
+            .map(|(index, source)| (FileId::at(index), source));
         numbered.filter(move |(_, source)| std::ptr::eq(source.language.family(), family))
     }
 
     pub(crate) fn paths_of(&self, family: &'static Family) -> FxHashMap<&'a str, FileId> {
-        self.files_of(family).map(|(id, source)| (source.path, id)).collect()
+        self.files_of(family)
+            .map(|(id, source)| (source.path, id))
+            .collect()
     }
 
     /// The manifests of one name, each with its folder.

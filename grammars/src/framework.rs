@@ -88,15 +88,29 @@ pub const fn key(keywords: Names) -> Arg {
 }
 
 pub const fn app(names: Names) -> Router {
-    Router { names, is_app: true, prefix: Arg::NONE, routes: Arg::NONE }
+    Router {
+        names,
+        is_app: true,
+        prefix: Arg::NONE,
+        routes: Arg::NONE,
+    }
 }
 
 pub const fn router(names: Names, prefix: Arg) -> Router {
-    Router { names, is_app: false, prefix, routes: Arg::NONE }
+    Router {
+        names,
+        is_app: false,
+        prefix,
+        routes: Arg::NONE,
+    }
 }
 
 pub const fn route(verb: Verb, path: Arg, handler: Arg) -> Action {
-    Action::Route { verb, path, handler }
+    Action::Route {
+        verb,
+        path,
+        handler,
+    }
 }
 
 pub struct FileRoute {
@@ -123,12 +137,18 @@ impl Framework {
 
     /// Whether a library's dotted path is that of one of `names` in this framework.
     pub fn exports(&self, path: &str, names: Names) -> bool {
-        let inner = self.packages.iter().filter_map(|package| path.strip_prefix(package));
-        inner.filter(|rest| rest.is_empty() || rest.starts_with(['.', '/'])).any(|rest| {
-            let rest = if rest.is_empty() { ".default" } else { rest };
-            names
-                .split(' ')
-                .any(|name| rest.strip_suffix(name).is_some_and(|module| module.ends_with('.')))
-        })
+        let inner = self
+            .packages
+            .iter()
+            .filter_map(|package| path.strip_prefix(package));
+        inner
+            .filter(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+            .any(|rest| {
+                let rest = if rest.is_empty() { ".default" } else { rest };
+                names.split(' ').any(|name| {
+                    rest.strip_suffix(name)
+                        .is_some_and(|module| module.ends_with('.'))
+                })
+            })
     }
 }

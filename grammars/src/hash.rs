@@ -16,7 +16,10 @@ pub struct Hasher {
 
 impl Hasher {
     pub fn new(source: &str) -> Self {
-        Self { bytes_left: MAX_ROUNDS * source.len(), ..Self::default() }
+        Self {
+            bytes_left: MAX_ROUNDS * source.len(),
+            ..Self::default()
+        }
     }
 
     pub fn hash<'a>(&mut self, parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
@@ -88,10 +91,18 @@ mod tests {
     #[test]
     fn small_edits_are_changes() {
         let code = "@guard\ndef f(a):\n    if a:\n        g(' ', (a,))\n        h()\nrun(1)\n";
-        for (old, new) in [("@guard\n", ""), ("' '", "''"), ("(a,)", "(a)"), ("    h()", "h()")] {
+        for (old, new) in [
+            ("@guard\n", ""),
+            ("' '", "''"),
+            ("(a,)", "(a)"),
+            ("    h()", "h()"),
+        ] {
             assert_ne!(hashes(code)[1], hashes(&code.replace(old, new))[1], "{old}");
             assert_eq!(hashes(code)[0], hashes(&code.replace(old, new))[0], "{old}");
         }
-        assert_ne!(hashes(code)[0], hashes(&code.replace("run(1)", "run(2)"))[0]);
+        assert_ne!(
+            hashes(code)[0],
+            hashes(&code.replace("run(1)", "run(2)"))[0]
+        );
     }
 }

@@ -50,14 +50,19 @@ impl Language {
     /// The language of a file that has a map.
     pub fn of_mapped(path: &str) -> Option<Self> {
         let extension = path.rsplit_once('.')?.1;
-        let is_markdown =
-            ["md", "markdown", "mdx"].iter().any(|it| it.eq_ignore_ascii_case(extension));
+        let is_markdown = ["md", "markdown", "mdx"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(extension));
         Self::of(path).or((is_markdown && cfg!(feature = "markdown")).then_some(Self::Markdown))
     }
 
     /// Differs between languages that read the same bytes differently, in every build alike.
     pub fn key(self) -> Key {
-        Key::of(if self == Self::Tsx { "tsx" } else { self.name() })
+        Key::of(if self == Self::Tsx {
+            "tsx"
+        } else {
+            self.name()
+        })
     }
 
     pub fn family(self) -> &'static Family {
@@ -113,8 +118,13 @@ impl Language {
 }
 
 /// A file that a `tsconfig.json` extends is read if its path has one of these in it.
-const SHARED_CONFIGS: [&str; 5] =
-    ["tsconfig", "ts-config", "typescript-config", "config-typescript", "config/typescript"];
+const SHARED_CONFIGS: [&str; 5] = [
+    "tsconfig",
+    "ts-config",
+    "typescript-config",
+    "config-typescript",
+    "config/typescript",
+];
 
 /// Whether a module locator needs this file's text.
 pub fn is_manifest(path: &str) -> bool {

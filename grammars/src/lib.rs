@@ -49,16 +49,19 @@ pub fn extract(language: Language, bytes: &[u8]) -> FileFacts {
 pub fn extract_keeping(strings: Strings, language: Language, bytes: &[u8]) -> FileFacts {
     match source::decode(bytes) {
         Ok(text) if source::is_minified(&text) => skipped("minified"),
-        Ok(text) => {
-            language.extract(&text, strings).unwrap_or_else(|| skipped("too hard to parse"))
-        }
+        Ok(text) => language
+            .extract(&text, strings)
+            .unwrap_or_else(|| skipped("too hard to parse")),
         Err(reason) => skipped(&reason),
     }
 }
 
 /// The facts of a file that is listed but not parsed.
 pub fn skipped(reason: &str) -> FileFacts {
-    let mut builder = Builder::new(Summary { flags: FileFlags::SKIPPED, ..Summary::default() });
+    let mut builder = Builder::new(Summary {
+        flags: FileFlags::SKIPPED,
+        ..Summary::default()
+    });
     builder.summary.problem = builder.intern(reason);
     builder.finish()
 }

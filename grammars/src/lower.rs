@@ -64,7 +64,10 @@ pub struct Branch {
 
 impl<'s> Lower<'s> {
     pub fn new<K>(source: &'s str, syntax: &Syntax<K>, strings: Strings) -> Self {
-        Self { strings, ..Self::with_problems(source, syntax.too_deep, syntax.error) }
+        Self {
+            strings,
+            ..Self::with_problems(source, syntax.too_deep, syntax.error)
+        }
     }
 
     /// Takes the offsets of the first node that lies too deep and of the first syntax error.
@@ -84,9 +87,10 @@ impl<'s> Lower<'s> {
         let last = source.len().saturating_sub(1);
         let line = |offset: u32| lower.line_at(last.min(offset as usize));
         let problem = match (too_deep, error) {
-            (Some(at), _) => {
-                Some(format!("nested more than {MAX_DEPTH} deep at line {}", line(at)))
-            }
+            (Some(at), _) => Some(format!(
+                "nested more than {MAX_DEPTH} deep at line {}",
+                line(at)
+            )),
             (_, Some(at)) => Some(format!("syntax error at line {}", line(at))),
             _ => None,
         };
@@ -102,7 +106,9 @@ impl<'s> Lower<'s> {
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start as usize <= offset) as u32 + 1
+        self.line_starts
+            .partition_point(|&start| start as usize <= offset) as u32
+            + 1
     }
 
     pub fn line<K: Kinds>(&self, node: Node<K>) -> u32 {
@@ -124,7 +130,9 @@ impl<'s> Lower<'s> {
             name: self.intern(text),
             first_line: self.line_at(range.start).min(name_line),
             name_line,
-            last_line: self.line_at(range.start + code.trim_end().len().max(1) - 1).max(name_line),
+            last_line: self
+                .line_at(range.start + code.trim_end().len().max(1) - 1)
+                .max(name_line),
             body_hash: self.hasher.hash(
                 [range.start..name.start, name.end..range.end]
                     .into_iter()
@@ -143,7 +151,9 @@ impl<'s> Lower<'s> {
     fn hash_top_level(&mut self) -> u64 {
         let mut is_code = vec![true; self.line_starts.len() + 2];
         let mut skip = |first: u32, last: u32| {
-            is_code.get_mut(first as usize..=last as usize).map(|lines| lines.fill(false))
+            is_code
+                .get_mut(first as usize..=last as usize)
+                .map(|lines| lines.fill(false))
         };
         for def in self
             .builder
@@ -153,7 +163,10 @@ impl<'s> Lower<'s> {
         {
             skip(def.first_line, def.last_line);
         }
-        self.builder.imports().iter().for_each(|import| _ = skip(import.line, import.line));
+        self.builder
+            .imports()
+            .iter()
+            .for_each(|import| _ = skip(import.line, import.line));
         let is_noise = |line: &str| {
             ["#", "//", "/*", "*", "import ", "from ", "use ", "} from "]
                 .iter()
@@ -170,7 +183,10 @@ impl<'s> Lower<'s> {
 
     /// Defines something that has no name of its own and never becomes a symbol.
     pub fn hidden(&mut self, kind: Kind) -> DefId {
-        self.define(Def { kind, ..Def::default() })
+        self.define(Def {
+            kind,
+            ..Def::default()
+        })
     }
 
     pub fn enter(&mut self, def: DefId) -> Outside {
@@ -189,9 +205,15 @@ impl<'s> Lower<'s> {
             self.owner = def;
         }
         self.in_route &= kind == Kind::Object;
-        let (returns, yields) =
-            (std::mem::take(&mut self.returns), std::mem::take(&mut self.yields));
-        Outside { returns, yields, ..outside }
+        let (returns, yields) = (
+            std::mem::take(&mut self.returns),
+            std::mem::take(&mut self.yields),
+        );
+        Outside {
+            returns,
+            yields,
+            ..outside
+        }
     }
 
     pub fn leave(&mut self, outside: Outside) {
@@ -217,7 +239,10 @@ impl<'s> Lower<'s> {
     }
 
     pub fn open(&mut self) -> Branch {
-        Branch { block: self.open_block(), narrowed: self.narrowed.len() }
+        Branch {
+            block: self.open_block(),
+            narrowed: self.narrowed.len(),
+        }
     }
 
     pub fn close(&mut self, branch: Branch) -> Vec<BindingId> {
@@ -233,20 +258,30 @@ impl<'s> Lower<'s> {
     /// From here to the end of the branch, the name or path at `node` stands for `value`.
     pub fn narrow<K: Kinds>(&mut self, node: Node<K>, value: ExprId) {
         if self.narrowed.len() < MAX_NARROWED {
-            self.narrowed
-                .push((self.source.get(node.start()..node.end()).unwrap_or_default(), value));
+            self.narrowed.push((
+                self.source
+                    .get(node.start()..node.end())
+                    .unwrap_or_default(),
+                value,
+            ));
         }
     }
 
     #[inline]
     pub fn narrowed(&self, path: &str) -> Option<ExprId> {
-        self.narrowed.iter().rev().find(|(known, _)| *known == path).map(|&(_, value)| value)
+        self.narrowed
+            .iter()
+            .rev()
+            .find(|(known, _)| *known == path)
+            .map(|&(_, value)| value)
     }
 
     /// Forgets what was known of a name or path and its members, since it has a new value.
     pub fn reassign(&mut self, path: &str) {
         for (known, _) in &mut self.narrowed {
-            if known.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            if known
+                .strip_prefix(path)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
             {
                 *known = "\0";
             }
@@ -256,7 +291,12 @@ impl<'s> Lower<'s> {
     /// A name that makes no reference.
     pub fn silent_name(&mut self, text: &str, space: Space) -> ExprId {
         let (name, scope, at) = (self.intern(text), self.scope, self.now());
-        self.add(Expr::Name { name, space, scope, at })
+        self.add(Expr::Name {
+            name,
+            space,
+            scope,
+            at,
+        })
     }
 
     pub fn name<K: Kinds>(&mut self, node: Node<K>, space: Space) -> ExprId {
@@ -311,7 +351,13 @@ impl<'s> Lower<'s> {
     fn invoke(&mut self, expr: Expr, args: &[ExprId], line: Option<u32>) -> ExprId {
         let call = self.add(expr);
         for (index, &arg) in args.iter().enumerate() {
-            self.expect(arg, Expr::ExpectedArgument { call, index: index as u32 });
+            self.expect(
+                arg,
+                Expr::ExpectedArgument {
+                    call,
+                    index: index as u32,
+                },
+            );
         }
         if let Some(line) = line {
             self.refer(call, Role::Call, line);
@@ -333,7 +379,9 @@ impl<'s> Lower<'s> {
         let (mut next, mut waiting) = (Some(value), Vec::new());
         // Branches may share their parts, and so be far more than the code is long.
         for _ in 0..4 * MAX_ENTRIES {
-            let Some(value) = next.take().or_else(|| waiting.pop()) else { return };
+            let Some(value) = next.take().or_else(|| waiting.pop()) else {
+                return;
+            };
             match self.expr(value) {
                 Expr::Def(def) if self.def(def).context == UNKNOWN => {
                     self.def_mut(def).context = self.add(expected);
@@ -363,7 +411,9 @@ impl<'s> Lower<'s> {
 
     /// Wraps `operand` unless it is unknown.
     pub fn around(&mut self, operand: ExprId, wrap: impl FnOnce(ExprId) -> Expr) -> ExprId {
-        operand.get().map_or(UNKNOWN, |operand| self.add(wrap(operand)))
+        operand
+            .get()
+            .map_or(UNKNOWN, |operand| self.add(wrap(operand)))
     }
 
     pub fn either(&mut self, branches: &[ExprId]) -> ExprId {
@@ -375,8 +425,11 @@ impl<'s> Lower<'s> {
     }
 
     fn joined(&mut self, parts: &[ExprId], wrap: fn(Exprs) -> Expr) -> ExprId {
-        let mut known: Vec<_> =
-            parts.iter().filter_map(|part| part.get()).take(MAX_ENTRIES).collect();
+        let mut known: Vec<_> = parts
+            .iter()
+            .filter_map(|part| part.get())
+            .take(MAX_ENTRIES)
+            .collect();
         known.dedup();
         match known[..] {
             [] => UNKNOWN,
@@ -416,7 +469,10 @@ impl<'s> Lower<'s> {
 
     /// A value of a library type whose type arguments are the types of `values`.
     pub fn container(&mut self, name: &str, values: &[ExprId]) -> ExprId {
-        let args: Vec<_> = values.iter().map(|&value| self.around(value, Expr::TypeOf)).collect();
+        let args: Vec<_> = values
+            .iter()
+            .map(|&value| self.around(value, Expr::TypeOf))
+            .collect();
         let ty = self.builtin_type(name, &args);
         self.instance(ty)
     }
@@ -454,15 +510,26 @@ impl<'s> Lower<'s> {
     /// Declares a type parameter of the current scope.
     pub fn type_parameter(&mut self, name: &str) -> DefId {
         let (name, scope) = (self.intern(name), self.scope);
-        let def = self.define(Def { kind: Kind::TypeParameter, name, ..Def::default() });
-        self.bind_in(scope, name, Space::TYPE, BindingFlags::LEXICAL).def = def;
+        let def = self.define(Def {
+            kind: Kind::TypeParameter,
+            name,
+            ..Def::default()
+        });
+        self.bind_in(scope, name, Space::TYPE, BindingFlags::LEXICAL)
+            .def = def;
         def
     }
 
     /// A function type.
     pub fn signature(&mut self, params: &[ExprId], result: ExprId) -> ExprId {
         let def = self.hidden(Kind::Signature);
-        let params: Vec<_> = params.iter().map(|&ty| Param { ty, ..Param::default() }).collect();
+        let params: Vec<_> = params
+            .iter()
+            .map(|&ty| Param {
+                ty,
+                ..Param::default()
+            })
+            .collect();
         self.set_params(def, &params);
         self.def_mut(def).ty = result;
         self.add(Expr::Def(def))
@@ -479,14 +546,24 @@ impl<'s> Lower<'s> {
         if self.in_function() {
             flags |= ImportFlags::LAZY;
         }
-        if self.def(self.scope).flags.contains(foreword_graph::DefFlags::TEST) {
+        if self
+            .def(self.scope)
+            .flags
+            .contains(foreword_graph::DefFlags::TEST)
+        {
             flags |= ImportFlags::TEST;
         }
         let specifier = self.intern(&strings::without_credentials(specifier));
         let package = self.intern(&strings::without_credentials(package));
         let scope = self.scope;
-        let id =
-            self.import(Import { specifier, package, scope, line, flags, ..Import::default() });
+        let id = self.import(Import {
+            specifier,
+            package,
+            scope,
+            line,
+            flags,
+            ..Import::default()
+        });
         let module = self.add(Expr::Import(id));
         self.import_mut(id).expr = module;
         (id, module)

@@ -5,11 +5,15 @@ use crate::family::{Manifest, Problems};
 pub fn toml(manifest: &Manifest, problems: &mut Problems) -> Option<toml::Table> {
     let text = manifest.text.trim_start_matches('\u{feff}');
     let report = |error: &toml::de::Error| {
-        let before =
-            text.as_bytes().get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let before = text
+            .as_bytes()
+            .get(..error.span().map_or(0, |span| span.start))
+            .unwrap_or_default();
         let line = memchr::memchr_iter(b'\n', before).count() + 1;
-        problems
-            .push((manifest.path.to_owned(), format!("line {line}: {}", error.message().trim())));
+        problems.push((
+            manifest.path.to_owned(),
+            format!("line {line}: {}", error.message().trim()),
+        ));
     };
     text.parse().inspect_err(report).ok()
 }
@@ -23,7 +27,9 @@ pub fn json(manifest: &Manifest, problems: &mut Problems) -> Option<serde_json::
             format!("line {}: {}", error.line_display(), error.kind()),
         ));
     };
-    jsonc_parser::parse_to_serde_value(text, &Default::default()).inspect_err(report).ok()
+    jsonc_parser::parse_to_serde_value(text, &Default::default())
+        .inspect_err(report)
+        .ok()
 }
 
 /// The value under a dotted key.
@@ -36,5 +42,8 @@ pub fn at<'t>(table: &'t toml::Table, key: &str) -> Option<&'t toml::Value> {
 /// A string, or the strings of an array.
 pub fn strings(value: Option<&toml::Value>) -> impl Iterator<Item = &str> {
     let items = value.and_then(toml::Value::as_array).into_iter().flatten();
-    value.into_iter().chain(items).filter_map(toml::Value::as_str)
+    value
+        .into_iter()
+        .chain(items)
+        .filter_map(toml::Value::as_str)
 }

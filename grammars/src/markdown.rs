@@ -19,10 +19,16 @@ pub fn extract(text: &str) -> FileFacts {
         while let Some((_, outside)) = open.pop_if(|(level, _)| *level >= heading.level) {
             out.leave(outside);
         }
-        let next = headings[index + 1..].iter().find(|next| next.level <= heading.level);
+        let next = headings[index + 1..]
+            .iter()
+            .find(|next| next.level <= heading.level);
         let section = heading.place.start..next.map_or(text.len(), |next| next.place.start);
-        let mut def =
-            out.symbol(Kind::Section, heading.title.trim(), heading.place.clone(), section);
+        let mut def = out.symbol(
+            Kind::Section,
+            heading.title.trim(),
+            heading.place.clone(),
+            section,
+        );
         def.visibility = Visibility::Public;
         let id = out.define(def);
         open.push((heading.level, out.enter(id)));
@@ -36,7 +42,11 @@ fn headings(text: &str) -> Vec<Heading> {
     for (event, place) in Parser::new_ext(text, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::Heading { level, .. }), _) => {
-                open = Some(Heading { level, title: String::new(), place });
+                open = Some(Heading {
+                    level,
+                    title: String::new(),
+                    place,
+                });
             }
             (Event::Text(words) | Event::Code(words), Some(heading)) => heading.title += &words,
             (Event::SoftBreak, Some(heading)) => heading.title.push(' '),

@@ -13,7 +13,9 @@ pub fn file_name(path: &str) -> &str {
 
 /// `folder` and those above it, up to the root.
 pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| self::folder(folder)))
+    std::iter::successors(Some(folder), |folder| {
+        (!folder.is_empty()).then(|| self::folder(folder))
+    })
 }
 
 /// Follows `relative` from `folder`, unless it leaves the repository.
@@ -47,15 +49,34 @@ pub fn flags(path: &str, language: Language) -> FileFlags {
         // A package named `test` below the top, such as a framework's test tools, is product code.
         || language != Language::Python && within(&["test", "e2e", "test_helpers", "test_utils", "test-utils"])
         || path.starts_with("test/");
-    flags.set(FileFlags::TEST, is_test || (language.family().is_test_file)(name));
+    flags.set(
+        FileFlags::TEST,
+        is_test || (language.family().is_test_file)(name),
+    );
     flags.set(
         FileFlags::VENDORED,
-        within(&["vendor", "vendored", "_vendor", "third_party", "node_modules"]),
+        within(&[
+            "vendor",
+            "vendored",
+            "_vendor",
+            "third_party",
+            "node_modules",
+        ]),
     );
-    let is_generated =
-        ["_pb2.", "_pb2_grpc.", ".pb.", ".generated.", ".gen.", ".min.", "bundle.js"]
-            .iter()
-            .any(|mark| name.contains(mark));
-    flags.set(FileFlags::GENERATED, is_generated || within(&["generated", "__generated__"]));
+    let is_generated = [
+        "_pb2.",
+        "_pb2_grpc.",
+        ".pb.",
+        ".generated.",
+        ".gen.",
+        ".min.",
+        "bundle.js",
+    ]
+    .iter()
+    .any(|mark| name.contains(mark));
+    flags.set(
+        FileFlags::GENERATED,
+        is_generated || within(&["generated", "__generated__"]),
+    );
     flags
 }

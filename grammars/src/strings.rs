@@ -8,8 +8,9 @@ use std::borrow::Cow;
 const MAX_BYTES: usize = 200;
 
 /// These are kept wherever they stand.
-const METHODS: [&str; 9] =
-    ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "*"];
+const METHODS: [&str; 9] = [
+    "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "*",
+];
 
 /// Which of a file's strings are kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +22,11 @@ pub enum Strings {
 
 impl Strings {
     pub fn of(path: &str) -> Self {
-        if foreword_graph::is_sensitive(path.as_ref()) { Self::RoutesOnly } else { Self::Usual }
+        if foreword_graph::is_sensitive(path.as_ref()) {
+            Self::RoutesOnly
+        } else {
+            Self::Usual
+        }
     }
 
     /// The part of a string's content that may be stored.
@@ -35,7 +40,10 @@ impl Strings {
 }
 
 fn is_method(content: &str) -> bool {
-    content.len() <= 7 && METHODS.iter().any(|method| method.eq_ignore_ascii_case(content))
+    content.len() <= 7
+        && METHODS
+            .iter()
+            .any(|method| method.eq_ignore_ascii_case(content))
 }
 
 /// The part of a string that may be stored from a file that is not sensitive.
@@ -50,7 +58,10 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
     if content.len() > MAX_BYTES || !(in_route || content.is_empty() || content.contains('/')) {
         return None;
     }
-    if !content.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'`;".contains(&byte)) {
+    if !content
+        .bytes()
+        .all(|byte| byte.is_ascii_graphic() && !b"\"'`;".contains(&byte))
+    {
         return None;
     }
     let is_url = content.starts_with("http://") || content.starts_with("https://");
@@ -64,7 +75,11 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
     {
         return None;
     }
-    let content = content.split('#').next().filter(|_| !in_route).unwrap_or(content);
+    let content = content
+        .split('#')
+        .next()
+        .filter(|_| !in_route)
+        .unwrap_or(content);
     let path = without_credentials(without_query(content));
     let is_plain = |byte: u8| {
         byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/_-.:{}<>*".contains(&byte)
@@ -77,13 +92,20 @@ pub fn keep(content: &str, in_route: bool) -> Option<Cow<'_, str>> {
 fn without_query(text: &str) -> &str {
     let starts_query = |&(at, _): &(usize, &str)| {
         !text[..at].ends_with('(')
-            && !matches!(&text.as_bytes()[at + 1..], [] | [b'$'] | [b'/' | b')' | b'(' | b'}', ..])
+            && !matches!(
+                &text.as_bytes()[at + 1..],
+                [] | [b'$'] | [b'/' | b')' | b'(' | b'}', ..]
+            )
     };
-    text.match_indices('?').find(starts_query).map_or(text, |(at, _)| &text[..=at])
+    text.match_indices('?')
+        .find(starts_query)
+        .map_or(text, |(at, _)| &text[..=at])
 }
 
 pub fn without_credentials(text: &str) -> Cow<'_, str> {
-    let Some((scheme, rest)) = text.split_once("://") else { return Cow::Borrowed(text) };
+    let Some((scheme, rest)) = text.split_once("://") else {
+        return Cow::Borrowed(text);
+    };
     Cow::Owned(format!("{scheme}://{}", without_query(split_login(rest).1)))
 }
 
@@ -93,7 +115,9 @@ pub fn split_login(url: &str) -> (&str, &str) {
     let has_odd_port = (authority.rsplit_once(':'))
         .is_some_and(|(_, port)| port.parse::<u16>().is_err() && !port.ends_with(']'));
     // A password with a slash in it is malformed, but still a secret.
-    let end = authority.rfind('@').or(url.rfind('@').filter(|_| has_odd_port));
+    let end = authority
+        .rfind('@')
+        .or(url.rfind('@').filter(|_| has_odd_port));
     end.map_or(("", url), |at| (&url[..at], &url[at + 1..]))
 }
 
@@ -103,7 +127,8 @@ fn looks_like_key(text: &str) -> bool {
         |byte: u8| u8::from(byte.is_ascii_digit()) + 2 * u8::from(byte.is_ascii_uppercase());
     let is_mixed = |part: &str| {
         (0..=2).all(|sort| {
-            part.bytes().any(|byte| byte.is_ascii_alphanumeric() && class(byte) == sort)
+            part.bytes()
+                .any(|byte| byte.is_ascii_alphanumeric() && class(byte) == sort)
         })
     };
     if text
@@ -113,7 +138,10 @@ fn looks_like_key(text: &str) -> bool {
         return true;
     }
     let (mut changes, mut letters) = (0, 0);
-    for run in text.split(|c: char| !c.is_ascii_alphanumeric()).map(str::as_bytes) {
+    for run in text
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .map(str::as_bytes)
+    {
         // A capital that opens a word is no change.
         let in_run = (run.windows(2))
             .filter(|pair| {
@@ -149,7 +177,10 @@ mod tests {
         ] {
             assert_eq!(keep(path, false).as_deref(), Some(path));
         }
-        assert_eq!(keep(r"^y/(?P<year>\d+)/?$", true).as_deref(), Some(r"^y/(?P<year>\d+)/?$"));
+        assert_eq!(
+            keep(r"^y/(?P<year>\d+)/?$", true).as_deref(),
+            Some(r"^y/(?P<year>\d+)/?$")
+        );
     }
 
     #[test]

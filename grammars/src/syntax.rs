@@ -58,7 +58,10 @@ impl<K: Kinds> Grammar<K> {
     pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
         let language = language.into();
         let kinds = (0..language.node_kind_count() as u16).map(|id| {
-            match language.node_kind_for_id(id).filter(|_| language.node_kind_is_named(id)) {
+            match language
+                .node_kind_for_id(id)
+                .filter(|_| language.node_kind_is_named(id))
+            {
                 None => (Class::Token, K::default()),
                 Some("comment" | "line_comment" | "block_comment" | "line_continuation") => {
                     (Class::Comment, K::default())
@@ -67,19 +70,38 @@ impl<K: Kinds> Grammar<K> {
             }
         });
         let fields = (0..=language.field_count() as u16).map(|id| {
-            language.field_name_for_id(id).and_then(|name| name.parse().ok()).unwrap_or_default()
+            language
+                .field_name_for_id(id)
+                .and_then(|name| name.parse().ok())
+                .unwrap_or_default()
         });
-        Self { kinds: kinds.collect(), fields: fields.collect(), language }
+        Self {
+            kinds: kinds.collect(),
+            fields: fields.collect(),
+            language,
+        }
     }
 
     /// Parses `input`, which is `text` or a copy of the same length that the grammar likes better.
     pub fn parse<'s>(&self, text: &'s str, input: &[u8]) -> Option<Syntax<'s, K>> {
-        Some(self.flatten(&tree(&self.language, input)?, text, input.len(), 0..text.len(), 0))
+        Some(self.flatten(
+            &tree(&self.language, input)?,
+            text,
+            input.len(),
+            0..text.len(),
+            0,
+        ))
     }
 
     /// The same, but gives up at the first error, since recovering from one is slow.
     pub fn parse_exact<'s>(&self, text: &'s str, input: &[u8]) -> Option<Syntax<'s, K>> {
-        Some(self.flatten(&exact_tree(&self.language, input)?, text, input.len(), 0..text.len(), 0))
+        Some(self.flatten(
+            &exact_tree(&self.language, input)?,
+            text,
+            input.len(),
+            0..text.len(),
+            0,
+        ))
     }
 
     /// Parses a part of `text` as if it stood between `before` and `after`, unless it has an error.
@@ -111,7 +133,13 @@ impl<K: Kinds> Grammar<K> {
     ) -> Syntax<'s, K> {
         let place = |offset: usize| (part.start + offset.saturating_sub(lead)).min(part.end) as u32;
         let nodes = Vec::with_capacity(size / 8);
-        let mut syntax = Syntax { text, nodes, error: None, too_deep: None, depth: 0 };
+        let mut syntax = Syntax {
+            text,
+            nodes,
+            error: None,
+            too_deep: None,
+            depth: 0,
+        };
         let has_error = tree.root_node().has_error();
         let mut suspect = 0..size;
         let mut cursor = tree.walk();
@@ -120,7 +148,11 @@ impl<K: Kinds> Grammar<K> {
             let node = cursor.node();
             // Error nodes have a number beyond the table.
             let unknown = (Class::Named, K::default());
-            let (class, kind) = self.kinds.get(node.kind_id() as usize).copied().unwrap_or(unknown);
+            let (class, kind) = self
+                .kinds
+                .get(node.kind_id() as usize)
+                .copied()
+                .unwrap_or(unknown);
             if has_error && syntax.error.is_none() && (node.is_error() || node.is_missing()) {
                 syntax.error = Some(place(node.start_byte()));
             }
@@ -128,8 +160,9 @@ impl<K: Kinds> Grammar<K> {
                 suspect = node.byte_range();
             }
             if class != Class::Token {
-                let field =
-                    cursor.field_id().map_or(Field::None, |id| self.fields[id.get() as usize]);
+                let field = cursor
+                    .field_id()
+                    .map_or(Field::None, |id| self.fields[id.get() as usize]);
                 let (start, end) = (place(node.start_byte()), place(node.end_byte()));
                 let index = syntax.nodes.len();
                 let is_comment = class == Class::Comment;
@@ -190,7 +223,10 @@ fn run_parser(
     let pieces = Cell::new(input.len() / PIECE * 20 + 20_000);
     let mut read = |offset: usize, _| {
         pieces.set(pieces.get().saturating_sub(1));
-        let rest = input.get(offset..).filter(|_| pieces.get() > 0).unwrap_or_default();
+        let rest = input
+            .get(offset..)
+            .filter(|_| pieces.get() > 0)
+            .unwrap_or_default();
         &rest[..rest.len().min(PIECE)]
     };
     let mut progress = |state: &tree_sitter::ParseState| {
@@ -204,7 +240,9 @@ fn run_parser(
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(language).ok()?;
         let options = ParseOptions::new().progress_callback(&mut progress);
-        parser.parse_with_options(&mut read, None, Some(options)).filter(|_| pieces.get() > 0)
+        parser
+            .parse_with_options(&mut read, None, Some(options))
+            .filter(|_| pieces.get() > 0)
     })
 }
 
@@ -230,7 +268,10 @@ struct Raw<K> {
 
 impl<K: Kinds> Syntax<'_, K> {
     pub fn root(&self) -> Node<'_, K> {
-        Node { syntax: self, index: 0 }
+        Node {
+            syntax: self,
+            index: 0,
+        }
     }
 }
 
@@ -277,7 +318,10 @@ impl<'t, K: Kinds> Node<'t, K> {
     fn children_and_comments(self) -> impl Iterator<Item = Self> + Clone {
         let (mut index, end) = (self.index + 1, self.raw().next);
         std::iter::from_fn(move || {
-            let child = (index < end).then_some(Node { syntax: self.syntax, index })?;
+            let child = (index < end).then_some(Node {
+                syntax: self.syntax,
+                index,
+            })?;
             index = child.raw().next;
             Some(child)
         })
@@ -285,7 +329,8 @@ impl<'t, K: Kinds> Node<'t, K> {
 
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.children_and_comments().filter(|child| !child.raw().is_comment)
+        self.children_and_comments()
+            .filter(|child| !child.raw().is_comment)
     }
 
     pub fn first(self) -> Option<Self> {
@@ -313,7 +358,9 @@ impl<'t, K: Kinds> Node<'t, K> {
     /// The text before each child and after the last, with its offset.
     pub fn gaps(self) -> impl Iterator<Item = (usize, &'t str)> {
         let mut start = self.start();
-        let children = self.children_and_comments().map(|child| (child.start(), child.end()));
+        let children = self
+            .children_and_comments()
+            .map(|child| (child.start(), child.end()));
         children.chain([(self.end(), 0)]).map(move |(end, next)| {
             let gap = (start, self.between(start, end));
             start = next;
@@ -327,13 +374,18 @@ impl<'t, K: Kinds> Node<'t, K> {
             "*" => gap.contains('*'),
             _ => {
                 gap.len() >= token.len()
-                    && gap.split(|c: char| !c.is_alphabetic()).any(|word| word == token)
+                    && gap
+                        .split(|c: char| !c.is_alphabetic())
+                        .any(|word| word == token)
             }
         })
     }
 
     /// Its first own token, such as the operator of a binary expression.
     pub fn operator(self) -> &'t str {
-        self.gaps().map(|(_, gap)| gap.trim_ascii()).find(|gap| !gap.is_empty()).unwrap_or_default()
+        self.gaps()
+            .map(|(_, gap)| gap.trim_ascii())
+            .find(|gap| !gap.is_empty())
+            .unwrap_or_default()
     }
 }

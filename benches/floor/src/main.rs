@@ -20,12 +20,20 @@ fn language(path: &Path) -> Option<Language> {
 
 fn main() {
     let folder = std::env::args_os().nth(1).expect("usage: floor DIR");
-    let paths = ignore::Walk::new(folder).flatten().map(ignore::DirEntry::into_path);
-    let files: Vec<_> = paths.filter_map(|path| Some((language(&path)?, path))).collect();
+    let paths = ignore::Walk::new(folder)
+        .flatten()
+        .map(ignore::DirEntry::into_path);
+    let files: Vec<_> = paths
+        .filter_map(|path| Some((language(&path)?, path)))
+        .collect();
     let parse = |parser: &mut Parser, (language, path): &(Language, PathBuf)| {
         let source = std::fs::read(path).expect("the file can be read");
-        parser.set_language(language).expect("the grammar fits the runtime");
-        parser.parse(&source, None).expect("parsing is not cancelled");
+        parser
+            .set_language(language)
+            .expect("the grammar fits the runtime");
+        parser
+            .parse(&source, None)
+            .expect("parsing is not cancelled");
         source.len()
     };
     let bytes: usize = files.par_iter().map_init(Parser::new, parse).sum();

@@ -44,7 +44,11 @@ pub struct Served {
 
 impl Board {
     pub fn of(state: &Path, root: &Path) -> Self {
-        Self { folder: state.join("boards").join(name_for(root.as_os_str().as_encoded_bytes())) }
+        Self {
+            folder: state
+                .join("boards")
+                .join(name_for(root.as_os_str().as_encoded_bytes())),
+        }
     }
 
     pub fn lag(&self) -> Option<Lag> {
@@ -73,7 +77,13 @@ impl Board {
     /// With how long ago that was.
     pub fn link(&self) -> Option<(Link, Duration)> {
         let path = self.folder.join(LINK);
-        let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+        let age = path
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .unwrap_or_default();
         Some((fs::read_to_string(path).ok()?.parse().ok()?, age))
     }
 
@@ -89,7 +99,10 @@ impl Board {
     pub fn is_due(&self, topic: &str, period: Duration) -> bool {
         let changed = fs::metadata(self.folder.join(topic)).and_then(|it| it.modified());
         !changed.is_ok_and(|time| time.elapsed().unwrap_or_default() < period)
-            && self.write(topic).and_then(|mut file| file.write_all(b"\n")).is_ok()
+            && self
+                .write(topic)
+                .and_then(|mut file| file.write_all(b"\n"))
+                .is_ok()
     }
 
     /// Waits for the indexing before it. None if another waits already, and will see the same files.
@@ -127,7 +140,11 @@ impl Board {
 
     /// Removes the counts of sessions that are long over.
     pub fn prune(&self) {
-        for file in fs::read_dir(self.folder.join("sessions")).into_iter().flatten().flatten() {
+        for file in fs::read_dir(self.folder.join("sessions"))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if file
                 .metadata()
                 .and_then(|it| it.modified())
@@ -145,6 +162,9 @@ impl Board {
     }
 
     fn write(&self, name: &str) -> io::Result<File> {
-        private::open(File::options().write(true).truncate(true), &self.folder.join(name))
+        private::open(
+            File::options().write(true).truncate(true),
+            &self.folder.join(name),
+        )
     }
 }

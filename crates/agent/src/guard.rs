@@ -25,14 +25,20 @@ pub fn guarded<T: Send + 'static>(
 ) -> Result<T, Fault> {
     let (sender, receiver) = mpsc::channel();
     let on_panic = sender.clone();
-    panic::set_hook(Box::new(move |info| drop(on_panic.send(Err(Fault::Panic(info.to_string()))))));
-    thread::Builder::new().stack_size(stack_bytes).spawn(move || {
-        drop(sender.send(Ok(work())));
-        // Ending a thread takes time that the process's own end would wait for.
-        thread::park();
-    })?;
-    receiver.recv_timeout(deadline).unwrap_or_else(|error| match error {
-        RecvTimeoutError::Timeout => Err(Fault::Deadline(deadline)),
-        RecvTimeoutError::Disconnected => Err(Fault::Panic("the work ended early".into())),
-    })
+    panic::set_hook(Box::new(move |info| {
+        drop(on_panic.send(Err(Fault::Panic(info.to_string()))))
+    }));
+    thread::Builder::new()
+        .stack_size(stack_bytes)
+        .spawn(move || {
+            drop(sender.send(Ok(work())));
+            // Ending a thread takes time that the process's own end would wait for.
+            thread::park();
+        })?;
+    receiver
+        .recv_timeout(deadline)
+        .unwrap_or_else(|error| match error {
+            RecvTimeoutError::Timeout => Err(Fault::Deadline(deadline)),
+            RecvTimeoutError::Disconnected => Err(Fault::Panic("the work ended early".into())),
+        })
 }

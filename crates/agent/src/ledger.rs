@@ -51,20 +51,30 @@ impl Ledger {
     }
 
     pub fn page(&self, reader: Reader, path: &Path) -> io::Result<Page> {
-        let path = self.folder_of(reader).join(name_for(path.as_os_str().as_encoded_bytes()));
+        let path = self
+            .folder_of(reader)
+            .join(name_for(path.as_os_str().as_encoded_bytes()));
         let mut file = private::open(File::options().read(true).write(true), &path)?;
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let is_current = |served: &Served| {
-            now().checked_sub(served.time).is_some_and(|age| age < self.lifetime.as_millis())
+            now()
+                .checked_sub(served.time)
+                .is_some_and(|age| age < self.lifetime.as_millis())
         };
-        Ok(Page { file, length: bytes.len(), served: Served::parse(&bytes).filter(is_current) })
+        Ok(Page {
+            file,
+            length: bytes.len(),
+            served: Served::parse(&bytes).filter(is_current),
+        })
     }
 
     /// Whether `reader` has been told about `topic`.
     pub fn has_told(&self, reader: Reader, topic: &str) -> bool {
-        self.folder_of(reader).join(name_for(topic.as_bytes())).exists()
+        self.folder_of(reader)
+            .join(name_for(topic.as_bytes()))
+            .exists()
     }
 
     /// True for the one hook that gets to tell `reader` about `topic`.
@@ -119,7 +129,9 @@ impl Page {
 
     /// Whether the reader has the map of exactly this content.
     pub fn knows(&self, content: [u8; 16]) -> bool {
-        self.served.as_ref().is_some_and(|served| served.content == u128::from_be_bytes(content))
+        self.served
+            .as_ref()
+            .is_some_and(|served| served.content == u128::from_be_bytes(content))
     }
 
     /// Gives what is new to the reader, the whole map or only the changes, and records it.
@@ -130,14 +142,21 @@ impl Page {
         view: &View,
     ) -> io::Result<Option<String>> {
         let (text, time, before) = match self.served {
-            Some(Served { time, names, .. }) => {
-                (outline.render_changes(&names, view.budget.unwrap_or(usize::MAX)), time, names)
-            }
+            Some(Served { time, names, .. }) => (
+                outline.render_changes(&names, view.budget.unwrap_or(usize::MAX)),
+                time,
+                names,
+            ),
             None if outline.is_empty() => return Ok(None),
             None => (Some(outline.render(view)), now(), BTreeSet::new()),
         };
         let mut page = format!("{time} {:x}", u128::from_be_bytes(content));
-        page.extend(outline.known_names(&before).iter().flat_map(|name| ["\n", name]));
+        page.extend(
+            outline
+                .known_names(&before)
+                .iter()
+                .flat_map(|name| ["\n", name]),
+        );
         page += END;
         if self.length > 0 {
             self.file.set_len(0)?;
@@ -150,15 +169,25 @@ impl Page {
 
 impl Served {
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let mut lines = std::str::from_utf8(bytes).ok()?.strip_suffix(END)?.split('\n');
+        let mut lines = std::str::from_utf8(bytes)
+            .ok()?
+            .strip_suffix(END)?
+            .split('\n');
         let (time, content) = lines.next()?.split_once(' ')?;
         let (time, content) = (time.parse().ok()?, u128::from_str_radix(content, 16).ok()?);
-        Some(Self { time, content, names: lines.map(str::to_owned).collect() })
+        Some(Self {
+            time,
+            content,
+            names: lines.map(str::to_owned).collect(),
+        })
     }
 }
 
 fn now() -> u128 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_millis()
 }
 
 pub fn name_for(identity: &[u8]) -> String {

@@ -34,8 +34,17 @@ mod tests {
             log(&path, &format!("fault {count}\n{}", "x".repeat(5000))).unwrap();
         }
         let files = fs::read_dir(path.parent().unwrap()).unwrap();
-        let total: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        let total: u64 = files
+            .map(|file| file.unwrap().metadata().unwrap().len())
+            .sum();
         assert!(total < 2 * MAX_LOG_BYTES + 2000, "{total}");
-        assert!(fs::read_to_string(path).unwrap().lines().last().unwrap().contains("fault 999 x"));
+        assert!(
+            fs::read_to_string(path)
+                .unwrap()
+                .lines()
+                .last()
+                .unwrap()
+                .contains("fault 999 x")
+        );
     }
 }

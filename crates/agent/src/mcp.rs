@@ -112,9 +112,15 @@ const TOOLS: &[Spec] = &[
 impl Server {
     /// Serves stdin and stdout until the client closes them.
     pub fn run(self) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         let served = runtime.block_on(async {
-            let handler = Handler { server: self, shown: Mutex::default(), agent: OnceLock::new() };
+            let handler = Handler {
+                server: self,
+                shown: Mutex::default(),
+                agent: OnceLock::new(),
+            };
             match handler.serve(rmcp::transport::stdio()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
                 Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -138,7 +144,10 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
-            TOOLS.iter().map(|spec| spec.tool(self.server.fetches)).collect(),
+            TOOLS
+                .iter()
+                .map(|spec| spec.tool(self.server.fetches))
+                .collect(),
         ))
     }
 
@@ -147,8 +156,14 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let client = context.client_info().map(|it| it.name.to_lowercase()).unwrap_or_default();
-        if let Some(agent) = Agent::ALL.into_iter().find(|it| client.starts_with(&it.to_string())) {
+        let client = context
+            .client_info()
+            .map(|it| it.name.to_lowercase())
+            .unwrap_or_default();
+        if let Some(agent) = Agent::ALL
+            .into_iter()
+            .find(|it| client.starts_with(&it.to_string()))
+        {
             (self.server.meet)(*self.agent.get_or_init(|| agent));
         }
         let spec = TOOLS.iter().find(|spec| spec.name == request.name);
@@ -163,8 +178,9 @@ impl ServerHandler for Handler {
 
 impl Handler {
     async fn call(&self, spec: &Spec, mut arguments: Map<String, Value>) -> Result<String, String> {
-        let repo =
-            words("repo", "string", arguments.remove("repo"))?.pop().filter(|it| !it.is_empty());
+        let repo = words("repo", "string", arguments.remove("repo"))?
+            .pop()
+            .filter(|it| !it.is_empty());
         let (folder, url) = match repo {
             None => (PathBuf::from("."), None),
             Some(path) if Path::new(&path).is_dir() => (path.into(), None),
@@ -176,7 +192,11 @@ impl Handler {
             !self.shown.lock().is_ok_and(|it| it.contains(*id))
                 && !(self.server.was_injected)(&folder, id)
         };
-        if let Some(id) = subjects.iter().filter(|_| spec.name == "forget").find(is_unseen) {
+        if let Some(id) = subjects
+            .iter()
+            .filter(|_| spec.name == "forget")
+            .find(is_unseen)
+        {
             return Err(format!(
                 "the id {id:?} has not been shown in this session; recall it first"
             ));
@@ -185,8 +205,11 @@ impl Handler {
         if let Some(flag) = self.server.recall_flag.filter(|_| spec.name == "recall") {
             let (folder, query) = (folder.clone(), subjects.concat());
             let flag = tokio::task::spawn_blocking(move || flag(&folder, &query)).await;
-            warning =
-                flag.map_err(|error| error.to_string()).flatten().map(|it| line.push(it)).err();
+            warning = flag
+                .map_err(|error| error.to_string())
+                .flatten()
+                .map(|it| line.push(it))
+                .err();
         }
         match (spec.name, url) {
             ("index", Some(url)) => line.extend(["--".into(), url]),
@@ -197,7 +220,10 @@ impl Handler {
                     .chain(subjects),
             ),
         }
-        let dataset = spec.is_memory().then(|| (self.server.switched)(&folder)).flatten();
+        let dataset = spec
+            .is_memory()
+            .then(|| (self.server.switched)(&folder))
+            .flatten();
         let text = self
             .run(&line, &folder, &input, dataset)
             .await
@@ -208,7 +234,11 @@ impl Handler {
                 .filter_map(|line| line.strip_prefix("Remembered ").or(line.split("  ").next()));
             shown.extend(ids.map(str::to_owned));
         }
-        Ok([text].into_iter().chain(warning).collect::<Vec<_>>().join("\n"))
+        Ok([text]
+            .into_iter()
+            .chain(warning)
+            .collect::<Vec<_>>()
+            .join("\n"))
     }
 
     async fn run(
@@ -220,21 +250,36 @@ impl Handler {
     ) -> io::Result<Result<String, String>> {
         let mut command = tokio::process::Command::new(&self.server.program);
         command.args(line).current_dir(folder).kill_on_drop(true);
-        command.envs(self.agent.get().map(|it| (crate::AGENT_VARIABLE, it.to_string())));
+        command.envs(
+            self.agent
+                .get()
+                .map(|it| (crate::AGENT_VARIABLE, it.to_string())),
+        );
         command.envs(dataset.map(|name| ("FOREWORD_DATASET", name)));
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         if let Some(mut stdin) = child.stdin.take() {
             // A child that refuses its flags reads nothing, and says why.
             let _ = stdin.write_all(input.as_bytes()).await;
         }
         let output = child.wait_with_output().await?;
         // `forget` lists there what goes, which must not return to the context.
-        let notices =
-            if output.status.success() && line[0] == "forget" { &[][..] } else { &output.stderr };
-        let text =
-            String::from_utf8_lossy(&[&output.stdout, notices].concat()).trim_end().to_owned();
-        Ok(if output.status.success() { Ok(text) } else { Err(text) })
+        let notices = if output.status.success() && line[0] == "forget" {
+            &[][..]
+        } else {
+            &output.stderr
+        };
+        let text = String::from_utf8_lossy(&[&output.stdout, notices].concat())
+            .trim_end()
+            .to_owned();
+        Ok(if output.status.success() {
+            Ok(text)
+        } else {
+            Err(text)
+        })
     }
 }
 
@@ -249,7 +294,11 @@ impl Spec {
             "repo",
             "string",
             Pass::Optional,
-            if fetches { "Another folder or a git URL" } else { "Another folder" },
+            if fetches {
+                "Another folder or a git URL"
+            } else {
+                "Another folder"
+            },
         );
         let mut schema = json!({"type": "object", "properties": {}, "required": []});
         for (name, kind, pass, about) in self.parameters.iter().chain([&repo]) {
@@ -316,15 +365,19 @@ fn words(name: &str, kind: &str, value: Option<Value>) -> Result<Vec<String>, St
         ("boolean", Value::Bool(true)) => Some(vec![String::new()]),
         ("integer", Value::Number(number)) => Some(vec![number.to_string()]),
         ("string" | "array" | "integer", Value::String(text)) => Some(vec![text]),
-        ("array", Value::Array(items)) => {
-            items.iter().map(|it| it.as_str().map(str::to_owned)).collect()
-        }
+        ("array", Value::Array(items)) => items
+            .iter()
+            .map(|it| it.as_str().map(str::to_owned))
+            .collect(),
         _ => None,
     };
     let words =
         words.filter(|words| words.iter().map(String::len).sum::<usize>() <= MAX_ARGUMENT_BYTES);
     words.ok_or_else(|| {
-        format!("`{name}` must be of type {kind}, and within {} KiB", MAX_ARGUMENT_BYTES >> 10)
+        format!(
+            "`{name}` must be of type {kind}, and within {} KiB",
+            MAX_ARGUMENT_BYTES >> 10
+        )
     })
 }
 

@@ -104,13 +104,19 @@ impl Event {
         }
         // Windows PowerShell puts a byte order mark before what it pipes.
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        serde_json::from_slice(bytes)
-            .map_err(|error| BadEvent::Malformed { line: error.line(), column: error.column() })
+        serde_json::from_slice(bytes).map_err(|error| BadEvent::Malformed {
+            line: error.line(),
+            column: error.column(),
+        })
     }
 
     pub fn happening(&self) -> Happening<'_> {
         let command = self.tool_input["command"].as_str();
-        match (self.hook_event_name.as_str(), self.tool_name.as_deref(), self.source.as_deref()) {
+        match (
+            self.hook_event_name.as_str(),
+            self.tool_name.as_deref(),
+            self.source.as_deref(),
+        ) {
             ("PreToolUse", Some("Read"), _) => self.file_read().unwrap_or(Happening::Other),
             ("PreToolUse", Some("Bash"), _) => command.map_or(Happening::Other, Happening::Shell),
             ("PostToolUse" | "PostToolUseFailure", Some(name), _) => self.tool_use(name),
@@ -147,7 +153,11 @@ impl Event {
             return Happening::Other;
         }
         let failed = self.hook_event_name == "PostToolUseFailure";
-        let response = if failed { &self.error } else { &self.tool_response };
+        let response = if failed {
+            &self.error
+        } else {
+            &self.tool_response
+        };
         let mut tool = ToolUse::new(name, &self.tool_input, response, self.folder());
         tool.failed = if failed { Some(true) } else { tool.failed };
         // A command that was only started has not passed.
@@ -158,23 +168,35 @@ impl Event {
     }
 
     fn file_read(&self) -> Option<Happening<'_>> {
-        let path =
-            self.cwd.clone().unwrap_or_default().join(self.tool_input["file_path"].as_str()?);
+        let path = self
+            .cwd
+            .clone()
+            .unwrap_or_default()
+            .join(self.tool_input["file_path"].as_str()?);
         // Models sometimes quote a number, and the agent accepts that.
         let number = |name: &str| {
             let value = &self.tool_input[name];
-            value.as_f64().or_else(|| value.as_str()?.parse().ok()).map(|number| number as u32)
+            value
+                .as_f64()
+                .or_else(|| value.as_str()?.parse().ok())
+                .map(|number| number as u32)
         };
         let (offset, limit) = (number("offset"), number("limit").filter(|&limit| limit > 0));
         let first = offset.unwrap_or(1).max(1);
         let last = limit.map_or(u32::MAX, |limit| first.saturating_add(limit - 1));
-        Some(Happening::Read { path, lines: offset.or(limit).map(|_| first..=last) })
+        Some(Happening::Read {
+            path,
+            lines: offset.or(limit).map(|_| first..=last),
+        })
     }
 
     /// Whose event it is, if it says.
     pub fn reader(&self) -> Option<Reader<'_>> {
         let session = self.session_id.as_deref().filter(|id| !id.is_empty())?;
-        Some(Reader { session, subagent: self.agent_id.as_deref().unwrap_or_default() })
+        Some(Reader {
+            session,
+            subagent: self.agent_id.as_deref().unwrap_or_default(),
+        })
     }
 
     /// The JSON that says `reply` and nothing else. Codex refuses any other key.
@@ -220,7 +242,10 @@ mod tests {
     fn lines_of(input: Value) -> Option<RangeInclusive<u32>> {
         let event =
             json!({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": input});
-        match Event::read(event.to_string().as_bytes()).unwrap().happening() {
+        match Event::read(event.to_string().as_bytes())
+            .unwrap()
+            .happening()
+        {
             Happening::Read { lines, .. } => lines,
             other => panic!("{other:?}"),
         }
@@ -229,10 +254,22 @@ mod tests {
     #[test]
     fn offset_and_limit_become_lines_whatever_their_form() {
         assert_eq!(lines_of(json!({"file_path": "a"})), None);
-        assert_eq!(lines_of(json!({"file_path": "a", "offset": 40, "limit": 30})), Some(40..=69));
-        assert_eq!(lines_of(json!({"file_path": "a", "offset": "7"})), Some(7..=u32::MAX));
-        assert_eq!(lines_of(json!({"file_path": "a", "offset": -3, "limit": 2})), Some(1..=2));
-        assert_eq!(lines_of(json!({"file_path": "a", "offset": null, "limit": 0})), None);
+        assert_eq!(
+            lines_of(json!({"file_path": "a", "offset": 40, "limit": 30})),
+            Some(40..=69)
+        );
+        assert_eq!(
+            lines_of(json!({"file_path": "a", "offset": "7"})),
+            Some(7..=u32::MAX)
+        );
+        assert_eq!(
+            lines_of(json!({"file_path": "a", "offset": -3, "limit": 2})),
+            Some(1..=2)
+        );
+        assert_eq!(
+            lines_of(json!({"file_path": "a", "offset": null, "limit": 0})),
+            None
+        );
     }
 
     #[test]

@@ -27,7 +27,10 @@ pub type Read = (PathBuf, Option<RangeInclusive<u32>>);
 impl Simple {
     /// Without its folder and extension.
     pub fn program(&self) -> &str {
-        let name = self.words.first().and_then(|it| it.rsplit(['/', '\\']).next());
+        let name = self
+            .words
+            .first()
+            .and_then(|it| it.rsplit(['/', '\\']).next());
         name.unwrap_or_default().trim_end_matches(".exe")
     }
 
@@ -38,8 +41,10 @@ impl Simple {
         let argument = self.words.get(1).map_or("", String::as_str);
         self.outputs.is_empty()
             && match self.program() {
-                "git" => ["status", "diff", "log", "show", "blame", "grep", "add", "commit"]
-                    .contains(&argument),
+                "git" => [
+                    "status", "diff", "log", "show", "blame", "grep", "add", "commit",
+                ]
+                .contains(&argument),
                 "sed" | "awk" => !self.words.iter().any(|it| it.starts_with("-i")),
                 program => LOOKING.contains(&format!(" {program} ")),
             }
@@ -66,7 +71,9 @@ fn split(line: &str) -> Vec<Simple> {
     let (mut all, mut simple, mut rest) = (Vec::new(), Simple::default(), line);
     let mut document = None;
     loop {
-        rest = rest.trim_start_matches([' ', '\t', '\r']).trim_start_matches("\\\n");
+        rest = rest
+            .trim_start_matches([' ', '\t', '\r'])
+            .trim_start_matches("\\\n");
         let bare = rest.trim_start_matches(|it: char| it.is_ascii_digit());
         if rest.starts_with([' ', '\t']) {
             continue;
@@ -89,8 +96,9 @@ fn split(line: &str) -> Vec<Simple> {
             let ended = std::mem::take(&mut simple);
             all.extend((!ended.words.is_empty()).then_some(ended));
             if let Some(end) = document.take_if(|_| rest.starts_with('\n')) {
-                let lines =
-                    rest.split_inclusive('\n').take_while(|it| it.trim() != end || end.is_empty());
+                let lines = rest
+                    .split_inclusive('\n')
+                    .take_while(|it| it.trim() != end || end.is_empty());
                 rest = rest[lines.map(str::len).sum::<usize>()..]
                     .split_once('\n')
                     .unwrap_or_default()
@@ -103,10 +111,14 @@ fn split(line: &str) -> Vec<Simple> {
         } else {
             let text;
             (text, rest) = word(rest);
-            let is_assignment = text.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
+            let is_assignment = text
+                .split_once('=')
+                .is_some_and(|(name, _)| !name.contains('/'));
             let is_prefix =
                 is_assignment || ["env", "time", "sudo", "command", "{"].contains(&&*text);
-            simple.words.extend((!simple.words.is_empty() || !is_prefix).then_some(text));
+            simple
+                .words
+                .extend((!simple.words.is_empty() || !is_prefix).then_some(text));
         }
     }
 }
@@ -122,9 +134,11 @@ fn word(text: &str) -> (String, &str) {
             (None, '\'' | '"') => quote = Some(letter),
             (Some(open), _) if open == letter => quote = None,
             // Before a letter it stays, for the sake of Windows paths.
-            (None | Some('"'), '\\') => {
-                word.push(letters.next_if(|it| !it.1.is_alphanumeric()).map_or('\\', |it| it.1))
-            }
+            (None | Some('"'), '\\') => word.push(
+                letters
+                    .next_if(|it| !it.1.is_alphanumeric())
+                    .map_or('\\', |it| it.1),
+            ),
             _ => word.push(letter),
         }
     }
@@ -161,7 +175,11 @@ pub fn reads(line: &str, folder: &Path) -> Vec<Read> {
             .get(place + 1)
             .filter(|_| simple.is_piped && matches!(simple.program(), "cat" | "nl"));
         let lines = lines.or_else(|| printed(next?)?.1);
-        reads.extend(files.iter().filter_map(|file| Some((path(&folder, file)?, lines.clone()))));
+        reads.extend(
+            files
+                .iter()
+                .filter_map(|file| Some((path(&folder, file)?, lines.clone()))),
+        );
     }
     reads.truncate(MAX_READS);
     reads
@@ -192,13 +210,18 @@ fn printed(simple: &Simple) -> Option<(Vec<&String>, Option<RangeInclusive<u32>>
         }
     }
     files.extend(&simple.inputs);
-    let number =
-        |text: &str| if text == "$" { Some(u32::MAX) } else { text.trim().parse::<u32>().ok() };
+    let number = |text: &str| {
+        if text == "$" {
+            Some(u32::MAX)
+        } else {
+            text.trim().parse::<u32>().ok()
+        }
+    };
     let lines = match program {
         "head" => value.map_or(Some(10), number).map(|last| 1..=last.max(1)),
-        "tail" => {
-            value.and_then(|it| number(it.strip_prefix('+')?)).map(|first| first.max(1)..=u32::MAX)
-        }
+        "tail" => value
+            .and_then(|it| number(it.strip_prefix('+')?))
+            .map(|first| first.max(1)..=u32::MAX),
         "sed" => value.and_then(|script| {
             let range = script.split(';').next()?.trim().strip_suffix('p')?;
             let (first, last) = range.split_once(',').unwrap_or((range, range));
@@ -225,7 +248,10 @@ mod tests {
         for (line, expected) in [
             ("cat a.py 'b c.py' 2>/dev/null", "a.py; b c.py"),
             ("cd x && head -n 30 a.py", "x/a.py 1-30"),
-            ("head -5 a.py; tail -n +7 b.py | grep x", "a.py 1-5; b.py 7-4294967295"),
+            (
+                "head -5 a.py; tail -n +7 b.py | grep x",
+                "a.py 1-5; b.py 7-4294967295",
+            ),
             ("tail -20 a\\ b.py", "a b.py"),
             ("sed -n '10,40p' a.py", "a.py 10-40"),
             ("sed -n -e 3,+2p < a.py", "a.py 3-5"),
@@ -247,10 +273,13 @@ mod tests {
 
     #[test]
     fn any_mix_of_signs_ends() {
-        let signs = ["cat", " ", "<<", ">", "&", "|", "\n", "\\", "'", "#", "2", "é", "("];
+        let signs = [
+            "cat", " ", "<<", ">", "&", "|", "\n", "\\", "'", "#", "2", "é", "(",
+        ];
         for number in 0..signs.len().pow(4) {
-            let line: String =
-                (0..4).map(|at| signs[number / signs.len().pow(at) % signs.len()]).collect();
+            let line: String = (0..4)
+                .map(|at| signs[number / signs.len().pow(at) % signs.len()])
+                .collect();
             assert!(commands(&line).len() <= 2, "{line:?}");
         }
     }

@@ -5,8 +5,12 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const EDITORS: [&str; 5] = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch"];
-const PATCH_HEADS: [&str; 4] =
-    ["*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "];
+const PATCH_HEADS: [&str; 4] = [
+    "*** Update File: ",
+    "*** Add File: ",
+    "*** Delete File: ",
+    "*** Move to: ",
+];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct ToolUse {
@@ -37,10 +41,18 @@ pub struct BadTool(String);
 impl ToolUse {
     pub(crate) fn new(name: &str, input: &Value, response: &Value, folder: &Path) -> Self {
         let text = |field: &str| input[field].as_str().unwrap_or_default().to_owned();
-        let mut tool =
-            Self { name: name.to_owned(), edits: EDITORS.contains(&name), ..Self::default() };
+        let mut tool = Self {
+            name: name.to_owned(),
+            edits: EDITORS.contains(&name),
+            ..Self::default()
+        };
         let paths = ["file_path", "notebook_path", "path", "filePath"].map(text);
-        tool.paths.extend(paths.iter().filter(|it| !it.is_empty()).map(|it| folder.join(it)));
+        tool.paths.extend(
+            paths
+                .iter()
+                .filter(|it| !it.is_empty())
+                .map(|it| folder.join(it)),
+        );
         tool.change = (text("old_string"), text("new_string"));
         flatten("", input, &mut tool.arguments);
         let command = text("command");
@@ -58,8 +70,12 @@ impl ToolUse {
                     .iter()
                     .filter_map(|head| Some(folder.join(line.strip_prefix(head)?.trim()))),
             );
-            tool.change.0.extend(line.strip_prefix('-').into_iter().flat_map(|it| [it, "\n"]));
-            tool.change.1.extend(line.strip_prefix('+').into_iter().flat_map(|it| [it, "\n"]));
+            tool.change
+                .0
+                .extend(line.strip_prefix('-').into_iter().flat_map(|it| [it, "\n"]));
+            tool.change
+                .1
+                .extend(line.strip_prefix('+').into_iter().flat_map(|it| [it, "\n"]));
         }
         match response {
             // An edit's response repeats the whole file.
@@ -74,7 +90,9 @@ impl ToolUse {
             }
             _ => flatten("", response, &mut tool.output),
         }
-        let code = response["exit_code"].as_i64().or_else(|| exit_code(response.as_str()?));
+        let code = response["exit_code"]
+            .as_i64()
+            .or_else(|| exit_code(response.as_str()?));
         tool.failed = code
             .map(|code| code != 0)
             .or((!response.is_string() || tool.command.is_empty()).then_some(false));
@@ -124,17 +142,24 @@ impl ToolUse {
             .chain(quoted)
             .map(|word| word.trim_end_matches(['*', '?']))
             .filter(|it| !it.is_empty());
-        self.paths.iter().filter_map(|path| path.to_str()).chain(words)
+        self.paths
+            .iter()
+            .filter_map(|path| path.to_str())
+            .chain(words)
     }
 }
 
 /// Codex puts the status in the first lines of the output, when it gives one.
 fn exit_code(output: &str) -> Option<i64> {
     let starts = ["Exit code: ", "Exit code ", "Process exited with code "];
-    output
-        .lines()
-        .take(5)
-        .find_map(|line| starts.iter().find_map(|it| line.strip_prefix(it))?.trim().parse().ok())
+    output.lines().take(5).find_map(|line| {
+        starts
+            .iter()
+            .find_map(|it| line.strip_prefix(it))?
+            .trim()
+            .parse()
+            .ok()
+    })
 }
 
 /// Strings stay as they are, so that the redactor meets no JSON escapes. serde_json bounds the depth.
@@ -145,7 +170,9 @@ fn flatten(name: &str, value: &Value, text: &mut String) {
         Value::Object(fields) if is_telling(name) => fields
             .iter()
             .for_each(|(inner, value)| flatten(&format!("{name}_{inner}"), value, text)),
-        Value::Object(fields) => fields.iter().for_each(|(name, value)| flatten(name, value, text)),
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, value)| flatten(name, value, text)),
         Value::Array(items) => items.iter().for_each(|item| flatten(name, item, text)),
         Value::String(string) if name == "base64" || string.is_empty() => {}
         Value::String(string) => text.extend([name, sign, string, "\n"]),
@@ -164,17 +191,26 @@ impl ToolList {
     pub fn new(items: &[String]) -> Result<Self, BadTool> {
         let parse = |entry: &str| {
             let (name, prefix) = match entry.split_once('(') {
-                Some((name, rest)) => {
-                    (name, Some(rest.strip_suffix(":*)").filter(|it| !it.trim().is_empty())?))
-                }
+                Some((name, rest)) => (
+                    name,
+                    Some(
+                        rest.strip_suffix(":*)")
+                            .filter(|it| !it.trim().is_empty())?,
+                    ),
+                ),
                 None => (entry, None),
             };
             let is_name = !name.is_empty()
-                && name.chars().all(|it| it.is_alphanumeric() || "_-.*".contains(it));
+                && name
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "_-.*".contains(it));
             is_name.then(|| (name.to_owned(), prefix.map(|it| it.trim().to_owned())))
         };
-        let entries =
-            items.iter().flat_map(|it| it.split('|')).map(str::trim).filter(|it| !it.is_empty());
+        let entries = items
+            .iter()
+            .flat_map(|it| it.split('|'))
+            .map(str::trim)
+            .filter(|it| !it.is_empty());
         entries
             .map(|it| parse(it).ok_or_else(|| BadTool(it.to_owned())))
             .collect::<Result<_, _>>()
@@ -189,7 +225,10 @@ impl ToolList {
     /// A prefix may open any part of the command, as in `cd x && git log`.
     pub fn denies(&self, tool: &ToolUse) -> bool {
         self.names(tool, tool.command.trim())
-            || tool.commands.iter().any(|it| self.names(tool, &it.words.join(" ")))
+            || tool
+                .commands
+                .iter()
+                .any(|it| self.names(tool, &it.words.join(" ")))
     }
 
     fn names(&self, tool: &ToolUse, command: &str) -> bool {
@@ -201,17 +240,23 @@ impl ToolList {
         let is_named = |name: &str| {
             fits(name, &tool.name) || tool.name == "apply_patch" && matches!(name, "Edit" | "Write")
         };
-        self.0.iter().any(|(name, prefix)| is_named(name) && prefix.as_ref().is_none_or(opens))
+        self.0
+            .iter()
+            .any(|(name, prefix)| is_named(name) && prefix.as_ref().is_none_or(opens))
     }
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
+    let Some((head, rest)) = pattern.split_once('*') else {
+        return pattern == name;
+    };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = name.strip_prefix(head).and_then(|it| it.strip_suffix(tail));
     inner
         .and_then(|inner| {
-            middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
+            middle
+                .split('*')
+                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
         })
         .is_some()
 }
@@ -222,7 +267,12 @@ mod tests {
     use serde_json::json;
 
     fn bash(command: &str) -> ToolUse {
-        ToolUse::new("Bash", &json!({"command": command}), &Value::Null, Path::new(""))
+        ToolUse::new(
+            "Bash",
+            &json!({"command": command}),
+            &Value::Null,
+            Path::new(""),
+        )
     }
 
     #[test]

@@ -8,7 +8,9 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator { is_fast: AtomicBool::new(false) };
+static ALLOCATOR: Allocator = Allocator {
+    is_fast: AtomicBool::new(false),
+};
 
 struct Allocator {
     /// Whether new blocks come from mimalloc. It is set at most once, before any thread starts.
@@ -47,7 +49,13 @@ impl Allocator {
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { if self.is_fast() { MiMalloc.alloc(layout) } else { System.alloc(layout) } }
+        unsafe {
+            if self.is_fast() {
+                MiMalloc.alloc(layout)
+            } else {
+                System.alloc(layout)
+            }
+        }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
@@ -77,7 +85,11 @@ unsafe impl GlobalAlloc for Allocator {
 pub fn share_with_parser() {
     // Tree-sitter does not expect an allocation to fail.
     fn checked(block: *mut c_void) -> *mut c_void {
-        if block.is_null() { std::process::abort() } else { block }
+        if block.is_null() {
+            std::process::abort()
+        } else {
+            block
+        }
     }
     unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
         checked(unsafe { sys::mi_malloc(size) })
@@ -88,7 +100,12 @@ pub fn share_with_parser() {
     unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
         checked(unsafe { sys::mi_realloc(block, size) })
     }
-    let allocator = tree_sitter::Allocator { malloc, calloc, realloc, free: sys::mi_free };
+    let allocator = tree_sitter::Allocator {
+        malloc,
+        calloc,
+        realloc,
+        free: sys::mi_free,
+    };
     // SAFETY: the four are of one allocator, and no other thread or tree-sitter object exists yet.
     unsafe { tree_sitter::set_allocator(Some(allocator)) }
 }

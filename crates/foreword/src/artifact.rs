@@ -28,7 +28,9 @@ impl Artifact {
     /// A repository is none, whatever files it ships.
     pub fn is_at(folder: &Path) -> bool {
         folder.join(SNAPSHOT).is_file()
-            && [".git", ".enola/foreword"].iter().all(|it| !folder.join(it).exists())
+            && [".git", ".enola/foreword"]
+                .iter()
+                .all(|it| !folder.join(it).exists())
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
@@ -40,7 +42,10 @@ impl Artifact {
             .and_then(|snapshot| snapshot.verify().map(|()| snapshot.content_version()));
         let advice = "write it again with `foreword index --out`";
         match version {
-            Ok(foreword_grammars::VERSION) => Ok(Self { folder: folder.to_owned(), mapped }),
+            Ok(foreword_grammars::VERSION) => Ok(Self {
+                folder: folder.to_owned(),
+                mapped,
+            }),
             Ok(version) => bail!(
                 "{name} is from extractor version {version}, and this foreword has version {}; \
                  {advice}",
@@ -81,7 +86,9 @@ pub fn export(project: &Project, index: &Index, folder: &Path) -> Result<usize> 
     let name = project.source.name();
     let export = Export::new(&snapshot, &name);
     let mut hash = String::new();
-    write(folder, FACTS, |file| export.write(file).map(|written| hash = written))?;
+    write(folder, FACTS, |file| {
+        export.write(file).map(|written| hash = written)
+    })?;
 
     let git = project.source.git_details().map(|details| {
         let mut git = json!(details);
@@ -92,7 +99,10 @@ pub fn export(project: &Project, index: &Index, folder: &Path) -> Result<usize> 
         git
     });
     let problems = Problems::of(&snapshot, &index.notes);
-    let skipped = snapshot.files().filter(|it| it.flags().contains(FileFlags::SKIPPED)).count();
+    let skipped = snapshot
+        .files()
+        .filter(|it| it.flags().contains(FileFlags::SKIPPED))
+        .count();
     let receipt = json!({
         "format_version": 1,
         "snapshot_id": hash,

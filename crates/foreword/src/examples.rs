@@ -59,9 +59,17 @@ pub fn add_to(program: Command) -> Command {
     let program = program
         .after_help("Start with `foreword install`, or with `foreword index` in a repository.");
     program.mut_subcommands(|command| {
-        let own = EXAMPLES.iter().filter(|it| it.split(' ').next() == Some(command.get_name()));
-        let lines: String = own.map(|example| format!("\n  foreword {example}")).collect();
-        if lines.is_empty() { command } else { command.after_help(format!("Examples:{lines}")) }
+        let own = EXAMPLES
+            .iter()
+            .filter(|it| it.split(' ').next() == Some(command.get_name()));
+        let lines: String = own
+            .map(|example| format!("\n  foreword {example}"))
+            .collect();
+        if lines.is_empty() {
+            command
+        } else {
+            command.after_help(format!("Examples:{lines}"))
+        }
     })
 }
 
@@ -71,22 +79,32 @@ mod tests {
     fn every_command_has_its_own_summary_and_an_example_that_parses() {
         let program = crate::program();
         let mut summaries = std::collections::BTreeSet::new();
-        for command in program.get_subcommands().filter(|command| !command.is_hide_set()) {
+        for command in program
+            .get_subcommands()
+            .filter(|command| !command.is_hide_set())
+        {
             let name = command.get_name();
             assert!(
                 command.get_after_help().is_some(),
                 "add an example of `{name}` to examples.rs"
             );
-            assert!(summaries.insert(command.get_about().unwrap().to_string()), "{name}");
+            assert!(
+                summaries.insert(command.get_about().unwrap().to_string()),
+                "{name}"
+            );
         }
         for example in super::EXAMPLES {
             // Every second piece is in quotes.
-            let words = example.split('\'').enumerate().flat_map(|(at, piece)| match at % 2 {
-                0 => piece.split_whitespace().collect(),
-                _ => vec![piece],
-            });
-            let parsed =
-                program.clone().try_get_matches_from(["foreword"].into_iter().chain(words));
+            let words = example
+                .split('\'')
+                .enumerate()
+                .flat_map(|(at, piece)| match at % 2 {
+                    0 => piece.split_whitespace().collect(),
+                    _ => vec![piece],
+                });
+            let parsed = program
+                .clone()
+                .try_get_matches_from(["foreword"].into_iter().chain(words));
             assert!(parsed.is_ok(), "{example}: {}", parsed.unwrap_err());
         }
     }

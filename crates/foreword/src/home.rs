@@ -22,7 +22,12 @@ impl Home {
             let home = std::path::absolute(home).context("FOREWORD_HOME is not a usable path")?;
             let config = home.join("config.toml");
             let [state, cache, memory] = ["state", "cache", "memory"].map(|name| home.join(name));
-            return Ok(Self { config, state, cache, memory });
+            return Ok(Self {
+                config,
+                state,
+                cache,
+                memory,
+            });
         }
         let base = etcetera::choose_base_strategy()
             .context("cannot find the home folder; set FOREWORD_HOME")?;
@@ -32,7 +37,12 @@ impl Home {
         };
         let config = base.config_dir().join("foreword").join("config.toml");
         let memory = base.data_dir().join("foreword").join("memory");
-        Ok(Self { config, state, cache: base.cache_dir().join("foreword"), memory })
+        Ok(Self {
+            config,
+            state,
+            cache: base.cache_dir().join("foreword"),
+            memory,
+        })
     }
 
     /// The embedded store of `serve`. It is apart, since removing one's memory must spare a team's.

@@ -19,7 +19,10 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
             std::fs::File::open(path).and_then(|it| it.take(limit + 1).read_to_end(&mut bytes))
         }
     };
-    ensure!(read.with_context(|| format!("cannot read {name}"))? as u64 <= limit, too_large());
+    ensure!(
+        read.with_context(|| format!("cannot read {name}"))? as u64 <= limit,
+        too_large()
+    );
     let mut text = match &bytes[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => foreword_grammars::text_of(&bytes).into_owned(),
         _ => String::from_utf8(bytes).map_err(|error| {

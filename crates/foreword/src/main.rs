@@ -41,7 +41,11 @@ fn program() -> clap::Command {
 fn main() -> ExitCode {
     allocator::share_with_parser();
     let asks_for_help = || std::env::args_os().any(|word| word == "--help" || word == "-h");
-    if std::env::args_os().nth(1).is_some_and(|name| name == "hook") && !asks_for_help() {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|name| name == "hook")
+        && !asks_for_help()
+    {
         allocator::be_frugal();
         hook();
         return ExitCode::SUCCESS;
@@ -49,7 +53,12 @@ fn main() -> ExitCode {
     allocator::be_fast();
     let Cli { command, generate } =
         Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
-    let export = || Command::Export(commands::export::Args { place: generate, ..<_>::default() });
+    let export = || {
+        Command::Export(commands::export::Args {
+            place: generate,
+            ..<_>::default()
+        })
+    };
     match command.unwrap_or_else(export).run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),

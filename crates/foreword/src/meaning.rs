@@ -12,7 +12,10 @@ pub fn load(name: &str, home: &Home) -> Result<Option<Box<dyn Model>>> {
 #[cfg(feature = "meaning")]
 fn encoder(name: &str, home: &Home) -> Result<Box<dyn Model>> {
     foreword_index::prepare_tls();
-    Ok(Box::new(foreword_meaning::Encoder::load(name, &home.cache.join("models"))?))
+    Ok(Box::new(foreword_meaning::Encoder::load(
+        name,
+        &home.cache.join("models"),
+    )?))
 }
 
 #[cfg(not(feature = "meaning"))]

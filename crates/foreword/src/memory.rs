@@ -56,10 +56,19 @@ pub struct Synced {
 
 impl Scope {
     pub fn open(&self) -> Result<Memory> {
-        let dataset = if self.global { Some("global") } else { self.dataset.as_deref() };
+        let dataset = if self.global {
+            Some("global")
+        } else {
+            self.dataset.as_deref()
+        };
         let memory = Memory::at(Home::find()?, Path::new("."), None, dataset)?;
         // What such a project stored would never reach the team.
-        match memory.remote.as_ref().filter(|it| it.connection.is_none()).and_then(Remote::fault) {
+        match memory
+            .remote
+            .as_ref()
+            .filter(|it| it.connection.is_none())
+            .and_then(Remote::fault)
+        {
             Some(fault) => bail!("a setting demands remote mode, but {fault}"),
             None => Ok(memory),
         }
@@ -67,7 +76,10 @@ impl Scope {
 
     /// The project's own dataset, whatever the mode.
     pub fn own() -> Self {
-        Self { dataset: Some("project".into()), global: false }
+        Self {
+            dataset: Some("project".into()),
+            global: false,
+        }
     }
 }
 
@@ -91,12 +103,19 @@ impl Memory {
                 .map(|id| sessions.get(&id))
                 .find(Session::is_running)
         };
-        let named = session_named(&settings, session).map(|id| sessions.get(id)).or_else(told);
+        let named = session_named(&settings, session)
+            .map(|id| sessions.get(id))
+            .or_else(told);
         let is_session_certain = named.is_some();
         // A guess at the session must not decide which dataset is written or forgotten.
         let mut remote = Remote::of(&home, &settings, tree.root(), &project)?;
-        let store =
-            stores.store(dataset_of(&settings, named.as_ref(), dataset, &project, &mut remote)?);
+        let store = stores.store(dataset_of(
+            &settings,
+            named.as_ref(),
+            dataset,
+            &project,
+            &mut remote,
+        )?);
         let session = named.or_else(|| sessions.running().into_iter().next());
         Ok(Self {
             home,
@@ -122,18 +141,27 @@ impl Memory {
 
     pub fn filter(&self) -> Filter {
         let session = self.session.as_ref().filter(|_| self.is_session_certain);
-        Filter { session: session.map(|it| it.id.clone()).unwrap_or_default(), ..Filter::default() }
+        Filter {
+            session: session.map(|it| it.id.clone()).unwrap_or_default(),
+            ..Filter::default()
+        }
     }
 
     pub fn redactor(&self) -> Result<Redactor> {
-        Ok(Redactor::new(&self.settings.capture_redact_patterns.items())?)
+        Ok(Redactor::new(
+            &self.settings.capture_redact_patterns.items(),
+        )?)
     }
 
     /// A new entry of the dataset in use. The text must have been redacted.
     pub fn entry(&self, kind: Kind, text: String) -> Entry {
         let is_shared = matches!(self.store.dataset, Dataset::Named(_) | Dataset::Global);
         Entry {
-            project: if is_shared { self.project.clone() } else { String::new() },
+            project: if is_shared {
+                self.project.clone()
+            } else {
+                String::new()
+            },
             ..Entry::new(kind, text)
         }
     }
@@ -151,12 +179,18 @@ impl Memory {
         };
         let expired = writer.expire(retention, is_asked)?;
         let promoted = writer.promote()?;
-        let moved =
-            snapshot.map_or(Ok(0), |it| writer.follow_code(it, self.tree.root(), &self.project))?;
+        let moved = snapshot.map_or(Ok(0), |it| {
+            writer.follow_code(it, self.tree.root(), &self.project)
+        })?;
         if moved > 0 {
             writer.promote()?;
         }
-        Ok(Synced { promoted, expired, moved, shipped: 0 })
+        Ok(Synced {
+            promoted,
+            expired,
+            moved,
+            shipped: 0,
+        })
     }
 }
 
@@ -176,11 +210,17 @@ fn project_around(folder: &Path, stores: &Stores) -> Result<WorkTree> {
         .root()
         .ancestors()
         .take_while(|it| it.parent().is_some() && Some(*it) != home.as_deref());
-    Ok(around.find(has_memory).map(WorkTree::at).transpose()?.unwrap_or(tree))
+    Ok(around
+        .find(has_memory)
+        .map(WorkTree::at)
+        .transpose()?
+        .unwrap_or(tree))
 }
 
 fn session_named<'a>(settings: &'a Settings, by_agent: Option<&'a str>) -> Option<&'a str> {
-    Some(settings.session_id.as_str()).filter(|id| !id.is_empty()).or(by_agent)
+    Some(settings.session_id.as_str())
+        .filter(|id| !id.is_empty())
+        .or(by_agent)
 }
 
 /// Naming a dataset other than the team's leaves remote mode.
@@ -194,7 +234,10 @@ fn dataset_of(
     let switched = session.and_then(Session::dataset);
     let name = flag.or(switched.as_deref()).unwrap_or(&settings.dataset);
     remote.take_if(|remote| !name.is_empty() && name != remote.dataset());
-    match remote.as_ref().and_then(|remote| remote.connection.as_ref()) {
+    match remote
+        .as_ref()
+        .and_then(|remote| remote.connection.as_ref())
+    {
         Some(connection) => Ok(connection.outbox(project)),
         None => Ok(Dataset::named(name, project)?),
     }
@@ -204,7 +247,12 @@ fn dataset_of(
 fn visible(stores: &Stores, dataset: Dataset, project: &str) -> Vec<Store> {
     let own = matches!(dataset, Dataset::Team { .. }).then(|| Dataset::Project(project.into()));
     let global = (dataset != Dataset::Global).then_some(Dataset::Global);
-    [dataset].into_iter().chain(own).chain(global).map(|it| stores.store(it)).collect()
+    [dataset]
+        .into_iter()
+        .chain(own)
+        .chain(global)
+        .map(|it| stores.store(it))
+        .collect()
 }
 
 /// What is published of the memory that holds in a work tree, with the project's id. Unlike

@@ -13,7 +13,9 @@ const MAX_NAMESAKES: usize = 3;
 /// The words that can only be names of symbols: `load_cart`, `Cart.add`, or `Cart` within a sentence.
 pub fn symbol_names(text: &str) -> Vec<String> {
     let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let written = mentions(text).filter(|(thing, _)| *thing == Thing::Symbol).map(|(_, name)| name);
+    let written = mentions(text)
+        .filter(|(thing, _)| *thing == Thing::Symbol)
+        .map(|(_, name)| name);
     let words: Vec<_> = text.split_whitespace().collect();
     let inner = words
         .windows(2)
@@ -25,7 +27,11 @@ pub fn symbol_names(text: &str) -> Vec<String> {
     });
     let alone = words.iter().copied().filter(|_| words.len() == 1);
     let mut names = Vec::new();
-    for name in written.chain(capitalised).chain(alone).map(|name| name.replace("::", ".")) {
+    for name in written
+        .chain(capitalised)
+        .chain(alone)
+        .map(|name| name.replace("::", "."))
+    {
         names.extend((names.len() < MAX_NAMES && !names.contains(&name)).then_some(name));
     }
     names
@@ -33,17 +39,23 @@ pub fn symbol_names(text: &str) -> Vec<String> {
 
 /// In one pass over the snapshot, and in the order of `names`.
 pub fn symbols<'a>(snapshot: &'a Snapshot<'a>, names: &[String]) -> Vec<Symbol<'a>> {
-    let parts: Vec<_> =
-        names.iter().map(|name| name.rsplit_once('.').unwrap_or(("", name))).collect();
+    let parts: Vec<_> = names
+        .iter()
+        .map(|name| name.rsplit_once('.').unwrap_or(("", name)))
+        .collect();
     let mut found = vec![Vec::new(); names.len()];
     for symbol in snapshot.symbols().take_while(|_| !names.is_empty()) {
         let name = symbol.name();
-        for (at, (owner, _)) in
-            parts.iter().enumerate().filter(|(_, it)| it.1 == name && !name.is_empty())
+        for (at, (owner, _)) in parts
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.1 == name && !name.is_empty())
         {
             let owner = owner.rsplit('.').next().unwrap_or_default();
-            let mut owners =
-                symbol.qualified_name().split('.').chain(symbol.file().path().split(['/', '.']));
+            let mut owners = symbol
+                .qualified_name()
+                .split('.')
+                .chain(symbol.file().path().split(['/', '.']));
             if symbol.kind() != Kind::Impl
                 && (owner.is_empty() || owners.any(|it| it.eq_ignore_ascii_case(owner)))
             {
@@ -57,8 +69,17 @@ pub fn symbols<'a>(snapshot: &'a Snapshot<'a>, names: &[String]) -> Vec<Symbol<'
         }
     }
     let mut symbols = Vec::<Symbol>::new();
-    for symbol in found.into_iter().filter(|it| it.len() <= MAX_NAMESAKES).flatten() {
-        symbols.extend(symbols.iter().all(|it| it.id != symbol.id).then_some(symbol));
+    for symbol in found
+        .into_iter()
+        .filter(|it| it.len() <= MAX_NAMESAKES)
+        .flatten()
+    {
+        symbols.extend(
+            symbols
+                .iter()
+                .all(|it| it.id != symbol.id)
+                .then_some(symbol),
+        );
     }
     symbols
 }
@@ -66,15 +87,19 @@ pub fn file_names(text: &str) -> impl Iterator<Item = &str> {
     let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let words = text.split(|it: char| !it.is_alphanumeric() && !"_./-+".contains(it));
     let names = words.map(|word| word.trim_end_matches('.').trim_start_matches("./"));
-    names.filter(|name| Language::of(name).is_some()).take(MAX_NAMES)
+    names
+        .filter(|name| Language::of(name).is_some())
+        .take(MAX_NAMES)
 }
 
 /// The one file whose path is `name` or ends with it.
 pub fn file<'a>(snapshot: &'a Snapshot<'a>, name: &str) -> Option<File<'a>> {
     snapshot.file_at(name).or_else(|| {
-        let mut files = snapshot
-            .files()
-            .filter(|it| it.path().strip_suffix(name).is_some_and(|it| it.ends_with('/')));
+        let mut files = snapshot.files().filter(|it| {
+            it.path()
+                .strip_suffix(name)
+                .is_some_and(|it| it.ends_with('/'))
+        });
         files.next().filter(|_| files.next().is_none())
     })
 }

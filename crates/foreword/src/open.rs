@@ -46,9 +46,17 @@ pub enum Opened {
 impl Target {
     /// Updates the snapshot if any file has changed, and opens it.
     pub fn open(&self) -> Result<Opened> {
-        if let Some(folder) = self.repo.as_ref().map(Path::new).filter(|it| Artifact::is_at(it)) {
+        if let Some(folder) = self
+            .repo
+            .as_ref()
+            .map(Path::new)
+            .filter(|it| Artifact::is_at(it))
+        {
             if self.rev.is_some() {
-                bail!("{} holds one snapshot and no revisions; drop --rev", folder.display());
+                bail!(
+                    "{} holds one snapshot and no revisions; drop --rev",
+                    folder.display()
+                );
             }
             return Artifact::open(folder).map(Opened::Artifact);
         }
@@ -102,7 +110,10 @@ impl Project {
             progress: &|step, done, total| bar.show(step, done, total),
         };
         let project = Self::of(home, remote.revision(revision, fetch)?.into())?;
-        Ok(Self { remote: Some(remote), ..project })
+        Ok(Self {
+            remote: Some(remote),
+            ..project
+        })
     }
 
     fn started(self, jobs: Option<usize>) -> Result<Self> {
@@ -121,7 +132,14 @@ impl Project {
             }
         };
         let (filter, cache) = (settings.filter()?, settings.cache(&home));
-        Ok(Self { home, source, settings, filter, cache, remote: None })
+        Ok(Self {
+            home,
+            source,
+            settings,
+            filter,
+            cache,
+            remote: None,
+        })
     }
 
     pub fn options(&self) -> Options<'_> {
@@ -149,7 +167,11 @@ impl Project {
         let index = foreword_index::update(&self.source, options)?;
         drop(bar);
         index.warnings.iter().for_each(output::warning);
-        if let Some(tree) = self.source.work_tree().filter(|_| index.unpublished.is_none()) {
+        if let Some(tree) = self
+            .source
+            .work_tree()
+            .filter(|_| index.unpublished.is_none())
+        {
             foreword_agent::Board::of(&self.home.state, tree.root()).clear_lag();
         }
         Ok(index)
@@ -173,7 +195,9 @@ impl Project {
         let last = self.source.repository()?.revision("HEAD")?.into();
         let changes = foreword_index::freshness(&last, snapshot, self.options())?.changes;
         let tree = self.source.work_tree();
-        Ok(changes.iter().all(|it| tree.is_some_and(|tree| tree.is_in_inner_repository(&it.path))))
+        Ok(changes
+            .iter()
+            .all(|it| tree.is_some_and(|tree| tree.is_in_inner_repository(&it.path))))
     }
 }
 
@@ -228,7 +252,10 @@ impl Opened {
     pub fn merge_base(&self, base: &str) -> Result<String> {
         let Project { source, remote, .. } = self.project()?;
         if let Some(remote) = remote {
-            bail!("{} is fetched without history; clone it with git to use a base", remote.url());
+            bail!(
+                "{} is fetched without history; clone it with git to use a base",
+                remote.url()
+            );
         }
         let head = match source {
             Source::Tree(_) => "HEAD".to_owned(),
@@ -246,11 +273,13 @@ pub fn is_vast(tree: &WorkTree) -> bool {
 
 /// A shell that starts in the home folder must not set off the indexing of all that is in it.
 fn refuse_if_vast(tree: &WorkTree) -> Result<()> {
-    (tree.was_indexed() || !is_vast(tree)).then_some(()).with_context(|| {
-        let root = tree.root().display();
-        format!(
-            "{root} is your home or the root folder; go to a project, or insist with \
+    (tree.was_indexed() || !is_vast(tree))
+        .then_some(())
+        .with_context(|| {
+            let root = tree.root().display();
+            format!(
+                "{root} is your home or the root folder; go to a project, or insist with \
              `foreword index {root}`"
-        )
-    })
+            )
+        })
 }

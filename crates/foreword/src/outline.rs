@@ -28,12 +28,19 @@ pub struct Presence<'a> {
 
 impl<'a> Presence<'a> {
     pub fn new(tree: &'a WorkTree) -> Self {
-        Self { tree, known: RefCell::default() }
+        Self {
+            tree,
+            known: RefCell::default(),
+        }
     }
 
     fn has(&self, path: &str) -> bool {
         let look = || self.tree.root().join(path).exists();
-        *self.known.borrow_mut().entry(path.to_owned()).or_insert_with(look)
+        *self
+            .known
+            .borrow_mut()
+            .entry(path.to_owned())
+            .or_insert_with(look)
     }
 
     pub fn missed_any(&self) -> bool {

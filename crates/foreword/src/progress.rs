@@ -35,7 +35,9 @@ impl Bar {
             return;
         }
         // No worker waits for another one's drawing.
-        let Ok(mut shown) = self.shown.try_lock() else { return };
+        let Ok(mut shown) = self.shown.try_lock() else {
+            return;
+        };
         shown.take_if(|(shown, _)| *shown != step);
         let (_, bar) = shown.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(template).expect("the templates are sound");

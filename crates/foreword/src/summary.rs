@@ -25,11 +25,19 @@ pub struct Problems {
 
 impl Counts {
     pub fn of(snapshot: &Snapshot) -> Self {
-        let symbols = snapshot.symbols().filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
+        let symbols = snapshot
+            .symbols()
+            .filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
         Self {
-            files: snapshot.files().filter(|it| !it.flags().contains(FileFlags::SKIPPED)).count(),
+            files: snapshot
+                .files()
+                .filter(|it| !it.flags().contains(FileFlags::SKIPPED))
+                .count(),
             symbols: symbols.count(),
-            calls: snapshot.edges().filter(|edge| edge.kind == EdgeKind::Calls).count(),
+            calls: snapshot
+                .edges()
+                .filter(|edge| edge.kind == EdgeKind::Calls)
+                .count(),
         }
     }
 }
@@ -44,10 +52,18 @@ impl fmt::Display for Counts {
 impl Problems {
     /// `notes` are the paths that the snapshot does not speak of.
     pub fn of(snapshot: &Snapshot, notes: &[Note]) -> Self {
-        let mut problems = Self { skipped: notes.to_vec(), partial: Vec::new() };
+        let mut problems = Self {
+            skipped: notes.to_vec(),
+            partial: Vec::new(),
+        };
         for file in snapshot.files() {
-            let Some(reason) = file.problem() else { continue };
-            let note = Note { path: file.path().to_owned(), reason: reason.to_owned() };
+            let Some(reason) = file.problem() else {
+                continue;
+            };
+            let note = Note {
+                path: file.path().to_owned(),
+                reason: reason.to_owned(),
+            };
             match file.flags().contains(FileFlags::SKIPPED) {
                 true => problems.skipped.push(note),
                 false => problems.partial.push(note),
@@ -88,7 +104,11 @@ pub fn summary(source: &Source, index: &Index, time: Duration) -> String {
         line += &format!("; {count} {what}");
     }
     if !(skipped.is_empty() && partial.is_empty()) {
-        line += if at.is_empty() { " (see `foreword status`)" } else { " (--json lists them)" };
+        line += if at.is_empty() {
+            " (see `foreword status`)"
+        } else {
+            " (--json lists them)"
+        };
     }
     line
 }

@@ -32,10 +32,18 @@ pub fn notice(home: &Home, settings: &Settings) {
 fn claim_todays_request(home: &Home) -> std::io::Result<bool> {
     fs::create_dir_all(&home.state)?;
     let path = home.state.join("update-checked");
-    let mut file = File::options().create(true).truncate(false).write(true).open(path)?;
+    let mut file = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(path)?;
     file.try_lock()?;
     let record = file.metadata()?;
-    let is_due = record.len() == 0 || record.modified()?.elapsed().is_ok_and(|age| age >= INTERVAL);
+    let is_due = record.len() == 0
+        || record
+            .modified()?
+            .elapsed()
+            .is_ok_and(|age| age >= INTERVAL);
     if is_due {
         file.write_all(b"\n")?;
     }
@@ -45,8 +53,14 @@ fn claim_todays_request(home: &Home) -> std::io::Result<bool> {
 /// Reads a bare version, or the JSON of a GitHub release, of PyPI or of crates.io.
 fn latest(url: &str) -> Result<Version> {
     foreword_index::prepare_tls();
-    let client = reqwest::blocking::Client::builder().timeout(TIMEOUT).user_agent("foreword");
-    let answer = client.build()?.get(url).send().and_then(|answer| answer.error_for_status());
+    let client = reqwest::blocking::Client::builder()
+        .timeout(TIMEOUT)
+        .user_agent("foreword");
+    let answer = client
+        .build()?
+        .get(url)
+        .send()
+        .and_then(|answer| answer.error_for_status());
     let mut text = String::new();
     answer
         .map_err(reqwest::Error::without_url)?
@@ -54,6 +68,11 @@ fn latest(url: &str) -> Result<Version> {
         .read_to_string(&mut text)?;
     let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
     let fields = ["/tag_name", "/info/version", "/crate/max_stable_version"];
-    let version = fields.iter().find_map(|field| json.pointer(field)?.as_str()).unwrap_or(&text);
-    Version::parse(version.trim().trim_start_matches('v')).ok().context("the answer has no version")
+    let version = fields
+        .iter()
+        .find_map(|field| json.pointer(field)?.as_str())
+        .unwrap_or(&text);
+    Version::parse(version.trim().trim_start_matches('v'))
+        .ok()
+        .context("the answer has no version")
 }

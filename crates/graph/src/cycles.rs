@@ -28,10 +28,15 @@ impl<'a> ImportGraph<'a> {
 
     /// A short cycle inside a knot.
     pub fn cycle_in(&self, knot: &[&'a str]) -> Vec<&'a str> {
-        let edges = knot.iter().flat_map(|&from| self.0.neighbors(from).map(move |to| (from, to)));
+        let edges = knot
+            .iter()
+            .flat_map(|&from| self.0.neighbors(from).map(move |to| (from, to)));
         let mut edges = edges.filter(|(_, to)| knot.binary_search(to).is_ok());
-        let mutual = edges.clone().find(|&(from, to)| self.0.contains_edge(to, from));
+        let mutual = edges
+            .clone()
+            .find(|&(from, to)| self.0.contains_edge(to, from));
         let edge = mutual.or_else(|| edges.next());
-        edge.and_then(|(from, to)| self.cycle_along(from, to)).unwrap_or_default()
+        edge.and_then(|(from, to)| self.cycle_along(from, to))
+            .unwrap_or_default()
     }
 }

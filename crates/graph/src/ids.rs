@@ -60,7 +60,10 @@ pub struct Span {
 impl Span {
     #[inline]
     pub fn between(start: usize, end: usize) -> Self {
-        Self { start: start as u32, len: (end - start) as u32 }
+        Self {
+            start: start as u32,
+            len: (end - start) as u32,
+        }
     }
 
     #[inline]

@@ -36,7 +36,10 @@ impl AsRef<[u8]> for Aligned {
 /// Joins `sections` behind `reserved` zero bytes, a multiple of eight, left for a header.
 pub fn join(reserved: usize, sections: &[&[u8]]) -> Aligned {
     let mut end = 8 + 8 * sections.len();
-    let mut table = vec![Span { start: sections.len() as u32, len: 0 }];
+    let mut table = vec![Span {
+        start: sections.len() as u32,
+        len: 0,
+    }];
     for section in sections {
         table.push(Span::between(end, end + section.len()));
         end += section.len().next_multiple_of(8);
@@ -60,7 +63,10 @@ impl<'a> Sections<'a> {
     pub fn new(bytes: &'a [u8]) -> Option<Self> {
         let count = u32::from_ne_bytes(*bytes.first_chunk()?) as usize;
         let table = bytes.get(8..)?.get(..count.checked_mul(8)?)?;
-        Some(Self { bytes, table: bytemuck::try_cast_slice(table).ok()?.iter() })
+        Some(Self {
+            bytes,
+            table: bytemuck::try_cast_slice(table).ok()?.iter(),
+        })
     }
 
     /// The next array. Types that hold enums are checked entry by entry, and others at no cost.

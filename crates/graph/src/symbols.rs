@@ -35,22 +35,43 @@ pub(crate) fn dotted(symbol: Symbol<'_>) -> Cow<'_, str> {
 
 /// What the symbols of one target share. Methods of two traits are two things.
 pub(crate) fn identity(symbol: Symbol<'_>) -> (u32, String, &str, bool) {
-    let block = lineage(symbol).take(2).find(|around| around.kind() == Kind::Impl);
+    let block = lineage(symbol)
+        .take(2)
+        .find(|around| around.kind() == Kind::Impl);
     let of_trait = block.map_or("", Symbol::qualifier);
-    (symbol.file().id.0, dotted(symbol).into(), of_trait, symbol.kind() == Kind::Impl)
+    (
+        symbol.file().id.0,
+        dotted(symbol).into(),
+        of_trait,
+        symbol.kind() == Kind::Impl,
+    )
 }
 
 /// The symbols with all that is defined inside them, and inside a type's `impl` blocks.
 pub(crate) fn with_members<'a>(symbols: &[Symbol<'a>]) -> Vec<Symbol<'a>> {
-    let types = symbols.iter().filter(|symbol| symbol.kind().is_class_like());
-    let blocks = types.flat_map(|it| it.incoming()).filter(|edge| edge.kind == EdgeKind::Attaches);
-    let roots: Vec<_> = symbols.iter().copied().chain(blocks.map(|edge| edge.source)).collect();
+    let types = symbols
+        .iter()
+        .filter(|symbol| symbol.kind().is_class_like());
+    let blocks = types
+        .flat_map(|it| it.incoming())
+        .filter(|edge| edge.kind == EdgeKind::Attaches);
+    let roots: Vec<_> = symbols
+        .iter()
+        .copied()
+        .chain(blocks.map(|edge| edge.source))
+        .collect();
     let mut inside: FxHashSet<_> = roots.iter().map(|root| root.id).collect();
     let mut files = FxHashSet::default();
     let mut all = roots.clone();
-    for file in roots.iter().map(|root| root.file()).filter(|file| files.insert(file.id)) {
+    for file in roots
+        .iter()
+        .map(|root| root.file())
+        .filter(|file| files.insert(file.id))
+    {
         for symbol in file.symbols() {
-            let is_member = symbol.parent().is_some_and(|parent| inside.contains(&parent.id));
+            let is_member = symbol
+                .parent()
+                .is_some_and(|parent| inside.contains(&parent.id));
             if is_member && inside.insert(symbol.id) {
                 all.push(symbol);
             }
@@ -73,5 +94,9 @@ pub(crate) fn bodies_of<'a>(snapshot: &'a Snapshot<'a>, prototype: Symbol<'a>) -
             && (it.visibility() != Visibility::Private || it.file().id == prototype.file().id)
             && declared.ends_with(&format!(".{}", dotted(*it)))
     };
-    snapshot.symbols().filter(|it| it.name() == prototype.name()).filter(is_body).collect()
+    snapshot
+        .symbols()
+        .filter(|it| it.name() == prototype.name())
+        .filter(is_body)
+        .collect()
 }

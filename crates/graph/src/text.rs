@@ -5,13 +5,20 @@ use std::borrow::Cow;
 /// Whether a character could start a line, drive a terminal, or hide or reorder text.
 pub(crate) fn is_unsafe(letter: char) -> bool {
     letter.is_control()
-        || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(
+            letter,
+            '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+        )
         || matches!(letter, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 /// The text on one line, with each control character replaced.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{fffd}").into() } else { text.into() }
+    if text.contains(is_unsafe) {
+        text.replace(is_unsafe, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Like [`printable`], and cut to about `bytes`.
@@ -36,7 +43,9 @@ pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
 /// that is too long is cut.
 pub fn whole_lines(text: &str, bytes: usize) -> &str {
     let head = &text[..text.floor_char_boundary(bytes)];
-    head.rsplit_once('\n').filter(|_| head.len() < text.len()).map_or(head, |(lines, _)| lines)
+    head.rsplit_once('\n')
+        .filter(|_| head.len() < text.len())
+        .map_or(head, |(lines, _)| lines)
 }
 
 /// An error with its sources, on one line.
@@ -54,7 +63,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// `7` or `7-12`.
 pub(crate) fn line_range(first: u32, last: u32) -> String {
-    if last > first { format!("{first}-{last}") } else { first.to_string() }
+    if last > first {
+        format!("{first}-{last}")
+    } else {
+        first.to_string()
+    }
 }
 
 /// The folder with its closing slash, and the file name.
@@ -70,7 +83,9 @@ pub(crate) fn folder_of(path: &str) -> &str {
 /// Whether `path` is `folder` or lies inside it. The root is empty.
 pub(crate) fn is_under(path: &str, folder: &str) -> bool {
     folder.is_empty()
-        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// The path as code names it: no extension, and the folder alone for a file that stands for it.
@@ -92,7 +107,10 @@ mod tests {
 
     #[test]
     fn text_stays_on_one_line_and_in_its_order() {
-        assert_eq!(printable("a\nb\u{1b}[0m\u{202e}é"), "a\u{fffd}b\u{fffd}[0m\u{fffd}é");
+        assert_eq!(
+            printable("a\nb\u{1b}[0m\u{202e}é"),
+            "a\u{fffd}b\u{fffd}[0m\u{fffd}é"
+        );
     }
 
     #[test]

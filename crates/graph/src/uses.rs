@@ -29,14 +29,25 @@ impl<'a> FileUse<'a> {
 pub(crate) fn written_imports(file: File<'_>) -> impl Iterator<Item = Import<'_>> {
     let all: Vec<_> = file.imports().collect();
     let is_implied = |place: usize| {
-        let (import, near) = (all[place], &all[place.saturating_sub(1)..all.len().min(place + 2)]);
-        near.iter().filter(|other| other.line == import.line).any(|other| {
-            other.specifier.strip_prefix(import.specifier).is_some_and(|it| it.starts_with('.'))
-        })
+        let (import, near) = (
+            all[place],
+            &all[place.saturating_sub(1)..all.len().min(place + 2)],
+        );
+        near.iter()
+            .filter(|other| other.line == import.line)
+            .any(|other| {
+                other
+                    .specifier
+                    .strip_prefix(import.specifier)
+                    .is_some_and(|it| it.starts_with('.'))
+            })
     };
     let is_python = file.language() == "python";
     let written = (0..all.len()).filter(|&place| !(is_python && is_implied(place)));
-    written.map(|place| all[place]).collect::<Vec<_>>().into_iter()
+    written
+        .map(|place| all[place])
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// Whether its language can name an item of another file with no import, as Rust does by a path.
@@ -63,7 +74,9 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
                 target: import.target,
                 package: import.package,
                 is_test: is_test || import.flags.contains(ImportFlags::TEST),
-                is_eager: !import.flags.intersects(ImportFlags::TYPE_ONLY | ImportFlags::LAZY),
+                is_eager: !import
+                    .flags
+                    .intersects(ImportFlags::TYPE_ONLY | ImportFlags::LAZY),
             });
         }
     }
@@ -73,7 +86,11 @@ pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
         let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
         let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();
         // A member is reached through a value or a type, which is judged by itself.
-        let is_item = |item| lineage(item).skip(1).all(|owner| owner.kind() == Kind::Module);
+        let is_item = |item| {
+            lineage(item)
+                .skip(1)
+                .all(|owner| owner.kind() == Kind::Module)
+        };
         let mut seen = FxHashSet::default();
         for edge in edges().filter(|edge| edge.kind != EdgeKind::Candidate) {
             let (target, is_test) = (edge.target.file(), edge.source.is_test());

@@ -27,7 +27,10 @@ pub fn read_capped(file: File, expected_size: u64) -> io::Result<Vec<u8>> {
 }
 
 pub fn is_missing(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 /// The path without links, and on Windows without a prefix that other programs do not take.
@@ -37,7 +40,10 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 
 /// A file name that stands for `identity`.
 pub fn name_for(identity: impl AsRef<std::ffi::OsStr>) -> String {
-    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(identity.as_ref().as_encoded_bytes()))
+    format!(
+        "{:032x}",
+        xxhash_rust::xxh3::xxh3_128(identity.as_ref().as_encoded_bytes())
+    )
 }
 
 /// The reason to list for a file that cannot be read. It is the same on every system.
@@ -57,7 +63,9 @@ pub fn replace(
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let file = builder.prefix(UNFINISHED).tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+    let file = builder
+        .prefix(UNFINISHED)
+        .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
     let mut writer = BufWriter::with_capacity(256 << 10, file.as_file());
     write(&mut writer)?;
     writer.into_inner()?;
@@ -73,5 +81,9 @@ pub fn open_lock(path: &Path) -> io::Result<File> {
     if path.is_symlink() {
         fs::remove_file(path)?;
     }
-    File::options().create(true).append(true).read(true).open(path)
+    File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(path)
 }

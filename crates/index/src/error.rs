@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 #[non_exhaustive]
 pub enum Error {
     #[error("cannot {action} {}", path.display())]
-    Io { action: &'static str, path: PathBuf, source: io::Error },
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
     #[error("{} does not exist; name a folder or a git URL", .0.display())]
     NoSuchFolder(PathBuf),
     #[error("{} is a symbolic link, which foreword does not follow; remove it", .0.display())]
@@ -29,13 +33,21 @@ pub enum Error {
     #[error("cannot fetch {url}: {reason}")]
     Url { url: String, reason: &'static str },
     #[error("cannot fetch {url}: {problem}; {advice}")]
-    Fetch { url: String, problem: String, advice: &'static str },
+    Fetch {
+        url: String,
+        problem: String,
+        advice: &'static str,
+    },
     #[error("another foreword is watching {} already", .0.display())]
     Watched(PathBuf),
     #[error("unknown revision {name:?}; {advice}")]
     UnknownRevision { name: String, advice: String },
     #[error("{base} and {head} have no common ancestor here; {advice}")]
-    NoMergeBase { base: String, head: String, advice: &'static str },
+    NoMergeBase {
+        base: String,
+        head: String,
+        advice: &'static str,
+    },
     #[error("cannot start threads; try a smaller --jobs")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
@@ -43,6 +55,10 @@ pub enum Error {
 impl Error {
     /// For `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { action, path: path.to_owned(), source }
+        move |source| Self::Io {
+            action,
+            path: path.to_owned(),
+            source,
+        }
     }
 }

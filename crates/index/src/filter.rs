@@ -17,7 +17,10 @@ pub struct Filter {
 
 impl Filter {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self> {
-        Ok(Self { include: compile(include)?, exclude: compile(exclude)? })
+        Ok(Self {
+            include: compile(include)?,
+            exclude: compile(exclude)?,
+        })
     }
 
     /// Whether a source file, named from the root, is kept out.
@@ -30,7 +33,11 @@ impl Filter {
 
     /// Why an entry is excluded, given that the folders around it are not.
     pub(crate) fn reason(&self, path: &str, is_folder: bool) -> Option<String> {
-        match self.exclude.as_ref().map_or(Match::None, |it| it.matched(path, is_folder)) {
+        match self
+            .exclude
+            .as_ref()
+            .map_or(Match::None, |it| it.matched(path, is_folder))
+        {
             Match::Ignore(glob) => Some(format!("excluded by `{}`", glob.original())),
             Match::Whitelist(_) => None,
             Match::None => {
@@ -57,8 +64,15 @@ fn compile(patterns: &[String]) -> Result<Option<Gitignore>> {
     let mut builder = GitignoreBuilder::new(".");
     builder.allow_unclosed_class(false);
     for pattern in patterns {
-        let line = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
-        builder.add_line(None, line.unwrap_or(pattern)).map_err(|it| malformed(pattern, it))?;
+        let line = pattern
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with('/'));
+        builder
+            .add_line(None, line.unwrap_or(pattern))
+            .map_err(|it| malformed(pattern, it))?;
     }
-    builder.build().map(Some).map_err(|error| malformed(&patterns.join(", "), error))
+    builder
+        .build()
+        .map(Some)
+        .map_err(|error| malformed(&patterns.join(", "), error))
 }

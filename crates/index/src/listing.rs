@@ -36,7 +36,10 @@ pub struct Note {
 
 impl Note {
     pub(crate) fn new(path: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { path: path.into(), reason: reason.into() }
+        Self {
+            path: path.into(),
+            reason: reason.into(),
+        }
     }
 }
 
@@ -79,7 +82,10 @@ impl Listing {
 
     /// Sorts by path, and refuses a source that is too large.
     pub fn finish(mut self) -> Result<Self> {
-        let parsed = self.files().map(|file| file.size).filter(|&size| size <= MAX_FILE_BYTES);
+        let parsed = self
+            .files()
+            .map(|file| file.size)
+            .filter(|&size| size <= MAX_FILE_BYTES);
         if self.sources.len() > MAX_FILES || parsed.sum::<u64>() > MAX_BYTES {
             return Err(Self::too_large());
         }
@@ -93,7 +99,10 @@ impl Listing {
     }
 
     pub fn too_large() -> Error {
-        Error::TooLarge { files: MAX_FILES, gibibytes: MAX_BYTES >> 30 }
+        Error::TooLarge {
+            files: MAX_FILES,
+            gibibytes: MAX_BYTES >> 30,
+        }
     }
 }
 

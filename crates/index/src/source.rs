@@ -38,7 +38,9 @@ impl Source {
             && !path.join(".git").exists()
             && !disk::real_path(path).is_ok_and(|it| it.ends_with(".git"))
         {
-            return Ok(Repository::open(path)?.revision(revision.unwrap_or("HEAD"))?.into());
+            return Ok(Repository::open(path)?
+                .revision(revision.unwrap_or("HEAD"))?
+                .into());
         }
         let tree = WorkTree::at(path)?;
         Ok(match revision {
@@ -93,7 +95,10 @@ impl Source {
             Self::Revision(revision) => {
                 let (old, new) = (base.files(&all)?, revision.files(&all)?);
                 let names = old.keys().chain(new.keys());
-                names.filter(|&name| old.get(name) != new.get(name)).cloned().collect()
+                names
+                    .filter(|&name| old.get(name) != new.get(name))
+                    .cloned()
+                    .collect()
             }
         };
         Ok(changed.into_iter().collect())
@@ -111,14 +116,21 @@ impl Source {
     pub fn name(&self) -> String {
         let place = self.git_details().and_then(|details| details.remote);
         let place = place.unwrap_or_else(|| self.project().to_string_lossy().into_owned());
-        let mut parts = place.rsplit(['/', '\\', ':']).map(|part| part.trim_end_matches(".git"));
-        parts.find(|part| !part.is_empty()).unwrap_or("repository").to_owned()
+        let mut parts = place
+            .rsplit(['/', '\\', ':'])
+            .map(|part| part.trim_end_matches(".git"));
+        parts
+            .find(|part| !part.is_empty())
+            .unwrap_or("repository")
+            .to_owned()
     }
 
     /// The folder that stands for all work trees and revisions of one repository.
     pub(crate) fn project(&self) -> PathBuf {
         match self {
-            Self::Tree(tree) => tree.git_common_dir().unwrap_or_else(|| tree.root().to_owned()),
+            Self::Tree(tree) => tree
+                .git_common_dir()
+                .unwrap_or_else(|| tree.root().to_owned()),
             Self::Revision(revision) => revision.common_dir().to_owned(),
         }
     }
@@ -150,7 +162,10 @@ impl Reader<'_> {
             }
             Self::Disk(root) => std::fs::File::open(root.join(&file.path))
                 .and_then(|opened| disk::read_capped(opened, file.size))
-                .map_or_else(|error| Content::Unreadable(disk::unreadable(&error)), Content::Bytes),
+                .map_or_else(
+                    |error| Content::Unreadable(disk::unreadable(&error)),
+                    Content::Bytes,
+                ),
         })
     }
 }

@@ -71,7 +71,11 @@ impl Watcher {
             tree: tree.clone(),
             folders: Vec::new(),
             events: None,
-            state: WatchState { running: true, polling, failure: None },
+            state: WatchState {
+                running: true,
+                polling,
+                failure: None,
+            },
             record,
             woken: Instant::now(),
             _lock: lock,
@@ -99,7 +103,11 @@ impl Watcher {
         folders.dedup();
         let is_current = |events: &Events| !events.is_outdated.load(Relaxed);
         let mut notice = None;
-        match self.events.as_ref().filter(|it| is_current(it) && folders == self.folders) {
+        match self
+            .events
+            .as_ref()
+            .filter(|it| is_current(it) && folders == self.folders)
+        {
             Some(events) => events.wait(),
             // A large tree is polled less often, to leave the machine mostly idle.
             None if self.state.polling.is_some() => {
@@ -124,7 +132,9 @@ impl Watcher {
 
     /// The record serves `status` alone, so watching goes on without it.
     fn save(&self) {
-        let _ = disk::replace(&self.record, |file| Ok(serde_json::to_writer(file, &self.state)?));
+        let _ = disk::replace(&self.record, |file| {
+            Ok(serde_json::to_writer(file, &self.state)?)
+        });
     }
 }
 
@@ -134,23 +144,31 @@ impl WatchState {
         let record = record_path(tree, state);
         let lock = File::open(record.with_extension("lock")).ok()?;
         let running = matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
-        Some(Self { running, ..serde_json::from_slice(&fs::read(record).ok()?).ok()? })
+        Some(Self {
+            running,
+            ..serde_json::from_slice(&fs::read(record).ok()?).ok()?
+        })
     }
 }
 
 impl Events {
     fn of(tree: &WorkTree, folders: &[String]) -> notify::Result<Self> {
         let folders: FxHashSet<_> = folders.iter().map(|name| tree.root().join(name)).collect();
-        let scope =
-            Scope { folders, own: tree.root().join(OWN_FOLDER), git: tree.git_rule_files() };
+        let scope = Scope {
+            folders,
+            own: tree.root().join(OWN_FOLDER),
+            git: tree.git_rule_files(),
+        };
         let git_folders = scope.git.iter().filter_map(|file| file.parent());
         // inotify pays for each folder, so it gets only those that were listed. The other systems
         // pay for each watch, and cover a whole tree with one.
         let mut watches: Vec<_> = match cfg!(any(target_os = "macos", windows)) {
             true => vec![(tree.root().to_owned(), RecursiveMode::Recursive)],
-            false => {
-                (scope.folders.iter().map(|it| (it.clone(), RecursiveMode::NonRecursive))).collect()
-            }
+            false => (scope
+                .folders
+                .iter()
+                .map(|it| (it.clone(), RecursiveMode::NonRecursive)))
+            .collect(),
         };
         watches.extend(git_folders.map(|it| (it.to_owned(), RecursiveMode::NonRecursive)));
 
@@ -174,7 +192,11 @@ impl Events {
                 _ => {}
             }
         }
-        Ok(Self { wakes, is_outdated, _watcher: watcher })
+        Ok(Self {
+            wakes,
+            is_outdated,
+            _watcher: watcher,
+        })
     }
 
     fn wait(&self) {
@@ -212,8 +234,10 @@ impl Scope {
             return News::Folders;
         };
         let kind = event.kind;
-        let is_rename =
-            matches!(kind, notify::EventKind::Modify(notify::event::ModifyKind::Name(_)));
+        let is_rename = matches!(
+            kind,
+            notify::EventKind::Modify(notify::event::ModifyKind::Name(_))
+        );
         let moves = kind.is_create() || kind.is_remove() || is_rename;
         let judge = |path: &PathBuf| {
             let is_listed = || path.parent().is_some_and(|it| self.folders.contains(it));
@@ -257,19 +281,42 @@ mod tests {
 
     #[test]
     fn only_events_that_can_change_the_snapshot_are_news() {
-        let folders = ["/p", "/p/src", "/p/.enola"].into_iter().map(PathBuf::from).collect();
+        let folders = ["/p", "/p/src", "/p/.enola"]
+            .into_iter()
+            .map(PathBuf::from)
+            .collect();
         let git = vec!["/p/.git/index".into()];
-        let scope = Scope { folders, own: "/p/.enola/foreword".into(), git };
+        let scope = Scope {
+            folders,
+            own: "/p/.enola/foreword".into(),
+            git,
+        };
         let judge = |kind, path: &str| scope.judge(Ok(Event::new(kind).add_path(path.into())));
         let write = EventKind::Modify(ModifyKind::Any);
-        for path in ["/p/src/a.py", "/p/.gitignore", "/p/.enola/foreword.toml", "/p/.git/index"] {
+        for path in [
+            "/p/src/a.py",
+            "/p/.gitignore",
+            "/p/.enola/foreword.toml",
+            "/p/.git/index",
+        ] {
             assert_eq!(judge(write, path), News::Files, "{path}");
-            assert_eq!(judge(EventKind::Access(AccessKind::Any), path), News::None, "{path}");
+            assert_eq!(
+                judge(EventKind::Access(AccessKind::Any), path),
+                News::None,
+                "{path}"
+            );
         }
-        for path in ["/p/.enola/foreword/snapshot", "/p/target/a.rs", "/p/src/a.log"] {
+        for path in [
+            "/p/.enola/foreword/snapshot",
+            "/p/target/a.rs",
+            "/p/src/a.log",
+        ] {
             assert_eq!(judge(write, path), News::None, "{path}");
         }
-        assert_eq!(judge(EventKind::Remove(RemoveKind::Any), "/p/src"), News::Folders);
+        assert_eq!(
+            judge(EventKind::Remove(RemoveKind::Any), "/p/src"),
+            News::Folders
+        );
         let overflow = Event::new(EventKind::Other).set_flag(Flag::Rescan);
         assert_eq!(scope.judge(Ok(overflow)), News::Folders);
     }

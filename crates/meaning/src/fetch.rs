@@ -12,14 +12,22 @@ const SILENCE: Duration = Duration::from_secs(300);
 pub fn model(name: &str, cache: &Path) -> Result<PathBuf, Fault> {
     let is_part = |part: &str| {
         part.starts_with(|it: char| it.is_ascii_alphanumeric())
-            && part.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
+            && part
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
     };
-    let parts = name.split_once('/').filter(|(owner, model)| is_part(owner) && is_part(model));
+    let parts = name
+        .split_once('/')
+        .filter(|(owner, model)| is_part(owner) && is_part(model));
     let (owner, model) = parts.ok_or("it is neither a folder nor OWNER/MODEL")?;
-    let (folder, hub) =
-        (cache.join(owner).join(model), std::env::var("HF_ENDPOINT").unwrap_or(HUB.into()));
+    let (folder, hub) = (
+        cache.join(owner).join(model),
+        std::env::var("HF_ENDPOINT").unwrap_or(HUB.into()),
+    );
     for file in FILES.iter().filter(|file| !folder.join(file).is_file()) {
-        let client = reqwest::blocking::Client::builder().timeout(SILENCE).user_agent("foreword");
+        let client = reqwest::blocking::Client::builder()
+            .timeout(SILENCE)
+            .user_agent("foreword");
         let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
         let mut answer = client.build()?.get(url).send()?.error_for_status()?;
         std::fs::create_dir_all(&folder)?;

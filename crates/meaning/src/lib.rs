@@ -31,15 +31,20 @@ pub struct Encoder {
 impl Encoder {
     /// `name` is a folder, or a model on Hugging Face, which is fetched once into `cache`.
     pub fn load(name: &str, cache: &Path) -> Result<Self> {
-        let folder =
-            if Path::new(name).is_dir() { Ok(name.into()) } else { fetch::model(name, cache) };
-        folder.and_then(|folder| Self::read(&folder)).map_err(|cause| {
-            Error::Model(format!(
-                "cannot load the model {name:?}: {cause}; name a BERT model such as \
+        let folder = if Path::new(name).is_dir() {
+            Ok(name.into())
+        } else {
+            fetch::model(name, cache)
+        };
+        folder
+            .and_then(|folder| Self::read(&folder))
+            .map_err(|cause| {
+                Error::Model(format!(
+                    "cannot load the model {name:?}: {cause}; name a BERT model such as \
                  sentence-transformers/all-MiniLM-L6-v2, or a folder with its {}",
-                FILES.join(", ")
-            ))
-        })
+                    FILES.join(", ")
+                ))
+            })
     }
 
     fn read(folder: &Path) -> Result<Self, Fault> {
@@ -49,18 +54,27 @@ impl Encoder {
         let (config, weights): (Config, _) = (serde_json::from_slice(&config?)?, weights?);
         let mut tokenizer = Tokenizer::from_bytes(tokenizer?)?;
         let max_length = MAX_TOKENS.min(config.max_position_embeddings);
-        let cut = tokenizers::TruncationParams { max_length, ..<_>::default() };
+        let cut = tokenizers::TruncationParams {
+            max_length,
+            ..<_>::default()
+        };
         tokenizer.with_padding(None).with_truncation(Some(cut))?;
         let id = xxhash_rust::xxh3::xxh3_64(&weights);
         let weights = VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?;
-        Ok(Self { id, bert: BertModel::load(weights, &config)?, config, tokenizer })
+        Ok(Self {
+            id,
+            bert: BertModel::load(weights, &config)?,
+            config,
+            tokenizer,
+        })
     }
 
     fn encode(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Fault> {
         let mut all = Vec::new();
         for (number, text) in texts.iter().enumerate() {
-            let tokens =
-                self.tokenizer.encode(&text[..text.floor_char_boundary(MAX_BYTES)], true)?;
+            let tokens = self
+                .tokenizer
+                .encode(&text[..text.floor_char_boundary(MAX_BYTES)], true)?;
             all.push((tokens.get_ids().to_vec(), number));
         }
         // Texts of one length go through together, so that none needs padding.
@@ -70,10 +84,20 @@ impl Encoder {
             for batch in alike.chunks(BATCH_TOKENS / alike[0].0.len().max(1)) {
                 let rows: Vec<_> = batch.iter().map(|(tokens, _)| tokens.clone()).collect();
                 let tokens = Tensor::new(rows, &Device::Cpu)?;
-                let means = self.bert.forward(&tokens, &tokens.zeros_like()?, None)?.mean(1)?;
-                let lengths = means.sqr()?.sum_keepdim(1)?.sqrt()?.maximum(f32::MIN_POSITIVE)?;
-                for (vector, (_, number)) in
-                    means.broadcast_div(&lengths)?.to_vec2()?.into_iter().zip(batch)
+                let means = self
+                    .bert
+                    .forward(&tokens, &tokens.zeros_like()?, None)?
+                    .mean(1)?;
+                let lengths = means
+                    .sqr()?
+                    .sum_keepdim(1)?
+                    .sqrt()?
+                    .maximum(f32::MIN_POSITIVE)?;
+                for (vector, (_, number)) in means
+                    .broadcast_div(&lengths)?
+                    .to_vec2()?
+                    .into_iter()
+                    .zip(batch)
                 {
                     vectors[*number] = vector;
                 }
@@ -93,6 +117,7 @@ impl Model for Encoder {
     }
 
     fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
-        self.encode(texts).map_err(|cause| Error::Model(format!("the model failed: {cause}")))
+        self.encode(texts)
+            .map_err(|cause| Error::Model(format!("the model failed: {cause}")))
     }
 }

@@ -43,11 +43,18 @@ impl Anchor {
     /// An anchor on a whole file that has this content hash.
     pub fn on_content(path: &str, content: [u8; 16]) -> Self {
         let hash = hex(content_mark(content));
-        Self { path: path.to_owned(), symbol: String::new(), marks: vec![hash.clone()], hash }
+        Self {
+            path: path.to_owned(),
+            symbol: String::new(),
+            marks: vec![hash.clone()],
+            hash,
+        }
     }
 
     fn marks(&self) -> impl Iterator<Item = u64> {
-        self.marks.iter().filter_map(|mark| u64::from_str_radix(mark, 16).ok())
+        self.marks
+            .iter()
+            .filter_map(|mark| u64::from_str_radix(mark, 16).ok())
     }
 }
 
@@ -55,7 +62,10 @@ impl<'a> Code<'a> {
     pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
         let mut marks = FxHashMap::<u64, Option<Symbol>>::default();
         for symbol in snapshot.symbols() {
-            marks.entry(mark_of(symbol)).and_modify(|twin| *twin = None).or_insert(Some(symbol));
+            marks
+                .entry(mark_of(symbol))
+                .and_modify(|twin| *twin = None)
+                .or_insert(Some(symbol));
         }
         Self { snapshot, marks }
     }
@@ -83,9 +93,15 @@ impl<'a> Code<'a> {
 
     /// The anchor as it should be now, if its code can be found.
     fn renewed(&self, anchor: &Anchor, root: &Path) -> Option<Anchor> {
-        let named = |file: File<'a>| file.symbols().find(|it| it.qualified_name() == anchor.symbol);
+        let named = |file: File<'a>| {
+            file.symbols()
+                .find(|it| it.qualified_name() == anchor.symbol)
+        };
         let file = self.snapshot.file_at(&anchor.path);
-        let marked: Vec<_> = anchor.marks().filter_map(|mark| *self.marks.get(&mark)?).collect();
+        let marked: Vec<_> = anchor
+            .marks()
+            .filter_map(|mark| *self.marks.get(&mark)?)
+            .collect();
         let symbol = match file.and_then(named) {
             Some(symbol) => symbol,
             None if file.is_none() && root.join(&anchor.path).exists() => return None,
@@ -97,7 +113,10 @@ impl<'a> Code<'a> {
                     .then(|| named(file))??
             }
         };
-        Some(Anchor { hash: anchor.hash.clone(), ..self.anchor(symbol) })
+        Some(Anchor {
+            hash: anchor.hash.clone(),
+            ..self.anchor(symbol)
+        })
     }
 }
 
@@ -106,7 +125,11 @@ fn is_file(symbol: Symbol) -> bool {
 }
 
 fn mark_of(symbol: Symbol) -> u64 {
-    if is_file(symbol) { content_mark(symbol.file().hash()) } else { symbol.body_hash() }
+    if is_file(symbol) {
+        content_mark(symbol.file().hash())
+    } else {
+        symbol.body_hash()
+    }
 }
 
 impl Writer<'_> {
@@ -121,7 +144,9 @@ impl Writer<'_> {
         let (code, mut moved) = (std::cell::LazyCell::new(|| Code::new(snapshot)), Vec::new());
         for layer in view.layers() {
             for posting in layer.segment.anchors.get(ANCHORED) {
-                let Some(old) = layer.doc(posting.doc()).and_then(|doc| layer.segment.entry(doc))
+                let Some(old) = layer
+                    .doc(posting.doc())
+                    .and_then(|doc| layer.segment.entry(doc))
                 else {
                     continue;
                 };
@@ -171,7 +196,10 @@ impl View {
                 let docs = postings.iter().rev().filter_map(|it| layer.doc(it.doc()));
                 let docs = docs.filter(|doc| doc.until > now.0).take(MAX_NOTES);
                 for doc in docs.filter(|doc| seen.insert(doc.fingerprint)) {
-                    let entry = layer.segment.entry(doc).filter(|it| is_of(it, file.project));
+                    let entry = layer
+                        .segment
+                        .entry(doc)
+                        .filter(|it| is_of(it, file.project));
                     found.extend(entry.and_then(|entry| Some((file.line(&entry)?, entry))));
                 }
             }
@@ -194,10 +222,20 @@ impl Current<'_> {
             }
             Some(_) => "",
         };
-        let on =
-            if name.is_empty() { String::new() } else { format!(" on {}", one_line(name, 80)) };
-        let text = one_line(&entry.text.replace("\nIt passed", "; it passed"), NOTE_BYTES);
-        Some(format!("{}{on} ({}{state}): {text}", entry.kind, entry.time.day()))
+        let on = if name.is_empty() {
+            String::new()
+        } else {
+            format!(" on {}", one_line(name, 80))
+        };
+        let text = one_line(
+            &entry.text.replace("\nIt passed", "; it passed"),
+            NOTE_BYTES,
+        );
+        Some(format!(
+            "{}{on} ({}{state}): {text}",
+            entry.kind,
+            entry.time.day()
+        ))
     }
 
     /// What the anchor is on in this file, and that code's hash if it still exists.
@@ -211,21 +249,32 @@ impl Current<'_> {
         {
             return None;
         }
-        let marked =
-            || self.symbols.iter().filter(|(_, body)| anchor.marks().any(|it| it == *body));
+        let marked = || {
+            self.symbols
+                .iter()
+                .filter(|(_, body)| anchor.marks().any(|it| it == *body))
+        };
         if anchor.symbol.is_empty() {
             let is_same = anchor.marks().any(|it| it == content)
                 || marked().count() > 0 && 2 * marked().count() + 1 >= anchor.marks.len();
             return (is_here || is_same).then_some(("", Some(content)));
         }
-        let named = self.symbols.iter().find(|(name, _)| is_here && *name == anchor.symbol);
-        let found = named.or_else(|| marked().next()).map(|&(name, body)| (name, Some(body)));
+        let named = self
+            .symbols
+            .iter()
+            .find(|(name, _)| is_here && *name == anchor.symbol);
+        let found = named
+            .or_else(|| marked().next())
+            .map(|&(name, body)| (name, Some(body)));
         found.or(is_here.then_some((&anchor.symbol, None)))
     }
 
     fn is_still_at(&self, anchor: &Anchor) -> bool {
         self.snapshot
             .and_then(|it| it.file_at(&anchor.path))
-            .is_none_or(|file| file.symbols().any(|it| it.qualified_name() == anchor.symbol))
+            .is_none_or(|file| {
+                file.symbols()
+                    .any(|it| it.qualified_name() == anchor.symbol)
+            })
     }
 }

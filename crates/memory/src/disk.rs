@@ -41,10 +41,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = open(File::options().write(true).truncate(true), &unfinished)?;
     let written = file.write_all(bytes).and_then(|()| file.sync_data());
     drop(file);
-    written.and_then(|()| fs::rename(&unfinished, path)).map_err(|error| {
-        let _ = fs::remove_file(&unfinished);
-        Error::io("write", path)(error)
-    })
+    written
+        .and_then(|()| fs::rename(&unfinished, path))
+        .map_err(|error| {
+            let _ = fs::remove_file(&unfinished);
+            Error::io("write", path)(error)
+        })
 }
 
 /// Makes the renames and removals in a folder outlast a power cut, where the system allows it.
@@ -62,7 +64,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Removes a file or a whole folder, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
-    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+    match if path.is_dir() {
+        fs::remove_dir_all(path)
+    } else {
+        fs::remove_file(path)
+    } {
         Err(error) if is_missing(&error) => Ok(()),
         removed => removed.map_err(Error::io("remove", path)),
     }

@@ -143,12 +143,22 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Entry {
     pub fn new(kind: Kind, text: String) -> Self {
-        Self { id: id_from(random()), kind, time: Time::now(), text, ..Self::default() }
+        Self {
+            id: id_from(random()),
+            kind,
+            time: Time::now(),
+            text,
+            ..Self::default()
+        }
     }
 
     /// When it stops holding.
     pub fn until(&self) -> Time {
-        self.expires.into_iter().chain(self.superseded).min().unwrap_or(Time(i64::MAX))
+        self.expires
+            .into_iter()
+            .chain(self.superseded)
+            .min()
+            .unwrap_or(Time(i64::MAX))
     }
 
     /// Who said it. A name that a client gave is shown with the user whose key stored it.
@@ -162,10 +172,17 @@ impl Entry {
 
     /// ` by ada of guide.md on Cart.add`, as far as it has those.
     pub fn origin(&self) -> String {
-        let anchor =
-            self.anchors.first().filter(|_| self.kind == Kind::Note).map_or("", Anchor::name);
-        let parts = [("by", &*self.speaker()), ("of", &self.source), ("on", anchor)]
-            .map(|(word, name)| (word, crate::one_line(name, 80)));
+        let anchor = self
+            .anchors
+            .first()
+            .filter(|_| self.kind == Kind::Note)
+            .map_or("", Anchor::name);
+        let parts = [
+            ("by", &*self.speaker()),
+            ("of", &self.source),
+            ("on", anchor),
+        ]
+        .map(|(word, name)| (word, crate::one_line(name, 80)));
         parts
             .iter()
             .filter(|it| !it.1.is_empty())
@@ -192,20 +209,35 @@ impl Entry {
     /// The same for entries that repeat each other.
     pub fn fingerprint(&self) -> u64 {
         let mut said = format!("{} {} {}", self.kind, self.source, self.temporary);
-        said.extend(self.anchors.iter().flat_map(|it| [" ", &it.path, " ", &it.symbol]));
+        said.extend(
+            self.anchors
+                .iter()
+                .flat_map(|it| [" ", &it.path, " ", &it.symbol]),
+        );
         said.extend(self.text.split_whitespace().flat_map(|word| [" ", word]));
         hash(&said)
     }
 
     /// Every field that holds the user's words.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let call =
-            self.call.iter_mut().flat_map(|it| [&mut it.command, &mut it.error, &mut it.edit]);
-        let anchors = self.anchors.iter_mut().flat_map(|it| [&mut it.path, &mut it.symbol]);
+        let call = self
+            .call
+            .iter_mut()
+            .flat_map(|it| [&mut it.command, &mut it.error, &mut it.edit]);
+        let anchors = self
+            .anchors
+            .iter_mut()
+            .flat_map(|it| [&mut it.path, &mut it.symbol]);
         let own = [&mut self.text, &mut self.author, &mut self.source];
-        let labels =
-            self.concept.iter_mut().flat_map(|it| it.labels.iter_mut().chain(&mut it.narrower));
-        own.into_iter().chain(&mut self.tags).chain(call).chain(anchors).chain(labels)
+        let labels = self
+            .concept
+            .iter_mut()
+            .flat_map(|it| it.labels.iter_mut().chain(&mut it.narrower));
+        own.into_iter()
+            .chain(&mut self.tags)
+            .chain(call)
+            .chain(anchors)
+            .chain(labels)
     }
 }
 
@@ -219,7 +251,11 @@ impl Kind {
 impl Anchor {
     /// `Cart.total`, or the path for a whole file.
     pub fn name(&self) -> &str {
-        if self.symbol.is_empty() { &self.path } else { &self.symbol }
+        if self.symbol.is_empty() {
+            &self.path
+        } else {
+            &self.symbol
+        }
     }
 }
 
@@ -239,5 +275,7 @@ pub(crate) fn random() -> u64 {
 /// Twelve letters and digits that are hard to mix up.
 pub(crate) fn id_from(bits: u64) -> String {
     let letters = b"0123456789abcdefghjkmnpqrstvwxyz";
-    (0..12).map(|place| letters[(bits >> (5 * place)) as usize % 32] as char).collect()
+    (0..12)
+        .map(|place| letters[(bits >> (5 * place)) as usize % 32] as char)
+        .collect()
 }

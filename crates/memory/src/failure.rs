@@ -9,13 +9,25 @@ const LINES_READ: usize = 400;
 
 /// The line that says most about the failure, and on a second line the test that failed.
 pub fn error_in(output: &str) -> Option<String> {
-    let lines: Vec<_> = output.lines().map(tidy).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<_> = output
+        .lines()
+        .map(tidy)
+        .filter(|line| !line.is_empty())
+        .collect();
     let (head, rest) = lines.split_at(lines.len().min(LINES_READ));
-    let lines: Vec<_> = head.iter().chain(&rest[rest.len().saturating_sub(LINES_READ)..]).collect();
-    let best = (0..lines.len()).rev().max_by_key(|&at| telling(lines[at]))?;
+    let lines: Vec<_> = head
+        .iter()
+        .chain(&rest[rest.len().saturating_sub(LINES_READ)..])
+        .collect();
+    let best = (0..lines.len())
+        .rev()
+        .max_by_key(|&at| telling(lines[at]))?;
     // Python prints the cause last, and compilers print it first.
     let best = match output.contains("Traceback (most recent call last)") {
-        true => lines.iter().rposition(|line| is_exception(line)).unwrap_or(best),
+        true => lines
+            .iter()
+            .rposition(|line| is_exception(line))
+            .unwrap_or(best),
         false => best,
     };
     if telling(lines[best]) == 0 {
@@ -25,15 +37,25 @@ pub fn error_in(output: &str) -> Option<String> {
     if let Some(next) = lines.get(best + 1).filter(|_| error.ends_with(':')) {
         error = format!("{error} {next}");
     }
-    let test = lines.iter().find_map(|line| failed_test(line)).filter(|test| !error.contains(test));
+    let test = lines
+        .iter()
+        .find_map(|line| failed_test(line))
+        .filter(|test| !error.contains(test));
     let test = test.map(|test| format!("\n{}", one_line(test, LINE_BYTES)));
     Some(one_line(&error, LINE_BYTES) + &test.unwrap_or_default())
 }
 
 /// Like [`error_in`], for a command that is known to have failed.
 pub fn error_of_failure(output: &str) -> String {
-    let last = || output.lines().map(tidy).rfind(|line| !line.is_empty() && !is_status(line));
-    error_in(output).or_else(|| Some(one_line(&last()?, LINE_BYTES))).unwrap_or_default()
+    let last = || {
+        output
+            .lines()
+            .map(tidy)
+            .rfind(|line| !line.is_empty() && !is_status(line))
+    };
+    error_in(output)
+        .or_else(|| Some(one_line(&last()?, LINE_BYTES)))
+        .unwrap_or_default()
 }
 
 /// The same for the same error, whatever its line numbers, addresses and timings.
@@ -79,14 +101,22 @@ fn steady(word: &str, before: &str) -> String {
 /// Without colours, and without pytest's mark.
 fn tidy(line: &str) -> String {
     let plain = without_colours(&line[..line.floor_char_boundary(4 * LINE_BYTES)]);
-    plain.strip_prefix("E  ").unwrap_or(&plain).trim().to_owned()
+    plain
+        .strip_prefix("E  ")
+        .unwrap_or(&plain)
+        .trim()
+        .to_owned()
 }
 
 fn telling(line: &str) -> u8 {
     let lower = line.to_lowercase();
     let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    let is_summary =
-        has(&["could not compile", "test failed, to rerun", "aborting due to", "a complete log"]);
+    let is_summary = has(&[
+        "could not compile",
+        "test failed, to rerun",
+        "aborting due to",
+        "a complete log",
+    ]);
     match () {
         _ if is_status(line) || has(&["0 failed", "0 errors"]) && !has(&["failed."]) => 0,
         _ if is_summary => 1,
@@ -131,9 +161,15 @@ fn is_exception(line: &str) -> bool {
 
 fn is_status(line: &str) -> bool {
     let line = line.trim_start_matches("Error: ").to_lowercase();
-    ["exit code", "exit status", "process exited", "command failed with exit", "command exited"]
-        .iter()
-        .any(|start| line.starts_with(start))
+    [
+        "exit code",
+        "exit status",
+        "process exited",
+        "command failed with exit",
+        "command exited",
+    ]
+    .iter()
+    .any(|start| line.starts_with(start))
 }
 
 fn failed_test(line: &str) -> Option<&str> {
@@ -156,7 +192,10 @@ mod tests {
                  FAILED tests/a.py::test_x - KeyError: 'sku'\n1 failed in 0.2s",
                 "KeyError: 'sku'\ntests/a.py::test_x",
             ),
-            ("Traceback (most recent call last):\nOSError: a\nValueError: b", "ValueError: b"),
+            (
+                "Traceback (most recent call last):\nOSError: a\nValueError: b",
+                "ValueError: b",
+            ),
             (
                 "error[E0308]: mismatched types\n --> a.rs:1:2\nerror: could not compile `a`",
                 "error[E0308]: mismatched types",
@@ -165,7 +204,10 @@ mod tests {
                 "thread 'a' panicked at a.rs:3:5:\nno stock\nerror: test failed, to rerun pass",
                 "thread 'a' panicked at a.rs:3:5: no stock",
             ),
-            ("Exit code 127\nbash: pnpm: command not found", "bash: pnpm: command not found"),
+            (
+                "Exit code 127\nbash: pnpm: command not found",
+                "bash: pnpm: command not found",
+            ),
             ("Exit code 3\nsomething odd", "something odd"),
         ] {
             assert_eq!(error_of_failure(output), error);
@@ -176,8 +218,14 @@ mod tests {
     #[test]
     fn only_what_varies_between_runs_is_ignored() {
         let same = |a: &str, b: &str| signature(a, "make") == signature(b, "make");
-        assert!(same("a.ts(3,7): error TS2304: no 'x'", "a.ts(14,2): error TS2304: no 'x'"));
-        assert!(same("OSError: <A at 0x7f01> after 3.1s", "OSError: <A at 0x7fe2> after 12s"));
+        assert!(same(
+            "a.ts(3,7): error TS2304: no 'x'",
+            "a.ts(14,2): error TS2304: no 'x'"
+        ));
+        assert!(same(
+            "OSError: <A at 0x7f01> after 3.1s",
+            "OSError: <A at 0x7fe2> after 12s"
+        ));
         assert!(same("KeyError: 'a'\ntest_one", "KeyError: 'a'\ntest_two"));
         assert!(!same("KeyError: 'a'", "KeyError: 'b'"));
         assert!(!same("HTTPError: 404", "HTTPError: 500"));

@@ -49,9 +49,15 @@ impl Selection {
 
     pub fn chooses(&self, entry: &Entry) -> bool {
         (self.ids.is_empty() || self.ids.contains(&entry.id))
-            && self.session.as_ref().is_none_or(|session| *session == entry.session)
+            && self
+                .session
+                .as_ref()
+                .is_none_or(|session| *session == entry.session)
             && self.tag.as_ref().is_none_or(|tag| entry.tags.contains(tag))
-            && self.matching.as_ref().is_none_or(|needle| needle.mask(entry).is_some())
+            && self
+                .matching
+                .as_ref()
+                .is_none_or(|needle| needle.mask(entry).is_some())
     }
 }
 
@@ -75,7 +81,9 @@ impl Quotes {
         }
         let words = words(&entry.text);
         let is_turn = matches!(entry.kind, Kind::Prompt | Kind::Answer);
-        let length = words.len().min(if is_turn { QUOTE_WORDS } else { NOTE_WORDS });
+        let length = words
+            .len()
+            .min(if is_turn { QUOTE_WORDS } else { NOTE_WORDS });
         if length >= MIN_WORDS {
             self.runs[length].extend(words.windows(length).map(run));
             self.whole.entry(words[0]).or_default().push(words);
@@ -106,11 +114,15 @@ impl Quotes {
             };
             return (0..words.len()).any(starts_at);
         }
-        let mut ids =
-            entry.text.split(|it: char| !it.is_alphanumeric()).filter(|it| it.len() >= 12);
+        let mut ids = entry
+            .text
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|it| it.len() >= 12);
         let has_run = |length: usize| {
             !self.runs[length].is_empty()
-                && words.windows(length).any(|it| self.runs[length].contains(&run(it)))
+                && words
+                    .windows(length)
+                    .any(|it| self.runs[length].contains(&run(it)))
         };
         ids.any(|id| self.ids.contains(id)) || (1..=QUOTE_WORDS).any(has_run)
     }
@@ -158,7 +170,10 @@ impl Store {
             let related_before = plan.related.len();
             let is_chosen = |entry: &Entry| selection.is_some_and(|it| it.chooses(entry));
             let has_remains = content.outdated.iter().any(is_chosen)
-                || content.damaged.iter().any(|it| is_remain(it, selection, quotes));
+                || content
+                    .damaged
+                    .iter()
+                    .any(|it| is_remain(it, selection, quotes));
             for entry in with_fixes(&listed.name, content.entries) {
                 if is_chosen(&entry) {
                     plan.chosen.push(entry);
@@ -166,7 +181,8 @@ impl Store {
                     plan.related.push(entry);
                 }
             }
-            plan.quoting.extend((plan.related.len() > related_before).then(|| listed.name.clone()));
+            plan.quoting
+                .extend((plan.related.len() > related_before).then(|| listed.name.clone()));
             if has_remains
                 || plan.chosen.len() + plan.related.len() > before
                 || selection.is_some_and(Selection::is_everything)
@@ -196,7 +212,11 @@ fn is_remain(line: &[u8], selection: Option<&Selection>, quotes: &Quotes) -> boo
     // A line without its end was never acknowledged, and may end in the middle of a match.
     selection.is_some_and(|it| {
         !line.ends_with(b"}") || it.matching.as_ref().is_some_and(|it| it.is_in(&text))
-    }) || quotes.are_in(&Entry { kind: Kind::Answer, text, ..Entry::default() })
+    }) || quotes.are_in(&Entry {
+        kind: Kind::Answer,
+        text,
+        ..Entry::default()
+    })
 }
 
 impl Plan {
@@ -215,11 +235,17 @@ impl Writer<'_> {
     pub fn forget_related(&mut self, plan: &Plan) -> Result<()> {
         // A chosen fix lasts only as long as the calls that it is derived from.
         let sources: FxHashSet<_> = plan.chosen.iter().flat_map(|it| &it.from).collect();
-        let doomed: FxHashSet<_> =
-            plan.related.iter().map(|it| &it.id).filter(|id| !sources.contains(id)).collect();
+        let doomed: FxHashSet<_> = plan
+            .related
+            .iter()
+            .map(|it| &it.id)
+            .filter(|id| !sources.contains(id))
+            .collect();
         self.discard_derived()?;
         plan.quoting.iter().try_for_each(|name| {
-            self.rewrite(name, |content| content.entries.retain(|it| !doomed.contains(&it.id)))
+            self.rewrite(name, |content| {
+                content.entries.retain(|it| !doomed.contains(&it.id))
+            })
         })
     }
 
@@ -239,12 +265,20 @@ impl Writer<'_> {
         if !plan.is_empty() {
             self.discard_derived()?;
         }
-        let needle = selection.filter(|it| it.mask).and_then(|it| it.matching.as_ref());
-        let doomed: FxHashSet<_> =
-            plan.chosen.iter().chain(&plan.related).map(|it| &it.id).collect();
+        let needle = selection
+            .filter(|it| it.mask)
+            .and_then(|it| it.matching.as_ref());
+        let doomed: FxHashSet<_> = plan
+            .chosen
+            .iter()
+            .chain(&plan.related)
+            .map(|it| &it.id)
+            .collect();
         for name in &plan.journals {
             self.rewrite(name, |content| {
-                content.damaged.retain(|line| !is_remain(line, selection, quotes));
+                content
+                    .damaged
+                    .retain(|line| !is_remain(line, selection, quotes));
                 let is_chosen = |entry: &Entry| {
                     doomed.contains(&entry.id) || selection.is_some_and(|it| it.chooses(entry))
                 };

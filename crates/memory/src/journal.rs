@@ -56,9 +56,16 @@ pub fn is_import(name: &str) -> bool {
 /// Sorted by name.
 pub fn list(folder: &Path) -> Result<Vec<Listed>> {
     let listed = |file: std::fs::DirEntry| {
-        let name =
-            file.file_name().to_str()?.strip_suffix(EXTENSION)?.strip_suffix('.')?.to_owned();
-        Some(Listed { name, length: file.metadata().ok()?.len() })
+        let name = file
+            .file_name()
+            .to_str()?
+            .strip_suffix(EXTENSION)?
+            .strip_suffix('.')?
+            .to_owned();
+        Some(Listed {
+            name,
+            length: file.metadata().ok()?.len(),
+        })
     };
     let mut all: Vec<_> = disk::list(folder)?.into_iter().filter_map(listed).collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
@@ -68,15 +75,24 @@ pub fn list(folder: &Path) -> Result<Vec<Listed>> {
 pub fn read(path: &Path) -> Result<Content> {
     let bytes = disk::read(path)?;
     refuse_newer(&bytes, path)?;
-    let mut content = Content { length: bytes.len() as u64, ..Content::default() };
+    let mut content = Content {
+        length: bytes.len() as u64,
+        ..Content::default()
+    };
     let mut places = FxHashMap::default();
-    for line in bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
+    for line in bytes
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
+    {
         match decode(line) {
-            Some(entry) => match *places.entry(hash(&entry.id)).or_insert(content.entries.len()) {
+            Some(entry) => match *places
+                .entry(hash(&entry.id))
+                .or_insert(content.entries.len())
+            {
                 place if place == content.entries.len() => content.entries.push(entry),
-                place => {
-                    content.outdated.push(std::mem::replace(&mut content.entries[place], entry))
-                }
+                place => content
+                    .outdated
+                    .push(std::mem::replace(&mut content.entries[place], entry)),
             },
             None if line.is_empty() || line.starts_with(MAGIC.as_bytes()) => {}
             None => content.damaged.push(line.to_vec()),
@@ -100,7 +116,11 @@ pub fn append(path: &Path, entries: &[Entry]) -> Result<File> {
     let length = inspect().map_err(Error::io("read", path))?;
     refuse_newer(&head, path)?;
     // A writer that was killed may have left half a line.
-    let mut bytes = if length == 0 { header() } else { vec![b'\n'; usize::from(last != [b'\n'])] };
+    let mut bytes = if length == 0 {
+        header()
+    } else {
+        vec![b'\n'; usize::from(last != [b'\n'])]
+    };
     entries.iter().for_each(|entry| encode(entry, &mut bytes));
     file.write_all(&bytes).map_err(|error| {
         let _ = file.set_len(length);
@@ -116,11 +136,18 @@ pub fn write(path: &Path, entries: &[Entry], damaged: &[Vec<u8>]) -> Result<()> 
         return disk::remove(path);
     }
     let old = disk::read(path)?;
-    let places: FxHashMap<_, _> = entries.iter().zip(0..).map(|(it, at)| (&it.id, at)).collect();
+    let places: FxHashMap<_, _> = entries
+        .iter()
+        .zip(0..)
+        .map(|(it, at)| (&it.id, at))
+        .collect();
     let mut kept = vec![None; entries.len()];
     for line in old.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
         let place = |entry: Entry| {
-            places.get(&entry.id).copied().filter(|&at: &usize| entries[at] == entry)
+            places
+                .get(&entry.id)
+                .copied()
+                .filter(|&at: &usize| entries[at] == entry)
         };
         if let Some(at) = decode(line).and_then(place) {
             kept[at] = Some(line);
@@ -143,10 +170,17 @@ fn header() -> Vec<u8> {
 
 fn refuse_newer(bytes: &[u8], path: &Path) -> Result<()> {
     let version = || {
-        let line = bytes.strip_prefix(MAGIC.as_bytes())?.split(|&byte| byte == b'\n').next()?;
+        let line = bytes
+            .strip_prefix(MAGIC.as_bytes())?
+            .split(|&byte| byte == b'\n')
+            .next()?;
         str::from_utf8(line).ok()?.trim().parse::<u32>().ok()
     };
-    if version() > Some(VERSION) { Err(Error::Newer(path.to_owned())) } else { Ok(()) }
+    if version() > Some(VERSION) {
+        Err(Error::Newer(path.to_owned()))
+    } else {
+        Ok(())
+    }
 }
 
 fn encode(entry: &Entry, bytes: &mut Vec<u8>) {
@@ -180,7 +214,10 @@ mod tests {
             std::fs::write(&path, &bytes[..cut]).unwrap();
             append(&path, std::slice::from_ref(&third)).unwrap();
             let expected = [first.clone(), third.clone()];
-            assert_eq!(read(&path).unwrap().entries, expected[usize::from(cut + 1 < whole)..]);
+            assert_eq!(
+                read(&path).unwrap().entries,
+                expected[usize::from(cut + 1 < whole)..]
+            );
         }
     }
 

@@ -34,16 +34,25 @@ impl Needle {
     pub fn new(text: &str) -> Result<Self> {
         let words: Vec<_> = text.split_whitespace().map(regex::escape).collect();
         let invalid = |problem: &str| Error::Invalid(format!("the text to match is {problem}"));
-        let pattern =
-            (!words.is_empty()).then(|| words.join(r"\s+")).ok_or_else(|| invalid("empty"))?;
-        let built = RegexBuilder::new(&pattern).case_insensitive(true).size_limit(64 << 20).build();
+        let pattern = (!words.is_empty())
+            .then(|| words.join(r"\s+"))
+            .ok_or_else(|| invalid("empty"))?;
+        let built = RegexBuilder::new(&pattern)
+            .case_insensitive(true)
+            .size_limit(64 << 20)
+            .build();
         let pattern = built.or(Err(invalid("too long; give a part of it")))?;
         let (mut letters, mut word_starts) = (Vec::new(), FxHashSet::default());
         for word in text.split_whitespace() {
             word_starts.insert(letters.len());
             letters.extend(letters_of(word).map(|(_, letter)| letter));
         }
-        Ok(Self { pattern, letters, word_starts, parts: FxHashMap::default() })
+        Ok(Self {
+            pattern,
+            letters,
+            word_starts,
+            parts: FxHashMap::default(),
+        })
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -61,14 +70,20 @@ impl Needle {
             let whole = self.pattern.find_iter(&entry.text).map(|it| it.range());
             masked.text = without(&entry.text, parts.iter().cloned().chain(whole).collect());
         }
-        masked.texts_mut().for_each(|text| *text = self.masked(text).into_owned());
+        masked
+            .texts_mut()
+            .for_each(|text| *text = self.masked(text).into_owned());
         (masked != *entry).then_some(masked)
     }
 
     /// Also looks for the text where it runs from one passage of a document into the next.
     pub fn find_parts(&mut self, store: &Store) -> Result<()> {
         let mut passages = Vec::new();
-        for listed in store.journals()?.iter().filter(|it| !journal::is_session(&it.name)) {
+        for listed in store
+            .journals()?
+            .iter()
+            .filter(|it| !journal::is_session(&it.name))
+        {
             // An earlier version may follow a passage that has since been replaced.
             let content = store.read(&listed.name)?;
             let entries = content.entries.into_iter().chain(content.outdated);
@@ -83,8 +98,13 @@ impl Needle {
     /// The ends and starts of passages that join up to the whole text, the last first.
     fn parts_in<'a>(&self, passages: &'a [Entry]) -> Vec<(&'a str, Range<usize>)> {
         let mut followers = FxHashMap::<&str, Vec<&Entry>>::default();
-        passages.iter().for_each(|it| followers.entry(&it.follows).or_default().push(it));
-        let mut parts: Vec<_> = passages.iter().flat_map(|it| self.first_parts(it)).collect();
+        passages
+            .iter()
+            .for_each(|it| followers.entry(&it.follows).or_default().push(it));
+        let mut parts: Vec<_> = passages
+            .iter()
+            .flat_map(|it| self.first_parts(it))
+            .collect();
         let (mut found, mut seen, mut index) = (Vec::new(), FxHashSet::default(), 0);
         while let Some(&Part { passage, count, .. }) = parts.get(index) {
             if count == self.letters.len() {
@@ -97,7 +117,10 @@ impl Needle {
                     let is_repeated = heading.starts_with('#') && passage.text.contains(heading);
                     for start in [0].into_iter().chain(is_repeated.then_some(heading.len())) {
                         let part = self.next_part(next, start, count);
-                        parts.extend(part.map(|it| Part { before: Some(index), ..it }));
+                        parts.extend(part.map(|it| Part {
+                            before: Some(index),
+                            ..it
+                        }));
                     }
                 }
             }
@@ -109,26 +132,39 @@ impl Needle {
     fn first_parts<'a>(&self, passage: &'a Entry) -> Vec<Part<'a>> {
         let text = &passage.text;
         let (places, letters): (Vec<_>, Vec<_>) = letters_of(text).unzip();
-        let part =
-            |count: usize| {
-                let at = letters.len() - count;
-                (letters[at..] == self.letters[..count] && self.may_end(text, count))
-                    .then_some(Part { passage, bytes: places[at]..text.len(), count, before: None })
-            };
-        (1..self.letters.len().min(letters.len() + 1)).filter_map(part).collect()
+        let part = |count: usize| {
+            let at = letters.len() - count;
+            (letters[at..] == self.letters[..count] && self.may_end(text, count)).then_some(Part {
+                passage,
+                bytes: places[at]..text.len(),
+                count,
+                before: None,
+            })
+        };
+        (1..self.letters.len().min(letters.len() + 1))
+            .filter_map(part)
+            .collect()
     }
 
     /// The bytes from `start` on, if they go on from `spelt` letters to the end of either text.
     fn next_part<'a>(&self, passage: &'a Entry, start: usize, spelt: usize) -> Option<Part<'a>> {
         let text = &passage.text;
         let (mut held, mut count) = (letters_of(&text[start..]).peekable(), spelt);
-        while held.next_if(|(_, letter)| self.letters.get(count) == Some(letter)).is_some() {
+        while held
+            .next_if(|(_, letter)| self.letters.get(count) == Some(letter))
+            .is_some()
+        {
             count += 1;
         }
         let rest = held.next().map(|(at, _)| start + at);
         let goes_on = rest.is_none() && count > spelt && self.may_end(text, count);
         let bytes = start..text[..rest.unwrap_or(text.len())].trim_end().len();
-        let part = Part { passage, bytes, count, before: None };
+        let part = Part {
+            passage,
+            bytes,
+            count,
+            before: None,
+        };
         (goes_on || count == self.letters.len()).then_some(part)
     }
 
@@ -148,7 +184,9 @@ impl Entry {
 
 /// All but the white space, in lower case, each with its place.
 fn letters_of(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let letters = text.char_indices().filter(|(_, letter)| !letter.is_whitespace());
+    let letters = text
+        .char_indices()
+        .filter(|(_, letter)| !letter.is_whitespace());
     letters.map(|(at, letter)| (at, letter.to_lowercase().next().unwrap_or(letter)))
 }
 
@@ -176,7 +214,11 @@ mod tests {
             text,
             ..Entry::default()
         };
-        crate::notes::passages(text).into_iter().enumerate().map(entry).collect()
+        crate::notes::passages(text)
+            .into_iter()
+            .enumerate()
+            .map(entry)
+            .collect()
     }
 
     #[test]
@@ -186,13 +228,21 @@ mod tests {
         let text = format!("# One\n## Two\n{first}\n# A\n# B\n# C\n# D\n{second}");
         let (passages, words) = (passages(&text), Vec::from_iter(text.split_whitespace()));
         for length in [3, 7, 250] {
-            for run in words.windows(length).step_by(length / 2).map(|it| it.join(" ")) {
+            for run in words
+                .windows(length)
+                .step_by(length / 2)
+                .map(|it| it.join(" "))
+            {
                 let needle = Needle::new(&run.to_uppercase()).unwrap();
                 let parts = needle.parts_in(&passages).into_iter().rev();
-                let found: Vec<_> =
-                    parts.flat_map(|(text, it)| text[it].split_whitespace()).collect();
+                let found: Vec<_> = parts
+                    .flat_map(|(text, it)| text[it].split_whitespace())
+                    .collect();
                 let is_whole = passages.iter().any(|it| needle.is_in(&it.text));
-                assert!(found.join(" ") == run || is_whole && found.is_empty(), "{run}: {found:?}");
+                assert!(
+                    found.join(" ") == run || is_whole && found.is_empty(),
+                    "{run}: {found:?}"
+                );
             }
         }
     }

@@ -23,7 +23,9 @@ impl Writer<'_> {
     /// still holds is merged into that one.
     pub fn remember(&mut self, mut note: Entry) -> Result<Entry> {
         if note.text.trim().is_empty() {
-            return Err(Error::Invalid("there is nothing to remember: the text is empty".into()));
+            return Err(Error::Invalid(
+                "there is nothing to remember: the text is empty".into(),
+            ));
         }
         if note.text.len() > MAX_NOTE_BYTES {
             let limit = MAX_NOTE_BYTES >> 10;
@@ -49,24 +51,40 @@ impl Writer<'_> {
             note.inherit(old);
         }
         let now = note.time;
-        let mut journal =
-            if note.temporary { journal::of_session(&note.session) } else { journal::NOTES.into() };
+        let mut journal = if note.temporary {
+            journal::of_session(&note.session)
+        } else {
+            journal::NOTES.into()
+        };
         if let Some((place, first)) = repeated {
             note.tags.retain(|tag| !first.tags.contains(tag));
             note.tags.splice(0..0, first.tags);
             note = Entry {
                 id: first.id,
                 time: first.time,
-                session: if journal::is_import(&place) { first.session } else { note.session },
+                session: if journal::is_import(&place) {
+                    first.session
+                } else {
+                    note.session
+                },
                 pinned: first.pinned || note.pinned,
-                expires: first.expires.zip(note.expires).map(|(old, new)| old.max(new)),
+                expires: first
+                    .expires
+                    .zip(note.expires)
+                    .map(|(old, new)| old.max(new)),
                 ..note
             };
             journal = place;
         }
         self.append(&journal, std::slice::from_ref(&note))?;
         if let Some((journal, old)) = replaced {
-            self.append(&journal, &[Entry { superseded: old.superseded.or(Some(now)), ..old }])?;
+            self.append(
+                &journal,
+                &[Entry {
+                    superseded: old.superseded.or(Some(now)),
+                    ..old
+                }],
+            )?;
         }
         Ok(note)
     }
@@ -86,7 +104,12 @@ impl Writer<'_> {
                 })
         };
         let mut stored = FxHashMap::<u64, (String, Entry)>::default();
-        for listed in self.store.journals()?.iter().filter(|it| !journal::is_session(&it.name)) {
+        for listed in self
+            .store
+            .journals()?
+            .iter()
+            .filter(|it| !journal::is_session(&it.name))
+        {
             let mut entries = self.store.read(&listed.name)?.entries;
             entries.retain(|it| {
                 it.kind == Kind::Passage
@@ -95,18 +118,28 @@ impl Writer<'_> {
                     && is_under(&it.source)
             });
             stored.extend(
-                entries.into_iter().map(|it| (it.fingerprint(), (listed.name.clone(), it))),
+                entries
+                    .into_iter()
+                    .map(|it| (it.fingerprint(), (listed.name.clone(), it))),
             );
         }
-        let (mut counts, mut writes) =
-            (Passages::default(), FxHashMap::<String, Vec<Entry>>::default());
+        let (mut counts, mut writes) = (
+            Passages::default(),
+            FxHashMap::<String, Vec<Entry>>::default(),
+        );
         let mut ids = FxHashMap::<u64, String>::default();
         for (name, text) in documents {
             let mut last = String::new();
             for text in passages(text) {
                 let (id, source) = (Entry::new(Kind::Passage, String::new()).id, name.clone());
-                let new =
-                    Entry { id, kind: Kind::Passage, text, source, follows: last, ..model.clone() };
+                let new = Entry {
+                    id,
+                    kind: Kind::Passage,
+                    text,
+                    source,
+                    follows: last,
+                    ..model.clone()
+                };
                 let fingerprint = new.fingerprint();
                 if let Some(id) = ids.get(&fingerprint) {
                     last = id.clone();
@@ -121,15 +154,27 @@ impl Writer<'_> {
                     continue;
                 };
                 counts.kept += 1;
-                let new = Entry { id: old.id.clone(), time: old.time, ..new };
-                writes.entry(journal).or_default().extend((new != old).then_some(new));
+                let new = Entry {
+                    id: old.id.clone(),
+                    time: old.time,
+                    ..new
+                };
+                writes
+                    .entry(journal)
+                    .or_default()
+                    .extend((new != old).then_some(new));
             }
         }
         for (journal, old) in stored.into_values() {
             counts.removed += 1;
-            writes.entry(journal).or_default().push(Entry { superseded: Some(model.time), ..old });
+            writes.entry(journal).or_default().push(Entry {
+                superseded: Some(model.time),
+                ..old
+            });
         }
-        writes.iter().try_for_each(|(journal, entries)| self.append(journal, entries))?;
+        writes
+            .iter()
+            .try_for_each(|(journal, entries)| self.append(journal, entries))?;
         Ok(counts)
     }
 
@@ -150,7 +195,12 @@ impl Writer<'_> {
     }
 
     pub(crate) fn journal_named(&self, name: Option<u64>) -> Result<Option<String>> {
-        Ok(self.store.journals()?.into_iter().map(|it| it.name).find(|it| Some(hash(it)) == name))
+        Ok(self
+            .store
+            .journals()?
+            .into_iter()
+            .map(|it| it.name)
+            .find(|it| Some(hash(it)) == name))
     }
 }
 
@@ -167,15 +217,24 @@ pub(crate) fn passages(text: &str) -> Vec<String> {
         while !rest.is_empty() {
             let head = &rest[..rest.floor_char_boundary(PASSAGE_BYTES)];
             let cut = |mark| {
-                head.rfind(mark).filter(|&at| at > PASSAGE_BYTES / 4).map(|at| at + str::len(mark))
+                head.rfind(mark)
+                    .filter(|&at| at > PASSAGE_BYTES / 4)
+                    .map(|at| at + str::len(mark))
             };
             let end = ["\n\n", "\n", ". ", "。", " "]
                 .into_iter()
                 .find_map(cut)
                 .filter(|_| head.len() < rest.len());
             let (passage, after) = rest.split_at(end.unwrap_or(head.len()));
-            passages.push(format!("{heading}\n{}", passage.trim_end()).trim_start().to_owned());
-            (rest, heading) = (after.trim_start(), headings.last().unwrap_or(&"").to_string());
+            passages.push(
+                format!("{heading}\n{}", passage.trim_end())
+                    .trim_start()
+                    .to_owned(),
+            );
+            (rest, heading) = (
+                after.trim_start(),
+                headings.last().unwrap_or(&"").to_string(),
+            );
         }
         headings.clear();
         body.clear();
@@ -208,7 +267,11 @@ mod tests {
             "# Guide\r\n## Build\r\n```\n# comment\n```\n## Long\n{long}\n# End"
         ));
         assert_eq!(found[0], "# Guide\n## Build\n```\n# comment\n```");
-        assert!(found[1..4].iter().all(|it| it.starts_with("## Long\nword") && it.len() < 1000));
+        assert!(
+            found[1..4]
+                .iter()
+                .all(|it| it.starts_with("## Long\nword") && it.len() < 1000)
+        );
         assert_eq!(found.concat().matches("word").count(), 500);
         assert_eq!(found[4], "# End");
     }

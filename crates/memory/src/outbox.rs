@@ -56,7 +56,11 @@ impl Store {
     /// Waits for whoever is shipping.
     pub fn outbox(&self) -> Result<Outbox<'_>> {
         let lock = disk::lock(&self.outbox_folder().join("ship.lock"))?;
-        Ok(Outbox { store: self, orders: self.orders(), _lock: lock })
+        Ok(Outbox {
+            store: self,
+            orders: self.orders(),
+            _lock: lock,
+        })
     }
 
     /// Like [`Self::outbox`], but gives way if another process is waiting already.
@@ -74,7 +78,10 @@ impl Store {
     /// The ids of those that the server was sent. It may have forgotten them since.
     pub fn shipped<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> BTreeSet<String> {
         let (entries, mut shipped): (Vec<_>, _) = (entries.collect(), BTreeSet::new());
-        let sessions: Vec<_> = entries.iter().map(|it| journal::of_session(&it.session)).collect();
+        let sessions: Vec<_> = entries
+            .iter()
+            .map(|it| journal::of_session(&it.session))
+            .collect();
         let files = disk::list(&self.outbox_folder()).into_iter().flatten();
         for file in files.filter(|_| !entries.is_empty()) {
             let name = file.file_name().to_string_lossy().into_owned();
@@ -95,18 +102,32 @@ impl Store {
     /// The notes that the server was sent, and that still hold here.
     pub fn shipped_notes(&self) -> Result<Vec<Entry>> {
         let mut notes = Vec::new();
-        for listed in self.journals()?.iter().filter(|it| it.name.starts_with(journal::NOTES)) {
-            let (sent, entries) =
-                (self.receipt(&listed.name).sent, self.read(&listed.name)?.entries);
+        for listed in self
+            .journals()?
+            .iter()
+            .filter(|it| it.name.starts_with(journal::NOTES))
+        {
+            let (sent, entries) = (
+                self.receipt(&listed.name).sent,
+                self.read(&listed.name)?.entries,
+            );
             let holds = |it: &Entry| it.kind == Kind::Note && it.until() > Time::now();
-            notes.extend(entries.into_iter().filter(|it| holds(it) && sent.contains_key(&it.id)));
+            notes.extend(
+                entries
+                    .into_iter()
+                    .filter(|it| holds(it) && sent.contains_key(&it.id)),
+            );
         }
         Ok(notes)
     }
 
     /// How many entries the server would not take.
     pub fn refused(&self) -> Result<usize> {
-        Ok(self.journals()?.iter().map(|it| self.receipt(&it.name).refused.len()).sum())
+        Ok(self
+            .journals()?
+            .iter()
+            .map(|it| self.receipt(&it.name).refused.len())
+            .sum())
     }
 
     pub fn orders(&self) -> Orders {
@@ -130,10 +151,14 @@ impl Outbox<'_> {
     /// are derived afterwards, so they hold no more than that.
     pub fn parcel(&self, journal: &str, cut: fn(Entry, bool) -> Option<Entry>) -> Result<Parcel> {
         let (content, mut receipt) = (self.store.read(journal)?, self.store.receipt(journal));
-        let real: BTreeSet<_> =
-            with_fixes(journal, content.entries.clone()).into_iter().map(|it| it.id).collect();
-        let entries =
-            content.entries.into_iter().filter_map(|it| cut(it, journal::is_import(journal)));
+        let real: BTreeSet<_> = with_fixes(journal, content.entries.clone())
+            .into_iter()
+            .map(|it| it.id)
+            .collect();
+        let entries = content
+            .entries
+            .into_iter()
+            .filter_map(|it| cut(it, journal::is_import(journal)));
         let mut entries = with_fixes(journal, entries.collect());
         // Two commands may look the same once they are cut.
         entries.retain(|it| real.contains(&it.id));
@@ -157,24 +182,45 @@ impl Outbox<'_> {
 
     /// Notes that the server has the parcel's first `count` entries, and takes them out.
     pub fn delivered(&self, parcel: &mut Parcel, count: usize) -> Result<()> {
-        let sent = parcel.entries.drain(..count).map(|(it, _)| (it.id.clone(), version(&it)));
+        let sent = parcel
+            .entries
+            .drain(..count)
+            .map(|(it, _)| (it.id.clone(), version(&it)));
         parcel.receipt.sent.extend(sent);
-        parcel.receipt.length = if parcel.entries.is_empty() { parcel.length } else { 0 };
+        parcel.receipt.length = if parcel.entries.is_empty() {
+            parcel.length
+        } else {
+            0
+        };
         self.write(&parcel.journal, &parcel.receipt)
     }
 
     /// Sets the parcel's first entry aside, so that it holds up no other.
     pub fn refused(&self, parcel: &mut Parcel) -> Result<()> {
-        parcel.receipt.refused.extend(parcel.entries.drain(..1).map(|it| version(&it.0)));
+        parcel
+            .receipt
+            .refused
+            .extend(parcel.entries.drain(..1).map(|it| version(&it.0)));
         self.delivered(parcel, 0)
     }
 
     /// Has entries that were just stored again sent as new ones, in case the server forgot them.
     pub fn renew(&self, ids: &[&str]) -> Result<()> {
-        for listed in self.store.journals()?.iter().filter(|it| !journal::is_session(&it.name)) {
+        for listed in self
+            .store
+            .journals()?
+            .iter()
+            .filter(|it| !journal::is_session(&it.name))
+        {
             let mut receipt = self.store.receipt(&listed.name);
             if ids.iter().filter_map(|id| receipt.sent.remove(*id)).count() > 0 {
-                self.write(&listed.name, &Receipt { length: 0, ..receipt })?;
+                self.write(
+                    &listed.name,
+                    &Receipt {
+                        length: 0,
+                        ..receipt
+                    },
+                )?;
             }
         }
         Ok(())
@@ -183,14 +229,30 @@ impl Outbox<'_> {
     /// Orders the server to follow a plan, before that is carried out here. What is only masked
     /// is shipped again.
     pub fn withdraw(&mut self, plan: &Plan, is_masked: bool) -> Result<()> {
-        let gone = plan.chosen.iter().chain(&plan.related).filter(|_| !is_masked).map(|it| &it.id);
+        let gone = plan
+            .chosen
+            .iter()
+            .chain(&plan.related)
+            .filter(|_| !is_masked)
+            .map(|it| &it.id);
         self.orders.forget.extend(gone.clone().cloned());
         self.keep_orders()?;
         // A journal's length proves nothing once it is rewritten.
-        for listed in self.store.journals()?.iter().filter(|it| plan.rewrites(&it.name)) {
+        for listed in self
+            .store
+            .journals()?
+            .iter()
+            .filter(|it| plan.rewrites(&it.name))
+        {
             let mut receipt = self.store.receipt(&listed.name);
             gone.clone().for_each(|id| _ = receipt.sent.remove(id));
-            self.write(&listed.name, &Receipt { length: 0, ..receipt })?;
+            self.write(
+                &listed.name,
+                &Receipt {
+                    length: 0,
+                    ..receipt
+                },
+            )?;
         }
         Ok(())
     }

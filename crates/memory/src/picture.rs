@@ -28,7 +28,10 @@ pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
         }
     }
     nodes.sort_by_key(|(it, _)| {
-        (!matches!(it.entry.kind, Kind::Note | Kind::Fix), std::cmp::Reverse(it.entry.time))
+        (
+            !matches!(it.entry.kind, Kind::Note | Kind::Fix),
+            std::cmp::Reverse(it.entry.time),
+        )
     });
     nodes.truncate(MAX_ENTRIES);
     let (mut picture, mut places) = (Memories::default(), FxHashMap::default());
@@ -41,8 +44,11 @@ pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
             .iter()
             .filter(|it| it.1 == Thing::File && entry.anchors.is_empty())
             .map(|it| (it.2.clone(), String::new()));
-        let code =
-            entry.anchors.iter().map(|it| (it.path.clone(), it.symbol.clone())).chain(touched);
+        let code = entry
+            .anchors
+            .iter()
+            .map(|it| (it.path.clone(), it.symbol.clone()))
+            .chain(touched);
         picture.nodes.push(Memory {
             kind: entry.kind.to_string(),
             text: one_line(&entry.text, TEXT_BYTES),
@@ -60,9 +66,17 @@ pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
                 _ => continue,
             };
             let other = *places.entry((*thing, name.clone())).or_insert_with(|| {
-                let (kind, text, about) =
-                    (thing.to_string(), one_line(text, TEXT_BYTES), node.entry.time.day());
-                picture.nodes.push(Memory { kind, text, about, code: Vec::new() });
+                let (kind, text, about) = (
+                    thing.to_string(),
+                    one_line(text, TEXT_BYTES),
+                    node.entry.time.day(),
+                );
+                picture.nodes.push(Memory {
+                    kind,
+                    text,
+                    about,
+                    code: Vec::new(),
+                });
                 picture.nodes.len() - 1
             });
             picture.edges.push((other, place));

@@ -19,7 +19,11 @@ impl Store {
 impl View {
     /// All entries, whether or not they still hold.
     pub fn count(&self) -> u64 {
-        self.layers().iter().flat_map(|layer| layer.docs()).map(|it| u64::from(it.1.count)).sum()
+        self.layers()
+            .iter()
+            .flat_map(|layer| layer.docs())
+            .map(|it| u64::from(it.1.count))
+            .sum()
     }
 
     pub(crate) fn with_ids(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Entry> {
@@ -45,7 +49,9 @@ impl Writer<'_> {
             };
             journals.entry(name).or_default().push(entry.clone());
         }
-        journals.iter().try_for_each(|(name, entries)| self.append(name, entries))
+        journals
+            .iter()
+            .try_for_each(|(name, entries)| self.append(name, entries))
     }
 
     /// Removes all versions of `ids` from the disk, and leaves those of `instead` in their places.
@@ -63,13 +69,15 @@ impl Writer<'_> {
                 self.discard_derived()?;
                 self.rewrite(&listed.name, |content| {
                     content.damaged.retain(is_whole);
-                    content.entries.retain_mut(|entry| match instead.get(&*entry.id) {
-                        Some(new) => {
-                            entry.clone_from(new);
-                            true
-                        }
-                        None => !ids.contains(&*entry.id),
-                    });
+                    content
+                        .entries
+                        .retain_mut(|entry| match instead.get(&*entry.id) {
+                            Some(new) => {
+                                entry.clone_from(new);
+                                true
+                            }
+                            None => !ids.contains(&*entry.id),
+                        });
                 })?;
             }
         }
@@ -78,11 +86,24 @@ impl Writer<'_> {
 
     /// Stores new versions of notes, each where it is.
     pub fn revise_notes(&mut self, notes: &[Entry]) -> Result<()> {
-        for listed in self.store.journals()?.iter().filter(|it| it.name.starts_with(journal::NOTES))
+        for listed in self
+            .store
+            .journals()?
+            .iter()
+            .filter(|it| it.name.starts_with(journal::NOTES))
         {
-            let held: FxHashSet<_> =
-                self.store.read(&listed.name)?.entries.into_iter().map(|it| it.id).collect();
-            let own: Vec<_> = notes.iter().filter(|it| held.contains(&it.id)).cloned().collect();
+            let held: FxHashSet<_> = self
+                .store
+                .read(&listed.name)?
+                .entries
+                .into_iter()
+                .map(|it| it.id)
+                .collect();
+            let own: Vec<_> = notes
+                .iter()
+                .filter(|it| held.contains(&it.id))
+                .cloned()
+                .collect();
             self.append(&listed.name, &own)?;
         }
         Ok(())
@@ -95,12 +116,23 @@ impl Writer<'_> {
             old.extend((term.source == source).then(|| (term.id.clone(), term)));
         }
         let is_new = |new: &Entry| {
-            old.remove(&new.id).is_none_or(|old| Entry { time: new.time, ..old } != *new)
+            old.remove(&new.id).is_none_or(|old| {
+                Entry {
+                    time: new.time,
+                    ..old
+                } != *new
+            })
         };
         let mut changes: Vec<_> = terms.into_iter().filter(is_new).collect();
-        let (gone, now) =
-            (old.into_values().filter(|it| it.superseded.is_none()), crate::Time::now());
-        changes.extend(gone.map(|term| Entry { superseded: Some(now), ..term }));
-        self.append(journal::VOCABULARY, &changes).map(|()| changes.len())
+        let (gone, now) = (
+            old.into_values().filter(|it| it.superseded.is_none()),
+            crate::Time::now(),
+        );
+        changes.extend(gone.map(|term| Entry {
+            superseded: Some(now),
+            ..term
+        }));
+        self.append(journal::VOCABULARY, &changes)
+            .map(|()| changes.len())
     }
 }

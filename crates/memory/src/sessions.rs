@@ -40,13 +40,18 @@ pub struct Told {
 
 impl Stores {
     pub fn sessions(&self, project: &str) -> Sessions {
-        Sessions { folder: self.folder().join("sessions").join(project) }
+        Sessions {
+            folder: self.folder().join("sessions").join(project),
+        }
     }
 }
 
 impl Sessions {
     pub fn get(&self, id: &str) -> Session {
-        Session { id: id.to_owned(), folder: self.folder.join(hex(hash(id))) }
+        Session {
+            id: id.to_owned(),
+            folder: self.folder.join(hex(hash(id))),
+        }
     }
 
     pub fn exist(&self) -> bool {
@@ -60,14 +65,21 @@ impl Sessions {
             let age = age(&path).filter(|age| *age < SILENCE)?;
             Some((age, self.get(&std::fs::read_to_string(path).ok()?)))
         };
-        let mut all: Vec<_> =
-            disk::list(&self.folder).into_iter().flatten().filter_map(running).collect();
+        let mut all: Vec<_> = disk::list(&self.folder)
+            .into_iter()
+            .flatten()
+            .filter_map(running)
+            .collect();
         all.sort_by_key(|(age, _)| *age);
         all.into_iter().map(|(_, session)| session).collect()
     }
 
     pub fn prune(&self) {
-        for folder in disk::list(&self.folder).into_iter().flatten().map(|it| it.path()) {
+        for folder in disk::list(&self.folder)
+            .into_iter()
+            .flatten()
+            .map(|it| it.path())
+        {
             if age(&folder).is_some_and(|age| age > KEPT) {
                 let _ = disk::remove(&folder);
             }
@@ -81,7 +93,9 @@ impl Session {
     }
 
     pub fn end(&self) -> Result<()> {
-        [RUNNING, TURN].iter().try_for_each(|name| disk::remove(&self.folder.join(name)))
+        [RUNNING, TURN]
+            .iter()
+            .try_for_each(|name| disk::remove(&self.folder.join(name)))
     }
 
     pub fn is_running(&self) -> bool {
@@ -138,12 +152,16 @@ impl Session {
         let lines: String = ids.into_iter().map(|id| hex(hash(id)) + "\n").collect();
         let path = self.told_path(reader);
         let mut file = disk::open(File::options().append(true), &path)?;
-        file.write_all(lines.as_bytes()).map_err(Error::io("write", &path))
+        file.write_all(lines.as_bytes())
+            .map_err(Error::io("write", &path))
     }
 
     /// Makes everything new to a reader whose context was compacted or cleared.
     pub fn untell(&self, reader: &str) -> Result<()> {
-        disk::write(&self.told_path(reader), format!("{}\n", Time::now()).as_bytes())
+        disk::write(
+            &self.told_path(reader),
+            format!("{}\n", Time::now()).as_bytes(),
+        )
     }
 
     /// Whether any of its readers was told one of these entries.
@@ -164,10 +182,19 @@ impl Session {
 impl Told {
     fn read(path: &Path) -> Self {
         let text = std::fs::read_to_string(path).unwrap_or_default();
-        let since =
-            text.lines().next().filter(|it| it.contains(':')).and_then(|it| it.parse().ok());
-        let ids = text.lines().filter_map(|line| u64::from_str_radix(line, 16).ok()).collect();
-        Self { since: since.unwrap_or_default(), ids }
+        let since = text
+            .lines()
+            .next()
+            .filter(|it| it.contains(':'))
+            .and_then(|it| it.parse().ok());
+        let ids = text
+            .lines()
+            .filter_map(|line| u64::from_str_radix(line, 16).ok())
+            .collect();
+        Self {
+            since: since.unwrap_or_default(),
+            ids,
+        }
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -176,5 +203,12 @@ impl Told {
 }
 
 fn age(path: &Path) -> Option<Duration> {
-    Some(path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default())
+    Some(
+        path.metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .unwrap_or_default(),
+    )
 }

@@ -67,21 +67,32 @@ impl Stores {
             Dataset::Global => "global".to_owned(),
             Dataset::Team { name, key } => format!("team-{key}-{name}"),
         };
-        Store { folder: self.folder.join(name), dataset }
+        Store {
+            folder: self.folder.join(name),
+            dataset,
+        }
     }
 
     /// Those that exist, of all projects.
     pub fn all(&self) -> Result<Vec<Store>> {
-        let mut names: Vec<_> = disk::list(&self.folder)?.iter().map(|it| it.file_name()).collect();
+        let mut names: Vec<_> = disk::list(&self.folder)?
+            .iter()
+            .map(|it| it.file_name())
+            .collect();
         names.sort();
         let dataset = |name: &str| match name.split_once('-') {
             Some(("project", id)) => Some(Dataset::Project(id.to_owned())),
             Some(("named", name)) => Some(Dataset::Named(name.to_owned())),
-            Some(("team", rest)) => (rest.split_once('-'))
-                .map(|(key, name)| Dataset::Team { name: name.into(), key: key.into() }),
+            Some(("team", rest)) => (rest.split_once('-')).map(|(key, name)| Dataset::Team {
+                name: name.into(),
+                key: key.into(),
+            }),
             _ => (name == "global").then_some(Dataset::Global),
         };
-        Ok(names.iter().filter_map(|name| Some(self.store(dataset(name.to_str()?)?))).collect())
+        Ok(names
+            .iter()
+            .filter_map(|name| Some(self.store(dataset(name.to_str()?)?)))
+            .collect())
     }
 }
 
@@ -107,7 +118,10 @@ impl Dataset {
 
     /// `name` is one that the server accepts.
     pub fn team(name: &str, server: &str, project: &str) -> Self {
-        Self::Team { name: name.to_owned(), key: hex(hash(&format!("{project} {server}"))) }
+        Self::Team {
+            name: name.to_owned(),
+            key: hex(hash(&format!("{project} {server}"))),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -123,8 +137,12 @@ impl Dataset {
 /// from the path.
 pub fn project_id(root: &Path, git_common_dir: Option<&Path>) -> String {
     let of_path = || hex(hash(&git_common_dir.unwrap_or(root).to_string_lossy()));
-    let Some(folder) = git_common_dir else { return of_path() };
-    stored_project_id(folder).or_else(|| make_id(folder)).unwrap_or_else(of_path)
+    let Some(folder) = git_common_dir else {
+        return of_path();
+    };
+    stored_project_id(folder)
+        .or_else(|| make_id(folder))
+        .unwrap_or_else(of_path)
 }
 
 /// The id, if the repository has been given one. This never writes.
@@ -139,7 +157,11 @@ fn make_id(folder: &Path) -> Option<String> {
     let path = folder.join(ID_FILE);
     let _lock = disk::lock(&path.with_extension("guard")).ok()?;
     if stored_project_id(folder).is_none() {
-        disk::replace(&path, format!("{}{}\n", hex(random()), hex(random())).as_bytes()).ok()?;
+        disk::replace(
+            &path,
+            format!("{}{}\n", hex(random()), hex(random())).as_bytes(),
+        )
+        .ok()?;
     }
     stored_project_id(folder)
 }
@@ -155,7 +177,11 @@ impl Store {
 
     /// Appends to the journal of the entry's session. It waits for no promotion.
     pub fn capture(&self, entry: &Entry) -> Result<()> {
-        self.append(&journal::of_session(&entry.session), std::slice::from_ref(entry)).map(drop)
+        self.append(
+            &journal::of_session(&entry.session),
+            std::slice::from_ref(entry),
+        )
+        .map(drop)
     }
 
     pub fn has_session(&self, session: &str) -> bool {
@@ -174,7 +200,10 @@ impl Store {
 
     /// How many lines of the journals cannot be read.
     pub fn damaged_lines(&self) -> Result<usize> {
-        self.journals()?.iter().map(|it| Ok(self.read(&it.name)?.damaged.len())).sum()
+        self.journals()?
+            .iter()
+            .map(|it| Ok(self.read(&it.name)?.damaged.len()))
+            .sum()
     }
 
     pub(crate) fn append(&self, journal: &str, entries: &[Entry]) -> Result<File> {
@@ -196,7 +225,8 @@ impl Store {
     }
 
     pub(crate) fn journal(&self, name: &str) -> PathBuf {
-        self.journal_folder().join(format!("{name}.{}", journal::EXTENSION))
+        self.journal_folder()
+            .join(format!("{name}.{}", journal::EXTENSION))
     }
 
     pub(crate) fn journal_folder(&self) -> PathBuf {

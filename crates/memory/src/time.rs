@@ -27,7 +27,11 @@ impl Time {
     /// Like `parse`, but a date alone means the end of that day.
     pub fn through(text: &str) -> Result<Self, BadTime> {
         let time: Self = text.parse()?;
-        Ok(if text.trim().len() <= "2026-03-14".len() { Self(time.0 + DAY - 1) } else { time })
+        Ok(if text.trim().len() <= "2026-03-14".len() {
+            Self(time.0 + DAY - 1)
+        } else {
+            time
+        })
     }
 
     /// A date, a time, or a span from now such as `12h`, `7d` or `2 weeks`.
@@ -76,6 +80,8 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }

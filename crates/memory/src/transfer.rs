@@ -33,14 +33,23 @@ impl Store {
 /// Reads and redacts all lines, each with its number, or names the first that is bad.
 pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry)>> {
     let (seed, now, mut entries) = (hash(text), Time::now(), Vec::new());
-    for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+    for (line, text) in (1..)
+        .zip(text.lines())
+        .filter(|(_, text)| !text.trim().is_empty())
+    {
         let mut entry = parse_line(text, now).map_err(|problem| Error::Import { line, problem })?;
         // The same file gives the same ids, so that importing it twice doubles nothing.
         if entry.id.is_empty() {
             entry.id = id_from(hash(&format!("{seed} {line}")));
         }
-        entry.texts_mut().filter(|it| !it.is_empty()).for_each(|it| *it = redactor.redact(it));
-        entry.tags.iter_mut().for_each(|tag| *tag = tag.trim().to_owned());
+        entry
+            .texts_mut()
+            .filter(|it| !it.is_empty())
+            .for_each(|it| *it = redactor.redact(it));
+        entry
+            .tags
+            .iter_mut()
+            .for_each(|tag| *tag = tag.trim().to_owned());
         entries.push((line, entry));
     }
     Ok(entries)
@@ -49,7 +58,10 @@ pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry
 fn parse_line(line: &str, now: Time) -> Result<Entry, String> {
     let mut fields: serde_json::Map<String, Value> =
         serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
-            format!("it is not one JSON object (column {})", error.column().max(1))
+            format!(
+                "it is not one JSON object (column {})",
+                error.column().max(1)
+            )
         })?;
     fields.retain(|_, value| !value.is_null());
     for (name, value) in &mut fields {
@@ -78,10 +90,13 @@ fn parse_line(line: &str, now: Time) -> Result<Entry, String> {
         _ if entry.text.trim().is_empty() => Err("`text` is missing or empty".into()),
         _ if entry.text.len() > MAX_TEXT_BYTES => Err("`text` is longer than 1 MiB".into()),
         _ if entry.kind.is_marker() => Err("`kind` is not one of a memory".into()),
-        _ if entry.id.len() > MAX_ID_BYTES || entry.id.contains(char::is_control) => {
-            Err(format!("`id` is longer than {MAX_ID_BYTES} bytes or holds a control character"))
-        }
-        entry => Ok(Entry { time: if has_time { entry.time } else { now }, ..entry }),
+        _ if entry.id.len() > MAX_ID_BYTES || entry.id.contains(char::is_control) => Err(format!(
+            "`id` is longer than {MAX_ID_BYTES} bytes or holds a control character"
+        )),
+        entry => Ok(Entry {
+            time: if has_time { entry.time } else { now },
+            ..entry
+        }),
     }
 }
 
@@ -91,7 +106,11 @@ impl Writer<'_> {
         let mut stored = FxHashMap::default();
         for listed in self.store.journals()? {
             let entries = self.store.read(&listed.name)?.entries;
-            stored.extend(entries.iter().map(|it| (hash(&it.id), (hash(&it.text), None))));
+            stored.extend(
+                entries
+                    .iter()
+                    .map(|it| (hash(&it.id), (hash(&it.text), None))),
+            );
         }
         let (total, mut entries) = (lines.len(), Vec::new());
         for (line, entry) in lines {
@@ -109,8 +128,15 @@ impl Writer<'_> {
             };
             return Err(Error::Import { line, problem });
         }
-        journal::write(&self.store.journal(&journal::of_import(random())), &entries, &[])?;
+        journal::write(
+            &self.store.journal(&journal::of_import(random())),
+            &entries,
+            &[],
+        )?;
         disk::settle(&self.store.journal_folder());
-        Ok(Imported { imported: entries.len(), known: total - entries.len() })
+        Ok(Imported {
+            imported: entries.len(),
+            known: total - entries.len(),
+        })
     }
 }

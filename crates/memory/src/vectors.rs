@@ -80,23 +80,35 @@ impl Store {
                 .extend(docs.filter(|it| it.0.kind().has_meaning() && !known.contains(&it.0.id)));
         }
         missing.sort_by_key(|(doc, _)| std::cmp::Reverse(doc.time));
-        Ok(missing.iter().filter_map(|(doc, segment)| segment.entry(doc)).take(limit).collect())
+        Ok(missing
+            .iter()
+            .filter_map(|(doc, segment)| segment.entry(doc))
+            .take(limit)
+            .collect())
     }
 
     /// The entries nearest in meaning. `vector` has the length 1.
     pub fn nearest(&self, model: &dyn Model, vector: &[f32]) -> Result<Near> {
         let closeness = |record: &[u8]| {
-            let values = record[KEY_BYTES..].iter().map(|it| f32::from(it.cast_signed()));
-            let (product, square) = (values.zip(vector))
-                .fold((0.0, 0.0), |sums, (own, it)| (sums.0 + own * it, sums.1 + own * own));
+            let values = record[KEY_BYTES..]
+                .iter()
+                .map(|it| f32::from(it.cast_signed()));
+            let (product, square) = (values.zip(vector)).fold((0.0, 0.0), |sums, (own, it)| {
+                (sums.0 + own * it, sums.1 + own * own)
+            });
             product / f32::sqrt(square).max(1.0)
         };
         let vectors = self.vectors(Some(model.id()))?;
-        let mut all: Vec<_> = vectors.records().map(|it| (id_of(it), closeness(it))).collect();
+        let mut all: Vec<_> = vectors
+            .records()
+            .map(|it| (id_of(it), closeness(it)))
+            .collect();
         all.sort_by(|a, b| b.1.total_cmp(&a.1));
         let best: FxHashMap<_, _> = all.into_iter().take(Near::MOST).collect();
         let entries = View::open([self], Freshness::Whole)?.with_ids(|id| best.contains_key(&id));
-        let near = entries.into_iter().filter_map(|it| Some((*best.get(&hash(&it.id))?, it.id)));
+        let near = entries
+            .into_iter()
+            .filter_map(|it| Some((*best.get(&hash(&it.id))?, it.id)));
         Ok(Near(near.map(|(closeness, id)| (id, closeness)).collect()))
     }
 
@@ -116,22 +128,38 @@ impl Store {
 impl Writer<'_> {
     /// Keeps the vectors of those entries that have not been forgotten or changed meanwhile.
     fn keep_vectors(&self, model: u64, entries: &[Entry], vectors: &[Vec<f32>]) -> Result<()> {
-        let Some(dimensions) = vectors.first().map(Vec::len) else { return Ok(()) };
+        let Some(dimensions) = vectors.first().map(Vec::len) else {
+            return Ok(());
+        };
         let ids: FxHashSet<_> = entries.iter().map(|it| hash(&it.id)).collect();
         let held = View::open([self.store], Freshness::Whole)?.with_ids(|id| ids.contains(&id));
         let held: FxHashSet<_> = held.iter().map(Entry::vector_key).collect();
         let mut bytes = Vec::new();
         for (entry, vector) in entries.iter().zip(vectors) {
             if held.contains(&entry.vector_key()) {
-                let scale =
-                    127.0 / vector.iter().fold(f32::MIN_POSITIVE, |most, it| it.abs().max(most));
+                let scale = 127.0
+                    / vector
+                        .iter()
+                        .fold(f32::MIN_POSITIVE, |most, it| it.abs().max(most));
                 bytes.extend(entry.vector_key());
-                bytes.extend(vector.iter().map(|it| ((it * scale).round() as i8).cast_unsigned()));
+                bytes.extend(
+                    vector
+                        .iter()
+                        .map(|it| ((it * scale).round() as i8).cast_unsigned()),
+                );
             }
         }
-        let header = [MAGIC, model.to_le_bytes(), (dimensions as u64).to_le_bytes()].concat();
+        let header = [
+            MAGIC,
+            model.to_le_bytes(),
+            (dimensions as u64).to_le_bytes(),
+        ]
+        .concat();
         let (path, old) = (self.store.vectors_path(), self.store.vectors(Some(model))?);
-        let kept: Vec<_> = old.records().filter(|it| !ids.contains(&id_of(it))).collect();
+        let kept: Vec<_> = old
+            .records()
+            .filter(|it| !ids.contains(&id_of(it)))
+            .collect();
         let is_whole = old.0.len() == HEADER_BYTES + kept.len() * (KEY_BYTES + dimensions);
         if is_whole && old.0.starts_with(&header) {
             let mut file = disk::open(std::fs::File::options().append(true), &path)?;
@@ -142,7 +170,11 @@ impl Writer<'_> {
 
     /// Takes out the vectors of what a rewrite of a journal removes or changes.
     pub(crate) fn drop_vectors(&self, journal: &str, old: Vec<Entry>, new: &[Entry]) -> Result<()> {
-        let keys = |entries| derive(journal, entries).into_iter().map(|it| it.entry.vector_key());
+        let keys = |entries| {
+            derive(journal, entries)
+                .into_iter()
+                .map(|it| it.entry.vector_key())
+        };
         let kept: FxHashSet<_> = keys(new.to_vec()).collect();
         let touched: FxHashSet<_> = keys(old).map(|key| id_of(&key)).collect();
         let is_kept = |record: &&[u8]| {
@@ -150,7 +182,10 @@ impl Writer<'_> {
         };
         let vectors = self.store.vectors(None)?;
         let header = vectors.0.get(..HEADER_BYTES).into_iter();
-        let bytes = header.chain(vectors.records().filter(is_kept)).collect::<Vec<_>>().concat();
+        let bytes = header
+            .chain(vectors.records().filter(is_kept))
+            .collect::<Vec<_>>()
+            .concat();
         match bytes.len() {
             ..=HEADER_BYTES => disk::remove(&self.store.vectors_path()),
             length if length == vectors.0.len() => Ok(()),

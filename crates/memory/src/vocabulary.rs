@@ -46,22 +46,41 @@ pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result
             _ => 0,
         };
         let lengths = [subject, triple.predicate.as_str().len(), object];
-        size += lengths.iter().map(|it| it.saturating_sub(LABEL_BYTES)).sum::<usize>();
+        size += lengths
+            .iter()
+            .map(|it| it.saturating_sub(LABEL_BYTES))
+            .sum::<usize>();
         refuse_vast(size).map(|()| describe(triple, &mut all))
     })?;
     let labels_of = |name: &String, described: &Described| -> Vec<String> {
-        let given: Vec<_> =
-            described.labels.iter().map(|it| it.1.clone()).take(MAX_LABELS).collect();
-        let labels = if given.is_empty() { vec![words_of(name)] } else { given };
-        labels.iter().map(|it| capped(&redactor.redact(it), LABEL_BYTES)).collect()
+        let given: Vec<_> = described
+            .labels
+            .iter()
+            .map(|it| it.1.clone())
+            .take(MAX_LABELS)
+            .collect();
+        let labels = if given.is_empty() {
+            vec![words_of(name)]
+        } else {
+            given
+        };
+        labels
+            .iter()
+            .map(|it| capped(&redactor.redact(it), LABEL_BYTES))
+            .collect()
     };
     all.retain(|_, it| it.is_term);
-    let known: FxHashMap<_, _> = all.iter().map(|(name, it)| (name, labels_of(name, it))).collect();
+    let known: FxHashMap<_, _> = all
+        .iter()
+        .map(|(name, it)| (name, labels_of(name, it)))
+        .collect();
     let (mut terms, mut size) = (Vec::new(), 0);
     for (name, described) in &all {
         let names = [name].into_iter().chain(&described.same).take(MAX_LABELS);
-        let (mut labels, mut seen) =
-            (Vec::from_iter(names.flat_map(|it| &known[it])), BTreeSet::new());
+        let (mut labels, mut seen) = (
+            Vec::from_iter(names.flat_map(|it| &known[it])),
+            BTreeSet::new(),
+        );
         labels.retain(|label| !label.is_empty() && seen.insert(label.to_lowercase()));
         let labels: Vec<_> = labels.into_iter().take(MAX_LABELS).cloned().collect();
         let narrower = described.narrower.iter().take(MAX_NARROWER);
@@ -71,7 +90,12 @@ pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result
             text += ": ";
             text += &capped(&redactor.redact(&described.definition), DEFINITION_BYTES);
         }
-        size += text.len() + labels.iter().chain(&narrower).map(String::len).sum::<usize>();
+        size += text.len()
+            + labels
+                .iter()
+                .chain(&narrower)
+                .map(String::len)
+                .sum::<usize>();
         refuse_vast(size)?;
         terms.extend((!labels.is_empty()).then(|| Entry {
             id: id_from(hash(&format!("{source} {name}"))),
@@ -92,7 +116,9 @@ fn triples(text: &str, found: &mut impl FnMut(Triple) -> Result<()>) -> Result<(
     let tag = start.split('>').next().unwrap_or_default();
     if start.starts_with('<') && (tag.contains(char::is_whitespace) || tag.starts_with("<!")) {
         refuse_vast_entities(text)?;
-        let parser = oxrdfxml::RdfXmlParser::new().with_base_iri(BASE).map_err(unreadable)?;
+        let parser = oxrdfxml::RdfXmlParser::new()
+            .with_base_iri(BASE)
+            .map_err(unreadable)?;
         let mut parser = parser.for_slice(start);
         while let Some(triple) = parser.next() {
             found(triple.map_err(|error| {
@@ -103,16 +129,26 @@ fn triples(text: &str, found: &mut impl FnMut(Triple) -> Result<()>) -> Result<(
         }
         return Ok(());
     }
-    let parser = oxttl::TurtleParser::new().with_base_iri(BASE).map_err(unreadable)?;
-    parser.for_slice(text).try_for_each(|triple| found(triple.map_err(unreadable)?))
+    let parser = oxttl::TurtleParser::new()
+        .with_base_iri(BASE)
+        .map_err(unreadable)?;
+    parser
+        .for_slice(text)
+        .try_for_each(|triple| found(triple.map_err(unreadable)?))
 }
 
 /// The parser would expand them unchecked, so this takes the worst that they could do.
 fn refuse_vast_entities(text: &str) -> Result<()> {
-    let declared = text.split("<!ENTITY").skip(1).filter_map(|rest| rest.split('<').next());
+    let declared = text
+        .split("<!ENTITY")
+        .skip(1)
+        .filter_map(|rest| rest.split('<').next());
     let longest = declared.fold(0usize, |longest, entity| {
-        longest
-            .max(longest.saturating_mul(entity.matches('&').count()).saturating_add(entity.len()))
+        longest.max(
+            longest
+                .saturating_mul(entity.matches('&').count())
+                .saturating_add(entity.len()),
+        )
     });
     refuse_vast(longest.saturating_mul(text.matches('&').count()))
 }
@@ -120,15 +156,31 @@ fn refuse_vast_entities(text: &str) -> Result<()> {
 fn refuse_vast(bytes: usize) -> Result<()> {
     let problem =
         "its entities, prefixes or shared labels may expand to more than 128 MiB; split it";
-    if bytes > MAX_EXPANDED_BYTES { Err(Error::Invalid(problem.into())) } else { Ok(()) }
+    if bytes > MAX_EXPANDED_BYTES {
+        Err(Error::Invalid(problem.into()))
+    } else {
+        Ok(())
+    }
 }
 
-fn describe(Triple { subject, predicate, object }: Triple, all: &mut BTreeMap<String, Described>) {
-    let NamedOrBlankNode::NamedNode(subject) = subject else { return };
+fn describe(
+    Triple {
+        subject,
+        predicate,
+        object,
+    }: Triple,
+    all: &mut BTreeMap<String, Described>,
+) {
+    let NamedOrBlankNode::NamedNode(subject) = subject else {
+        return;
+    };
     let subject = subject.into_string();
     match (split(predicate.as_str()), object) {
         (property, Term::Literal(literal)) => {
-            let (it, text) = (all.entry(subject).or_default(), literal.value().trim().to_owned());
+            let (it, text) = (
+                all.entry(subject).or_default(),
+                literal.value().trim().to_owned(),
+            );
             match property {
                 (SKOS, "prefLabel") => drop(it.labels.insert((0, text))),
                 (RDFS, "label") => drop(it.labels.insert((1, text))),
@@ -166,7 +218,12 @@ fn describe(Triple { subject, predicate, object }: Triple, all: &mut BTreeMap<St
             it.same.extend(is_same.then(|| broad.clone()));
             let it = all.entry(broad).or_default();
             it.is_term = true;
-            if is_same { &mut it.same } else { &mut it.narrower }.insert(narrow);
+            if is_same {
+                &mut it.same
+            } else {
+                &mut it.narrower
+            }
+            .insert(narrow);
         }
         _ => {}
     }
@@ -183,7 +240,9 @@ fn words_of(name: &str) -> String {
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("{cause}; give SKOS or OWL, saved as Turtle or RDF/XML"))
+    Error::Invalid(format!(
+        "{cause}; give SKOS or OWL, saved as Turtle or RDF/XML"
+    ))
 }
 
 #[cfg(test)]
@@ -192,7 +251,10 @@ mod tests {
 
     fn read(text: &str) -> Result<Vec<String>> {
         let line = |term: Entry| format!("{} > {:?}", term.text, term.concept.unwrap().narrower);
-        Ok(parse_vocabulary(text, "v", &Redactor::default())?.into_iter().map(line).collect())
+        Ok(parse_vocabulary(text, "v", &Redactor::default())?
+            .into_iter()
+            .map(line)
+            .collect())
     }
 
     #[test]
@@ -208,12 +270,16 @@ mod tests {
 
     #[test]
     fn bad_files_are_refused_with_the_cause() {
-        let nested: String =
-            (1..40).map(|it| format!("<!ENTITY e{it} \"&e{0};&e{0};\">", it - 1)).collect();
+        let nested: String = (1..40)
+            .map(|it| format!("<!ENTITY e{it} \"&e{0};&e{0};\">", it - 1))
+            .collect();
         for (text, cause) in [
             ("<a> <b> <c> .\n<a> oops", "line 2"),
             ("<a> <b> <c> .", "no SKOS concept"),
-            (&format!("<!DOCTYPE r [<!ENTITY e0 \"x\">{nested}]><r>&e39;</r>"), "may expand"),
+            (
+                &format!("<!DOCTYPE r [<!ENTITY e0 \"x\">{nested}]><r>&e39;</r>"),
+                "may expand",
+            ),
         ] {
             let error = read(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

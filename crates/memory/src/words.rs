@@ -60,8 +60,15 @@ pub struct Tokenizer {
 impl Default for Tokenizer {
     fn default() -> Self {
         let stemmer = Stemmer::create(Algorithm::English);
-        let weak = WEAK_WORDS.split_whitespace().map(|word| hash(&stemmer.stem(word))).collect();
-        Self { stemmer, known: FxHashMap::default(), weak }
+        let weak = WEAK_WORDS
+            .split_whitespace()
+            .map(|word| hash(&stemmer.stem(word)))
+            .collect();
+        Self {
+            stemmer,
+            known: FxHashMap::default(),
+            weak,
+        }
     }
 }
 
@@ -72,7 +79,11 @@ impl Tokenizer {
             true => text,
             false => {
                 let is_accent = |it: &char| ('\u{300}'..='\u{36f}').contains(it);
-                folded = text.nfkd().filter(|it| !is_accent(it)).nfc().collect::<String>();
+                folded = text
+                    .nfkd()
+                    .filter(|it| !is_accent(it))
+                    .nfc()
+                    .collect::<String>();
                 &folded
             }
         };
@@ -101,7 +112,11 @@ impl Tokenizer {
 
     fn word(&mut self, word: &str, found: &mut impl FnMut(u64, Class)) {
         let parts = parts(word);
-        let class = if parts.len() > 1 { Class::Part } else { Class::Word };
+        let class = if parts.len() > 1 {
+            Class::Part
+        } else {
+            Class::Word
+        };
         for part in &parts {
             if let Some((term, is_weak)) = self.term(part) {
                 found(term, if is_weak { Class::Weak } else { class });
@@ -109,7 +124,9 @@ impl Tokenizer {
         }
         // `loadCart`, `load_cart` and `loadcart` are one term.
         if parts.len() > 1 {
-            self.term(&parts.concat()).into_iter().for_each(|it| found(it.0, Class::Identifier));
+            self.term(&parts.concat())
+                .into_iter()
+                .for_each(|it| found(it.0, Class::Identifier));
         }
     }
 
@@ -141,8 +158,13 @@ pub fn parts(word: &str) -> Vec<&str> {
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {
         let (bytes, mut start) = (piece.as_bytes(), 0);
         for at in (1..bytes.len()).filter(|&at| bytes[at].is_ascii_uppercase()) {
-            let starts_word =
-                || bytes[at + 1..].iter().take_while(|it| it.is_ascii_lowercase()).count() > 1;
+            let starts_word = || {
+                bytes[at + 1..]
+                    .iter()
+                    .take_while(|it| it.is_ascii_lowercase())
+                    .count()
+                    > 1
+            };
             if bytes[at - 1].is_ascii_lowercase() || starts_word() {
                 parts.push(&piece[start..at]);
                 start = at;
@@ -161,10 +183,20 @@ fn pairs(run: &str, found: &mut impl FnMut(u64, Class)) {
     let letters: Vec<_> = run.char_indices().collect();
     for (place, &(at, letter)) in letters.iter().enumerate() {
         let end = at + letter.len_utf8();
-        found(hash(&run[at..end]), if letters.len() == 1 { Class::Word } else { Class::Letter });
+        found(
+            hash(&run[at..end]),
+            if letters.len() == 1 {
+                Class::Word
+            } else {
+                Class::Letter
+            },
+        );
         if let Some(&(_, next)) = letters.get(place + 1) {
-            let class =
-                if is_grammar(letter) || is_grammar(next) { Class::Weak } else { Class::Part };
+            let class = if is_grammar(letter) || is_grammar(next) {
+                Class::Weak
+            } else {
+                Class::Part
+            };
             found(hash(&run[at..end + next.len_utf8()]), class);
         }
     }

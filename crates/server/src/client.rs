@@ -52,7 +52,11 @@ impl Client {
             .filter(|_| !key.is_empty())
             .ok_or(Trouble::Unset("no usable key; set FOREWORD_API_KEY"))?;
         authorization.set_sensitive(true);
-        Ok(Self { base, authorization, timeout: Duration::from_secs(60) })
+        Ok(Self {
+            base,
+            authorization,
+            timeout: Duration::from_secs(60),
+        })
     }
 
     /// The URL in one spelling, which ends with a slash.
@@ -65,15 +69,19 @@ impl Client {
                 && (url.username(), url.password(), url.query(), url.fragment())
                     == ("", None, None, None)
         };
-        Url::parse(&format!("{}/", base.trim_end_matches('/'))).ok().filter(is_plain).ok_or(
-            Trouble::Unset(
+        Url::parse(&format!("{}/", base.trim_end_matches('/')))
+            .ok()
+            .filter(is_plain)
+            .ok_or(Trouble::Unset(
                 "FOREWORD_BASE_URL must be like https://memory.example.com, with no login",
-            ),
-        )
+            ))
     }
 
     pub fn within(&self, timeout: Duration) -> Self {
-        Self { timeout, ..self.clone() }
+        Self {
+            timeout,
+            ..self.clone()
+        }
     }
 
     pub fn datasets(&self) -> Result<api::Datasets, Trouble> {
@@ -97,7 +105,13 @@ impl Client {
     }
 
     pub fn share(&self, dataset: &str, session: &str) -> Result<api::Shared, Trouble> {
-        self.post(dataset, "share", &api::Share { session: session.to_owned() })
+        self.post(
+            dataset,
+            "share",
+            &api::Share {
+                session: session.to_owned(),
+            },
+        )
     }
 
     pub fn forget(&self, dataset: &str, asked: &api::Forget) -> Result<api::Forgotten, Trouble> {
@@ -136,7 +150,9 @@ impl Client {
     fn url(&self, segments: &[&str]) -> Url {
         let mut url = self.base.clone();
         if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(["v1", "datasets"]).extend(segments);
+            path.pop_if_empty()
+                .extend(["v1", "datasets"])
+                .extend(segments);
         }
         url
     }
@@ -176,8 +192,11 @@ fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, Trouble>
         return Ok(response);
     }
     let Ok(Problem { error }) = serde_json::from_reader(response.take(MAX_ANSWER_BYTES)) else {
-        let advice =
-            if status.is_server_error() { "it may be down" } else { "check FOREWORD_BASE_URL" };
+        let advice = if status.is_server_error() {
+            "it may be down"
+        } else {
+            "check FOREWORD_BASE_URL"
+        };
         let cause = format!("its address answers {status}; {advice}");
         let is_refusal = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
         return Err(if is_refusal {
@@ -213,5 +232,8 @@ fn unreachable(error: reqwest::Error) -> Trouble {
     } else {
         ""
     };
-    Trouble::Unreachable(format!("{}{advice}", all.trim_start_matches("error sending request: ")))
+    Trouble::Unreachable(format!(
+        "{}{advice}",
+        all.trim_start_matches("error sending request: ")
+    ))
 }

@@ -27,10 +27,23 @@ impl Key {
     /// The record, and the key itself.
     pub fn new(user: &str, read: Vec<String>, write: Vec<String>) -> Result<(Self, String)> {
         check_name("user", user)?;
-        read.iter().chain(&write).filter(|it| *it != ANY).try_for_each(|it| check_dataset(it))?;
+        read.iter()
+            .chain(&write)
+            .filter(|it| *it != ANY)
+            .try_for_each(|it| check_dataset(it))?;
         let secret = format!("{PREFIX}{}", hex(&random::<32>()?));
         let (hash, user) = (sha256(secret.as_bytes()), user.to_owned());
-        Ok((Self { hash, user, read, write, created: Time::now(), revoked: false }, secret))
+        Ok((
+            Self {
+                hash,
+                user,
+                read,
+                write,
+                created: Time::now(),
+                revoked: false,
+            },
+            secret,
+        ))
     }
 
     /// Names it in lists.

@@ -18,7 +18,10 @@ pub use keys::Key;
 pub use store::{Backend, open};
 pub use team::Team;
 
-#[allow(deprecated, reason = "ring lacks post-quantum keys, but builds everywhere")]
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum keys, but builds everywhere"
+)]
 fn cryptography() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }

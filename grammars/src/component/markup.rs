@@ -44,16 +44,27 @@ impl<'s> Markup<'s> {
     pub fn new(language: Language, parts: &[&'s str], sees_script: bool) -> Self {
         let mut patterns = Vec::new();
         for part in parts {
-            expressions(language, part).iter().for_each(|code| code.patterns(&mut patterns));
+            expressions(language, part)
+                .iter()
+                .for_each(|code| code.patterns(&mut patterns));
             let slots = part.split("let:").skip(1);
             patterns.extend(slots.map(|rest| {
                 let (name, after) = rest.split_at(rest.find(|it| !is_letter(it)).unwrap_or(0));
                 let value = after.strip_prefix("={");
-                value.and_then(|it| Some(&it[..closing_brace(it)?])).unwrap_or(name)
+                value
+                    .and_then(|it| Some(&it[..closing_brace(it)?]))
+                    .unwrap_or(name)
             }));
         }
-        let bound = patterns.into_iter().flat_map(|it| it.split(|it| !is_letter(it))).collect();
-        Self { language, sees_script, bound }
+        let bound = patterns
+            .into_iter()
+            .flat_map(|it| it.split(|it| !is_letter(it)))
+            .collect();
+        Self {
+            language,
+            sees_script,
+            bound,
+        }
     }
 
     /// Appends as many lines as `part` has, none of them shorter, since a map's budget follows the size.
@@ -70,12 +81,23 @@ impl<'s> Markup<'s> {
             {
                 self.write(&name, out);
             }
-            out.extend(std::iter::repeat_n(' ', text.len().saturating_sub(out.len() - start)));
+            out.extend(std::iter::repeat_n(
+                ' ',
+                text.len().saturating_sub(out.len() - start),
+            ));
             *out += &line[text.len()..];
         }
     }
 
-    fn write(&self, Name { path, before, after }: &Name, out: &mut String) {
+    fn write(
+        &self,
+        Name {
+            path,
+            before,
+            after,
+        }: &Name,
+        out: &mut String,
+    ) {
         let is_call = after.starts_with('(') || after.starts_with("?.(");
         let root = path.split(['.', '?']).next().unwrap_or_default();
         let before =
@@ -106,10 +128,25 @@ impl<'s> Markup<'s> {
         // In Astro, words may be the text of an element.
         if is_certain && (is_call || self.language != Language::Astro) {
             let new = if before.ends_with("new ") { "new " } else { "" };
-            out.extend([";", new, named, if is_call && store.is_none() { "();" } else { ";" }]);
+            out.extend([
+                ";",
+                new,
+                named,
+                if is_call && store.is_none() {
+                    "();"
+                } else {
+                    ";"
+                },
+            ]);
         }
         if is_call && (!is_certain || store.is_some()) {
-            out.extend([";", UNKNOWN, ".", path.rsplit('.').next().unwrap_or_default(), "();"]);
+            out.extend([
+                ";",
+                UNKNOWN,
+                ".",
+                path.rsplit('.').next().unwrap_or_default(),
+                "();",
+            ]);
         }
     }
 }
@@ -122,7 +159,11 @@ impl<'s> Code<'s> {
             return found.push(text);
         }
         if self.attribute == "v-for" {
-            found.extend([" in ", " of "].iter().find_map(|word| Some(text.split_once(word)?.0)));
+            found.extend(
+                [" in ", " of "]
+                    .iter()
+                    .find_map(|word| Some(text.split_once(word)?.0)),
+            );
         }
         let is_block = text.starts_with(['#', ':']);
         let binders = names_in(text, false)
@@ -178,7 +219,10 @@ fn expressions(language: Language, markup: &str) -> Vec<Code<'_>> {
             (rest, unclosed) = (&tail[start..], unclosed + 1);
             continue;
         };
-        found.push(Code { attribute, text: &tail[start..start + length] });
+        found.push(Code {
+            attribute,
+            text: &tail[start..start + length],
+        });
         rest = &tail[start + length..];
     }
     found
@@ -218,7 +262,12 @@ fn closing_brace(text: &str) -> Option<usize> {
 
 /// The length of the string or comment at the start, or 0. A lone quote may be an apostrophe.
 fn literal_length(text: &[u8]) -> usize {
-    let line = || text.iter().take(2000).take_while(|it| **it != b'\n').enumerate();
+    let line = || {
+        text.iter()
+            .take(2000)
+            .take_while(|it| **it != b'\n')
+            .enumerate()
+    };
     let through = |end: &[u8]| {
         memchr::memmem::find(&text[2..], end).map_or(text.len(), |at| 2 + at + end.len())
     };
@@ -263,18 +312,27 @@ fn names_in(code: &str, has_elements: bool) -> impl Iterator<Item = Name<'_>> {
                         && !rest[1..].starts_with(['/', '*']) =>
                 {
                     let mut ends = rest.match_indices(['/', '\n']).skip(1).map(|(end, _)| end);
-                    length =
-                        ends.find(|&end| !rest[..end].ends_with('\\')).map_or(1, |end| end + 1);
+                    length = ends
+                        .find(|&end| !rest[..end].ends_with('\\'))
+                        .map_or(1, |end| end + 1);
                 }
                 _ if is_letter(first) => {
                     let (path, after) = rest.split_at(path_length(rest));
                     at += path.len();
                     if !first.is_numeric() {
-                        return Some(Name { path, before, after });
+                        return Some(Name {
+                            path,
+                            before,
+                            after,
+                        });
                     }
                     continue;
                 }
-                _ => length = rest.ceil_char_boundary(literal_length(rest.as_bytes())).max(length),
+                _ => {
+                    length = rest
+                        .ceil_char_boundary(literal_length(rest.as_bytes()))
+                        .max(length)
+                }
             }
             at += length;
         }
@@ -284,7 +342,11 @@ fn names_in(code: &str, has_elements: bool) -> impl Iterator<Item = Name<'_>> {
 fn path_length(text: &str) -> usize {
     let mut rest = text.trim_start_matches(is_letter);
     let is_name = |it: &&str| it.starts_with(|it| is_letter(it) && !it.is_numeric());
-    while let Some(member) = rest.strip_prefix("?.").or(rest.strip_prefix('.')).filter(is_name) {
+    while let Some(member) = rest
+        .strip_prefix("?.")
+        .or(rest.strip_prefix('.'))
+        .filter(is_name)
+    {
         rest = member.trim_start_matches(is_letter);
     }
     text.len() - rest.len()

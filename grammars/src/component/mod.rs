@@ -11,25 +11,47 @@ use std::ops::Range;
 pub fn extract(text: &str, language: Language, strings: Strings) -> Option<FileFacts> {
     let front = front_matter(text).filter(|_| language == Language::Astro);
     let after_front = front.as_ref().map_or(0, |it| it.end);
-    let scripts: Vec<_> =
-        front.map(|code| ("", code)).into_iter().chain(scripts(text, after_front)).collect();
+    let scripts: Vec<_> = front
+        .map(|code| ("", code))
+        .into_iter()
+        .chain(scripts(text, after_front))
+        .collect();
     let has_tag = |word: &str| scripts.iter().any(|(tag, _)| tag.contains(word));
-    let starts = [0].into_iter().chain(scripts.iter().map(|(_, code)| code.end));
-    let ends = scripts.iter().map(|(_, code)| code.start).chain([text.len()]);
-    let between: Vec<_> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
+    let starts = [0]
+        .into_iter()
+        .chain(scripts.iter().map(|(_, code)| code.end));
+    let ends = scripts
+        .iter()
+        .map(|(_, code)| code.start)
+        .chain([text.len()]);
+    let between: Vec<_> = starts
+        .zip(ends)
+        .map(|(start, end)| &text[start..end])
+        .collect();
     // Without `setup`, a Vue template sees the component's members, and not its script's names.
-    let markup = Markup::new(language, &between, language != Language::Vue || has_tag("setup"));
+    let markup = Markup::new(
+        language,
+        &between,
+        language != Language::Vue || has_tag("setup"),
+    );
     let mut code = String::with_capacity(text.len());
     for (place, part) in between.iter().enumerate() {
         markup.lower(part, &mut code);
-        let script = scripts.get(place).map_or("", |(_, code)| &text[code.clone()]);
+        let script = scripts
+            .get(place)
+            .map_or("", |(_, code)| &text[code.clone()]);
         match language {
             Language::Svelte => push_without_store_marks(script, &mut code),
             _ => code += script,
         }
     }
     let is_tsx = has_tag("tsx") || has_tag("jsx");
-    if is_tsx { Language::Tsx } else { Language::TypeScript }.extract(&code, strings)
+    if is_tsx {
+        Language::Tsx
+    } else {
+        Language::TypeScript
+    }
+    .extract(&code, strings)
 }
 
 /// Svelte's `$cart` reads the store `cart`. A rune such as `$state` is always called.
@@ -67,15 +89,25 @@ fn scripts(text: &str, mut at: usize) -> impl Iterator<Item = (&str, Range<usize
         if text[at..].starts_with("!--") {
             at += text[at..].find("-->")?;
         }
-        let Some(rest) = text[at..].strip_prefix("script") else { continue };
+        let Some(rest) = text[at..].strip_prefix("script") else {
+            continue;
+        };
         if rest.starts_with(|it: char| it == '>' || it.is_whitespace()) {
             let tag = &rest[..end_of_tag(rest)?];
             let start = text.len() - rest.len() + tag.len() + 1;
-            at = if tag.ends_with('/') { start } else { start + text[start..].find("</script")? };
+            at = if tag.ends_with('/') {
+                start
+            } else {
+                start + text[start..].find("</script")?
+            };
             return Some((tag, start..at));
         }
     };
-    let is_data = |tag: &str| ["json", "importmap", "template"].iter().any(|it| tag.contains(it));
+    let is_data = |tag: &str| {
+        ["json", "importmap", "template"]
+            .iter()
+            .any(|it| tag.contains(it))
+    };
     std::iter::from_fn(next).filter(move |(tag, _)| !(tag.contains("type=") && is_data(tag)))
 }
 

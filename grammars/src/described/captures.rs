@@ -92,11 +92,17 @@ pub struct Found<'t> {
 
 impl<'t> Found<'t> {
     pub fn part(&self, part: Part) -> Option<Node<'t>> {
-        self.parts.iter().find(|(known, _)| *known == part).map(|&(_, node)| node)
+        self.parts
+            .iter()
+            .find(|(known, _)| *known == part)
+            .map(|&(_, node)| node)
     }
 
     pub fn count(&self, part: Part) -> usize {
-        self.parts.iter().filter(|(known, _)| *known == part).count()
+        self.parts
+            .iter()
+            .filter(|(known, _)| *known == part)
+            .count()
     }
 
     pub fn name(&self) -> Node<'t> {
@@ -121,7 +127,12 @@ impl<'t> Found<'t> {
             Finding::ImportLibrary => Finding::ImportItem,
             other => other,
         };
-        (self.position(), Reverse(self.node.end_byte()), finding, self.name().start_byte())
+        (
+            self.position(),
+            Reverse(self.node.end_byte()),
+            finding,
+            self.name().start_byte(),
+        )
     }
 }
 
@@ -131,12 +142,21 @@ impl Compiled {
         let query = Query::new(&language, description.query)
             .unwrap_or_else(|error| panic!("the query of {name} is wrong: {error}"));
         let capture = |text: &&str| {
-            let finding = text.parse().ok().or(text.parse().ok().map(Finding::Definition));
-            (finding.map(Capture::Finding).or(text.parse().ok().map(Capture::Part)))
-                .or(text.starts_with('_').then_some(Capture::Helper))
-                .unwrap_or_else(|| panic!("the query of {name} has an unknown capture @{text}"))
+            let finding = text
+                .parse()
+                .ok()
+                .or(text.parse().ok().map(Finding::Definition));
+            (finding
+                .map(Capture::Finding)
+                .or(text.parse().ok().map(Capture::Part)))
+            .or(text.starts_with('_').then_some(Capture::Helper))
+            .unwrap_or_else(|| panic!("the query of {name} has an unknown capture @{text}"))
         };
-        Self { captures: query.capture_names().iter().map(capture).collect(), query, language }
+        Self {
+            captures: query.capture_names().iter().map(capture).collect(),
+            query,
+            language,
+        }
     }
 
     /// Of several patterns that find one thing, the first decides, and the others add details.
@@ -145,25 +165,44 @@ impl Compiled {
         let mut rounds = input.len() / 8 + 1000;
         let mut progress = |_: &tree_sitter::QueryCursorState| {
             rounds = rounds.saturating_sub(1);
-            if rounds == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if rounds == 0 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let options = QueryCursorOptions::new().progress_callback(&mut progress);
         let mut cursor = QueryCursor::new();
-        cursor.set_max_start_depth(Some(MAX_DEPTH as u32)).set_match_limit(256);
+        cursor
+            .set_max_start_depth(Some(MAX_DEPTH as u32))
+            .set_match_limit(256);
         let mut matches =
             cursor.matches_with_options(&self.query, tree.root_node(), input, options);
         let mut all = Vec::new();
         while let Some(matched) = matches.next() {
-            let captures =
-                || matched.captures().iter().map(|it| (self.captures[it.index as usize], it.node));
+            let captures = || {
+                matched
+                    .captures()
+                    .iter()
+                    .map(|it| (self.captures[it.index as usize], it.node))
+            };
             for (capture, node) in captures() {
-                let Capture::Finding(finding) = capture else { continue };
+                let Capture::Finding(finding) = capture else {
+                    continue;
+                };
                 let mut parts = Vec::with_capacity(matched.captures().len() - 1);
                 parts.extend(captures().filter_map(|(capture, node)| match capture {
                     Capture::Part(part) => Some((part, node)),
                     _ => None,
                 }));
-                all.push((matched.pattern_index, Found { finding, node, parts }));
+                all.push((
+                    matched.pattern_index,
+                    Found {
+                        finding,
+                        node,
+                        parts,
+                    },
+                ));
             }
         }
         drop(matches);

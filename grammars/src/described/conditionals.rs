@@ -24,8 +24,10 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
     let (mut open, mut code, mut start) = (Vec::<Open>::new(), Code::default(), 0);
     while start < text.len() {
         let mut end = line_end(text, start);
-        let directive =
-            text[start..end].trim_start().strip_prefix('#').filter(|_| !code.in_comment);
+        let directive = text[start..end]
+            .trim_start()
+            .strip_prefix('#')
+            .filter(|_| !code.in_comment);
         let Some(directive) = directive.map(str::trim_start) else {
             code.scan(&text.as_bytes()[start..end]);
             start = end;
@@ -36,13 +38,17 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         {
             end = line_end(text, end);
         }
-        let word = directive.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+        let word = directive
+            .split(|it: char| !it.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
         match word {
             "if" | "ifdef" | "ifndef" => {
                 let is_dropped =
                     directive.split_whitespace().nth(1) == Some("0") && !directive.contains('|');
-                let is_within_dropped =
-                    open.last().is_some_and(|it| it.is_dropped || it.is_within_dropped);
+                let is_within_dropped = open
+                    .last()
+                    .is_some_and(|it| it.is_dropped || it.is_within_dropped);
                 open.push(Open {
                     start: end,
                     depth: code.depth,
@@ -89,7 +95,11 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
 pub fn parts(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut depth, mut guard, mut start) = (Vec::<Range<usize>>::new(), 0usize, 0, 0);
     for line in text.split_inclusive('\n') {
-        let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+        let directive = line
+            .trim_start()
+            .strip_prefix('#')
+            .unwrap_or_default()
+            .trim_start();
         if directive.starts_with("if") {
             let is_negated = directive.starts_with("ifndef") || directive.contains("!defined");
             let mut next = text[start..].lines().skip(1).take(4);
@@ -100,7 +110,9 @@ pub fn parts(text: &str) -> Vec<Range<usize>> {
         } else if directive.starts_with("endif") {
             depth = depth.saturating_sub(1);
         } else if depth > guard {
-            let first = found.pop_if(|it| it.end == start).map_or(start, |it| it.start);
+            let first = found
+                .pop_if(|it| it.end == start)
+                .map_or(start, |it| it.start);
             found.push(first..start + line.len());
         }
         start += line.len();
@@ -109,11 +121,16 @@ pub fn parts(text: &str) -> Vec<Range<usize>> {
 }
 
 pub fn blank(input: &mut Cow<[u8]>, place: Range<usize>) {
-    input.to_mut()[place].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
+    input.to_mut()[place]
+        .iter_mut()
+        .filter(|it| **it != b'\n')
+        .for_each(|it| *it = b' ');
 }
 
 fn line_end(text: &str, start: usize) -> usize {
-    text[start..].find('\n').map_or(text.len(), |at| start + at + 1)
+    text[start..]
+        .find('\n')
+        .map_or(text.len(), |at| start + at + 1)
 }
 
 fn is_in_comment(directive: &str) -> bool {
@@ -164,9 +181,18 @@ mod tests {
             input.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         assert_eq!(repaired("#if A\na();\n#else\nb();\n#endif\n"), "a(); b();");
-        assert_eq!(repaired("#if A\na() {\n#elif B\nb() {\n#else\nc() {\n#endif\n}\n"), "a() { }");
-        assert_eq!(repaired("# ifdef A\nint a()\n# else\nint b()\n# endif\n{}\n"), "int a() {}");
+        assert_eq!(
+            repaired("#if A\na() {\n#elif B\nb() {\n#else\nc() {\n#endif\n}\n"),
+            "a() { }"
+        );
+        assert_eq!(
+            repaired("# ifdef A\nint a()\n# else\nint b()\n# endif\n{}\n"),
+            "int a() {}"
+        );
         assert_eq!(repaired("a =\n#if A\n1;\n#else\n2;\n#endif\n"), "a = 1;");
-        assert_eq!(repaired("#if 0\n{ don't\n#else\nb();\n#endif\n#define C\n"), "b(); #define C");
+        assert_eq!(
+            repaired("#if 0\n{ don't\n#else\nb();\n#endif\n#define C\n"),
+            "b(); #define C"
+        );
     }
 }

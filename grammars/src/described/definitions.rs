@@ -34,22 +34,33 @@ impl Signature {
         let mut params = Vec::new();
         let (mut names, mut types) = (self.names.iter().peekable(), self.types.iter().peekable());
         for slot in &self.slots {
-            let (text, first) = (out.source.get(slot.clone()).unwrap_or_default(), params.len());
-            let is_rest = ["...", "vararg ", "params "].iter().any(|mark| text.contains(mark));
+            let (text, first) = (
+                out.source.get(slot.clone()).unwrap_or_default(),
+                params.len(),
+            );
+            let is_rest = ["...", "vararg ", "params "]
+                .iter()
+                .any(|mark| text.contains(mark));
             params.extend(std::iter::from_fn(|| names.next_if(|it| it.0 < slot.end)).map(named));
             if params.len() == first && text != "void" {
                 let name = out.intern(if is_rest { "..." } else { "_" });
-                params.push(Param { name, ..Param::default() });
+                params.push(Param {
+                    name,
+                    ..Param::default()
+                });
             }
-            let ty =
-                types.next_if(|it| it.start < slot.end).and_then(|it| out.source.get(it.clone()));
+            let ty = types
+                .next_if(|it| it.start < slot.end)
+                .and_then(|it| out.source.get(it.clone()));
             // In `String names[]` the type is written in two places.
             let ty = ty.filter(|ty| text.ends_with(ty) || !text.ends_with(']'));
             let ty = ty.map_or(UNKNOWN, |ty| compared_type(ty, out, language));
             for param in &mut params[first..] {
                 param.ty = ty;
                 param.flags.set(ParamFlags::REST, is_rest);
-                param.flags.set(ParamFlags::OPTIONAL, text.contains(language.default_mark));
+                param
+                    .flags
+                    .set(ParamFlags::OPTIONAL, text.contains(language.default_mark));
             }
         }
         params.extend(names.map(named));
@@ -60,7 +71,10 @@ impl Signature {
 /// The places of the entries of a list that commas separate.
 pub fn entries(list: Node) -> Vec<Range<usize>> {
     let (mut entries, mut is_open) = (Vec::<Range<usize>>::new(), false);
-    for child in list.children(&mut list.walk()).filter(|child| !child.is_extra()) {
+    for child in list
+        .children(&mut list.walk())
+        .filter(|child| !child.is_extra())
+    {
         match (child.kind(), entries.last_mut().filter(|_| is_open)) {
             ("," | "(" | ")", _) => is_open = false,
             (_, Some(entry)) => entry.end = child.end_byte(),
@@ -75,14 +89,18 @@ pub fn entries(list: Node) -> Vec<Range<usize>> {
 
 /// A type's spelling, which tells overloads apart and is never resolved.
 fn compared_type(text: &str, out: &mut Lower, language: &Description) -> ExprId {
-    let package = language.is_structural.then(|| out.text(out.def(DefId::FILE).qualifier));
+    let package = language
+        .is_structural
+        .then(|| out.text(out.def(DefId::FILE).qualifier));
     let plain = spelling::plain_type(text, package);
     out.builtin(&plain)
 }
 
 fn types_in(list: Node) -> Vec<Range<usize>> {
     let mut cursor = list.walk();
-    let types = list.named_children(&mut cursor).filter_map(|it| it.child_by_field_name("type"));
+    let types = list
+        .named_children(&mut cursor)
+        .filter_map(|it| it.child_by_field_name("type"));
     types.map(|it| it.byte_range()).collect()
 }
 
@@ -99,7 +117,10 @@ impl<'s> Extractor<'s> {
         if kind == Kind::Object {
             let object = self.out.hidden(kind);
             self.enter_definition(object, end, None);
-            return found.part(Part::Of).into_iter().for_each(|base| self.inherit(base));
+            return found
+                .part(Part::Of)
+                .into_iter()
+                .for_each(|base| self.inherit(base));
         }
         let (mut path, name) = match name_node.child_count() {
             0 => (Vec::new(), self.text(name_node)),
@@ -138,31 +159,42 @@ impl<'s> Extractor<'s> {
         if kind == Kind::Function && is_member {
             kind = Kind::Method;
         }
-        let mut def = self.out.symbol(kind, name, name_node.byte_range(), node.byte_range());
-        let body = found.part(Part::Body).or_else(|| node.child_by_field_name("body"));
+        let mut def = self
+            .out
+            .symbol(kind, name, name_node.byte_range(), node.byte_range());
+        let body = found
+            .part(Part::Body)
+            .or_else(|| node.child_by_field_name("body"));
         let head_end = body.map_or(end, |body| body.start_byte());
         if kind.is_function() || body.is_some() {
             def.signature_hash = self.out.hash(name_node.end_byte()..head_end);
         }
         self.apply_modifiers(&mut def, found, name, is_member);
-        def.flags.set(DefFlags::ABSTRACT, kind.is_function() && body.is_none());
+        def.flags
+            .set(DefFlags::ABSTRACT, kind.is_function() && body.is_none());
         let is_prototype = kind == Kind::Function && body.is_none();
-        def.flags.set(DefFlags::CONDITIONAL, is_prototype && self.is_conditional(node));
+        def.flags.set(
+            DefFlags::CONDITIONAL,
+            is_prototype && self.is_conditional(node),
+        );
         if kind == Kind::Impl {
             def.ty = self.path_expr(&[&path[..], &[name]].concat());
         } else if !path.is_empty() {
             def.qualifier = self.out.intern(&path.join("."));
         }
-        if let Some(result) =
-            node.child_by_field_name("result").filter(|_| is_member && self.language.is_structural)
+        if let Some(result) = node
+            .child_by_field_name("result")
+            .filter(|_| is_member && self.language.is_structural)
         {
             let types = if self.text(result).starts_with('(') {
                 types_in(result)
             } else {
                 vec![result.byte_range()]
             };
-            let types: Vec<_> =
-                types.into_iter().filter_map(|it| self.out.source.get(it)).collect();
+            let types: Vec<_> = types
+                .into_iter()
+                .filter_map(|it| self.out.source.get(it))
+                .collect();
             def.returned = compared_type(&types.join(","), &mut self.out, self.language);
         }
         let id = self.out.define(def);
@@ -197,7 +229,9 @@ impl<'s> Extractor<'s> {
     fn enter_block(&mut self, owner: Vec<&'s str>, method: Node) {
         let (scope, place) = (self.out.scope, method.byte_range());
         let name = owner.last().copied().unwrap_or_default();
-        let mut def = self.out.symbol(Kind::Impl, name, place.start..place.start, place.clone());
+        let mut def = self
+            .out
+            .symbol(Kind::Impl, name, place.start..place.start, place.clone());
         let last = self.last_block.take().filter(|(block, newest, path)| {
             let defs = self.out.defs_mut();
             let is_adjacent = defs[*newest..].iter().skip(1).all(|it| it.parent >= *block);
@@ -221,7 +255,10 @@ impl<'s> Extractor<'s> {
     }
 
     fn apply_modifiers(&self, def: &mut Def, found: &Found, name: &str, is_member: bool) {
-        let head = self.out.source.get(found.node.start_byte()..found.name().start_byte());
+        let head = self
+            .out
+            .source
+            .get(found.node.start_byte()..found.name().start_byte());
         let head = head.unwrap_or_default();
         let words = || head.split(|it: char| it.is_whitespace() || it == ']');
         let has = |wanted: &[&str]| words().any(|word| wanted.contains(&word));
@@ -242,11 +279,20 @@ impl<'s> Extractor<'s> {
         } else {
             (self.language.visibility)(name, is_member)
         };
-        let in_statics = matches!(self.frames.last(), Some(Frame { opened: Opened::Statics, .. }));
+        let in_statics = matches!(
+            self.frames.last(),
+            Some(Frame {
+                opened: Opened::Statics,
+                ..
+            })
+        );
         let is_static = is_static && is_member || in_statics || found.part(Part::Static).is_some();
         def.flags.set(DefFlags::STATIC, is_static);
         let is_test_mark = |after: &str| {
-            let name = after.split(|it: char| !it.is_alphanumeric()).next().unwrap_or_default();
+            let name = after
+                .split(|it: char| !it.is_alphanumeric())
+                .next()
+                .unwrap_or_default();
             TEST_MARKS.split(' ').any(|mark| mark == name)
         };
         if def.kind.is_function() && head.split(['@', '[']).skip(1).any(is_test_mark) {

@@ -70,9 +70,19 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
         last_block: None,
     };
     let yields = |it: &Found| matches!(it.finding, Finding::Bare | Finding::Use);
-    let others = found.iter().filter(|it| !yields(it)).map(|it| it.name().byte_range());
-    let claimed = if found.iter().any(yields) { others.collect() } else { FxHashSet::default() };
-    let mut inert = found.iter().filter(|it| it.finding == Finding::Inert).peekable();
+    let others = found
+        .iter()
+        .filter(|it| !yields(it))
+        .map(|it| it.name().byte_range());
+    let claimed = if found.iter().any(yields) {
+        others.collect()
+    } else {
+        FxHashSet::default()
+    };
+    let mut inert = found
+        .iter()
+        .filter(|it| it.finding == Finding::Inert)
+        .peekable();
     let mut inert_until = 0;
     for found in &found {
         let position = found.position();
@@ -89,7 +99,9 @@ pub fn extract(language: &'static Description, query: &Compiled, text: &str) -> 
     }
     extractor.close_up_to(usize::MAX);
     for (holder, place) in extractor.values {
-        let Some(&call) = extractor.calls.get(&place) else { continue };
+        let Some(&call) = extractor.calls.get(&place) else {
+            continue;
+        };
         match holder {
             Holder::Binding(index) => extractor.out.bindings_mut()[index].value = call,
             Holder::Definition(def) => extractor.out.def_mut(def).returned = call,
@@ -104,7 +116,10 @@ impl<'s> Extractor<'s> {
         match found.finding {
             Finding::Package => self.package(found.node),
             Finding::Definition(kind) => self.define(kind, found),
-            Finding::Statics => self.frames.push(Frame { end, opened: Opened::Statics }),
+            Finding::Statics => self.frames.push(Frame {
+                end,
+                opened: Opened::Statics,
+            }),
             Finding::Scope if self.is_open_function(found.node) => {}
             Finding::Scope => {
                 let opened = Opened::Block(self.out.open_block());
@@ -150,8 +165,12 @@ impl<'s> Extractor<'s> {
     }
 
     pub fn is_conditional(&self, node: Node) -> bool {
-        let next = self.conditional.partition_point(|it| it.end <= node.start_byte());
-        self.conditional.get(next).is_some_and(|it| it.start <= node.start_byte())
+        let next = self
+            .conditional
+            .partition_point(|it| it.end <= node.start_byte());
+        self.conditional
+            .get(next)
+            .is_some_and(|it| it.start <= node.start_byte())
     }
 
     pub fn text(&self, node: Node) -> &'s str {

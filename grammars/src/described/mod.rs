@@ -167,7 +167,9 @@ impl Description {
         default_mark: "=",
         is_test_file: |name| {
             let stem = name.split('.').next().unwrap_or_default();
-            ["Test", "Tests", "_test", "_unittest", "_spec"].iter().any(|it| stem.ends_with(it))
+            ["Test", "Tests", "_test", "_unittest", "_spec"]
+                .iter()
+                .any(|it| stem.ends_with(it))
         },
         visibility: |_, _| Visibility::Public,
         static_is_private: false,
@@ -206,7 +208,11 @@ impl Described {
     pub(crate) fn of(path: &str) -> Option<Self> {
         let extension = path.rsplit_once('.')?.1;
         ALL.iter()
-            .position(|it| it.extensions.iter().any(|it| it.eq_ignore_ascii_case(extension)))
+            .position(|it| {
+                it.extensions
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(extension))
+            })
             .map(|at| Self(at as u8))
     }
 
@@ -229,7 +235,10 @@ pub(crate) fn is_manifest(name: &str) -> bool {
 
 /// Whether the first part of a dotted or slashed name is one of `names`.
 fn starts_with_any(specifier: &str, names: &str) -> bool {
-    let first = specifier.split(['.', '/', ':', '\\']).next().unwrap_or_default();
+    let first = specifier
+        .split(['.', '/', ':', '\\'])
+        .next()
+        .unwrap_or_default();
     names.split_whitespace().any(|name| name == first)
 }
 
@@ -237,6 +246,8 @@ fn starts_with_any(specifier: &str, names: &str) -> bool {
 mod tests {
     #[test]
     fn every_query_fits_its_grammar_and_uses_known_captures() {
-        super::ALL.iter().for_each(|it| drop(super::captures::Compiled::new(it)));
+        super::ALL
+            .iter()
+            .for_each(|it| drop(super::captures::Compiled::new(it)));
     }
 }

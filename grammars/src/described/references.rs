@@ -21,28 +21,58 @@ impl<'s> Extractor<'s> {
         let (name, around) = (self.out.intern(text), *self.out.def(self.out.scope));
         if around.kind == Kind::Variable && around.name == name {
             let own = Holder::Definition(self.out.scope);
-            self.values.extend(found.part(Part::Value).map(|value| (own, value.byte_range())));
+            self.values.extend(
+                found
+                    .part(Part::Value)
+                    .map(|value| (own, value.byte_range())),
+            );
             return;
         }
-        let label = found.part(Part::Label).map(|it| self.text(it).trim_matches('`'));
-        if let Some(Frame { opened: Opened::Definition(_, Some(signature)), .. }) =
-            self.frames.last_mut()
+        let label = found
+            .part(Part::Label)
+            .map(|it| self.text(it).trim_matches('`'));
+        if let Some(Frame {
+            opened: Opened::Definition(_, Some(signature)),
+            ..
+        }) = self.frames.last_mut()
             && finding == Finding::Parameter
             && signature.place.contains(&node.start_byte())
         {
             let default = label.map_or(UNKNOWN, |it| self.out.builtin(it));
-            signature.names.push((node.start_byte(), Param { name, default, ..Param::default() }));
+            signature.names.push((
+                node.start_byte(),
+                Param {
+                    name,
+                    default,
+                    ..Param::default()
+                },
+            ));
         }
-        let ty = found.part(Part::Of).map_or(UNKNOWN, |ty| self.used_type(ty));
-        let value = found.part(Part::Value).map_or(UNKNOWN, |value| self.operand(value));
-        let in_block = matches!(self.frames.last(), Some(Frame { opened: Opened::Block(_), .. }));
+        let ty = found
+            .part(Part::Of)
+            .map_or(UNKNOWN, |ty| self.used_type(ty));
+        let value = found
+            .part(Part::Value)
+            .map_or(UNKNOWN, |value| self.operand(value));
+        let in_block = matches!(
+            self.frames.last(),
+            Some(Frame {
+                opened: Opened::Block(_),
+                ..
+            })
+        );
         let is_local = in_block || self.out.scope_kind().is_function();
         let is_type = |kind: Kind| kind.is_class_like() || kind == Kind::Object;
-        let class = self.out.scopes().find(|(_, def)| is_type(def.kind)).map(|(id, _)| id);
+        let class = self
+            .out
+            .scopes()
+            .find(|(_, def)| is_type(def.kind))
+            .map(|(id, _)| id);
         let (scope, index) = (self.out.scope, self.out.bindings().len());
         let binding = match (finding, class) {
             (Finding::Generic, _) => {
-                self.out.bind_in(scope, name, Space::TYPE, BindingFlags::LEXICAL)
+                self.out
+                    .bind_in(scope, name, Space::TYPE, BindingFlags::LEXICAL)
             }
             (Finding::Field, None) => return,
             (Finding::Field, Some(class)) => self.out.bind_member(class, text, Space::VALUE),
@@ -56,12 +86,18 @@ impl<'s> Extractor<'s> {
             self.used.insert(text);
         }
         // In `client := client.New()`, the second name is still the outer one.
-        if let Some(value) = found.part(Part::Value).filter(|_| is_local && !self.language.rebinds)
+        if let Some(value) = found
+            .part(Part::Value)
+            .filter(|_| is_local && !self.language.rebinds)
         {
             self.unborn.push((value.end_byte(), index));
         }
         let own = Holder::Binding(index);
-        self.values.extend(found.part(Part::Value).map(|value| (own, value.byte_range())));
+        self.values.extend(
+            found
+                .part(Part::Value)
+                .map(|value| (own, value.byte_range())),
+        );
     }
 
     /// A function or a variable that is named, and not called.
@@ -82,7 +118,9 @@ impl<'s> Extractor<'s> {
     pub fn call(&mut self, found: &Found) {
         let name = found.name();
         let base = found.part(Part::Base).map(|base| self.operand(base));
-        let setter = found.part(Part::Assigned).map(|_| format!("{}=", self.text(name)));
+        let setter = found
+            .part(Part::Assigned)
+            .map(|_| format!("{}=", self.text(name)));
         let text = setter.as_deref().unwrap_or(self.text(name));
         let is_plain = name.child_count() == 0;
         let callee = match (base, if is_plain { None } else { spelling::read(text) }) {
@@ -94,13 +132,19 @@ impl<'s> Extractor<'s> {
         };
         let list = found.part(Part::Arguments).map(entries);
         let is_spread = |place: &std::ops::Range<usize>| {
-            self.out.source.get(place.clone()).is_some_and(|it| it.ends_with("..."))
+            self.out
+                .source
+                .get(place.clone())
+                .is_some_and(|it| it.ends_with("..."))
         };
         let mut args = match list.filter(|list| !list.iter().any(is_spread)) {
             Some(list) => vec![UNKNOWN; list.len() + found.count(Part::Extra)],
             None => vec![self.out.add(Expr::Spread(UNKNOWN))],
         };
-        for label in found.part(Part::Labelled).map_or(Vec::new(), |list| self.labels_in(list)) {
+        for label in found
+            .part(Part::Labelled)
+            .map_or(Vec::new(), |list| self.labels_in(list))
+        {
             args.push(self.out.builtin(label));
         }
         let line = Some(self.out.line_at(name.start_byte()));
@@ -117,7 +161,11 @@ impl<'s> Extractor<'s> {
             let label = spelling::label(self.out.source.get(place)?);
             label.or((at == 0).then_some("_"))
         };
-        entries(list).into_iter().enumerate().filter_map(label).collect()
+        entries(list)
+            .into_iter()
+            .enumerate()
+            .filter_map(label)
+            .collect()
     }
 
     pub fn inherit(&mut self, node: Node) {
@@ -136,37 +184,63 @@ impl<'s> Extractor<'s> {
     /// none, and has a `package` if it is sought among libraries.
     pub fn import(&mut self, found: &Found, alias: Option<Node>) {
         let (finding, line) = (found.finding, self.out.line_at(found.node.start_byte()));
-        let text = self.text(found.node).trim_matches(['"', '\'', '`', '<', '>']);
+        let text = self
+            .text(found.node)
+            .trim_matches(['"', '\'', '`', '<', '>']);
         let alias = alias.map(|alias| self.text(alias));
         if matches!(finding, Finding::ImportFile | Finding::ImportLibrary) {
             let first = text.split('/').next().unwrap_or_default();
-            let package = if finding == Finding::ImportLibrary { first } else { "" };
+            let package = if finding == Finding::ImportLibrary {
+                first
+            } else {
+                ""
+            };
             let mut flags = ImportFlags::empty();
             flags.set(ImportFlags::CONDITIONAL, self.is_conditional(found.node));
             let (_, file) = self.out.import_module(text, package, line, flags);
-            return alias.into_iter().for_each(|name| self.bind_alias(name, file));
+            return alias
+                .into_iter()
+                .for_each(|name| self.bind_alias(name, file));
         }
-        let prefix = found.part(Part::Base).and_then(|base| spelling::read(self.text(base)));
+        let prefix = found
+            .part(Part::Base)
+            .and_then(|base| spelling::read(self.text(base)));
         let (names, specifier, package) = if finding == Finding::ImportPackage {
             let mut names: Vec<_> = text.split('/').collect();
             let package =
                 names[..names.len().min(if names[0].contains('.') { 3 } else { 1 })].join("/");
-            let is_version =
-                |it: &mut &str| it.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+            let is_version = |it: &mut &str| {
+                it.strip_prefix('v')
+                    .is_some_and(|it| it.parse::<u8>().is_ok())
+            };
             names.pop_if(is_version);
             (names, text.to_owned(), package)
         } else {
-            let Some(own) = spelling::read(text) else { return };
+            let Some(own) = spelling::read(text) else {
+                return;
+            };
             let start = found.part(Part::Base).unwrap_or(found.node).start_byte();
-            let whole = self.out.source.get(start..found.node.end_byte()).unwrap_or(text);
-            let mark = ["\\", "::"].into_iter().find(|it| whole.contains(it)).unwrap_or(".");
+            let whole = self
+                .out
+                .source
+                .get(start..found.node.end_byte())
+                .unwrap_or(text);
+            let mark = ["\\", "::"]
+                .into_iter()
+                .find(|it| whole.contains(it))
+                .unwrap_or(".");
             let names = [prefix.map_or(Vec::new(), |it| it.names), own.names].concat();
             let (specifier, package) = (names.join(mark), names[..names.len().min(2)].join(mark));
             (names, specifier, package)
         };
         let (import, expr) =
-            self.out.import_module(&specifier, &package, line, ImportFlags::empty());
-        let path = if finding == Finding::ImportPackage { "/".to_owned() } else { names.join(".") };
+            self.out
+                .import_module(&specifier, &package, line, ImportFlags::empty());
+        let path = if finding == Finding::ImportPackage {
+            "/".to_owned()
+        } else {
+            names.join(".")
+        };
         self.out.import_mut(import).path = self.out.intern(&path);
         let name = match alias.or(names.last().copied()) {
             _ if finding == Finding::ImportAll => "*",
@@ -211,13 +285,18 @@ impl<'s> Extractor<'s> {
         if !path.is_rooted {
             return self.path_expr(&path.names);
         }
-        let top = Expr::Ancestor { scope: self.out.scope, steps: u32::MAX };
+        let top = Expr::Ancestor {
+            scope: self.out.scope,
+            steps: u32::MAX,
+        };
         let top = self.out.add(top);
         self.members(top, &path.names)
     }
 
     pub fn path_expr(&mut self, names: &[&str]) -> ExprId {
-        let Some((first, rest)) = names.split_first() else { return UNKNOWN };
+        let Some((first, rest)) = names.split_first() else {
+            return UNKNOWN;
+        };
         let scope = self.out.scope;
         let base = if self.language.this.contains(first) {
             self.out.add(Expr::Receiver(scope))
@@ -233,6 +312,8 @@ impl<'s> Extractor<'s> {
         // `Outer.this` has the members of `Outer`.
         let is_keyword = self.language.implies_this && self.language.this.contains(&"this");
         let names = names.iter().filter(|it| !(is_keyword && **it == "this"));
-        names.fold(base, |base, name| self.out.silent_member(base, name, Space::VALUE))
+        names.fold(base, |base, name| {
+            self.out.silent_member(base, name, Space::VALUE)
+        })
     }
 }

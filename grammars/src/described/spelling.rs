@@ -4,8 +4,9 @@
 pub const MAX_BYTES: usize = 400;
 
 /// Words around a type or a declared name that do not change which members it has.
-const QUALIFIERS: [&str; 9] =
-    ["any", "class", "const", "inout", "restrict", "some", "struct", "template", "typename"];
+const QUALIFIERS: [&str; 9] = [
+    "any", "class", "const", "inout", "restrict", "some", "struct", "template", "typename",
+];
 
 #[derive(Debug, PartialEq)]
 pub struct Spelling<'s> {
@@ -25,8 +26,12 @@ fn take_name(text: &str) -> (&str, &str) {
 /// Reads `a.b`, `*a::B<T>` or `a?->b`, less type arguments and signs of pointers and null.
 /// Anything else, such as an array type or a call, gives none.
 pub fn read(text: &str) -> Option<Spelling<'_>> {
-    let text = (text.len() <= MAX_BYTES).then_some(text)?.trim_start_matches(['*', '&', '?']);
-    let rooted = ["::", "\\", "global::"].iter().find_map(|root| text.strip_prefix(root));
+    let text = (text.len() <= MAX_BYTES)
+        .then_some(text)?
+        .trim_start_matches(['*', '&', '?']);
+    let rooted = ["::", "\\", "global::"]
+        .iter()
+        .find_map(|root| text.strip_prefix(root));
     let (mut rest, mut names) = (rooted.unwrap_or(text), Vec::new());
     loop {
         let (name, after) = take_name(rest.trim_start());
@@ -41,9 +46,14 @@ pub fn read(text: &str) -> Option<Spelling<'_>> {
         rest = skip_type_arguments(after.trim_start())?;
         rest = rest.trim_start_matches(|it: char| it.is_whitespace() || "?!*&".contains(it));
         if rest.is_empty() {
-            return Some(Spelling { is_rooted: rooted.is_some(), names });
+            return Some(Spelling {
+                is_rooted: rooted.is_some(),
+                names,
+            });
         }
-        rest = [".", "::", "->", "\\"].iter().find_map(|mark| rest.strip_prefix(mark))?;
+        rest = [".", "::", "->", "\\"]
+            .iter()
+            .find_map(|mark| rest.strip_prefix(mark))?;
     }
 }
 
@@ -62,13 +72,18 @@ fn skip_type_arguments(text: &str) -> Option<&str> {
 /// The `at` of the argument `at: 1`.
 pub fn label(text: &str) -> Option<&str> {
     let (name, after) = take_name(text.trim_start_matches('`'));
-    after.trim_start_matches(['`', ' ']).starts_with(':').then_some(name)
+    after
+        .trim_start_matches(['`', ' '])
+        .starts_with(':')
+        .then_some(name)
 }
 
 /// The name in a C declarator such as `*const p` or `(*callback)(int)`.
 pub fn declared_name(text: &str) -> &str {
     let mut words = text.split(|letter| !is_letter(letter));
-    words.find(|word| !word.is_empty() && !QUALIFIERS.contains(word)).unwrap_or_default()
+    words
+        .find(|word| !word.is_empty() && !QUALIFIERS.contains(word))
+        .unwrap_or_default()
 }
 
 /// Splits the name of a definition, such as `A<T>::operator<`, into its owner and the plain name.
@@ -104,7 +119,9 @@ pub fn plain_type(text: &str, package: Option<&str>) -> String {
     let mut plain = String::new();
     while let Some(first) = rest.chars().next().filter(|it| !"\"`@/".contains(*it)) {
         let (name, after) = take_name(rest);
-        let is_qualifier = after.strip_prefix('.').is_some_and(|it| it.starts_with(is_letter));
+        let is_qualifier = after
+            .strip_prefix('.')
+            .is_some_and(|it| it.starts_with(is_letter));
         match package {
             _ if name.is_empty() => {
                 plain.extend(Some(first).filter(|it| !it.is_whitespace() && *it != '?'));
@@ -115,7 +132,12 @@ pub fn plain_type(text: &str, package: Option<&str>) -> String {
                 rest = &after[1..];
                 continue;
             }
-            None => plain += ALIASES.iter().find(|it| it.0 == name).map_or(name, |it| it.1),
+            None => {
+                plain += ALIASES
+                    .iter()
+                    .find(|it| it.0 == name)
+                    .map_or(name, |it| it.1)
+            }
             Some(package) if first.is_uppercase() && !plain.ends_with('.') => {
                 plain.extend([package, ".", name])
             }
@@ -133,16 +155,31 @@ mod tests {
     #[test]
     fn names_are_read_and_other_expressions_are_not() {
         let names = |text| read(text).map(|it| it.names.join(" "));
-        for text in ["a.b", "*a.b", "a<T<U>>::b<V>", "a?->b", "a!!\n  .b", "const a::b &", r"\a\b"]
-        {
+        for text in [
+            "a.b",
+            "*a.b",
+            "a<T<U>>::b<V>",
+            "a?->b",
+            "a!!\n  .b",
+            "const a::b &",
+            r"\a\b",
+        ] {
             assert_eq!(names(text).as_deref(), Some("a b"), "{text}");
         }
-        for text in ["a[]", "[]a", "a[0].b", "a().b", "a < b", "a + b", ".a", "a * b", "", "a."] {
+        for text in [
+            "a[]", "[]a", "a[0].b", "a().b", "a < b", "a + b", ".a", "a * b", "", "a.",
+        ] {
             assert_eq!(names(text), None, "{text}");
         }
         assert_eq!(split_defined("A<T>::operator<"), (vec!["A"], "operator<"));
-        assert_eq!(split_defined("operator bool() const"), (vec![], "operator bool"));
-        assert_eq!(plain_type("map[Key] *db.Row", Some("a")), "map[a.Key]*db.Row");
+        assert_eq!(
+            split_defined("operator bool() const"),
+            (vec![], "operator bool")
+        );
+        assert_eq!(
+            plain_type("map[Key] *db.Row", Some("a")),
+            "map[a.Key]*db.Row"
+        );
         assert_eq!(plain_type("a.List<T>[]", None), "List[]");
         assert_eq!(split_defined("A::~A"), (vec!["A"], "~A"));
         assert_eq!(split_defined("(*const run)(int)"), (vec![], "run"));

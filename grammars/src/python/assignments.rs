@@ -8,7 +8,9 @@ use foreword_graph::{DefFlags, Kind};
 
 impl Extractor<'_> {
     pub(super) fn assignment(&mut self, node: Node) -> ExprId {
-        let Some(target) = node.field(Field::Left) else { return UNKNOWN };
+        let Some(target) = node.field(Field::Left) else {
+            return UNKNOWN;
+        };
         let (annotation, right) = (node.field(Field::Type), node.field(Field::Right));
         let is_name = target.kind() == K::Identifier;
         if let Some(call) = right.filter(|right| is_name && right.kind() == K::Call)
@@ -18,14 +20,26 @@ impl Extractor<'_> {
             return UNKNOWN;
         }
         let is_symbol = is_name && self.out.scope == DefId::FILE;
-        let def = if is_symbol { self.variable(target, node) } else { DefId::NONE };
+        let def = if is_symbol {
+            self.variable(target, node)
+        } else {
+            DefId::NONE
+        };
         let outer_owner = self.out.owner;
         if is_symbol && self.out.def(def).last_line >= self.out.line(node) {
             self.out.owner = def;
         }
         let is_alias = annotation.is_some_and(|ty| last_name(ty) == "TypeAlias");
-        let ty = if is_alias { UNKNOWN } else { self.annotation(annotation) };
-        let value = if is_alias { self.annotation(right) } else { self.optional(right) };
+        let ty = if is_alias {
+            UNKNOWN
+        } else {
+            self.annotation(annotation)
+        };
+        let value = if is_alias {
+            self.annotation(right)
+        } else {
+            self.optional(right)
+        };
         self.out.expect_type(value, ty);
         self.out.owner = outer_owner;
         if let Some(right) = right.filter(|_| is_symbol && target.text() == "__all__") {
@@ -45,7 +59,11 @@ impl Extractor<'_> {
             return def;
         }
         let is_constant = !name.text().contains(char::is_lowercase) && name.text() != "_";
-        let kind = if is_constant { Kind::Constant } else { Kind::Variable };
+        let kind = if is_constant {
+            Kind::Constant
+        } else {
+            Kind::Variable
+        };
         let def = self.symbol(kind, name, statement.start()..statement.end());
         *self.variables.entry(key).or_insert(self.out.define(def))
     }
@@ -58,12 +76,18 @@ impl Extractor<'_> {
                 let mut counted = true;
                 for (index, child) in target.children().enumerate() {
                     counted &= !matches!(child.kind(), K::ListSplatPattern | K::ListSplat);
-                    let item = if counted { self.item(value, index) } else { UNKNOWN };
+                    let item = if counted {
+                        self.item(value, index)
+                    } else {
+                        UNKNOWN
+                    };
                     self.assign(child, item, UNKNOWN);
                 }
             }
             K::ListSplatPattern | K::ListSplat | K::ParenthesizedExpression => {
-                target.children().for_each(|child| self.assign(child, value, ty));
+                target
+                    .children()
+                    .for_each(|child| self.assign(child, value, ty));
             }
             _ => _ = self.expr(target),
         }
@@ -71,18 +95,45 @@ impl Extractor<'_> {
 
     pub(super) fn assign_name(&mut self, name: Node, value: ExprId, ty: ExprId, def: DefId) {
         let (scope, key) = (self.out.scope, Key::of(name.text()));
-        let mut declared = self.outer_names.iter().rev().take_while(|outer| outer.0 >= scope);
-        let outer = declared.find(|outer| (outer.0, outer.1) == (scope, key)).map(|outer| outer.2);
+        let mut declared = self
+            .outer_names
+            .iter()
+            .rev()
+            .take_while(|outer| outer.0 >= scope);
+        let outer = declared
+            .find(|outer| (outer.0, outer.1) == (scope, key))
+            .map(|outer| outer.2);
         let flags = self.binding_flags(name.text());
         if let Some(is_global) = outer {
-            let around = if is_global { DefId::FILE } else { self.out.def(scope).parent };
+            let around = if is_global {
+                DefId::FILE
+            } else {
+                self.out.def(scope).parent
+            };
             let (text, now) = (self.out.intern(name.text()), self.out.tick());
-            let def = self.variables.get(&key).copied().filter(|_| is_global).unwrap_or_default();
-            let flags = if is_global { flags | BindingFlags::MEMBER } else { flags };
+            let def = self
+                .variables
+                .get(&key)
+                .copied()
+                .filter(|_| is_global)
+                .unwrap_or_default();
+            let flags = if is_global {
+                flags | BindingFlags::MEMBER
+            } else {
+                flags
+            };
             // The function may run at any time, so its assignment is possible but never certain.
             let binding =
-                self.out.bind_in(around.get().unwrap_or(scope), text, Space::VALUE, flags);
-            *binding = Binding { from: now, until: now, resumes: now, value, def, ..*binding };
+                self.out
+                    .bind_in(around.get().unwrap_or(scope), text, Space::VALUE, flags);
+            *binding = Binding {
+                from: now,
+                until: now,
+                resumes: now,
+                value,
+                def,
+                ..*binding
+            };
             return;
         }
         let binding = self.out.bind_value(name.text(), value, flags);
@@ -115,7 +166,10 @@ impl Extractor<'_> {
             binding.flags.set(BindingFlags::STATIC, is_static);
         }
         if value != UNKNOWN && ty == UNKNOWN {
-            let assigned = self.out.add(Expr::Assigned { target: member, value });
+            let assigned = self.out.add(Expr::Assigned {
+                target: member,
+                value,
+            });
             self.out.narrow(target, assigned);
         }
     }

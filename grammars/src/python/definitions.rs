@@ -9,7 +9,9 @@ use foreword_graph::{DefFlags, Kind, Visibility};
 impl Extractor<'_> {
     /// `whole` is the definition with its decorators.
     pub(super) fn definition(&mut self, node: Node, whole: Node) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let decorators: Vec<_> = whole
             .children()
             .filter(|child| child.kind() == K::Decorator)
@@ -30,7 +32,10 @@ impl Extractor<'_> {
             takes_receiver &= last_name(decorator) != "staticmethod";
             self.describe(&mut def, decorator);
         }
-        if matches!(name.text(), "__new__" | "__init_subclass__" | "__class_getitem__") {
+        if matches!(
+            name.text(),
+            "__new__" | "__init_subclass__" | "__class_getitem__"
+        ) {
             def.flags |= DefFlags::STATIC;
         }
         def.flags.set(DefFlags::ASYNC, node.has("async"));
@@ -40,8 +45,10 @@ impl Extractor<'_> {
         let id = self.out.define(def);
 
         let outer_owner = std::mem::replace(&mut self.out.owner, id);
-        let applied: Vec<_> =
-            decorators.iter().map(|&decorator| self.decorator(decorator)).collect();
+        let applied: Vec<_> = decorators
+            .iter()
+            .map(|&decorator| self.decorator(decorator))
+            .collect();
         self.out.def_mut(id).decorators = self.out.list(&applied);
         match kind {
             Kind::Class => self.class(node, id),
@@ -51,7 +58,11 @@ impl Extractor<'_> {
 
         // The name of a property keeps meaning its getter.
         if !def.flags.contains(DefFlags::SETTER) {
-            let space = if kind == Kind::Class { Space::VALUE | Space::TYPE } else { Space::VALUE };
+            let space = if kind == Kind::Class {
+                Space::VALUE | Space::TYPE
+            } else {
+                Space::VALUE
+            };
             let flags = self.binding_flags(name.text());
             self.out.reassign(name.text());
             self.out.bind_def(id, space, flags);
@@ -61,8 +72,15 @@ impl Extractor<'_> {
     pub(super) fn symbol(&mut self, kind: Kind, name: Node, range: std::ops::Range<usize>) -> Def {
         let text = name.text();
         let is_private = text.starts_with('_') && !text.ends_with("__") || self.out.in_function();
-        let visibility = if is_private { Visibility::Private } else { Visibility::Public };
-        Def { visibility, ..self.out.symbol(kind, text, name.start()..name.end(), range) }
+        let visibility = if is_private {
+            Visibility::Private
+        } else {
+            Visibility::Public
+        };
+        Def {
+            visibility,
+            ..self.out.symbol(kind, text, name.start()..name.end(), range)
+        }
     }
 
     /// Applies the decorators that change what a definition is. Others leave it as it is.
@@ -98,10 +116,15 @@ impl Extractor<'_> {
     /// Runs `lower` where a definition's header is evaluated: outside it, unless it is generic.
     fn in_header<T>(&mut self, node: Node, id: DefId, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.out.scope;
-        if let Some(params) = node.field(Field::TypeParameters).or(node.child(K::TypeParameter)) {
+        if let Some(params) = node
+            .field(Field::TypeParameters)
+            .or(node.child(K::TypeParameter))
+        {
             self.out.scope = id;
-            let params: Vec<_> =
-                params.children().filter_map(|param| self.type_param(param)).collect();
+            let params: Vec<_> = params
+                .children()
+                .filter_map(|param| self.type_param(param))
+                .collect();
             self.out.set_type_params(id, &params);
         }
         let result = lower(self);
@@ -112,7 +135,11 @@ impl Extractor<'_> {
     fn type_param(&mut self, node: Node) -> Option<DefId> {
         let inner = node.first()?;
         let bounded = (inner.kind() == K::ConstrainedType).then_some(inner);
-        let name = bounded.and_then(Node::first).unwrap_or(inner).text().trim_start_matches('*');
+        let name = bounded
+            .and_then(Node::first)
+            .unwrap_or(inner)
+            .text()
+            .trim_start_matches('*');
         let def = self.out.type_parameter(name);
         // It is also named in expressions, as in the arguments of a base class.
         self.out.bindings_mut().last_mut()?.space |= Space::VALUE;
@@ -143,7 +170,10 @@ impl Extractor<'_> {
 
     fn function(&mut self, node: Node, id: DefId, takes_receiver: bool) {
         let (params, declared) = self.in_header(node, id, |this| {
-            (this.params(node, takes_receiver), this.annotation(node.field(Field::ReturnType)))
+            (
+                this.params(node, takes_receiver),
+                this.annotation(node.field(Field::ReturnType)),
+            )
         });
         let outside = self.out.enter(id);
         self.bind_params(id, &params);
@@ -208,7 +238,10 @@ impl Extractor<'_> {
     fn bind_params(&mut self, function: DefId, params: &[Param]) {
         self.out.set_params(function, params);
         for (index, param) in params.iter().enumerate() {
-            let mut value = self.out.add(Expr::Parameter { function, index: index as u32 });
+            let mut value = self.out.add(Expr::Parameter {
+                function,
+                index: index as u32,
+            });
             if param.flags.contains(ParamFlags::REST) {
                 value = self.out.container("list", &[value]);
             } else if param.flags.contains(ParamFlags::KEYWORDS) {
@@ -221,8 +254,14 @@ impl Extractor<'_> {
 
     /// `type Name[T] = ...`.
     pub(super) fn type_alias(&mut self, node: Node) {
-        let Some(left) = node.field(Field::Left).and_then(Node::first) else { return };
-        let name = if left.kind() == K::GenericType { left.first().unwrap_or(left) } else { left };
+        let Some(left) = node.field(Field::Left).and_then(Node::first) else {
+            return;
+        };
+        let name = if left.kind() == K::GenericType {
+            left.first().unwrap_or(left)
+        } else {
+            left
+        };
         let def = self.symbol(Kind::Type, name, node.start()..node.end());
         let id = self.out.define(def);
         let outer_owner = std::mem::replace(&mut self.out.owner, id);
@@ -236,7 +275,11 @@ impl Extractor<'_> {
     /// `T = TypeVar("T", bound=Base)`.
     pub(super) fn type_variable(&mut self, name: Node, call: Node) {
         let text = self.out.intern(name.text());
-        let id = self.out.define(Def { kind: Kind::TypeParameter, name: text, ..Def::default() });
+        let id = self.out.define(Def {
+            kind: Kind::TypeParameter,
+            name: text,
+            ..Def::default()
+        });
         for argument in call.inside(Field::Arguments) {
             let keyword = argument.field(Field::Name).map_or("", Node::text);
             if matches!(keyword, "bound" | "default") {

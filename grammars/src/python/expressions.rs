@@ -20,7 +20,10 @@ impl Extractor<'_> {
         match node.kind() {
             K::Identifier | K::Attribute => {
                 let plain = self.path(node);
-                self.out.narrowed(node.text()).filter(|_| !self.in_type).unwrap_or(plain)
+                self.out
+                    .narrowed(node.text())
+                    .filter(|_| !self.in_type)
+                    .unwrap_or(plain)
             }
             K::DottedName | K::MemberType => self.path(node),
             K::Call => self.call(node),
@@ -32,7 +35,8 @@ impl Extractor<'_> {
             K::Assignment => self.assignment(node),
             K::KeywordArgument => {
                 let value = self.optional(node.field(Field::Value));
-                self.out.keyword(node.field(Field::Name).map_or("", Node::text), value)
+                self.out
+                    .keyword(node.field(Field::Name).map_or("", Node::text), value)
             }
             K::Subscript | K::GenericType => self.subscript(node),
             K::Type | K::ParenthesizedExpression => self.optional(node.first()),
@@ -91,9 +95,15 @@ impl Extractor<'_> {
     fn path(&mut self, node: Node) -> ExprId {
         if self.in_type && last_name(node) == "Self" {
             let class = self.out.scopes().find(|(_, def)| def.kind == Kind::Class);
-            return class.map(|(id, _)| id).map_or(UNKNOWN, |id| self.out.add(Expr::SelfType(id)));
+            return class
+                .map(|(id, _)| id)
+                .map_or(UNKNOWN, |id| self.out.add(Expr::SelfType(id)));
         }
-        let space = if self.in_type { Space::TYPE } else { Space::VALUE };
+        let space = if self.in_type {
+            Space::TYPE
+        } else {
+            Space::VALUE
+        };
         match node.kind() {
             K::Identifier if self.in_type => self.forward_name(node),
             K::Identifier if node.text() == "self" => self.out.silent_name("self", space),
@@ -110,7 +120,12 @@ impl Extractor<'_> {
     /// A name in an annotation, which may be defined further down.
     fn forward_name(&mut self, node: Node) -> ExprId {
         let (name, scope) = (self.out.intern(node.text()), self.out.scope);
-        let name = self.out.add(Expr::Name { name, space: Space::TYPE, scope, at: NEVER - 1 });
+        let name = self.out.add(Expr::Name {
+            name,
+            space: Space::TYPE,
+            scope,
+            at: NEVER - 1,
+        });
         self.out.used(name, node)
     }
 
@@ -128,8 +143,16 @@ impl Extractor<'_> {
                     && function
                         .first()
                         .is_some_and(|base| last_name(base).starts_with(char::is_uppercase));
-            let line = if is_named { self.out.retract_use(callee) } else { None };
-            let name = if self.uses_django { last_name(function) } else { "" };
+            let line = if is_named {
+                self.out.retract_use(callee)
+            } else {
+                None
+            };
+            let name = if self.uses_django {
+                last_name(function)
+            } else {
+                ""
+            };
             let outer = std::mem::replace(&mut self.out.in_route, ROUTE_CALLS.contains(&name));
             let args = match arguments.kind() {
                 K::ArgumentList if name == "include" => {
@@ -148,13 +171,25 @@ impl Extractor<'_> {
     /// Django's `include` imports the module that a string names.
     fn included(&mut self, node: Node) -> ExprId {
         let is_dotted = |text: &&str| {
-            text.contains('.') && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
+            text.contains('.')
+                && text
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || c == '_' || c == '.')
         };
-        match (node.kind(), node.child(K::StringContent).map(Node::text).filter(is_dotted)) {
+        match (
+            node.kind(),
+            node.child(K::StringContent)
+                .map(Node::text)
+                .filter(is_dotted),
+        ) {
             (K::String, Some(module)) => {
-                let (package, line) =
-                    (module.split('.').next().unwrap_or(module), self.out.line(node));
-                self.out.import_module(module, package, line, foreword_graph::ImportFlags::LAZY).1
+                let (package, line) = (
+                    module.split('.').next().unwrap_or(module),
+                    self.out.line(node),
+                );
+                self.out
+                    .import_module(module, package, line, foreword_graph::ImportFlags::LAZY)
+                    .1
             }
             (K::Tuple, _) => {
                 let items: Vec<_> = node.children().map(|item| self.included(item)).collect();
@@ -168,11 +203,19 @@ impl Extractor<'_> {
         let name = function.text();
         if name == "super" {
             self.statements(arguments);
-            let in_class =
-                |def: &Def| def.parent.get().is_some_and(|id| self.out.def(id).kind == Kind::Class);
-            let method = self.out.scopes().find(|(_, def)| def.kind.is_function() && in_class(def));
+            let in_class = |def: &Def| {
+                def.parent
+                    .get()
+                    .is_some_and(|id| self.out.def(id).kind == Kind::Class)
+            };
+            let method = self
+                .out
+                .scopes()
+                .find(|(_, def)| def.kind.is_function() && in_class(def));
             return Some(
-                method.map(|(id, _)| id).map_or(UNKNOWN, |id| self.out.add(Expr::Super(id))),
+                method
+                    .map(|(id, _)| id)
+                    .map_or(UNKNOWN, |id| self.out.add(Expr::Super(id))),
             );
         }
         let mut children = arguments.children();
@@ -256,7 +299,11 @@ impl Extractor<'_> {
             body => {
                 let item = self.optional(body);
                 self.out.container(
-                    if node.kind() == K::GeneratorExpression { "Iterator" } else { "list" },
+                    if node.kind() == K::GeneratorExpression {
+                        "Iterator"
+                    } else {
+                        "list"
+                    },
                     &[item],
                 )
             }
@@ -272,8 +319,10 @@ impl Extractor<'_> {
     }
 
     fn binary(&mut self, node: Node) -> ExprId {
-        let (left, right) =
-            (self.optional(node.field(Field::Left)), self.optional(node.field(Field::Right)));
+        let (left, right) = (
+            self.optional(node.field(Field::Left)),
+            self.optional(node.field(Field::Right)),
+        );
         let is_text = |id| matches!(self.out.expr(id), Expr::Text(_) | Expr::Concat(_));
         let method = match node.operator() {
             "|" => return self.out.either(&[left, right]),
@@ -298,7 +347,11 @@ impl Extractor<'_> {
         let is_and = node.has("and");
         let first = self.expr(left);
         let second = self.assuming(left, is_and, right);
-        if is_and { second } else { self.out.either(&[first, second]) }
+        if is_and {
+            second
+        } else {
+            self.out.either(&[first, second])
+        }
     }
 
     fn ternary(&mut self, node: Node) -> ExprId {
@@ -308,7 +361,10 @@ impl Extractor<'_> {
             return UNKNOWN;
         };
         self.expr(test);
-        let options = [self.assuming(test, true, then), self.assuming(test, false, otherwise)];
+        let options = [
+            self.assuming(test, true, then),
+            self.assuming(test, false, otherwise),
+        ];
         self.out.either(&options)
     }
 

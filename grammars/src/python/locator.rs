@@ -30,7 +30,9 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
         folders: FxHashSet::default(),
         declared_roots: declared_roots(&project, problems),
         packages: FxHashMap::default(),
-        standard: include_str!("stubs/standard_modules.txt").split_whitespace().collect(),
+        standard: include_str!("stubs/standard_modules.txt")
+            .split_whitespace()
+            .collect(),
     };
     for (file, source) in project.files_of(&FAMILY) {
         let module = module_path(source.path);
@@ -49,7 +51,11 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
     for &folder in &found.folders {
         let root = paths::folder(folder);
         if found.is_package(folder) && !paths::upwards(root).any(|above| found.is_package(above)) {
-            found.packages.entry(paths::file_name(folder)).or_default().push(root);
+            found
+                .packages
+                .entry(paths::file_name(folder))
+                .or_default()
+                .push(root);
         }
     }
     Box::new(found)
@@ -57,14 +63,20 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
 
 fn module_path(path: &str) -> &str {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    if paths::file_name(stem) == "__init__" { paths::folder(stem) } else { stem }
+    if paths::file_name(stem) == "__init__" {
+        paths::folder(stem)
+    } else {
+        stem
+    }
 }
 
 /// The folders that `pyproject.toml` files put on the search path.
 fn declared_roots(project: &Project, problems: &mut Problems) -> Vec<String> {
     let mut roots = Vec::new();
     for (folder, manifest) in project.manifests_named("pyproject.toml") {
-        let Some(table) = crate::manifest::toml(manifest, problems) else { continue };
+        let Some(table) = crate::manifest::toml(manifest, problems) else {
+            continue;
+        };
         let keys = [
             "tool.setuptools.packages.find.where",
             "tool.setuptools.package-dir.",
@@ -73,19 +85,30 @@ fn declared_roots(project: &Project, problems: &mut Problems) -> Vec<String> {
             "tool.pyright.extraPaths",
             "tool.maturin.python-source",
         ];
-        let listed =
-            keys.iter().flat_map(|key| crate::manifest::strings(crate::manifest::at(&table, key)));
+        let listed = keys
+            .iter()
+            .flat_map(|key| crate::manifest::strings(crate::manifest::at(&table, key)));
         let poetry =
             crate::manifest::at(&table, "tool.poetry.packages").and_then(toml::Value::as_array);
-        let from = poetry.into_iter().flatten().filter_map(|package| package.get("from")?.as_str());
-        roots.extend(listed.chain(from).filter_map(|root| paths::join(folder, root)));
+        let from = poetry
+            .into_iter()
+            .flatten()
+            .filter_map(|package| package.get("from")?.as_str());
+        roots.extend(
+            listed
+                .chain(from)
+                .filter_map(|root| paths::join(folder, root)),
+        );
     }
     roots
 }
 
 impl<'a> Modules<'a> {
     fn is_package(&self, folder: &str) -> bool {
-        let file = self.modules.get(folder).map(|file| self.project.sources[file.index()].path);
+        let file = self
+            .modules
+            .get(folder)
+            .map(|file| self.project.sources[file.index()].path);
         file.is_some_and(|path| paths::folder(path) == folder)
     }
 
@@ -135,14 +158,23 @@ impl<'a> Modules<'a> {
         }
         let declared = self.declared_roots.iter().find_map(|root| search(root));
         let elsewhere = || {
-            let roots = self.packages.get(package)?.iter().filter(|root| !is_sample(root));
+            let roots = self
+                .packages
+                .get(package)?
+                .iter()
+                .filter(|root| !is_sample(root));
             let mut found = roots.filter_map(|root| self.under(root, specifier));
             found.next().filter(|_| found.next().is_none())
         };
         // A package's folder is on the path too when its files are run as scripts.
-        let beside = || self.under(folder, specifier).filter(|_| !self.is_package(folder));
-        let at_top =
-            || self.under("", specifier).filter(|found| matches!(found, Module::Scope(..)));
+        let beside = || {
+            self.under(folder, specifier)
+                .filter(|_| !self.is_package(folder))
+        };
+        let at_top = || {
+            self.under("", specifier)
+                .filter(|found| matches!(found, Module::Scope(..)))
+        };
         declared
             .or_else(elsewhere)
             .or(namespace)
@@ -176,7 +208,10 @@ fn is_sample(root: &str) -> bool {
 impl Locator for Modules<'_> {
     fn locate(&self, file: FileId, import: &Import) -> Module<'_> {
         let source = &self.project.sources[file.index()];
-        let (specifier, folder) = (source.facts.text(import.specifier), paths::folder(source.path));
+        let (specifier, folder) = (
+            source.facts.text(import.specifier),
+            paths::folder(source.path),
+        );
         let dotted = specifier.trim_start_matches('.');
         match specifier.len() - dotted.len() {
             0 => self.absolute(folder, specifier, source.facts.text(import.package)),

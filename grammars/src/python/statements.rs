@@ -18,9 +18,11 @@ impl Extractor<'_> {
         match node.kind() {
             K::ExpressionStatement => {
                 // A string that stands alone is documentation.
-                node.children().filter(|child| child.kind() != K::String).for_each(|child| {
-                    self.expr(child);
-                });
+                node.children()
+                    .filter(|child| child.kind() != K::String)
+                    .for_each(|child| {
+                        self.expr(child);
+                    });
             }
             K::FunctionDefinition | K::ClassDefinition => self.definition(node, node),
             K::DecoratedDefinition => match node.field(Field::Definition) {
@@ -41,11 +43,15 @@ impl Extractor<'_> {
             K::MatchStatement => self.matching(node),
             K::AssertStatement => {
                 self.statements(node);
-                node.first().into_iter().for_each(|test| self.assume(test, true));
+                node.first()
+                    .into_iter()
+                    .for_each(|test| self.assume(test, true));
             }
             K::GlobalStatement | K::NonlocalStatement => {
                 let (scope, is_global) = (self.out.scope, node.kind() == K::GlobalStatement);
-                let names = node.children().map(|name| (scope, Key::of(name.text()), is_global));
+                let names = node
+                    .children()
+                    .map(|name| (scope, Key::of(name.text()), is_global));
                 self.outer_names.extend(names);
             }
             _ => _ = self.expr(node),
@@ -76,7 +82,9 @@ impl Extractor<'_> {
         for clause in std::iter::once(node).chain(node.fields(Field::Alternative)) {
             let test = clause.field(Field::Condition);
             self.optional(test);
-            let body = clause.field(Field::Consequence).or(clause.field(Field::Body));
+            let body = clause
+                .field(Field::Consequence)
+                .or(clause.field(Field::Body));
             let outer = self.type_checking;
             self.type_checking |= test.is_some_and(|test| last_name(test) == "TYPE_CHECKING");
             self.branch(body, &mut reaching, |this| {
@@ -91,7 +99,9 @@ impl Extractor<'_> {
         }
         self.out.widen(whole);
         self.out.resume(&reaching);
-        refuted.into_iter().for_each(|test| self.assume(test, false));
+        refuted
+            .into_iter()
+            .for_each(|test| self.assume(test, false));
     }
 
     fn repeated(&mut self, node: Node) {
@@ -108,7 +118,9 @@ impl Extractor<'_> {
         let mut reaching = self.out.close(branch);
         self.out.resume(&reaching);
         reaching.clear();
-        let otherwise = node.field(Field::Alternative).and_then(|clause| clause.field(Field::Body));
+        let otherwise = node
+            .field(Field::Alternative)
+            .and_then(|clause| clause.field(Field::Body));
         self.branch(otherwise, &mut reaching, |_| {});
         self.out.resume(&reaching);
     }
@@ -127,9 +139,9 @@ impl Extractor<'_> {
         let mut reaching = Vec::new();
         for clause in node.children() {
             match clause.kind() {
-                K::ExceptClause => {
-                    self.branch(clause.child(K::Block), &mut reaching, |this| this.caught(clause))
-                }
+                K::ExceptClause => self.branch(clause.child(K::Block), &mut reaching, |this| {
+                    this.caught(clause)
+                }),
                 K::Block => self.statements(clause),
                 // What follows `else` overrides the body's assignments, but not the handlers'.
                 K::ElseClause => self.branch(clause.child(K::Block), &mut reaching, |_| {}),
@@ -148,20 +160,32 @@ impl Extractor<'_> {
             let pattern = self.optional(aliased.map_or(Some(value), Node::first));
             let alias = aliased.unwrap_or(clause).field(Field::Alias);
             if let Some(alias) = alias {
-                let error = self.out.add(Expr::Matched { value: UNKNOWN, pattern });
+                let error = self.out.add(Expr::Matched {
+                    value: UNKNOWN,
+                    pattern,
+                });
                 self.assign(alias.first().unwrap_or(alias), error, UNKNOWN);
             }
         }
     }
 
     fn with(&mut self, node: Node) {
-        let items = node.child(K::WithClause).into_iter().flat_map(Node::children);
+        let items = node
+            .child(K::WithClause)
+            .into_iter()
+            .flat_map(Node::children);
         for mut item in items.filter_map(Node::first) {
             while let (K::ParenthesizedExpression, Some(inner)) = (item.kind(), item.first()) {
                 item = inner;
             }
-            let alias = item.field(Field::Alias).filter(|_| item.kind() == K::AsPattern);
-            let manager = self.optional(if alias.is_some() { item.first() } else { Some(item) });
+            let alias = item
+                .field(Field::Alias)
+                .filter(|_| item.kind() == K::AsPattern);
+            let manager = self.optional(if alias.is_some() {
+                item.first()
+            } else {
+                Some(item)
+            });
             let Some(alias) = alias else { continue };
             let entered = if node.has("async") {
                 let entering = self.out.implied_call(manager, "__aenter__", &[]);
@@ -179,14 +203,20 @@ impl Extractor<'_> {
         let values: Vec<_> = subjects.iter().map(|&subject| self.expr(subject)).collect();
         let only = (subjects.len() == 1).then(|| (subjects[0], values[0]));
         let mut reaching = Vec::new();
-        for case in node.inside(Field::Body).filter(|case| case.kind() == K::CaseClause) {
+        for case in node
+            .inside(Field::Body)
+            .filter(|case| case.kind() == K::CaseClause)
+        {
             self.branch(case.field(Field::Consequence), &mut reaching, |this| {
-                let patterns = case.children().filter(|child| child.kind() == K::CasePattern);
+                let patterns = case
+                    .children()
+                    .filter(|child| child.kind() == K::CasePattern);
                 let only = only.filter(|_| patterns.clone().count() == 1);
                 for pattern in patterns {
                     let matched =
                         this.case_pattern(pattern, only.map_or(UNKNOWN, |(_, value)| value));
-                    only.into_iter().for_each(|(subject, _)| this.out.narrow(subject, matched));
+                    only.into_iter()
+                        .for_each(|(subject, _)| this.out.narrow(subject, matched));
                 }
                 this.optional(case.field(Field::Guard));
             });
@@ -198,9 +228,9 @@ impl Extractor<'_> {
     fn case_pattern(&mut self, node: Node, value: ExprId) -> ExprId {
         let mut children = node.children();
         match node.kind() {
-            K::CasePattern => {
-                children.next().map_or(value, |inner| self.case_pattern(inner, value))
-            }
+            K::CasePattern => children
+                .next()
+                .map_or(value, |inner| self.case_pattern(inner, value)),
             K::Identifier => self.captured(node, value),
             K::DottedName if !node.text().contains('.') => self.captured(node, value),
             K::DottedName => {
@@ -209,8 +239,9 @@ impl Extractor<'_> {
             }
             K::AsPattern => children.fold(value, |value, child| self.case_pattern(child, value)),
             K::UnionPattern => {
-                let options: Vec<_> =
-                    children.map(|child| self.case_pattern(child, value)).collect();
+                let options: Vec<_> = children
+                    .map(|child| self.case_pattern(child, value))
+                    .collect();
                 self.out.either(&options)
             }
             K::ClassPattern => {
@@ -220,9 +251,14 @@ impl Extractor<'_> {
                     let keyword = child.first().filter(|_| child.kind() == K::KeywordPattern);
                     let field = keyword
                         .map_or(UNKNOWN, |name| self.out.member(matched, name, Space::VALUE));
-                    let inner =
-                        if keyword.is_some() { child.children().nth(1) } else { Some(child) };
-                    inner.into_iter().for_each(|inner| _ = self.case_pattern(inner, field));
+                    let inner = if keyword.is_some() {
+                        child.children().nth(1)
+                    } else {
+                        Some(child)
+                    };
+                    inner
+                        .into_iter()
+                        .for_each(|inner| _ = self.case_pattern(inner, field));
                 }
                 matched
             }
@@ -245,7 +281,10 @@ impl Extractor<'_> {
     }
 
     pub(super) fn item(&mut self, base: ExprId, index: usize) -> ExprId {
-        self.out.around(base, |base| Expr::Item { base, index: index as u32 })
+        self.out.around(base, |base| Expr::Item {
+            base,
+            index: index as u32,
+        })
     }
 }
 

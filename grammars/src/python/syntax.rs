@@ -66,12 +66,17 @@ fn blank_defaults(input: &mut Cow<[u8]>, open: usize) {
         }
         depth += i32::from(b"[(".contains(&byte)) - i32::from(b"])".contains(&byte));
         if depth == 0 {
-            return defaults.into_iter().for_each(|range| input.to_mut()[range].fill(b' '));
+            return defaults
+                .into_iter()
+                .for_each(|range| input.to_mut()[range].fill(b' '));
         }
     }
 }
 
 #[test]
 fn the_grammar_has_every_kind() {
-    assert_eq!(GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS), [""; 0]);
+    assert_eq!(
+        GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS),
+        [""; 0]
+    );
 }

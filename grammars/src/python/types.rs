@@ -18,10 +18,14 @@ impl Extractor<'_> {
 
     /// An annotation in quotes.
     pub(super) fn quoted(&mut self, node: Node) -> ExprId {
-        let Some(content) = node.child(K::StringContent) else { return UNKNOWN };
+        let Some(content) = node.child(K::StringContent) else {
+            return UNKNOWN;
+        };
         let part = content.start()..content.end();
         let syntax = GRAMMAR.parse_part(self.out.source, "(", part, ")");
-        let Some(syntax) = syntax.filter(|syntax| syntax.error.is_none()) else { return UNKNOWN };
+        let Some(syntax) = syntax.filter(|syntax| syntax.error.is_none()) else {
+            return UNKNOWN;
+        };
         self.optional(syntax.root().first().and_then(Node::first))
     }
 
@@ -34,9 +38,14 @@ impl Extractor<'_> {
     }
 
     pub(super) fn subscript(&mut self, node: Node) -> ExprId {
-        let Some(base) = node.first() else { return UNKNOWN };
+        let Some(base) = node.first() else {
+            return UNKNOWN;
+        };
         let args: Vec<_> = match node.child(K::TypeParameter) {
-            Some(list) => list.children().map(|arg| arg.first().unwrap_or(arg)).collect(),
+            Some(list) => list
+                .children()
+                .map(|arg| arg.first().unwrap_or(arg))
+                .collect(),
             None => node.children().skip(1).collect(),
         };
         if let Some(ty) = self.with_types(true, |this| this.special_form(last_name(base), &args)) {
@@ -64,7 +73,9 @@ impl Extractor<'_> {
             "Optional" | "ClassVar" | "Final" | "Required" | "NotRequired" | "ReadOnly"
             | "InitVar" => self.expr(first),
             "Annotated" => {
-                self.with_types(false, |this| rest.iter().for_each(|&note| _ = this.expr(note)));
+                self.with_types(false, |this| {
+                    rest.iter().for_each(|&note| _ = this.expr(note))
+                });
                 self.expr(first)
             }
             "Union" => {

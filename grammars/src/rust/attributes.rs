@@ -16,8 +16,15 @@ pub struct Attributes<'t> {
 impl<'t> Attributes<'t> {
     pub fn add(&mut self, node: Node<'t>) {
         self.start.get_or_insert(node.start());
-        let inner = node.text().trim_start_matches(['#', '!', ' ']).strip_prefix('[');
-        self.list.extend(inner.and_then(|inner| inner.strip_suffix(']')).map(str::trim));
+        let inner = node
+            .text()
+            .trim_start_matches(['#', '!', ' '])
+            .strip_prefix('[');
+        self.list.extend(
+            inner
+                .and_then(|inner| inner.strip_suffix(']'))
+                .map(str::trim),
+        );
     }
 
     /// Each as its path and what follows that.
@@ -50,8 +57,9 @@ impl<'t> Attributes<'t> {
     pub fn is_test(&self) -> bool {
         self.named("cfg").any(|condition| {
             let condition: String = condition.split_whitespace().collect();
-            let terms =
-                condition.strip_prefix("(all(").unwrap_or(condition.trim_start_matches('('));
+            let terms = condition
+                .strip_prefix("(all(")
+                .unwrap_or(condition.trim_start_matches('('));
             let mut depth = 0;
             terms.split(',').any(|term| {
                 let is_test = depth == 0 && term.trim_end_matches(')') == "test";
@@ -62,7 +70,9 @@ impl<'t> Attributes<'t> {
     }
 
     pub fn cfg(&self) -> Option<String> {
-        self.named("cfg").next().map(|condition| compact(&format!("cfg{condition}")))
+        self.named("cfg")
+            .next()
+            .map(|condition| compact(&format!("cfg{condition}")))
     }
 
     /// The files that `#[path]` names, also inside `cfg_attr`.
@@ -70,7 +80,10 @@ impl<'t> Attributes<'t> {
         let conditional = self
             .named("cfg_attr")
             .filter_map(|rest| Some(rest.rsplit_once("path")?.1.trim_start()));
-        let values = self.named("path").chain(conditional).filter(|rest| rest.starts_with('='));
+        let values = self
+            .named("path")
+            .chain(conditional)
+            .filter(|rest| rest.starts_with('='));
         values.filter_map(|rest| rest.split('"').nth(1))
     }
 }
@@ -83,7 +96,9 @@ pub fn compact(text: &str) -> String {
     let code = std::iter::from_fn(|| {
         let text = rest.take()?;
         let is_comment = |&(at, _): &(usize, &str)| text[at + 1..].starts_with(['/', '*']);
-        let Some((at, _)) = text.match_indices('/').find(is_comment) else { return Some(text) };
+        let Some((at, _)) = text.match_indices('/').find(is_comment) else {
+            return Some(text);
+        };
         // Block comments nest, so all up to the last end goes.
         let after = if text[at..].starts_with("//") {
             text[at..].split_once('\n')

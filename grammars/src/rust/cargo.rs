@@ -33,7 +33,10 @@ pub fn packages<'a>(
     let tables: FxHashMap<_, _> = manifests
         .filter_map(|(folder, file)| Some((folder, manifest::toml(file, problems)?)))
         .collect();
-    let workspace = Workspace { tables: &tables, files };
+    let workspace = Workspace {
+        tables: &tables,
+        files,
+    };
     let mut packages: Vec<_> = tables
         .iter()
         .filter(|(_, table)| table.contains_key("package"))
@@ -56,11 +59,18 @@ impl Workspace<'_> {
     /// The root and the name of the library of the package in `folder`.
     fn library(&self, folder: &str) -> Option<(FileId, String)> {
         let table = self.tables.get(folder)?;
-        let root = self
-            .file(folder, at(table, "lib.path").and_then(Value::as_str).unwrap_or("src/lib.rs"))?;
+        let root = self.file(
+            folder,
+            at(table, "lib.path")
+                .and_then(Value::as_str)
+                .unwrap_or("src/lib.rs"),
+        )?;
         Some((
             root,
-            at(table, "lib.name").or(at(table, "package.name"))?.as_str()?.replace('-', "_"),
+            at(table, "lib.name")
+                .or(at(table, "package.name"))?
+                .as_str()?
+                .replace('-', "_"),
         ))
     }
 
@@ -69,8 +79,9 @@ impl Workspace<'_> {
             .into_iter()
             .filter_map(|kind| table.get(kind)?.as_array())
             .flatten();
-        let targets =
-            listed.filter_map(|target| target.get("path")).chain(at(table, "package.build"));
+        let targets = listed
+            .filter_map(|target| target.get("path"))
+            .chain(at(table, "package.build"));
         let platforms = table
             .get("target")
             .and_then(Value::as_table)
@@ -80,19 +91,27 @@ impl Workspace<'_> {
         let mut crates = FxHashMap::default();
         for section in platforms.chain([table]) {
             let kinds = ["dependencies", "dev-dependencies", "build-dependencies"];
-            for (name, spec) in
-                kinds.into_iter().filter_map(|kind| section.get(kind)?.as_table()).flatten()
+            for (name, spec) in kinds
+                .into_iter()
+                .filter_map(|kind| section.get(kind)?.as_table())
+                .flatten()
             {
                 let (name, found) = self.dependency(folder, name, spec);
                 crates.insert(Key::of(&name), found);
             }
         }
         let library = self.library(folder);
-        crates.extend(library.as_ref().map(|(root, name)| (Key::of(name), Crate::Local(*root))));
+        crates.extend(
+            library
+                .as_ref()
+                .map(|(root, name)| (Key::of(name), Crate::Local(*root))),
+        );
         Package {
             folder,
             library: library.map(|(root, _)| root),
-            targets: targets.filter_map(|path| self.file(folder, path.as_str()?)).collect(),
+            targets: targets
+                .filter_map(|path| self.file(folder, path.as_str()?))
+                .collect(),
             crates,
             has_rooted_paths: at(table, "package.edition")
                 .is_none_or(|edition| edition.as_str() == Some("2015")),
@@ -106,21 +125,26 @@ impl Workspace<'_> {
         let inherited = above().find_map(|(root, table)| {
             Some((root, at(table, "workspace.dependencies")?.get(name)?))
         });
-        let (base, spec) =
-            inherited.filter(|_| spec.get("workspace").is_some()).unwrap_or((folder, spec));
+        let (base, spec) = inherited
+            .filter(|_| spec.get("workspace").is_some())
+            .unwrap_or((folder, spec));
         let renamed = spec.get("package").and_then(Value::as_str);
         let package = renamed.unwrap_or(name);
         let patched = || {
             above().find_map(|(root, table)| {
-                Some((root, at(table, "patch.crates-io")?.get(package)?.get("path")?))
+                Some((
+                    root,
+                    at(table, "patch.crates-io")?.get(package)?.get("path")?,
+                ))
             })
         };
         let source = spec.get("path").map(|path| (base, path)).or_else(patched);
         let name = name.replace('-', "_");
         match source.and_then(|(base, path)| self.library(&paths::join(base, path.as_str()?)?)) {
-            Some((root, own_name)) => {
-                (if renamed.is_some() { name } else { own_name }, Crate::Local(root))
-            }
+            Some((root, own_name)) => (
+                if renamed.is_some() { name } else { own_name },
+                Crate::Local(root),
+            ),
             None => (name, Crate::External(package.replace('-', "_"))),
         }
     }

@@ -8,11 +8,24 @@ use foreword_graph::{Kind, Visibility};
 
 impl Extractor<'_> {
     pub(super) fn data_type(&mut self, node: Node, attributes: &Attributes) {
-        let kind = if node.kind() == K::EnumItem { Kind::Enum } else { Kind::Struct };
-        let Some(id) = self.item(kind, node, attributes) else { return };
+        let kind = if node.kind() == K::EnumItem {
+            Kind::Enum
+        } else {
+            Kind::Struct
+        };
+        let Some(id) = self.item(kind, node, attributes) else {
+            return;
+        };
         let (itself, body) = (self.out.add(Expr::Def(id)), node.field(Field::Body));
         let is_tuple = body.is_some_and(|body| body.kind() == K::OrderedFieldDeclarationList);
-        self.bind_symbol(id, if is_tuple { Space::TYPE | Space::VALUE } else { Space::TYPE });
+        self.bind_symbol(
+            id,
+            if is_tuple {
+                Space::TYPE | Space::VALUE
+            } else {
+                Space::TYPE
+            },
+        );
         if body.is_none() {
             self.bind_symbol(id, Space::VALUE).ty = itself;
         }
@@ -22,14 +35,16 @@ impl Extractor<'_> {
             let projection =
                 (is_projected && kind == Kind::Struct).then(|| this.out.hidden(Kind::Object));
             match (kind, body) {
-                (Kind::Enum, Some(body)) => {
-                    body.children().for_each(|variant| this.variant(variant, itself))
-                }
+                (Kind::Enum, Some(body)) => body
+                    .children()
+                    .for_each(|variant| this.variant(variant, itself)),
                 (_, Some(body)) => this.fields(body, id, projection),
                 _ => {}
             }
             if is_projected {
-                let result = this.out.add(projection.map_or(Expr::SelfType(id), Expr::Def));
+                let result = this
+                    .out
+                    .add(projection.map_or(Expr::SelfType(id), Expr::Def));
                 let method = this.out.signature(&[], result);
                 for name in ["project", "project_ref"] {
                     this.out.bind_member(id, name, Space::METHOD).value = method;
@@ -43,7 +58,9 @@ impl Extractor<'_> {
 
     /// `#[project = Name]` names a type with the same variants and fields.
     fn name_projections(&mut self, attributes: &Attributes, itself: ExprId) {
-        let settings = attributes.all().filter(|(path, _)| path.contains("project"));
+        let settings = attributes
+            .all()
+            .filter(|(path, _)| path.contains("project"));
         for setting in settings.flat_map(|(_, rest)| rest.split(',')) {
             if let Some((_, name)) = setting.split_once('=') {
                 let name = self.out.intern(name.trim_matches([' ', ')']));
@@ -53,13 +70,24 @@ impl Extractor<'_> {
     }
 
     fn variant(&mut self, node: Node, enumeration: ExprId) {
-        let Some(name) = node.field(Field::Name).filter(|_| node.kind() == K::EnumVariant) else {
+        let Some(name) = node
+            .field(Field::Name)
+            .filter(|_| node.kind() == K::EnumVariant)
+        else {
             return;
         };
         let (text, owner) = (self.out.intern(plain(name)), self.out.scope);
-        let id = self.out.define(Def { kind: Kind::Variant, name: text, ..Def::default() });
-        let binding =
-            self.out.bind_in(owner, text, Space::TYPE | Space::VALUE, BindingFlags::MEMBER);
+        let id = self.out.define(Def {
+            kind: Kind::Variant,
+            name: text,
+            ..Def::default()
+        });
+        let binding = self.out.bind_in(
+            owner,
+            text,
+            Space::TYPE | Space::VALUE,
+            BindingFlags::MEMBER,
+        );
         binding.def = id;
         match node.field(Field::Body) {
             Some(body) => self.fields(body, id, None),
@@ -79,7 +107,10 @@ impl Extractor<'_> {
                 }
                 (_, Field::Type) => {
                     let ty = self.ty(node);
-                    params.push(Param { ty, ..Param::default() });
+                    params.push(Param {
+                        ty,
+                        ..Param::default()
+                    });
                     ((params.len() - 1).to_string(), ty)
                 }
                 _ => {
@@ -89,7 +120,11 @@ impl Extractor<'_> {
             };
             self.out.bind_member(owner, &name, Space::FIELD).ty = ty;
             if let Some(projection) = projection {
-                let ty = if is_pinned { self.out.builtin_type("Pin", &[ty]) } else { ty };
+                let ty = if is_pinned {
+                    self.out.builtin_type("Pin", &[ty])
+                } else {
+                    ty
+                };
                 self.out.bind_member(projection, &name, Space::FIELD).ty = ty;
             }
             is_pinned = false;

@@ -80,13 +80,18 @@ impl Extractor<'_> {
                 self.out.listed(&items, Expr::List)
             }
             K::IndexExpression => {
-                let is_slice =
-                    node.children().last().is_some_and(|index| index.kind() == K::RangeExpression);
+                let is_slice = node
+                    .children()
+                    .last()
+                    .is_some_and(|index| index.kind() == K::RangeExpression);
                 let base = self.values(node).first().copied().unwrap_or(UNKNOWN);
                 if is_slice {
                     base
                 } else {
-                    self.out.around(base, |base| Expr::Index { base, args: Exprs::default() })
+                    self.out.around(base, |base| Expr::Index {
+                        base,
+                        args: Exprs::default(),
+                    })
                 }
             }
             K::RangeExpression => {
@@ -144,12 +149,14 @@ impl Extractor<'_> {
             }
             K::LetCondition => {
                 let value = self.optional(node.field(Field::Value));
-                node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern, value));
+                node.fields(Field::Pattern)
+                    .for_each(|pattern| self.pattern(pattern, value));
             }
             K::ForExpression => self.scoped(|this| {
                 let items = this.optional(node.field(Field::Value));
                 let element = this.out.around(items, Expr::Element);
-                node.fields(Field::Pattern).for_each(|pattern| this.pattern(pattern, element));
+                node.fields(Field::Pattern)
+                    .for_each(|pattern| this.pattern(pattern, element));
                 this.optional(node.field(Field::Body));
             }),
             K::ReturnExpression => {
@@ -178,13 +185,18 @@ impl Extractor<'_> {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(function) = node.field(Field::Function) else { return UNKNOWN };
+        let Some(function) = node.field(Field::Function) else {
+            return UNKNOWN;
+        };
         let inner = function
             .field(Field::Function)
             .filter(|_| function.kind() == K::GenericFunction)
             .unwrap_or(function);
         let name = last_name(inner).filter(|_| {
-            matches!(inner.kind(), K::FieldExpression | K::Identifier | K::ScopedIdentifier)
+            matches!(
+                inner.kind(),
+                K::FieldExpression | K::Identifier | K::ScopedIdentifier
+            )
         });
         let mut callee = match (inner.kind(), name) {
             (K::FieldExpression, Some(name)) if name.kind() == K::FieldIdentifier => {
@@ -202,18 +214,24 @@ impl Extractor<'_> {
             &mut self.out.in_route,
             matches!(word, "scope" | "resource" | "route"),
         );
-        let args = node.field(Field::Arguments).map_or(Vec::new(), |list| self.values(list));
+        let args = node
+            .field(Field::Arguments)
+            .map_or(Vec::new(), |list| self.values(list));
         self.out.in_route = outer;
         self.learn_elements(inner, word, &args);
         // The constructors of the prelude are frequent, and never lead into the repository.
-        let line =
-            name.filter(|_| !matches!(word, "Some" | "Ok" | "Err")).map(|name| self.out.line(name));
+        let line = name
+            .filter(|_| !matches!(word, "Some" | "Ok" | "Err"))
+            .map(|name| self.out.line(name));
         let call = self.out.call(callee, &args, line);
         // By convention, `extensions.get::<T>()` and `error.downcast_ref::<T>()` look for a `T`.
         if let Expr::Apply { args: types, .. } = self.out.expr(callee)
             && let [sought] = *self.out.items(types)
             && args.is_empty()
-            && matches!(word, "get" | "get_mut" | "remove" | "downcast_ref" | "downcast_mut")
+            && matches!(
+                word,
+                "get" | "get_mut" | "remove" | "downcast_ref" | "downcast_mut"
+            )
         {
             let ty = self.out.builtin_type("Option", &[sought]);
             let found = self.out.instance(ty);
@@ -241,8 +259,9 @@ impl Extractor<'_> {
         if !matches!(method, "push" | "push_back" | "insert") {
             return;
         }
-        let Some(index) =
-            callee.field(Field::Value).and_then(|variable| self.local(variable.text()))
+        let Some(index) = callee
+            .field(Field::Value)
+            .and_then(|variable| self.local(variable.text()))
         else {
             return;
         };
@@ -256,12 +275,16 @@ impl Extractor<'_> {
             && let Expr::Name { name, .. } | Expr::Builtin { name } = self.out.expr(base)
             && matches!(
                 (self.out.text(name), args.len()),
-                ("Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "BinaryHeap", 1)
-                    | ("HashMap" | "BTreeMap", 2)
+                (
+                    "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "BinaryHeap",
+                    1
+                ) | ("HashMap" | "BTreeMap", 2)
             )
         {
-            let types: Vec<_> =
-                args.iter().map(|&arg| self.out.around(arg, Expr::TypeOf)).collect();
+            let types: Vec<_> = args
+                .iter()
+                .map(|&arg| self.out.around(arg, Expr::TypeOf))
+                .collect();
             let ty = self.out.apply(base, &types);
             self.out.bindings_mut()[index].value = self.out.add(Expr::Cast { value, ty });
         }
@@ -270,7 +293,9 @@ impl Extractor<'_> {
     /// A variable that starts with no value, or with `None`, takes the type of what it is given.
     fn assignment(&mut self, node: Node) -> ExprId {
         let value = self.optional(node.field(Field::Right));
-        let Some(left) = node.field(Field::Left) else { return UNKNOWN };
+        let Some(left) = node.field(Field::Left) else {
+            return UNKNOWN;
+        };
         match self.local(left.text()) {
             Some(index)
                 if matches!(
@@ -286,9 +311,14 @@ impl Extractor<'_> {
     }
 
     fn struct_literal(&mut self, node: Node) -> ExprId {
-        let Some(name) = node.field(Field::Name) else { return UNKNOWN };
+        let Some(name) = node.field(Field::Name) else {
+            return UNKNOWN;
+        };
         let shape = self.ty(name);
-        let line = self.out.retract_use(shape).unwrap_or_else(|| self.out.line(name));
+        let line = self
+            .out
+            .retract_use(shape)
+            .unwrap_or_else(|| self.out.line(name));
         let mut args = Vec::new();
         for field in node.inside(Field::Body) {
             let name = match field.kind() {
@@ -313,8 +343,11 @@ impl Extractor<'_> {
             _ if value == UNKNOWN => UNKNOWN,
             // The first `*` undoes a reference, so the second goes through `Deref`.
             [b'*', b'*', ..] => {
-                let inner =
-                    if let Expr::Deref(inner) = self.out.expr(value) { inner } else { value };
+                let inner = if let Expr::Deref(inner) = self.out.expr(value) {
+                    inner
+                } else {
+                    value
+                };
                 let class = self.out.add(Expr::TypeOf(inner));
                 let ty = self.out.silent_member(class, "Target", Space::TYPE);
                 self.out.add(Expr::Cast { value, ty })
@@ -325,8 +358,10 @@ impl Extractor<'_> {
     }
 
     fn binary(&mut self, node: Node) -> ExprId {
-        let (left, right) =
-            (self.optional(node.field(Field::Left)), self.optional(node.field(Field::Right)));
+        let (left, right) = (
+            self.optional(node.field(Field::Left)),
+            self.optional(node.field(Field::Right)),
+        );
         let method = match node.operator() {
             "+" => "add",
             "-" => "sub",
@@ -343,5 +378,7 @@ impl Extractor<'_> {
 
 pub fn string_content(node: Node<'_>) -> &str {
     let after_quote = node.text().split_once('"').map_or("", |(_, rest)| rest);
-    after_quote.rsplit_once('"').map_or("", |(content, _)| content)
+    after_quote
+        .rsplit_once('"')
+        .map_or("", |(content, _)| content)
 }

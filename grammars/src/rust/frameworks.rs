@@ -15,9 +15,27 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["axum"],
         routers: &[app("Router.new Router.default Router")],
         methods: &[
-            ("route", Chain { path: FIRST, chain: SECOND }),
-            ("nest nest_service", Mount { prefix: FIRST, child: SECOND }),
-            ("merge", Mount { prefix: Arg::NONE, child: FIRST }),
+            (
+                "route",
+                Chain {
+                    path: FIRST,
+                    chain: SECOND,
+                },
+            ),
+            (
+                "nest nest_service",
+                Mount {
+                    prefix: FIRST,
+                    child: SECOND,
+                },
+            ),
+            (
+                "merge",
+                Mount {
+                    prefix: Arg::NONE,
+                    child: FIRST,
+                },
+            ),
         ],
         ..Framework::PLAIN
     },
@@ -27,14 +45,44 @@ pub const FRAMEWORKS: &[Framework] = &[
         keeps_slash: true,
         routers: &[
             app("App.new App"),
-            router("scope resource Scope.new Resource.new Scope ServiceConfig", FIRST),
+            router(
+                "scope resource Scope.new Resource.new Scope ServiceConfig",
+                FIRST,
+            ),
         ],
         methods: &[
-            ("route", Chain { path: FIRST, chain: SECOND }),
-            ("route", Chain { path: Arg::NONE, chain: FIRST }),
-            ("get post put patch delete head to", route(Named, Arg::NONE, FIRST)),
-            ("service", Mount { prefix: Arg::NONE, child: FIRST }),
-            ("configure", Plugin { prefix: Arg::NONE, function: FIRST }),
+            (
+                "route",
+                Chain {
+                    path: FIRST,
+                    chain: SECOND,
+                },
+            ),
+            (
+                "route",
+                Chain {
+                    path: Arg::NONE,
+                    chain: FIRST,
+                },
+            ),
+            (
+                "get post put patch delete head to",
+                route(Named, Arg::NONE, FIRST),
+            ),
+            (
+                "service",
+                Mount {
+                    prefix: Arg::NONE,
+                    child: FIRST,
+                },
+            ),
+            (
+                "configure",
+                Plugin {
+                    prefix: Arg::NONE,
+                    function: FIRST,
+                },
+            ),
         ],
         decorators: ATTRIBUTES,
         ..Framework::PLAIN
@@ -43,7 +91,13 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "rocket",
         packages: &["rocket"],
         routers: &[app("build custom ignite Rocket.build Rocket")],
-        methods: &[("mount", Mount { prefix: FIRST, child: SECOND })],
+        methods: &[(
+            "mount",
+            Mount {
+                prefix: FIRST,
+                child: SECOND,
+            },
+        )],
         decorators: ATTRIBUTES,
         ..Framework::PLAIN
     },

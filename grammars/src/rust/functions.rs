@@ -11,10 +11,17 @@ use foreword_graph::{DefFlags, Kind};
 impl Extractor<'_> {
     pub(super) fn function(&mut self, node: Node, attributes: &Attributes) {
         let is_member = matches!(self.out.scope_kind(), Kind::Impl | Kind::Trait);
-        let kind = if is_member { Kind::Method } else { Kind::Function };
-        let Some(id) = self.item(kind, node, attributes) else { return };
-        let is_async =
-            node.child(K::FunctionModifiers).is_some_and(|words| words.text().contains("async"));
+        let kind = if is_member {
+            Kind::Method
+        } else {
+            Kind::Function
+        };
+        let Some(id) = self.item(kind, node, attributes) else {
+            return;
+        };
+        let is_async = node
+            .child(K::FunctionModifiers)
+            .is_some_and(|words| words.text().contains("async"));
         let body = node.field(Field::Body);
         self.out.def_mut(id).decorators = self.route_attributes(attributes);
         self.within(id, |this| {
@@ -25,12 +32,17 @@ impl Extractor<'_> {
                 Some(declared) => this.ty(declared),
                 None => this.out.add(Expr::Null),
             };
-            let ty = if is_async { this.future(declared) } else { declared };
+            let ty = if is_async {
+                this.future(declared)
+            } else {
+                declared
+            };
             let def = this.out.def_mut(id);
             def.ty = ty;
             def.flags.set(DefFlags::ASYNC, is_async);
             def.flags.set(DefFlags::ABSTRACT, body.is_none());
-            def.flags.set(DefFlags::TEST_CASE, attributes.is_test_case());
+            def.flags
+                .set(DefFlags::TEST_CASE, attributes.is_test_case());
             let returned = this.result(body);
             this.out.def_mut(id).returned = returned;
         });
@@ -39,10 +51,17 @@ impl Extractor<'_> {
             .params(id)
             .first()
             .is_some_and(|first| first.flags.contains(ParamFlags::RECEIVER));
-        self.out.def_mut(id).flags.set(DefFlags::STATIC, is_member && !has_receiver);
+        self.out
+            .def_mut(id)
+            .flags
+            .set(DefFlags::STATIC, is_member && !has_receiver);
         self.bind_symbol(
             id,
-            if has_receiver { Space::VALUE | Space::METHOD } else { Space::VALUE },
+            if has_receiver {
+                Space::VALUE | Space::METHOD
+            } else {
+                Space::VALUE
+            },
         );
     }
 
@@ -89,7 +108,9 @@ impl Extractor<'_> {
         let mut ty = self.optional_type(node.field(Field::ReturnType));
         let mut returned = self.result(node.field(Field::Body));
         if node.text().starts_with("async") {
-            let output = ty.get().unwrap_or_else(|| self.out.around(returned, Expr::TypeOf));
+            let output = ty
+                .get()
+                .unwrap_or_else(|| self.out.around(returned, Expr::TypeOf));
             (ty, returned) = (self.future(output), UNKNOWN);
         }
         let def = self.out.def_mut(id);
@@ -101,14 +122,22 @@ impl Extractor<'_> {
 
     fn parameters(&mut self, node: Node, function: DefId) {
         let mut params = Vec::new();
-        for param in node.field(Field::Parameters).map(positions).unwrap_or_default() {
+        for param in node
+            .field(Field::Parameters)
+            .map(positions)
+            .unwrap_or_default()
+        {
             let (pattern, ty) = match param {
-                Some(param) if param.kind() == K::Parameter => {
-                    (param.field(Field::Pattern), self.optional_type(param.field(Field::Type)))
-                }
+                Some(param) if param.kind() == K::Parameter => (
+                    param.field(Field::Pattern),
+                    self.optional_type(param.field(Field::Type)),
+                ),
                 _ => (param, UNKNOWN),
             };
-            let value = self.out.add(Expr::Parameter { function, index: params.len() as u32 });
+            let value = self.out.add(Expr::Parameter {
+                function,
+                index: params.len() as u32,
+            });
             let mut flags = ParamFlags::empty();
             let name = match pattern.map(|pattern| (pattern, pattern.kind())) {
                 Some((_, K::SelfParameter | K::SelfValue)) => {
@@ -125,7 +154,12 @@ impl Extractor<'_> {
                 }
                 None => self.out.intern("_"),
             };
-            params.push(Param { name, ty, flags, ..Param::default() });
+            params.push(Param {
+                name,
+                ty,
+                flags,
+                ..Param::default()
+            });
         }
         self.out.set_params(function, &params);
     }
@@ -140,21 +174,28 @@ impl Extractor<'_> {
         for param in &params {
             let name = param.field(Field::Name).map_or("", plain);
             defs.push(self.out.type_parameter(name));
-            self.generics.extend(defs.last().map(|&def| (Key::of(name), def)));
+            self.generics
+                .extend(defs.last().map(|&def| (Key::of(name), def)));
         }
         self.out.set_type_params(id, &defs);
         for (&param, &def) in params.iter().zip(&defs) {
             self.bounds_of(param, def);
             self.out.def_mut(def).ty = self.optional_type(param.field(Field::DefaultType));
         }
-        for predicate in node.child(K::WhereClause).into_iter().flat_map(Node::children) {
+        for predicate in node
+            .child(K::WhereClause)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             self.predicate(predicate);
         }
     }
 
     pub(super) fn bounds_of(&mut self, node: Node, def: DefId) {
-        let bounds: Vec<_> =
-            node.inside(Field::Bounds).filter_map(|bound| self.ty(bound).get()).collect();
+        let bounds: Vec<_> = node
+            .inside(Field::Bounds)
+            .filter_map(|bound| self.ty(bound).get())
+            .collect();
         if !bounds.is_empty() {
             self.out.add_bases(def, &bounds);
         }
@@ -173,12 +214,15 @@ impl Extractor<'_> {
         }
         let bounds = self.optional_type(node.field(Field::Bounds));
         // `T::Item` and `<T as Iterator>::Item`.
-        let base = left
-            .field(Field::Path)
-            .map(|path| path.first().and_then(|inner| inner.field(Field::Type)).unwrap_or(path));
-        if let (Some(param), Some(name)) =
-            (base.and_then(|base| self.generic_named(base.text())), left.field(Field::Name))
-        {
+        let base = left.field(Field::Path).map(|path| {
+            path.first()
+                .and_then(|inner| inner.field(Field::Type))
+                .unwrap_or(path)
+        });
+        if let (Some(param), Some(name)) = (
+            base.and_then(|base| self.generic_named(base.text())),
+            left.field(Field::Name),
+        ) {
             let bound = self.out.keyword(name.text(), bounds);
             self.out.add_bases(param, &[bound]);
         }
@@ -186,6 +230,10 @@ impl Extractor<'_> {
 
     pub(super) fn generic_named(&self, name: &str) -> Option<DefId> {
         let key = Key::of(name);
-        self.generics.iter().rev().find(|(known, _)| *known == key).map(|&(_, def)| def)
+        self.generics
+            .iter()
+            .rev()
+            .find(|(known, _)| *known == key)
+            .map(|&(_, def)| def)
     }
 }

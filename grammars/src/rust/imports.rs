@@ -24,12 +24,18 @@ impl Extractor<'_> {
     }
 
     pub(super) fn use_declaration(&mut self, node: Node, attributes: &Attributes) {
-        let common =
-            Use { visibility: self.visibility(node), flags: self.import_flags(attributes) };
+        let common = Use {
+            visibility: self.visibility(node),
+            flags: self.import_flags(attributes),
+        };
         match (node.field(Field::Argument), node.field(Field::Name)) {
             (Some(tree), _) => self.use_tree(tree, &mut Vec::new(), common),
             (None, Some(name)) => {
-                let path = if name.text() == "self" { "crate" } else { plain(name) };
+                let path = if name.text() == "self" {
+                    "crate"
+                } else {
+                    plain(name)
+                };
                 self.use_leaf(
                     &[path],
                     plain(node.field(Field::Alias).unwrap_or(name)),
@@ -44,10 +50,13 @@ impl Extractor<'_> {
     fn use_tree<'t>(&mut self, node: Node<'t>, path: &mut Vec<&'t str>, common: Use) {
         let outer = path.len();
         match node.kind() {
-            K::UseList => node.children().for_each(|tree| self.use_tree(tree, path, common)),
+            K::UseList => node
+                .children()
+                .for_each(|tree| self.use_tree(tree, path, common)),
             K::ScopedUseList => {
                 push_segments(node.field(Field::Path), path);
-                node.inside(Field::List).for_each(|tree| self.use_tree(tree, path, common));
+                node.inside(Field::List)
+                    .for_each(|tree| self.use_tree(tree, path, common));
             }
             K::UseWildcard => {
                 push_segments(node.first(), path);
@@ -55,7 +64,12 @@ impl Extractor<'_> {
             }
             K::UseAsClause => {
                 push_segments(node.field(Field::Path), path);
-                self.use_leaf(path, node.field(Field::Alias).map_or("_", plain), node, common);
+                self.use_leaf(
+                    path,
+                    node.field(Field::Alias).map_or("_", plain),
+                    node,
+                    common,
+                );
             }
             _ => {
                 push_segments(Some(node), path);
@@ -74,7 +88,9 @@ impl Extractor<'_> {
             _ => (path, ANY),
         };
         let (specifier, line) = (path.join("::"), self.out.line(node));
-        let (import, _) = self.out.import_module(&specifier, path[0], line, common.flags);
+        let (import, _) = self
+            .out
+            .import_module(&specifier, path[0], line, common.flags);
         let item = self.spelt_path(&specifier, space);
         self.out.import_mut(import).expr = item;
         self.out.refer(item, Role::Import, line);
@@ -93,11 +109,19 @@ impl Extractor<'_> {
     /// A crate that is only named in paths, as in `serde_json::from_str`, is imported all the same.
     pub(super) fn import_path_roots(&mut self) {
         // Under a glob, such a name may be any module.
-        if self.out.bindings().iter().any(|it| it.key == Key::GLOB && it.scope == DefId::FILE) {
+        if self
+            .out
+            .bindings()
+            .iter()
+            .any(|it| it.key == Key::GLOB && it.scope == DefId::FILE)
+        {
             return;
         }
-        let bound =
-            self.out.bindings().iter().filter(|binding| binding.space.contains(Space::TYPE));
+        let bound = self
+            .out
+            .bindings()
+            .iter()
+            .filter(|binding| binding.space.contains(Space::TYPE));
         let mut seen: rustc_hash::FxHashSet<_> =
             bound.map(|binding| (binding.name, false)).collect();
 
@@ -108,10 +132,15 @@ impl Extractor<'_> {
                 .map(|import| (import.package, import.flags.contains(ImportFlags::TEST))),
         );
         for (root, line) in std::mem::take(&mut self.roots) {
-            let Expr::Name { name, scope, .. } = self.out.expr(root) else { continue };
+            let Expr::Name { name, scope, .. } = self.out.expr(root) else {
+                continue;
+            };
             let (text, is_test) = (
                 self.out.text(name).to_owned(),
-                self.out.def(scope).flags.contains(foreword_graph::DefFlags::TEST),
+                self.out
+                    .def(scope)
+                    .flags
+                    .contains(foreword_graph::DefFlags::TEST),
             );
             let is_primitive = text == "str"
                 || include_str!("stubs/prelude.txt")
@@ -120,16 +149,22 @@ impl Extractor<'_> {
                     .any(|line| line.split(' ').any(|word| word == text));
             if !is_primitive && !seen.contains(&(name, false)) && seen.insert((name, is_test)) {
                 self.out.scope = scope;
-                let (import, _) = self.out.import_module(&text, &text, line, ImportFlags::empty());
+                let (import, _) = self
+                    .out
+                    .import_module(&text, &text, line, ImportFlags::empty());
                 self.out.import_mut(import).expr = root;
             }
         }
     }
 
     pub(super) fn child_module(&mut self, node: Node, attributes: &Attributes) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let (line, flags) =
-            (self.out.line(name), self.import_flags(attributes) | ImportFlags::CHILD);
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let (line, flags) = (
+            self.out.line(name),
+            self.import_flags(attributes) | ImportFlags::CHILD,
+        );
         let mut paths: Vec<_> = attributes.paths().map(Some).collect();
         if paths.is_empty() {
             paths.push(None);

@@ -40,8 +40,14 @@ impl Extractor<'_> {
         match node.kind() {
             K::LetDeclaration => self.let_declaration(node),
             K::ExpressionStatement => {
-                let inner = node.first().map_or(UNKNOWN, |inner| self.statement(inner, attributes));
-                value = if node.text().ends_with(';') { UNKNOWN } else { inner };
+                let inner = node
+                    .first()
+                    .map_or(UNKNOWN, |inner| self.statement(inner, attributes));
+                value = if node.text().ends_with(';') {
+                    UNKNOWN
+                } else {
+                    inner
+                };
             }
             K::MacroInvocation => value = self.macro_invocation(node, attributes),
             K::FunctionItem | K::FunctionSignatureItem => self.function(node, attributes),
@@ -71,7 +77,9 @@ impl Extractor<'_> {
         node: Node,
         attributes: &Attributes,
     ) -> Option<DefId> {
-        let name = node.field(Field::Name).filter(|name| name.kind() != K::Metavariable)?;
+        let name = node
+            .field(Field::Name)
+            .filter(|name| name.kind() != K::Metavariable)?;
         let def = self.describe(kind, plain(name), name, node, attributes);
         Some(self.out.define(def))
     }
@@ -93,7 +101,8 @@ impl Extractor<'_> {
             None => def.body_hash,
         };
         def.visibility = self.visibility(node);
-        def.flags.set(DefFlags::TEST, self.around.is_test || attributes.is_test());
+        def.flags
+            .set(DefFlags::TEST, self.around.is_test || attributes.is_test());
         if let Some(qualifier) = attributes.cfg().as_deref().or(self.around.qualifier) {
             def.qualifier = self.out.intern(qualifier);
         }
@@ -102,7 +111,11 @@ impl Extractor<'_> {
 
     pub(super) fn visibility(&self, node: Node) -> Visibility {
         let scope = self.out.def(self.out.scope);
-        match node.first().filter(|first| first.kind() == K::VisibilityModifier).map(Node::text) {
+        match node
+            .first()
+            .filter(|first| first.kind() == K::VisibilityModifier)
+            .map(Node::text)
+        {
             Some("pub") => Visibility::Public,
             Some("pub(self)") => Visibility::Private,
             Some(_) => Visibility::Restricted,
@@ -133,7 +146,9 @@ impl Extractor<'_> {
                 binding.from = start;
                 binding
             }
-            None => self.out.bind_in(scope, name, space, flags | BindingFlags::MEMBER),
+            None => self
+                .out
+                .bind_in(scope, name, space, flags | BindingFlags::MEMBER),
         }
     }
 
@@ -159,16 +174,25 @@ impl Extractor<'_> {
     }
 
     fn impl_block(&mut self, node: Node, attributes: &Attributes) {
-        let Some(subject) = node.field(Field::Type) else { return };
+        let Some(subject) = node.field(Field::Type) else {
+            return;
+        };
         let implemented = node.field(Field::Trait);
         let name = last_name(subject)
             .map_or_else(|| compact(subject.text()), |name| plain(name).to_owned());
         let mut def = self.describe(Kind::Impl, &name, subject, node, attributes);
-        def.signature_hash = self.out.hash(implemented.unwrap_or(subject).start()..subject.end());
-        def.flags.set(DefFlags::BORROWED, subject.kind() == K::ReferenceType);
+        def.signature_hash = self
+            .out
+            .hash(implemented.unwrap_or(subject).start()..subject.end());
+        def.flags
+            .set(DefFlags::BORROWED, subject.kind() == K::ReferenceType);
         if let Some(implemented) = implemented {
             let start = last_name(implemented).map_or(implemented.start(), Node::start);
-            let text = self.out.source.get(start..implemented.end()).unwrap_or_default();
+            let text = self
+                .out
+                .source
+                .get(start..implemented.end())
+                .unwrap_or_default();
             def.qualifier = self.out.intern(&compact(text));
         }
         let id = self.out.define(def);
@@ -191,7 +215,9 @@ impl Extractor<'_> {
     }
 
     fn trait_item(&mut self, node: Node, attributes: &Attributes) {
-        let Some(id) = self.item(Kind::Trait, node, attributes) else { return };
+        let Some(id) = self.item(Kind::Trait, node, attributes) else {
+            return;
+        };
         self.bind_symbol(id, Space::TYPE);
         self.within(id, |this| {
             this.generics_of(node, id);
@@ -205,7 +231,9 @@ impl Extractor<'_> {
     }
 
     fn type_alias(&mut self, node: Node, attributes: &Attributes) {
-        let Some(id) = self.item(Kind::Type, node, attributes) else { return };
+        let Some(id) = self.item(Kind::Type, node, attributes) else {
+            return;
+        };
         self.bind_symbol(id, Space::TYPE);
         self.within(id, |this| {
             this.generics_of(node, id);
@@ -215,12 +243,21 @@ impl Extractor<'_> {
     }
 
     fn constant(&mut self, node: Node, attributes: &Attributes) {
-        if node.field(Field::Name).is_some_and(|name| name.text() == "_") {
+        if node
+            .field(Field::Name)
+            .is_some_and(|name| name.text() == "_")
+        {
             self.optional(node.field(Field::Value));
             return;
         }
-        let kind = if node.kind() == K::ConstItem { Kind::Constant } else { Kind::Variable };
-        let Some(id) = self.item(kind, node, attributes) else { return };
+        let kind = if node.kind() == K::ConstItem {
+            Kind::Constant
+        } else {
+            Kind::Variable
+        };
+        let Some(id) = self.item(kind, node, attributes) else {
+            return;
+        };
         let wrapper = self.around.wrapper.take();
         let (mut ty, value) = self.within(id, |this| {
             let (ty, value) = (
@@ -242,14 +279,18 @@ impl Extractor<'_> {
         if node.field(Field::Body).is_none() {
             return self.child_module(node, attributes);
         }
-        let Some(id) = self.item(Kind::Module, node, attributes) else { return };
+        let Some(id) = self.item(Kind::Module, node, attributes) else {
+            return;
+        };
         self.out.def_mut(id).flags |= DefFlags::OPAQUE;
         self.bind_symbol(id, Space::TYPE);
         self.within(id, |this| this.body(node));
     }
 
     fn macro_definition(&mut self, node: Node, attributes: &Attributes) {
-        let Some(id) = self.item(Kind::Macro, node, attributes) else { return };
+        let Some(id) = self.item(Kind::Macro, node, attributes) else {
+            return;
+        };
         let def = self.out.def_mut(id);
         def.signature_hash = 0;
         if attributes.has("macro_export") {

@@ -39,8 +39,15 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
     let files = project.paths_of(&FAMILY);
     let packages = cargo::packages(&project, &files, problems);
     let (placements, macros, exported) = Default::default();
-    let mut crates =
-        Crates { project, files, packages, placements, macros, exported, fingerprint: 0 };
+    let mut crates = Crates {
+        project,
+        files,
+        packages,
+        placements,
+        macros,
+        exported,
+        fingerprint: 0,
+    };
     let mut order: Vec<_> = project
         .files_of(&FAMILY)
         .map(|(file, source)| (crates.rank(file, source.path), file))
@@ -56,7 +63,10 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
         crates.placements[&file].hash(&mut hasher);
         crates.list_macros(file, &mut hasher);
     }
-    Box::new(Crates { fingerprint: hasher.finish(), ..crates })
+    Box::new(Crates {
+        fingerprint: hasher.finish(),
+        ..crates
+    })
 }
 
 impl Crates<'_> {
@@ -66,7 +76,9 @@ impl Crates<'_> {
 
     fn package_of(&self, path: &str) -> Option<usize> {
         paths::upwards(paths::folder(path)).find_map(|folder| {
-            self.packages.binary_search_by_key(&folder, |package| package.folder).ok()
+            self.packages
+                .binary_search_by_key(&folder, |package| package.folder)
+                .ok()
         })
     }
 
@@ -76,9 +88,10 @@ impl Crates<'_> {
         let relative =
             path[package.map_or(0, |package| package.folder.len())..].trim_start_matches('/');
         let name = paths::file_name(path);
-        let is_target =
-            matches!(paths::folder(relative), "src/bin" | "tests" | "examples" | "benches")
-                || relative == "build.rs";
+        let is_target = matches!(
+            paths::folder(relative),
+            "src/bin" | "tests" | "examples" | "benches"
+        ) || relative == "build.rs";
         let rank = match package {
             Some(package) if package.library == Some(file) => 0,
             Some(package) if package.targets.contains(&file) || is_target && name != "mod.rs" => 1,
@@ -96,16 +109,25 @@ impl Crates<'_> {
     fn placement_alone(&self, file: FileId, is_root: bool) -> Placement {
         let path = self.path(file);
         let is_index = paths::file_name(path) == "mod.rs";
-        let folder =
-            if is_index { paths::folder(paths::folder(path)) } else { paths::folder(path) };
-        let declaring = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"].into_iter().find_map(|end| {
-            let &parent = self.files.get(format!("{folder}{end}").trim_start_matches('/'))?;
-            Some((parent, *self.placements.get(&parent)?))
-        });
+        let folder = if is_index {
+            paths::folder(paths::folder(path))
+        } else {
+            paths::folder(path)
+        };
+        let declaring = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"]
+            .into_iter()
+            .find_map(|end| {
+                let &parent = self
+                    .files
+                    .get(format!("{folder}{end}").trim_start_matches('/'))?;
+                Some((parent, *self.placements.get(&parent)?))
+            });
         match declaring.filter(|_| !is_root) {
-            Some((parent, above)) => {
-                Placement { parent: Some((parent, DefId::FILE)), owns_folder: is_index, ..above }
-            }
+            Some((parent, above)) => Placement {
+                parent: Some((parent, DefId::FILE)),
+                owns_folder: is_index,
+                ..above
+            },
             None => Placement {
                 root: file,
                 parent: None,
@@ -152,15 +174,27 @@ impl Crates<'_> {
         let around = std::iter::successors(Some(facts.def(import.scope)), |def| {
             def.parent.get().map(|parent| facts.def(parent))
         });
-        let inline: Vec<_> =
-            around.filter(|def| def.kind == Kind::Module).map(|def| facts.text(def.name)).collect();
+        let inline: Vec<_> = around
+            .filter(|def| def.kind == Kind::Module)
+            .map(|def| facts.text(def.name))
+            .collect();
         let is_beside = self.placements.get(&file)?.owns_folder
             || import.path.get().is_some() && inline.is_empty();
-        let mut folder =
-            if is_beside { paths::folder(path) } else { path.trim_end_matches(".rs") }.to_owned();
-        inline.iter().rev().for_each(|name| paths::push(&mut folder, name));
-        let find =
-            |relative: &str| self.files.get(paths::join(&folder, relative)?.as_str()).copied();
+        let mut folder = if is_beside {
+            paths::folder(path)
+        } else {
+            path.trim_end_matches(".rs")
+        }
+        .to_owned();
+        inline
+            .iter()
+            .rev()
+            .for_each(|name| paths::push(&mut folder, name));
+        let find = |relative: &str| {
+            self.files
+                .get(paths::join(&folder, relative)?.as_str())
+                .copied()
+        };
         match (import.path.get(), facts.text(import.specifier)) {
             (Some(path), _) => find(facts.text(path)),
             (None, name) => find(&format!("{name}.rs")).or_else(|| find(&format!("{name}/mod.rs"))),
@@ -168,17 +202,31 @@ impl Crates<'_> {
     }
 
     fn list_macros(&mut self, file: FileId, hasher: &mut impl Hasher) {
-        let (facts, root) = (self.project.sources[file.index()].facts, self.placements[&file].root);
-        for binding in facts.bindings.iter().filter(|binding| binding.space == Space::MACRO) {
-            let Some(def) = binding.def.get() else { continue };
-            let (scope, is_exported) =
-                ((file, binding.scope), facts.def(def).visibility == Visibility::Public);
+        let (facts, root) = (
+            self.project.sources[file.index()].facts,
+            self.placements[&file].root,
+        );
+        for binding in facts
+            .bindings
+            .iter()
+            .filter(|binding| binding.space == Space::MACRO)
+        {
+            let Some(def) = binding.def.get() else {
+                continue;
+            };
+            let (scope, is_exported) = (
+                (file, binding.scope),
+                facts.def(def).visibility == Visibility::Public,
+            );
             if binding.flags.contains(BindingFlags::MEMBER) || is_exported {
                 (binding.key, scope, is_exported).hash(hasher);
                 let scopes = self.macros.entry((root, binding.key)).or_default();
                 scopes.extend((!scopes.contains(&scope)).then_some(scope));
                 if is_exported {
-                    self.exported.entry(binding.key).or_default().push((root, [scope]));
+                    self.exported
+                        .entry(binding.key)
+                        .or_default()
+                        .push((root, [scope]));
                 }
             }
         }
@@ -191,7 +239,8 @@ impl Crates<'_> {
 
 impl Locator for Crates<'_> {
     fn locate(&self, file: FileId, import: &Import) -> Module<'_> {
-        self.declared(file, import).map_or(Module::Missing, Module::file)
+        self.declared(file, import)
+            .map_or(Module::Missing, Module::file)
     }
 
     fn parent(&self, file: FileId) -> Option<Scope> {
@@ -199,15 +248,18 @@ impl Locator for Crates<'_> {
     }
 
     fn root(&self, file: FileId) -> FileId {
-        self.placements.get(&file).map_or(file, |placement| placement.root)
+        self.placements
+            .get(&file)
+            .map_or(file, |placement| placement.root)
     }
 
     fn global(&self, file: FileId, name: Name, space: Space) -> Option<Module<'_>> {
         if !space.contains(Space::TYPE) {
             return None;
         }
-        if let Some(&standard) =
-            ["std", "core", "alloc", "proc_macro"].iter().find(|&&known| known == name.text)
+        if let Some(&standard) = ["std", "core", "alloc", "proc_macro"]
+            .iter()
+            .find(|&&known| known == name.text)
         {
             return Some(Module::Standard(standard));
         }
@@ -218,7 +270,9 @@ impl Locator for Crates<'_> {
     }
 
     fn outer_scope(&self, file: FileId) -> Option<FileId> {
-        self.package(file).filter(|package| package.has_rooted_paths).map(|_| self.root(file))
+        self.package(file)
+            .filter(|package| package.has_rooted_paths)
+            .map(|_| self.root(file))
     }
 
     fn ambient(&self, file: FileId, name: Name, space: Space) -> &[Scope] {
@@ -228,7 +282,9 @@ impl Locator for Crates<'_> {
         let imported = || {
             let crates = &self.package(file)?.crates;
             let is_dependency = |root: FileId| {
-                crates.values().any(|known| matches!(known, Crate::Local(local) if *local == root))
+                crates
+                    .values()
+                    .any(|known| matches!(known, Crate::Local(local) if *local == root))
             };
             self.exported
                 .get(&name.key)?
@@ -245,7 +301,9 @@ impl Locator for Crates<'_> {
     }
 
     fn is_test(&self, file: FileId) -> bool {
-        self.placements.get(&file).is_some_and(|placement| placement.is_test)
+        self.placements
+            .get(&file)
+            .is_some_and(|placement| placement.is_test)
     }
 
     fn fingerprint(&self) -> u64 {

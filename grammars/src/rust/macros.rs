@@ -72,13 +72,22 @@ impl<'s> Extractor<'s> {
 
     /// An `extern` block, or a macro call that was made to parse as one.
     pub(super) fn item_block(&mut self, node: Node, attributes: &Attributes) {
-        let Some(body) = node.field(Field::Body) else { return };
-        let head = self.out.source.get(node.start()..body.start()).unwrap_or_default();
+        let Some(body) = node.field(Field::Body) else {
+            return;
+        };
+        let head = self
+            .out
+            .source
+            .get(node.start()..body.start())
+            .unwrap_or_default();
         let Some(name) = head.strip_suffix("! ") else {
             self.statements(body);
             return;
         };
-        let (callee, line) = (self.out.silent_name(name, Space::MACRO), self.out.line(node));
+        let (callee, line) = (
+            self.out.silent_name(name, Space::MACRO),
+            self.out.line(node),
+        );
         self.out.call(callee, &[], Some(line));
         self.in_macro(name, attributes, |this| this.statements(body));
     }
@@ -118,20 +127,28 @@ impl<'s> Extractor<'s> {
 
     fn reparse_list(&mut self, part: Range<usize>) -> Option<Vec<ExprId>> {
         self.reparse("[", part, "\n];", |this, root| {
-            root.first().and_then(Node::first).map_or(Vec::new(), |list| this.values(list))
+            root.first()
+                .and_then(Node::first)
+                .map_or(Vec::new(), |list| this.values(list))
         })
     }
 
     fn macro_items(&mut self, tree: Node) -> ExprId {
-        let is_chain =
-            tree.operator().trim_start_matches(['{', '(', '[']).trim_start().starts_with("if");
+        let is_chain = tree
+            .operator()
+            .trim_start_matches(['{', '(', '['])
+            .trim_start()
+            .starts_with("if");
         if !is_chain
             && let Some(value) = self.reparse("", tokens::inside(tree), "\n;", Self::statements)
         {
             return value;
         }
         // Tokens of the macro's own may follow an item.
-        let body = tree.children().filter(|inner| inner.text().starts_with('{')).last();
+        let body = tree
+            .children()
+            .filter(|inner| inner.text().starts_with('{'))
+            .last();
         if let Some(body) = body.filter(|body| {
             !is_chain
                 && self
@@ -159,8 +176,10 @@ impl<'s> Extractor<'s> {
     }
 
     fn macro_value(&mut self, name: &str, tree: Node) -> ExprId {
-        let is_url =
-            name == "format" && tree.first().is_some_and(|template| template.text().contains('/'));
+        let is_url = name == "format"
+            && tree
+                .first()
+                .is_some_and(|template| template.text().contains('/'));
         let has_value = is_url
             || matches!(
                 name,
@@ -206,8 +225,9 @@ impl<'s> Extractor<'s> {
             "dbg" => first,
             "pin" | "pin_mut" => {
                 let pinned = self.out.container("Pin", &[first]);
-                if let Some(variable) =
-                    tree.first().filter(|only| only.text().len() + 2 == tree.text().len())
+                if let Some(variable) = tree
+                    .first()
+                    .filter(|only| only.text().len() + 2 == tree.text().len())
                 {
                     self.bind_local(variable.text(), pinned);
                 }
@@ -257,7 +277,10 @@ impl<'s> Extractor<'s> {
     fn macro_pieces(&mut self, name: &str, tree: Node) -> ExprId {
         let all: Vec<_> = tree.children().collect();
         self.scoped(|this| {
-            for (index, piece) in tokens::pieces(tree, this.out.source).into_iter().enumerate() {
+            for (index, piece) in tokens::pieces(tree, this.out.source)
+                .into_iter()
+                .enumerate()
+            {
                 let is_parsed =
                     match piece.value.start > piece.whole.start && name.starts_with("select") {
                         true => this
@@ -272,7 +295,9 @@ impl<'s> Extractor<'s> {
                     let rest =
                         &all[all.partition_point(|token| token.start() < piece.whole.start)..];
                     this.scan_tokens(
-                        rest.iter().copied().take_while(|token| token.end() <= piece.whole.end),
+                        rest.iter()
+                            .copied()
+                            .take_while(|token| token.end() <= piece.whole.end),
                         true,
                     );
                 }

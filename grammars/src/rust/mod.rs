@@ -34,7 +34,10 @@ pub static FAMILY: Family = Family {
         (&["tokio"], include_str!("stubs/tokio.rs")),
         (&["parking_lot"], include_str!("stubs/parking_lot.rs")),
         (&["anyhow", "eyre"], include_str!("stubs/anyhow.rs")),
-        (&["axum", "actix_web", "rocket"], include_str!("stubs/web.rs")),
+        (
+            &["axum", "actix_web", "rocket"],
+            include_str!("stubs/web.rs"),
+        ),
     ],
     stub_language: crate::Language::Rust,
     frameworks: frameworks::FRAMEWORKS,

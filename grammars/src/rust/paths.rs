@@ -10,9 +10,10 @@ impl Extractor<'_> {
     /// A path whose last segment is sought in `space`, as a use of what it names.
     pub(super) fn path(&mut self, node: Node, space: Space) -> ExprId {
         let (base, name) = match node.kind() {
-            K::ScopedIdentifier | K::ScopedTypeIdentifier => {
-                (node.field(Field::Path).map(|base| self.ty(base)), node.field(Field::Name))
-            }
+            K::ScopedIdentifier | K::ScopedTypeIdentifier => (
+                node.field(Field::Path).map(|base| self.ty(base)),
+                node.field(Field::Name),
+            ),
             _ => (None, Some(node)),
         };
         let Some(name) = name else { return UNKNOWN };
@@ -29,7 +30,11 @@ impl Extractor<'_> {
             }
             _ => text != "Self",
         };
-        if is_symbol { self.out.used(path, name) } else { path }
+        if is_symbol {
+            self.out.used(path, name)
+        } else {
+            path
+        }
     }
 
     /// One more segment of a path, which makes no reference.
@@ -37,11 +42,15 @@ impl Extractor<'_> {
         let scope = self.out.scope;
         let expr = match (base.map(|base| (base, self.out.expr(base))), name) {
             (Some((base, _)), "self") => return base,
-            (Some((_, Expr::Ancestor { scope, steps })), "super") => {
-                Expr::Ancestor { scope, steps: steps.saturating_add(1) }
-            }
+            (Some((_, Expr::Ancestor { scope, steps })), "super") => Expr::Ancestor {
+                scope,
+                steps: steps.saturating_add(1),
+            },
             (Some((base, _)), _) => return self.out.silent_member(base, name, space),
-            (None, "crate" | "$crate") => Expr::Ancestor { scope, steps: u32::MAX },
+            (None, "crate" | "$crate") => Expr::Ancestor {
+                scope,
+                steps: u32::MAX,
+            },
             (None, "self") => Expr::Ancestor { scope, steps: 0 },
             (None, "super") => Expr::Ancestor { scope, steps: 1 },
             (None, "Self") => {
@@ -62,14 +71,21 @@ impl Extractor<'_> {
 
     /// A path that is given as text.
     pub(super) fn spelt_path(&mut self, path: &str, space: Space) -> ExprId {
-        let mut segments =
-            path.split("::").map(str::trim).filter(|segment| !segment.is_empty()).peekable();
+        let mut segments = path
+            .split("::")
+            .map(str::trim)
+            .filter(|segment| !segment.is_empty())
+            .peekable();
         let mut base = None;
         while let Some(name) = segments.next() {
             base = Some(self.segment(
                 base,
                 name,
-                if segments.peek().is_some() { Space::TYPE } else { space },
+                if segments.peek().is_some() {
+                    Space::TYPE
+                } else {
+                    space
+                },
             ));
         }
         base.unwrap_or(UNKNOWN)
@@ -128,7 +144,9 @@ impl Extractor<'_> {
 
     fn function_type(&mut self, node: Node) -> ExprId {
         let param = |node: Node<'_>| {
-            node.field(Field::Type).filter(|_| node.kind() == K::Parameter).is_some()
+            node.field(Field::Type)
+                .filter(|_| node.kind() == K::Parameter)
+                .is_some()
         };
         let params: Vec<_> = (node.inside(Field::Parameters))
             .map(|node| {
@@ -140,7 +158,10 @@ impl Extractor<'_> {
             })
             .collect();
         let mut result = self.optional_type(node.field(Field::ReturnType));
-        if node.field(Field::Trait).is_some_and(|name| name.text().contains("AsyncFn")) {
+        if node
+            .field(Field::Trait)
+            .is_some_and(|name| name.text().contains("AsyncFn"))
+        {
             result = self.future(result);
         }
         self.out.signature(&params, result)
@@ -153,7 +174,10 @@ impl Extractor<'_> {
                 K::Lifetime => {}
                 K::TypeBinding => {
                     let ty = self.optional_type(arg.field(Field::Type));
-                    args.push(self.out.keyword(arg.field(Field::Name).map_or("", Node::text), ty));
+                    args.push(
+                        self.out
+                            .keyword(arg.field(Field::Name).map_or("", Node::text), ty),
+                    );
                 }
                 // `Item: Bound`, whose name was just read as an argument.
                 K::TraitBounds => {

@@ -27,13 +27,19 @@ impl Extractor<'_> {
 
     pub(super) fn bind_local(&mut self, name: &str, value: ExprId) -> &mut Binding {
         self.locals.push((Key::of(name), self.out.bindings().len()));
-        self.out.bind_value(name, value, BindingFlags::LEXICAL | BindingFlags::VARIABLE)
+        self.out
+            .bind_value(name, value, BindingFlags::LEXICAL | BindingFlags::VARIABLE)
     }
 
     /// The binding of a variable, if it is among the latest.
     pub(super) fn local(&self, name: &str) -> Option<usize> {
         let key = Key::of(name);
-        self.locals.iter().rev().take(64).find(|(known, _)| *known == key).map(|&(_, index)| index)
+        self.locals
+            .iter()
+            .rev()
+            .take(64)
+            .find(|(known, _)| *known == key)
+            .map(|&(_, index)| index)
     }
 
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {
@@ -49,13 +55,19 @@ impl Extractor<'_> {
             K::TupleStructPattern => {
                 let matched = self.matched(node, value);
                 self.positional(node, |this, index| {
-                    this.out.silent_member(matched, &index.to_string(), Space::FIELD)
+                    this.out
+                        .silent_member(matched, &index.to_string(), Space::FIELD)
                 });
             }
             K::StructPattern => {
                 let matched = self.matched(node, value);
-                for field in node.children().filter(|field| field.kind() == K::FieldPattern) {
-                    let Some(name) = field.field(Field::Name) else { continue };
+                for field in node
+                    .children()
+                    .filter(|field| field.kind() == K::FieldPattern)
+                {
+                    let Some(name) = field.field(Field::Name) else {
+                        continue;
+                    };
                     let value = self.out.silent_member(matched, plain(name), Space::FIELD);
                     match field.field(Field::Pattern) {
                         Some(pattern) => self.pattern(pattern, value),
@@ -69,7 +81,14 @@ impl Extractor<'_> {
             K::SlicePattern => {
                 let element = self.out.around(value, Expr::Element);
                 for item in node.children() {
-                    self.pattern(item, if item.text().ends_with("..") { value } else { element });
+                    self.pattern(
+                        item,
+                        if item.text().ends_with("..") {
+                            value
+                        } else {
+                            element
+                        },
+                    );
                 }
             }
             K::MacroInvocation | K::MutableSpecifier => {}
@@ -87,7 +106,11 @@ impl Extractor<'_> {
         for (index, pattern) in positions(node).into_iter().enumerate() {
             let Some(pattern) = pattern else { continue };
             is_counted &= pattern.kind() != K::RemainingFieldPattern;
-            let value = if is_counted { item(self, index as u32) } else { UNKNOWN };
+            let value = if is_counted {
+                item(self, index as u32)
+            } else {
+                UNKNOWN
+            };
             self.pattern(pattern, value);
         }
     }

@@ -69,8 +69,13 @@ pub fn parse(text: &str) -> Option<Syntax<'_, K>> {
     let opened =
         open_item_macros(text, &input).and_then(|opened| GRAMMAR.parse_exact(text, &opened));
     let syntax = opened.or_else(|| GRAMMAR.parse(text, &input))?;
-    let bare = syntax.error.and_then(|_| without_field_attributes(text, &input));
-    Some(bare.and_then(|bare| GRAMMAR.parse_exact(text, &bare)).unwrap_or(syntax))
+    let bare = syntax
+        .error
+        .and_then(|_| without_field_attributes(text, &input));
+    Some(
+        bare.and_then(|bare| GRAMMAR.parse_exact(text, &bare))
+            .unwrap_or(syntax),
+    )
 }
 
 /// Blanks each `#[cfg]` on a line of its own before a field, which the grammar refuses in a pattern.
@@ -94,13 +99,27 @@ fn without_field_attributes(text: &str, input: &[u8]) -> Option<Vec<u8>> {
 
 /// Spells `name! {` as `extern {` where items seem to follow, so that they need no second parse.
 fn open_item_macros(text: &str, input: &[u8]) -> Option<Vec<u8>> {
-    const STARTS: [&str; 10] =
-        ["pub", "fn ", "impl", "use ", "mod ", "struct ", "enum ", "unsafe impl", "type ", "cfg_"];
+    const STARTS: [&str; 10] = [
+        "pub",
+        "fn ",
+        "impl",
+        "use ",
+        "mod ",
+        "struct ",
+        "enum ",
+        "unsafe impl",
+        "type ",
+        "cfg_",
+    ];
     let mut opened = None;
     for bang in find_iter(input, "! {\n") {
-        let start =
-            text[..bang].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
-        let mut lines = text[bang + 4..].lines().map(str::trim_ascii_start).take(1000);
+        let start = text[..bang]
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            .len();
+        let mut lines = text[bang + 4..]
+            .lines()
+            .map(str::trim_ascii_start)
+            .take(1000);
         let first = lines.find(|line| !line.is_empty() && !line.starts_with(['/', '#']));
         let holds_items =
             first.is_some_and(|line| STARTS.iter().any(|start| line.starts_with(start)));
@@ -125,7 +144,12 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
     let bytes = text.as_bytes();
     let mut input = Cow::Borrowed(bytes);
     for start in find_iter(bytes, "unsafe extern") {
-        if bytes[start + 13..].iter().take(64).find(|it| b"\n{(;".contains(it)) == Some(&b'{') {
+        if bytes[start + 13..]
+            .iter()
+            .take(64)
+            .find(|it| b"\n{(;".contains(it))
+            == Some(&b'{')
+        {
             input.to_mut()[start..start + 6].fill(b' ');
         }
     }
@@ -148,5 +172,8 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
 
 #[test]
 fn the_grammar_has_every_kind() {
-    assert_eq!(GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS), [""; 0]);
+    assert_eq!(
+        GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS),
+        [""; 0]
+    );
 }

@@ -13,8 +13,9 @@ pub fn inside(tree: Node) -> Range<usize> {
 
 /// Whether its tokens look like items, or like further macro calls that hold some.
 pub fn holds_items(tree: Node) -> bool {
-    const KEYWORDS: [&str; 10] =
-        ["fn", "struct", "enum", "impl", "trait", "mod", "use", "static", "const", "type"];
+    const KEYWORDS: [&str; 10] = [
+        "fn", "struct", "enum", "impl", "trait", "mod", "use", "static", "const", "type",
+    ];
     let is_keyword = |(_, gap): (usize, &str)| {
         gap.len() > 2
             && gap
@@ -45,14 +46,22 @@ pub struct Piece {
 
 pub fn pieces(tree: Node, source: &str) -> Vec<Piece> {
     let all = inside(tree);
-    let groups: Vec<_> =
-        tree.children().filter(|child| child.kind() == K::TokenTree).map(Node::end).collect();
+    let groups: Vec<_> = tree
+        .children()
+        .filter(|child| child.kind() == K::TokenTree)
+        .map(Node::end)
+        .collect();
     let mut pieces = Vec::new();
     let (mut start, mut value, mut after_arrow) = (all.start, None, false);
     let mut cut = |whole: Range<usize>, value: Option<usize>| {
-        let text = source.get(value.unwrap_or(whole.start)..whole.end).unwrap_or_default();
+        let text = source
+            .get(value.unwrap_or(whole.start)..whole.end)
+            .unwrap_or_default();
         let bare = text.trim_start().trim_start_matches(['%', '?']);
-        let bare = bare.strip_prefix("if ").filter(|_| !bare.contains('{')).unwrap_or(bare);
+        let bare = bare
+            .strip_prefix("if ")
+            .filter(|_| !bare.contains('{'))
+            .unwrap_or(bare);
         let skipped = if value.is_some() || bare.len() < text.trim_start().len() {
             whole.end - bare.len()
         } else {
@@ -69,7 +78,10 @@ pub fn pieces(tree: Node, source: &str) -> Vec<Piece> {
     };
     for (offset, gap) in tree.gaps() {
         // An arm whose body is a block needs no comma.
-        let body = source.get(start..offset).filter(|_| after_arrow).unwrap_or_default();
+        let body = source
+            .get(start..offset)
+            .filter(|_| after_arrow)
+            .unwrap_or_default();
         if body.trim_start().starts_with('{') && body.ends_with('}') {
             cut(start..offset, None);
             (start, value, after_arrow) = (offset, None, false);
@@ -101,8 +113,10 @@ impl Extractor<'_> {
     /// Defines the types that a macro declares in a syntax of its own, as `bitflags!` does.
     pub(super) fn bare_types(&mut self, tree: Node) {
         let tokens: Vec<_> = tree.children().collect();
-        for (index, &name) in
-            tokens.iter().enumerate().filter(|(_, token)| token.kind() == K::Identifier)
+        for (index, &name) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| token.kind() == K::Identifier)
         {
             let before = &self.out.source[..name.start()];
             let kind = match before.strip_suffix(' ') {
@@ -110,13 +124,26 @@ impl Extractor<'_> {
                 Some(before) if before.ends_with("enum") => Kind::Enum,
                 _ => continue,
             };
-            let is_public =
-                before.trim_end().trim_end_matches(char::is_alphabetic).ends_with("pub ");
+            let is_public = before
+                .trim_end()
+                .trim_end_matches(char::is_alphabetic)
+                .ends_with("pub ");
             let mut after = tokens[index..].iter().copied().take(32);
-            let end = after.find(|token| token.kind() == K::TokenTree).unwrap_or(name).end();
-            let mut def =
-                self.out.symbol(kind, plain(name), name.start()..name.end(), name.start()..end);
-            def.visibility = if is_public { Visibility::Public } else { Visibility::Restricted };
+            let end = after
+                .find(|token| token.kind() == K::TokenTree)
+                .unwrap_or(name)
+                .end();
+            let mut def = self.out.symbol(
+                kind,
+                plain(name),
+                name.start()..name.end(),
+                name.start()..end,
+            );
+            def.visibility = if is_public {
+                Visibility::Public
+            } else {
+                Visibility::Restricted
+            };
             let id = self.out.define(def);
             self.bind_symbol(id, Space::TYPE | Space::VALUE);
         }
@@ -144,7 +171,9 @@ impl Extractor<'_> {
                 continue;
             }
             let (before, after) = (&source[..token.start()], &source[token.end()..]);
-            path_start = path_start.filter(|_| before.ends_with("::")).or(Some(token.start()));
+            path_start = path_start
+                .filter(|_| before.ends_with("::"))
+                .or(Some(token.start()));
             let path_start = path_start.unwrap_or_default();
             let is_call = after.starts_with('(') && !before.ends_with("fn ");
             let is_name = token.text().starts_with(char::is_uppercase) && !after.starts_with(':');
@@ -152,11 +181,16 @@ impl Extractor<'_> {
                 continue;
             }
             let path = source.get(path_start..token.end()).unwrap_or_default();
-            let is_plain =
-                path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:$".contains(&byte))
-                    && !source[..path_start].ends_with(['.', ':']);
+            let is_plain = path
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_:$".contains(&byte))
+                && !source[..path_start].ends_with(['.', ':']);
             let is_known = is_plain && (path.starts_with("$crate::") || is_in_place);
-            let space = if is_call { Space::VALUE } else { Space::VALUE | Space::TYPE };
+            let space = if is_call {
+                Space::VALUE
+            } else {
+                Space::VALUE | Space::TYPE
+            };
             match (is_known, is_call) {
                 (true, false) => {
                     let name = self.spelt_path(path, space);

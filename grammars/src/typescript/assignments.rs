@@ -53,7 +53,13 @@ impl Extractor<'_> {
             _ if matches!(left.kind(), K::ObjectPattern | K::ArrayPattern) => {}
             _ => {
                 let target = self.expr(left);
-                self.out.expect(value, Expr::Cast { value: target, ty: UNKNOWN });
+                self.out.expect(
+                    value,
+                    Expr::Cast {
+                        value: target,
+                        ty: UNKNOWN,
+                    },
+                );
             }
         }
         value
@@ -93,7 +99,9 @@ impl Extractor<'_> {
         let is_top = |it: &Def| it.kind.is_symbol() && it.owner == DefId::FILE;
         let (last, seen) = self.last_block;
         let count = self.out.defs_mut().len();
-        if last.get().is_some_and(|last| self.out.def(last).name == def.name)
+        if last
+            .get()
+            .is_some_and(|last| self.out.def(last).name == def.name)
             && !self.out.defs_mut()[seen..].iter().any(is_top)
         {
             self.out.def_mut(last).last_line = def.last_line;
@@ -101,7 +109,10 @@ impl Extractor<'_> {
             return last;
         }
         (def.visibility, def.body_hash) = (Visibility::Public, 0);
-        let (block, named) = (self.out.define(def), self.out.silent_name(name, Space::VALUE));
+        let (block, named) = (
+            self.out.define(def),
+            self.out.silent_name(name, Space::VALUE),
+        );
         self.owned_by(block, |this| {
             this.out.refer(named, Role::Attaches, def.first_line);
             named
@@ -137,7 +148,9 @@ impl Extractor<'_> {
             );
             self.property(holder, name.text(), value);
             let is_static = matches!(self.out.expr(self.this), Expr::Receiver(method) if self.out.def(method).flags.contains(DefFlags::STATIC));
-            let Some(binding) = self.out.bindings_mut().last_mut() else { return UNKNOWN };
+            let Some(binding) = self.out.bindings_mut().last_mut() else {
+                return UNKNOWN;
+            };
             binding.flags.set(BindingFlags::STATIC, is_static);
             return binding.value;
         }
@@ -160,7 +173,9 @@ impl Extractor<'_> {
         if is_export {
             self.out.def_mut(id).visibility = Visibility::Public;
         }
-        self.out.bind_member(holder, name.text(), Space::VALUE | Space::TYPE).def = id;
+        self.out
+            .bind_member(holder, name.text(), Space::VALUE | Space::TYPE)
+            .def = id;
         if kind == Kind::Class {
             self.class(value, id, value)
         } else {

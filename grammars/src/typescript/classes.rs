@@ -10,14 +10,19 @@ use foreword_graph::{DefFlags, Kind, Visibility};
 
 impl Extractor<'_> {
     pub(super) fn class_declaration(&mut self, node: Node, declared: Declared) {
-        let Some(id) = self.named(Kind::Class, node, declared) else { return };
+        let Some(id) = self.named(Kind::Class, node, declared) else {
+            return;
+        };
         self.bind_symbol(id, Space::VALUE | Space::TYPE, declared.export);
         self.class(node, id, declared.whole);
     }
 
     pub(super) fn class_expression(&mut self, node: Node) -> ExprId {
         let name = node.field(Field::Name);
-        let declared = Declared { whole: node, export: Export::No };
+        let declared = Declared {
+            whole: node,
+            export: Export::No,
+        };
         let id = self.symbol(
             Kind::Class,
             name.map_or("class", Node::text),
@@ -38,11 +43,16 @@ impl Extractor<'_> {
             this.out.def_mut(id).decorators = this.decorators(around.chain(node.children()));
             if let Some(name) = node.field(Field::Name).filter(|_| node.kind() == K::Class) {
                 let name = this.out.intern(name.text());
-                this.out.bind_in(id, name, Space::VALUE | Space::TYPE, BindingFlags::LEXICAL).def =
-                    id;
+                this.out
+                    .bind_in(id, name, Space::VALUE | Space::TYPE, BindingFlags::LEXICAL)
+                    .def = id;
             }
             this.type_parameters(node, id);
-            for clause in node.child(K::ClassHeritage).into_iter().flat_map(Node::children) {
+            for clause in node
+                .child(K::ClassHeritage)
+                .into_iter()
+                .flat_map(Node::children)
+            {
                 if clause.kind() == K::ExtendsClause {
                     let base = this.optional(clause.field(Field::Value));
                     let base = this.with_type_arguments(base, clause);
@@ -57,7 +67,9 @@ impl Extractor<'_> {
     }
 
     pub(super) fn interface(&mut self, node: Node, declared: Declared) {
-        let Some(id) = self.named(Kind::Interface, node, declared) else { return };
+        let Some(id) = self.named(Kind::Interface, node, declared) else {
+            return;
+        };
         self.bind_symbol(id, Space::TYPE, declared.export);
         self.within(id, |this| {
             this.type_parameters(node, id);
@@ -90,7 +102,11 @@ impl Extractor<'_> {
             }
             applied.push(value);
         }
-        if applied.is_empty() { Exprs::default() } else { self.out.list(&applied) }
+        if applied.is_empty() {
+            Exprs::default()
+        } else {
+            self.out.list(&applied)
+        }
     }
 
     /// The members of the current scope: a class, an interface or an object type.
@@ -117,7 +133,11 @@ impl Extractor<'_> {
 
     pub(super) fn signature_member(&mut self, node: Node, name: &str) {
         let (owner, text) = (self.out.scope, self.out.intern(name));
-        let id = self.out.define(Def { kind: Kind::Signature, name: text, ..Def::default() });
+        let id = self.out.define(Def {
+            kind: Kind::Signature,
+            name: text,
+            ..Def::default()
+        });
         self.out.bind_member(owner, name, Space::VALUE).def = id;
         self.function(node, id);
     }
@@ -126,12 +146,15 @@ impl Extractor<'_> {
         let (owner, mapped) = (self.out.scope, node.child(K::MappedTypeClause));
         if let Some(clause) = mapped {
             self.optional_type(clause.field(Field::Type));
-            self.out.type_parameter(clause.field(Field::Name).map_or("", Node::text));
+            self.out
+                .type_parameter(clause.field(Field::Name).map_or("", Node::text));
         }
         let ty = self.optional_type(node.field(Field::Type));
         self.out.bind_member(owner, INDEX, Space::VALUE).ty = ty;
         if ty != UNKNOWN && node.children().all(|part| part.text() != "number") {
-            self.out.bind_member(owner, ANY_MEMBER.text, Space::VALUE).ty = ty;
+            self.out
+                .bind_member(owner, ANY_MEMBER.text, Space::VALUE)
+                .ty = ty;
         }
     }
 
@@ -144,7 +167,11 @@ impl Extractor<'_> {
         };
         let has = |word| node.start() < name.start() && node.has(word);
         let (is_setter, is_getter) = (has("set"), has("get"));
-        let kind = if is_setter || is_getter { Kind::Property } else { Kind::Method };
+        let kind = if is_setter || is_getter {
+            Kind::Property
+        } else {
+            Kind::Method
+        };
         let id = self.member_symbol(
             kind,
             &text,
@@ -181,7 +208,10 @@ impl Extractor<'_> {
         let id = self.symbol_over(kind, text, name, start..node.end(), Export::No);
         let is_local = self.out.in_function();
         let def = self.out.def_mut(id);
-        def.flags.set(DefFlags::STATIC, node.start() < name.start() && node.has("static"));
+        def.flags.set(
+            DefFlags::STATIC,
+            node.start() < name.start() && node.has("static"),
+        );
         def.visibility = match node.child(K::AccessibilityModifier).map(Node::text) {
             Some("protected") => Visibility::Restricted,
             modifier if modifier == Some("private") || text.starts_with('#') || is_local => {
@@ -204,14 +234,18 @@ impl Extractor<'_> {
     /// A field. One that holds a function is a method, where callers can be expected to name it.
     fn field(&mut self, node: Node) {
         let (annotation, value) = (node.field(Field::Type), node.field(Field::Value));
-        let Some((name, text)) =
-            node.field(Field::Name).and_then(|name| Some((name, key_name(name)?)))
+        let Some((name, text)) = node
+            .field(Field::Name)
+            .and_then(|name| Some((name, key_name(name)?)))
         else {
             self.typed_value(annotation, value);
             return;
         };
         self.decorators(node.children());
-        let is_contract = matches!(self.out.def(self.out.owner).kind, Kind::Interface | Kind::Type);
+        let is_contract = matches!(
+            self.out.def(self.out.owner).kind,
+            Kind::Interface | Kind::Type
+        );
         let signature = annotation
             .and_then(Node::first)
             .filter(|ty| is_contract && ty.kind() == K::FunctionType);
@@ -222,8 +256,11 @@ impl Extractor<'_> {
             self.bind_method(id).ty = ty;
             return self.function(function, id);
         }
-        let (owner, is_static, outer) =
-            (self.out.scope, node.start() < name.start() && node.has("static"), self.this);
+        let (owner, is_static, outer) = (
+            self.out.scope,
+            node.start() < name.start() && node.has("static"),
+            self.this,
+        );
         if is_static {
             self.this = self.out.add(Expr::Def(owner));
         }

@@ -48,22 +48,34 @@ impl Reader<'_> {
     }
 
     fn inherited(&self, path: &str, depth: u32, files_left: &mut u32) -> Config {
-        let Some(file) = self.files.get(path).filter(|_| depth > 0 && *files_left > 0) else {
+        let Some(file) = self
+            .files
+            .get(path)
+            .filter(|_| depth > 0 && *files_left > 0)
+        else {
             return Config::default();
         };
         *files_left -= 1;
         let (folder, options) = (paths::folder(path), &file["compilerOptions"]);
         let patterns = options["paths"].as_object().map(|patterns| {
             let entry = |(pattern, targets): (&String, &Value)| {
-                (pattern.clone(), strings(targets).map(str::to_owned).collect())
+                (
+                    pattern.clone(),
+                    strings(targets).map(str::to_owned).collect(),
+                )
             };
             (folder.to_owned(), patterns.iter().map(entry).collect())
         });
         let mut config = Config {
-            base_url: options["baseUrl"].as_str().and_then(|url| paths::join(folder, url)),
+            base_url: options["baseUrl"]
+                .as_str()
+                .and_then(|url| paths::join(folder, url)),
             paths: patterns,
         };
-        for base in strings(&file["extends"]).rev().filter_map(|base| self.find(path, base)) {
+        for base in strings(&file["extends"])
+            .rev()
+            .filter_map(|base| self.find(path, base))
+        {
             let base = self.inherited(&base, depth - 1, files_left);
             config = Config {
                 base_url: config.base_url.or(base.base_url),
@@ -79,9 +91,15 @@ impl Reader<'_> {
             Some(package) => paths::join(package.folder, &specifier[name.len()..])?,
             None => paths::join(paths::folder(from), specifier)?,
         };
-        let candidates =
-            [Some(stem.clone()), Some(format!("{stem}.json")), paths::join(&stem, "tsconfig.json")];
-        candidates.into_iter().flatten().find(|path| self.files.contains_key(path.as_str()))
+        let candidates = [
+            Some(stem.clone()),
+            Some(format!("{stem}.json")),
+            paths::join(&stem, "tsconfig.json"),
+        ];
+        candidates
+            .into_iter()
+            .flatten()
+            .find(|path| self.files.contains_key(path.as_str()))
     }
 }
 
@@ -90,7 +108,9 @@ impl Config {
     pub fn mapped(&self, specifier: &str) -> Option<impl Iterator<Item = String>> {
         let (folder, patterns) = self.paths.as_ref()?;
         let (wildcard, targets) = best_match(
-            patterns.iter().map(|(pattern, targets)| (pattern.as_str(), targets)),
+            patterns
+                .iter()
+                .map(|(pattern, targets)| (pattern.as_str(), targets)),
             specifier,
         )?;
         let base = self.base_url.as_ref().unwrap_or(folder);
@@ -109,14 +129,23 @@ pub fn best_match<'p, 's, T>(
 ) -> Option<(&'s str, T)> {
     let matches = entries.filter_map(|(pattern, entry)| match pattern.split_once('*') {
         None => (pattern == specifier).then_some((usize::MAX, "", entry)),
-        Some((prefix, suffix)) => {
-            Some((prefix.len(), specifier.strip_prefix(prefix)?.strip_suffix(suffix)?, entry))
-        }
+        Some((prefix, suffix)) => Some((
+            prefix.len(),
+            specifier.strip_prefix(prefix)?.strip_suffix(suffix)?,
+            entry,
+        )),
     });
-    matches.max_by_key(|found| found.0).map(|(_, wildcard, entry)| (wildcard, entry))
+    matches
+        .max_by_key(|found| found.0)
+        .map(|(_, wildcard, entry)| (wildcard, entry))
 }
 
 /// A string, or the strings of an array.
 fn strings(value: &Value) -> impl DoubleEndedIterator<Item = &str> {
-    value.as_array().into_iter().flatten().chain([value]).filter_map(Value::as_str)
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain([value])
+        .filter_map(Value::as_str)
 }

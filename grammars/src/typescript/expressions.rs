@@ -101,37 +101,52 @@ impl Extractor<'_> {
         match self.out.narrowed(name) {
             Some(narrowed) => narrowed,
             None if self.local(name).is_some() => self.out.silent_name(name, Space::VALUE),
-            None if name == "exports" => {
-                self.out.add(Expr::Ancestor { scope: DefId::FILE, steps: 0 })
-            }
+            None if name == "exports" => self.out.add(Expr::Ancestor {
+                scope: DefId::FILE,
+                steps: 0,
+            }),
             None if name.starts_with("import(") => self.inline_import(node),
             None => self.out.name(node, Space::VALUE),
         }
     }
 
     fn subscript(&mut self, node: Node) -> ExprId {
-        let (base, index) = (self.optional(node.field(Field::Object)), node.field(Field::Index));
+        let (base, index) = (
+            self.optional(node.field(Field::Object)),
+            node.field(Field::Index),
+        );
         self.optional(index);
         match index.map(|index| (index, index.kind(), index.text().parse())) {
             _ if base == UNKNOWN => UNKNOWN,
             Some((_, K::Number, Ok(index))) => self.out.add(Expr::Item { base, index }),
-            Some((key, K::String, _)) => super::key_name(key)
-                .map_or(UNKNOWN, |name| self.out.silent_member(base, &name, Space::VALUE)),
+            Some((key, K::String, _)) => super::key_name(key).map_or(UNKNOWN, |name| {
+                self.out.silent_member(base, &name, Space::VALUE)
+            }),
             // A constant, such as a symbol, may be the key of a declared member.
             Some((key, K::Identifier, _)) if self.local(key.text()).is_none() => {
                 let member =
-                    self.out.silent_member(base, &format!("[{}]", key.text()), Space::VALUE);
-                let entry = self.out.add(Expr::Index { base, args: Exprs::default() });
+                    self.out
+                        .silent_member(base, &format!("[{}]", key.text()), Space::VALUE);
+                let entry = self.out.add(Expr::Index {
+                    base,
+                    args: Exprs::default(),
+                });
                 self.out.either(&[member, entry])
             }
-            _ => self.out.add(Expr::Index { base, args: Exprs::default() }),
+            _ => self.out.add(Expr::Index {
+                base,
+                args: Exprs::default(),
+            }),
         }
     }
 
     fn cast(&mut self, node: Node) -> ExprId {
         let (first, second) = (node.first(), node.children().nth(1));
-        let (annotation, value) =
-            if node.kind() == K::TypeAssertion { (first, second) } else { (second, first) };
+        let (annotation, value) = if node.kind() == K::TypeAssertion {
+            (first, second)
+        } else {
+            (second, first)
+        };
         let (ty, value) = self.typed_value(annotation, value);
         if ty == UNKNOWN || node.kind() == K::SatisfiesExpression {
             value
@@ -141,7 +156,9 @@ impl Extractor<'_> {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(mut function) = node.field(Field::Function).or(node.field(Field::Constructor))
+        let Some(mut function) = node
+            .field(Field::Function)
+            .or(node.field(Field::Constructor))
         else {
             return UNKNOWN;
         };
@@ -157,8 +174,12 @@ impl Extractor<'_> {
         if function.kind() == K::Super {
             callee = self.out.silent_member(callee, "constructor", Space::VALUE);
         }
-        let name = last_name(function)
-            .filter(|_| matches!(self.out.expr(callee), Expr::Name { .. } | Expr::Member { .. }));
+        let name = last_name(function).filter(|_| {
+            matches!(
+                self.out.expr(callee),
+                Expr::Name { .. } | Expr::Member { .. }
+            )
+        });
         if name.is_some() {
             self.out.retract(callee);
         }
@@ -169,16 +190,25 @@ impl Extractor<'_> {
             Some(list) if list.kind() == K::Arguments => {
                 self.arguments(list, name.map_or("", Node::text))
             }
-            template => template.map(|template| self.expr(template)).into_iter().collect(),
+            template => template
+                .map(|template| self.expr(template))
+                .into_iter()
+                .collect(),
         };
         self.out.in_route = outer;
         let is_module = matches!(self.out.expr(callee), Expr::Import(_));
-        let line = name.or(is_module.then_some(function)).map(|name| self.out.line(name));
+        let line = name
+            .or(is_module.then_some(function))
+            .map(|name| self.out.line(name));
         let call = match node.kind() {
             K::NewExpression => self.out.construct(callee, &args, line),
             _ => self.out.call(callee, &args, line),
         };
-        if is_awaited { self.out.add(Expr::Await(call)) } else { call }
+        if is_awaited {
+            self.out.add(Expr::Await(call))
+        } else {
+            call
+        }
     }
 
     /// The function in `app.get("/carts", () => ...)` becomes a symbol, so that a route has one.
@@ -218,9 +248,19 @@ impl Extractor<'_> {
         let (function, specifier) =
             super::modules::loaded_by(call).filter(|_| self.local("require").is_none())?;
         let is_dynamic = function.kind() == K::Import;
-        let module =
-            self.load(specifier, if is_dynamic { ImportFlags::LAZY } else { ImportFlags::empty() });
-        Some(if is_dynamic { self.out.container("Promise", &[module]) } else { module })
+        let module = self.load(
+            specifier,
+            if is_dynamic {
+                ImportFlags::LAZY
+            } else {
+                ImportFlags::empty()
+            },
+        );
+        Some(if is_dynamic {
+            self.out.container("Promise", &[module])
+        } else {
+            module
+        })
     }
 
     /// A JSX tag. One that names a component is a call of it.
@@ -229,7 +269,8 @@ impl Extractor<'_> {
             name.kind() == K::MemberExpression || !name.text().starts_with(char::is_lowercase)
         });
         let Some(name) = name else {
-            node.fields(Field::Attribute).for_each(|attribute| self.statements(attribute));
+            node.fields(Field::Attribute)
+                .for_each(|attribute| self.statements(attribute));
             return UNKNOWN;
         };
         let component = self.expr(name);
@@ -237,7 +278,10 @@ impl Extractor<'_> {
         let props = self.out.hidden(Kind::Object);
         self.within(props, |this| {
             for attribute in node.fields(Field::Attribute) {
-                match (attribute.first(), attribute.children().nth(1).and_then(Node::first)) {
+                match (
+                    attribute.first(),
+                    attribute.children().nth(1).and_then(Node::first),
+                ) {
                     (Some(key), Some(value)) if attribute.text().ends_with('}') => {
                         this.property(props, key.text(), value)
                     }

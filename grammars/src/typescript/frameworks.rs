@@ -27,12 +27,27 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "express",
         packages: &["express"],
-        routers: &[app("default Express Application"), router("Router IRouter", Arg::NONE)],
+        routers: &[
+            app("default Express Application"),
+            router("Router IRouter", Arg::NONE),
+        ],
         methods: &[
             (REGISTERING, route(Named, FIRST, LAST)),
             ("route", Branch { prefix: FIRST }),
-            ("use", Mount { prefix: FIRST, child: LAST }),
-            ("use", Mount { prefix: Arg::NONE, child: FIRST }),
+            (
+                "use",
+                Mount {
+                    prefix: FIRST,
+                    child: LAST,
+                },
+            ),
+            (
+                "use",
+                Mount {
+                    prefix: Arg::NONE,
+                    child: FIRST,
+                },
+            ),
         ],
         ..Framework::PLAIN
     },
@@ -41,12 +56,24 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["fastify"],
         routers: &[
             app("default fastify Fastify"),
-            router("FastifyInstance FastifyPluginAsync FastifyPluginCallback", Arg::NONE),
+            router(
+                "FastifyInstance FastifyPluginAsync FastifyPluginCallback",
+                Arg::NONE,
+            ),
         ],
         methods: &[
             (REGISTERING, route(Named, FIRST, arg(Arg::LAST, "handler"))),
-            ("route", route(Given(key("method"), "*"), key("url path"), key("handler"))),
-            ("register", Plugin { prefix: key("prefix"), function: FIRST }),
+            (
+                "route",
+                route(Given(key("method"), "*"), key("url path"), key("handler")),
+            ),
+            (
+                "register",
+                Plugin {
+                    prefix: key("prefix"),
+                    function: FIRST,
+                },
+            ),
         ],
         ..Framework::PLAIN
     },
@@ -57,7 +84,13 @@ pub const FRAMEWORKS: &[Framework] = &[
         methods: &[
             (REGISTERING, route(Named, FIRST, LAST)),
             ("on", route(Given(FIRST, "*"), SECOND, LAST)),
-            ("route", Mount { prefix: FIRST, child: SECOND }),
+            (
+                "route",
+                Mount {
+                    prefix: FIRST,
+                    child: SECOND,
+                },
+            ),
             ("basePath", Branch { prefix: FIRST }),
         ],
         ..Framework::PLAIN
@@ -68,17 +101,40 @@ pub const FRAMEWORKS: &[Framework] = &[
         routers: &[app("NestFactory.create INestApplication")],
         methods: &[("setGlobalPrefix", Base { prefix: FIRST })],
         decorators: &[
-            ("Controller", Branch { prefix: arg(0, "path") }),
-            ("Get Post Put Patch Delete Head Options All", route(Named, FIRST, Arg::NONE)),
+            (
+                "Controller",
+                Branch {
+                    prefix: arg(0, "path"),
+                },
+            ),
+            (
+                "Get Post Put Patch Delete Head Options All",
+                route(Named, FIRST, Arg::NONE),
+            ),
         ],
         ..Framework::PLAIN
     },
-    Framework { name: "nextjs", packages: &["next"], files: Some(next_route), ..Framework::PLAIN },
+    Framework {
+        name: "nextjs",
+        packages: &["next"],
+        files: Some(next_route),
+        ..Framework::PLAIN
+    },
     Framework {
         name: "fetch",
-        packages: &["fetch", "node-fetch", "cross-fetch", "undici", "window", "globalThis"],
+        packages: &[
+            "fetch",
+            "node-fetch",
+            "cross-fetch",
+            "undici",
+            "window",
+            "globalThis",
+        ],
         is_client: true,
-        functions: &[("default fetch", route(Given(key("method"), "GET"), FIRST, Arg::NONE))],
+        functions: &[(
+            "default fetch",
+            route(Given(key("method"), "GET"), FIRST, Arg::NONE),
+        )],
         ..Framework::PLAIN
     },
     Framework {
@@ -95,7 +151,10 @@ pub const FRAMEWORKS: &[Framework] = &[
 
 const AXIOS: &[(Names, Action)] = &[
     (VERBS, route(Named, FIRST, Arg::NONE)),
-    ("default request", route(Given(key("method"), "GET"), arg(0, "url"), Arg::NONE)),
+    (
+        "default request",
+        route(Given(key("method"), "GET"), arg(0, "url"), Arg::NONE),
+    ),
 ];
 
 /// The route of a file in a Next.js project, under the app router or the pages router.
@@ -110,12 +169,18 @@ fn next_route(path: &str) -> Option<FileRoute> {
         ("HEAD", "HEAD"),
         ("OPTIONS", "OPTIONS"),
     ];
-    let (top, rest) =
-        path.strip_prefix("src/").unwrap_or(path).rsplit_once('.')?.0.split_once('/')?;
+    let (top, rest) = path
+        .strip_prefix("src/")
+        .unwrap_or(path)
+        .rsplit_once('.')?
+        .0
+        .split_once('/')?;
     let mut parts: Vec<_> = rest.split('/').collect();
     let exports = match (top, *parts.last()?) {
         ("app", _)
-            if parts.iter().any(|part| part.starts_with(['_', '@']) || part.starts_with("(.")) =>
+            if parts
+                .iter()
+                .any(|part| part.starts_with(['_', '@']) || part.starts_with("(.")) =>
         {
             return None;
         }
@@ -128,5 +193,8 @@ fn next_route(path: &str) -> Option<FileRoute> {
     };
     parts.pop_if(|name| top == "app" || *name == "index");
     parts.retain(|part| top != "app" || !part.starts_with('('));
-    Some(FileRoute { path: format!("/{}", parts.join("/")), exports })
+    Some(FileRoute {
+        path: format!("/{}", parts.join("/")),
+        exports,
+    })
 }

@@ -10,12 +10,17 @@ use foreword_graph::{DefFlags, Kind};
 pub const GUARDED: &str = "__is";
 
 pub fn is_function(node: Node) -> bool {
-    matches!(node.kind(), K::ArrowFunction | K::FunctionExpression | K::GeneratorFunction)
+    matches!(
+        node.kind(),
+        K::ArrowFunction | K::FunctionExpression | K::GeneratorFunction
+    )
 }
 
 impl Extractor<'_> {
     pub(super) fn function_declaration(&mut self, node: Node, declared: Declared) {
-        let Some(id) = self.named(Kind::Function, node, declared) else { return };
+        let Some(id) = self.named(Kind::Function, node, declared) else {
+            return;
+        };
         self.bind_symbol(id, Space::VALUE, declared.export);
         self.top_function(node, id);
     }
@@ -55,11 +60,15 @@ impl Extractor<'_> {
         self.describe_function(node, id, body);
         self.within(id, |this| {
             if node.kind() != K::ArrowFunction {
-                this.this = instance.get().unwrap_or_else(|| this.out.add(Expr::Receiver(id)));
+                this.this = instance
+                    .get()
+                    .unwrap_or_else(|| this.out.add(Expr::Receiver(id)));
             }
             if let Some(name) = node.field(Field::Name).filter(|_| is_function(node)) {
                 let name = this.out.intern(name.text());
-                this.out.bind_in(id, name, Space::VALUE, BindingFlags::LEXICAL).def = id;
+                this.out
+                    .bind_in(id, name, Space::VALUE, BindingFlags::LEXICAL)
+                    .def = id;
             }
             this.type_parameters(node, id);
             this.parameters(node, id);
@@ -74,7 +83,11 @@ impl Extractor<'_> {
                 }
                 None => {}
             }
-            let returned = if body.is_some() { this.inferred_result(id) } else { UNKNOWN };
+            let returned = if body.is_some() {
+                this.inferred_result(id)
+            } else {
+                UNKNOWN
+            };
             let def = this.out.def_mut(id);
             (def.ty, def.returned) = (declared, returned);
         });
@@ -84,7 +97,10 @@ impl Extractor<'_> {
     fn describe_function(&mut self, node: Node, id: DefId, body: Option<Node>) {
         let mut def = *self.out.def(id);
         if body.is_some() {
-            let head = node.field(Field::Name).or(node.first()).map_or(node.start(), Node::start);
+            let head = node
+                .field(Field::Name)
+                .or(node.first())
+                .map_or(node.start(), Node::start);
             let head = self.out.source.get(node.start()..head).unwrap_or_default();
             def.flags.set(DefFlags::ASYNC, head.contains("async"));
             def.flags.set(DefFlags::GENERATOR, head.contains('*'));
@@ -126,7 +142,11 @@ impl Extractor<'_> {
             return self.ty(annotation);
         };
         let promised = self.optional_type(predicate.field(Field::Type));
-        let first = self.out.params(id).first().map(|first| self.out.text(first.name));
+        let first = self
+            .out
+            .params(id)
+            .first()
+            .map(|first| self.out.text(first.name));
         if first == predicate.field(Field::Name).map(Node::text) {
             self.out.bind_member(id, GUARDED, Space::VALUE).ty = promised;
         }
@@ -153,13 +173,19 @@ impl Extractor<'_> {
 
     fn parameters(&mut self, node: Node, function: DefId) {
         let mut params = Vec::new();
-        for param in node.field(Field::Parameter).into_iter().chain(node.inside(Field::Parameters))
+        for param in node
+            .field(Field::Parameter)
+            .into_iter()
+            .chain(node.inside(Field::Parameters))
         {
             let pattern = param.field(Field::Pattern).unwrap_or(param);
             self.decorators(param.children());
             let (mut ty, default) =
                 self.typed_value(param.field(Field::Type), param.field(Field::Value));
-            let mut value = self.out.add(Expr::Parameter { function, index: params.len() as u32 });
+            let mut value = self.out.add(Expr::Parameter {
+                function,
+                index: params.len() as u32,
+            });
             let mut flags = ParamFlags::empty();
             flags.set(
                 ParamFlags::OPTIONAL,
@@ -191,7 +217,12 @@ impl Extractor<'_> {
                 K::ArrayPattern => "[…]",
                 _ => "{…}",
             };
-            params.push(Param { name: self.out.intern(name), ty, default, flags });
+            params.push(Param {
+                name: self.out.intern(name),
+                ty,
+                default,
+                flags,
+            });
             if self.out.scope_kind() != Kind::Signature {
                 self.pattern(pattern, value, None);
             }
@@ -208,10 +239,15 @@ impl Extractor<'_> {
     }
 
     pub(super) fn type_parameters(&mut self, node: Node, id: DefId) {
-        let Some(list) = node.field(Field::TypeParameters) else { return };
+        let Some(list) = node.field(Field::TypeParameters) else {
+            return;
+        };
         let defs: Vec<_> = list
             .children()
-            .map(|param| self.out.type_parameter(param.field(Field::Name).map_or("", Node::text)))
+            .map(|param| {
+                self.out
+                    .type_parameter(param.field(Field::Name).map_or("", Node::text))
+            })
             .collect();
         self.out.set_type_params(id, &defs);
         for (param, &def) in list.children().zip(&defs) {

@@ -13,8 +13,9 @@ use serde_json::Value;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-const EXTENSIONS: [&str; 11] =
-    [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".d.mts", ".d.cts"];
+const EXTENSIONS: [&str; 11] = [
+    ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".d.mts", ".d.cts",
+];
 
 struct Modules<'a> {
     project: Project<'a>,
@@ -35,7 +36,11 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
         |path: &str| matches!(paths::file_name(path), "tsconfig.json" | "jsconfig.json");
     let (mut manifests, mut folders_by_name) =
         (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
-    for manifest in project.manifests.iter().filter(|manifest| manifest.path.ends_with(".json")) {
+    for manifest in project
+        .manifests
+        .iter()
+        .filter(|manifest| manifest.path.ends_with(".json"))
+    {
         let is_package = paths::file_name(manifest.path) == "package.json";
         // Any other file is read only because a configuration might extend it.
         let problems = if is_package || is_config(manifest.path) {
@@ -43,17 +48,28 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
         } else {
             &mut Problems::new()
         };
-        let Some(value) = crate::manifest::json(manifest, problems) else { continue };
+        let Some(value) = crate::manifest::json(manifest, problems) else {
+            continue;
+        };
         if let Some(name) = value["name"].as_str().filter(|_| is_package) {
-            folders_by_name.entry(name.to_owned()).or_default().push(paths::folder(manifest.path));
+            folders_by_name
+                .entry(name.to_owned())
+                .or_default()
+                .push(paths::folder(manifest.path));
         }
         manifests.insert(manifest.path, value);
     }
     let reader = Reader {
         files: &manifests,
-        packages: &Packages { files: &manifests, folders_by_name: &folders_by_name },
+        packages: &Packages {
+            files: &manifests,
+            folders_by_name: &folders_by_name,
+        },
     };
-    let configs = project.manifests.iter().filter(|manifest| is_config(manifest.path));
+    let configs = project
+        .manifests
+        .iter()
+        .filter(|manifest| is_config(manifest.path));
     let configs = configs
         .map(|manifest| (paths::folder(manifest.path), reader.read(manifest.path)))
         .collect();
@@ -73,17 +89,26 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
 
 /// What `declare global` holds, and the declaration files that are no modules.
 fn globals(project: &Project) -> (FxHashMap<Key, Vec<(FileId, DefId)>>, u64) {
-    let (mut globals, mut hasher) =
-        (FxHashMap::<_, Vec<_>>::default(), xxhash_rust::xxh3::Xxh3::new());
-    for (file, source) in
-        project.files_of(&FAMILY).filter(|(_, source)| source.path.ends_with(".d.ts"))
+    let (mut globals, mut hasher) = (
+        FxHashMap::<_, Vec<_>>::default(),
+        xxhash_rust::xxh3::Xxh3::new(),
+    );
+    for (file, source) in project
+        .files_of(&FAMILY)
+        .filter(|(_, source)| source.path.ends_with(".d.ts"))
     {
         let facts = &source.facts;
         let top = facts.def(DefId::FILE).bindings.of(facts.bindings);
-        let is_script = top
+        let is_script = top.iter().all(|binding| {
+            !binding
+                .flags
+                .intersects(BindingFlags::MEMBER | BindingFlags::ALIAS)
+        });
+        for binding in facts
+            .bindings
             .iter()
-            .all(|binding| !binding.flags.intersects(BindingFlags::MEMBER | BindingFlags::ALIAS));
-        for binding in facts.bindings.iter().filter(|binding| binding.def.get().is_some()) {
+            .filter(|binding| binding.def.get().is_some())
+        {
             let scope = facts.def(binding.scope);
             if scope.kind == Kind::File && is_script
                 || scope.kind == Kind::Module && facts.text(scope.name) == "global"
@@ -97,7 +122,10 @@ fn globals(project: &Project) -> (FxHashMap<Key, Vec<(FileId, DefId)>>, u64) {
         }
     }
     // Adding to an interface of the library, as to `Array`, must not hide what it has.
-    let listed = FAMILY.library().iter().flat_map(|stub| stub.view().bindings);
+    let listed = FAMILY
+        .library()
+        .iter()
+        .flat_map(|stub| stub.view().bindings);
     listed
         .filter(|binding| binding.scope == DefId::FILE)
         .for_each(|binding| _ = globals.remove(&binding.key));
@@ -106,7 +134,10 @@ fn globals(project: &Project) -> (FxHashMap<Key, Vec<(FileId, DefId)>>, u64) {
 
 impl<'a> Modules<'a> {
     fn packages(&self) -> Packages<'_> {
-        Packages { files: &self.manifests, folders_by_name: &self.folders_by_name }
+        Packages {
+            files: &self.manifests,
+            folders_by_name: &self.folders_by_name,
+        }
     }
 
     /// The file that a path names, with any extension, or as a folder.
@@ -125,7 +156,9 @@ impl<'a> Modules<'a> {
                 _ => return None,
             };
             let compiled = source.iter().find_map(|extension| {
-                self.files.get([stem, ".", extension].concat().as_str()).copied()
+                self.files
+                    .get([stem, ".", extension].concat().as_str())
+                    .copied()
             });
             compiled.or(exact).or_else(|| with_extension(stem))
         };
@@ -165,7 +198,11 @@ impl<'a> Modules<'a> {
         {
             return Module::file(file);
         }
-        if let Some(paths) = self.packages().around(from).and_then(|it| it.aliased(plain)) {
+        if let Some(paths) = self
+            .packages()
+            .around(from)
+            .and_then(|it| it.aliased(plain))
+        {
             return found(self.first(paths));
         }
         let name = super::modules::package_of(plain);
@@ -176,10 +213,12 @@ impl<'a> Modules<'a> {
                     .and_then(|package| self.first(package.imported(plain))),
             )
         } else if let Some(builtin) =
-            plain.strip_prefix("node:").or(include_str!("stubs/node_modules.txt")
-                .split_whitespace()
-                .any(|known| known == name)
-                .then_some(plain))
+            plain
+                .strip_prefix("node:")
+                .or(include_str!("stubs/node_modules.txt")
+                    .split_whitespace()
+                    .any(|known| known == name)
+                    .then_some(plain))
         {
             Module::Standard(builtin)
         } else if let Some(package) = self.packages().named(name, from) {
@@ -204,7 +243,10 @@ impl Locator for Modules<'_> {
             }
             located
         });
-        located.get(&import.specifier).copied().unwrap_or(Module::Missing)
+        located
+            .get(&import.specifier)
+            .copied()
+            .unwrap_or(Module::Missing)
     }
 
     fn ambient(&self, _: FileId, name: Name, _: Space) -> &[(FileId, DefId)] {
@@ -212,7 +254,9 @@ impl Locator for Modules<'_> {
     }
 
     fn package_with(&self, file: FileId, dependency: &str) -> Option<&str> {
-        let package = self.packages().around(self.project.sources[file.index()].path)?;
+        let package = self
+            .packages()
+            .around(self.project.sources[file.index()].path)?;
         package.depends_on(dependency).then_some(package.folder)
     }
 

@@ -111,7 +111,9 @@ enum Export {
 }
 
 fn string_content(node: Node<'_>) -> &str {
-    node.text().get(1..node.text().len().saturating_sub(1)).unwrap_or_default()
+    node.text()
+        .get(1..node.text().len().saturating_sub(1))
+        .unwrap_or_default()
 }
 
 /// The name of a property, unless it is computed from a variable.
@@ -121,15 +123,20 @@ fn key_name(node: Node<'_>) -> Option<Cow<'_, str>> {
             inner if inner.kind() == K::String => key_name(inner),
             inner => {
                 let path = inner.text();
-                let is_path = path.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c));
+                let is_path = path
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_$.".contains(c));
                 is_path.then(|| format!("[{}]", path.rsplit('.').next().unwrap_or(path)).into())
             }
         },
         // Any other string is data, and may be a secret or an instruction.
         K::String => {
             let text = string_content(node);
-            (text.len() <= 64 && text.chars().all(|c| c.is_alphanumeric() || "_$-:".contains(c)))
-                .then_some(text.into())
+            (text.len() <= 64
+                && text
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_$-:".contains(c)))
+            .then_some(text.into())
         }
         _ => Some(node.text().into()),
     }

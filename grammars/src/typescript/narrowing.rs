@@ -28,23 +28,29 @@ impl Extractor<'_> {
         }
         for (field, _, otherwise) in branches {
             if node.field(field).is_some_and(ends_early) {
-                otherwise.iter().for_each(|&(path, value)| self.out.narrow(path, value));
+                otherwise
+                    .iter()
+                    .for_each(|&(path, value)| self.out.narrow(path, value));
             }
         }
     }
 
     pub(super) fn ternary(&mut self, node: Node) -> ExprId {
         let test = self.optional_test(node.field(Field::Condition));
-        let then =
-            self.assuming(&test.when_true, |this| this.optional(node.field(Field::Consequence)));
-        let otherwise =
-            self.assuming(&test.when_false, |this| this.optional(node.field(Field::Alternative)));
+        let then = self.assuming(&test.when_true, |this| {
+            this.optional(node.field(Field::Consequence))
+        });
+        let otherwise = self.assuming(&test.when_false, |this| {
+            this.optional(node.field(Field::Alternative))
+        });
         self.out.either(&[then, otherwise])
     }
 
     pub(super) fn assuming<T>(&mut self, known: &Known, lower: impl FnOnce(&mut Self) -> T) -> T {
         let branch = self.out.open();
-        known.iter().for_each(|&(path, value)| self.out.narrow(path, value));
+        known
+            .iter()
+            .for_each(|&(path, value)| self.out.narrow(path, value));
         let result = lower(self);
         self.out.widen(branch);
         result
@@ -59,11 +65,18 @@ impl Extractor<'_> {
             K::ParenthesizedExpression => self.optional_test(node.first()),
             K::UnaryExpression if node.text().starts_with('!') => {
                 let inner = self.optional_test(node.first());
-                Test { value: UNKNOWN, when_true: inner.when_false, when_false: inner.when_true }
+                Test {
+                    value: UNKNOWN,
+                    when_true: inner.when_false,
+                    when_false: inner.when_true,
+                }
             }
             K::BinaryExpression => self.binary(node),
             K::CallExpression => self.guard(node),
-            _ => Test { value: self.expr(node), ..Test::default() },
+            _ => Test {
+                value: self.expr(node),
+                ..Test::default()
+            },
         }
     }
 
@@ -73,11 +86,19 @@ impl Extractor<'_> {
         if matches!(operator, "&&" | "||") {
             let mut first = self.optional_test(left);
             let is_and = operator == "&&";
-            let known = if is_and { &first.when_true } else { &first.when_false };
+            let known = if is_and {
+                &first.when_true
+            } else {
+                &first.when_false
+            };
             let second = self.assuming(known, |this| this.optional_test(right));
             return if is_and {
                 first.when_true.extend(second.when_true);
-                Test { value: second.value, when_true: first.when_true, when_false: Vec::new() }
+                Test {
+                    value: second.value,
+                    when_true: first.when_true,
+                    when_false: Vec::new(),
+                }
             } else {
                 first.when_false.extend(second.when_false);
                 Test {
@@ -94,7 +115,10 @@ impl Extractor<'_> {
             ("+", _) => self.out.listed(&operands, Expr::Concat),
             _ => UNKNOWN,
         };
-        Test { value, ..Test::default() }
+        Test {
+            value,
+            ..Test::default()
+        }
     }
 
     /// A function may be declared to test its first argument, as `value is Cart` says.
@@ -103,15 +127,26 @@ impl Extractor<'_> {
         let (Expr::Call { callee, args }, Some(subject)) =
             (self.out.expr(value), node.inside(Field::Arguments).next())
         else {
-            return Test { value, ..Test::default() };
+            return Test {
+                value,
+                ..Test::default()
+            };
         };
         let tested = self.out.items(args).first().copied().unwrap_or(UNKNOWN);
         if !is_path(subject) {
-            return Test { value, ..Test::default() };
+            return Test {
+                value,
+                ..Test::default()
+            };
         }
-        let promised = self.out.silent_member(callee, super::functions::GUARDED, Space::VALUE);
+        let promised = self
+            .out
+            .silent_member(callee, super::functions::GUARDED, Space::VALUE);
         let class = self.out.add(Expr::TypeOf(promised));
-        Test { value, ..self.class_test(subject, tested, class) }
+        Test {
+            value,
+            ..self.class_test(subject, tested, class)
+        }
     }
 
     fn class_test<'t>(&mut self, subject: Node<'t>, value: ExprId, pattern: ExprId) -> Test<'t> {

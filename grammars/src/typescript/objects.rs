@@ -59,7 +59,13 @@ impl Extractor<'_> {
         let value = self.expr(node);
         if let Expr::Def(_) | Expr::Either(_) = self.out.expr(value) {
             let name = self.out.intern(name);
-            self.out.expect(value, Expr::ExpectedField { object: holder, name });
+            self.out.expect(
+                value,
+                Expr::ExpectedField {
+                    object: holder,
+                    name,
+                },
+            );
         }
         let is_alias =
             matches!(self.out.expr(value), Expr::Name { .. }) && self.local(node.text()).is_none();
@@ -71,7 +77,9 @@ impl Extractor<'_> {
     pub(super) fn template(&mut self, node: Node) -> ExprId {
         let (mut parts, mut start) = (Vec::new(), node.start() + 1);
         let mut in_query = false;
-        let holes = node.children().filter(|child| child.kind() == K::TemplateSubstitution);
+        let holes = node
+            .children()
+            .filter(|child| child.kind() == K::TemplateSubstitution);
         for hole in holes.map(Some).chain([None]) {
             let text = self
                 .out

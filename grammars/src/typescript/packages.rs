@@ -8,8 +8,9 @@ use crate::paths;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-const OUTPUT_FOLDERS: [&str; 9] =
-    ["dist", "lib", "build", "out", "esm", "cjs", "es", "types", "dts"];
+const OUTPUT_FOLDERS: [&str; 9] = [
+    "dist", "lib", "build", "out", "esm", "cjs", "es", "types", "dts",
+];
 
 #[derive(Clone, Copy)]
 pub struct Package<'a> {
@@ -24,9 +25,13 @@ pub struct Packages<'a> {
 
 impl<'a> Packages<'a> {
     pub fn at(&self, folder: &str) -> Option<Package<'a>> {
-        let (path, manifest) =
-            self.files.get_key_value(paths::join(folder, "package.json")?.as_str())?;
-        Some(Package { folder: paths::folder(path), manifest })
+        let (path, manifest) = self
+            .files
+            .get_key_value(paths::join(folder, "package.json")?.as_str())?;
+        Some(Package {
+            folder: paths::folder(path),
+            manifest,
+        })
     }
 
     pub fn around(&self, path: &str) -> Option<Package<'a>> {
@@ -36,7 +41,11 @@ impl<'a> Packages<'a> {
     /// The package of that name which lies nearest to `from`. Samples count only among themselves.
     pub fn named(&self, name: &str, from: &str) -> Option<Package<'a>> {
         let shared = |folder: &str| {
-            folder.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count()
+            folder
+                .split('/')
+                .zip(from.split('/'))
+                .take_while(|(a, b)| a == b)
+                .count()
         };
         let is_sample = |part: &str| {
             matches!(
@@ -87,7 +96,10 @@ impl Package<'_> {
     pub fn exported(&self, subpath: &str) -> Vec<String> {
         let exports = &self.manifest["exports"];
         let mut targets = Vec::new();
-        match exports.as_object().filter(|map| map.keys().any(|key| key.starts_with('.'))) {
+        match exports
+            .as_object()
+            .filter(|map| map.keys().any(|key| key.starts_with('.')))
+        {
             Some(_) => mapped(exports, &format!(".{subpath}"), &mut targets),
             None if subpath.is_empty() => leaves(exports, "", &mut targets),
             None => {}
@@ -117,8 +129,12 @@ impl Package<'_> {
                 .skip_while(|part| *part == "src")
                 .collect();
             let stem = rest.join("/").replace(".d.", ".");
-            (rest.len() < parts.count())
-                .then(|| format!("src/{}", stem.rsplit_once('.').map_or(&*stem, |(stem, _)| stem)))
+            (rest.len() < parts.count()).then(|| {
+                format!(
+                    "src/{}",
+                    stem.rsplit_once('.').map_or(&*stem, |(stem, _)| stem)
+                )
+            })
         });
         in_source
             .chain(targets.iter().cloned())
@@ -128,8 +144,11 @@ impl Package<'_> {
 }
 
 fn mapped(map: &Value, specifier: &str, targets: &mut Vec<String>) {
-    let entries =
-        map.as_object().into_iter().flatten().map(|(pattern, entry)| (pattern.as_str(), entry));
+    let entries = map
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(pattern, entry)| (pattern.as_str(), entry));
     if let Some((wildcard, entry)) = best_match(entries, specifier) {
         leaves(entry, wildcard, targets);
     }
@@ -139,17 +158,21 @@ fn mapped(map: &Value, specifier: &str, targets: &mut Vec<String>) {
 fn leaves(entry: &Value, wildcard: &str, targets: &mut Vec<String>) {
     match entry {
         Value::String(target) => targets.push(target.replace('*', wildcard)),
-        Value::Array(options) => {
-            options.iter().for_each(|option| leaves(option, wildcard, targets))
-        }
+        Value::Array(options) => options
+            .iter()
+            .for_each(|option| leaves(option, wildcard, targets)),
         Value::Object(conditions) => {
             let mut conditions: Vec<_> = conditions.iter().collect();
             conditions.sort_by_key(|(name, _)| {
-                ["source", "import", "node", "default", "require", "browser", "types"]
-                    .iter()
-                    .position(|known| known == name)
+                [
+                    "source", "import", "node", "default", "require", "browser", "types",
+                ]
+                .iter()
+                .position(|known| known == name)
             });
-            conditions.into_iter().for_each(|(_, option)| leaves(option, wildcard, targets));
+            conditions
+                .into_iter()
+                .for_each(|(_, option)| leaves(option, wildcard, targets));
         }
         _ => {}
     }

@@ -12,7 +12,13 @@ impl Extractor<'_> {
     }
 
     pub(super) fn statement(&mut self, node: Node) {
-        self.declaration(node, Declared { whole: node, export: Export::No });
+        self.declaration(
+            node,
+            Declared {
+                whole: node,
+                export: Export::No,
+            },
+        );
     }
 
     pub(super) fn declaration(&mut self, node: Node, declared: Declared) {
@@ -28,7 +34,9 @@ impl Extractor<'_> {
             K::InterfaceDeclaration => self.interface(node, declared),
             K::TypeAliasDeclaration => self.type_alias(node, declared),
             K::EnumDeclaration => {
-                let Some(id) = self.named(Kind::Enum, node, declared) else { return };
+                let Some(id) = self.named(Kind::Enum, node, declared) else {
+                    return;
+                };
                 self.bind_symbol(id, Space::VALUE | Space::TYPE, declared.export);
             }
             K::InternalModule | K::Module => {
@@ -40,7 +48,9 @@ impl Extractor<'_> {
                     Some(body) if body.kind() == K::StatementBlock => {
                         self.namespace(None, Some(body), declared)
                     }
-                    inner => inner.into_iter().for_each(|inner| self.declaration(inner, declared)),
+                    inner => inner
+                        .into_iter()
+                        .for_each(|inner| self.declaration(inner, declared)),
                 }
                 self.is_ambient = outer;
             }
@@ -55,7 +65,8 @@ impl Extractor<'_> {
             K::WhileStatement => {
                 let test = self.optional_test(node.field(Field::Condition));
                 self.assuming(&test.when_true, |this| {
-                    node.fields(Field::Body).for_each(|body| this.statement(body))
+                    node.fields(Field::Body)
+                        .for_each(|body| this.statement(body))
                 });
             }
             K::StatementBlock | K::ForStatement | K::SwitchStatement => {
@@ -63,17 +74,23 @@ impl Extractor<'_> {
             }
             K::ForInStatement => self.scoped(|this| {
                 let items = this.optional(node.field(Field::Right));
-                let item =
-                    if node.has("of") { this.out.around(items, Expr::Element) } else { UNKNOWN };
+                let item = if node.has("of") {
+                    this.out.around(items, Expr::Element)
+                } else {
+                    UNKNOWN
+                };
                 let is_declared = node.has("const") || node.has("let") || node.has("var");
                 node.fields(Field::Left)
                     .filter(|_| is_declared)
                     .for_each(|left| this.pattern(left, item, None));
-                node.fields(Field::Body).for_each(|body| this.statement(body));
+                node.fields(Field::Body)
+                    .for_each(|body| this.statement(body));
             }),
             K::CatchClause => self.scoped(|this| {
-                node.fields(Field::Parameter).for_each(|error| this.pattern(error, UNKNOWN, None));
-                node.fields(Field::Body).for_each(|body| this.statement(body));
+                node.fields(Field::Parameter)
+                    .for_each(|error| this.pattern(error, UNKNOWN, None));
+                node.fields(Field::Body)
+                    .for_each(|body| this.statement(body));
             }),
             _ => _ = self.expr(node),
         }
@@ -112,7 +129,9 @@ impl Extractor<'_> {
         if name.is_some_and(|name| name.kind() != K::String) {
             self.bind_symbol(id, Space::VALUE | Space::TYPE, declared.export);
         }
-        self.within(id, |this| body.into_iter().for_each(|body| this.statements(body)));
+        self.within(id, |this| {
+            body.into_iter().for_each(|body| this.statements(body))
+        });
     }
 
     /// Defines a symbol that covers the whole of a declaration.
@@ -141,7 +160,11 @@ impl Extractor<'_> {
         export: Export,
     ) -> DefId {
         // What has no name is placed where it starts.
-        let name_end = if name.text().len() > text.len() + 16 { name.start() } else { name.end() };
+        let name_end = if name.text().len() > text.len() + 16 {
+            name.start()
+        } else {
+            name.end()
+        };
         let mut def = self.out.symbol(kind, text, name.start()..name_end, range);
         if matches!(kind, Kind::Interface | Kind::Type | Kind::Enum) {
             def.signature_hash = def.body_hash;

@@ -71,7 +71,9 @@ pub fn parse(text: &str, has_jsx: bool) -> Option<Syntax<'_, K>> {
     let mut syntax = grammar.parse(text, &input)?;
     // The grammar refuses a bare `&` in JSX text and attributes.
     for _ in 0..MAX_RETRIES {
-        let Some(error) = syntax.error.filter(|_| has_jsx).map(|at| at as usize) else { break };
+        let Some(error) = syntax.error.filter(|_| has_jsx).map(|at| at as usize) else {
+            break;
+        };
         let line_end =
             memchr::memchr(b'\n', &input[error..]).map_or(input.len(), |end| error + end);
         let is_bare = |&at: &usize| {
@@ -79,7 +81,9 @@ pub fn parse(text: &str, has_jsx: bool) -> Option<Syntax<'_, K>> {
                 && input.get(at + 1) != Some(&b'&')
                 && input.get(at.wrapping_sub(1)) != Some(&b'&')
         };
-        let bare: Vec<_> = (error.saturating_sub(1)..line_end).filter(is_bare).collect();
+        let bare: Vec<_> = (error.saturating_sub(1)..line_end)
+            .filter(is_bare)
+            .collect();
         if bare.is_empty() {
             break;
         }
@@ -97,7 +101,10 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
     let mut input = Cow::Borrowed(bytes);
     for modifier in ["out ", "in "] {
         for start in find_iter(bytes, modifier) {
-            let (before, after) = (text[..start].trim_ascii_end(), &text[start + modifier.len()..]);
+            let (before, after) = (
+                text[..start].trim_ascii_end(),
+                &text[start + modifier.len()..],
+            );
             let before = before
                 .strip_suffix(" in")
                 .or(before.strip_suffix("in"))
@@ -141,12 +148,19 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
 /// Where the type arguments start that `code` ends in, if they follow the tag of a template.
 fn tag_arguments(code: &[u8]) -> Option<usize> {
     let mut depth = 0;
-    for (at, &byte) in
-        code.iter().enumerate().rev().take(500).take_while(|(_, byte)| !b"`$/=".contains(byte))
+    for (at, &byte) in code
+        .iter()
+        .enumerate()
+        .rev()
+        .take(500)
+        .take_while(|(_, byte)| !b"`$/=".contains(byte))
     {
         depth += i32::from(byte == b'>') - i32::from(byte == b'<');
         if depth == 0 {
-            return code[..at].last().filter(|last| last.is_ascii_alphanumeric()).map(|_| at);
+            return code[..at]
+                .last()
+                .filter(|last| last.is_ascii_alphanumeric())
+                .map(|_| at);
         }
     }
     None
@@ -158,7 +172,10 @@ fn ends_member(mut code: &str) -> bool {
     for _ in 0..16 {
         code = code.trim_ascii_end();
         let line = memchr::memrchr(b'\n', code.as_bytes()).map_or(0, |end| end + 1);
-        code = match code.ends_with("*/").then(|| memchr::memmem::rfind(code.as_bytes(), b"/*")) {
+        code = match code
+            .ends_with("*/")
+            .then(|| memchr::memmem::rfind(code.as_bytes(), b"/*"))
+        {
             Some(Some(comment)) if code[..comment].ends_with([' ', '\t', '\n']) => &code[..comment],
             // That `/*` stood inside the comment, as in a glob.
             Some(Some(inner)) => &code[..code[..inner].rfind("/**").unwrap_or(0)],

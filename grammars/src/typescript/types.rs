@@ -9,7 +9,9 @@ use foreword_graph::facts::*;
 
 impl Extractor<'_> {
     pub(super) fn type_alias(&mut self, node: Node, declared: Declared) {
-        let Some(id) = self.named(Kind::Type, node, declared) else { return };
+        let Some(id) = self.named(Kind::Type, node, declared) else {
+            return;
+        };
         self.bind_symbol(id, Space::TYPE, declared.export);
         self.within(id, |this| {
             this.type_parameters(node, id);
@@ -65,7 +67,11 @@ impl Extractor<'_> {
                 self.out.builtin_type("Array", &[element])
             }
             K::TupleType => {
-                match node.children().last().filter(|last| last.kind() == K::RestType) {
+                match node
+                    .children()
+                    .last()
+                    .filter(|last| last.kind() == K::RestType)
+                {
                     Some(_) => self.types(node).pop().unwrap_or(UNKNOWN),
                     None => {
                         let items = self.types(node);
@@ -148,10 +154,14 @@ impl Extractor<'_> {
             Some((key, _))
                 if key.text().starts_with(['"', '\'']) && key.kind() == K::LiteralType =>
             {
-                self.out.silent_member(base, string_content(key), Space::VALUE)
+                self.out
+                    .silent_member(base, string_content(key), Space::VALUE)
             }
             Some((_, Ok(index))) => self.out.add(Expr::Item { base, index }),
-            _ => self.out.add(Expr::Index { base, args: Exprs::default() }),
+            _ => self.out.add(Expr::Index {
+                base,
+                args: Exprs::default(),
+            }),
         };
         self.out.add(Expr::TypeOf(value))
     }
@@ -174,8 +184,10 @@ impl Extractor<'_> {
     }
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, node: Node) -> ExprId {
-        let args =
-            node.field(Field::TypeArguments).map(|list| self.types(list)).unwrap_or_default();
+        let args = node
+            .field(Field::TypeArguments)
+            .map(|list| self.types(list))
+            .unwrap_or_default();
         self.out.apply(base, &args)
     }
 }

@@ -23,18 +23,33 @@ impl Extractor<'_> {
         }
         let is_top =
             block_start.is_none() && matches!(self.out.scope_kind(), Kind::File | Kind::Module);
-        let kind = if node.text().starts_with("const") { Kind::Constant } else { Kind::Variable };
+        let kind = if node.text().starts_with("const") {
+            Kind::Constant
+        } else {
+            Kind::Variable
+        };
         let is_alone = node.children().nth(1).is_none();
-        for declarator in node.children().filter(|child| child.kind() == K::VariableDeclarator) {
-            let declared =
-                Declared { whole: if is_alone { declared.whole } else { declarator }, ..declared };
-            self.declarator(declarator, declared, is_top.then_some(Top { kind, declared }));
+        for declarator in node
+            .children()
+            .filter(|child| child.kind() == K::VariableDeclarator)
+        {
+            let declared = Declared {
+                whole: if is_alone { declared.whole } else { declarator },
+                ..declared
+            };
+            self.declarator(
+                declarator,
+                declared,
+                is_top.then_some(Top { kind, declared }),
+            );
         }
         self.block_start = block_start;
     }
 
     fn declarator(&mut self, node: Node, declared: Declared, top: Option<Top>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let (annotation, mut value) = (node.field(Field::Type), node.field(Field::Value));
         while let Some(outer) = value.filter(|value| value.kind() == K::ParenthesizedExpression) {
             value = outer.first();
@@ -110,7 +125,12 @@ impl Extractor<'_> {
     /// The binding of a variable, if it is among the latest.
     pub(super) fn local(&self, name: &str) -> Option<usize> {
         let key = Key::of(name);
-        self.locals.iter().rev().take(64).find(|(known, _)| *known == key).map(|&(_, index)| index)
+        self.locals
+            .iter()
+            .rev()
+            .take(64)
+            .find(|(known, _)| *known == key)
+            .map(|&(_, index)| index)
     }
 
     pub(super) fn pattern(&mut self, node: Node, value: ExprId, top: Option<Top>) {
@@ -123,19 +143,29 @@ impl Extractor<'_> {
                     top.kind,
                     node.text(),
                     node,
-                    Declared { whole: node, ..top.declared },
+                    Declared {
+                        whole: node,
+                        ..top.declared
+                    },
                 );
-                self.bind_symbol(id, Space::VALUE, top.declared.export).value = value;
+                self.bind_symbol(id, Space::VALUE, top.declared.export)
+                    .value = value;
             }
             (K::AssignmentPattern | K::ObjectAssignmentPattern, _) => {
                 let default = self.optional(node.field(Field::Right));
                 let value = value.get().unwrap_or(default);
-                node.fields(Field::Left).for_each(|left| self.pattern(left, value, top));
+                node.fields(Field::Left)
+                    .for_each(|left| self.pattern(left, value, top));
             }
-            (K::RestPattern, _) => node.children().for_each(|rest| self.pattern(rest, value, top)),
+            (K::RestPattern, _) => node
+                .children()
+                .for_each(|rest| self.pattern(rest, value, top)),
             (K::ObjectPattern, _) => {
                 for entry in node.children() {
-                    let key = entry.field(Field::Key).or(entry.field(Field::Left)).unwrap_or(entry);
+                    let key = entry
+                        .field(Field::Key)
+                        .or(entry.field(Field::Left))
+                        .unwrap_or(entry);
                     let member = match key_name(key) {
                         _ if entry.kind() == K::RestPattern || value == UNKNOWN => value,
                         Some(name) => self.out.silent_member(value, &name, Space::VALUE),

@@ -26,14 +26,24 @@ struct Record {
 
 impl AutoMemory {
     pub fn of(root: &Path, records: &Path) -> Self {
-        let record = records.join(RECORDS).join(name_for(root.as_os_str().as_encoded_bytes()));
-        Self { root: root.to_owned(), record }
+        let record = records
+            .join(RECORDS)
+            .join(name_for(root.as_os_str().as_encoded_bytes()));
+        Self {
+            root: root.to_owned(),
+            record,
+        }
     }
 
     /// In all projects where it was switched off.
     pub fn all(records: &Path) -> Vec<Self> {
-        let files = fs::read_dir(records.join(RECORDS)).into_iter().flatten().flatten();
-        files.filter_map(|it| Some(Self::of(&Record::at(&it.path())?.root, records))).collect()
+        let files = fs::read_dir(records.join(RECORDS))
+            .into_iter()
+            .flatten()
+            .flatten();
+        files
+            .filter_map(|it| Some(Self::of(&Record::at(&it.path())?.root, records)))
+            .collect()
     }
 
     /// Says whether it changed anything. A value that the user chose stays, and one that they took
@@ -46,17 +56,27 @@ impl AutoMemory {
         if json.value().get(KEY).is_some() {
             return Ok(false);
         }
-        let blank = json.inner(&[]).filter(|it| it.trim().is_empty()).unwrap_or_default();
-        let record = Record { root: self.root.clone(), blank: old.map(|_| blank.to_owned()) };
+        let blank = json
+            .inner(&[])
+            .filter(|it| it.trim().is_empty())
+            .unwrap_or_default();
+        let record = Record {
+            root: self.root.clone(),
+            blank: old.map(|_| blank.to_owned()),
+        };
         replace(&self.record, &serde_json::to_string(&record)?, true)?;
         json.push(&[], Some(KEY), &false.into());
         let written = replace(&self.root.join(FILE), &format!("{bom}{}", json.text), false);
-        written.inspect_err(|_| drop(fs::remove_file(&self.record))).map(|()| true)
+        written
+            .inspect_err(|_| drop(fs::remove_file(&self.record)))
+            .map(|()| true)
     }
 
     /// Says whether it changed anything.
     pub fn restore(&self) -> io::Result<bool> {
-        let Some(Record { blank, .. }) = Record::at(&self.record) else { return Ok(false) };
+        let Some(Record { blank, .. }) = Record::at(&self.record) else {
+            return Ok(false);
+        };
         let (path, (_, mut json, bom)) = (self.root.join(FILE), self.settings()?);
         let is_ours = json.value()[KEY] == false;
         if is_ours {
@@ -79,10 +99,17 @@ impl AutoMemory {
             return Err(io::Error::other(format!("{FILE} leads out of the project")));
         }
         let old = read(&path)?;
-        let text = old.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or("{}\n");
+        let text = old
+            .as_deref()
+            .filter(|it| !it.trim().is_empty())
+            .unwrap_or("{}\n");
         let bom = if text.starts_with(BOM) { BOM } else { "" };
         let json = Json::new(text.trim_start_matches(BOM));
-        Ok((old, json.map_err(|cause| io::Error::other(format!("{FILE}: {cause}")))?, bom))
+        Ok((
+            old,
+            json.map_err(|cause| io::Error::other(format!("{FILE}: {cause}")))?,
+            bom,
+        ))
     }
 }
 

@@ -57,29 +57,45 @@ pub fn skills() -> [(String, String); 8] {
         "sync"
     ];
     all.map(|(name, text)| {
-        let text = text.replace("\r\n", "\n").replacen("name: ", "name: foreword-", 1);
-        (format!("foreword-{name}"), format!("{text}\n{SKILL_MARK}\n"))
+        let text = text
+            .replace("\r\n", "\n")
+            .replacen("name: ", "name: foreword-", 1);
+        (
+            format!("foreword-{name}"),
+            format!("{text}\n{SKILL_MARK}\n"),
+        )
     })
 }
 
 /// Each event with its entry. Codex asks the user again when an entry changes, so these stay fixed.
 pub fn hooks(agent: Agent, scope: Scope, program: &Path) -> Vec<(&'static str, Value)> {
     let command = hook_command(agent, scope, program);
-    let mut events =
-        vec!["SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"];
+    let mut events = vec![
+        "SessionStart",
+        "SubagentStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+    ];
     events.extend((agent == Agent::Claude).then_some("PostToolUseFailure"));
     events.extend(["Stop", "PreCompact", "SessionEnd"]);
     let entry = |event| {
         let command = match (event, scope) {
-            ("SessionStart", Scope::Plugin) => {
-                command.replace("cat >/dev/null", "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/missing.sh\"")
-            }
+            ("SessionStart", Scope::Plugin) => command.replace(
+                "cat >/dev/null",
+                "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/missing.sh\"",
+            ),
             _ => command.clone(),
         };
         let mut entry =
             json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]});
         if event == "PreToolUse" {
-            entry["matcher"] = if agent == Agent::Claude { "Read|Bash" } else { "Bash" }.into();
+            entry["matcher"] = if agent == Agent::Claude {
+                "Read|Bash"
+            } else {
+                "Bash"
+            }
+            .into();
         }
         (event, entry)
     };
@@ -103,20 +119,29 @@ pub fn hook_program(handler: &Value) -> Option<String> {
             |pair: &&[String]| file_name(&pair[0]).contains("foreword") && pair[1] == "hook";
         let found = simple.words.windows(2).find(is_hook)?;
         // A copy of the plugin's hook would give way to itself.
-        simple.words.last().is_some_and(|it| it != "plugin").then(|| found[0].clone())
+        simple
+            .words
+            .last()
+            .is_some_and(|it| it != "plugin")
+            .then(|| found[0].clone())
     };
-    crate::shell::commands(handler["command"].as_str()?).into_iter().find_map(program)
+    crate::shell::commands(handler["command"].as_str()?)
+        .into_iter()
+        .find_map(program)
 }
 
 /// Whether the command is just as `install` writes it. Any other is the user's.
 pub fn is_own_hook(handler: &Value) -> bool {
-    hook_program(handler).filter(|it| is_foreword(it)).is_some_and(|program| {
-        let mut places =
-            Agent::ALL.into_iter().flat_map(|it| [(it, Scope::User), (it, Scope::Project)]);
-        places.any(|(agent, scope)| {
-            handler["command"] == hook_command(agent, scope, Path::new(&program))
+    hook_program(handler)
+        .filter(|it| is_foreword(it))
+        .is_some_and(|program| {
+            let mut places = Agent::ALL
+                .into_iter()
+                .flat_map(|it| [(it, Scope::User), (it, Scope::Project)]);
+            places.any(|(agent, scope)| {
+                handler["command"] == hook_command(agent, scope, Path::new(&program))
+            })
         })
-    })
 }
 
 /// Whether it names this program, wherever that was, and not a wrapper around it.
@@ -126,7 +151,11 @@ pub fn is_foreword(program: &str) -> bool {
 }
 
 fn file_name(program: &str) -> &str {
-    program.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe")
+    program
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(".exe")
 }
 
 pub fn server(program: &Path) -> Value {
@@ -141,8 +170,10 @@ pub fn is_server(entry: &Value) -> bool {
 }
 
 pub fn server_table(program: &Path) -> String {
-    let (program, passed) =
-        (toml::Value::from(&*program.to_string_lossy()), toml::Value::from(PASSED.to_vec()));
+    let (program, passed) = (
+        toml::Value::from(&*program.to_string_lossy()),
+        toml::Value::from(PASSED.to_vec()),
+    );
     format!("{TOML_HEADER}\ncommand = {program}\nargs = [\"mcp\"]\nenv_vars = {passed}\n")
 }
 
@@ -152,16 +183,26 @@ pub fn status_line(program: &Path) -> Value {
 
 pub fn is_status_line(entry: &Value) -> bool {
     let commands = crate::shell::commands(entry["command"].as_str().unwrap_or_default());
-    commands.first().and_then(|it| it.words.first()).is_some_and(|program| {
-        is_foreword(program) && entry["command"] == status_line(Path::new(program))["command"]
-    })
+    commands
+        .first()
+        .and_then(|it| it.words.first())
+        .is_some_and(|program| {
+            is_foreword(program) && entry["command"] == status_line(Path::new(program))["command"]
+        })
 }
 
 /// As one word of a shell command.
 fn quoted(program: &Path) -> String {
     let text = program.to_string_lossy();
-    let text = if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() };
-    match text.chars().all(|it| it.is_ascii_alphanumeric() || "/._-:".contains(it)) {
+    let text = if cfg!(windows) {
+        text.replace('\\', "/")
+    } else {
+        text.into_owned()
+    };
+    match text
+        .chars()
+        .all(|it| it.is_ascii_alphanumeric() || "/._-:".contains(it))
+    {
         true => text,
         false if cfg!(windows) => format!("\"{text}\""),
         false => format!("'{}'", text.replace('\'', r"'\''")),
@@ -175,8 +216,10 @@ mod tests {
     #[test]
     fn the_plugin_has_the_hooks_that_install_writes() {
         let hooks = hooks(Agent::Claude, Scope::Plugin, Path::new(""));
-        let hooks: serde_json::Map<_, _> =
-            hooks.into_iter().map(|(event, entry)| (event.into(), json!([entry]))).collect();
+        let hooks: serde_json::Map<_, _> = hooks
+            .into_iter()
+            .map(|(event, entry)| (event.into(), json!([entry])))
+            .collect();
         let file: Value =
             serde_json::from_str(include_str!("../../plugin/hooks/hooks.json")).unwrap();
         assert_eq!(file, json!({"hooks": hooks}));
@@ -189,9 +232,14 @@ mod tests {
     fn an_awkward_path_is_known_again() {
         let program = Path::new("/opt/it's $a b=c/foreword");
         let (_, entry) = &hooks(Agent::Codex, Scope::User, program)[0];
-        assert_eq!(hook_program(&entry["hooks"][0]).as_deref(), program.to_str());
+        assert_eq!(
+            hook_program(&entry["hooks"][0]).as_deref(),
+            program.to_str()
+        );
         assert!(is_own_hook(&entry["hooks"][0]));
         assert!(is_status_line(&status_line(program)));
-        assert!(!is_status_line(&json!({"command": "foreword statusline; date"})));
+        assert!(!is_status_line(
+            &json!({"command": "foreword statusline; date"})
+        ));
     }
 }

@@ -59,7 +59,13 @@ pub fn add(json: &mut Json, wanted: &Wanted, blanks: &mut Blanks) -> Result<(), 
                 let command = &entry["hooks"][0]["command"];
                 if before["hooks"][event][group]["hooks"][place]["command"] != *command {
                     json.replace(
-                        &["hooks", event, &group.to_string(), "hooks", &place.to_string()],
+                        &[
+                            "hooks",
+                            event,
+                            &group.to_string(),
+                            "hooks",
+                            &place.to_string(),
+                        ],
                         "command",
                         command,
                     );
@@ -96,11 +102,19 @@ pub fn remove(json: &mut Json, wanted: &Wanted, blanks: &Blanks) {
     if wanted.status_line.is_some() && entries::is_status_line(&before["statusLine"]) {
         prune(json, &["statusLine"], blanks);
     }
-    let events = before["hooks"].as_object().filter(|_| !wanted.hooks.is_empty());
+    let events = before["hooks"]
+        .as_object()
+        .filter(|_| !wanted.hooks.is_empty());
     for event in events.into_iter().flat_map(|events| events.keys()) {
         while let Some((group, place)) = own_handlers(&json.value(), event).pop() {
             let is_alone = json.value()["hooks"][event][group]["hooks"][1].is_null();
-            let path = ["hooks", event, &group.to_string(), "hooks", &place.to_string()];
+            let path = [
+                "hooks",
+                event,
+                &group.to_string(),
+                "hooks",
+                &place.to_string(),
+            ];
             prune(json, &path[..if is_alone { 3 } else { 5 }], blanks);
         }
     }
@@ -108,8 +122,15 @@ pub fn remove(json: &mut Json, wanted: &Wanted, blanks: &Blanks) {
 
 /// Removes what is at `path`, and the containers that held nothing else.
 fn prune(json: &mut Json, path: &[&str], blanks: &Blanks) {
-    let Some((name, outer)) = path.split_last() else { return };
-    let blank = blanks.get(&outer.iter().flat_map(|step| ["/", step]).collect::<String>());
+    let Some((name, outer)) = path.split_last() else {
+        return;
+    };
+    let blank = blanks.get(
+        &outer
+            .iter()
+            .flat_map(|step| ["/", step])
+            .collect::<String>(),
+    );
     json.remove(outer, name, blank.map_or("", String::as_str));
     if blank.is_none() && json.inner(outer) == Some("") {
         prune(json, outer, blanks);
@@ -139,12 +160,20 @@ fn own_handlers(settings: &Value, event: &str) -> Vec<(usize, usize)> {
 
 /// Codex's `config.toml` with `table` as foreword's server, or without one.
 pub fn with_table(text: &str, table: Option<&str>) -> Result<String, String> {
-    let parse =
-        |text: &str| text.parse::<toml::Table>().map_err(|error| error.message().to_owned());
+    let parse = |text: &str| {
+        text.parse::<toml::Table>()
+            .map_err(|error| error.message().to_owned())
+    };
     let server = |all: &toml::Table| all.get("mcp_servers")?.get("foreword").cloned();
-    let (before, end) = (parse(text)?, if text.contains("\r\n") { "\r\n" } else { "\n" });
+    let (before, end) = (
+        parse(text)?,
+        if text.contains("\r\n") { "\r\n" } else { "\n" },
+    );
     let is_wrapped = |server: toml::Value| {
-        !server.get("command").and_then(toml::Value::as_str).is_some_and(entries::is_foreword)
+        !server
+            .get("command")
+            .and_then(toml::Value::as_str)
+            .is_some_and(entries::is_foreword)
             || server.get("args") != Some(&vec!["mcp"].into())
     };
     if server(&before).is_some_and(is_wrapped) {
@@ -169,7 +198,9 @@ pub fn with_table(text: &str, table: Option<&str>) -> Result<String, String> {
         }
         (Some(start), None) => {
             let (head, rest) = (&text[..start], &text[table_end(text, start)..]);
-            let shorter = head.strip_suffix(end).filter(|it| rest.is_empty() || it.ends_with('\n'));
+            let shorter = head
+                .strip_suffix(end)
+                .filter(|it| rest.is_empty() || it.ends_with('\n'));
             format!("{}{rest}", shorter.unwrap_or(head))
         }
     };

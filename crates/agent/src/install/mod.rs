@@ -85,14 +85,22 @@ impl Agent {
     pub const ALL: [Self; 2] = [Self::Claude, Self::Codex];
 
     pub fn title(self) -> &'static str {
-        if self == Self::Claude { "Claude Code" } else { "Codex" }
+        if self == Self::Claude {
+            "Claude Code"
+        } else {
+            "Codex"
+        }
     }
 }
 
 impl Target {
     /// None if there is no home folder.
     pub fn of_user(agent: Agent) -> Option<Self> {
-        let name = if agent == Agent::Claude { "CLAUDE_CONFIG_DIR" } else { "CODEX_HOME" };
+        let name = if agent == Agent::Claude {
+            "CLAUDE_CONFIG_DIR"
+        } else {
+            "CODEX_HOME"
+        };
         let moved = std::env::var_os(name)
             .filter(|it| !it.is_empty())
             .and_then(|it| std::path::absolute(it).ok());
@@ -102,20 +110,34 @@ impl Target {
     }
 
     pub fn of_project(agent: Agent, root: &Path) -> Self {
-        Self { root: Some(root.to_owned()), ..Self::new(agent, root, None, root.join(".mcp.json")) }
+        Self {
+            root: Some(root.to_owned()),
+            ..Self::new(agent, root, None, root.join(".mcp.json"))
+        }
     }
 
     fn new(agent: Agent, base: &Path, moved: Option<PathBuf>, server_file: PathBuf) -> Self {
         let folder = moved.unwrap_or_else(|| base.join(format!(".{agent}")));
         let (hooks_file, server_file, skills) = match agent {
-            Agent::Claude => (folder.join("settings.json"), server_file, folder.join("skills")),
+            Agent::Claude => (
+                folder.join("settings.json"),
+                server_file,
+                folder.join("skills"),
+            ),
             Agent::Codex => (
                 folder.join("hooks.json"),
                 folder.join("config.toml"),
                 base.join(".agents").join("skills"),
             ),
         };
-        Self { agent, root: None, folder, hooks_file, server_file, skills }
+        Self {
+            agent,
+            root: None,
+            folder,
+            hooks_file,
+            server_file,
+            skills,
+        }
     }
 
     /// `records` is the folder for the records. A project's files name `foreword` and no path.
@@ -142,11 +164,17 @@ impl Target {
 
     /// The file that holds the hooks, if it can be read.
     pub fn settings(&self) -> Option<serde_json::Value> {
-        Some(Json::new(read(&self.hooks_file).ok()??.trim_start_matches(BOM)).ok()?.value())
+        Some(
+            Json::new(read(&self.hooks_file).ok()??.trim_start_matches(BOM))
+                .ok()?
+                .value(),
+        )
     }
 
     pub fn has_plugin(&self) -> bool {
-        let plugins = self.settings().and_then(|it| it["enabledPlugins"].as_object().cloned());
+        let plugins = self
+            .settings()
+            .and_then(|it| it["enabledPlugins"].as_object().cloned());
         plugins
             .into_iter()
             .flatten()
@@ -162,8 +190,11 @@ impl Target {
         // A project's status line would take the place of each user's own.
         let status_line = (self.agent == Agent::Claude && scope == Scope::User)
             .then(|| entries::status_line(program));
-        let hooks =
-            Wanted { hooks: entries::hooks(self.agent, scope, program), status_line, server: None };
+        let hooks = Wanted {
+            hooks: entries::hooks(self.agent, scope, program),
+            status_line,
+            server: None,
+        };
         let server = match self.agent {
             Agent::Claude => Content::Json(Wanted {
                 server: Some(entries::server(program)),
@@ -172,7 +203,11 @@ impl Target {
             Agent::Codex => Content::Toml(entries::server_table(program)),
         };
         let skills = entries::skills().map(|(name, text)| {
-            (self.skills.join(name).join("SKILL.md"), "skill", Content::Skill(text))
+            (
+                self.skills.join(name).join("SKILL.md"),
+                "skill",
+                Content::Skill(text),
+            )
         });
         [
             (self.hooks_file.clone(), "hooks", Content::Json(hooks)),
@@ -199,14 +234,21 @@ impl Target {
             .unwrap_or_default();
         if is_install && (record.folder.is_none() || !path.exists()) {
             record = Record {
-                folder: path.ancestors().skip(1).find(|it| it.exists()).map(Path::to_owned),
+                folder: path
+                    .ancestors()
+                    .skip(1)
+                    .find(|it| it.exists())
+                    .map(Path::to_owned),
                 ..Record::default()
             };
         }
         record.folder = record.folder.or_else(|| self.root.clone());
         let mut plan = || {
             // A clone is not trusted to say where foreword writes.
-            if self.root.as_ref().is_some_and(|root| !real_path(&path).starts_with(real_path(root)))
+            if self
+                .root
+                .as_ref()
+                .is_some_and(|root| !real_path(&path).starts_with(real_path(root)))
             {
                 return Err("it is a link that leads out of the project".to_owned());
             }
@@ -221,7 +263,15 @@ impl Target {
             Ok((action, new))
         };
         let (action, text) = plan().unwrap_or_else(|reason| (Action::Refuse(reason), None));
-        Step { path, holds, action, text, record, record_path, is_install }
+        Step {
+            path,
+            holds,
+            action,
+            text,
+            record,
+            record_path,
+            is_install,
+        }
     }
 }
 
@@ -266,7 +316,9 @@ impl Content {
             }
         };
         let mark = &whole[..whole.len() - text.len()];
-        Ok(new.map(|new| format!("{mark}{new}")).or_else(|| record.blank_file.clone()))
+        Ok(new
+            .map(|new| format!("{mark}{new}"))
+            .or_else(|| record.blank_file.clone()))
     }
 }
 
@@ -276,8 +328,10 @@ impl Step {
             return Ok(());
         }
         if self.is_install {
-            let mut file =
-                private::open(fs::File::options().write(true).truncate(true), &self.record_path)?;
+            let mut file = private::open(
+                fs::File::options().write(true).truncate(true),
+                &self.record_path,
+            )?;
             file.write_all(&serde_json::to_vec(&self.record)?)?;
         }
         match &self.text {
@@ -290,7 +344,10 @@ impl Step {
         }
         if !self.is_install {
             let made = self.path.ancestors().skip(1).take_while(|it| {
-                self.record.folder.as_ref().is_some_and(|old| it.starts_with(old) && it != old)
+                self.record
+                    .folder
+                    .as_ref()
+                    .is_some_and(|old| it.starts_with(old) && it != old)
             });
             made.for_each(|folder| drop(fs::remove_dir(folder)));
             let _ = fs::remove_file(&self.record_path);
@@ -313,13 +370,18 @@ fn read(path: &Path) -> io::Result<Option<String>> {
 fn real_path(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..16 {
-        let Ok(target) = fs::read_link(&path) else { break };
+        let Ok(target) = fs::read_link(&path) else {
+            break;
+        };
         path = path.parent().unwrap_or(&path).join(target);
     }
     let known = path
         .ancestors()
         .find_map(|it| Some((it.canonicalize().ok()?, path.strip_prefix(it).ok()?)));
-    known.map_or_else(|| path.clone(), |(real, rest)| real.iter().chain(rest).collect())
+    known.map_or_else(
+        || path.clone(),
+        |(real, rest)| real.iter().chain(rest).collect(),
+    )
 }
 
 /// Writes by a rename beside the real file, and keeps its mode. A new file may be private.

@@ -43,7 +43,11 @@ pub struct Asked<Q: clap::Args> {
 
 impl Answer {
     pub fn of(value: &(impl Display + Serialize)) -> Result<Self> {
-        Ok(Self { text: value.to_string(), json: serde_json::to_string(value)?, is_missing: false })
+        Ok(Self {
+            text: value.to_string(),
+            json: serde_json::to_string(value)?,
+            is_missing: false,
+        })
     }
 }
 
@@ -52,8 +56,16 @@ impl<Q: clap::Args + Question> Asked<Q> {
         let opened = self.target.open()?;
         let error = match ask(&self.question, &opened, Path::new(".")) {
             Ok(answer) => {
-                output::print(if self.json { &answer.json } else { &answer.text })?;
-                return Ok(if answer.is_missing { Outcome::Failed } else { Outcome::Success });
+                output::print(if self.json {
+                    &answer.json
+                } else {
+                    &answer.text
+                })?;
+                return Ok(if answer.is_missing {
+                    Outcome::Failed
+                } else {
+                    Outcome::Success
+                });
             }
             Err(error) => error,
         };
@@ -61,14 +73,24 @@ impl<Q: clap::Args + Question> Asked<Q> {
         if self.json {
             output::json(&miss)?;
         }
-        Err(if miss.is_unknown() { NotFound(miss.to_string()).into() } else { miss.into() })
+        Err(if miss.is_unknown() {
+            NotFound(miss.to_string()).into()
+        } else {
+            miss.into()
+        })
     }
 }
 
 /// Relative paths start at `folder` if that is in the work tree, and else at the root.
 pub fn ask(question: &impl Question, opened: &Opened, folder: &Path) -> Result<Answer> {
-    let folder = opened.work_tree().and_then(|tree| tree.relative(folder)).unwrap_or_default();
-    let query = Query { snapshot: &opened.snapshot(), folder: &folder };
+    let folder = opened
+        .work_tree()
+        .and_then(|tree| tree.relative(folder))
+        .unwrap_or_default();
+    let query = Query {
+        snapshot: &opened.snapshot(),
+        folder: &folder,
+    };
     question.answer(&Asking { opened, query })
 }
 
@@ -79,21 +101,30 @@ impl<'a> Asking<'a> {
 
     /// The name from the root of a folder or file that holds indexed code, or else the root.
     pub fn locate(&self, path: &Option<String>) -> Result<String, NotFound> {
-        let Some(path) = path else { return Ok(String::new()) };
+        let Some(path) = path else {
+            return Ok(String::new());
+        };
         let found = self.query.locate(&self.rooted(path));
         found.ok_or_else(|| NotFound(format!("there is no indexed code in {path}")))
     }
 
     /// Agents name files by their absolute paths, which the snapshot does not know.
     fn rooted(&self, text: &str) -> String {
-        let tree = self.opened.work_tree().filter(|_| Path::new(text).is_absolute());
+        let tree = self
+            .opened
+            .work_tree()
+            .filter(|_| Path::new(text).is_absolute());
         let name = tree.and_then(|tree| tree.relative(Path::new(text)));
         name.map_or_else(|| text.to_owned(), |name| format!("/{name}"))
     }
 
     /// The innermost folder with a manifest around the one that the question is asked from.
     fn package(&self) -> &str {
-        let folders = self.opened.manifests().iter().filter_map(|path| path.rsplit_once('/'));
+        let folders = self
+            .opened
+            .manifests()
+            .iter()
+            .filter_map(|path| path.rsplit_once('/'));
         let folders = folders.map(|(folder, _)| folder);
         let around = folders.filter(|folder| Path::new(self.query.folder).starts_with(folder));
         around.max_by_key(|folder| folder.len()).unwrap_or_default()
@@ -102,7 +133,10 @@ impl<'a> Asking<'a> {
 
 /// Parses a count that must not be 0.
 pub fn positive(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number from 1 up")
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or("give a whole number from 1 up")
 }
 
 /// Search symbols by a name, a part of one, or several words
@@ -125,10 +159,18 @@ pub struct Find {
 }
 
 pub fn parse_kind(text: &str) -> Result<Kind, String> {
-    let kinds = (Kind::Module as u8..).map_while(Kind::from_repr).filter(|kind| kind.is_symbol());
-    kinds.clone().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
-        format!("the kinds are {}", kinds.map(Kind::name).collect::<Vec<_>>().join(", "))
-    })
+    let kinds = (Kind::Module as u8..)
+        .map_while(Kind::from_repr)
+        .filter(|kind| kind.is_symbol());
+    kinds
+        .clone()
+        .find(|kind| kind.name().eq_ignore_ascii_case(text))
+        .ok_or_else(|| {
+            format!(
+                "the kinds are {}",
+                kinds.map(Kind::name).collect::<Vec<_>>().join(", ")
+            )
+        })
 }
 
 impl Question for Find {
@@ -185,7 +227,11 @@ pub struct Calls {
 
 impl Calls {
     fn reach(&self) -> Reach {
-        Reach { depth: self.depth, limit: self.limit, with_unresolved: self.unresolved }
+        Reach {
+            depth: self.depth,
+            limit: self.limit,
+            with_unresolved: self.unresolved,
+        }
     }
 }
 
@@ -198,7 +244,11 @@ pub struct Callers {
 
 impl Question for Callers {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
-        Answer::of(&asking.query.callers(&asking.select(&self.of.symbol)?, self.of.reach()))
+        Answer::of(
+            &asking
+                .query
+                .callers(&asking.select(&self.of.symbol)?, self.of.reach()),
+        )
     }
 }
 
@@ -211,7 +261,11 @@ pub struct Callees {
 
 impl Question for Callees {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
-        Answer::of(&asking.query.callees(&asking.select(&self.of.symbol)?, self.of.reach()))
+        Answer::of(
+            &asking
+                .query
+                .callees(&asking.select(&self.of.symbol)?, self.of.reach()),
+        )
     }
 }
 

@@ -28,7 +28,11 @@ enum Action {
     List,
     /// Remove what is cached for a repository. Its snapshot and your memory stay
     Remove {
-        #[arg(value_name = "URL|PATH", required_unless_present = "all", conflicts_with = "all")]
+        #[arg(
+            value_name = "URL|PATH",
+            required_unless_present = "all",
+            conflicts_with = "all"
+        )]
         places: Vec<OsString>,
         /// Remove every entry
         #[arg(long)]
@@ -43,9 +47,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (entries, is_removal): (Vec<_>, _) = match &args.action {
         None | Some(Action::List) => (all.iter().collect(), false),
         Some(Action::Remove { all: true, .. }) => (all.iter().collect(), true),
-        Some(Action::Remove { places, .. }) => {
-            (places.iter().map(|place| find(&all, place)).collect::<Result<_>>()?, true)
-        }
+        Some(Action::Remove { places, .. }) => (
+            places
+                .iter()
+                .map(|place| find(&all, place))
+                .collect::<Result<_>>()?,
+            true,
+        ),
     };
     if is_removal {
         entries.iter().try_for_each(|entry| entry.remove())?;
@@ -67,7 +75,11 @@ fn find<'a>(entries: &'a [CacheEntry], place: &OsStr) -> Result<&'a CacheEntry> 
         },
     };
     let found = entries.iter().find(|entry| entry.origin == origin);
-    let missing = || NotFound(format!("nothing is cached for {origin}; see `foreword cache list`"));
+    let missing = || {
+        NotFound(format!(
+            "nothing is cached for {origin}; see `foreword cache list`"
+        ))
+    };
     Ok(found.ok_or_else(missing)?)
 }
 
@@ -87,12 +99,20 @@ fn as_text(cache: &Cache, entries: &[&CacheEntry], is_removal: bool) -> String {
     let line = |entry: &&CacheEntry| {
         let idle = indicatif::HumanDuration(entry.used.elapsed().unwrap_or_default());
         let used = format!("used {idle} ago");
-        format!("{:>11}  {used:<20} {}\n", size(entry.bytes), printable(&entry.origin))
+        format!(
+            "{:>11}  {used:<20} {}\n",
+            size(entry.bytes),
+            printable(&entry.origin)
+        )
     };
     let total = size(entries.iter().map(|entry| entry.bytes).sum());
     let last = match is_removal {
         true => format!("Removed {total}"),
-        false => format!("{total} of {} in {}", size(cache.limit), cache.folder.display()),
+        false => format!(
+            "{total} of {} in {}",
+            size(cache.limit),
+            cache.folder.display()
+        ),
     };
     entries.iter().map(line).collect::<String>() + &last
 }

@@ -37,13 +37,24 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let open = |name: Option<&str>| match name.map(Path::new).filter(|it| Artifact::is_at(it)) {
         Some(folder) => Artifact::open(folder).map(Opened::Artifact),
-        None => Target { repo: args.repo.clone(), rev: name.map(str::to_owned) }.open(),
+        None => Target {
+            repo: args.repo.clone(),
+            rev: name.map(str::to_owned),
+        }
+        .open(),
     };
     let new = open(args.new.as_deref())?;
-    let base = args.merge_base.then(|| new.merge_base(&args.old)).transpose()?;
+    let base = args
+        .merge_base
+        .then(|| new.merge_base(&args.old))
+        .transpose()?;
     let old = base.as_ref().unwrap_or(&args.old);
     let are_revisions = new.project().is_ok() && !Artifact::is_at(old.as_ref());
-    let old = if are_revisions { new.at(old) } else { open(Some(old)) }?;
+    let old = if are_revisions {
+        new.at(old)
+    } else {
+        open(Some(old))
+    }?;
     let (old, new) = (old.snapshot(), new.snapshot());
     let report = Changes::between(&old, &new)?.report(args.limit);
     match (args.json, args.markdown) {

@@ -40,7 +40,10 @@ impl Question for Impact {
         let Asking { opened, query } = asking;
         if !self.subjects.is_empty() {
             let targets = self.subjects.iter().map(|name| asking.select(name));
-            return self.describe(opened, &query.spread(&targets.collect::<Result<Vec<_>, _>>()?));
+            return self.describe(
+                opened,
+                &query.spread(&targets.collect::<Result<Vec<_>, _>>()?),
+            );
         }
         let base = match &self.base {
             Some(base) => opened.merge_base(base)?,
@@ -49,7 +52,10 @@ impl Question for Impact {
         let paths = opened.project()?.source.changed_files(&base)?;
         let before = opened.at(&base)?;
         let before = before.snapshot();
-        self.describe(opened, &query.spread_of(&Changes::between(&before, query.snapshot)?, &paths))
+        self.describe(
+            opened,
+            &query.spread_of(&Changes::between(&before, query.snapshot)?, &paths),
+        )
     }
 }
 
@@ -58,20 +64,32 @@ impl Impact {
         let Some(runner) = self.tests else {
             return Answer::of(&spread.impact(self.depth.unwrap_or(usize::MAX), self.limit));
         };
-        let selection = if self.narrow { Selection::Narrow } else { Selection::Wide };
+        let selection = if self.narrow {
+            Selection::Narrow
+        } else {
+            Selection::Wide
+        };
         let arguments = spread.test_arguments(runner, selection, |path| crate_of(opened, path));
         let unanalysed = spread.unanalysed();
-        unanalysed.iter().for_each(|file| output::warning(format_args!("not analysed: {file}")));
+        unanalysed
+            .iter()
+            .for_each(|file| output::warning(format_args!("not analysed: {file}")));
         if let count @ 1.. = spread.tests_beyond(runner, selection) {
             output::notice(format_args!(
                 "also affected: {} in other languages",
                 counted(count, "test file")
             ));
         }
-        let assumed = if self.narrow { spread.tests_through_types() } else { Vec::new() };
+        let assumed = if self.narrow {
+            spread.tests_through_types()
+        } else {
+            Vec::new()
+        };
         for path in &assumed {
             let path = printable(path);
-            output::notice(format_args!("selected only through building a type: {path}"));
+            output::notice(format_args!(
+                "selected only through building a type: {path}"
+            ));
         }
         let json = serde_json::json!({
             "arguments": arguments, "unanalysed": unanalysed, "through_types": assumed
@@ -94,7 +112,9 @@ fn crate_of(opened: &Opened, path: &str) -> Option<String> {
             .strip_suffix("Cargo.toml")
             .is_some_and(|folder| Path::new(path).starts_with(folder))
     });
-    let bytes = opened.read(manifests.max_by_key(|manifest| manifest.len())?).ok()??;
+    let bytes = opened
+        .read(manifests.max_by_key(|manifest| manifest.len())?)
+        .ok()??;
     let manifest: toml::Table = foreword_grammars::text_of(&bytes).parse().ok()?;
     Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
 }

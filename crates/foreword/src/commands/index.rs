@@ -40,8 +40,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let started = Instant::now();
     let project = Project::find(args.place.as_deref(), args.rev.as_deref(), args.jobs, true)?;
-    let out = args.out.map(|out| artifact::prepare(&project, Some(&out))).transpose()?;
-    let facts_in = args.warm_cache.map(|folder| folder.join(artifact::FACT_CACHE));
+    let out = args
+        .out
+        .map(|out| artifact::prepare(&project, Some(&out)))
+        .transpose()?;
+    let facts_in = args
+        .warm_cache
+        .map(|folder| folder.join(artifact::FACT_CACHE));
     let facts_out = out.as_ref().map(|folder| folder.join(artifact::FACT_CACHE));
     let mut index = project.update(Options {
         force: args.force,
@@ -61,7 +66,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
 
     for note in index.notes.iter().filter(|note| note.reason == SUBMODULE) {
-        output::notice(format_args!("Left out the submodule {}", printable(&note.path)));
+        output::notice(format_args!(
+            "Left out the submodule {}",
+            printable(&note.path)
+        ));
     }
     let snapshot = index.snapshot();
     if snapshot.files().len() == 0 {

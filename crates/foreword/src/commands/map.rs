@@ -36,7 +36,11 @@ pub struct Args {
 
 fn parse_lines(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let last = if last.is_empty() { Ok(u32::MAX) } else { last.trim().parse() };
+    let last = if last.is_empty() {
+        Ok(u32::MAX)
+    } else {
+        last.trim().parse()
+    };
     match (first.trim().parse(), last) {
         (Ok(first), Ok(last)) if (1..=last).contains(&first) => Ok(first..=last),
         _ => Err("give the first and the last line, such as 40-80; lines count from 1"),
@@ -45,7 +49,13 @@ fn parse_lines(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 
 fn parse_budget(text: &str) -> Result<usize, String> {
     let budget = text.parse().ok().filter(|budget| BUDGETS.contains(budget));
-    budget.ok_or_else(|| format!("give a number from {} to {}", BUDGETS.start(), BUDGETS.end()))
+    budget.ok_or_else(|| {
+        format!(
+            "give a number from {} to {}",
+            BUDGETS.start(),
+            BUDGETS.end()
+        )
+    })
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -59,21 +69,38 @@ pub fn run(args: Args) -> Result<Outcome> {
         if args.file.is_dir() {
             return Err(folder());
         }
-        let tree = args.file.is_file().then(|| WorkTree::at(&args.file)).ok_or_else(missing)??;
-        name = tree.relative(&args.file).context("the file's name is not UTF-8")?;
+        let tree = args
+            .file
+            .is_file()
+            .then(|| WorkTree::at(&args.file))
+            .ok_or_else(missing)??;
+        name = tree
+            .relative(&args.file)
+            .context("the file's name is not UTF-8")?;
         // A lone file needs no index, and must not set one off.
         let is_project = tree.was_indexed() || tree.git_common_dir().is_some();
-        let target = Target { repo: Some(tree.root().into()), rev: None };
+        let target = Target {
+            repo: Some(tree.root().into()),
+            rev: None,
+        };
         opened = is_project.then(|| target.open()).transpose()?;
         bytes = tree.read(&name)?;
     } else {
         let found = args.target.open()?;
         name = name_in(found.work_tree(), &args.file);
         let inside = format!("{}/", name.trim_end_matches('/'));
-        if found.snapshot().files().any(|file| file.path().starts_with(&inside)) {
+        if found
+            .snapshot()
+            .files()
+            .any(|file| file.path().starts_with(&inside))
+        {
             return Err(folder());
         }
-        bytes = found.work_tree().map(|tree| tree.read(&name)).transpose()?.flatten();
+        bytes = found
+            .work_tree()
+            .map(|tree| tree.read(&name))
+            .transpose()?
+            .flatten();
         opened = Some(found);
     }
     let settings = match opened.as_ref().map(|opened| opened.project()) {
@@ -83,9 +110,15 @@ pub fn run(args: Args) -> Result<Outcome> {
     let snapshot = opened.as_ref().map(|opened| opened.snapshot());
     let tree = opened.as_ref().and_then(|opened| opened.work_tree());
     let print = |outline: &Outline| {
-        if let Some(lines) = args.lines.as_ref().filter(|it| *it.start() > outline.lines.max(1)) {
+        if let Some(lines) = args
+            .lines
+            .as_ref()
+            .filter(|it| *it.start() > outline.lines.max(1))
+        {
             let (last, first) = (outline.lines, lines.start());
-            return Err(NotFound(format!("{name} ends at line {last}, before line {first}")).into());
+            return Err(
+                NotFound(format!("{name} ends at line {last}, before line {first}")).into(),
+            );
         }
         let notes = tree.zip(bytes.as_deref()).map(|(tree, bytes)| {
             let file = MappedFile {
@@ -97,13 +130,25 @@ pub fn run(args: Args) -> Result<Outcome> {
             file.notes(&home, tree, settings, None)
         });
         let notes = notes.unwrap_or_default();
-        let budget = args.budget.or_else(|| args.hook.then(|| budget(settings, outline)));
-        let text = outline.render(&View { lines: args.lines.clone(), budget, notes });
-        if args.json { output::json(&outline.to_json(&text)) } else { output::print(&text) }
+        let budget = args
+            .budget
+            .or_else(|| args.hook.then(|| budget(settings, outline)));
+        let text = outline.render(&View {
+            lines: args.lines.clone(),
+            budget,
+            notes,
+        });
+        if args.json {
+            output::json(&outline.to_json(&text))
+        } else {
+            output::print(&text)
+        }
     };
     let language = Language::of_mapped(&name)
         .with_context(|| format!("{name} is in no language that foreword maps"))?;
-    let indexed = snapshot.as_ref().and_then(|snapshot| snapshot.file_at(&name));
+    let indexed = snapshot
+        .as_ref()
+        .and_then(|snapshot| snapshot.file_at(&name));
     let printed = match &bytes {
         Some(bytes) => with_outline(&name, language, bytes, indexed, None, print),
         None => outline_of(indexed.ok_or_else(missing)?).map(|outline| print(&outline)),
@@ -114,8 +159,13 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 /// The snapshot's name for a path that is absolute or starts at the root.
 fn name_in(tree: Option<&WorkTree>, path: &Path) -> String {
-    let inside = tree.filter(|_| path.is_absolute()).and_then(|tree| tree.relative(path));
+    let inside = tree
+        .filter(|_| path.is_absolute())
+        .and_then(|tree| tree.relative(path));
     inside.unwrap_or_else(|| {
-        path.to_string_lossy().replace('\\', "/").trim_start_matches("./").into()
+        path.to_string_lossy()
+            .replace('\\', "/")
+            .trim_start_matches("./")
+            .into()
     })
 }

@@ -25,12 +25,20 @@ pub fn run(Args {}: Args) -> Result<Outcome> {
     // A malformed setting is reported by each call, where the agent sees it.
     let settings = Settings::of_user(&Home::find()?).ok();
     let fetches = settings.as_ref().is_some_and(|it| it.mcp_urls);
-    let model = settings.map(|it| it.embedding_model).filter(|name| !name.is_empty());
+    let model = settings
+        .map(|it| it.embedding_model)
+        .filter(|name| !name.is_empty());
     let recall_flag = model.is_some().then_some(recall_flag as _);
     model.map(|name| std::thread::spawn(move || embed_all(&name)));
     let program = std::env::current_exe().context("cannot find this program")?;
-    let server =
-        Server { program, fetches, meet: remote::work_for, was_injected, switched, recall_flag };
+    let server = Server {
+        program,
+        fetches,
+        meet: remote::work_for,
+        was_injected,
+        switched,
+        recall_flag,
+    };
     server.run().context("the MCP session failed")?;
     Ok(Outcome::Success)
 }
@@ -50,8 +58,11 @@ fn switched(folder: &Path) -> Option<String> {
 
 /// Loads the model, and works off what has no vector. A failure is met again by `recall_flag`.
 fn embed_all(name: &str) -> Option<()> {
-    let model =
-        MODEL.get_or_init(|| meaning::load(name, &Home::find()?)).as_ref().ok()?.as_deref()?;
+    let model = MODEL
+        .get_or_init(|| meaning::load(name, &Home::find()?))
+        .as_ref()
+        .ok()?
+        .as_deref()?;
     for store in memory_at(Path::new(".")).ok()?.visible() {
         while store.embed_missing(model).ok()? {}
     }
@@ -66,7 +77,10 @@ fn recall_flag(folder: &Path, query: &str) -> Result<String, String> {
     }
     let flag = || -> Result<String> {
         let model = MODEL.get().context("the model is still loading")?.as_ref();
-        let model = model.map_err(|error| anyhow!("{error:#}"))?.as_deref().context("no model")?;
+        let model = model
+            .map_err(|error| anyhow!("{error:#}"))?
+            .as_deref()
+            .context("no model")?;
         let memory = Memory::at(Home::find()?, folder, None, switched(folder).as_deref())?;
         let (vector, mut near) = (model.embed(&[query.into()])?.concat(), Near::default());
         for store in memory.visible() {

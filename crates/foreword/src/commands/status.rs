@@ -88,7 +88,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     match args.json {
         true => output::json(&status)?,
         false => output::print(
-            &status.lines().iter().map(|it| format!("{}\n", printable(it))).collect::<String>(),
+            &status
+                .lines()
+                .iter()
+                .map(|it| format!("{}\n", printable(it)))
+                .collect::<String>(),
         )?,
     }
     crate::update::notice(&project.home, &project.settings);
@@ -112,8 +116,15 @@ impl Status {
     }
 
     fn lines(&self) -> Vec<String> {
-        let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
-        let advice = if self.state == "fresh" { "" } else { "; run `foreword index`" };
+        let reason = self
+            .reason
+            .as_ref()
+            .map_or(String::new(), |reason| format!(": {reason}"));
+        let advice = if self.state == "fresh" {
+            ""
+        } else {
+            "; run `foreword index`"
+        };
         let mut lines = vec![
             format!("Repository  {}", self.root),
             format!("Snapshot    {}{reason}{advice}", self.state),
@@ -123,18 +134,41 @@ impl Status {
             let (bytes, age) = (size(bytes), indicatif::HumanDuration(age));
             lines.push(format!("Contents    {counts}; {bytes}, written {age} ago"));
         }
-        lines.extend(self.watcher.as_ref().map(|it| format!("Watcher     {}", describe(it))));
-        let CacheUse { folder, bytes, limit_bytes } = &self.cache;
-        lines.push(format!("Cache       {} of {} in {folder}", size(*bytes), size(*limit_bytes)));
-        let Served { maps, map_bytes, memories, memory_bytes } = self.served;
-        let (maps, memories) =
-            (counted(maps as usize, "map"), crate::summary::memories(memories as usize));
+        lines.extend(
+            self.watcher
+                .as_ref()
+                .map(|it| format!("Watcher     {}", describe(it))),
+        );
+        let CacheUse {
+            folder,
+            bytes,
+            limit_bytes,
+        } = &self.cache;
+        lines.push(format!(
+            "Cache       {} of {} in {folder}",
+            size(*bytes),
+            size(*limit_bytes)
+        ));
+        let Served {
+            maps,
+            map_bytes,
+            memories,
+            memory_bytes,
+        } = self.served;
+        let (maps, memories) = (
+            counted(maps as usize, "map"),
+            crate::summary::memories(memories as usize),
+        );
         lines.push(format!(
             "Served      {maps} ({}), {memories} ({})",
             size(map_bytes),
             size(memory_bytes)
         ));
-        let faults = if self.hook_log_bytes == 0 { "no faults" } else { "has faults" };
+        let faults = if self.hook_log_bytes == 0 {
+            "no faults"
+        } else {
+            "has faults"
+        };
         lines.push(format!("Hook log    {} ({faults})", self.hook_log));
         for (title, notes, shown) in [
             ("Changed since", &self.changes, SHOWN),
@@ -142,8 +176,12 @@ impl Status {
             ("Partly parsed", &self.problems.partial, SHOWN),
         ] {
             lines.extend((!notes.is_empty()).then(|| format!("{title}:")));
-            lines
-                .extend(notes.iter().take(shown).map(|it| format!("  {}: {}", it.path, it.reason)));
+            lines.extend(
+                notes
+                    .iter()
+                    .take(shown)
+                    .map(|it| format!("  {}: {}", it.path, it.reason)),
+            );
             lines.extend(
                 (notes.len() > shown)
                     .then(|| format!("  and {} more, which --json lists", notes.len() - shown)),

@@ -37,7 +37,11 @@ pub fn run(Args {}: Args) -> Result<Outcome> {
     // No other agent runs a status line.
     crate::remote::work_for(Agent::Claude);
     let (state, text, theme) = describe(&input()).unwrap_or_else(|error| {
-        (State::Failed, format!("({}) foreword", one_line(&error.to_string(), 70)), String::new())
+        (
+            State::Failed,
+            format!("({}) foreword", one_line(&error.to_string(), 70)),
+            String::new(),
+        )
     });
     let is_light = match theme.as_str() {
         "light" | "dark" => theme == "light",
@@ -48,13 +52,15 @@ pub fn run(Args {}: Args) -> Result<Outcome> {
         State::Unknown => ('○', 242, 247),
         State::Failed => ('✕', 160, 210),
     };
-    output::print(&match std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty()) {
-        true => format!("{mark} {text}"),
-        false => format!(
-            "\u{1b}[38;5;{}m{mark}\u{1b}[0m {text}",
-            if is_light { on_light } else { on_dark }
-        ),
-    })?;
+    output::print(
+        &match std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty()) {
+            true => format!("{mark} {text}"),
+            false => format!(
+                "\u{1b}[38;5;{}m{mark}\u{1b}[0m {text}",
+                if is_light { on_light } else { on_dark }
+            ),
+        },
+    )?;
     Ok(Outcome::Success)
 }
 
@@ -67,10 +73,22 @@ fn input() -> Value {
 
 /// The state, the text after its mark, and the theme.
 fn describe(input: &Value) -> Result<(State, String, String)> {
-    let folder =
-        input["workspace"]["current_dir"].as_str().or(input["cwd"].as_str()).unwrap_or(".");
-    let memory = Memory::at(Home::find()?, Path::new(folder), input["session_id"].as_str(), None)?;
-    let Memory { home, tree, settings, .. } = &memory;
+    let folder = input["workspace"]["current_dir"]
+        .as_str()
+        .or(input["cwd"].as_str())
+        .unwrap_or(".");
+    let memory = Memory::at(
+        Home::find()?,
+        Path::new(folder),
+        input["session_id"].as_str(),
+        None,
+    )?;
+    let Memory {
+        home,
+        tree,
+        settings,
+        ..
+    } = &memory;
     let board = Board::of(&home.state, tree.root());
     let logged = home
         .hook_log()
@@ -78,13 +96,16 @@ fn describe(input: &Value) -> Result<(State, String, String)> {
         .and_then(|it| it.modified())
         .ok()
         .and_then(|it| it.elapsed().ok());
-    let remote = memory.remote.as_ref().and_then(|remote| match (remote.fault(), board.link()) {
-        (Some(_), _) if settings.base_url.is_empty() => Some("remote mode has no URL"),
-        (Some(fault), _) => fault.split(';').next(),
-        (_, Some((Link::Unreachable, _))) => Some("server unreachable"),
-        (_, Some((Link::Unauthorised, _))) => Some("unauthorised"),
-        _ => None,
-    });
+    let remote = memory
+        .remote
+        .as_ref()
+        .and_then(|remote| match (remote.fault(), board.link()) {
+            (Some(_), _) if settings.base_url.is_empty() => Some("remote mode has no URL"),
+            (Some(fault), _) => fault.split(';').next(),
+            (_, Some((Link::Unreachable, _))) => Some("server unreachable"),
+            (_, Some((Link::Unauthorised, _))) => Some("unauthorised"),
+            _ => None,
+        });
     let (state, about) = match (board.lag(), tree.snapshot(&home.state)) {
         _ if let Some(trouble) = remote => (State::Failed, trouble),
         _ if settings.capture && Policy::new(&memory).is_err() => {
@@ -100,14 +121,24 @@ fn describe(input: &Value) -> Result<(State, String, String)> {
     };
     let mut name = format!(
         "foreword {}",
-        one_line(&tree.root().file_name().unwrap_or_default().to_string_lossy(), 40)
+        one_line(
+            &tree
+                .root()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+            40
+        )
     );
     match &memory.store.dataset {
         Dataset::Project(_) => {}
         Dataset::Team { name: dataset, .. } => name += &format!(" [team {dataset}]"),
         dataset => name += &format!(" [{}]", dataset.name()),
     }
-    let used = memory.session.as_ref().map_or(0, |it| board.served(Some(&it.id)).memories);
+    let used = memory
+        .session
+        .as_ref()
+        .map_or(0, |it| board.served(Some(&it.id)).memories);
     let text = match (state, used) {
         (State::Failed, _) => format!("({about}) {name} · run `foreword doctor`"),
         (_, 0) => format!("{name} · {about}"),

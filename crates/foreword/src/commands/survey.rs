@@ -44,7 +44,10 @@ impl Question for Endpoints {
             clients: self.clients,
             limit: self.limit,
         });
-        Ok(Answer { is_missing: found.is_unserved(), ..Answer::of(&found)? })
+        Ok(Answer {
+            is_missing: found.is_unserved(),
+            ..Answer::of(&found)?
+        })
     }
 }
 
@@ -69,7 +72,9 @@ impl Question for Deps {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
         let (within, manifests) = (asking.locate(&self.within)?, manifests(asking.opened)?);
         tell_uncovered(asking, "packages");
-        let deps = asking.query.deps(&manifests, &self.packages, &within, self.depth, self.limit);
+        let deps = asking
+            .query
+            .deps(&manifests, &self.packages, &within, self.depth, self.limit);
         if deps.is_empty() && !self.packages.is_empty() {
             let names = self.packages.join(" or ");
             return Err(NotFound(format!("{names} is neither declared nor imported")).into());
@@ -95,11 +100,27 @@ pub struct Overview {
 impl Question for Overview {
     fn answer(&self, asking: &Asking) -> Result<Answer> {
         let (within, manifests) = (asking.locate(&self.within)?, manifests(asking.opened)?);
-        manifests.problems.iter().for_each(|it| output::warning(format_args!("not read: {it}")));
-        let budget = if self.mermaid { usize::MAX } else { self.budget };
-        let overview = asking.query.overview(&name_of(asking.opened), &manifests, &within, budget);
+        manifests
+            .problems
+            .iter()
+            .for_each(|it| output::warning(format_args!("not read: {it}")));
+        let budget = if self.mermaid {
+            usize::MAX
+        } else {
+            self.budget
+        };
+        let overview = asking
+            .query
+            .overview(&name_of(asking.opened), &manifests, &within, budget);
         let answer = Answer::of(&overview)?;
-        Ok(if self.mermaid { Answer { text: overview.mermaid(), ..answer } } else { answer })
+        Ok(if self.mermaid {
+            Answer {
+                text: overview.mermaid(),
+                ..answer
+            }
+        } else {
+            answer
+        })
     }
 }
 
@@ -107,20 +128,25 @@ impl Question for Overview {
 fn tell_uncovered(asking: &Asking, what: &str) {
     let files = asking.query.snapshot.files();
     let mut counts = BTreeMap::<_, usize>::new();
-    for file in
-        files.clone().filter(|it| matches!(Language::of(it.path()), Some(Language::Described(_))))
+    for file in files
+        .clone()
+        .filter(|it| matches!(Language::of(it.path()), Some(Language::Described(_))))
     {
         *counts.entry(file.language()).or_default() += 1;
     }
     counts.retain(|_, count| *count * 10 > files.len());
     if !counts.is_empty() {
         let names = Vec::from_iter(counts.into_keys()).join(", ");
-        output::notice(format_args!("No {what} are sought in these languages: {names}"));
+        output::notice(format_args!(
+            "No {what} are sought in these languages: {names}"
+        ));
     }
 }
 
 pub fn name_of(opened: &Opened) -> String {
-    opened.project().map_or("repository".to_owned(), |project| project.source.name())
+    opened
+        .project()
+        .map_or("repository".to_owned(), |project| project.source.name())
 }
 
 fn manifests(opened: &Opened) -> Result<Manifests> {
@@ -128,5 +154,8 @@ fn manifests(opened: &Opened) -> Result<Manifests> {
         output::warning("a folder written by `index --out` holds no manifests");
         return Ok(Manifests::default());
     };
-    Ok(foreword_index::read_manifests(&project.source, project.options().filter)?)
+    Ok(foreword_index::read_manifests(
+        &project.source,
+        project.options().filter,
+    )?)
 }

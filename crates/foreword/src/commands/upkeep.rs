@@ -36,7 +36,11 @@ impl Args {
             command.envs(home.state.parent().map(|home| ("FOREWORD_HOME", home)));
         }
         // An agent waits for whoever holds its pipes, and may kill the hook's process group.
-        command.current_dir(root).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .current_dir(root)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         // DETACHED_PROCESS and CREATE_NEW_PROCESS_GROUP.
@@ -44,7 +48,10 @@ impl Args {
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x8 | 0x200);
         #[cfg(windows)]
         keep_pipes();
-        command.spawn().map(drop).context("cannot start the background work")
+        command
+            .spawn()
+            .map(drop)
+            .context("cannot start the background work")
     }
 }
 
@@ -55,24 +62,45 @@ fn keep_pipes() {
     use std::io::{stderr, stdin, stdout};
     use std::os::windows::io::AsRawHandle;
     use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-    for pipe in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+    for pipe in [
+        stdin().as_raw_handle(),
+        stdout().as_raw_handle(),
+        stderr().as_raw_handle(),
+    ] {
         // SAFETY: it only clears a flag, and fails on a handle that is not open.
         unsafe { SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let promote = || args.promote.as_deref().map_or(Ok(()), promote).inspect_err(hook::log);
+    let promote = || {
+        args.promote
+            .as_deref()
+            .map_or(Ok(()), promote)
+            .inspect_err(hook::log)
+    };
     // Memory must not wait for a first index, and follows moved code at the next promotion.
     let promoted = promote();
     // Neither a slow server nor a first index holds up the other.
-    let ship = || args.promote.as_deref().map_or(Ok(()), ship).inspect_err(hook::log);
+    let ship = || {
+        args.promote
+            .as_deref()
+            .map_or(Ok(()), ship)
+            .inspect_err(hook::log)
+    };
     let (shipped, indexed) = std::thread::scope(|scope| {
         let shipping = scope.spawn(ship);
-        let indexed = if args.index { index().inspect_err(hook::log) } else { Ok(()) };
+        let indexed = if args.index {
+            index().inspect_err(hook::log)
+        } else {
+            Ok(())
+        };
         (shipping.join().unwrap_or(Ok(())), indexed)
     });
-    promoted.and(shipped).and(indexed).map(|()| Outcome::Success)
+    promoted
+        .and(shipped)
+        .and(indexed)
+        .map(|()| Outcome::Success)
 }
 
 fn ship(dataset: &str) -> Result<()> {
@@ -80,8 +108,12 @@ fn ship(dataset: &str) -> Result<()> {
     let Some(remote) = memory.remote.as_ref().filter(|it| it.fault().is_none()) else {
         return Ok(());
     };
-    let Some(mut outbox) = memory.store.outbox_unless_queued()? else { return Ok(()) };
-    let done = remote.ship(&memory.store, &mut outbox).and_then(|_| remote.catch_up(&memory.store));
+    let Some(mut outbox) = memory.store.outbox_unless_queued()? else {
+        return Ok(());
+    };
+    let done = remote
+        .ship(&memory.store, &mut outbox)
+        .and_then(|_| remote.catch_up(&memory.store));
     let Err(error) = done else { return Ok(()) };
     match error.downcast_ref() {
         // The status line has these.
@@ -93,7 +125,9 @@ fn ship(dataset: &str) -> Result<()> {
 fn index() -> Result<()> {
     let (home, tree) = (Home::find()?, WorkTree::at(Path::new("."))?);
     let board = Board::of(&home.state, tree.root());
-    let Some(_turn) = board.turn_to_index()? else { return Ok(()) };
+    let Some(_turn) = board.turn_to_index()? else {
+        return Ok(());
+    };
     let update = || {
         let project = Project::on_disk(None, None, None)?;
         let limit = project.settings.code_autoindex_files;
@@ -103,7 +137,10 @@ fn index() -> Result<()> {
         if !tree.snapshot_path().exists() {
             board.set_lag(&Lag::Changed)?;
         }
-        project.update(project.options())?.unpublished.map_or(Ok(()), |error| Err(error.into()))
+        project
+            .update(project.options())?
+            .unpublished
+            .map_or(Ok(()), |error| Err(error.into()))
     };
     board.prune();
     update()
@@ -112,15 +149,23 @@ fn index() -> Result<()> {
 
 fn has_more_sources(root: &Path, limit: usize) -> bool {
     let is_source = |path: &Path| path.to_str().and_then(Language::of).is_some();
-    ignore::Walk::new(root).flatten().filter(|it| is_source(it.path())).nth(limit).is_some()
+    ignore::Walk::new(root)
+        .flatten()
+        .filter(|it| is_source(it.path()))
+        .nth(limit)
+        .is_some()
 }
 
 fn promote(dataset: &str) -> Result<()> {
     let memory = Memory::at(Home::find()?, Path::new("."), None, Some(dataset))?;
     for store in memory.visible().iter().filter(|store| store.exists()) {
-        let Some(mut writer) = store.writer_unless_queued()? else { continue };
+        let Some(mut writer) = store.writer_unless_queued()? else {
+            continue;
+        };
         let mapped = memory.tree.snapshot(&memory.home.state).ok();
-        let snapshot = mapped.as_ref().and_then(|it| Snapshot::read(it.bytes()).ok());
+        let snapshot = mapped
+            .as_ref()
+            .and_then(|it| Snapshot::read(it.bytes()).ok());
         memory.sync(&mut writer, snapshot.as_ref(), false)?;
     }
     memory.sessions.prune();

@@ -34,14 +34,18 @@ pub fn run(args: Args) -> Result<Outcome> {
         Memory::at(Home::find()?, tree.root(), None, None)
     });
     let memory = memory.transpose()?;
-    let picture = memory.as_ref().map(|it| picture(&it.visible(), &it.project)).transpose()?;
+    let picture = memory
+        .as_ref()
+        .map(|it| picture(&it.visible(), &it.project))
+        .transpose()?;
     let private = memory.filter(|_| args.out.is_none());
     let path = match args.out {
         None if let Some(memory) = &private => memory.stores.page(&memory.project),
         Some(path) => std::path::absolute(path).context("--out is not a usable path")?,
         None => {
-            let tree =
-                opened.work_tree().context("there is no work tree; name a file with --out")?;
+            let tree = opened
+                .work_tree()
+                .context("there is no work tree; name a file with --out")?;
             tree.create_folder(".enola/foreword")?.join("view.html")
         }
     };

@@ -23,9 +23,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let project = Project::on_disk(args.path.as_deref(), None, args.jobs)?;
-    let tree = project.source.work_tree().context("a bare repository has no files to watch")?;
+    let tree = project
+        .source
+        .work_tree()
+        .context("a bare repository has no files to watch")?;
     let mut watcher = Watcher::start(tree, &project.home.state, args.poll)?;
-    output::notice(format_args!("Watching {}; Ctrl-C stops", tree.root().display()));
+    output::notice(format_args!(
+        "Watching {}; Ctrl-C stops",
+        tree.root().display()
+    ));
     let binary = std::env::current_exe().unwrap_or_default();
     let written = || -> Option<SystemTime> { binary.metadata().ok()?.modified().ok() };
     let (installed, mut is_first) = (written(), true);
@@ -45,7 +51,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         let is_news = watcher.report(result.as_ref().err().map(|error| format!("{error:#}")));
         match &result {
             Ok(index) if is_first || is_news || index.work.is_some() => {
-                output::print(&crate::summary::summary(&project.source, index, started.elapsed()))?;
+                output::print(&crate::summary::summary(
+                    &project.source,
+                    index,
+                    started.elapsed(),
+                ))?;
             }
             Err(error) if is_news => output::warning(format_args!("{error:#}")),
             _ => {}
@@ -61,5 +71,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 fn update(project: &Project) -> Result<Index> {
     let project = Project::of(project.home.clone(), project.source.clone())?;
     let mut index = project.update(project.options())?;
-    index.unpublished.take().map_or(Ok(index), |error| Err(error.into()))
+    index
+        .unpublished
+        .take()
+        .map_or(Ok(index), |error| Err(error.into()))
 }

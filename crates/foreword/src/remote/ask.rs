@@ -22,10 +22,16 @@ impl Memory {
         limit: usize,
         deadline: Option<Duration>,
     ) -> anyhow::Result<Option<Trouble>> {
-        let Some(remote) = &self.remote else { return Ok(None) };
-        let query = query.map(|query| self.redactor().map(|it| it.redact(query))).transpose()?;
+        let Some(remote) = &self.remote else {
+            return Ok(None);
+        };
+        let query = query
+            .map(|query| self.redactor().map(|it| it.redact(query)))
+            .transpose()?;
         let theirs = remote.find(query.as_deref(), filter, limit, deadline);
-        Ok(theirs.map(|theirs| remote.merge(&self.store, hits, theirs)).err())
+        Ok(theirs
+            .map(|theirs| remote.merge(&self.store, hits, theirs))
+            .err())
     }
 }
 
@@ -37,7 +43,11 @@ impl Remote {
         limit: usize,
         deadline: Option<Duration>,
     ) -> Result<Vec<Hit>, Trouble> {
-        let kinds: Vec<_> = filter.kinds.iter().filter_map(|kind| api::Kind::of(*kind)).collect();
+        let kinds: Vec<_> = filter
+            .kinds
+            .iter()
+            .filter_map(|kind| api::Kind::of(*kind))
+            .collect();
         if kinds.is_empty() && !filter.kinds.is_empty() {
             return Ok(Vec::new());
         }
@@ -47,7 +57,13 @@ impl Remote {
             return Err(Trouble::Unreachable("it has just failed".into()));
         }
         let (limit, tags) = (Some(limit.min(api::MAX_RESULTS)), filter.tags.clone());
-        let list = api::List { limit, tags, kinds, pinned: filter.pinned, ..<_>::default() };
+        let list = api::List {
+            limit,
+            tags,
+            kinds,
+            pinned: filter.pinned,
+            ..<_>::default()
+        };
         let recall = query.map(|query| api::Recall {
             query: query[..query.floor_char_boundary(4000)].to_owned(),
             limit,
@@ -61,13 +77,21 @@ impl Remote {
         });
         let found = self.call(|client, dataset| {
             let name = dataset.to_owned();
-            within(client, deadline.unwrap_or(COMMAND_WAIT), move |client| match recall {
-                Some(recall) => client.recall(&name, &recall),
-                None => client.list(&name, &list),
-            })
+            within(
+                client,
+                deadline.unwrap_or(COMMAND_WAIT),
+                move |client| match recall {
+                    Some(recall) => client.recall(&name, &recall),
+                    None => client.list(&name, &list),
+                },
+            )
         })?;
         let dataset = self.dataset();
-        let hit = |api::Hit { memory, count, score }| Hit {
+        let hit = |api::Hit {
+                       memory,
+                       count,
+                       score,
+                   }| Hit {
             entry: memory.into(),
             dataset: dataset.into(),
             count,
@@ -82,15 +106,27 @@ impl Remote {
     pub fn catch_up(&self, store: &Store) -> anyhow::Result<()> {
         let mut changed = Vec::new();
         for notes in store.shipped_notes()?.chunks(api::MAX_RESULTS) {
-            let asked =
-                api::List { ids: notes.iter().map(|it| it.id.clone()).collect(), ..<_>::default() };
-            let theirs = self.call(|client, dataset| client.list(dataset, &asked))?.results;
+            let asked = api::List {
+                ids: notes.iter().map(|it| it.id.clone()).collect(),
+                ..<_>::default()
+            };
+            let theirs = self
+                .call(|client, dataset| client.list(dataset, &asked))?
+                .results;
             for note in notes {
-                let there = theirs.iter().map(|hit| &hit.memory).find(|it| it.id == note.id);
+                let there = theirs
+                    .iter()
+                    .map(|hit| &hit.memory)
+                    .find(|it| it.id == note.id);
                 let superseded = there.map_or(Some(Time::now()), |it| it.superseded);
                 let text = there.map_or(&note.text, |it| &it.text).clone();
                 changed.extend(
-                    Some(Entry { superseded, text, ..note.clone() }).filter(|it| it != note),
+                    Some(Entry {
+                        superseded,
+                        text,
+                        ..note.clone()
+                    })
+                    .filter(|it| it != note),
                 );
             }
         }
@@ -131,5 +167,8 @@ fn within<T: Send + 'static>(
     let (client, (sender, answer)) = (client.clone(), std::sync::mpsc::channel());
     let started = std::thread::Builder::new().spawn(move || drop(sender.send(request(client))));
     let late = || Trouble::Unreachable(format!("no answer in {} ms", deadline.as_millis()));
-    started.ok().and_then(|_| answer.recv_timeout(deadline).ok()).ok_or_else(late)?
+    started
+        .ok()
+        .and_then(|_| answer.recv_timeout(deadline).ok())
+        .ok_or_else(late)?
 }

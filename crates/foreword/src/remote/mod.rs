@@ -45,7 +45,12 @@ pub fn work_for(agent: Agent) {
 /// A command that an agent runs is not told, but finds its variables.
 pub fn agent() -> Option<Agent> {
     let has = |name: &str| std::env::var_os(name).is_some();
-    let named = || std::env::var(foreword_agent::AGENT_VARIABLE).ok()?.parse().ok();
+    let named = || {
+        std::env::var(foreword_agent::AGENT_VARIABLE)
+            .ok()?
+            .parse()
+            .ok()
+    };
     (AGENT.get().copied().or_else(named))
         .or_else(|| has("CODEX_THREAD_ID").then_some(Agent::Codex))
         .or_else(|| (has("CLAUDECODE") || has("CLAUDE_CODE_SESSION_ID")).then_some(Agent::Claude))
@@ -58,7 +63,12 @@ pub fn client(settings: &Settings) -> Result<Client, Trouble> {
 impl Connection {
     pub fn of(home: &Home, project: &str) -> Result<Option<Self>> {
         let path = Self::path(home, project);
-        let damaged = || format!("{} is damaged; remove it, and connect again", path.display());
+        let damaged = || {
+            format!(
+                "{} is damaged; remove it, and connect again",
+                path.display()
+            )
+        };
         match disk::read(&path)? {
             bytes if bytes.is_empty() => Ok(None),
             bytes => serde_json::from_slice(&bytes).with_context(damaged),
@@ -66,7 +76,10 @@ impl Connection {
     }
 
     pub fn keep(&self, home: &Home, project: &str) -> Result<()> {
-        Ok(disk::replace(&Self::path(home, project), &serde_json::to_vec(self)?)?)
+        Ok(disk::replace(
+            &Self::path(home, project),
+            &serde_json::to_vec(self)?,
+        )?)
     }
 
     pub fn remove(home: &Home, project: &str) -> Result<()> {
@@ -103,7 +116,10 @@ impl Remote {
             Agent::Claude => settings.claude_backend,
             Agent::Codex => settings.codex_backend,
         });
-        let connection = match own.filter(|it| *it != Backend::Auto).unwrap_or(settings.backend) {
+        let connection = match own
+            .filter(|it| *it != Backend::Auto)
+            .unwrap_or(settings.backend)
+        {
             Backend::Local => return Ok(None),
             backend => match Connection::of(home, project)? {
                 None if backend == Backend::Auto => return Ok(None),
@@ -114,10 +130,20 @@ impl Remote {
             Some(connection) => connection.client(settings),
             None => client(settings).and(Err(Trouble::Unset(UNCONNECTED))),
         };
-        let client =
-            client.map_err(|it| if let Trouble::Unset(it) = it { it } else { UNCONNECTED });
+        let client = client.map_err(|it| {
+            if let Trouble::Unset(it) = it {
+                it
+            } else {
+                UNCONNECTED
+            }
+        });
         let (board, shares_sessions) = (Board::of(&home.state, root), settings.share_sessions);
-        Ok(Some(Self { connection, client, board, shares_sessions }))
+        Ok(Some(Self {
+            connection,
+            client,
+            board,
+            shares_sessions,
+        }))
     }
 
     /// What is wrong with the settings.
@@ -134,8 +160,10 @@ impl Remote {
         &self,
         request: impl FnOnce(&Client, &str) -> Result<T, Trouble>,
     ) -> Result<T, Trouble> {
-        let answer =
-            request(self.client.as_ref().map_err(|it| Trouble::Unset(it))?, self.dataset());
+        let answer = request(
+            self.client.as_ref().map_err(|it| Trouble::Unset(it))?,
+            self.dataset(),
+        );
         let _ = self.board.set_link(match &answer {
             Err(Trouble::Unreachable(_)) => Some(Link::Unreachable),
             Err(Trouble::Unauthorised(_)) => Some(Link::Unauthorised),

@@ -24,12 +24,19 @@ impl Remote {
             // How many are still to go one by one, to find the one that the server refuses.
             let mut suspects = 0usize;
             loop {
-                let batch = batch(&parcel.entries, if suspects > 0 { 1 } else { BATCH }, shared)?;
+                let batch = batch(
+                    &parcel.entries,
+                    if suspects > 0 { 1 } else { BATCH },
+                    shared,
+                )?;
                 let count = batch.memories.len() + batch.changes.len();
                 let send = || {
                     // A server that refuses a large body unread only breaks the connection.
-                    let checked =
-                        batch.memories.iter().chain(&batch.changes).try_for_each(Memory::check);
+                    let checked = batch
+                        .memories
+                        .iter()
+                        .chain(&batch.changes)
+                        .try_for_each(Memory::check);
                     checked.map_err(|cause| Trouble::Refused(cause.to_string()))?;
                     self.call(|client, dataset| client.sync(dataset, &batch))
                 };
@@ -57,10 +64,23 @@ impl Remote {
     /// Has the server forget what was forgotten here.
     pub fn ship_orders(&self, outbox: &mut Outbox) -> Result<()> {
         while !outbox.orders.forget.is_empty() {
-            let ids = outbox.orders.forget.iter().take(api::MAX_BATCH).cloned().collect();
-            let asked = api::Forget { ids, only_own: true, ..<_>::default() };
+            let ids = outbox
+                .orders
+                .forget
+                .iter()
+                .take(api::MAX_BATCH)
+                .cloned()
+                .collect();
+            let asked = api::Forget {
+                ids,
+                only_own: true,
+                ..<_>::default()
+            };
             self.call(|client, dataset| client.forget(dataset, &asked))?;
-            asked.ids.iter().for_each(|id| _ = outbox.orders.forget.remove(id));
+            asked
+                .ids
+                .iter()
+                .for_each(|id| _ = outbox.orders.forget.remove(id));
             outbox.keep_orders()?;
         }
         Ok(())
@@ -68,11 +88,22 @@ impl Remote {
 }
 
 fn batch(entries: &[(Entry, bool)], most: usize, shared: bool) -> Result<api::Sync> {
-    let (mut batch, mut bytes) = (api::Sync { shared, ..<_>::default() }, 0);
+    let (mut batch, mut bytes) = (
+        api::Sync {
+            shared,
+            ..<_>::default()
+        },
+        0,
+    );
     for (entry, was_sent) in entries.iter().take(most) {
         let memory = Memory::from(entry.clone());
         bytes += serde_json::to_vec(&memory)?.len();
-        if *was_sent { &mut batch.changes } else { &mut batch.memories }.push(memory);
+        if *was_sent {
+            &mut batch.changes
+        } else {
+            &mut batch.memories
+        }
+        .push(memory);
         if bytes > BATCH_BYTES {
             break;
         }
@@ -90,17 +121,36 @@ fn cut(mut entry: Entry, is_imported: bool) -> Option<Entry> {
         Kind::Note if !is_imported => entry.session.clear(),
         Kind::Note => {}
         Kind::Tool => {
-            let Call { tool, command, failed, changed, .. } = entry.call.take()?;
+            let Call {
+                tool,
+                command,
+                failed,
+                changed,
+                ..
+            } = entry.call.take()?;
             // Past the cut in a long command, nothing tells its words from a file's.
             let command = without_content(command.split(" […] ").next()?);
             let paths: Vec<_> = entry.anchors.iter().map(|it| it.path.as_str()).collect();
-            let what = if command.is_empty() { paths.join(", ") } else { command.clone() };
+            let what = if command.is_empty() {
+                paths.join(", ")
+            } else {
+                command.clone()
+            };
             entry.text = (!what.is_empty()).then(|| format!("{tool}: {what}"))?;
-            call = Some(Call { tool, command, failed, changed, ..Call::default() });
+            call = Some(Call {
+                tool,
+                command,
+                failed,
+                changed,
+                ..Call::default()
+            });
         }
         // A passage is a file's content. A stored fix quotes output and an edit, so fixes are
         // derived again from the calls as they are cut.
         Kind::Passage | Kind::Fix | Kind::Compaction | Kind::End => return None,
     }
-    Some(Entry { call, ..Memory::from(entry).into() })
+    Some(Entry {
+        call,
+        ..Memory::from(entry).into()
+    })
 }

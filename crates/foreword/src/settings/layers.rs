@@ -33,15 +33,19 @@ impl Layers {
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
             Err(error) => return Err(error).context(format!("cannot read {name}")),
         }
-        Ok(Self { files, has_repository: repository.is_some() })
+        Ok(Self {
+            files,
+            has_repository: repository.is_some(),
+        })
     }
 
     pub(super) fn choose(&self, declared: &Declared) -> Result<Chosen> {
         let narrows = declared.scope == Scope::Narrowing && self.has_repository;
         let (repository, files) = self.files.split_at(usize::from(narrows));
         let mut chosen = Self::strongest(files, declared)?;
-        for (name, value) in
-            repository.iter().filter_map(|(name, it)| Some((name, it.get(declared.key)?)))
+        for (name, value) in repository
+            .iter()
+            .filter_map(|(name, it)| Some((name, it.get(declared.key)?)))
         {
             chosen.value = match (chosen.value, value) {
                 (Value::Boolean(false), _) => false.into(),
@@ -55,7 +59,12 @@ impl Layers {
 
     fn strongest(
         files: &[(String, Table)],
-        &Declared { key, default, scope, .. }: &Declared,
+        &Declared {
+            key,
+            default,
+            scope,
+            ..
+        }: &Declared,
     ) -> Result<Chosen> {
         let default: Value = default.parse().expect("defaults are TOML");
         let variable = |prefix: &str| -> Result<Option<Chosen>> {
@@ -63,7 +72,9 @@ impl Layers {
             let Some(text) = std::env::var_os(&origin).filter(|text| !text.is_empty()) else {
                 return Ok(None);
             };
-            let text = text.to_str().with_context(|| format!("{origin} is not UTF-8"))?;
+            let text = text
+                .to_str()
+                .with_context(|| format!("{origin} is not UTF-8"))?;
             let value = read_like(&default, text.trim())
                 .map_err(|wanted| anyhow!("{origin} is {text:?}, but must be {wanted}"))?;
             Ok(Some(Chosen { key, value, origin }))
@@ -73,7 +84,11 @@ impl Layers {
         }
         for (name, table) in files {
             if let Some(value) = table.get(key) {
-                return Ok(Chosen { key, value: value.clone(), origin: name.clone() });
+                return Ok(Chosen {
+                    key,
+                    value: value.clone(),
+                    origin: name.clone(),
+                });
             }
         }
         let fallback = if matches!(scope, Scope::UserOrCognee | Scope::Narrowing) {
@@ -81,7 +96,11 @@ impl Layers {
         } else {
             None
         };
-        Ok(fallback.unwrap_or(Chosen { key, value: default, origin: "default".to_owned() }))
+        Ok(fallback.unwrap_or(Chosen {
+            key,
+            value: default,
+            origin: "default".to_owned(),
+        }))
     }
 }
 
@@ -93,10 +112,17 @@ impl Chosen {
     }
 
     pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        self.value.clone().try_into().map_err(|error: toml::de::Error| {
-            let cause = error.to_string().trim().replace('\n', " ");
-            anyhow!("the setting `{}` in {} is malformed: {cause}", self.key, self.origin)
-        })
+        self.value
+            .clone()
+            .try_into()
+            .map_err(|error: toml::de::Error| {
+                let cause = error.to_string().trim().replace('\n', " ");
+                anyhow!(
+                    "the setting `{}` in {} is malformed: {cause}",
+                    self.key,
+                    self.origin
+                )
+            })
     }
 }
 
@@ -117,7 +143,10 @@ fn parse(name: &str, bytes: &[u8], is_repository: bool) -> Result<Table> {
             ),
             None => {
                 let known: Vec<_> = TABLE.iter().filter(allowed).map(|it| it.key).collect();
-                bail!("{name}: unknown setting {key:?}; this file takes {}", known.join(", "));
+                bail!(
+                    "{name}: unknown setting {key:?}; this file takes {}",
+                    known.join(", ")
+                );
             }
         }
     }
@@ -136,7 +165,10 @@ pub(super) fn read_like(default: &Value, text: &str) -> Result<Value, &'static s
         Value::Integer(_) => text.parse().map(Value::Integer).or(Err("a whole number")),
         Value::Float(_) => text.parse().map(Value::Float).or(Err("a number")),
         Value::Array(_) if !text.starts_with('[') => {
-            let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+            let items = text
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty());
             Ok(items.collect::<Vec<_>>().into())
         }
         Value::Array(_) => text.parse().or(Err("a list, as `a,b` or `[\"a\", \"b\"]`")),

@@ -204,7 +204,12 @@ impl Settings {
     /// The settings that hold in a work tree.
     pub fn of(home: &Home, tree: &WorkTree) -> Result<Self> {
         let name = tree.root().join(SETTINGS_FILE).display().to_string();
-        Self::load(home, tree.read(SETTINGS_FILE)?.as_deref().map(|bytes| (name.as_str(), bytes)))
+        Self::load(
+            home,
+            tree.read(SETTINGS_FILE)?
+                .as_deref()
+                .map(|bytes| (name.as_str(), bytes)),
+        )
     }
 
     /// Takes the name and content of the repository's file, if it has one.
@@ -214,7 +219,10 @@ impl Settings {
 
     pub fn cache(&self, home: &Home) -> foreword_index::Cache {
         let limit = self.cache_size.saturating_mul(1 << 20);
-        foreword_index::Cache { folder: home.cache.clone(), limit }
+        foreword_index::Cache {
+            folder: home.cache.clone(),
+            limit,
+        }
     }
 
     pub fn filter(&self) -> Result<Filter> {
@@ -231,18 +239,30 @@ mod tests {
     fn the_manual_lists_exactly_the_declared_settings() {
         let mut table =
             "| Setting | Default | Also set by | Meaning |\n|---|---|---|---|\n".to_owned();
-        for Declared { key, default, scope, help } in TABLE {
+        for Declared {
+            key,
+            default,
+            scope,
+            help,
+        } in TABLE
+        {
             let also = match scope {
                 Scope::User => String::new(),
                 Scope::UserOrCognee => format!("`COGNEE_{}` ", key.to_uppercase()),
                 Scope::Repository => "the repository ".to_owned(),
                 Scope::Narrowing => {
-                    format!("`COGNEE_{}`; the repository, to capture less ", key.to_uppercase())
+                    format!(
+                        "`COGNEE_{}`; the repository, to capture less ",
+                        key.to_uppercase()
+                    )
                 }
             };
             table += &format!("| `{key}` | `{default}` | {also}|{help} |\n");
         }
         let manual = include_str!("../../../../docs/settings.md").replace("\r\n", "\n");
-        assert!(manual.contains(&format!("{table}\n")), "docs/settings.md needs:\n{table}");
+        assert!(
+            manual.contains(&format!("{table}\n")),
+            "docs/settings.md needs:\n{table}"
+        );
     }
 }

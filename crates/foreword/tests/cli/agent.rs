@@ -15,16 +15,25 @@ pub struct Agent<'a> {
 impl Project {
     /// It does no work in the background, unless its variables are cleared.
     pub fn agent(&self, session: &str) -> Agent<'_> {
-        let variables =
-            vec![("FOREWORD_SYNC_COOLDOWN", "9999"), ("FOREWORD_CODE_AUTOINDEX", "off")];
-        Agent { project: self, session: session.into(), folder: self.root.clone(), variables }
+        let variables = vec![
+            ("FOREWORD_SYNC_COOLDOWN", "9999"),
+            ("FOREWORD_CODE_AUTOINDEX", "off"),
+        ];
+        Agent {
+            project: self,
+            session: session.into(),
+            folder: self.root.clone(),
+            variables,
+        }
     }
 
     /// The files under the home and `.enola` that hold `text`.
     pub fn files_with(&self, text: &str) -> Vec<PathBuf> {
         let holds = |path: &PathBuf| {
             let bytes = std::fs::read(path).unwrap_or_default();
-            String::from_utf8_lossy(&bytes).to_lowercase().contains(&text.to_lowercase())
+            String::from_utf8_lossy(&bytes)
+                .to_lowercase()
+                .contains(&text.to_lowercase())
         };
         [files(&self.home), files(&self.path(".enola"))]
             .concat()
@@ -36,31 +45,54 @@ impl Project {
     /// The folder of the one project that has memory.
     pub fn store(&self) -> PathBuf {
         let id = std::fs::read_to_string(self.path(".git/foreword-project")).unwrap();
-        self.home.join("memory").join(format!("project-{}", id.trim()))
+        self.home
+            .join("memory")
+            .join(format!("project-{}", id.trim()))
     }
 
     /// Returns the note's id.
     #[track_caller]
     pub fn remember(&self, text: &str, flags: &[&str]) -> String {
-        let run = self.run(&[&["remember", "--json", text], flags].concat()).ok();
+        let run = self
+            .run(&[&["remember", "--json", text], flags].concat())
+            .ok();
         run.json()["id"].as_str().unwrap().to_owned()
     }
 
     /// The texts that `recall` finds, best first.
     #[track_caller]
     pub fn recall(&self, args: &[&str]) -> Vec<String> {
-        texts(&self.run(&[&["recall", "--json"], args].concat()).ok().json())
+        texts(
+            &self
+                .run(&[&["recall", "--json"], args].concat())
+                .ok()
+                .json(),
+        )
     }
 }
 
 pub fn texts(answer: &Value) -> Vec<String> {
     let results = answer["results"].as_array().unwrap().iter();
-    results.map(|it| it["text"].as_str().unwrap().to_owned()).collect()
+    results
+        .map(|it| it["text"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
-    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+    let paths = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 /// Waits for a detached child.
@@ -68,7 +100,10 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 pub fn eventually(mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() {
-        assert!(start.elapsed() < Duration::from_secs(60), "the background work never finished");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "the background work never finished"
+        );
         std::thread::sleep(Duration::from_millis(25));
     }
 }
@@ -90,17 +125,26 @@ impl<'a> Agent<'a> {
     #[track_caller]
     pub fn answer(&self, name: &str, fields: Value) -> Value {
         let mut command = self.project.command(&["hook"]);
-        command.current_dir(&self.project.scratch).envs(self.variables.iter().copied());
+        command
+            .current_dir(&self.project.scratch)
+            .envs(self.variables.iter().copied());
         let run = Run::with_input(&mut command, self.event(name, fields).to_string()).ok();
         assert_eq!(run.stderr, "");
-        if run.stdout.is_empty() { Value::Null } else { run.json() }
+        if run.stdout.is_empty() {
+            Value::Null
+        } else {
+            run.json()
+        }
     }
 
     /// The context that the hook adds.
     #[track_caller]
     pub fn send(&self, name: &str, fields: Value) -> String {
         let answer = self.answer(name, fields);
-        answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default().to_owned()
+        answer["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn start(&self, source: &str) -> String {
@@ -113,12 +157,17 @@ impl<'a> Agent<'a> {
 
     pub fn read(&self, path: &str) -> String {
         let input = json!({"file_path": self.folder.join(path)});
-        self.send("PreToolUse", json!({"tool_name": "Read", "tool_input": input}))
+        self.send(
+            "PreToolUse",
+            json!({"tool_name": "Read", "tool_input": input}),
+        )
     }
 
     pub fn passes(&self, command: &str, output: &str) -> String {
-        let (input, response) =
-            (json!({"command": command}), json!({"stdout": output, "stderr": ""}));
+        let (input, response) = (
+            json!({"command": command}),
+            json!({"stdout": output, "stderr": ""}),
+        );
         self.send(
             "PostToolUse",
             json!({"tool_name": "Bash", "tool_input": input, "tool_response": response}),
@@ -126,7 +175,10 @@ impl<'a> Agent<'a> {
     }
 
     pub fn fails(&self, command: &str, output: &str) -> String {
-        let (input, error) = (json!({"command": command}), format!("Exit code 1\n{output}"));
+        let (input, error) = (
+            json!({"command": command}),
+            format!("Exit code 1\n{output}"),
+        );
         self.send(
             "PostToolUseFailure",
             json!({"tool_name": "Bash", "tool_input": input, "error": error}),
@@ -144,7 +196,10 @@ impl<'a> Agent<'a> {
     }
 
     pub fn stop(&self, answer: &str) {
-        assert_eq!(self.answer("Stop", json!({"last_assistant_message": answer})), Value::Null);
+        assert_eq!(
+            self.answer("Stop", json!({"last_assistant_message": answer})),
+            Value::Null
+        );
     }
 
     pub fn turn(&self, prompt: &str, answer: &str) {
@@ -153,6 +208,9 @@ impl<'a> Agent<'a> {
     }
 
     pub fn end(&self) {
-        assert_eq!(self.answer("SessionEnd", json!({"reason": "other"})), Value::Null);
+        assert_eq!(
+            self.answer("SessionEnd", json!({"reason": "other"})),
+            Value::Null
+        );
     }
 }

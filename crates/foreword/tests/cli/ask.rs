@@ -23,27 +23,52 @@ def measure(shape: Shape):
 
 /// The first word of each line.
 fn places(text: &str) -> Vec<&str> {
-    text.lines().filter_map(|line| line.split(':').next()).collect()
+    text.lines()
+        .filter_map(|line| line.split(':').next())
+        .collect()
 }
 
 #[test]
 fn find_takes_a_name_a_part_or_words() {
     let project = shop();
     let found = "shop/api.py:4-5 add_item(cart_id, item)\n";
-    for words in ["add_item", "addItem", "additem", "item add", "_ite", "api.add_item"] {
+    for words in [
+        "add_item",
+        "addItem",
+        "additem",
+        "item add",
+        "_ite",
+        "api.add_item",
+    ] {
         assert_eq!(project.says(&format!("find {words}")), found, "{words}");
     }
     assert_eq!(
         project.says("find add"),
         format!("shop/cart.py:8-10 Cart.add(item, count)\n{found}")
     );
-    assert_eq!(project.says("find cart --kind class"), "shop/cart.py:7-16 class Cart\n");
-    assert_eq!(project.says("find pay --in tests"), "tests/cart/test_cart.py:4-5 test_pay()\n");
+    assert_eq!(
+        project.says("find cart --kind class"),
+        "shop/cart.py:7-16 class Cart\n"
+    );
+    assert_eq!(
+        project.says("find pay --in tests"),
+        "tests/cart/test_cart.py:4-5 test_pay()\n"
+    );
     lacks(&project.says("find pay --no-tests"), &["test_pay"]);
-    holds(&project.says("find pay --limit 1"), &["pay(cart_id)\n… 2 more"]);
-    assert_eq!(project.run(&["find", "zebra", "--json"]).ok().json()["symbols"]["total"], 0);
-    project.run(&["find", "pay", "--in", "nowhere"]).fails(1, &["nowhere"]);
-    project.run(&["find", "pay", "--kind", "thing"]).fails(2, &["class, struct"]);
+    holds(
+        &project.says("find pay --limit 1"),
+        &["pay(cart_id)\n… 2 more"],
+    );
+    assert_eq!(
+        project.run(&["find", "zebra", "--json"]).ok().json()["symbols"]["total"],
+        0
+    );
+    project
+        .run(&["find", "pay", "--in", "nowhere"])
+        .fails(1, &["nowhere"]);
+    project
+        .run(&["find", "pay", "--kind", "thing"])
+        .fails(2, &["class, struct"]);
 }
 
 #[test]
@@ -57,8 +82,16 @@ fn find_ranks_the_current_package_first_and_foreign_code_last() {
         ("b/pyproject.toml", ""),
         ("b/two.py", code),
     ]);
-    let run = Run::of(project.command(&["find", "parse"]).current_dir(project.path("b"))).ok();
-    assert_eq!(places(&run.stdout), ["b/two.py", "a/one.py", "a/generated.py", "a/vendor/lib.py"]);
+    let run = Run::of(
+        project
+            .command(&["find", "parse"])
+            .current_dir(project.path("b")),
+    )
+    .ok();
+    assert_eq!(
+        places(&run.stdout),
+        ["b/two.py", "a/one.py", "a/generated.py", "a/vendor/lib.py"]
+    );
 }
 
 #[test]
@@ -72,7 +105,12 @@ fn a_symbol_has_many_names() {
         "shop.cart.Cart.checkout()",
         "shop.Cart.checkout",
     ];
-    let places = ["shop/cart.py:12", "cart.py:12-13", "shop/cart.py:checkout", &absolute];
+    let places = [
+        "shop/cart.py:12",
+        "cart.py:12-13",
+        "shop/cart.py:checkout",
+        &absolute,
+    ];
     for name in names.into_iter().chain(places) {
         let json = project.run(&["callers", name, "--json"]).ok().json();
         assert_eq!(json["symbol"]["name"], "Cart.checkout", "{name}");
@@ -84,15 +122,29 @@ fn an_ambiguous_name_lists_its_meanings_and_an_unknown_one_what_is_near() {
     let project = Project::new(&[("shapes.py", SHAPES)]);
     let choices = ["shapes.py:2-3 Shape.area()", "shapes.py:7-8 Square.area()"];
     project.run(&["callers", "area"]).fails(2, &choices);
-    let json = project.run(&["show", "area", "--json"]).fails(2, &[]).json();
-    assert_eq!((&json["error"], &json["choices"]["total"]), (&json!("ambiguous"), &json!(2)));
-    project.run(&["callees", "maesure"]).fails(1, &["shapes.py:15-16 measure(shape)"]);
-    project.run(&["impact", "shaeps.py"]).fails(1, &["shapes.py"]);
+    let json = project
+        .run(&["show", "area", "--json"])
+        .fails(2, &[])
+        .json();
+    assert_eq!(
+        (&json["error"], &json["choices"]["total"]),
+        (&json!("ambiguous"), &json!(2))
+    );
+    project
+        .run(&["callees", "maesure"])
+        .fails(1, &["shapes.py:15-16 measure(shape)"]);
+    project
+        .run(&["impact", "shaeps.py"])
+        .fails(1, &["shapes.py"]);
     for name in ["", ".", ":", "../../x.py", "é::"] {
-        project.run(&["callers", name]).fails(1, &["no indexed symbol"]);
+        project
+            .run(&["callers", name])
+            .fails(1, &["no indexed symbol"]);
     }
     for name in ["shapes.py:0", "shapes.py:99999999999"] {
-        project.run(&["callers", name]).fails(1, &["has the lines 1 to 16"]);
+        project
+            .run(&["callers", name])
+            .fails(1, &["has the lines 1 to 16"]);
     }
 }
 
@@ -108,31 +160,58 @@ fn callers_have_their_lines_and_unresolved_namesakes_are_counted() {
         &project.says("callers checkout --depth 2 --unresolved"),
         &["shop/api.py:9 pay\n  t", listed],
     );
-    holds(&project.says("callers pay_any"), &["0 callers", "0 unresolved calls"]);
-    holds(&project.says("callers load --limit 1"), &["3 callers", "… 2 more"]);
-    holds(&project.says("callers LIMIT"), &["1 other use:\nshop/cart.py:16 Cart._total"]);
+    holds(
+        &project.says("callers pay_any"),
+        &["0 callers", "0 unresolved calls"],
+    );
+    holds(
+        &project.says("callers load --limit 1"),
+        &["3 callers", "… 2 more"],
+    );
+    holds(
+        &project.says("callers LIMIT"),
+        &["1 other use:\nshop/cart.py:16 Cart._total"],
+    );
 }
 
 #[test]
 fn callees_go_as_deep_as_asked() {
     let project = shop();
     let tree = "shop/cart.py:12 Cart.checkout at 9\n  shop/billing.py:4 charge at 13\n";
-    holds(&project.says("callees pay --depth 2"), &[tree, "shop/cart.py:19 load at 9"]);
+    holds(
+        &project.says("callees pay --depth 2"),
+        &[tree, "shop/cart.py:19 load at 9"],
+    );
     lacks(&project.says("callees pay"), &["charge"]);
-    holds(&project.says("callees pay_any --unresolved"), &["shop/api.py:13 checkout in pay_any"]);
+    holds(
+        &project.says("callees pay_any --unresolved"),
+        &["shop/api.py:13 checkout in pay_any"],
+    );
 }
 
 #[test]
 fn a_call_through_a_base_class_leads_to_its_implementations() {
     let project = Project::new(&[("shapes.py", SHAPES)]);
-    holds(&project.says("callers Square.area"), &["shapes.py:16 measure (through Shape.area)"]);
+    holds(
+        &project.says("callers Square.area"),
+        &["shapes.py:16 measure (through Shape.area)"],
+    );
     let steps = "shapes.py:16 measure calls Shape.area\n\
                  shapes.py:2 Shape.area is implemented by Square.area\n\
                  shapes.py:8 Square.area calls side_squared\n";
-    holds(&project.says("path measure side_squared"), &["3 steps", steps]);
-    holds(&project.says("path measure side_squared --depth 2"), &["within the depth"]);
+    holds(
+        &project.says("path measure side_squared"),
+        &["3 steps", steps],
+    );
+    holds(
+        &project.says("path measure side_squared --depth 2"),
+        &["within the depth"],
+    );
     assert_eq!(
-        project.run(&["path", "side_squared", "measure", "--json"]).ok().json()["found"],
+        project
+            .run(&["path", "side_squared", "measure", "--json"])
+            .ok()
+            .json()["found"],
         false
     );
 }
@@ -140,7 +219,10 @@ fn a_call_through_a_base_class_leads_to_its_implementations() {
 #[test]
 fn cycles_of_calls_end() {
     let project = Project::new(&[("a.py", "def ping():\n    pong()\ndef pong():\n    ping()\n")]);
-    holds(&project.says("callers ping --depth 1000000"), &["2 callers"]);
+    holds(
+        &project.says("callers ping --depth 1000000"),
+        &["2 callers"],
+    );
     holds(&project.says("path ping ping"), &["2 steps"]);
     holds(&project.says("impact ping"), &["1 dependent"]);
 }
@@ -151,13 +233,22 @@ fn show_prints_source_and_neighbours_within_its_budget() {
     let shown = "shop/stock.py:1-2 reserve(item, count)\n1\tdef reserve(item, count):\n\
                  2\t    return count\ncalled by:\n  shop/cart.py:10 Cart.add\n";
     assert_eq!(project.says("show reserve"), shown);
-    holds(&project.says("show reserve pay"), &[shown, "9\t    load(cart_id).checkout()", "calls:"]);
+    holds(
+        &project.says("show reserve pay"),
+        &[shown, "9\t    load(cart_id).checkout()", "calls:"],
+    );
 
     let methods = (0..200).map(|n| format!("    def step_{n}(self):\n        return {n}\n"));
-    project.write("big.py", format!("class Big:\n{}", methods.collect::<String>()));
+    project.write(
+        "big.py",
+        format!("class Big:\n{}", methods.collect::<String>()),
+    );
     let cut = project.says("show Big reserve --budget 1500");
     assert!(cut.len() <= 1500, "{cut}");
-    holds(&cut, &["1\tclass Big:", "-401 left out", "further members (", shown]);
+    holds(
+        &cut,
+        &["1\tclass Big:", "-401 left out", "further members (", shown],
+    );
 }
 
 #[test]
@@ -165,7 +256,10 @@ fn a_question_sees_the_files_as_they_are_now() {
     let project = shop();
     holds(&project.says("callers shout"), &["1 caller"]);
     project.write("shop/loud.py", "from .words import shout\n\nshout('a')\n");
-    holds(&project.says("callers shout"), &["2 callers", "shop/loud.py:3 (top level)"]);
+    holds(
+        &project.says("callers shout"),
+        &["2 callers", "shop/loud.py:3 (top level)"],
+    );
     holds(&project.says("callers shout --rev HEAD"), &["1 caller"]);
     assert_eq!(project.git(&["status", "--porcelain"]), "?? shop/loud.py");
 }
@@ -174,10 +268,27 @@ fn a_question_sees_the_files_as_they_are_now() {
 fn a_symbol_is_named_as_its_users_name_it() {
     let project = Project::new(&[
         ("geo/__init__.py", "from .shapes import measure\n"),
-        ("geo/shapes.py", &format!("{SHAPES}class Tile(Square): pass\n")),
+        (
+            "geo/shapes.py",
+            &format!("{SHAPES}class Tile(Square): pass\n"),
+        ),
         ("geo/other.py", "measure = 1\n"),
     ]);
-    assert!(project.run(&["callers", "Tile.area"]).ok().stdout.starts_with("Square.area"));
-    assert!(project.run(&["callees", "geo.measure"]).ok().stdout.contains("Shape.area"));
-    project.run(&["diff", "HEAD~9"]).fails(2, &["does not go back"]);
+    assert!(
+        project
+            .run(&["callers", "Tile.area"])
+            .ok()
+            .stdout
+            .starts_with("Square.area")
+    );
+    assert!(
+        project
+            .run(&["callees", "geo.measure"])
+            .ok()
+            .stdout
+            .contains("Shape.area")
+    );
+    project
+        .run(&["diff", "HEAD~9"])
+        .fails(2, &["does not go back"]);
 }

@@ -45,7 +45,10 @@ fn workspace() -> Project {
         ("Cargo.toml", "[workspace]\nmembers = ['app', 'geo']\n"),
         ("app/Cargo.toml", app),
         ("app/src/main.rs", main),
-        ("geo/Cargo.toml", "[package]\nname = 'my-geo'\nedition = '2024'\n"),
+        (
+            "geo/Cargo.toml",
+            "[package]\nname = 'my-geo'\nedition = '2024'\n",
+        ),
         ("geo/src/lib.rs", lib),
         ("geo/src/shapes.rs", SHAPES),
         (
@@ -58,7 +61,13 @@ fn workspace() -> Project {
 #[test]
 fn a_map_shows_impl_blocks() {
     let map = workspace().says("map geo/src/shapes.rs");
-    holds(&map, &["impl Square 7-11\n  new() 8-10", "impl Shape for Square 13-17\n  area() 14-16"]);
+    holds(
+        &map,
+        &[
+            "impl Square 7-11\n  new() 8-10",
+            "impl Shape for Square 13-17\n  area() 14-16",
+        ],
+    );
     holds(&map, &["← main", "used by geo/src/lib.rs, app/src/main.rs"]);
 }
 
@@ -70,8 +79,14 @@ fn questions_see_through_traits_alternatives_and_re_exports() {
         &["geo/src/lib.rs:4 measure (through Shape.area)"],
     );
     holds(&project.says("path main Square::area"), &["3 steps"]);
-    holds(&project.says("callers my_geo::Square::new"), &["app/src/main.rs:2 main"]);
-    holds(&project.says("show side"), &["also defined: geo/src/shapes.rs:22", "Square.new"]);
+    holds(
+        &project.says("callers my_geo::Square::new"),
+        &["app/src/main.rs:2 main"],
+    );
+    holds(
+        &project.says("show side"),
+        &["also defined: geo/src/shapes.rs:22", "Square.new"],
+    );
     holds(
         &project.says("show Square"),
         &["further members:\n  geo/src/shapes.rs:8-10 Square.new()"],
@@ -81,12 +96,18 @@ fn questions_see_through_traits_alternatives_and_re_exports() {
 #[test]
 fn cargo_gets_packages_and_test_names() {
     let project = workspace();
-    assert_eq!(project.says("impact side --tests cargo"), "--package=my-geo\n");
+    assert_eq!(
+        project.says("impact side --tests cargo"),
+        "--package=my-geo\n"
+    );
     assert_eq!(
         project.says("impact measure --tests cargo --narrow"),
         "--package=my-geo\n--\nfits\n"
     );
-    holds(&project.says("impact side"), &["geo/src/shapes.rs: tests.is_made"]);
+    holds(
+        &project.says("impact side"),
+        &["geo/src/shapes.rs: tests.is_made"],
+    );
 }
 
 #[test]
@@ -103,7 +124,11 @@ fn a_path_without_a_use_breaks_a_layer() {
 #[test]
 fn another_impl_block_is_no_change_but_a_private_method_is() {
     let project = workspace();
-    project.replace("geo/src/shapes.rs", "impl Square {", "impl Square {}\nimpl Square {");
+    project.replace(
+        "geo/src/shapes.rs",
+        "impl Square {",
+        "impl Square {}\nimpl Square {",
+    );
     lacks(&project.says("diff"), &["Removed", "Added", "Moved"]);
     project.replace("geo/src/shapes.rs", "pub fn new", "fn new");
     holds(&project.says("diff"), &["Square.new(): was public"]);
@@ -119,8 +144,15 @@ fn a_link_through_a_built_type_is_labelled() {
         "is_made (through building a type)",
     ];
     holds(&project.says("impact Square::drop"), &labelled);
-    let narrow = |name| project.run(&["impact", name, "--tests", "cargo", "--narrow"]).ok();
-    holds(&narrow("Square::drop").stderr, &["only through building a type: geo/src/shapes.rs"]);
+    let narrow = |name| {
+        project
+            .run(&["impact", name, "--tests", "cargo", "--narrow"])
+            .ok()
+    };
+    holds(
+        &narrow("Square::drop").stderr,
+        &["only through building a type: geo/src/shapes.rs"],
+    );
     assert_eq!(narrow("side").stderr, "");
 }
 

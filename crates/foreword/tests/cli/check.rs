@@ -20,7 +20,10 @@ fn ruled(rules: &str) -> Project {
 
 #[track_caller]
 fn violations(project: &Project, flags: &[&str]) -> String {
-    project.run(&[&["check"], flags].concat()).fails(1, &[]).stdout
+    project
+        .run(&[&["check"], flags].concat())
+        .fails(1, &[])
+        .stdout
 }
 
 #[test]
@@ -29,7 +32,10 @@ fn a_layer_may_not_import_one_above_it() {
     assert_eq!(project.says("check"), "0 violations of 1 rule\n");
     project.replace("shop/stock.py", "return count", "from . import api");
     let found = "shop/stock.py:2 [layers] imports shop/api.py: keep the core free\n";
-    assert_eq!(violations(&project, &[]), format!("{found}1 violation of 1 rule\n"));
+    assert_eq!(
+        violations(&project, &[]),
+        format!("{found}1 violation of 1 rule\n")
+    );
     let marked = "::error file=shop/stock.py,line=2,title=layers::imports shop/api.py";
     holds(&violations(&project, &["--github"]), &[marked]);
     let json = project.run(&["check", "--json"]).fails(1, &[]).json();
@@ -42,9 +48,15 @@ fn a_package_can_be_forbidden_and_a_violation_excused() {
                 packages = ['stripe', 'pytest']\n";
     let project = ruled(rule);
     let found = violations(&project, &[]);
-    holds(&found, &["shop/billing.py:1 [pure] imports stripe\n1 violation"]);
+    holds(
+        &found,
+        &["shop/billing.py:1 [pure] imports stripe\n1 violation"],
+    );
     project.write(".enola/foreword.toml", format!("{rule}tests = true"));
-    holds(&violations(&project, &[]), &["conftest.py:1 [pure] imports pytest"]);
+    holds(
+        &violations(&project, &[]),
+        &["conftest.py:1 [pure] imports pytest"],
+    );
 
     let excuse = "[[excuses]]\nrule = 'pure'\npath = 'shop/billing.py'\nreason = 'the adapter'\n";
     project.write(".enola/foreword.toml", format!("{rule}{excuse}"));
@@ -71,7 +83,11 @@ fn only_a_cycle_that_runs_on_loading_counts() {
 #[test]
 fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
     let project = ruled(&format!("{LAYERS}{CYCLES}").replace("shop/stock.py", "shop/st*.py"));
-    project.replace("shop/stock.py", "def reserve", "import shop.cart\ndef reserve");
+    project.replace(
+        "shop/stock.py",
+        "def reserve",
+        "import shop.cart\ndef reserve",
+    );
     project.commit("Break the rules");
     project.git(&["checkout", "-q", "-b", "topic"]);
     project.git(&["mv", "shop/stock.py", "shop/store.py"]);
@@ -84,7 +100,10 @@ fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
     let found = violations(&project, &["--base", "main"]);
     holds(
         &found,
-        &["shop/billing.py:1 [layers]", "[cycles] import cycle shop/billing.py → shop/api.py"],
+        &[
+            "shop/billing.py:1 [layers]",
+            "[cycles] import cycle shop/billing.py → shop/api.py",
+        ],
     );
     lacks(&found, &["store.py"]);
 }
@@ -92,13 +111,24 @@ fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
 #[test]
 fn a_public_symbol_may_move_only_behind_a_re_export() {
     let project = ruled(PUBLIC);
-    project.replace("shop/cart.py", "    def _total(self):\n        return LIMIT\n", "");
+    project.replace(
+        "shop/cart.py",
+        "    def _total(self):\n        return LIMIT\n",
+        "",
+    );
     project.write("shop/text.py", "def shout(text):\n    return text\n");
     project.write("shop/words.py", "from shop.text import shout\n");
     project.says("check");
     project.write("shop/words.py", "");
-    project.replace("shop/api.py", "def pay_any(thing):\n    thing.checkout()\n", "");
-    let lost = ["public function pay_any was removed", "shout is now shout in shop/text.py"];
+    project.replace(
+        "shop/api.py",
+        "def pay_any(thing):\n    thing.checkout()\n",
+        "",
+    );
+    let lost = [
+        "public function pay_any was removed",
+        "shout is now shout in shop/text.py",
+    ];
     holds(&violations(&project, &[]), &lost);
     project.commit("Remove");
     project.says("check");
@@ -112,7 +142,10 @@ fn rules_that_cannot_fail_are_an_error() {
     let excuse = "[[excuses]]\nrule = 'cycles'\npath = 'shop'\n";
     for (rules, words) in [
         (String::new(), "no rules"),
-        (LAYERS.replace("api.py", "apy.py"), "\"shop/apy.py\" matches no indexed file"),
+        (
+            LAYERS.replace("api.py", "apy.py"),
+            "\"shop/apy.py\" matches no indexed file",
+        ),
         (LAYERS.replace("reason", "raeson"), "raeson"),
         (CYCLES.replace("no-cycles", "acyclic"), "no-cycles"),
         (CYCLES.repeat(2), "two rules are named"),
@@ -132,7 +165,14 @@ fn missing_history_names_the_fetch_to_run() {
     project.git(&["branch", "old", "HEAD~"]);
     project.commit("Go on");
     let url = format!("file://{}", project.root.display());
-    project.git(&["clone", "-q", "--depth=1", "--no-single-branch", &url, "../shallow"]);
+    project.git(&[
+        "clone",
+        "-q",
+        "--depth=1",
+        "--no-single-branch",
+        &url,
+        "../shallow",
+    ]);
     let mut command = project.command(&["check", "--base", "old"]);
     Run::of(command.current_dir(project.scratch.join("shallow")))
         .fails(2, &["git fetch --unshallow"]);
@@ -146,7 +186,11 @@ fn in_ci() -> (Project, std::process::Command) {
     project.replace("shop/stock.py", "return count", "from . import api");
     project.commit("Break a rule");
     let binary = std::path::Path::new(env!("CARGO_BIN_EXE_foreword"));
-    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        binary.parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut shell = project.isolated("sh");
     shell.env("PATH", path).env("FOREWORD_HOME", &project.home);
     (project, shell)
@@ -159,11 +203,23 @@ fn the_action_writes_a_summary_and_marks_violations() {
     let [outputs, summary] = ["outputs", "summary"].map(|name| project.scratch.join(name));
     shell.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/action"));
     shell.envs([("BINARY", "foreword"), ("BASE", "main"), ("CHECK", "auto")]);
-    shell.envs([("GITHUB_OUTPUT", &outputs), ("GITHUB_STEP_SUMMARY", &summary)]);
+    shell.envs([
+        ("GITHUB_OUTPUT", &outputs),
+        ("GITHUB_STEP_SUMMARY", &summary),
+    ]);
     shell.env("RUNNER_TEMP", &project.scratch);
-    holds(&Run::of(&mut shell).fails(1, &[]).stdout, &["::error file=shop/stock.py,line=2"]);
-    holds(&std::fs::read_to_string(summary).unwrap(), &["Imports added (1)"]);
-    holds(&std::fs::read_to_string(outputs).unwrap(), &["out=", "diff="]);
+    holds(
+        &Run::of(&mut shell).fails(1, &[]).stdout,
+        &["::error file=shop/stock.py,line=2"],
+    );
+    holds(
+        &std::fs::read_to_string(summary).unwrap(),
+        &["Imports added (1)"],
+    );
+    holds(
+        &std::fs::read_to_string(outputs).unwrap(),
+        &["out=", "diff="],
+    );
     Run::of(shell.env("BASE", "")).fails(1, &[]);
     project.write(".enola/foreword.toml", "");
     Run::of(&mut shell).ok();
@@ -178,9 +234,17 @@ fn the_gitlab_example_runs() {
     let job = include_str!("../../../../docs/ci/gitlab.yml");
     let steps = job.lines().filter_map(|line| line.strip_prefix("    - "));
     let script: Vec<_> = steps.filter(|step| step.starts_with("foreword ")).collect();
-    shell.args(["-ec", &script.join("\n")]).env("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main");
-    holds(&Run::of(&mut shell).fails(1, &[]).stdout, &["shop/stock.py:2 [layers]"]);
-    holds(&std::fs::read_to_string(project.path("foreword-out/diff.md")).unwrap(), &["reserve"]);
+    shell
+        .args(["-ec", &script.join("\n")])
+        .env("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main");
+    holds(
+        &Run::of(&mut shell).fails(1, &[]).stdout,
+        &["shop/stock.py:2 [layers]"],
+    );
+    holds(
+        &std::fs::read_to_string(project.path("foreword-out/diff.md")).unwrap(),
+        &["reserve"],
+    );
 }
 
 #[test]
@@ -216,14 +280,19 @@ fn a_change_that_eases_its_own_check_is_named() {
 #[test]
 fn before_the_first_commit_there_was_nothing() {
     let test = "from shop.a import one\ndef test_one(): one()\n";
-    let files =
-        [("shop/a.py", "def one(): ...\n"), ("test_a.py", test), (".enola/foreword.toml", PUBLIC)];
+    let files = [
+        ("shop/a.py", "def one(): ...\n"),
+        ("test_a.py", test),
+        (".enola/foreword.toml", PUBLIC),
+    ];
     let project = Project::plain(&files);
     project.git(&["init", "-q"]);
     assert_eq!(project.says("impact --tests pytest"), "test_a.py\n");
     holds(&project.says("diff"), &["Added (2)"]);
     assert_eq!(project.says("check"), "0 violations of 1 rule\n");
-    project.run(&["index", "--rev", "HEAD"]).fails(2, &["no commits"]);
+    project
+        .run(&["index", "--rev", "HEAD"])
+        .fails(2, &["no commits"]);
     project.commit("Start");
     assert_eq!(project.says("check --rev HEAD"), "0 violations of 1 rule\n");
     holds(&project.says("diff HEAD~ HEAD"), &["Added (2)"]);
@@ -245,7 +314,10 @@ fn a_forbidden_package_is_not_its_namesake_in_a_scope() {
     let rule = "[[rules]]\nname = 'a'\nkind = 'no-import'\nfrom = '*.ts'\npackages = ['react']\n";
     let code = "import '@testing-library/react';\nimport 'react';\n";
     let project = Project::new(&[(".enola/foreword.toml", rule), ("a.ts", code)]);
-    assert_eq!(violations(&project, &[]), "a.ts:2 [a] imports react\n1 violation of 1 rule\n");
+    assert_eq!(
+        violations(&project, &[]),
+        "a.ts:2 [a] imports react\n1 violation of 1 rule\n"
+    );
 }
 
 #[test]
@@ -261,5 +333,8 @@ fn a_removed_namesake_does_not_hide_a_lost_export() {
     ]);
     project.write("shop/__init__.py", "");
     project.write("shop/old.py", "");
-    holds(&violations(&project, &[]), &["load is no longer exported", "1 excused"]);
+    holds(
+        &violations(&project, &[]),
+        &["load is no longer exported", "1 excused"],
+    );
 }

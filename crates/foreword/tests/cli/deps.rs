@@ -7,8 +7,19 @@ fn declared(project: &Project) -> Vec<String> {
     let mut rows = Vec::new();
     for package in json["packages"]["items"].as_array().unwrap() {
         for it in package["declarations"].as_array().unwrap() {
-            let parts = [&package["name"], &it["constraint"], &it["locked"], &it["group"]];
-            rows.push(parts.map(|part| part.as_str().unwrap_or("-")).join(" ").trim().to_owned());
+            let parts = [
+                &package["name"],
+                &it["constraint"],
+                &it["locked"],
+                &it["group"],
+            ];
+            rows.push(
+                parts
+                    .map(|part| part.as_str().unwrap_or("-"))
+                    .join(" ")
+                    .trim()
+                    .to_owned(),
+            );
         }
     }
     rows.sort();
@@ -33,7 +44,11 @@ fn a_cargo_workspace_has_inheritance_renames_and_two_versions_of_one_crate() {
         ("app/Cargo.toml", app),
         ("app/src/main.rs", "use old::random;\nfn main() {}\n"),
     ]);
-    let expected = ["nix https://host/nix 0.30.0 dev", "rand 0.8 0.8.5 optional", "rand 0.9 0.9.1"];
+    let expected = [
+        "nix https://host/nix 0.30.0 dev",
+        "rand 0.8 0.8.5 optional",
+        "rand 0.9 0.9.1",
+    ];
     assert_eq!(declared(&project), expected);
     holds(&project.says("deps rand"), &["← app/src/main.rs"]);
     holds(&project.says("overview"), &["command app: app/src/main.rs"]);
@@ -59,7 +74,10 @@ Sphinx = { version = "^8" }
         "import os, yaml, surprise\nfrom PIL import Image\nimport google.cloud.storage.blob\n";
     let project = Project::new(&[
         ("pyproject.toml", manifest),
-        ("uv.lock", "[[package]]\nname = 'pyyaml'\nversion = '6.0.2'\n"),
+        (
+            "uv.lock",
+            "[[package]]\nname = 'pyyaml'\nversion = '6.0.2'\n",
+        ),
         ("ci/requirements-dev.txt", pins),
         ("base.txt", "-r ci/requirements-dev.txt\nrich\n"),
         ("app.py", code),
@@ -77,7 +95,10 @@ Sphinx = { version = "^8" }
     let text = project.says("deps");
     holds(
         &text,
-        &["  pyyaml >=6 = 6.0.2 in pyproject.toml\n    ← app.py\n", "surprise matches no"],
+        &[
+            "  pyyaml >=6 = 6.0.2 in pyproject.toml\n    ← app.py\n",
+            "surprise matches no",
+        ],
     );
     assert_eq!(text.matches("← app.py").count(), 4, "{text}");
     assert_eq!(project.says("deps --rev HEAD"), text);
@@ -104,29 +125,56 @@ fn each_node_lock_gives_a_workspace_member_its_own_version() {
         ("bun.lock", bun),
     ] {
         let project = Project::new(&[
-            ("package.json", "\u{feff}{\"dependencies\": {\"@a/b\": \"^1\"}}"),
-            ("web/package.json", r#"{"name": "@my/web", "devDependencies": {"@a/b": "^2"}}"#),
+            (
+                "package.json",
+                "\u{feff}{\"dependencies\": {\"@a/b\": \"^1\"}}",
+            ),
+            (
+                "web/package.json",
+                r#"{"name": "@my/web", "devDependencies": {"@a/b": "^2"}}"#,
+            ),
             (lock.0, &lock.1.replace('\n', "\r\n")),
         ]);
-        assert_eq!(declared(&project), ["@a/b ^1 1.5.0", "@a/b ^2 2.1.0 dev"], "{lock:?}");
+        assert_eq!(
+            declared(&project),
+            ["@a/b ^1 1.5.0", "@a/b ^2 2.1.0 dev"],
+            "{lock:?}"
+        );
     }
 }
 
 #[test]
 fn a_malformed_file_costs_only_itself_and_is_reported_with_its_line() {
     let project = Project::new(&[
-        ("a/Cargo.toml", "[package]\nname = 'a'\n[dependencies]\nserde = 1\n"),
+        (
+            "a/Cargo.toml",
+            "[package]\nname = 'a'\n[dependencies]\nserde = 1\n",
+        ),
         ("b/package.json", "{\n  \"dependencies\": \"hunter2\"\n}"),
-        ("c/pyproject.toml", "[project]\ndependencies = [\n  'flask',\n  'not one',\n]\n"),
+        (
+            "c/pyproject.toml",
+            "[project]\ndependencies = [\n  'flask',\n  'not one',\n]\n",
+        ),
         ("c/poetry.lock", "\n<<<<<<< HEAD\n"),
         ("d/package.json", &"[".repeat(100_000)),
         ("requirements.txt", "rich\nhttpx=1\n"),
     ]);
     assert_eq!(declared(&project), ["flask * -", "rich * -"]);
     let text = project.says("deps");
-    let places = ["a/Cargo.toml:4", "b/package.json:2", "c/pyproject.toml:4", "c/poetry.lock:2"];
+    let places = [
+        "a/Cargo.toml:4",
+        "b/package.json:2",
+        "c/pyproject.toml:4",
+        "c/poetry.lock:2",
+    ];
     holds(&text, &places);
-    holds(&text, &["d/package.json:1", "not read: requirements.txt:2: not a requirement"]);
+    holds(
+        &text,
+        &[
+            "d/package.json:1",
+            "not read: requirements.txt:2: not a requirement",
+        ],
+    );
     lacks(&text, &["hunter2"]);
 }
 
@@ -136,12 +184,24 @@ fn folders_show_their_imports_and_cycles() {
         ("app/__init__.py", ""),
         ("app/web/views.py", "import app.core.models\n"),
         ("app/web/forms.py", "import app.core.models\n"),
-        ("app/core/models.py", "def late():\n    import app.web.forms\n"),
+        (
+            "app/core/models.py",
+            "def late():\n    import app.web.forms\n",
+        ),
     ]);
-    holds(&project.says("deps"), &["app/web/ (2 files, 2 lines) → app/core/ 2\n", "no cycle"]);
+    holds(
+        &project.says("deps"),
+        &["app/web/ (2 files, 2 lines) → app/core/ 2\n", "no cycle"],
+    );
     project.write("app/core/models.py", "import app.web.forms\n");
-    holds(&project.says("deps"), &["1 cycle:\n  app/core/ → app/web/ → app/core/\n"]);
-    holds(&project.says("deps --depth 1"), &["1 folder", "app/ (4 files, 3 lines)\n", "no cycle"]);
+    holds(
+        &project.says("deps"),
+        &["1 cycle:\n  app/core/ → app/web/ → app/core/\n"],
+    );
+    holds(
+        &project.says("deps --depth 1"),
+        &["1 folder", "app/ (4 files, 3 lines)\n", "no cycle"],
+    );
     lacks(&project.says("deps --in app/web"), &["core"]);
 }
 
@@ -150,19 +210,33 @@ fn an_overview_keeps_to_its_budget() {
     let project = shop();
     project.write("shop/__main__.py", "from shop.cart import load\nload(1)\n");
     let text = project.says("overview");
-    holds(&text, &["project: 10 files", "python 100%", "→ shop/ 3", "script: shop/__main__.py"]);
+    holds(
+        &text,
+        &[
+            "project: 10 files",
+            "python 100%",
+            "→ shop/ 3",
+            "script: shop/__main__.py",
+        ],
+    );
     holds(&text, &["files:\n  shop/cart.py:19 load 3\n", "stripe 1"]);
     for tokens in [20, 60, 100, 140] {
         let short = project.says(&format!("overview --budget {tokens}"));
-        assert!(short.len() <= 3 * tokens && short.len() < text.len(), "{tokens}: {short}");
+        assert!(
+            short.len() <= 3 * tokens && short.len() < text.len(),
+            "{tokens}: {short}"
+        );
     }
     holds(&Project::new(&[]).says("overview"), &["0 files", "no code"]);
 }
 
 #[test]
 fn a_folder_name_stays_text_in_mermaid() {
-    let project =
-        Project::new(&[("a/one.py", "import b.two\n\n"), ("b/two.py", "\n"), ("[x]&/c.py", "")]);
+    let project = Project::new(&[
+        ("a/one.py", "import b.two\n\n"),
+        ("b/two.py", "\n"),
+        ("[x]&/c.py", ""),
+    ]);
     let chart = "flowchart TD\n  f0[\"a/<br>1 file\"]\n  f1[\"b/<br>1 file\"]\n  \
                  f2[\"#91;x#93;#38;/<br>1 file\"]\n  f0 -->|1| f1\n";
     assert_eq!(project.says("overview --mermaid"), chart);
@@ -177,12 +251,17 @@ fn the_page_has_a_place_that_git_ignores_and_the_same_bytes_anywhere() {
     let read = |path| std::fs::read(project.path(path)).unwrap();
     assert!(read(".enola/foreword/view.html") == read("../pages/head.html"));
     project.run(&["view", "--rev", "HEAD"]).fails(2, &["--out"]);
-    project.run(&["view", "--out", "shop"]).fails(2, &["cannot write", "shop"]);
+    project
+        .run(&["view", "--out", "shop"])
+        .fails(2, &["cannot write", "shop"]);
 }
 
 #[test]
 fn a_folder_with_very_many_parts_shows_its_largest() {
     let project = Project::new(&[("main.py", "")]);
     (1..=40).for_each(|it| project.write(format!("packages/p{it}/a.py"), "pass\n".repeat(it)));
-    holds(&project.says("deps"), &["32 folders", "packages/p40/ (1 file", "packages/ (10 files"]);
+    holds(
+        &project.says("deps"),
+        &["32 folders", "packages/p40/ (1 file", "packages/ (10 files"],
+    );
 }

@@ -4,8 +4,14 @@ use crate::shop::{CART, holds, lacks, shop};
 fn moved_lines_are_no_change() {
     let project = shop();
     assert_eq!(project.says("diff"), "No change in the code.\n");
-    project.write("shop/cart.py", format!("# A note.\n\n{CART}").replace('\n', "\r\n"));
-    assert_eq!(project.says("diff"), "1 file changed, but no symbol or import.\n");
+    project.write(
+        "shop/cart.py",
+        format!("# A note.\n\n{CART}").replace('\n', "\r\n"),
+    );
+    assert_eq!(
+        project.says("diff"),
+        "1 file changed, but no symbol or import.\n"
+    );
 }
 
 #[test]
@@ -37,7 +43,10 @@ fn each_kind_of_change_is_reported_with_what_it_reaches() {
             "tests/cart/test_cart.py: test_pay",
         ],
     );
-    let json = project.run(&["diff", "HEAD~", "HEAD", "--json"]).ok().json();
+    let json = project
+        .run(&["diff", "HEAD~", "HEAD", "--json"])
+        .ok()
+        .json();
     assert_eq!(json["removed"]["items"][0]["name"], "pay_any");
     holds(
         &project.says("diff HEAD~ HEAD --markdown"),
@@ -50,7 +59,10 @@ fn a_renamed_class_takes_its_members_along() {
     let project = shop();
     project.replace("shop/cart.py", "Cart", "Basket");
     let text = project.says("diff");
-    holds(&text, &["Moved or renamed (1):\n  shop/cart.py:7-16 class Basket: was Cart\n"]);
+    holds(
+        &text,
+        &["Moved or renamed (1):\n  shop/cart.py:7-16 class Basket: was Cart\n"],
+    );
     lacks(&text, &["Removed", "Added"]);
 }
 
@@ -60,16 +72,26 @@ fn artifacts_compare_like_revisions_unless_their_extractors_differ() {
     project.says("index --out ../old");
     project.replace("shop/stock.py", "def reserve", "async def reserve");
     project.says("index --out ../new");
-    holds(&project.says("diff ../old ../new"), &["reserve(item, count): now async"]);
-    assert_eq!(project.says("diff ../old ../new"), project.says("diff HEAD"));
+    holds(
+        &project.says("diff ../old ../new"),
+        &["reserve(item, count): now async"],
+    );
+    assert_eq!(
+        project.says("diff ../old ../new"),
+        project.says("diff HEAD")
+    );
 
     let path = project.scratch.join("old/foreword.snapshot");
     let mut bytes = std::fs::read(&path).unwrap();
     // The header holds the extractor's version after the magic and the layout's.
     bytes[13] += 1;
     std::fs::write(path, bytes).unwrap();
-    project.run(&["diff", "../old", "../new"]).fails(2, &["extractor version"]);
-    project.run(&["diff", "nonesuch", "HEAD"]).fails(2, &["nonesuch"]);
+    project
+        .run(&["diff", "../old", "../new"])
+        .fails(2, &["extractor version"]);
+    project
+        .run(&["diff", "nonesuch", "HEAD"])
+        .fails(2, &["nonesuch"]);
 }
 
 #[test]
@@ -79,7 +101,10 @@ fn a_merge_base_leaves_out_what_the_other_branch_did() {
     project.write("shop/later.py", "def later(): ...\n");
     project.commit("Go on");
     holds(&project.says("diff main topic"), &["Removed (1)"]);
-    assert_eq!(project.says("diff main topic --merge-base"), "No change in the code.\n");
+    assert_eq!(
+        project.says("diff main topic --merge-base"),
+        "No change in the code.\n"
+    );
 }
 
 #[test]
@@ -87,5 +112,8 @@ fn a_merge_base_leaves_out_what_the_other_branch_did() {
 fn a_path_stays_text_in_markdown() {
     let project = shop();
     project.write("`<b>@all.py", "def one(): ...\n");
-    holds(&project.says("diff --markdown"), &["- `` `<b>@all.py:1 one() ``\n"]);
+    holds(
+        &project.says("diff --markdown"),
+        &["- `` `<b>@all.py:1 one() ``\n"],
+    );
 }

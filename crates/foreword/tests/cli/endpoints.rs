@@ -27,7 +27,10 @@ fn service() -> Project {
         ("main.py", main),
         ("carts.py", CARTS),
         ("store.py", "def fetch(id): ...\n"),
-        ("web/carts.ts", "export const load = (id: number) => fetch(`/carts/${id}`);\n"),
+        (
+            "web/carts.ts",
+            "export const load = (id: number) => fetch(`/carts/${id}`);\n",
+        ),
         ("tests/test_http.py", test),
     ])
 }
@@ -35,36 +38,62 @@ fn service() -> Project {
 #[test]
 fn endpoints_are_listed_and_filtered() {
     let project = service();
-    holds(&project.says("endpoints"), &["3 endpoints\nGET /carts/new → carts.py:6 new", SHOW]);
-    holds(&project.says("endpoints delete"), &["1 endpoint\nDELETE /carts/{id}"]);
-    assert_eq!(project.says("endpoints GET sho"), format!("1 endpoint\n{SHOW}"));
-    holds(&project.says("endpoints /carts/42"), &["2 endpoints", SHOW, "DELETE"]);
+    holds(
+        &project.says("endpoints"),
+        &["3 endpoints\nGET /carts/new → carts.py:6 new", SHOW],
+    );
+    holds(
+        &project.says("endpoints delete"),
+        &["1 endpoint\nDELETE /carts/{id}"],
+    );
+    assert_eq!(
+        project.says("endpoints GET sho"),
+        format!("1 endpoint\n{SHOW}")
+    );
+    holds(
+        &project.says("endpoints /carts/42"),
+        &["2 endpoints", SHOW, "DELETE"],
+    );
     holds(&project.says("endpoints --limit 1"), &["… 2 more"]);
     assert_eq!(project.says("endpoints --framework flask"), "0 endpoints\n");
     assert_eq!(project.says("endpoints --in web"), "0 endpoints\n");
-    assert_eq!(project.says("endpoints --clients"), format!("1 client call\n{LOAD}"));
+    assert_eq!(
+        project.says("endpoints --clients"),
+        format!("1 client call\n{LOAD}")
+    );
 }
 
 #[test]
 fn a_request_gets_the_route_that_fits_best() {
     let project = service();
-    for request in
-        ["GET /carts/42", "get https://shop.example/carts/42?x=/a", "GET /carts/7 HTTP/1.1"]
-    {
+    for request in [
+        "GET /carts/42",
+        "get https://shop.example/carts/42?x=/a",
+        "GET /carts/7 HTTP/1.1",
+    ] {
         let answer = project.run(&["endpoints", request]).ok().stdout;
         holds(&answer, &["1 endpoint\n", SHOW, "2 client calls", LOAD]);
     }
-    let json = project.run(&["endpoints", "GET /carts/new", "--json"]).ok().json();
+    let json = project
+        .run(&["endpoints", "GET /carts/new", "--json"])
+        .ok()
+        .json();
     assert_eq!(json["endpoints"]["total"], 1);
     assert_eq!(json["endpoints"]["items"][0]["handler"]["name"], "new");
-    let json = project.run(&["endpoints", "PUT /carts/42", "--json"]).fails(1, &[]).json();
+    let json = project
+        .run(&["endpoints", "PUT /carts/42", "--json"])
+        .fails(1, &[])
+        .json();
     assert_eq!(json["endpoints"]["total"], 0);
 }
 
 #[test]
 fn a_handler_shows_its_route_wherever_it_is_asked_about() {
     let project = service();
-    holds(&project.says("map carts.py"), &["show(id) 8-10 → store.fetch ← GET /carts/{id}\n"]);
+    holds(
+        &project.says("map carts.py"),
+        &["show(id) 8-10 → store.fetch ← GET /carts/{id}\n"],
+    );
     for question in ["callers show", "show show", "overview"] {
         holds(&project.says(question), &[SHOW]);
     }
@@ -75,20 +104,30 @@ fn an_overview_sums_many_routes_up_by_file() {
     let project = service();
     let more = (0..20).map(|n| format!("@router.get('/step/{n}')\ndef step_{n}(): ...\n"));
     project.write("carts.py", CARTS.to_owned() + &more.collect::<String>());
-    holds(&project.says("overview"), &["23 endpoints, by file:\n  23 under /carts/ in carts.py\n"]);
+    holds(
+        &project.says("overview"),
+        &["23 endpoints, by file:\n  23 under /carts/ in carts.py\n"],
+    );
 }
 
 #[test]
 fn the_hook_keeps_only_the_routes_that_an_edited_file_still_spells() {
     let project = service();
     project.says("index");
-    project
-        .write("carts.py", format!("\n{}", CARTS.replace("/new", "/old").replace("delete", "put")));
+    project.write(
+        "carts.py",
+        format!(
+            "\n{}",
+            CARTS.replace("/new", "/old").replace("delete", "put")
+        ),
+    );
     let event = serde_json::json!({
         "hook_event_name": "PreToolUse", "tool_name": "Read",
         "tool_input": {"file_path": project.path("carts.py")},
     });
-    let map = Run::with_input(&mut project.command(&["hook"]), event.to_string()).ok().stdout;
+    let map = Run::with_input(&mut project.command(&["hook"]), event.to_string())
+        .ok()
+        .stdout;
     holds(&map, &["9-11 → store.fetch ← GET /carts/{id}"]);
     lacks(&map, &["/carts/new", "DELETE"]);
 }
@@ -97,10 +136,16 @@ fn the_hook_keeps_only_the_routes_that_an_edited_file_still_spells() {
 fn impact_goes_through_a_route_to_its_clients_and_their_tests() {
     let project = service();
     let text = project.says("impact fetch");
-    holds(&text, &["1 endpoint:\n", SHOW, LOAD, "tests/test_http.py: test_show"]);
+    holds(
+        &text,
+        &["1 endpoint:\n", SHOW, LOAD, "tests/test_http.py: test_show"],
+    );
     lacks(&text, &["DELETE"]);
     project.replace("main.py", "/carts", "/baskets");
-    holds(&project.says("impact"), &["load → show", "tests/test_http.py: test_show"]);
+    holds(
+        &project.says("impact"),
+        &["load → show", "tests/test_http.py: test_show"],
+    );
 }
 
 #[test]
@@ -109,16 +154,27 @@ fn diff_and_check_report_endpoints_but_not_a_renamed_parameter() {
     let rule = "[[rules]]\nname = 'api'\nkind = 'keep-endpoints'\n";
     project.write(".enola/foreword.toml", rule);
     project.replace("carts.py", "{id}", "{key}");
-    lacks(&project.says("diff"), &["Endpoints removed", "Endpoints added"]);
+    lacks(
+        &project.says("diff"),
+        &["Endpoints removed", "Endpoints added"],
+    );
     project.says("check");
     project.replace("carts.py", "/new", "/fresh");
-    let lists =
-        ["Endpoints removed (1):\n  GET /carts/new", "Endpoints added (1):\n  GET /carts/fresh"];
+    let lists = [
+        "Endpoints removed (1):\n  GET /carts/new",
+        "Endpoints added (1):\n  GET /carts/fresh",
+    ];
     holds(&project.says("diff"), &lists);
-    let found = project.run(&["check", "--base", "main"]).fails(1, &[]).stdout;
+    let found = project
+        .run(&["check", "--base", "main"])
+        .fails(1, &[])
+        .stdout;
     holds(
         &found,
-        &["carts.py [api] endpoint GET /carts/new was removed", "added: GET /carts/fresh"],
+        &[
+            "carts.py [api] endpoint GET /carts/new was removed",
+            "added: GET /carts/fresh",
+        ],
     );
     let excuse =
         "[[excuses]]\nrule = 'api'\npath = '*'\ntarget = 'GET /carts/new'\nreason = 'unused'\n";
@@ -149,7 +205,10 @@ fn questions_follow_a_request_to_its_handler() {
     let project = service();
     holds(&project.says("callers carts.show"), &[LOAD]);
     holds(&project.says("callees load"), &[LOAD]);
-    let chain = ["carts.ts:1 load requests GET /carts/{id} from show", "show calls fetch"];
+    let chain = [
+        "carts.ts:1 load requests GET /carts/{id} from show",
+        "show calls fetch",
+    ];
     holds(&project.says("path load store.fetch"), &chain);
 }
 
@@ -176,6 +235,10 @@ fn the_nearest_global_prefix_holds() {
     let controller = "import { Controller, Get } from '@nestjs/common';\n\
                       @Controller('c')\nexport class C { @Get('x') x() {} }\n";
     let (outer, inner) = (main("outer"), main("inner"));
-    let files = [("main.ts", &*outer), ("z/main.ts", &inner), ("z/c.ts", controller)];
+    let files = [
+        ("main.ts", &*outer),
+        ("z/main.ts", &inner),
+        ("z/c.ts", controller),
+    ];
     holds(&Project::new(&files).says("endpoints"), &["GET /inner/c/x"]);
 }

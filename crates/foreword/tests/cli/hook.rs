@@ -30,13 +30,27 @@ fn send(project: &Project, event: &Value, variables: &[(&str, &str)]) -> String 
         .envs(variables.iter().copied());
     let run = Run::with_input(&mut command, event.to_string()).ok();
     assert_eq!(run.stderr, "");
-    if run.stdout.is_empty() || run.stdout.starts_with(r#"{"systemMessage":"foreword: conn"#) {
+    if run.stdout.is_empty()
+        || run
+            .stdout
+            .starts_with(r#"{"systemMessage":"foreword: conn"#)
+    {
         return String::new();
     }
     let context = run.json()["hookSpecificOutput"]["additionalContext"].clone();
     let output = json!({"hookEventName": event["hook_event_name"], "additionalContext": context});
-    assert_eq!(run.json(), json!({"hookSpecificOutput": output}), "it may only add context");
-    context.as_str().unwrap().split("\nmore: `foreword").next().unwrap().to_owned()
+    assert_eq!(
+        run.json(),
+        json!({"hookSpecificOutput": output}),
+        "it may only add context"
+    );
+    context
+        .as_str()
+        .unwrap()
+        .split("\nmore: `foreword")
+        .next()
+        .unwrap()
+        .to_owned()
 }
 
 #[track_caller]
@@ -54,14 +68,20 @@ fn each_session_and_subagent_gets_a_map_once() {
     assert_eq!(read(&project, "one", "shop/cart.py"), CART_MAP.trim_end());
     assert_eq!(read(&project, "one", "shop/../shop/cart.py"), "");
     holds(&read(&project, "one", "shop/api.py"), &["pay(cart_id) 8-9"]);
-    assert_eq!(read(&project, "../two", "shop/cart.py"), CART_MAP.trim_end());
+    assert_eq!(
+        read(&project, "../two", "shop/cart.py"),
+        CART_MAP.trim_end()
+    );
     let mut event = read_event(&project, "one", "shop/cart.py");
     event["agent_type"] = "reviewer".into();
     assert_eq!(send(&project, &event, &[]), "");
     event["agent_id"] = "a7".into();
     assert_eq!(send(&project, &event, &[]), CART_MAP.trim_end());
     assert_eq!(send(&project, &event, &[]), "");
-    assert_eq!((log(&project), project.git(&["status", "--porcelain"])), <_>::default());
+    assert_eq!(
+        (log(&project), project.git(&["status", "--porcelain"])),
+        <_>::default()
+    );
 }
 
 #[test]
@@ -79,7 +99,10 @@ fn a_map_comes_again_after_its_lifetime_a_compaction_or_a_clear() {
     let project = indexed();
     let event = read_event(&project, "one", "shop/cart.py");
     assert_ne!(send(&project, &event, &[]), "");
-    assert_ne!(send(&project, &event, &[("FOREWORD_FILE_CONTEXT_TTL", "0")]), "");
+    assert_ne!(
+        send(&project, &event, &[("FOREWORD_FILE_CONTEXT_TTL", "0")]),
+        ""
+    );
     for (name, source, forgets) in [
         ("SessionStart", "resume", false),
         ("SessionStart", "compact", true),
@@ -91,7 +114,11 @@ fn a_map_comes_again_after_its_lifetime_a_compaction_or_a_clear() {
         let lost =
             json!({"hook_event_name": name, "session_id": "one", "source": source, "cwd": cwd});
         send(&project, &lost, &[]);
-        assert_eq!(!send(&project, &event, &[]).is_empty(), forgets, "{name} {source}");
+        assert_eq!(
+            !send(&project, &event, &[]).is_empty(),
+            forgets,
+            "{name} {source}"
+        );
     }
 }
 
@@ -101,10 +128,22 @@ fn old_ledger_entries_are_pruned() {
     let project = indexed();
     read(&project, "old", "shop/cart.py");
     let ledger = project.home.join("state/ledger");
-    let list = |path| fs::read_dir(path).into_iter().flatten().map(|it| it.unwrap().path());
-    let old: Vec<_> = list(ledger.clone()).flat_map(|it| list(it.clone()).chain([it])).collect();
+    let list = |path| {
+        fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .map(|it| it.unwrap().path())
+    };
+    let old: Vec<_> = list(ledger.clone())
+        .flat_map(|it| list(it.clone()).chain([it]))
+        .collect();
     let yesterday = SystemTime::now() - Duration::from_secs(86_400);
-    old.iter().for_each(|path| fs::File::open(path).unwrap().set_modified(yesterday).unwrap());
+    old.iter().for_each(|path| {
+        fs::File::open(path)
+            .unwrap()
+            .set_modified(yesterday)
+            .unwrap()
+    });
     read(&project, "new", "shop/cart.py");
     assert_eq!(old.len(), 4);
     assert_eq!(
@@ -130,9 +169,18 @@ fn after_an_edit_only_added_and_removed_symbols_are_news() {
 #[test]
 fn an_edited_or_new_file_has_its_present_lines_and_the_facts_that_still_hold() {
     let project = indexed();
-    project.write("shop/cart.py", format!("\n\n{}", CART.replace("reserve(item, count)", "pass")));
+    project.write(
+        "shop/cart.py",
+        format!("\n\n{}", CART.replace("reserve(item, count)", "pass")),
+    );
     let map = read(&project, "one", "shop/cart.py");
-    holds(&map, &["  add(item, count) 10-12 ← api.add_item\n", "14-15 → billing.charge"]);
+    holds(
+        &map,
+        &[
+            "  add(item, count) 10-12 ← api.add_item\n",
+            "14-15 → billing.charge",
+        ],
+    );
     lacks(&map, &["stock.reserve"]);
     project.write("shop/new.py", "\ndef fresh():\n    pass\n");
     assert_eq!(
@@ -154,12 +202,24 @@ fn offset_limit_and_the_budget_shape_the_map() {
 #[test]
 fn it_is_silent_where_it_has_no_business() {
     let project = shop();
-    assert_eq!(read(&project, "one", "shop/cart.py"), "", "there is no snapshot");
+    assert_eq!(
+        read(&project, "one", "shop/cart.py"),
+        "",
+        "there is no snapshot"
+    );
     project.write(".enola/foreword.toml", "exclude = ['private/']");
     project.write(".gitignore", "built/\n");
-    let quiet =
-        ["secrets.py", ".env.py", ".ssh/tool.py", "private/a.py", "built/a.py", "notes.txt"];
-    quiet.iter().for_each(|path| project.write(path, "def visible(): ...\n"));
+    let quiet = [
+        "secrets.py",
+        ".env.py",
+        ".ssh/tool.py",
+        "private/a.py",
+        "built/a.py",
+        "notes.txt",
+    ];
+    quiet
+        .iter()
+        .for_each(|path| project.write(path, "def visible(): ...\n"));
     project.write("blob.py", "\0");
     project.says("index");
     for path in quiet.iter().chain(&["blob.py", "missing.py", "shop"]) {
@@ -171,7 +231,10 @@ fn it_is_silent_where_it_has_no_business() {
         assert_eq!(read(&project, "one", "harmless.py"), "");
     }
     let event = read_event(&project, "one", "shop/cart.py");
-    assert_eq!(send(&project, &event, &[("FOREWORD_FILE_CONTEXT", "false")]), "");
+    assert_eq!(
+        send(&project, &event, &[("FOREWORD_FILE_CONTEXT", "false")]),
+        ""
+    );
     assert_ne!(send(&project, &event, &[]), "");
     assert_eq!(log(&project), "");
 }
@@ -179,7 +242,13 @@ fn it_is_silent_where_it_has_no_business() {
 #[test]
 fn bad_input_is_logged_and_never_quoted() {
     let project = indexed();
-    for input in [&b""[..], b"{\"hunter2", b"[]", b"\xff\xfe", &b"[".repeat(100_000)] {
+    for input in [
+        &b""[..],
+        b"{\"hunter2",
+        b"[]",
+        b"\xff\xfe",
+        &b"[".repeat(100_000),
+    ] {
         let run = Run::with_input(&mut project.command(&["hook"]), input).ok();
         assert_eq!(run.stdout + &run.stderr, "");
     }
@@ -195,7 +264,14 @@ fn a_damaged_or_foreign_snapshot_is_not_served() {
     let whole = fs::read(&path).unwrap();
     let elsewhere = project.scratch.join("other-home");
     let event = read_event(&project, "one", "shop/cart.py");
-    assert_eq!(send(&project, &event, &[("FOREWORD_HOME", elsewhere.to_str().unwrap())]), "");
+    assert_eq!(
+        send(
+            &project,
+            &event,
+            &[("FOREWORD_HOME", elsewhere.to_str().unwrap())]
+        ),
+        ""
+    );
     for bytes in [&whole[..whole.len() / 2], &[], &vec![0xff; whole.len()]] {
         fs::write(&path, bytes).unwrap();
         assert_eq!(send(&project, &event, &[]), "");
@@ -207,14 +283,22 @@ fn a_damaged_or_foreign_snapshot_is_not_served() {
 fn no_altered_byte_makes_the_reader_panic() {
     let project = indexed();
     let path = project.path(".enola/foreword/snapshot");
-    let (whole, time) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
+    let (whole, time) = (
+        fs::read(&path).unwrap(),
+        path.metadata().unwrap().modified().unwrap(),
+    );
     let (mut random, mut served) = (fastrand::Rng::with_seed(1), 0);
     for round in 0..60 {
         let mut bytes = whole.clone();
         (0..40).for_each(|_| bytes[random.usize(128..whole.len())] = random.u8(..));
         fs::write(&path, bytes).unwrap();
         // The same size and time, as after a fault of the disk.
-        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
         served += usize::from(!read(&project, &round.to_string(), "shop/cart.py").is_empty());
     }
     assert!(served > 30, "the damage must reach the reader");
@@ -233,7 +317,11 @@ fn a_ledger_that_cannot_be_written_is_a_quiet_fault() {
 fn it_gives_up_on_an_event_that_never_ends() {
     let project = indexed();
     let mut command = project.command(&["hook"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let _open = child.stdin.take();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stdout.is_empty());

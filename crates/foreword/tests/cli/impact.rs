@@ -6,19 +6,32 @@ fn impact_follows_uses_to_the_tests() {
     let project = shop();
     let text = project.says("impact charge");
     let chain = "shop/cart.py:13 Cart.checkout → charge\nshop/api.py:9 pay → Cart.checkout\n";
-    holds(&text, &[chain, "1 test file:\ntests/cart/test_cart.py: test_pay\n"]);
+    holds(
+        &text,
+        &[chain, "1 test file:\ntests/cart/test_cart.py: test_pay\n"],
+    );
     lacks(&text, &["add_item", "test_words"]);
     let near = project.says("impact charge --depth 1");
     holds(&near, &["1 dependent", "test_cart.py"]);
-    holds(&project.says("impact shop/stock.py"), &["Cart.add → reserve", "(through imports)"]);
+    holds(
+        &project.says("impact shop/stock.py"),
+        &["Cart.add → reserve", "(through imports)"],
+    );
 }
 
 #[test]
 fn a_runner_can_take_the_tests() {
     let project = shop();
-    assert_eq!(project.says("impact charge --tests pytest"), "tests/cart/test_cart.py\n");
+    assert_eq!(
+        project.says("impact charge --tests pytest"),
+        "tests/cart/test_cart.py\n"
+    );
     let cases = "tests/cart/test_cart.py::test_fresh\ntests/cart/test_cart.py::test_pay\n";
-    assert_eq!(project.says("impact load --tests pytest --narrow"), cases, "one has a fixture");
+    assert_eq!(
+        project.says("impact load --tests pytest --narrow"),
+        cases,
+        "one has a fixture"
+    );
     assert_eq!(project.says("impact charge --tests jest"), "");
     let mut inside = project.command(&["impact", "shout", "--tests", "pytest"]);
     assert_eq!(
@@ -30,11 +43,21 @@ fn a_runner_can_take_the_tests() {
 #[test]
 fn a_conftest_or_a_package_file_selects_the_tests_below_it() {
     let project = shop();
-    project.replace("tests/cart/conftest.py", "import pytest", "import pytest\nimport os");
-    assert_eq!(project.says("impact --tests pytest"), "tests/cart/test_cart.py\n");
+    project.replace(
+        "tests/cart/conftest.py",
+        "import pytest",
+        "import pytest\nimport os",
+    );
+    assert_eq!(
+        project.says("impact --tests pytest"),
+        "tests/cart/test_cart.py\n"
+    );
     project.commit("Import more");
     project.write("shop/__init__.py", "print('loaded')\n");
-    holds(&project.says("impact --tests pytest"), &["test_cart.py", "test_words.py"]);
+    holds(
+        &project.says("impact --tests pytest"),
+        &["test_cart.py", "test_words.py"],
+    );
 }
 
 #[test]
@@ -45,17 +68,28 @@ fn uncommitted_changes_are_the_default_and_other_files_are_named() {
     project.write("README.md", "A shop!\n");
     project.write("schema.sql", "");
     let text = project.says("impact");
-    holds(&text, &["shout (shop/words.py:1)", "tests/test_words.py: test_shout"]);
-    holds(&text, &["not analysed", "README.md (not indexed code)", "schema.sql"]);
+    holds(
+        &text,
+        &["shout (shop/words.py:1)", "tests/test_words.py: test_shout"],
+    );
+    holds(
+        &text,
+        &["not analysed", "README.md (not indexed code)", "schema.sql"],
+    );
     lacks(&text, &["test_cart"]);
-    project.run(&["impact", "--tests", "pytest"]).fails(0, &["not analysed: README.md"]);
+    project
+        .run(&["impact", "--tests", "pytest"])
+        .fails(0, &["not analysed: README.md"]);
 }
 
 #[test]
 fn what_used_a_removed_symbol_or_file_is_affected() {
     let project = shop();
     std::fs::remove_file(project.path("shop/billing.py")).unwrap();
-    holds(&project.says("impact"), &["Cart.checkout → charge", "tests/cart/test_cart.py"]);
+    holds(
+        &project.says("impact"),
+        &["Cart.checkout → charge", "tests/cart/test_cart.py"],
+    );
 }
 
 #[test]
@@ -68,12 +102,17 @@ fn a_base_means_all_since_the_merge_base() {
     project.replace("shop/stock.py", "return count", "return 0");
     project.commit("Reserve nothing");
     project.git(&["checkout", "-q", "topic"]);
-    assert_eq!(project.says("impact --base main --tests pytest"), "tests/test_words.py\n");
+    assert_eq!(
+        project.says("impact --base main --tests pytest"),
+        "tests/test_words.py\n"
+    );
     assert_eq!(
         project.says("impact --base topic --rev main --tests pytest"),
         "tests/cart/test_cart.py\n"
     );
-    project.run(&["impact", "--base", "origin/next"]).fails(2, &["git fetch origin next"]);
+    project
+        .run(&["impact", "--base", "origin/next"])
+        .fails(2, &["git fetch origin next"]);
 }
 
 #[test]
@@ -91,17 +130,28 @@ fn script_runners_get_the_test_files_behind_a_barrel() {
         ("src/index.ts", "export * from './price.js';\n"),
         ("src/price.ts", "export const price = () => 1;\n"),
         ("src/other.ts", "export function other() {}\n"),
-        ("src/other.spec.ts", "import { other } from './other';\nother();\n"),
+        (
+            "src/other.spec.ts",
+            "import { other } from './other';\nother();\n",
+        ),
         ("test/[id].test.ts", &test("price")),
     ]);
-    assert_eq!(project.says("impact src/price.ts --tests vitest"), "test/[id].test.ts\n");
-    assert_eq!(project.says("impact other --tests jest"), "--runTestsByPath\nsrc/other.spec.ts\n");
+    assert_eq!(
+        project.says("impact src/price.ts --tests vitest"),
+        "test/[id].test.ts\n"
+    );
+    assert_eq!(
+        project.says("impact other --tests jest"),
+        "--runTestsByPath\nsrc/other.spec.ts\n"
+    );
 }
 
 #[test]
 fn product_code_with_the_name_of_a_test_is_no_test() {
-    let project =
-        Project::new(&[("client.py", "def ping(): ...\ndef test_connection(): ping()\n")]);
+    let project = Project::new(&[(
+        "client.py",
+        "def ping(): ...\ndef test_connection(): ping()\n",
+    )]);
     assert_eq!(project.says("impact ping --tests pytest"), "");
 }
 
@@ -123,22 +173,46 @@ fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
         ("pyproject.toml", ""),
     ]);
     project.write("pyproject.toml", "[project]\n");
-    assert_eq!(project.run(&["impact", "--tests", "pytest"]).ok().stdout, "test_a.py\n");
+    assert_eq!(
+        project.run(&["impact", "--tests", "pytest"]).ok().stdout,
+        "test_a.py\n"
+    );
     project.commit("Change the manifest");
-    project.write("a.py", code.replace("g(): pass", "g(): return").replace('1', "2"));
+    project.write(
+        "a.py",
+        code.replace("g(): pass", "g(): return").replace('1', "2"),
+    );
     assert!(project.run(&["impact"]).ok().stdout.contains("(top level)"));
 }
 
 #[test]
 fn a_call_through_an_alias_reaches_the_function() {
     let project = Project::new(&[
-        ("text.py", "def decode(): ...\nnative = decode\nolder = native\nhooks = [decode]\n"),
-        ("use.py", "from text import older\ndef show():\n    older()\n"),
-        ("test_use.py", "from use import show\ndef test_show(): show()\n"),
+        (
+            "text.py",
+            "def decode(): ...\nnative = decode\nolder = native\nhooks = [decode]\n",
+        ),
+        (
+            "use.py",
+            "from text import older\ndef show():\n    older()\n",
+        ),
+        (
+            "test_use.py",
+            "from use import show\ndef test_show(): show()\n",
+        ),
     ]);
     let callers = project.says("callers decode");
-    holds(&callers, &["1 caller\nuse.py:3 show (through older)\n2 other uses:"]);
-    holds(&project.says("callers older"), &["1 caller\nuse.py:3 show\n"]);
+    holds(
+        &callers,
+        &["1 caller\nuse.py:3 show (through older)\n2 other uses:"],
+    );
+    holds(
+        &project.says("callers older"),
+        &["1 caller\nuse.py:3 show\n"],
+    );
     holds(&project.says("path test_show decode"), &["2 steps"]);
-    assert_eq!(project.says("impact decode --tests pytest --narrow"), "test_use.py::test_show\n");
+    assert_eq!(
+        project.says("impact decode --tests pytest --narrow"),
+        "test_use.py::test_show\n"
+    );
 }

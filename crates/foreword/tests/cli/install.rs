@@ -47,7 +47,10 @@ fn content(project: &Project) -> Vec<(PathBuf, String)> {
     let mut paths = files(&project.home);
     paths.retain(|path| !path.starts_with(project.home.join("state")));
     paths.sort();
-    paths.into_iter().map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    paths
+        .into_iter()
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 fn read(project: &Project, path: &str) -> String {
@@ -62,18 +65,37 @@ fn uninstall_restores_every_file_byte_for_byte() {
             project.write(project.home.join(path), json);
         }
         project.write(project.home.join(".codex/config.toml"), toml);
-        project.write(project.home.join(".claude/skills/foreword-code/SKILL.md"), "My own.");
+        project.write(
+            project.home.join(".claude/skills/foreword-code/SKILL.md"),
+            "My own.",
+        );
         let before = content(&project);
         holds(&project.says("install --dry-run"), &["would update"]);
         assert_eq!(content(&project), before);
 
         holds(&project.says("install"), &["For Cursor", "/hooks"]);
         let installed = content(&project);
-        assert_eq!(read(&project, CLAUDE).matches("hook --agent claude").count(), 9, "{json}");
-        assert_eq!(read(&project, CLAUDE).contains(" statusline"), !json.contains("my-line"));
+        assert_eq!(
+            read(&project, CLAUDE)
+                .matches("hook --agent claude")
+                .count(),
+            9,
+            "{json}"
+        );
+        assert_eq!(
+            read(&project, CLAUDE).contains(" statusline"),
+            !json.contains("my-line")
+        );
         let mut letters = read(&project, CLAUDE).into_bytes().into_iter();
-        assert!(json.bytes().filter(|it| *it != b' ').all(|it| letters.any(|other| other == it)));
-        holds(&project.says("install"), &["Claude Code: nothing to", "Codex: nothing to"]);
+        assert!(
+            json.bytes()
+                .filter(|it| *it != b' ')
+                .all(|it| letters.any(|other| other == it))
+        );
+        holds(
+            &project.says("install"),
+            &["Claude Code: nothing to", "Codex: nothing to"],
+        );
         assert_eq!(content(&project), installed);
 
         project.says("uninstall");
@@ -86,28 +108,44 @@ fn what_install_created_goes_and_what_the_user_added_since_stays() {
     let project = Project::plain(&[]);
     project.says("install");
     project.says("uninstall");
-    let left: Vec<_> =
-        fs::read_dir(&project.home).unwrap().map(|it| it.unwrap().file_name()).collect();
+    let left: Vec<_> = fs::read_dir(&project.home)
+        .unwrap()
+        .map(|it| it.unwrap().file_name())
+        .collect();
     assert_eq!(left, ["state"]);
 
     project.says("install");
     let mut settings: Value = serde_json::from_str(&read(&project, CLAUDE)).unwrap();
     let own = json!({"type": "command", "command": "mine"});
-    settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(own.clone());
+    settings["hooks"]["Stop"][0]["hooks"]
+        .as_array_mut()
+        .unwrap()
+        .push(own.clone());
     project.write(project.home.join(CLAUDE), settings.to_string());
     let config = read(&project, ".codex/config.toml") + "\n# Trust.\n[hooks.state]\na = 1\n";
     project.write(project.home.join(".codex/config.toml"), config);
     project.says("uninstall");
-    assert_eq!(read(&project, CLAUDE), json!({"hooks": {"Stop": [{"hooks": [own]}]}}).to_string());
-    assert_eq!(read(&project, ".codex/config.toml"), "\n# Trust.\n[hooks.state]\na = 1\n");
+    assert_eq!(
+        read(&project, CLAUDE),
+        json!({"hooks": {"Stop": [{"hooks": [own]}]}}).to_string()
+    );
+    assert_eq!(
+        read(&project, ".codex/config.toml"),
+        "\n# Trust.\n[hooks.state]\na = 1\n"
+    );
 }
 
 #[test]
 fn a_file_that_cannot_be_parsed_is_left_alone() {
     let deep = format!("{{\"a\": {}{}}}", "[".repeat(50_000), "]".repeat(50_000));
-    for text in
-        ["{\"model\": ", "[]", "{\"hooks\": []}", "{\"hooks\": {\"Stop\": 1}}", "{a: 1}", &deep]
-    {
+    for text in [
+        "{\"model\": ",
+        "[]",
+        "{\"hooks\": []}",
+        "{\"hooks\": {\"Stop\": 1}}",
+        "{a: 1}",
+        &deep,
+    ] {
         let project = Project::plain(&[]);
         project.write(project.home.join(CLAUDE), text);
         project.write(project.home.join(".codex/config.toml"), "model = ");
@@ -115,7 +153,10 @@ fn a_file_that_cannot_be_parsed_is_left_alone() {
             .run(&["install"])
             .fails(2, &["settings.json alone", "config.toml alone", "2 files"]);
         assert_eq!(
-            (&*read(&project, CLAUDE), &*read(&project, ".codex/config.toml")),
+            (
+                &*read(&project, CLAUDE),
+                &*read(&project, ".codex/config.toml")
+            ),
             (text, "model = ")
         );
     }
@@ -132,7 +173,9 @@ fn links_and_modes_are_kept_but_a_project_cannot_lead_elsewhere() {
     fs::create_dir(project.home.join(".claude")).unwrap();
     symlink("../../dotfiles/claude.json", project.home.join(CLAUDE)).unwrap();
     symlink(&real, project.path(".mcp.json")).unwrap();
-    project.run(&["install", "claude", "--project"]).fails(2, &["leads out of the project"]);
+    project
+        .run(&["install", "claude", "--project"])
+        .fails(2, &["leads out of the project"]);
     project.says("install claude");
     assert!(project.home.join(CLAUDE).is_symlink() && read(&project, CLAUDE).contains("hooks"));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
@@ -149,10 +192,22 @@ fn a_project_install_holds_no_path_and_no_status_line() {
         let text = fs::read_to_string(project.path(path)).unwrap();
         lacks(
             &text,
-            &[env!("CARGO_BIN_EXE_foreword"), project.scratch.to_str().unwrap(), "statusLine"],
+            &[
+                env!("CARGO_BIN_EXE_foreword"),
+                project.scratch.to_str().unwrap(),
+                "statusLine",
+            ],
         );
     }
-    holds(&added, &[CLAUDE, ".mcp.json", ".codex/hooks.json", ".agents/skills/foreword-forget"]);
+    holds(
+        &added,
+        &[
+            CLAUDE,
+            ".mcp.json",
+            ".codex/hooks.json",
+            ".agents/skills/foreword-forget",
+        ],
+    );
     fs::remove_dir_all(project.home.join("state")).unwrap();
     project.says("uninstall --project");
     assert_eq!(project.git(&["status", "--porcelain"]), "");
@@ -161,12 +216,17 @@ fn a_project_install_holds_no_path_and_no_status_line() {
 #[test]
 fn hooks_from_several_places_answer_once() {
     let project = shop();
-    let prompt = project.agent("one").event("UserPromptSubmit", json!({"prompt": "hello there"}));
+    let prompt = project
+        .agent("one")
+        .event("UserPromptSubmit", json!({"prompt": "hello there"}));
     let recorded = |scopes: &[&str]| {
         project.says("forget --all --yes");
         for scope in scopes {
-            Run::with_input(&mut project.command(&["hook", "--scope", scope]), prompt.to_string())
-                .ok();
+            Run::with_input(
+                &mut project.command(&["hook", "--scope", scope]),
+                prompt.to_string(),
+            )
+            .ok();
         }
         project.says("memory export").lines().count()
     };
@@ -182,11 +242,21 @@ fn purge_lists_and_removes_what_is_derived_and_memory_only_if_asked() {
     let project = shop();
     project.says("index");
     project.remember("alpha beta", &[]);
-    holds(&project.says("uninstall --purge --dry-run"), &[".enola", "cache", "Memory stays"]);
+    holds(
+        &project.says("uninstall --purge --dry-run"),
+        &[".enola", "cache", "Memory stays"],
+    );
     assert!(project.path(".enola").exists());
-    Run::of(project.command(&["uninstall", "--purge"]).current_dir(&project.scratch)).ok();
+    Run::of(
+        project
+            .command(&["uninstall", "--purge"])
+            .current_dir(&project.scratch),
+    )
+    .ok();
     assert!(!project.path(".enola").exists() && !project.home.join("cache").exists());
-    project.run(&["uninstall", "--purge", "--memory"]).fails(2, &["--yes"]);
+    project
+        .run(&["uninstall", "--purge", "--memory"])
+        .fails(2, &["--yes"]);
     assert_eq!(project.recall(&["alpha"]).len(), 1);
     project.says("uninstall --purge --memory --yes");
     assert!(files(&project.home).is_empty());
@@ -199,7 +269,10 @@ fn cognees_privacy_choices_are_offered_and_its_keys_are_not() {
                 COGNEE_CAPTURE_DENY_TOOLS='Bash(rm:*)|Read'\nCOGNEE_FILE_CONTEXT_TTL=5\n";
     project.write(project.home.join(".cognee/.env"), text);
     project.write(project.home.join("config.toml"), "file_context_ttl = 9\n");
-    holds(&project.says("install claude"), &["capture, capture_deny_tools.", "--import-cognee"]);
+    holds(
+        &project.says("install claude"),
+        &["capture, capture_deny_tools.", "--import-cognee"],
+    );
     project.says("install claude --import-cognee");
     let expected =
         "capture = false\ncapture_deny_tools = \"Bash(rm:*)|Read\"\nfile_context_ttl = 9\n";
@@ -212,7 +285,11 @@ fn doctor_gives_the_fix_for_each_problem() {
     let doctor = |status| project.run(&["doctor"]).fails(status, &[]).stdout;
     holds(
         &doctor(1),
-        &["no agent is set up", "fix: run `foreword install`", "fix: run `foreword index`"],
+        &[
+            "no agent is set up",
+            "fix: run `foreword install`",
+            "fix: run `foreword index`",
+        ],
     );
     project.says("install claude");
     project.write(".gitignore", ".enola/\n");
@@ -220,13 +297,20 @@ fn doctor_gives_the_fix_for_each_problem() {
     project.says("index");
     holds(
         &doctor(0),
-        &["a read got its map", "exclude = [\"x\"], from", "git ignores .enola/foreword.toml"],
+        &[
+            "a read got its map",
+            "exclude = [\"x\"], from",
+            "git ignores .enola/foreword.toml",
+        ],
     );
 
     let moved = read(&project, CLAUDE).replace(env!("CARGO_BIN_EXE_foreword"), "/gone/foreword");
     project.write(project.home.join(CLAUDE), moved);
     project.write(project.home.join("config.toml"), "capture_tools = 'Bash('");
-    holds(&doctor(1), &["/gone/foreword, which is not found", "capture is stopped"]);
+    holds(
+        &doctor(1),
+        &["/gone/foreword, which is not found", "capture is stopped"],
+    );
     project.write(project.home.join("config.toml"), "");
     project.says("install claude");
     assert_eq!(project.run(&["doctor", "--json"]).ok().json()["ok"], true);
@@ -237,8 +321,17 @@ fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
     let project = Project::plain(&[]);
     project.says("install codex");
     let config = read(&project, ".codex/config.toml");
-    holds(&config, &["FOREWORD_CAPTURE_REDACT_PATTERNS", "COGNEE_CAPTURE_REDACT_PATTERNS"]);
-    let command = config.lines().find(|it| it.starts_with("command = ")).unwrap();
+    holds(
+        &config,
+        &[
+            "FOREWORD_CAPTURE_REDACT_PATTERNS",
+            "COGNEE_CAPTURE_REDACT_PATTERNS",
+        ],
+    );
+    let command = config
+        .lines()
+        .find(|it| it.starts_with("command = "))
+        .unwrap();
     let config = config.replace(command, "command = 'foreword-wrapper'");
     let hook = |command| json!([{"hooks": [{"type": "command", "command": command}]}]);
     let settings = json!({
@@ -252,14 +345,24 @@ fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
     let server = json!({"type": "stdio", "command": "/bin/wrapper", "args": ["mcp"]});
     let own = [
         (CLAUDE, settings.to_string()),
-        (".claude.json", json!({"mcpServers": {"foreword": server}}).to_string()),
+        (
+            ".claude.json",
+            json!({"mcpServers": {"foreword": server}}).to_string(),
+        ),
         (".codex/config.toml", config),
     ];
-    own.iter().for_each(|(path, text)| project.write(project.home.join(path), text));
+    own.iter()
+        .for_each(|(path, text)| project.write(project.home.join(path), text));
     project.says("install");
-    assert_eq!(read(&project, CLAUDE).matches("hook --agent claude").count(), 9);
+    assert_eq!(
+        read(&project, CLAUDE)
+            .matches("hook --agent claude")
+            .count(),
+        9
+    );
     project.says("uninstall");
-    own.iter().for_each(|(path, text)| assert_eq!(read(&project, path), *text));
+    own.iter()
+        .for_each(|(path, text)| assert_eq!(read(&project, path), *text));
 }
 
 #[cfg(unix)]
@@ -271,7 +374,14 @@ fn purge_spares_memory_and_settings_that_share_a_folder_with_the_rest() {
     let run = |args: &[&str]| {
         let folders =
             ["CONFIG", "DATA", "STATE", "CACHE"].map(|it| (format!("XDG_{it}_HOME"), &shared));
-        Run::of(project.command(args).env_remove("FOREWORD_HOME").envs(folders)).ok().stdout
+        Run::of(
+            project
+                .command(args)
+                .env_remove("FOREWORD_HOME")
+                .envs(folders),
+        )
+        .ok()
+        .stdout
     };
     run(&["remember", "alpha beta"]);
     run(&["uninstall", "--purge", "--yes"]);

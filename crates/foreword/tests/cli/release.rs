@@ -20,21 +20,37 @@ fn events(project: &Project) -> Vec<String> {
             "tool_input": {"file_path": project.path("a.py")},
         })
     };
-    ["SessionStart", "UserPromptSubmit", "PreToolUse"].map(|name| event(name).to_string()).into()
+    ["SessionStart", "UserPromptSubmit", "PreToolUse"]
+        .map(|name| event(name).to_string())
+        .into()
 }
 
 #[test]
 fn completions_and_man_pages_cover_the_commands() {
     let project = Project::plain(&[]);
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert!(project.run(&["completions", shell]).ok().stdout.contains("warm-cache"), "{shell}");
+        assert!(
+            project
+                .run(&["completions", shell])
+                .ok()
+                .stdout
+                .contains("warm-cache"),
+            "{shell}"
+        );
     }
     assert!(project.run(&["man"]).ok().stdout.contains(".TH foreword 1"));
     project.run(&["man", "--out", "man1"]).ok();
     let page = std::fs::read_to_string(project.path("man1/foreword-index.1")).unwrap();
     assert!(page.contains("foreword index \\-\\-out artifact"), "{page}");
     for command in ["index", "hook"] {
-        assert!(project.run(&[command, "--help"]).ok().stdout.contains("Examples:"), "{command}");
+        assert!(
+            project
+                .run(&[command, "--help"])
+                .ok()
+                .stdout
+                .contains("Examples:"),
+            "{command}"
+        );
     }
 }
 
@@ -42,30 +58,49 @@ fn completions_and_man_pages_cover_the_commands() {
 fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
     let project = Project::new(FILES);
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let setting = format!("update_url = \"http://{}/latest\"", listener.local_addr().unwrap());
+    let setting = format!(
+        "update_url = \"http://{}/latest\"",
+        listener.local_addr().unwrap()
+    );
     project.write("../home/config.toml", setting);
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         for body in [r#"{"tag_name": "v99.0.0"}"#, "0.0.1\n", "\x1b[31m"] {
             let (mut stream, _) = listener.accept().unwrap();
-            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+            BufReader::new(&stream)
+                .lines()
+                .find(|line| line.as_ref().unwrap().is_empty());
             sender.send(()).unwrap();
-            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-                .unwrap();
+            write!(
+                stream,
+                "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            )
+            .unwrap();
         }
     });
     for event in events(&project) {
         Run::with_input(&mut project.command(&["hook"]), event).ok();
     }
     assert_eq!(requests.try_iter().count(), 0);
-    assert!(project.run(&["index"]).ok().stderr.contains("foreword 99.0.0 is out"));
+    assert!(
+        project
+            .run(&["index"])
+            .ok()
+            .stderr
+            .contains("foreword 99.0.0 is out")
+    );
     assert_eq!(project.run(&["index"]).ok().stderr, "");
     assert_eq!(requests.try_iter().count(), 1);
 
     let next_day = || {
-        let record =
-            std::fs::File::options().write(true).open(project.home.join("state/update-checked"));
-        record.unwrap().set_modified(SystemTime::now() - Duration::from_secs(90_000)).unwrap();
+        let record = std::fs::File::options()
+            .write(true)
+            .open(project.home.join("state/update-checked"));
+        record
+            .unwrap()
+            .set_modified(SystemTime::now() - Duration::from_secs(90_000))
+            .unwrap();
         project.run(&["status"]).ok().stderr
     };
     assert_eq!(next_day(), "");
@@ -73,20 +108,37 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
     assert_eq!(requests.try_iter().count(), 2);
 }
 
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
 #[test]
 fn with_defaults_only_a_url_touches_the_network() {
     use seccompiler::*;
     let project = Project::new(FILES);
-    let url =
-        format!("http://{}/a", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let url = format!(
+        "http://{}/a",
+        TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+    );
     // From here on, the kernel kills any child of this thread that opens an internet socket.
     let is_not_local =
         SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 1).unwrap();
-    let socket = if cfg!(target_arch = "x86_64") { 41 } else { 198 };
+    let socket = if cfg!(target_arch = "x86_64") {
+        41
+    } else {
+        198
+    };
     let rules = [(socket, vec![SeccompRule::new(vec![is_not_local]).unwrap()])].into();
     let arch = std::env::consts::ARCH.try_into().unwrap();
-    let filter = SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::KillProcess, arch);
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        SeccompAction::KillProcess,
+        arch,
+    );
     let filter: BpfProgram = filter.unwrap().try_into().unwrap();
     let commands = "index;index --rev HEAD --out ../out;export;status;map a.py;find one;show one;\
         callers one;impact one;deps;overview;view;diff;remember note;sync;recall note;memory list;\

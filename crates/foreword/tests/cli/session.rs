@@ -6,7 +6,9 @@ use crate::support::{Project, Run};
 use serde_json::{Value, json};
 
 fn indexing<'a>(project: &'a Project, session: &str) -> Agent<'a> {
-    project.agent(session).with("FOREWORD_CODE_AUTOINDEX", "auto")
+    project
+        .agent(session)
+        .with("FOREWORD_CODE_AUTOINDEX", "auto")
 }
 
 fn is_fresh(project: &Project) -> bool {
@@ -14,27 +16,46 @@ fn is_fresh(project: &Project) -> bool {
 }
 
 fn before_shell(agent: &Agent, command: &str) -> Value {
-    agent.answer("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": command}}))
+    agent.answer(
+        "PreToolUse",
+        json!({"tool_name": "Bash", "tool_input": {"command": command}}),
+    )
 }
 
 fn message(agent: &Agent) -> String {
     let answer = agent.answer("SessionStart", json!({"source": "startup"}));
-    answer["systemMessage"].as_str().unwrap_or_default().to_owned()
+    answer["systemMessage"]
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 fn status_line(project: &Project, variables: &[(&str, &str)]) -> String {
     let input = json!({"session_id": "one", "workspace": {"current_dir": project.root}});
     let mut command = project.command(&["statusline"]);
-    command.current_dir(&project.scratch).env("NO_COLOR", "1").envs(variables.iter().copied());
-    Run::with_input(&mut command, input.to_string()).ok().stdout.trim_end().to_owned()
+    command
+        .current_dir(&project.scratch)
+        .env("NO_COLOR", "1")
+        .envs(variables.iter().copied());
+    Run::with_input(&mut command, input.to_string())
+        .ok()
+        .stdout
+        .trim_end()
+        .to_owned()
 }
 
 #[test]
 fn a_session_indexes_at_its_start_and_after_a_turn_that_changed_files() {
     let project = shop();
-    assert_eq!(message(&project.agent("off")), "foreword: connected to project");
+    assert_eq!(
+        message(&project.agent("off")),
+        "foreword: connected to project"
+    );
     let agent = indexing(&project, "one");
-    assert_eq!(message(&agent), "foreword: connected to project, indexing in the background");
+    assert_eq!(
+        message(&agent),
+        "foreword: connected to project, indexing in the background"
+    );
     eventually(|| is_fresh(&project));
     project.write("shop/new.py", "def added(): ...\n");
     agent.stop("Done.");
@@ -49,7 +70,10 @@ fn a_read_above_an_unindexed_repository_gets_an_outline_and_starts_the_index() {
     agent.folder = project.scratch.clone();
     assert_eq!(message(&agent), "");
     assert_eq!(project.agent("off").read("shop/cart.py"), "");
-    holds(&agent.read("project/shop/cart.py"), &["class Cart 7-16", "`foreword show SYMBOL`"]);
+    holds(
+        &agent.read("project/shop/cart.py"),
+        &["class Cart 7-16", "`foreword show SYMBOL`"],
+    );
     eventually(|| is_fresh(&project));
     lacks(&agent.read("project/shop/api.py"), &["foreword show"]);
     assert!(!project.scratch.join(".enola").exists());
@@ -59,7 +83,9 @@ fn a_read_above_an_unindexed_repository_gets_an_outline_and_starts_the_index() {
 fn a_home_folder_or_a_vast_tree_is_not_indexed_unasked_and_says_so_once() {
     let project = shop();
     let home = project.root.to_str().unwrap();
-    let agent = indexing(&project, "one").with("HOME", home).with("USERPROFILE", home);
+    let agent = indexing(&project, "one")
+        .with("HOME", home)
+        .with("USERPROFILE", home);
     holds(&message(&agent), &["is your home", "run: foreword index"]);
     assert_eq!(message(&agent), "");
 
@@ -79,10 +105,17 @@ fn a_prompt_gets_the_current_lines_of_what_it_names_once() {
     let told = agent.prompt("Why does Cart.checkout call `charge`? See api.py.");
     holds(
         &told,
-        &["Cart.checkout shop/cart.py:14-15", "charge shop/billing.py:4-5", "pay(cart_id) 8-9"],
+        &[
+            "Cart.checkout shop/cart.py:14-15",
+            "charge shop/billing.py:4-5",
+            "pay(cart_id) 8-9",
+        ],
     );
     assert_eq!(agent.prompt("Look at Cart.checkout and api.py again"), "");
-    assert_eq!(agent.prompt("load the page and pay attention to ../../outside.py"), "");
+    assert_eq!(
+        agent.prompt("load the page and pay attention to ../../outside.py"),
+        ""
+    );
 }
 
 #[test]
@@ -91,7 +124,12 @@ fn reads_through_the_shell_share_the_ledger() {
     project.says("index");
     let agent = project.agent("one");
     let answer = before_shell(&agent, "cd shop && nl -ba cart.py | sed -n '9,12p'");
-    holds(answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap(), &["read 9-12 cuts"]);
+    holds(
+        answer["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .unwrap(),
+        &["read 9-12 cuts"],
+    );
     assert_eq!(agent.read("shop/cart.py"), "");
     assert!(before_shell(&agent, "echo cat shop/api.py").is_null());
     holds(&project.says("status"), &["Served      1 map ("]);
@@ -102,8 +140,15 @@ fn a_changed_signature_names_the_untouched_calls_once() {
     let project = shop();
     project.says("index");
     let agent = project.agent("one");
-    assert_eq!(agent.edit("shop/cart.py", "return Cart()", "return Cart() or None"), "");
-    let told = agent.edit("shop/cart.py", "def load(cart_id)", "def load(cart_id, user)");
+    assert_eq!(
+        agent.edit("shop/cart.py", "return Cart()", "return Cart() or None"),
+        ""
+    );
+    let told = agent.edit(
+        "shop/cart.py",
+        "def load(cart_id)",
+        "def load(cart_id, user)",
+    );
     holds(
         &told,
         &[
@@ -133,7 +178,10 @@ fn the_guard_is_opt_in_and_lets_the_second_read_through() {
             .with("FOREWORD_READ_GUARD", "1")
     };
     for (agent, command) in [
-        (guarded("a").with("FOREWORD_READ_GUARD", ""), "cat shop/cart.py"),
+        (
+            guarded("a").with("FOREWORD_READ_GUARD", ""),
+            "cat shop/cart.py",
+        ),
         (guarded("b"), "cat shop/api.py"),
         (guarded("c"), "head shop/cart.py"),
         (guarded("d"), "cat shop/cart.py && make"),
@@ -153,21 +201,40 @@ fn the_guard_is_opt_in_and_lets_the_second_read_through() {
 #[test]
 fn the_status_line_tells_unknown_from_well_from_failed() {
     let project = shop();
-    assert_eq!(status_line(&project, &[]), "○ foreword project · not indexed");
+    assert_eq!(
+        status_line(&project, &[]),
+        "○ foreword project · not indexed"
+    );
     project.says("index");
     project.remember("Invoices are rounded half to even", &[]);
     project.agent("one").prompt("How are invoices rounded?");
-    assert_eq!(status_line(&project, &[]), "● foreword project · fresh · 1 memory used");
+    assert_eq!(
+        status_line(&project, &[]),
+        "● foreword project · fresh · 1 memory used"
+    );
     project.agent("one").edit("shop/cart.py", "10", "11");
     holds(&status_line(&project, &[]), &["· changed ·"]);
-    let [light, dark] = ["light", "dark"]
-        .map(|it| status_line(&project, &[("NO_COLOR", ""), ("FOREWORD_STATUSLINE_THEME", it)]));
+    let [light, dark] = ["light", "dark"].map(|it| {
+        status_line(
+            &project,
+            &[("NO_COLOR", ""), ("FOREWORD_STATUSLINE_THEME", it)],
+        )
+    });
     assert!(light.starts_with('\u{1b}') && dark.starts_with('\u{1b}') && light != dark);
-    holds(&status_line(&project, &[("FOREWORD_CAPTURE_TOOLS", "(")]), &["✕ (capture is stopped)"]);
-    holds(&status_line(&project, &[("FOREWORD_JOBS", "x")]), &["✕ (FOREWORD_JOBS"]);
+    holds(
+        &status_line(&project, &[("FOREWORD_CAPTURE_TOOLS", "(")]),
+        &["✕ (capture is stopped)"],
+    );
+    holds(
+        &status_line(&project, &[("FOREWORD_JOBS", "x")]),
+        &["✕ (FOREWORD_JOBS"],
+    );
     project.says("index");
     project.write(".enola/foreword/snapshot", "damaged");
-    holds(&status_line(&project, &[]), &["✕ (the snapshot is unusable)"]);
+    holds(
+        &status_line(&project, &[]),
+        &["✕ (the snapshot is unusable)"],
+    );
 }
 
 #[test]
@@ -190,21 +257,33 @@ fn forgetting_removes_the_page_that_showed_it() {
 
 #[test]
 fn a_prompt_that_names_a_file_of_any_language_gets_its_map() {
-    let project =
-        Project::new(&[("lib/cart.rb", "def total\nend\n"), ("größe.kt", "fun size() = 1\n")]);
+    let project = Project::new(&[
+        ("lib/cart.rb", "def total\nend\n"),
+        ("größe.kt", "fun size() = 1\n"),
+    ]);
     project.says("index");
-    let told = project.agent("a").prompt("Compare `cart.rb:1` with (größe.kt).");
-    holds(&told, &["lib/cart.rb, 2 lines", "total", "größe.kt, 1 line"]);
+    let told = project
+        .agent("a")
+        .prompt("Compare `cart.rb:1` with (größe.kt).");
+    holds(
+        &told,
+        &["lib/cart.rb, 2 lines", "total", "größe.kt, 1 line"],
+    );
 }
 
 #[test]
 fn maps_are_folded_to_what_an_agent_takes_and_one_without_room_comes_later() {
-    let text: String = (0..2000).map(|it| format!("def name{it}(): pass\n")).collect();
+    let text: String = (0..2000)
+        .map(|it| format!("def name{it}(): pass\n"))
+        .collect();
     let project = Project::new(&[("a.py", &text), ("b.py", &text), ("c.py", &text)]);
     project.says("index");
     let agent = project.agent("a").with("FOREWORD_MAP_BUDGET", "9000");
     let input = json!({"tool_name": "Bash", "tool_input": {"command": "cat a.py b.py c.py"}});
     let told = agent.send("PreToolUse", input);
-    assert!(told.len() <= 9800 && told.matches("left out:").count() == 2, "{told}");
+    assert!(
+        told.len() <= 9800 && told.matches("left out:").count() == 2,
+        "{told}"
+    );
     holds(&agent.read("c.py"), &["c.py, 2000 lines"]);
 }

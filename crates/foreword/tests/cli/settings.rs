@@ -4,8 +4,16 @@ use std::process::Stdio;
 
 fn setting(run: Run, name: &str) -> (Value, String) {
     let all = run.ok().json();
-    let row = all["settings"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap();
-    (row["value"].clone(), row["origin"].as_str().unwrap().to_owned())
+    let row = all["settings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == name)
+        .unwrap();
+    (
+        row["value"].clone(),
+        row["origin"].as_str().unwrap().to_owned(),
+    )
 }
 
 #[test]
@@ -13,19 +21,28 @@ fn the_environment_beats_the_repository_which_beats_the_user() {
     let project = Project::new(&[("src/a.py", "")]);
     let mut command = project.command(&["settings", "--json"]);
     command.current_dir(project.path("src"));
-    assert_eq!(setting(Run::of(&mut command), "exclude"), (json!([]), "default".into()));
+    assert_eq!(
+        setting(Run::of(&mut command), "exclude"),
+        (json!([]), "default".into())
+    );
 
     project.write(project.home.join("config.toml"), "exclude = ['user']");
     let (value, origin) = setting(Run::of(&mut command), "exclude");
     assert!(value == json!(["user"]) && origin.ends_with("config.toml"));
 
-    project.write(".enola/foreword.toml", "\u{feff}exclude = ['repository']\r\n");
+    project.write(
+        ".enola/foreword.toml",
+        "\u{feff}exclude = ['repository']\r\n",
+    );
     let (value, origin) = setting(Run::of(&mut command), "exclude");
     assert!(value == json!(["repository"]) && origin.ends_with("foreword.toml"));
 
     for text in ["a, b", r#"["a", "b"]"#] {
         let run = Run::of(command.env("FOREWORD_EXCLUDE", text));
-        assert_eq!(setting(run, "exclude"), (json!(["a", "b"]), "FOREWORD_EXCLUDE".into()));
+        assert_eq!(
+            setting(run, "exclude"),
+            (json!(["a", "b"]), "FOREWORD_EXCLUDE".into())
+        );
     }
 }
 
@@ -39,7 +56,9 @@ fn a_malformed_setting_is_named_with_its_place() {
         ("warm_cache = 'shipped'", "may not set `warm_cache`"),
     ] {
         project.write(".enola/foreword.toml", text);
-        project.run(&["settings"]).fails(2, &["foreword.toml", words]);
+        project
+            .run(&["settings"])
+            .fails(2, &["foreword.toml", words]);
     }
     project.write(".enola/foreword.toml", "");
     for text in ["many", "-1"] {
@@ -51,7 +70,9 @@ fn a_malformed_setting_is_named_with_its_place() {
 #[test]
 fn bad_flags_are_an_error_except_for_the_hook() {
     let project = Project::new(&[]);
-    project.run(&["settings", "--nonsense"]).fails(2, &["--nonsense"]);
+    project
+        .run(&["settings", "--nonsense"])
+        .fails(2, &["--nonsense"]);
     assert_eq!(project.run(&["hook", "--nonsense"]).ok().stdout, "");
 }
 
@@ -60,7 +81,14 @@ fn a_closed_pipe_is_success() {
     let project = Project::new(&[]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = project.command(&["settings"]).stdout(writer).stderr(Stdio::piped()).output();
+    let output = project
+        .command(&["settings"])
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output();
     let output = output.unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
 }

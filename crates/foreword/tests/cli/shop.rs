@@ -72,7 +72,10 @@ pub fn shop() -> Project {
             "import stripe\n\n\ndef charge(payment, amount):\n    stripe.pay(amount)\n",
         ),
         ("shop/cart.py", CART),
-        ("shop/stock.py", "def reserve(item, count):\n    return count\n"),
+        (
+            "shop/stock.py",
+            "def reserve(item, count):\n    return count\n",
+        ),
         ("shop/words.py", "def shout(text):\n    return text\n"),
         ("tests/cart/conftest.py", CONFTEST),
         ("tests/cart/test_cart.py", TEST_CART),

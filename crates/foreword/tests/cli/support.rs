@@ -36,11 +36,20 @@ impl Project {
         let cleanup = tempfile::tempdir().unwrap();
         // macOS reaches its temporary folder through a link.
         let scratch = cleanup.path();
-        let scratch = if cfg!(unix) { scratch.canonicalize().unwrap() } else { scratch.into() };
+        let scratch = if cfg!(unix) {
+            scratch.canonicalize().unwrap()
+        } else {
+            scratch.into()
+        };
         let (root, home) = (scratch.join("project"), scratch.join("home"));
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
-        let project = Self { scratch, root, home, _cleanup: cleanup };
+        let project = Self {
+            scratch,
+            root,
+            home,
+            _cleanup: cleanup,
+        };
         for (path, text) in files {
             project.write(path, text);
         }
@@ -68,7 +77,13 @@ impl Project {
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
         let mut git = self.isolated("git");
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(args);
+        git.args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.invalid",
+        ])
+        .args(args);
         Run::of(&mut git).ok().stdout.trim_end().to_owned()
     }
 
@@ -90,7 +105,9 @@ impl Project {
         for name in ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LLVM_PROFILE_FILE"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }
-        command.env("HOME", &self.home).env("USERPROFILE", &self.home);
+        command
+            .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home);
         command.env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
@@ -102,7 +119,10 @@ impl Run {
     }
 
     pub fn with_input(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
         let output = thread::scope(|scope| {
@@ -111,7 +131,11 @@ impl Run {
         });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let status = output.status.code().unwrap_or(-1);
-        Self { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status,
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]

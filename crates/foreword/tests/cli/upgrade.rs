@@ -14,14 +14,22 @@ const SETTINGS: &str = ".claude/settings.json";
 fn place(project: &Project, folder: &str) -> PathBuf {
     let folder = project.scratch.join(folder);
     fs::create_dir_all(&folder).unwrap();
-    Run::of(project.isolated("cp").arg(env!("CARGO_BIN_EXE_foreword")).arg(&folder)).ok();
+    Run::of(
+        project
+            .isolated("cp")
+            .arg(env!("CARGO_BIN_EXE_foreword"))
+            .arg(&folder),
+    )
+    .ok();
     folder.join("foreword")
 }
 
 /// Runs `install` with the program's folder first on PATH, and gives the agent's settings.
 fn install(project: &Project, program: &Path) -> String {
     let mut command = project.isolated(program.to_str().unwrap());
-    command.env("PATH", program.parent().unwrap()).env("FOREWORD_HOME", &project.home);
+    command
+        .env("PATH", program.parent().unwrap())
+        .env("FOREWORD_HOME", &project.home);
     Run::of(command.args(["install", "claude"])).ok();
     fs::read_to_string(project.home.join(SETTINGS)).unwrap()
 }
@@ -31,14 +39,30 @@ fn send(project: &Project, name: &str, fields: Value) -> String {
     let settings: Value =
         serde_json::from_slice(&fs::read(project.home.join(SETTINGS)).unwrap()).unwrap();
     let mut shell = project.isolated("sh");
-    shell.args(["-c", settings["hooks"][name][0]["hooks"][0]["command"].as_str().unwrap()]);
-    shell.env("FOREWORD_HOME", &project.home).env("FOREWORD_SYNC_COOLDOWN", "9999");
-    Run::with_input(&mut shell, project.agent("one").event(name, fields).to_string()).ok().stdout
+    shell.args([
+        "-c",
+        settings["hooks"][name][0]["hooks"][0]["command"]
+            .as_str()
+            .unwrap(),
+    ]);
+    shell
+        .env("FOREWORD_HOME", &project.home)
+        .env("FOREWORD_SYNC_COOLDOWN", "9999");
+    Run::with_input(
+        &mut shell,
+        project.agent("one").event(name, fields).to_string(),
+    )
+    .ok()
+    .stdout
 }
 
 fn read(project: &Project, path: &str) -> String {
     let input = json!({"file_path": project.path(path)});
-    send(project, "PreToolUse", json!({"tool_name": "Read", "tool_input": input}))
+    send(
+        project,
+        "PreToolUse",
+        json!({"tool_name": "Read", "tool_input": input}),
+    )
 }
 
 #[test]
@@ -52,14 +76,28 @@ fn a_session_goes_on_across_an_upgrade() {
         install(&project, &link);
         project.says("index");
         project.remember("Invoices are rounded half to even", &[]);
-        send(&project, "UserPromptSubmit", json!({"prompt": "Why do refunds skip the ledger?"}));
+        send(
+            &project,
+            "UserPromptSubmit",
+            json!({"prompt": "Why do refunds skip the ledger?"}),
+        );
 
         let path = project.path(".enola/foreword/snapshot");
         let mut snapshot = fs::read(&path).unwrap();
         // The header holds the extractor's version after the magic and the layout's.
         snapshot[12..16].copy_from_slice(&(foreword_grammars::VERSION - 1).to_ne_bytes());
-        fs::write(&path, if has_older_layout { older_layout } else { &snapshot[..] }).unwrap();
-        [&old, &link].into_iter().for_each(|path| fs::remove_file(path).unwrap());
+        fs::write(
+            &path,
+            if has_older_layout {
+                older_layout
+            } else {
+                &snapshot[..]
+            },
+        )
+        .unwrap();
+        [&old, &link]
+            .into_iter()
+            .for_each(|path| fs::remove_file(path).unwrap());
         symlink(env!("CARGO_BIN_EXE_foreword"), &link).unwrap();
 
         let outline = read(&project, "shop/cart.py");
@@ -67,9 +105,16 @@ fn a_session_goes_on_across_an_upgrade() {
         lacks(&outline, &["api.pay"]);
         eventually(|| project.run(&["status", "--json"]).ok().json()["state"] == "fresh");
         holds(&read(&project, "shop/stock.py"), &["← Cart.add"]);
-        send(&project, "Stop", json!({"last_assistant_message": "They are netted nightly."}));
+        send(
+            &project,
+            "Stop",
+            json!({"last_assistant_message": "They are netted nightly."}),
+        );
         let memory = project.says("memory export");
-        holds(&memory, &["half to even", "refunds skip the ledger", "netted nightly"]);
+        holds(
+            &memory,
+            &["half to even", "refunds skip the ledger", "netted nightly"],
+        );
     }
 }
 
@@ -79,7 +124,10 @@ fn an_install_through_uvx_outlasts_its_cache() {
     let through_uvx = |version: &str| {
         project.write("../uv/CACHEDIR.TAG", "");
         project.write(format!("../uv/archive/{version}/pyvenv.cfg"), "");
-        let settings = install(&project, &place(&project, &format!("uv/archive/{version}/bin")));
+        let settings = install(
+            &project,
+            &place(&project, &format!("uv/archive/{version}/bin")),
+        );
         fs::remove_dir_all(project.scratch.join("uv")).unwrap();
         settings
     };
@@ -99,5 +147,8 @@ fn an_install_through_pipx_names_the_link_on_path() {
     project.write("../venvs/foreword/CACHEDIR.TAG", "");
     let link = project.scratch.join("foreword");
     symlink(place(&project, "venvs/foreword/bin"), &link).unwrap();
-    holds(&install(&project, &link), &[&format!("{} hook", link.display())]);
+    holds(
+        &install(&project, &link),
+        &[&format!("{} hook", link.display())],
+    );
 }

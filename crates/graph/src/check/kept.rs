@@ -26,7 +26,9 @@ impl<'a> Judge<'a> {
             |symbol: Symbol| lineage(symbol).all(|it| it.visibility() == Visibility::Public);
         let removed = changes.removed.iter().map(|&old| (old, None));
         let pairs = changes.moved.iter().chain(&changes.signatures);
-        let mut lost: Vec<_> = removed.chain(pairs.map(|&(old, new)| (old, Some(new)))).collect();
+        let mut lost: Vec<_> = removed
+            .chain(pairs.map(|&(old, new)| (old, Some(new))))
+            .collect();
         lost.retain(|&(old, new)| {
             is_public(old)
                 && (self.rule.tests || !old.is_test())
@@ -43,8 +45,15 @@ impl<'a> Judge<'a> {
                 Some(new) if !is_public(new) => "is no longer public".to_owned(),
                 Some(new) => format!("is now {} in {}", dotted(new), new.file().path()),
             };
-            let line = new.filter(|new| new.file().path() == path).map(Symbol::name_line);
-            self.report(path, line, &name, format!("public {} {name} {fate}", old.kind().name()));
+            let line = new
+                .filter(|new| new.file().path() == path)
+                .map(Symbol::name_line);
+            self.report(
+                path,
+                line,
+                &name,
+                format!("public {} {name} {fate}", old.kind().name()),
+            );
         }
         // A symbol that is lost itself takes its re-exports along.
         let mut told = FxHashSet::default();
@@ -52,7 +61,10 @@ impl<'a> Judge<'a> {
             let imports = old.incoming().filter(|edge| edge.kind == EdgeKind::Imports);
             let files = imports.map(|edge| edge.source.file()).chain([old.file()]);
             told.extend(
-                files.map(|file| Some(file.id)).chain([None]).map(|file| (file, old.name())),
+                files
+                    .map(|file| Some(file.id))
+                    .chain([None])
+                    .map(|file| (file, old.name())),
             );
         }
         let is_judged = |file: File| {
@@ -62,9 +74,16 @@ impl<'a> Judge<'a> {
         for (file, name) in changes.lost_exports(is_judged) {
             let plain = name.rsplit('.').next().unwrap_or_default();
             // What came through a glob has no import to know it by.
-            let is_named = file.reexports().any(|it| it.globbed.is_none() && it.name == plain);
+            let is_named = file
+                .reexports()
+                .any(|it| it.globbed.is_none() && it.name == plain);
             if !told.contains(&(is_named.then_some(file.id), plain)) {
-                self.report(file.path(), None, &name, format!("{name} is no longer exported"));
+                self.report(
+                    file.path(),
+                    None,
+                    &name,
+                    format!("{name} is no longer exported"),
+                );
             }
         }
     }
@@ -73,10 +92,14 @@ impl<'a> Judge<'a> {
 /// Whether `new` is found where `old` was: in the same file, or through an import there.
 fn is_still_at(changes: &Changes, old: Symbol, new: Symbol) -> bool {
     let path = old.file().path();
-    let imports = lineage(new).flat_map(Symbol::incoming).filter(|it| it.kind == EdgeKind::Imports);
+    let imports = lineage(new)
+        .flat_map(Symbol::incoming)
+        .filter(|it| it.kind == EdgeKind::Imports);
     let mut importers = imports.map(|edge| edge.source.file().path());
     // A method is found through its type, wherever its `impl` block stands.
-    let in_block = new.parent().is_some_and(|parent| parent.kind() == crate::Kind::Impl);
+    let in_block = new
+        .parent()
+        .is_some_and(|parent| parent.kind() == crate::Kind::Impl);
     dotted(old) == dotted(new)
         && (new.file().path() == path
             || in_block

@@ -55,19 +55,36 @@ impl Check<'_> {
         if let Some(stray) = excuses.iter().find(|it| !names.contains(it.rule.as_str())) {
             return Err(BadRules::NoSuchRule(stray.rule.clone()));
         }
-        let mut verdict = Verdict { rules: rules.len(), ..Verdict::default() };
+        let mut verdict = Verdict {
+            rules: rules.len(),
+            ..Verdict::default()
+        };
         for rule in rules {
             let excuses = excuses.iter().filter(|excuse| excuse.rule == rule.name);
             let excuses = excuses.map(Pardon::new).collect::<Result<_, _>>()?;
-            Judge { check: self, rule, excuses, verdict: &mut verdict }.run()?;
+            Judge {
+                check: self,
+                rule,
+                excuses,
+                verdict: &mut verdict,
+            }
+            .run()?;
         }
         let routes = self.changes.map(Changes::endpoints).unwrap_or_default();
         [verdict.endpoints_added, verdict.endpoints_removed] =
             routes.map(|routes| routes.into_iter().map(route_name).collect());
-        let changed = self.changes.into_iter().flat_map(|it| &it.files).filter_map(|it| it.1);
+        let changed = self
+            .changes
+            .into_iter()
+            .flat_map(|it| &it.files)
+            .filter_map(|it| it.1);
         for (file, problem) in changed.filter_map(|file| Some((file, file.problem()?))) {
             let is_skipped = file.flags().contains(FileFlags::SKIPPED);
-            let state = if is_skipped { "not checked" } else { "checked only in part" };
+            let state = if is_skipped {
+                "not checked"
+            } else {
+                "checked only in part"
+            };
             verdict.warn(format!("{} is {state}: {problem}", file.path()));
         }
         Ok(verdict)
@@ -83,13 +100,22 @@ impl<'a> Pardon<'a> {
         if excuse.reason.trim().is_empty() || excuse.path.0.is_empty() {
             return Err(BadRules::NoReason(excuse.rule.clone()));
         }
-        Ok(Self { excuse, paths: compile(&excuse.path.0)?, is_used: Cell::new(false) })
+        Ok(Self {
+            excuse,
+            paths: compile(&excuse.path.0)?,
+            is_used: Cell::new(false),
+        })
     }
 }
 
 impl<'a> Judge<'a> {
     fn run(mut self) -> Result<(), BadRules> {
-        let needs = |wanted| Err(BadRules::Incomplete { rule: self.rule.name.clone(), wanted });
+        let needs = |wanted| {
+            Err(BadRules::Incomplete {
+                rule: self.rule.name.clone(),
+                wanted,
+            })
+        };
         match &self.rule.demand {
             Demand::NoImport { from, to, packages } => {
                 if from.0.is_empty() || to.0.is_empty() && packages.0.is_empty() {
@@ -112,8 +138,10 @@ impl<'a> Judge<'a> {
             }
             Demand::Layers { layers } if layers.len() < 2 => return needs("two layers or more"),
             Demand::Layers { layers } => {
-                let layers: Vec<_> =
-                    layers.iter().map(|it| self.files(it)).collect::<Result<_, _>>()?;
+                let layers: Vec<_> = layers
+                    .iter()
+                    .map(|it| self.files(it))
+                    .collect::<Result<_, _>>()?;
                 let level = |file: File| layers.iter().position(|it| it.contains(file.path()));
                 self.forbid(|used| {
                     level(used.file)
@@ -134,21 +162,36 @@ impl<'a> Judge<'a> {
             },
         }
         // An excuse for a removal has done its work once the removal is in the base.
-        for unused in self.excuses.iter().filter(|it| !it.is_used.get() && !self.rule.needs_base())
+        for unused in self
+            .excuses
+            .iter()
+            .filter(|it| !it.is_used.get() && !self.rule.needs_base())
         {
             let (rule, paths) = (&self.rule.name, unused.excuse.path.0.join(", "));
-            self.verdict.warnings.push(format!("the excuse for {paths} from {rule} is not needed"));
+            self.verdict
+                .warnings
+                .push(format!("the excuse for {paths} from {rule} is not needed"));
         }
         Ok(())
     }
 
     /// Each pattern must match something, because a misspelt one would pass for ever.
     fn files(&self, patterns: &Patterns) -> Result<PathSet, BadRules> {
-        let before = self.check.changes.filter(|_| self.rule.needs_base()).map(|it| it.old);
-        for pattern in patterns.0.iter().filter(|pattern| !pattern.starts_with('!')) {
+        let before = self
+            .check
+            .changes
+            .filter(|_| self.rule.needs_base())
+            .map(|it| it.old);
+        for pattern in patterns
+            .0
+            .iter()
+            .filter(|pattern| !pattern.starts_with('!'))
+        {
             let set = compile(std::slice::from_ref(pattern))?;
-            let mut files =
-                [self.check.snapshot].into_iter().chain(before).flat_map(Snapshot::files);
+            let mut files = [self.check.snapshot]
+                .into_iter()
+                .chain(before)
+                .flat_map(Snapshot::files);
             if !files.any(|file| set.contains(file.path())) {
                 let (rule, pattern) = (self.rule.name.clone(), pattern.clone());
                 return Err(BadRules::NoMatch { rule, pattern });
@@ -159,13 +202,22 @@ impl<'a> Judge<'a> {
 
     /// Without a pattern that selects files, all are selected.
     fn scope(&self, paths: &Patterns) -> Result<PathSet, BadRules> {
-        let all = paths.0.iter().all(|pattern| pattern.starts_with('!')).then(|| "*".to_owned());
-        self.files(&Patterns(all.into_iter().chain(paths.0.iter().cloned()).collect()))
+        let all = paths
+            .0
+            .iter()
+            .all(|pattern| pattern.starts_with('!'))
+            .then(|| "*".to_owned());
+        self.files(&Patterns(
+            all.into_iter().chain(paths.0.iter().cloned()).collect(),
+        ))
     }
 
     fn uses(&self, snapshot: &'a Snapshot<'a>) -> impl Iterator<Item = FileUse<'a>> + use<'a> {
         let with_tests = self.rule.tests;
-        snapshot.files().flat_map(file_uses).filter(move |used| with_tests || !used.is_test)
+        snapshot
+            .files()
+            .flat_map(file_uses)
+            .filter(move |used| with_tests || !used.is_test)
     }
 
     fn base(&self) -> Option<&'a Changes<'a>> {
@@ -174,7 +226,9 @@ impl<'a> Judge<'a> {
 
     /// The two ends of each use in the base, under their present names.
     fn base_uses(&self, counts: impl Fn(&FileUse) -> bool) -> FxHashSet<(&'a str, &'a str)> {
-        let Some(base) = self.base() else { return FxHashSet::default() };
+        let Some(base) = self.base() else {
+            return FxHashSet::default();
+        };
         let ends =
             |used: FileUse<'a>| (base.path_now(used.file.path()), base.path_now(used.name()));
         self.uses(base.old).filter(counts).map(ends).collect()
@@ -185,7 +239,12 @@ impl<'a> Judge<'a> {
             let is_target = |named: &String| is_under(target, named.trim_end_matches('/'));
             it.paths.contains(path) && it.excuse.target.as_ref().is_none_or(is_target)
         };
-        self.excuses.iter().filter(covers).map(|it| it.is_used.set(true)).count() > 0
+        self.excuses
+            .iter()
+            .filter(covers)
+            .map(|it| it.is_used.set(true))
+            .count()
+            > 0
     }
 
     fn report(&mut self, path: &str, line: Option<u32>, target: &str, mut message: String) {
@@ -197,7 +256,13 @@ impl<'a> Judge<'a> {
             message += &format!(": {}", self.rule.reason);
         }
         let (rule, path, target) = (self.rule.name.clone(), path.to_owned(), target.to_owned());
-        self.verdict.violations.push(Violation { rule, path, line, target, message });
+        self.verdict.violations.push(Violation {
+            rule,
+            path,
+            line,
+            target,
+            message,
+        });
     }
 
     fn forbid(&mut self, is_forbidden: impl Fn(&FileUse) -> bool) {
@@ -217,12 +282,20 @@ impl<'a> Judge<'a> {
     }
 
     fn forbid_cycles(&mut self, scope: &PathSet, between: Unit) {
-        let unit = |path: &'a str| if between == Unit::Files { path } else { folder_of(path) };
+        let unit = |path: &'a str| {
+            if between == Unit::Files {
+                path
+            } else {
+                folder_of(path)
+            }
+        };
         let ends = |used: &FileUse<'a>| (unit(used.file.path()), unit(used.name()));
         let counts = |used: &FileUse| {
             used.is_eager
                 && scope.contains(used.file.path())
-                && used.target.is_some_and(|target| scope.contains(target.path()))
+                && used
+                    .target
+                    .is_some_and(|target| scope.contains(target.path()))
         };
         let mut uses: Vec<_> = self.uses(self.check.snapshot).filter(counts).collect();
         keep_cyclic(&mut uses, ends);
@@ -231,10 +304,16 @@ impl<'a> Judge<'a> {
         uses.retain(|used| !self.is_excused(used.file.path(), used.name()));
         self.verdict.excused += cyclic - uses.len();
         let (graph, knots) = keep_cyclic(&mut uses, ends);
-        let before = self.base_uses(counts).into_iter().map(|(from, to)| (unit(from), unit(to)));
+        let before = self
+            .base_uses(counts)
+            .into_iter()
+            .map(|(from, to)| (unit(from), unit(to)));
         let mut known: FxHashSet<_> = before.collect();
         for knot in knots {
-            let inside = || uses.iter().filter(|used| knot.binary_search(&ends(used).0).is_ok());
+            let inside = || {
+                uses.iter()
+                    .filter(|used| knot.binary_search(&ends(used).0).is_ok())
+            };
             let mut cycles = Vec::new();
             if self.base().is_none() {
                 cycles.push(graph.cycle_in(&knot));
@@ -251,7 +330,9 @@ impl<'a> Judge<'a> {
             self.verdict.inherited += usize::from(cycles.is_empty());
             for cycle in cycles {
                 let starts = |used: &&FileUse<'a>| cycle.starts_with(&<[_; 2]>::from(ends(used)));
-                let Some(used) = inside().find(starts) else { continue };
+                let Some(used) = inside().find(starts) else {
+                    continue;
+                };
                 let mut message = format!("import cycle {}", cycle.join(" → "));
                 if knot.len() >= cycle.len() {
                     message += &format!(" (in a knot of {})", knot.len());
@@ -274,7 +355,10 @@ fn keep_cyclic<'a>(
         .collect();
     uses.retain(|used| {
         let (from, to) = ends(used);
-        from != to && knot_of.get(from).is_some_and(|knot| knot_of.get(to) == Some(knot))
+        from != to
+            && knot_of
+                .get(from)
+                .is_some_and(|knot| knot_of.get(to) == Some(knot))
     });
     (graph, knots)
 }

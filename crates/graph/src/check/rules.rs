@@ -86,7 +86,10 @@ pub struct Excuse {
 impl Rule {
     /// Whether it can only be judged against an earlier snapshot.
     pub fn needs_base(&self) -> bool {
-        matches!(self.demand, Demand::KeepPublic { .. } | Demand::KeepEndpoints { .. })
+        matches!(
+            self.demand,
+            Demand::KeepPublic { .. } | Demand::KeepEndpoints { .. }
+        )
     }
 }
 

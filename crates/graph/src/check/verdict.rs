@@ -43,25 +43,45 @@ impl Verdict {
         let data = |text: &str| printable(text).replace('%', "%25");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
         let mut text = String::new();
-        for Violation { rule, path, line, message, .. } in &self.violations {
+        for Violation {
+            rule,
+            path,
+            line,
+            message,
+            ..
+        } in &self.violations
+        {
             let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
             let (path, rule, message) = (property(path), property(rule), data(message));
             text += &format!("::error file={path}{line},title={rule}::{message}\n");
         }
-        self.warnings.iter().for_each(|it| text += &format!("::warning::{}\n", data(it)));
-        self.notices().for_each(|it| text += &format!("::notice::{}\n", data(&it)));
+        self.warnings
+            .iter()
+            .for_each(|it| text += &format!("::warning::{}\n", data(it)));
+        self.notices()
+            .for_each(|it| text += &format!("::notice::{}\n", data(&it)));
         text + &self.summary()
     }
 
     fn notices(&self) -> impl Iterator<Item = String> {
-        let removed = self.endpoints_removed.iter().map(|it| format!("endpoint removed: {it}"));
-        removed.chain(self.endpoints_added.iter().map(|it| format!("endpoint added: {it}")))
+        let removed = self
+            .endpoints_removed
+            .iter()
+            .map(|it| format!("endpoint removed: {it}"));
+        removed.chain(
+            self.endpoints_added
+                .iter()
+                .map(|it| format!("endpoint added: {it}")),
+        )
     }
 
     fn summary(&self) -> String {
         let (found, rules) = (self.violations.len(), counted(self.rules, "rule"));
         let mut text = format!("{} of {rules}", counted(found, "violation"));
-        for (count, state) in [(self.excused, "excused"), (self.inherited, "already in the base")] {
+        for (count, state) in [
+            (self.excused, "excused"),
+            (self.inherited, "already in the base"),
+        ] {
             if count > 0 {
                 text += &format!(", {count} {state}");
             }
@@ -72,12 +92,26 @@ impl Verdict {
 
 impl Display for Verdict {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        for Violation { rule, path, line, message, .. } in &self.violations {
+        for Violation {
+            rule,
+            path,
+            line,
+            message,
+            ..
+        } in &self.violations
+        {
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-            writeln!(out, "{}", printable(&format!("{path}{line} [{rule}] {message}")))?;
+            writeln!(
+                out,
+                "{}",
+                printable(&format!("{path}{line} [{rule}] {message}"))
+            )?;
         }
-        self.warnings.iter().try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
-        self.notices().try_for_each(|it| writeln!(out, "{}", printable(&it)))?;
+        self.warnings
+            .iter()
+            .try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
+        self.notices()
+            .try_for_each(|it| writeln!(out, "{}", printable(&it)))?;
         out.write_str(&self.summary())
     }
 }

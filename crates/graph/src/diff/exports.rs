@@ -17,10 +17,17 @@ impl<'a> Changes<'a> {
     /// Of the old files that are `wanted`, each with a name that can no longer be taken from it.
     pub(crate) fn lost_exports(&self, wanted: impl Fn(File) -> bool) -> Vec<(File<'a>, String)> {
         let mut lost = Vec::new();
-        for old in self.old.files().filter(|&it| it.reexports().next().is_some() && wanted(it)) {
+        for old in self
+            .old
+            .files()
+            .filter(|&it| it.reexports().next().is_some() && wanted(it))
+        {
             let mut is_whole = true;
             let mut note = |file: File| is_whole &= !self.is_obscured(file.path());
-            let now = self.new.file_at(old.path()).map(|new| offers(new, &mut note));
+            let now = self
+                .new
+                .file_at(old.path())
+                .map(|new| offers(new, &mut note));
             let (now, before) = (now.unwrap_or_default(), offers(old, &mut note));
             // An inline module may have moved to a file of its own.
             let is_kept = |name: &str| {
@@ -52,7 +59,9 @@ fn offers<'a>(start: File<'a>, note: &mut impl FnMut(File)) -> Offers {
                 *offers.entry(format!("{prefix}{name}")).or_insert(true) &= is_passed_on;
             }
         };
-        let symbols = file.symbols().filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
+        let symbols = file
+            .symbols()
+            .filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
         for symbol in symbols.filter(|&it| is_public(it) && in_modules(it)) {
             match symbol.flags().contains(DefFlags::UNLISTED) {
                 true if is_globbed => {}

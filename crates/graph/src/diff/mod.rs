@@ -53,13 +53,19 @@ impl<'a> Changes<'a> {
         if old.content_version() != new.content_version() {
             return Err(Incomparable(old.content_version(), new.content_version()));
         }
-        let kept = new.files().map(|file| (old.file_at(file.path()), Some(file)));
-        let gone = old.files().filter(|file| new.file_at(file.path()).is_none());
+        let kept = new
+            .files()
+            .map(|file| (old.file_at(file.path()), Some(file)));
+        let gone = old
+            .files()
+            .filter(|file| new.file_at(file.path()).is_none());
         let files = kept.chain(gone.map(|file| (Some(file), None)));
         let mut changes = Self {
             old,
             new,
-            files: files.filter(|(old, new)| old.map(File::hash) != new.map(File::hash)).collect(),
+            files: files
+                .filter(|(old, new)| old.map(File::hash) != new.map(File::hash))
+                .collect(),
             added: Vec::new(),
             removed: Vec::new(),
             moved: Vec::new(),
@@ -76,7 +82,11 @@ impl<'a> Changes<'a> {
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (old, new) in self.files.clone() {
             // A file that is not parsed has not thereby lost its symbols.
-            if [old, new].iter().flatten().any(|file| file.flags().contains(FileFlags::SKIPPED)) {
+            if [old, new]
+                .iter()
+                .flatten()
+                .any(|file| file.flags().contains(FileFlags::SKIPPED))
+            {
                 continue;
             }
             let mut before = groups(old);
@@ -92,14 +102,17 @@ impl<'a> Changes<'a> {
         // The surest signs first: all is the same but the file, the owner, the body, the name.
         let mut pairs = pair(old, new, |it| Some((dotted(it.symbol), it.body)));
         pairs.extend(pair(old, new, |it| Some((it.symbol.name(), it.body))));
-        pairs
-            .extend(pair(old, new, |it| Some((dotted(it.symbol), it.symbol.kind(), it.signature))));
+        pairs.extend(pair(old, new, |it| {
+            Some((dotted(it.symbol), it.symbol.kind(), it.signature))
+        }));
         pairs.extend(pair(old, new, |it| {
             let is_telling = it.symbol.last_line() > it.symbol.name_line();
             is_telling.then(|| (it.symbol.file().path(), it.symbol.kind(), it.body))
         }));
-        let owners: FxHashMap<_, _> =
-            pairs.iter().map(|(old, new)| (old.symbol.id, new.symbol.id)).collect();
+        let owners: FxHashMap<_, _> = pairs
+            .iter()
+            .map(|(old, new)| (old.symbol.id, new.symbol.id))
+            .collect();
         let members: FxHashMap<_, _> = (new.iter().enumerate())
             .filter_map(|(place, it)| Some(((it.symbol.parent()?.id, it.symbol.name()), place)))
             .collect();
@@ -107,7 +120,9 @@ impl<'a> Changes<'a> {
         old.retain(|it| {
             let owner = it.symbol.parent().and_then(|parent| owners.get(&parent.id));
             let place = owner.and_then(|&owner| members.get(&(owner, it.symbol.name())));
-            let found = place.map(|&place| new[place]).filter(|new| taken.insert(new.symbol.id));
+            let found = place
+                .map(|&place| new[place])
+                .filter(|new| taken.insert(new.symbol.id));
             pairs.extend(found.map(|new| (*it, new)));
             found.is_none()
         });
@@ -136,27 +151,45 @@ impl<'a> Changes<'a> {
 
     /// A class's text holds that of its methods, whose change is the more exact news.
     fn drop_edits_of_owners(&mut self) {
-        let pairs = self.moved.iter().chain(&self.signatures).flat_map(|&(old, new)| [old, new]);
-        let all =
-            pairs.chain([&self.added, &self.removed, &self.edited].into_iter().flatten().copied());
+        let pairs = self
+            .moved
+            .iter()
+            .chain(&self.signatures)
+            .flat_map(|&(old, new)| [old, new]);
+        let all = pairs.chain(
+            [&self.added, &self.removed, &self.edited]
+                .into_iter()
+                .flatten()
+                .copied(),
+        );
         let owners: FxHashSet<_> = all
             .flat_map(|symbol| lineage(symbol).skip(1))
             .map(|owner| (owner.file().path(), dotted(owner)))
             .collect();
-        self.edited.retain(|&it| !owners.contains(&(it.file().path(), dotted(it))));
+        self.edited
+            .retain(|&it| !owners.contains(&(it.file().path(), dotted(it))));
     }
 
     /// A removed file went to an added one with the same content, or with most of its symbols.
     fn find_renamed_files(&mut self) {
-        let mut gone: Vec<_> =
-            self.files.iter().filter_map(|it| it.0.filter(|_| it.1.is_none())).collect();
-        let mut come: Vec<_> =
-            self.files.iter().filter_map(|it| it.1.filter(|_| it.0.is_none())).collect();
+        let mut gone: Vec<_> = self
+            .files
+            .iter()
+            .filter_map(|it| it.0.filter(|_| it.1.is_none()))
+            .collect();
+        let mut come: Vec<_> = self
+            .files
+            .iter()
+            .filter_map(|it| it.1.filter(|_| it.0.is_none()))
+            .collect();
         let same = pair(&mut gone, &mut come, |file| Some(file.hash()));
-        self.renamed.extend(same.iter().map(|(old, new)| (old.path(), new.path())));
+        self.renamed
+            .extend(same.iter().map(|(old, new)| (old.path(), new.path())));
         let mut votes = FxHashMap::<_, usize>::default();
         for (old, new) in &self.moved {
-            *votes.entry((old.file().path(), new.file().path())).or_default() += 1;
+            *votes
+                .entry((old.file().path(), new.file().path()))
+                .or_default() += 1;
         }
         for ((from, to), count) in votes {
             let is_move = self.new.file_at(from).is_none() && self.old.file_at(to).is_none();
@@ -187,21 +220,38 @@ impl<'a> Changes<'a> {
         move |old| {
             let file = self.new.file_at(self.path_now(old.file().path()))?;
             let names = files.entry(file.id).or_insert_with(|| {
-                let mut names: FxHashMap<_, _> =
-                    file.symbols().map(|it| (it.qualified_name().into(), it)).collect();
-                file.symbols().for_each(|it| _ = names.entry(dotted(it)).or_insert(it));
+                let mut names: FxHashMap<_, _> = file
+                    .symbols()
+                    .map(|it| (it.qualified_name().into(), it))
+                    .collect();
+                file.symbols()
+                    .for_each(|it| _ = names.entry(dotted(it)).or_insert(it));
                 names
             });
-            names.get(old.qualified_name()).or_else(|| names.get(&dotted(old))).copied()
+            names
+                .get(old.qualified_name())
+                .or_else(|| names.get(&dotted(old)))
+                .copied()
         }
     }
 
     /// The new symbols that differ. A file stands for a change outside all of its symbols.
     pub(crate) fn touched(&self) -> Vec<Symbol<'a>> {
-        let pairs = self.moved.iter().chain(&self.signatures).map(|(_, new)| new);
-        let mut all: Vec<_> = pairs.chain(&self.added).chain(&self.edited).copied().collect();
-        let explained: FxHashSet<_> =
-            all.iter().chain(&self.removed).map(|symbol| symbol.file().path()).collect();
+        let pairs = self
+            .moved
+            .iter()
+            .chain(&self.signatures)
+            .map(|(_, new)| new);
+        let mut all: Vec<_> = pairs
+            .chain(&self.added)
+            .chain(&self.edited)
+            .copied()
+            .collect();
+        let explained: FxHashSet<_> = all
+            .iter()
+            .chain(&self.removed)
+            .map(|symbol| symbol.file().path())
+            .collect();
         let top_level = |file: File| file.symbols().next().map(Symbol::body_hash);
         let files = self.files.iter().filter_map(|&(old, new)| {
             new.filter(|&new| {
@@ -220,14 +270,22 @@ impl<'a> Changes<'a> {
         let by_ends = |snapshot: &'a Snapshot<'a>| {
             let mut imports = BTreeMap::new();
             for import in snapshot.files().flat_map(written_imports) {
-                let to = import.target.map_or(import.specifier, |it| self.path_now(it.path()));
-                imports.entry((self.path_now(import.file.path()), to)).or_insert(import);
+                let to = import
+                    .target
+                    .map_or(import.specifier, |it| self.path_now(it.path()));
+                imports
+                    .entry((self.path_now(import.file.path()), to))
+                    .or_insert(import);
             }
             imports
         };
         let (old, new) = (by_ends(self.old), by_ends(self.new));
         [(&new, &old), (&old, &new)].map(|(these, others)| {
-            these.iter().filter(|(ends, _)| !others.contains_key(ends)).map(|it| *it.1).collect()
+            these
+                .iter()
+                .filter(|(ends, _)| !others.contains_key(ends))
+                .map(|it| *it.1)
+                .collect()
         })
     }
 }
@@ -235,22 +293,35 @@ impl<'a> Changes<'a> {
 /// A file's definitions, without those inside functions, which are part of a body.
 fn groups(file: Option<File<'_>>) -> BTreeMap<(String, &str), Group<'_>> {
     let mut groups = BTreeMap::new();
-    let is_local = |symbol| lineage(symbol).skip(1).any(|owner| owner.kind().is_function());
+    let is_local = |symbol| {
+        lineage(symbol)
+            .skip(1)
+            .any(|owner| owner.kind().is_function())
+    };
     for symbol in file.into_iter().flat_map(File::symbols) {
         if matches!(symbol.kind(), Kind::File | Kind::Impl) || is_local(symbol) {
             continue;
         }
         let (_, name, of_trait, _) = identity(symbol);
-        let group =
-            groups.entry((name, of_trait)).or_insert(Group { symbol, body: 0, signature: 0 });
+        let group = groups.entry((name, of_trait)).or_insert(Group {
+            symbol,
+            body: 0,
+            signature: 0,
+        });
         if group.symbol.flags().contains(DefFlags::OVERLOAD) {
             group.symbol = symbol;
         }
         // These stand before the name, where the signature's hash does not reach.
         let marks = symbol.flags() & (DefFlags::ASYNC | DefFlags::STATIC);
-        let marks = [marks.bits(), symbol.kind() as u16, symbol.visibility() as u16];
+        let marks = [
+            marks.bits(),
+            symbol.kind() as u16,
+            symbol.visibility() as u16,
+        ];
         let marks = xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&marks));
-        group.signature = group.signature.wrapping_add(symbol.signature_hash() ^ marks);
+        group.signature = group
+            .signature
+            .wrapping_add(symbol.signature_hash() ^ marks);
         group.body = group.body.wrapping_add(symbol.body_hash());
     }
     groups
@@ -285,7 +356,11 @@ pub(crate) fn outermost<'a, T: Copy>(all: &[T], symbol: impl Fn(T) -> Symbol<'a>
         let blocks = owner.outgoing_of(crate::EdgeKind::Attaches);
         blocks.map(|edge| edge.target).chain([owner])
     };
-    let is_inside =
-        |it: T| lineage(symbol(it)).skip(1).flat_map(types).any(|it| listed.contains(&it.id));
+    let is_inside = |it: T| {
+        lineage(symbol(it))
+            .skip(1)
+            .flat_map(types)
+            .any(|it| listed.contains(&it.id))
+    };
     all.iter().copied().filter(|&it| !is_inside(it)).collect()
 }

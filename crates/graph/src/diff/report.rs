@@ -59,17 +59,30 @@ impl Changes<'_> {
     /// Each list has at most `limit` entries.
     pub fn report(&self, limit: usize) -> Report {
         let places = |all: &[Symbol]| Limited::new(outermost(all, |it| it), limit, Place::of);
-        let [imports_added, imports_removed] =
-            self.imports().map(|imports| Limited::new(imports, limit, ImportLine::new));
-        let [endpoints_added, endpoints_removed] =
-            self.endpoints().map(|routes| Limited::new(routes, limit, Route::of));
-        let query = Query { snapshot: self.new, folder: "" };
+        let [imports_added, imports_removed] = self
+            .imports()
+            .map(|imports| Limited::new(imports, limit, ImportLine::new));
+        let [endpoints_added, endpoints_removed] = self
+            .endpoints()
+            .map(|routes| Limited::new(routes, limit, Route::of));
+        let query = Query {
+            snapshot: self.new,
+            folder: "",
+        };
         let is_sure = |old: &Symbol| !self.is_obscured(old.file().path());
         let removed: Vec<_> = self.removed.iter().copied().filter(is_sure).collect();
-        let moved: Vec<_> = self.moved.iter().copied().filter(|(old, _)| is_sure(old)).collect();
+        let moved: Vec<_> = self
+            .moved
+            .iter()
+            .copied()
+            .filter(|(old, _)| is_sure(old))
+            .collect();
         let is_changed =
             |old: File| self.new.file_at(old.path()).map(File::hash) != Some(old.hash());
-        let export = |(file, name): (File, _)| Export { path: file.path().to_owned(), name };
+        let export = |(file, name): (File, _)| Export {
+            path: file.path().to_owned(),
+            name,
+        };
         Report {
             files_changed: self.files.len(),
             endpoints_removed,
@@ -107,10 +120,18 @@ impl Pair {
             differences.push(format!("was {}", old.signature()));
         }
         if differences.is_empty() {
-            let what = if is_class { "bases or type parameters" } else { "types or defaults" };
+            let what = if is_class {
+                "bases or type parameters"
+            } else {
+                "types or defaults"
+            };
             differences.push(format!("other {what}"));
         }
-        Self { old, new, change: differences.join(", ") }
+        Self {
+            old,
+            new,
+            change: differences.join(", "),
+        }
     }
 
     fn of_move((old, new): (Symbol, Symbol)) -> Self {
@@ -138,20 +159,37 @@ impl Display for Export {
 
 impl ImportLine {
     fn new(import: Import) -> Self {
-        let target = import.target.map_or(import.specifier, |target| target.path()).to_owned();
-        Self { path: import.file.path().to_owned(), line: import.line, target }
+        let target = import
+            .target
+            .map_or(import.specifier, |target| target.path())
+            .to_owned();
+        Self {
+            path: import.file.path().to_owned(),
+            line: import.line,
+            target,
+        }
     }
 }
 
 impl Display for ImportLine {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{}:{} → {}", printable(&self.path), self.line, printable(&self.target))
+        write!(
+            out,
+            "{}:{} → {}",
+            printable(&self.path),
+            self.line,
+            printable(&self.target)
+        )
     }
 }
 
 impl Section {
     fn new<T: Display>(title: &'static str, list: &Limited<T>) -> Self {
-        Self { title, total: list.total, lines: list.items.iter().map(T::to_string).collect() }
+        Self {
+            title,
+            total: list.total,
+            lines: list.items.iter().map(T::to_string).collect(),
+        }
     }
 }
 
@@ -174,7 +212,10 @@ impl Report {
         if !sections.is_empty() {
             sections.push(Section::new("Dependents", &self.reach.dependents));
             sections.push(Section::new("Endpoints reached", &self.reach.endpoints));
-            sections.push(Section::new("Client calls reached", &self.reach.client_calls));
+            sections.push(Section::new(
+                "Client calls reached",
+                &self.reach.client_calls,
+            ));
             sections.push(Section::new("Test files", &self.reach.tests));
         }
         sections.push(Section::new("Not fully analysed", &self.reach.unanalysed));
@@ -195,10 +236,21 @@ impl Report {
         /// A longer list starts folded.
         const OPEN_LINES: usize = 10;
         let mut text = format!("### Code changes\n\n{}\n", self.summary());
-        for Section { title, total, lines } in self.sections() {
-            let open = if lines.len() <= OPEN_LINES { " open" } else { "" };
+        for Section {
+            title,
+            total,
+            lines,
+        } in self.sections()
+        {
+            let open = if lines.len() <= OPEN_LINES {
+                " open"
+            } else {
+                ""
+            };
             text += &format!("\n<details{open}><summary>{title} ({total})</summary>\n\n");
-            lines.iter().for_each(|line| text += &format!("- {}\n", code_span(line)));
+            lines
+                .iter()
+                .for_each(|line| text += &format!("- {}\n", code_span(line)));
             if total > lines.len() {
                 text += &format!("- … {} more\n", total - lines.len());
             }
@@ -210,7 +262,12 @@ impl Report {
 
 /// Markdown reads nothing inside a span whose fence is longer than any run of backticks in it.
 fn code_span(line: &str) -> String {
-    match line.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) {
+    match line
+        .split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0)
+    {
         0 => format!("`{line}`"),
         longest => format!("{0} {line} {0}", "`".repeat(longest + 1)),
     }
@@ -219,11 +276,22 @@ fn code_span(line: &str) -> String {
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         writeln!(out, "{}", self.summary())?;
-        for Section { title, total, lines } in self.sections() {
+        for Section {
+            title,
+            total,
+            lines,
+        } in self.sections()
+        {
             writeln!(out, "{title} ({total}):")?;
-            lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(out, "  {line}"))?;
             if total > lines.len() {
-                writeln!(out, "  … {} more; raise the limit to see them", total - lines.len())?;
+                writeln!(
+                    out,
+                    "  … {} more; raise the limit to see them",
+                    total - lines.len()
+                )?;
             }
         }
         Ok(())

@@ -45,7 +45,12 @@ impl Id {
         for part in [repo, "\0", kind, "\0", name, "\0", file] {
             hasher.update(part);
         }
-        Self(*hasher.finalize().first_chunk().expect("SHA-256 has 32 bytes"))
+        Self(
+            *hasher
+                .finalize()
+                .first_chunk()
+                .expect("SHA-256 has 32 bytes"),
+        )
     }
 }
 

@@ -73,13 +73,18 @@ impl Builder {
         *self.interned.entry(key).or_insert_with(|| {
             let start = self.letters.len();
             self.letters.push_str(text);
-            self.texts.push(Text { key, letters: Span::between(start, self.letters.len()) });
+            self.texts.push(Text {
+                key,
+                letters: Span::between(start, self.letters.len()),
+            });
             TextId::at(self.texts.len() - 1)
         })
     }
 
     pub fn text(&self, id: TextId) -> &str {
-        self.texts.get(id.index()).map_or("", |text| &self.letters[text.letters.range()])
+        self.texts
+            .get(id.index())
+            .map_or("", |text| &self.letters[text.letters.range()])
     }
 
     #[inline]
@@ -90,7 +95,9 @@ impl Builder {
 
     #[inline]
     pub fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.get(id.index()).map_or(Expr::Unknown, Packed::unpack)
+        self.exprs
+            .get(id.index())
+            .map_or(Expr::Unknown, Packed::unpack)
     }
 
     pub fn list(&mut self, items: &[ExprId]) -> Exprs {
@@ -171,12 +178,22 @@ impl Builder {
 
     #[inline]
     pub fn refer(&mut self, expr: ExprId, role: Role, line: u32) {
-        self.refs.push(Ref { expr, owner: self.owner, line, role });
+        self.refs.push(Ref {
+            expr,
+            owner: self.owner,
+            line,
+            role,
+        });
     }
 
     /// Takes back the reference to `expr` if it is among the latest, and gives its line.
     pub fn retract(&mut self, expr: ExprId) -> Option<u32> {
-        let later = self.refs.iter().rev().take_while(|found| found.expr > expr).count();
+        let later = self
+            .refs
+            .iter()
+            .rev()
+            .take_while(|found| found.expr > expr)
+            .count();
         let index = self.refs.len().checked_sub(later + 1)?;
         (self.refs[index].expr == expr).then(|| self.refs.remove(index).line)
     }
@@ -208,7 +225,10 @@ impl Builder {
         flags: BindingFlags,
     ) -> &mut Binding {
         self.bindings.push_mut(Binding {
-            key: self.texts.get(name.index()).map_or(Key::of(""), |text| text.key),
+            key: self
+                .texts
+                .get(name.index())
+                .map_or(Key::of(""), |text| text.key),
             name,
             scope,
             from: 0,
@@ -231,7 +251,10 @@ impl Builder {
     }
 
     pub fn open_block(&mut self) -> Block {
-        Block { start: self.tick(), first_open: self.open.len() }
+        Block {
+            start: self.tick(),
+            first_open: self.open.len(),
+        }
     }
 
     /// Ends the bindings that were made since `block` opened, and gives them.
@@ -260,7 +283,8 @@ impl Builder {
 
     pub fn finish(mut self) -> FileFacts {
         self.qualify_names();
-        self.bindings.sort_by_key(|binding| (binding.scope, binding.key, binding.from));
+        self.bindings
+            .sort_by_key(|binding| (binding.scope, binding.key, binding.from));
         let mut start = 0;
         for group in self.bindings.chunk_by(|a, b| a.scope == b.scope) {
             self.defs[group[0].scope.index()].bindings = Span::between(start, start + group.len());

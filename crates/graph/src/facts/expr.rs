@@ -143,7 +143,12 @@ impl Packed {
         Self(match expr {
             Expr::Unknown => [0; 4],
             Expr::Null => [1, 0, 0, 0],
-            Expr::Name { name, space, scope, at } => [2 | space.bits() << 8, name.0, scope.0, at],
+            Expr::Name {
+                name,
+                space,
+                scope,
+                at,
+            } => [2 | space.bits() << 8, name.0, scope.0, at],
             Expr::Builtin { name } => [3, name.0, 0, 0],
             Expr::Member { base, name, space } => [4, base.0, name.0, space.bits()],
             Expr::Index { base, args } => listed(5, base.0, args),
@@ -190,23 +195,56 @@ impl Packed {
             1 => Expr::Null,
             2 => {
                 let space = Space::from_bits_retain(tag >> 8);
-                Expr::Name { name: TextId(a), space, scope: DefId(b), at: c }
+                Expr::Name {
+                    name: TextId(a),
+                    space,
+                    scope: DefId(b),
+                    at: c,
+                }
             }
             3 => Expr::Builtin { name: TextId(a) },
-            4 => Expr::Member { base: first, name: TextId(b), space: Space::from_bits_retain(c) },
-            5 => Expr::Index { base: first, args: list },
-            6 => Expr::Apply { base: first, args: list },
-            7 => Expr::Call { callee: first, args: list },
-            8 => Expr::New { callee: first, args: list },
-            9 => Expr::Keyword { name: TextId(a), value: second },
+            4 => Expr::Member {
+                base: first,
+                name: TextId(b),
+                space: Space::from_bits_retain(c),
+            },
+            5 => Expr::Index {
+                base: first,
+                args: list,
+            },
+            6 => Expr::Apply {
+                base: first,
+                args: list,
+            },
+            7 => Expr::Call {
+                callee: first,
+                args: list,
+            },
+            8 => Expr::New {
+                callee: first,
+                args: list,
+            },
+            9 => Expr::Keyword {
+                name: TextId(a),
+                value: second,
+            },
             10 => Expr::Spread(first),
             11 => Expr::Await(first),
             12 => Expr::Try(first),
             13 => Expr::Deref(first),
             14 => Expr::Element(first),
-            15 => Expr::Item { base: first, index: b },
-            16 => Expr::Cast { value: first, ty: second },
-            17 => Expr::Matched { value: first, pattern: second },
+            15 => Expr::Item {
+                base: first,
+                index: b,
+            },
+            16 => Expr::Cast {
+                value: first,
+                ty: second,
+            },
+            17 => Expr::Matched {
+                value: first,
+                pattern: second,
+            },
             18 => Expr::TypeOf(first),
             19 => Expr::Def(def),
             20 => Expr::Tuple(list),
@@ -216,16 +254,34 @@ impl Packed {
             24 => Expr::Text(TextId(a)),
             25 => Expr::Concat(list),
             26 => Expr::Import(ImportId(a)),
-            27 => Expr::Ancestor { scope: def, steps: b },
-            28 => Expr::Parameter { function: def, index: b },
+            27 => Expr::Ancestor {
+                scope: def,
+                steps: b,
+            },
+            28 => Expr::Parameter {
+                function: def,
+                index: b,
+            },
             29 => Expr::Receiver(def),
             30 => Expr::SelfType(def),
             31 => Expr::Super(def),
-            32 => Expr::ExpectedArgument { call: first, index: b },
+            32 => Expr::ExpectedArgument {
+                call: first,
+                index: b,
+            },
             33 => Expr::ExpectedResult(def),
-            34 => Expr::ExpectedField { object: def, name: TextId(b) },
-            35 => Expr::Unmatched { value: first, pattern: second },
-            36 => Expr::Assigned { target: first, value: second },
+            34 => Expr::ExpectedField {
+                object: def,
+                name: TextId(b),
+            },
+            35 => Expr::Unmatched {
+                value: first,
+                pattern: second,
+            },
+            36 => Expr::Assigned {
+                target: first,
+                value: second,
+            },
             _ => Expr::Unknown,
         }
     }

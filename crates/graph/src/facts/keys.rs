@@ -18,7 +18,12 @@ impl Builder {
         // An `impl` shares its type's plain name, so that its methods read `Type.method`.
         let mut plain = vec![Key::of(""); count];
         let mut namesakes = FxHashMap::<Key, u32>::default();
-        for (index, def) in self.defs.iter().enumerate().filter(|(_, def)| is_named(def)) {
+        for (index, def) in self
+            .defs
+            .iter()
+            .enumerate()
+            .filter(|(_, def)| is_named(def))
+        {
             plain[index] = plain[def.owner.index()].then(".").then(self.text(def.name));
             *namesakes.entry(plain[index]).or_default() += u32::from(def.kind != Kind::Impl);
         }
@@ -38,7 +43,9 @@ impl Builder {
                 owner = self.def(block.owner);
                 marks.extend(shared.then(|| self.text(block.qualifier)));
             }
-            for part in [Some(owner.qualified), block.map(|block| block.name)].into_iter().flatten()
+            for part in [Some(owner.qualified), block.map(|block| block.name)]
+                .into_iter()
+                .flatten()
             {
                 if part.get().is_some() {
                     name.push_str(self.text(part));
@@ -52,7 +59,10 @@ impl Builder {
             marks.extend((shared || def.kind == Kind::Impl).then(|| self.text(def.qualifier)));
             marks.retain(|mark| !mark.is_empty());
             let mut mark = marks.join(" ");
-            let key = Key::of(&name).then(&mark).then(">").then(self.text(def.name));
+            let key = Key::of(&name)
+                .then(&mark)
+                .then(">")
+                .then(self.text(def.name));
             let seen = taken.entry(key).or_default();
             *seen += 1;
             if *seen > 1 {

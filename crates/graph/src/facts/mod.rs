@@ -284,7 +284,9 @@ impl<'a> Facts<'a> {
 
     #[inline]
     pub fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.get(id.index()).map_or(Expr::Unknown, Packed::unpack)
+        self.exprs
+            .get(id.index())
+            .map_or(Expr::Unknown, Packed::unpack)
     }
 
     pub fn expr_count(&self) -> usize {
@@ -305,7 +307,10 @@ impl<'a> Facts<'a> {
     #[inline]
     pub fn name(&self, id: TextId) -> Name<'a> {
         match self.texts.get(id.index()) {
-            Some(text) => Name { key: text.key, text: &self.letters[text.letters.range()] },
+            Some(text) => Name {
+                key: text.key,
+                text: &self.letters[text.letters.range()],
+            },
             None => Name::new(""),
         }
     }
@@ -330,19 +335,27 @@ impl<'a> Facts<'a> {
             true => rest.partition_point(is_named),
             false => rest.iter().take_while(|binding| is_named(binding)).count(),
         };
-        Span { start: span.start + first as u32, len: len as u32 }
+        Span {
+            start: span.start + first as u32,
+            len: len as u32,
+        }
     }
 
     /// The definitions that become symbols, with the file itself first.
     pub fn symbols(&self) -> impl Iterator<Item = (DefId, &'a Def)> + use<'a> {
         let defs = self.defs.iter().enumerate();
-        defs.filter(|(_, def)| def.kind.is_symbol()).map(|(index, def)| (DefId::at(index), def))
+        defs.filter(|(_, def)| def.kind.is_symbol())
+            .map(|(index, def)| (DefId::at(index), def))
     }
 
     /// The parameter names that a caller sees, joined by commas.
     pub fn param_names(&self, def: &Def) -> String {
         let mut names = String::new();
-        for param in self.params(def).iter().filter(|p| !p.flags.contains(ParamFlags::RECEIVER)) {
+        for param in self
+            .params(def)
+            .iter()
+            .filter(|p| !p.flags.contains(ParamFlags::RECEIVER))
+        {
             if !names.is_empty() {
                 names.push_str(", ");
             }
@@ -373,7 +386,11 @@ impl<'a> Facts<'a> {
         let def_shape = |def: &Def| Def {
             body_hash: 0,
             // It tells which blocks implement the same thing.
-            signature_hash: if def.kind == Kind::Impl { def.signature_hash } else { 0 },
+            signature_hash: if def.kind == Kind::Impl {
+                def.signature_hash
+            } else {
+                0
+            },
             first_line: 0,
             name_line: 0,
             last_line: 0,
@@ -385,7 +402,13 @@ impl<'a> Facts<'a> {
             && self.lists == other.lists
             && self.texts == other.texts
             && same(self.defs, other.defs, def_shape)
-            && same(self.imports, other.imports, |import| Import { line: 0, ..*import })
-            && same(self.refs, other.refs, |reference| Ref { line: 0, ..*reference })
+            && same(self.imports, other.imports, |import| Import {
+                line: 0,
+                ..*import
+            })
+            && same(self.refs, other.refs, |reference| Ref {
+                line: 0,
+                ..*reference
+            })
     }
 }

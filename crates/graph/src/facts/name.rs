@@ -37,7 +37,10 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     #[inline]
     pub const fn new(text: &'a str) -> Self {
-        Self { key: Key::of(text), text }
+        Self {
+            key: Key::of(text),
+            text,
+        }
     }
 }
 

@@ -28,16 +28,24 @@ impl Outline<'_> {
     pub fn render_changes(&self, before: &BTreeSet<String>, budget: usize) -> Option<String> {
         let budget = budget.clamp(*BUDGETS.start(), *BUDGETS.end());
         let added = self.named().filter(|(_, name)| !before.contains(name));
-        let added: Vec<_> =
-            added.map(|(place, name)| self.items[place].title(&name, true)).collect();
+        let added: Vec<_> = added
+            .map(|(place, name)| self.items[place].title(&name, true))
+            .collect();
         let now = self.known_names(before);
-        let removed: Vec<_> = before.difference(&now).map(|name| printable(name).into()).collect();
+        let removed: Vec<_> = before
+            .difference(&now)
+            .map(|name| printable(name).into())
+            .collect();
         if added.is_empty() && removed.is_empty() {
             return None;
         }
         let mut text = self.heading(budget) + ", since its last map:";
         let room = budget.saturating_sub(text.len());
-        let removed = list("removed", &removed, if added.is_empty() { room } else { room / 3 });
+        let removed = list(
+            "removed",
+            &removed,
+            if added.is_empty() { room } else { room / 3 },
+        );
         text += &list("added", &added, room.saturating_sub(removed.len()));
         Some(text + &removed)
     }

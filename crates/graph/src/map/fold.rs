@@ -25,23 +25,39 @@ struct Effort {
     files_per_list: usize,
 }
 
-const QUICK: Effort =
-    Effort { edges_per_item: 24, edges_in_all: 160, names_per_list: 4, files_per_list: 8 };
-const THOROUGH: Effort =
-    Effort { edges_per_item: 4096, edges_in_all: 1 << 20, names_per_list: 16, files_per_list: 64 };
+const QUICK: Effort = Effort {
+    edges_per_item: 24,
+    edges_in_all: 160,
+    names_per_list: 4,
+    files_per_list: 8,
+};
+const THOROUGH: Effort = Effort {
+    edges_per_item: 4096,
+    edges_in_all: 1 << 20,
+    names_per_list: 16,
+    files_per_list: 64,
+};
 
 impl Outline<'_> {
     /// The map's text, without a closing line end.
     pub fn render(&self, view: &View) -> String {
-        let budget = view.budget.map(|budget| budget.clamp(*BUDGETS.start(), *BUDGETS.end()));
+        let budget = view
+            .budget
+            .map(|budget| budget.clamp(*BUDGETS.start(), *BUDGETS.end()));
         let effort = if budget.is_some() { &QUICK } else { &THOROUGH };
         let budget = budget.unwrap_or(usize::MAX);
-        let read = view.lines.clone().filter(|read| *read.start() > 1 || *read.end() < self.lines);
+        let read = view
+            .lines
+            .clone()
+            .filter(|read| *read.start() > 1 || *read.end() < self.lines);
         let mut head = self.heading(budget);
         if let Some(read) = &read {
             head += &self.cut_through(read, (budget - head.len()) / 3);
         }
-        let notes = notes(&view.notes, budget.saturating_sub(head.len() + NOTICE_BYTES) / 2);
+        let notes = notes(
+            &view.notes,
+            budget.saturating_sub(head.len() + NOTICE_BYTES) / 2,
+        );
         let (major, minor) = self.ranked(read.as_ref());
         let lay_out = |kept_free: usize| {
             let mut layout = Layout {
@@ -55,7 +71,9 @@ impl Outline<'_> {
         };
         // A short map may be whole once it has the room of the notice.
         let short = (self.items.len() <= SHORT_ITEMS).then(|| lay_out(0));
-        short.filter(|text| text.len() <= budget).unwrap_or_else(|| lay_out(NOTICE_BYTES))
+        short
+            .filter(|text| text.len() <= budget)
+            .unwrap_or_else(|| lay_out(NOTICE_BYTES))
     }
 
     /// Names the symbols that lie partly inside the lines being read, innermost first.
@@ -68,7 +86,11 @@ impl Outline<'_> {
         let lines = line_range(*read.start(), self.lines.min(*read.end()));
         let mut text = String::new();
         for (count, (place, item)) in cut.iter().enumerate() {
-            let lead = if count == 0 { format!("\nread {lines} cuts through") } else { ",".into() };
+            let lead = if count == 0 {
+                format!("\nread {lines} cuts through")
+            } else {
+                ",".into()
+            };
             let range = line_range(item.first_line, item.last_line);
             let next = format!("{lead} {} {range}", self.dotted(*place));
             if text.len() + next.len() > room {
@@ -95,9 +117,21 @@ impl Outline<'_> {
                 Some(lines) => 24u32.saturating_sub(lines / 4),
                 None => 0,
             };
-            let top = if item.parent.is_none() && item.kind != Kind::Impl { 12 } else { 0 };
-            let length = item.last_line.saturating_sub(item.first_line).max(1).ilog2();
-            let public = if item.visibility == Visibility::Public { 3 } else { 0 };
+            let top = if item.parent.is_none() && item.kind != Kind::Impl {
+                12
+            } else {
+                0
+            };
+            let length = item
+                .last_line
+                .saturating_sub(item.first_line)
+                .max(1)
+                .ilog2();
+            let public = if item.visibility == Visibility::Public {
+                3
+            } else {
+                0
+            };
             let served = if item.routes.is_empty() { 0 } else { 12 };
             near + top + public + served + length + 3 * (item.uses() + 1).ilog2()
         };
@@ -133,7 +167,11 @@ fn notes(notes: &[String], room: usize) -> String {
     const COUNT_BYTES: usize = 14;
     let mut text = String::new();
     for (place, note) in notes.iter().enumerate() {
-        let kept = if place + 1 < notes.len() { COUNT_BYTES } else { 0 };
+        let kept = if place + 1 < notes.len() {
+            COUNT_BYTES
+        } else {
+            0
+        };
         let free = room.saturating_sub(text.len() + kept + "\n…".len());
         if place > 0 && note.len() > free {
             return format!("{text} (+{} more)", notes.len() - place);
@@ -188,20 +226,38 @@ const TESTS: usize = 2;
 impl Layout<'_, '_> {
     fn fill(&mut self, major: &[usize], minor: &[usize], effort: &Effort) {
         // An outline that must fold anyway leaves a share for what the text cannot show.
-        let whole: usize =
-            major.iter().map(|&place| self.row(place, Detail::default()).len()).sum();
-        let held_back = if whole + USERS_BYTES > self.room { self.room / 4 } else { 0 };
+        let whole: usize = major
+            .iter()
+            .map(|&place| self.row(place, Detail::default()).len())
+            .sum();
+        let held_back = if whole + USERS_BYTES > self.room {
+            self.room / 4
+        } else {
+            0
+        };
         self.room -= held_back;
         major.iter().for_each(|&place| self.show(place));
         self.room += held_back;
         // Where there is little but constants, as in a file of settings, they are the outline.
         let values = if held_back > 0 { 0 } else { self.room / 3 / 32 };
         let is_value = |place: &&usize| {
-            matches!(self.outline.items[**place].kind, Kind::Constant | Kind::Variable)
+            matches!(
+                self.outline.items[**place].kind,
+                Kind::Constant | Kind::Variable
+            )
         };
-        let early: Vec<_> = minor.iter().filter(is_value).take(values).copied().collect();
+        let early: Vec<_> = minor
+            .iter()
+            .filter(is_value)
+            .take(values)
+            .copied()
+            .collect();
         let first: FxHashSet<_> = early.iter().collect();
-        let late: Vec<_> = minor.iter().filter(|place| !first.contains(place)).copied().collect();
+        let late: Vec<_> = minor
+            .iter()
+            .filter(|place| !first.contains(place))
+            .copied()
+            .collect();
         early.iter().for_each(|&place| self.show(place));
 
         let ranked = [major, minor].concat();
@@ -229,7 +285,9 @@ impl Layout<'_, '_> {
                 self.detail(place, |detail| detail.callers = callers);
             }
             major.iter().for_each(|&place| self.show(place));
-            shown.iter().for_each(|&place| self.detail(place, |detail| detail.params = true));
+            shown
+                .iter()
+                .for_each(|&place| self.detail(place, |detail| detail.params = true));
         }
         late.iter().for_each(|&place| self.show(place));
         for place in self.read_callers(&late, effort, &mut edges) {
@@ -276,7 +334,12 @@ impl Layout<'_, '_> {
     fn read_lists(&mut self, effort: &Effort) {
         let callers = self.rows.iter().map(|row| &row.callers);
         let users = self.outline.users(callers, 2 * effort.edges_per_item);
-        let list = |title, names, is_sample| List { title, names, is_sample, shown: 0 };
+        let list = |title, names, is_sample| List {
+            title,
+            names,
+            is_sample,
+            shown: 0,
+        };
         self.lists = [
             list("imports", self.outline.import_names(), false),
             list("used by", users.code, users.is_sample),
@@ -289,11 +352,16 @@ impl Layout<'_, '_> {
         if self.room <= self.outline.items[place].name.len().min(NAME_BYTES) {
             return;
         }
-        let hidden = self.outline.lineage(place).filter(|&place| self.rows[place].text.is_empty());
-        let rows: Vec<_> =
-            hidden.map(|place| (place, self.row(place, Detail::default()))).collect();
+        let hidden = self
+            .outline
+            .lineage(place)
+            .filter(|&place| self.rows[place].text.is_empty());
+        let rows: Vec<_> = hidden
+            .map(|place| (place, self.row(place, Detail::default())))
+            .collect();
         if self.spend(0, rows.iter().map(|(_, text)| text.len()).sum()) {
-            rows.into_iter().for_each(|(place, text)| self.rows[place].text = text);
+            rows.into_iter()
+                .for_each(|(place, text)| self.rows[place].text = text);
         }
     }
 
@@ -333,15 +401,21 @@ impl Layout<'_, '_> {
         let title = item.title(&capped(item.name, NAME_BYTES), detail.params);
         let mut text = format!("\n{indent}{title}");
         let named = |related: &Related, count: usize| -> Vec<_> {
-            related.symbols[..count].iter().map(|symbol| outline.label(*symbol, item)).collect()
+            related.symbols[..count]
+                .iter()
+                .map(|symbol| outline.label(*symbol, item))
+                .collect()
         };
         if detail.callees > 0 {
             let more = row.callees.symbols.len() - detail.callees;
             text += &arrow('→', named(&row.callees, detail.callees), more, None);
         }
         if detail.shows_users() {
-            let labels =
-                [&item.routes[..detail.routes], &named(&row.callers, detail.callers)].concat();
+            let labels = [
+                &item.routes[..detail.routes],
+                &named(&row.callers, detail.callers),
+            ]
+            .concat();
             let more = item.routes.len() + row.callers.symbols.len() - labels.len();
             text += &arrow('←', labels, more, row.callers.sampled_from);
         }
@@ -356,13 +430,19 @@ impl Layout<'_, '_> {
             // A list that is shown in part counts the rest itself.
             let users = row.callers.symbols.len() + item.routes.len();
             links += if row.detail.shows_users() { 0 } else { users };
-            links += if row.detail.callees == 0 { row.callees.symbols.len() } else { 0 };
+            links += if row.detail.callees == 0 {
+                row.callees.symbols.len()
+            } else {
+                0
+            };
         }
         for list in &self.lists {
             text += &list.text(list.shown);
             links += if list.shown == 0 { list.names.len() } else { 0 };
         }
-        let parts = [(symbols, "symbol"), (links, "link")].into_iter().filter(|part| part.0 > 0);
+        let parts = [(symbols, "symbol"), (links, "link")]
+            .into_iter()
+            .filter(|part| part.0 > 0);
         let parts: Vec<_> = parts.map(|(count, noun)| counted(count, noun)).collect();
         if !parts.is_empty() {
             text += &format!("\nleft out: {}", parts.join(", "));

@@ -39,12 +39,17 @@ impl<'a> Outline<'a> {
     }
 
     fn exists(&self, file: File) -> bool {
-        self.is_on_disk.is_none_or(|is_on_disk| is_on_disk(file.path()))
+        self.is_on_disk
+            .is_none_or(|is_on_disk| is_on_disk(file.path()))
     }
 
     /// How many of `related`, at the front, are product code in other files.
     pub(super) fn in_other_code(&self, related: &Related) -> usize {
-        related.symbols.iter().take_while(|it| !it.is_test() && !self.is_here(**it)).count()
+        related
+            .symbols
+            .iter()
+            .take_while(|it| !it.is_test() && !self.is_here(**it))
+            .count()
     }
 
     /// Reads at most `most` of the edges that end at `item`.
@@ -76,12 +81,20 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn callees(&self, item: &Item<'a>, most: usize) -> Related<'a> {
-        let unchanged =
-            item.symbols.iter().filter(|old| self.surviving.get(&old.id) == Some(&true));
+        let unchanged = item
+            .symbols
+            .iter()
+            .filter(|old| self.surviving.get(&old.id) == Some(&true));
         let mut found: Vec<Symbol> = Vec::new();
-        let edges: Vec<_> = unchanged.flat_map(|symbol| symbol.outgoing()).take(most).collect();
+        let edges: Vec<_> = unchanged
+            .flat_map(|symbol| symbol.outgoing())
+            .take(most)
+            .collect();
         for line in edges.chunk_by(|a, b| a.line == b.line) {
-            let made = || line.iter().filter(|edge| edge.kind == EdgeKind::Instantiates);
+            let made = || {
+                line.iter()
+                    .filter(|edge| edge.kind == EdgeKind::Instantiates)
+            };
             // The class stands for the call to its constructor.
             let is_implied = |target| made().next().is_some() && is_constructor(target);
             let calls = line.iter().filter(|edge| edge.kind == EdgeKind::Calls);
@@ -99,8 +112,15 @@ impl<'a> Outline<'a> {
         let is_listed =
             |it: &Symbol| seen.insert(it.id) && (self.is_here(*it) || self.exists(it.file()));
         let symbols: Vec<_> = symbols.filter(is_listed).collect();
-        let elsewhere = symbols.iter().filter(|symbol| !self.is_here(**symbol)).count();
-        Related { symbols, elsewhere, sampled_from: None }
+        let elsewhere = symbols
+            .iter()
+            .filter(|symbol| !self.is_here(**symbol))
+            .count();
+        Related {
+            symbols,
+            elsewhere,
+            sampled_from: None,
+        }
     }
 
     /// Joins the file's importers with the files of `callers`, which may go through a re-export.
@@ -112,26 +132,45 @@ impl<'a> Outline<'a> {
     where
         'a: 'r,
     {
-        let Some(file) = self.indexed else { return Users::default() };
-        let mut users = Users { is_sample: file.importer_count() > most, ..Users::default() };
+        let Some(file) = self.indexed else {
+            return Users::default();
+        };
+        let mut users = Users {
+            is_sample: file.importer_count() > most,
+            ..Users::default()
+        };
         let mut weights = FxHashMap::<(FileId, bool), (File, usize)>::default();
         let mut count = |user: File<'a>, is_test: bool| {
             weights.entry((user.id, is_test)).or_insert((user, 0)).1 += 1;
         };
-        let imports = file.importer_sample(most).filter(|import| self.exists(import.file));
+        let imports = file
+            .importer_sample(most)
+            .filter(|import| self.exists(import.file));
         for import in imports.filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
             let in_test = import.flags.contains(ImportFlags::TEST);
-            count(import.file, in_test || import.file.flags().contains(FileFlags::TEST));
+            count(
+                import.file,
+                in_test || import.file.flags().contains(FileFlags::TEST),
+            );
         }
         for related in callers {
             users.is_sample |= related.sampled_from.is_some();
-            related.symbols.iter().for_each(|caller| count(caller.file(), caller.is_test()));
+            related
+                .symbols
+                .iter()
+                .for_each(|caller| count(caller.file(), caller.is_test()));
         }
-        let mut ranked: Vec<_> =
-            weights.into_iter().filter(|((id, _), _)| *id != file.id).collect();
+        let mut ranked: Vec<_> = weights
+            .into_iter()
+            .filter(|((id, _), _)| *id != file.id)
+            .collect();
         ranked.sort_by_key(|&(key, (_, weight))| (Reverse(weight), key));
         for ((_, is_test), (user, _)) in ranked {
-            let list = if is_test { &mut users.tests } else { &mut users.code };
+            let list = if is_test {
+                &mut users.tests
+            } else {
+                &mut users.code
+            };
             list.push(self.short_path(user.path()));
         }
         users
@@ -149,12 +188,18 @@ impl<'a> Outline<'a> {
                 && seen.insert(name)
         });
         imports.sort_by_key(|&(origin, _)| (origin == Origin::Stdlib, origin != Origin::Internal));
-        imports.iter().map(|(_, name)| self.short_path(name)).collect()
+        imports
+            .iter()
+            .map(|(_, name)| self.short_path(name))
+            .collect()
     }
 
     fn short_path(&self, path: &str) -> String {
         let (folder, _) = split_path(self.path);
-        match path.strip_prefix(folder).filter(|_| folder.len() > SHORT_FOLDER_BYTES) {
+        match path
+            .strip_prefix(folder)
+            .filter(|_| folder.len() > SHORT_FOLDER_BYTES)
+        {
             Some(rest) => format!("./{}", capped_path(rest, PATH_BYTES)),
             None => capped_path(path, PATH_BYTES).into_owned(),
         }
@@ -189,6 +234,9 @@ fn is_kin(caller: Symbol, callee: Symbol) -> bool {
 
 impl Item<'_> {
     pub fn uses(&self) -> usize {
-        self.symbols.iter().map(|symbol| symbol.incoming_count()).sum()
+        self.symbols
+            .iter()
+            .map(|symbol| symbol.incoming_count())
+            .sum()
     }
 }

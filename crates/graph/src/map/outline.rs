@@ -67,7 +67,9 @@ impl<'a> Outline<'a> {
         let mut places = FxHashMap::default();
         for symbol in file.symbols().filter(|symbol| symbol.kind() != Kind::File) {
             let place = outline.add(Item {
-                parent: symbol.parent().and_then(|parent| places.get(&parent.id).copied()),
+                parent: symbol
+                    .parent()
+                    .and_then(|parent| places.get(&parent.id).copied()),
                 kind: symbol.kind(),
                 name: symbol.name(),
                 qualifier: symbol.qualifier(),
@@ -105,9 +107,13 @@ impl<'a> Outline<'a> {
         let earlier: FxHashMap<_, _> = earlier.map(|old| (old.qualified_name(), old)).collect();
         let mut places = FxHashMap::default();
         for (id, def) in facts.symbols().filter(|(_, def)| def.kind != Kind::File) {
-            outline.bodies.push((facts.text(def.qualified), def.body_hash));
+            outline
+                .bodies
+                .push((facts.text(def.qualified), def.body_hash));
             let old = earlier.get(facts.text(def.qualified)).copied();
-            outline.surviving.extend(old.map(|old| (old.id, old.body_hash() == def.body_hash)));
+            outline
+                .surviving
+                .extend(old.map(|old| (old.id, old.body_hash() == def.body_hash)));
             let place = outline.add(Item {
                 parent: places.get(&def.owner).copied(),
                 kind: def.kind,
@@ -132,14 +138,20 @@ impl<'a> Outline<'a> {
     fn join_imports(&mut self, facts: Facts<'a>) {
         let mut earlier = FxHashMap::<_, Vec<_>>::default();
         for import in self.indexed.into_iter().flat_map(File::imports) {
-            earlier.entry(import.specifier).or_default().push(destination(import));
+            earlier
+                .entry(import.specifier)
+                .or_default()
+                .push(destination(import));
         }
         for import in facts.imports {
             let specifier = facts.text(import.specifier);
             if self.shows_import(import.flags) {
                 // With `from . import a, b` one specifier has several ends, and any may be gone.
-                let known = earlier.get(specifier).filter(|all| all.iter().all(|to| *to == all[0]));
-                self.imports.push(known.map_or((Origin::Missing, specifier), |all| all[0]));
+                let known = earlier
+                    .get(specifier)
+                    .filter(|all| all.iter().all(|to| *to == all[0]));
+                self.imports
+                    .push(known.map_or((Origin::Missing, specifier), |all| all[0]));
             }
         }
     }
@@ -150,7 +162,8 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn is_test(&self) -> bool {
-        self.indexed.is_some_and(|file| file.flags().contains(FileFlags::TEST))
+        self.indexed
+            .is_some_and(|file| file.flags().contains(FileFlags::TEST))
     }
 
     /// Adds an item and gives its place. Overloads, and a getter with its setter, become one.
@@ -200,7 +213,9 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn dotted(&self, place: usize) -> String {
-        let names = self.lineage(place).map(|place| capped(self.items[place].name, NAME_BYTES));
+        let names = self
+            .lineage(place)
+            .map(|place| capped(self.items[place].name, NAME_BYTES));
         let mut names: Vec<_> = names.take(4).collect();
         names.reverse();
         names.join(".")
@@ -208,8 +223,15 @@ impl<'a> Outline<'a> {
 
     pub(super) fn heading(&self, budget: usize) -> String {
         let path = capped_path(self.path, (budget / 3).min(2 * PATH_BYTES));
-        let partial = if self.is_partial { ", partly parsed" } else { "" };
-        format!("{path}, {}{partial} (foreword)", counted(self.lines as usize, "line"))
+        let partial = if self.is_partial {
+            ", partly parsed"
+        } else {
+            ""
+        };
+        format!(
+            "{path}, {}{partial} (foreword)",
+            counted(self.lines as usize, "line")
+        )
     }
 }
 
@@ -245,7 +267,10 @@ impl Item<'_> {
                 return format!("{name} {lines}");
             }
             Kind::Impl if !self.qualifier.is_empty() => {
-                return format!("impl {} for {name} {lines}", capped(self.qualifier, NAME_BYTES));
+                return format!(
+                    "impl {} for {name} {lines}",
+                    capped(self.qualifier, NAME_BYTES)
+                );
             }
             Kind::Module => "mod",
             Kind::Constant => "const",

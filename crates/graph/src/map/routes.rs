@@ -17,7 +17,11 @@ impl Outline<'_> {
             return;
         }
         let words = edited.map(Words::of);
-        routes.retain(|&route| words.as_ref().is_none_or(|words| words.still_spell(route, file)));
+        routes.retain(|&route| {
+            words
+                .as_ref()
+                .is_none_or(|words| words.still_spell(route, file))
+        });
         routes.sort_by_key(|route| route.source().is_test());
         let places = self.items.iter().enumerate();
         let places: FxHashMap<_, _> = places
@@ -25,7 +29,9 @@ impl Outline<'_> {
             .collect();
         for route in routes {
             let place = route.handler().and_then(|handler| places.get(&handler.id));
-            let Some(item) = place.map(|&place| &mut self.items[place]) else { continue };
+            let Some(item) = place.map(|&place| &mut self.items[place]) else {
+                continue;
+            };
             let name = capped(&route_name(route), PATH_BYTES).into_owned();
             // A handler with no name of its own is named after its route already.
             if name != item.name && item.routes.last() != Some(&name) {
@@ -43,7 +49,10 @@ struct Words<'a> {
 
 impl<'a> Words<'a> {
     fn of(facts: Facts<'a>) -> Self {
-        let mut words = Self { paths: FxHashSet::default(), names: FxHashSet::default() };
+        let mut words = Self {
+            paths: FxHashSet::default(),
+            names: FxHashSet::default(),
+        };
         for expr in (0..facts.expr_count()).map(|index| facts.expr(ExprId::at(index))) {
             let (Expr::Text(text)
             | Expr::Name { name: text, .. }
@@ -62,7 +71,10 @@ impl<'a> Words<'a> {
     /// A route that this file registers holds only while the file has its method and its path's end.
     fn still_spell(&self, route: Endpoint, file: File) -> bool {
         let path = route.path().trim_end_matches('/');
-        let mut ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]).chain([""]);
+        let mut ends = path
+            .match_indices('/')
+            .map(|(slash, _)| &path[slash + 1..])
+            .chain([""]);
         let is_default = ["*", "WS"].contains(&route.method())
             || route.method() == "GET" && self.names.contains("ROUTE");
         route.source().file().id != file.id

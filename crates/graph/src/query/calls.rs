@@ -80,20 +80,39 @@ pub(super) struct Step<'a> {
 impl<'a> Query<'a> {
     pub fn callers(&self, target: &Target<'a>, reach: Reach) -> Calls {
         let (main, direction) = (target.main(), Direction::Callers);
-        let start =
-            if main.name().is_empty() { target.with_members() } else { target.symbols.clone() };
+        let start = if main.name().is_empty() {
+            target.with_members()
+        } else {
+            target.symbols.clone()
+        };
         let is_use = |edge: &Edge| {
             !is_call(edge) && !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Attaches)
         };
-        let uses = start.iter().flat_map(|symbol| symbol.incoming()).filter(is_use);
+        let uses = start
+            .iter()
+            .flat_map(|symbol| symbol.incoming())
+            .filter(is_use);
         let uses = uses.filter(|&edge| alias_called(edge).is_none());
         let mut uses = grouped(uses.map(|edge| (edge.source, edge, None)));
         uses.retain(|step| is_news(step, main));
         let mut known: FxHashSet<_> = uses.iter().map(|step| step.to.id).collect();
-        for import in main.file().importers().filter(|_| main.kind() == Kind::File) {
-            let importer = import.file.symbols().next().filter(|it| known.insert(it.id));
+        for import in main
+            .file()
+            .importers()
+            .filter(|_| main.kind() == Kind::File)
+        {
+            let importer = import
+                .file
+                .symbols()
+                .next()
+                .filter(|it| known.insert(it.id));
             let (edge, lines) = (EdgeKind::Imports, vec![import.line]);
-            uses.extend(importer.map(|to| Step { to, edge, lines, through: None }));
+            uses.extend(importer.map(|to| Step {
+                to,
+                edge,
+                lines,
+                through: None,
+            }));
         }
         uses.sort_by_key(|step| (step.edge == EdgeKind::Imports, step.to.is_test()));
         let name = main.name();
@@ -105,7 +124,10 @@ impl<'a> Query<'a> {
             .unresolved_named(names)
             .filter(|call| !name.is_empty() && call.source.file().family() == main.file().family());
         let handles = |it: Symbol| start.iter().any(|symbol| symbol.id == it.id);
-        let routes = main.file().routes().filter(|route| route.handler().is_some_and(handles));
+        let routes = main
+            .file()
+            .routes()
+            .filter(|route| route.handler().is_some_and(handles));
         let requests = self
             .snapshot
             .endpoints()
@@ -123,8 +145,15 @@ impl<'a> Query<'a> {
 
     /// The calls made by the target and by all that is defined inside it.
     pub fn callees(&self, target: &Target<'a>, reach: Reach) -> Calls {
-        let inside: FxHashSet<_> = target.with_members().iter().map(|symbol| symbol.id).collect();
-        let unresolved = self.snapshot.unresolved().filter(|call| inside.contains(&call.source.id));
+        let inside: FxHashSet<_> = target
+            .with_members()
+            .iter()
+            .map(|symbol| symbol.id)
+            .collect();
+        let unresolved = self
+            .snapshot
+            .unresolved()
+            .filter(|call| inside.contains(&call.source.id));
         let requests = self
             .snapshot
             .endpoints()
@@ -134,8 +163,14 @@ impl<'a> Query<'a> {
             symbol: Place::of(target.main()),
             direction: Direction::Callees,
             calls: tree(&target.symbols, Direction::Callees, reach),
-            uses: Limited { total: 0, items: Vec::new() },
-            endpoints: Limited { total: 0, items: Vec::new() },
+            uses: Limited {
+                total: 0,
+                items: Vec::new(),
+            },
+            endpoints: Limited {
+                total: 0,
+                items: Vec::new(),
+            },
             unresolved: sites(unresolved.collect(), reach),
         }
     }
@@ -161,16 +196,28 @@ fn alias_called(used: Edge<'_>) -> Option<Symbol<'_>> {
     let holds = |variable: &Symbol| {
         let mut names = vec![*variable];
         (0..MAX_LINKS).any(|next| {
-            let edges = names.get(next).copied().into_iter().flat_map(Symbol::outgoing);
-            let mut named = edges.filter(|edge| edge.kind == EdgeKind::Uses).map(|it| it.target);
+            let edges = names
+                .get(next)
+                .copied()
+                .into_iter()
+                .flat_map(Symbol::outgoing);
+            let mut named = edges
+                .filter(|edge| edge.kind == EdgeKind::Uses)
+                .map(|it| it.target);
             named.any(|it| {
                 names.extend(is_variable(it).then_some(it));
                 it.id == used.target.id
             })
         })
     };
-    let calls = used.source.outgoing_at(used.line).filter(|edge| edge.kind == EdgeKind::Calls);
-    calls.map(|edge| edge.target).filter(|&it| is_variable(it)).find(holds)
+    let calls = used
+        .source
+        .outgoing_at(used.line)
+        .filter(|edge| edge.kind == EdgeKind::Calls);
+    calls
+        .map(|edge| edge.target)
+        .filter(|&it| is_variable(it))
+        .find(holds)
 }
 
 /// The methods that `symbol` overrides or implements, nearest first.
@@ -189,7 +236,10 @@ pub(super) fn declarations(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
 
 pub(super) fn steps_back<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
     let calls = |symbol: Symbol<'a>, through| {
-        symbol.incoming().filter(is_call).map(move |edge| (edge.source, edge, through))
+        symbol
+            .incoming()
+            .filter(is_call)
+            .map(move |edge| (edge.source, edge, through))
     };
     let direct = symbols.iter().flat_map(|&symbol| calls(symbol, None));
     let methods = symbols.iter().filter(|symbol| !is_constructor(**symbol));
@@ -200,33 +250,64 @@ pub(super) fn steps_back<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
             source.name() != edge.target.name() || !is_override(*source, edge.target)
         },
     );
-    let aliased = symbols.iter().flat_map(|symbol| symbol.incoming()).filter_map(|edge| {
-        Some((edge.source, Edge { kind: EdgeKind::Calls, ..edge }, Some(alias_called(edge)?)))
-    });
+    let aliased = symbols
+        .iter()
+        .flat_map(|symbol| symbol.incoming())
+        .filter_map(|edge| {
+            Some((
+                edge.source,
+                Edge {
+                    kind: EdgeKind::Calls,
+                    ..edge
+                },
+                Some(alias_called(edge)?),
+            ))
+        });
     let mut steps = grouped(direct.chain(indirect).chain(aliased));
     steps.sort_by_key(|step| (step.through.is_some(), step.to.is_test()));
     steps
 }
 
 fn is_override(method: Symbol, declared: Symbol) -> bool {
-    declarations(method).iter().any(|found| found.id == declared.id)
+    declarations(method)
+        .iter()
+        .any(|found| found.id == declared.id)
 }
 
 /// What `symbols` call, and then the methods that implement or override the first of them.
 pub(super) fn steps_on<'a>(symbols: &[Symbol<'a>]) -> Vec<Step<'a>> {
-    let calls = symbols.iter().flat_map(|symbol| symbol.outgoing()).filter(is_call);
-    let overrides = symbols.iter().take(1).filter(|symbol| !is_constructor(**symbol));
+    let calls = symbols
+        .iter()
+        .flat_map(|symbol| symbol.outgoing())
+        .filter(is_call);
+    let overrides = symbols
+        .iter()
+        .take(1)
+        .filter(|symbol| !is_constructor(**symbol));
     let overrides = overrides.flat_map(|symbol| symbol.incoming());
     let overrides = overrides.filter(|edge| edge.kind == EdgeKind::Overrides);
-    let aliased = symbols.iter().flat_map(|symbol| symbol.outgoing()).filter_map(|edge| {
-        Some((edge.target, Edge { kind: EdgeKind::Calls, ..edge }, Some(alias_called(edge)?)))
-    });
+    let aliased = symbols
+        .iter()
+        .flat_map(|symbol| symbol.outgoing())
+        .filter_map(|edge| {
+            Some((
+                edge.target,
+                Edge {
+                    kind: EdgeKind::Calls,
+                    ..edge
+                },
+                Some(alias_called(edge)?),
+            ))
+        });
     let mut steps = grouped(
         (calls.map(|edge| (edge.target, edge, None)))
             .chain(aliased)
             .chain(overrides.map(|edge| (edge.source, edge, None))),
     );
-    steps.iter_mut().filter(|it| it.edge == EdgeKind::Overrides).for_each(|it| it.lines.clear());
+    steps
+        .iter_mut()
+        .filter(|it| it.edge == EdgeKind::Overrides)
+        .for_each(|it| it.lines.clear());
     steps
 }
 
@@ -237,7 +318,12 @@ fn grouped<'a>(
     for (to, edge, through) in edges {
         let key = (to.id, edge.kind, through.map(|symbol| symbol.id));
         let place = *places.entry(key).or_insert_with(|| {
-            steps.push(Step { to, edge: edge.kind, lines: Vec::new(), through });
+            steps.push(Step {
+                to,
+                edge: edge.kind,
+                lines: Vec::new(),
+                through,
+            });
             steps.len() - 1
         });
         steps[place].lines.push(edge.line);
@@ -253,9 +339,10 @@ fn grouped<'a>(
 fn tree(start: &[Symbol], direction: Direction, reach: Reach) -> Limited<Call> {
     let mut seen: FxHashSet<SymbolId> = start.iter().map(|symbol| symbol.id).collect();
     let first = match direction {
-        Direction::Callers => {
-            steps_back(start).into_iter().filter(|it| is_news(it, start[0])).collect()
-        }
+        Direction::Callers => steps_back(start)
+            .into_iter()
+            .filter(|it| is_news(it, start[0]))
+            .collect(),
         Direction::Callees => {
             let inside = with_members(start);
             let members: FxHashSet<_> = inside[start.len()..].iter().map(|it| it.id).collect();
@@ -294,7 +381,15 @@ fn tree(start: &[Symbol], direction: Direction, reach: Reach) -> Limited<Call> {
 }
 
 fn sites(calls: Vec<Unresolved>, reach: Reach) -> Limited<Site> {
-    Limited::new(calls, if reach.with_unresolved { reach.limit } else { 0 }, Site::of)
+    Limited::new(
+        calls,
+        if reach.with_unresolved {
+            reach.limit
+        } else {
+            0
+        },
+        Site::of,
+    )
 }
 
 impl Site {
@@ -323,15 +418,25 @@ impl Call {
 
 impl Display for Call {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let lines: Vec<_> = self.call_lines.iter().take(MAX_LINES).map(u32::to_string).collect();
-        let more =
-            self.call_lines.len().checked_sub(MAX_LINES + 1).map(|it| format!(",+{}", it + 1));
+        let lines: Vec<_> = self
+            .call_lines
+            .iter()
+            .take(MAX_LINES)
+            .map(u32::to_string)
+            .collect();
+        let more = self
+            .call_lines
+            .len()
+            .checked_sub(MAX_LINES + 1)
+            .map(|it| format!(",+{}", it + 1));
         let lines = lines.join(",") + &more.unwrap_or_default();
         let (indent, name) = ("  ".repeat(self.depth - 1), self.symbol.label());
         match self.direction {
-            Direction::Callers => {
-                write!(out, "{indent}{}:{lines} {name}", printable(&self.symbol.path))?
-            }
+            Direction::Callers => write!(
+                out,
+                "{indent}{}:{lines} {name}",
+                printable(&self.symbol.path)
+            )?,
             Direction::Callees if lines.is_empty() => {
                 write!(out, "{indent}{} {name}", self.symbol.location())?
             }
@@ -357,10 +462,18 @@ impl Display for Site {
 impl Display for Calls {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let is_callers = self.direction == Direction::Callers;
-        let count = counted(self.calls.total, if is_callers { "caller" } else { "callee" });
+        let count = counted(
+            self.calls.total,
+            if is_callers { "caller" } else { "callee" },
+        );
         write!(out, "{}: {count}\n{}", self.symbol.mention(), self.calls)?;
         if self.endpoints.total > 0 {
-            write!(out, "{}:\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+            write!(
+                out,
+                "{}:\n{}",
+                counted(self.endpoints.total, "endpoint"),
+                self.endpoints
+            )?;
         }
         if self.client_calls.total > 0 {
             write!(
@@ -371,10 +484,19 @@ impl Display for Calls {
             )?;
         }
         if self.uses.total > 0 {
-            write!(out, "{}:\n{}", counted(self.uses.total, "other use"), self.uses)?;
+            write!(
+                out,
+                "{}:\n{}",
+                counted(self.uses.total, "other use"),
+                self.uses
+            )?;
         }
         let count = counted(self.unresolved.total, "unresolved call");
-        let place = if is_callers { "with this name" } else { "in it" };
+        let place = if is_callers {
+            "with this name"
+        } else {
+            "in it"
+        };
         match (self.unresolved.total, self.unresolved.items.len()) {
             (0, _) => writeln!(out, "{count} {place}"),
             (_, 0) => writeln!(out, "{count} {place}; list with --unresolved"),

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
-const METHODS: [&str; 10] =
-    ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "WS"];
+const METHODS: [&str; 10] = [
+    "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "WS",
+];
 
 pub struct RouteSearch<'s> {
     /// A request such as `GET /carts/42`, a method, or a part of a path or of a handler's name.
@@ -71,13 +72,21 @@ impl Query<'_> {
                 it.method() == wanted || it.method() == "*" && !text.is_empty()
             })
         };
-        let admitted = self.snapshot.endpoints().filter(|it| search.admits(*it)).filter(has_method);
+        let admitted = self
+            .snapshot
+            .endpoints()
+            .filter(|it| search.admits(*it))
+            .filter(has_method);
         let (requests, routes): (Vec<_>, Vec<_>) = admitted.partition(|it| it.is_request());
-        let mut found = path.map(|path| best_fits(&routes, path)).unwrap_or_default();
+        let mut found = path
+            .map(|path| best_fits(&routes, path))
+            .unwrap_or_default();
         let words = text.to_lowercase();
         let holds = |it: &Endpoint| {
             let name = it.handler().map(dotted).unwrap_or_default();
-            [it.path(), &name].iter().any(|part| part.to_lowercase().contains(&words))
+            [it.path(), &name]
+                .iter()
+                .any(|part| part.to_lowercase().contains(&words))
         };
         let is_found =
             |it: Endpoint, found: &[Endpoint]| found.iter().any(|to| to.index == it.index);
@@ -89,7 +98,10 @@ impl Query<'_> {
         }
         let reaches = |it: &Endpoint| it.route().is_some_and(|route| is_found(route, &found));
         let calls = match (search.clients, is_request) {
-            (true, _) => requests.into_iter().filter(|it| holds(it) || reaches(it)).collect(),
+            (true, _) => requests
+                .into_iter()
+                .filter(|it| holds(it) || reaches(it))
+                .collect(),
             (_, true) => self.snapshot.endpoints().filter(reaches).collect(),
             _ => Vec::new(),
         };
@@ -117,7 +129,10 @@ impl RouteSearch<'_> {
 fn split_request(text: &str) -> (Option<&'static str>, &str) {
     let text = text.trim();
     let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
-    match METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(first)) {
+    match METHODS
+        .into_iter()
+        .find(|method| method.eq_ignore_ascii_case(first))
+    {
         Some(method) => (Some(method), rest.trim_start()),
         None => (None, text),
     }
@@ -139,14 +154,20 @@ fn best_fits<'a>(routes: &[Endpoint<'a>], path: &str) -> Vec<Endpoint<'a>> {
     let fits: Vec<_> = routes.iter().filter_map(fit).collect();
     let mut best = FxHashMap::<&str, usize>::default();
     for &(score, route) in &fits {
-        best.entry(route.method()).and_modify(|top| *top = score.max(*top)).or_insert(score);
+        best.entry(route.method())
+            .and_modify(|top| *top = score.max(*top))
+            .or_insert(score);
     }
     let is_best = |&(score, route): &(usize, Endpoint)| {
         let competes =
             |method: &str| [method, route.method()].contains(&"*") || method == route.method();
-        best.iter().all(|(method, &top)| score >= top || !competes(method))
+        best.iter()
+            .all(|(method, &top)| score >= top || !competes(method))
     };
-    fits.into_iter().filter(is_best).map(|(_, route)| route).collect()
+    fits.into_iter()
+        .filter(is_best)
+        .map(|(_, route)| route)
+        .collect()
 }
 
 /// `GET /carts/{id}`
@@ -194,17 +215,38 @@ impl Display for Route {
             Some(handler) => format!("{} {}", handler.location(), handler.label()),
             None => format!("{}:{}", self.file, self.line),
         };
-        let Self { method, path, framework, .. } = self;
+        let Self {
+            method,
+            path,
+            framework,
+            ..
+        } = self;
         let partial = if self.partial { ", partial path" } else { "" };
-        out.write_str(&printable(&format!("{method} {path} → {place} ({framework}{partial})")))
+        out.write_str(&printable(&format!(
+            "{method} {path} → {place} ({framework}{partial})"
+        )))
     }
 }
 
 impl Display for ClientCall {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Self { method, url, caller, line, route, .. } = self;
-        let route = route.as_ref().map(|route| format!(" → {route}")).unwrap_or_default();
-        let text = format!("{}:{line} {}: {method} {url}{route}", caller.path, caller.label());
+        let Self {
+            method,
+            url,
+            caller,
+            line,
+            route,
+            ..
+        } = self;
+        let route = route
+            .as_ref()
+            .map(|route| format!(" → {route}"))
+            .unwrap_or_default();
+        let text = format!(
+            "{}:{line} {}: {method} {url}{route}",
+            caller.path,
+            caller.label()
+        );
         out.write_str(&printable(&text))
     }
 }
@@ -212,7 +254,12 @@ impl Display for ClientCall {
 impl Display for Endpoints {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         if !self.clients {
-            write!(out, "{}\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+            write!(
+                out,
+                "{}\n{}",
+                counted(self.endpoints.total, "endpoint"),
+                self.endpoints
+            )?;
         }
         if self.clients || self.client_calls.total > 0 {
             let count = counted(self.client_calls.total, "client call");

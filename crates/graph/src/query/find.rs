@@ -47,34 +47,61 @@ impl<'a> Query<'a> {
     pub fn find(&self, search: &Search) -> Found {
         let (segments, words) = (segments(search.text), split_words(search.text));
         let mut found = Vec::new();
-        for file in self.snapshot.files().filter(|file| is_under(file.path(), search.within)) {
-            let is_foreign = file.flags().intersects(FileFlags::GENERATED | FileFlags::VENDORED);
+        for file in self
+            .snapshot
+            .files()
+            .filter(|file| is_under(file.path(), search.within))
+        {
+            let is_foreign = file
+                .flags()
+                .intersects(FileFlags::GENERATED | FileFlags::VENDORED);
             let is_elsewhere = !is_under(file.path(), search.package);
-            let mut symbols = file.symbols().filter(|&symbol| search.admits(symbol)).peekable();
+            let mut symbols = file
+                .symbols()
+                .filter(|&symbol| search.admits(symbol))
+                .peekable();
             while let Some(symbol) = symbols.next() {
                 // Of a run of overloads only the last is listed.
                 if symbol.flags().contains(DefFlags::OVERLOAD)
-                    && symbols.peek().is_some_and(|next| next.name() == symbol.name())
+                    && symbols
+                        .peek()
+                        .is_some_and(|next| next.name() == symbol.name())
                 {
                     continue;
                 }
                 let is_exact = is_named(symbol, search.text, &segments);
-                let Some(fit) = is_exact.then_some(Fit::Exact).or_else(|| fit(symbol, &words))
+                let Some(fit) = is_exact
+                    .then_some(Fit::Exact)
+                    .or_else(|| fit(symbol, &words))
                 else {
                     continue;
                 };
-                let rank = (is_foreign, fit > Fit::SameWords, is_elsewhere, symbol.is_test(), fit);
-                found.push(((rank, Reverse(symbol.incoming_count()), symbol.name().len()), symbol));
+                let rank = (
+                    is_foreign,
+                    fit > Fit::SameWords,
+                    is_elsewhere,
+                    symbol.is_test(),
+                    fit,
+                );
+                found.push((
+                    (rank, Reverse(symbol.incoming_count()), symbol.name().len()),
+                    symbol,
+                ));
             }
         }
         found.sort_by_key(|(rank, _)| *rank);
-        Found { symbols: Limited::new(found, search.limit, |(_, symbol)| Place::of(symbol)) }
+        Found {
+            symbols: Limited::new(found, search.limit, |(_, symbol)| Place::of(symbol)),
+        }
     }
 
     /// The name from the root of a folder or file that holds indexed code.
     pub fn locate(&self, path: &str) -> Option<String> {
-        self.readings(path)
-            .find(|path| self.snapshot.files().any(|file| is_under(file.path(), path)))
+        self.readings(path).find(|path| {
+            self.snapshot
+                .files()
+                .any(|file| is_under(file.path(), path))
+        })
     }
 }
 
@@ -96,9 +123,19 @@ fn fit(symbol: Symbol, words: &[String]) -> Option<Fit> {
         // `additem` finds `add_item`.
         let is_joined = matches!(words, [word] if name.len() > word.len() && name.contains('_')
             && holds(name, &word[..word.ceil_char_boundary(2)]) && flat().contains(word));
-        return is_joined.then(|| if flat() == words[0] { Fit::SameWords } else { Fit::Parts });
+        return is_joined.then(|| {
+            if flat() == words[0] {
+                Fit::SameWords
+            } else {
+                Fit::Parts
+            }
+        });
     }
-    let all_in = |texts: &[&str]| words.iter().all(|word| texts.iter().any(|it| holds(it, word)));
+    let all_in = |texts: &[&str]| {
+        words
+            .iter()
+            .all(|word| texts.iter().any(|it| holds(it, word)))
+    };
     if all_in(&[name]) {
         let own = split_words(name);
         let starts = |word: &String| own.iter().any(|own| own.starts_with(word));
@@ -118,20 +155,27 @@ fn holds(text: &str, word: &str) -> bool {
     if !word.is_ascii() {
         return text.to_lowercase().contains(word);
     }
-    text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    text.as_bytes()
+        .windows(word.len())
+        .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The words of a name in lower case: `parseHTTPHeader_v2` gives `parse http header v2`.
 fn split_words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for run in text.split(|letter: char| !letter.is_alphanumeric()).filter(|run| !run.is_empty()) {
+    for run in text
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|run| !run.is_empty())
+    {
         let letters: Vec<char> = run.chars().collect();
         let mut word = String::new();
         for (index, letter) in letters.iter().enumerate() {
             let starts_word = index > 0
                 && letter.is_uppercase()
                 && (!letters[index - 1].is_uppercase()
-                    || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
+                    || letters
+                        .get(index + 1)
+                        .is_some_and(|next| next.is_lowercase()));
             if starts_word {
                 words.push(std::mem::take(&mut word));
             }
@@ -156,7 +200,10 @@ impl Display for Found {
 mod tests {
     #[test]
     fn names_split_at_case_and_punctuation() {
-        assert_eq!(super::split_words("parseHTTPHeader_v2"), ["parse", "http", "header", "v2"]);
+        assert_eq!(
+            super::split_words("parseHTTPHeader_v2"),
+            ["parse", "http", "header", "v2"]
+        );
         assert_eq!(super::split_words("Größe::MAX"), ["größe", "max"]);
     }
 }

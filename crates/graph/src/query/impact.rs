@@ -54,7 +54,13 @@ pub(super) enum Link {
 
 impl<'a> Reached<'a> {
     fn new(symbol: Symbol<'a>, depth: usize, via: Option<Symbol<'a>>, line: u32) -> Self {
-        Self { symbol, depth, via, line, link: Link::Resolved }
+        Self {
+            symbol,
+            depth,
+            via,
+            line,
+            link: Link::Resolved,
+        }
     }
 }
 
@@ -98,7 +104,9 @@ impl<'a> Query<'a> {
         for symbol in targets.iter().flat_map(Target::with_members) {
             spread.reach(Reached::new(symbol, 0, None, 0));
         }
-        targets.iter().for_each(|target| spread.add_file(target.main().file()));
+        targets
+            .iter()
+            .for_each(|target| spread.add_file(target.main().file()));
         spread.follow()
     }
 
@@ -113,8 +121,13 @@ impl<'a> Query<'a> {
         let pairs = changes.moved.iter().chain(&changes.signatures);
         for gone in changes.removed.iter().chain(pairs.map(|(old, _)| old)) {
             let is_kept = counterparts(*gone).is_some();
-            let counts =
-                |kind: EdgeKind| if is_kept { kind.is_call() } else { kind != EdgeKind::Candidate };
+            let counts = |kind: EdgeKind| {
+                if is_kept {
+                    kind.is_call()
+                } else {
+                    kind != EdgeKind::Candidate
+                }
+            };
             for edge in gone.incoming().filter(|edge| counts(edge.kind)) {
                 if let Some(symbol) = counterparts(edge.source) {
                     let line = line_now(edge.source, symbol, edge.line);
@@ -142,17 +155,28 @@ impl<'a> Query<'a> {
                 (_, Some(new)) => spread.add_file(new),
                 (Some(old), None) => {
                     let importers = old.importers().map(|import| import.file.path());
-                    spread.files.extend(importers.filter_map(|path| self.snapshot.file_at(path)));
+                    spread
+                        .files
+                        .extend(importers.filter_map(|path| self.snapshot.file_at(path)));
                     spread.other_paths.push(old.path().to_owned());
                 }
                 (None, None) => {}
             }
         }
-        let is_code = |path| changes.old.file_at(path).or(self.snapshot.file_at(path)).is_some();
+        let is_code = |path| {
+            changes
+                .old
+                .file_at(path)
+                .or(self.snapshot.file_at(path))
+                .is_some()
+        };
         for path in paths.iter().filter(|path| !is_code(path)) {
             spread.other_paths.push(path.clone());
             let reason = "not indexed code".to_owned();
-            spread.unanalysed.push(Unanalysed { path: path.clone(), reason });
+            spread.unanalysed.push(Unanalysed {
+                path: path.clone(),
+                reason,
+            });
         }
         spread.follow()
     }
@@ -176,8 +200,14 @@ impl<'a> Spread<'a> {
         self.files.push(file);
         if let Some(problem) = file.problem() {
             let is_skipped = file.flags().contains(FileFlags::SKIPPED);
-            let reason = format!("{}: {problem}", if is_skipped { "skipped" } else { "in part" });
-            self.unanalysed.push(Unanalysed { path: file.path().to_owned(), reason });
+            let reason = format!(
+                "{}: {problem}",
+                if is_skipped { "skipped" } else { "in part" }
+            );
+            self.unanalysed.push(Unanalysed {
+                path: file.path().to_owned(),
+                reason,
+            });
         }
     }
 
@@ -198,12 +228,24 @@ impl<'a> Spread<'a> {
         // Builders wait, so that a symbol with a resolved link as well is known by that.
         let (mut next, mut builders) = (0, VecDeque::new());
         loop {
-            let Some(&Reached { symbol: via, depth, link, .. }) = self.reached.get(next) else {
-                let Some(builder) = builders.pop_front() else { return self };
+            let Some(&Reached {
+                symbol: via,
+                depth,
+                link,
+                ..
+            }) = self.reached.get(next)
+            else {
+                let Some(builder) = builders.pop_front() else {
+                    return self;
+                };
                 self.reach(builder);
                 continue;
             };
-            let link = if link == Link::Resolved { link } else { Link::BehindType };
+            let link = if link == Link::Resolved {
+                link
+            } else {
+                Link::BehindType
+            };
             let step = |(symbol, line), link| Reached {
                 symbol,
                 depth: depth + 1,
@@ -212,33 +254,50 @@ impl<'a> Spread<'a> {
                 link,
             };
             // A class that handles a route does so with its methods.
-            let served =
-                lineage(via).take(2).filter(|it| it.id == via.id || it.kind().is_class_like());
+            let served = lineage(via)
+                .take(2)
+                .filter(|it| it.id == via.id || it.kind().is_class_like());
             for endpoint in served.filter_map(|it| by_handler.remove(&it.id)).flatten() {
                 self.endpoints.push(endpoint);
                 if endpoint.is_request() {
                     self.reach(step((endpoint.source(), endpoint.line()), link));
                 }
             }
-            let given = fixtures.users(via).into_iter().map(|user| (user, user.name_line()));
+            let given = fixtures
+                .users(via)
+                .into_iter()
+                .map(|user| (user, user.name_line()));
             for dependent in dependents(via, depth == 0).into_iter().chain(given) {
                 self.reach(step(dependent, link));
             }
-            builders.extend(type_builders(via).into_iter().map(|it| step(it, Link::BuildsType)));
+            builders.extend(
+                type_builders(via)
+                    .into_iter()
+                    .map(|it| step(it, Link::BuildsType)),
+            );
             next += 1;
         }
     }
 
     fn changed(&self) -> impl Iterator<Item = Symbol<'a>> {
-        self.reached.iter().take_while(|reached| reached.depth == 0).map(|reached| reached.symbol)
+        self.reached
+            .iter()
+            .take_while(|reached| reached.depth == 0)
+            .map(|reached| reached.symbol)
     }
 
     /// The owners of the calls that have no known target, and the name of a changed symbol.
     pub(super) fn possible_callers(&self) -> Vec<Symbol<'a>> {
         let callable = |it: &Symbol| it.kind().is_function() || it.kind().is_class_like();
-        let named = self.changed().filter(callable).map(|it| (it.name(), it.file().family()));
+        let named = self
+            .changed()
+            .filter(callable)
+            .map(|it| (it.name(), it.file().family()));
         let names: FxHashSet<_> = named.collect();
-        let calls = self.query.snapshot.unresolved_named(names.iter().map(|(name, _)| *name));
+        let calls = self
+            .query
+            .snapshot
+            .unresolved_named(names.iter().map(|(name, _)| *name));
         let calls = calls.filter(|call| names.contains(&(call.name, call.source.file().family())));
         calls.map(|call| call.source).collect()
     }
@@ -258,11 +317,17 @@ impl<'a> Spread<'a> {
         let whole = self.changed().filter(|symbol| symbol.kind() == Kind::File);
         let files: BTreeSet<_> = (dependents.iter().map(|it| it.symbol.file()))
             .chain(imports.map(|edge| edge.source.file()))
-            .chain(whole.flat_map(|it| it.file().importers()).map(|import| import.file))
+            .chain(
+                whole
+                    .flat_map(|it| it.file().importers())
+                    .map(|import| import.file),
+            )
             .map(File::path)
             .collect();
-        let endpoints =
-            self.endpoints.iter().filter(|it| it.is_request() || !it.source().is_test());
+        let endpoints = self
+            .endpoints
+            .iter()
+            .filter(|it| it.is_request() || !it.source().is_test());
         let (requests, routes) = endpoints.copied().partition(|it| it.is_request());
         Impact {
             endpoints: Limited::new(routes, limit, Route::of),
@@ -279,7 +344,11 @@ impl<'a> Spread<'a> {
 
 /// A line of `old` holds only while its file is the same.
 fn line_now(old: Symbol, new: Symbol, line: u32) -> u32 {
-    if old.file().hash() == new.file().hash() { line } else { new.name_line() }
+    if old.file().hash() == new.file().hash() {
+        line
+    } else {
+        new.name_line()
+    }
 }
 
 /// What depends directly on `symbol`, each with the line where it does.
@@ -295,8 +364,14 @@ fn dependents(symbol: Symbol<'_>, is_changed: bool) -> Vec<(Symbol<'_>, u32)> {
     if is_changed && !is_constructor(symbol) {
         add(symbol, &[Overrides]);
     }
-    let declared = if is_constructor(symbol) { Vec::new() } else { declarations(symbol) };
-    declared.iter().for_each(|&declared| add(declared, &[Calls, Uses]));
+    let declared = if is_constructor(symbol) {
+        Vec::new()
+    } else {
+        declarations(symbol)
+    };
+    declared
+        .iter()
+        .for_each(|&declared| add(declared, &[Calls, Uses]));
     // A function runs, or hands out, the functions defined inside it.
     let outer = symbol.parent().filter(|parent| parent.kind().is_function());
     found.extend(outer.map(|outer| (outer, symbol.name_line())));
@@ -308,7 +383,9 @@ fn type_builders(method: Symbol<'_>) -> Vec<(Symbol<'_>, u32)> {
     use EdgeKind::*;
     let is_unseen =
         is_implicit(method) && (is_constructor(method) || declarations(method).is_empty());
-    let Some(owner) = method.parent().filter(|_| is_unseen) else { return Vec::new() };
+    let Some(owner) = method.parent().filter(|_| is_unseen) else {
+        return Vec::new();
+    };
     let types = owner.outgoing_of(Attaches).map(|edge| edge.target);
     let edges = types.chain([owner]).flat_map(Symbol::incoming);
     let edges = edges.filter(|edge| matches!(edge.kind, Instantiates | Extends));
@@ -331,23 +408,49 @@ impl Dependent {
             Kind::File => via.file().path().to_owned(),
             _ => dotted(via).into_owned(),
         });
-        let Reached { symbol, depth, line: use_line, link, .. } = *reached;
+        let Reached {
+            symbol,
+            depth,
+            line: use_line,
+            link,
+            ..
+        } = *reached;
         let (via, builds_type) = (via.unwrap_or_default(), link == Link::BuildsType);
-        Self { symbol: Place::of(symbol), depth, via, use_line, builds_type }
+        Self {
+            symbol: Place::of(symbol),
+            depth,
+            via,
+            use_line,
+            builds_type,
+        }
     }
 }
 
 impl Display for Dependent {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (path, via) = (printable(&self.symbol.path), printable(&self.via));
-        let note = if self.builds_type { " (builds or extends its type)" } else { "" };
-        write!(out, "{path}:{} {} → {via}{note}", self.use_line, self.symbol.label())
+        let note = if self.builds_type {
+            " (builds or extends its type)"
+        } else {
+            ""
+        };
+        write!(
+            out,
+            "{path}:{} {} → {via}{note}",
+            self.use_line,
+            self.symbol.label()
+        )
     }
 }
 
 impl Display for Unanalysed {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{} ({})", printable(&self.path), printable(&self.reason))
+        write!(
+            out,
+            "{} ({})",
+            printable(&self.path),
+            printable(&self.reason)
+        )
     }
 }
 
@@ -359,27 +462,55 @@ impl Display for Impact {
             }
             [] => {}
             [only] if self.changed.total == 1 => write!(out, "{}: ", only.mention())?,
-            _ => write!(out, "{}:\n{}", counted(self.changed.total, "symbol"), self.changed)?,
+            _ => write!(
+                out,
+                "{}:\n{}",
+                counted(self.changed.total, "symbol"),
+                self.changed
+            )?,
         }
         let (count, files) = (self.dependents.total, counted(self.files.total, "file"));
-        write!(out, "{}, {files} affected\n{}", counted(count, "dependent"), self.dependents)?;
+        write!(
+            out,
+            "{}, {files} affected\n{}",
+            counted(count, "dependent"),
+            self.dependents
+        )?;
         if self.dependents.total == 0 {
             write!(out, "{}", self.files)?;
         }
         if self.unresolved > 0 {
-            writeln!(out, "{} with the same name", counted(self.unresolved, "unresolved call"))?;
+            writeln!(
+                out,
+                "{} with the same name",
+                counted(self.unresolved, "unresolved call")
+            )?;
         }
         if self.endpoints.total > 0 {
-            write!(out, "{}:\n{}", counted(self.endpoints.total, "endpoint"), self.endpoints)?;
+            write!(
+                out,
+                "{}:\n{}",
+                counted(self.endpoints.total, "endpoint"),
+                self.endpoints
+            )?;
         }
         if self.client_calls.total > 0 {
             let count = counted(self.client_calls.total, "client call");
             write!(out, "{count}:\n{}", self.client_calls)?;
         }
         let colon = if self.tests.total > 0 { ":" } else { "" };
-        write!(out, "{}{colon}\n{}", counted(self.tests.total, "test file"), self.tests)?;
+        write!(
+            out,
+            "{}{colon}\n{}",
+            counted(self.tests.total, "test file"),
+            self.tests
+        )?;
         if self.unanalysed.total > 0 {
-            write!(out, "not analysed, so any test may depend on them:\n{}", self.unanalysed)?;
+            write!(
+                out,
+                "not analysed, so any test may depend on them:\n{}",
+                self.unanalysed
+            )?;
         }
         Ok(())
     }

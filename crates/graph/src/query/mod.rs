@@ -72,7 +72,11 @@ impl Place {
     }
 
     pub(crate) fn label(&self) -> String {
-        if self.kind == Kind::File { "(top level)".into() } else { printable(&self.name).into() }
+        if self.kind == Kind::File {
+            "(top level)".into()
+        } else {
+            printable(&self.name).into()
+        }
     }
 
     /// `add(item, count)` or `class Cart`.
@@ -101,7 +105,12 @@ impl Place {
 impl Display for Place {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let lines = line_range(self.line, self.end_line);
-        write!(out, "{}:{lines} {}", printable(&self.path), self.signature())
+        write!(
+            out,
+            "{}:{lines} {}",
+            printable(&self.path),
+            self.signature()
+        )
     }
 }
 
@@ -114,7 +123,10 @@ pub(crate) struct Limited<T> {
 
 impl<T> Limited<T> {
     pub(crate) fn new<S>(all: Vec<S>, limit: usize, describe: impl FnMut(S) -> T) -> Self {
-        Self { total: all.len(), items: all.into_iter().take(limit).map(describe).collect() }
+        Self {
+            total: all.len(),
+            items: all.into_iter().take(limit).map(describe).collect(),
+        }
     }
 
     pub(crate) fn left_out(&self) -> usize {
@@ -124,7 +136,9 @@ impl<T> Limited<T> {
 
 impl<T: Display> Display for Limited<T> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.items.iter().try_for_each(|item| writeln!(out, "{item}"))?;
+        self.items
+            .iter()
+            .try_for_each(|item| writeln!(out, "{item}"))?;
         match self.left_out() {
             0 => Ok(()),
             more => writeln!(out, "… {more} more; raise the limit to see them"),

@@ -45,36 +45,61 @@ impl<'a> Query<'a> {
         let mut came_by: FxHashMap<SymbolId, Option<(Symbol, Step)>> =
             queue.iter().map(|(symbol, _)| (symbol.id, None)).collect();
         let (from, to) = (Place::of(from.main()), Place::of(to.main()));
-        let mut path =
-            CallPath { from, to, found: false, steps: Vec::new(), cut: false, gaps: Vec::new() };
+        let mut path = CallPath {
+            from,
+            to,
+            found: false,
+            steps: Vec::new(),
+            cut: false,
+            gaps: Vec::new(),
+        };
         let mut requests = FxHashMap::<_, Vec<_>>::default();
         for request in self.snapshot.endpoints().filter(|it| it.route().is_some()) {
-            requests.entry(request.source().id).or_default().push(request);
+            requests
+                .entry(request.source().id)
+                .or_default()
+                .push(request);
         }
         let sent = |symbol: Symbol| requests.get(&symbol.id).into_iter().flatten().copied();
         let hop = |(symbol, step): (Symbol<'a>, &Step<'a>)| {
             let reaches = |it: &Endpoint| it.handler().is_some_and(|it| it.id == step.to.id);
             let mut routes = sent(symbol).filter_map(Endpoint::route);
-            Hop { route: routes.find(reaches).map(route_name), ..Hop::new(symbol, step) }
+            Hop {
+                route: routes.find(reaches).map(route_name),
+                ..Hop::new(symbol, step)
+            }
         };
         while let Some((symbol, distance)) = queue.pop_front() {
             let handlers = sent(symbol).filter_map(|request| {
                 let (to, lines) = (request.route()?.handler()?, vec![request.line()]);
-                Some(Step { to, edge: EdgeKind::Calls, lines, through: None })
+                Some(Step {
+                    to,
+                    edge: EdgeKind::Calls,
+                    lines,
+                    through: None,
+                })
             });
-            for step in
-                steps_on(&[symbol]).into_iter().chain(inner_functions(symbol)).chain(handlers)
+            for step in steps_on(&[symbol])
+                .into_iter()
+                .chain(inner_functions(symbol))
+                .chain(handlers)
             {
                 if distance >= depth {
                     path.cut |= !came_by.contains_key(&step.to.id);
                 } else if goals.contains(&step.to.id) {
                     let last = Some((symbol, &step));
                     let back = std::iter::successors(last, |(symbol, _)| {
-                        came_by[&symbol.id].as_ref().map(|(earlier, step)| (*earlier, step))
+                        came_by[&symbol.id]
+                            .as_ref()
+                            .map(|(earlier, step)| (*earlier, step))
                     });
                     path.steps = back.map(hop).collect();
                     path.steps.reverse();
-                    return CallPath { found: true, cut: false, ..path };
+                    return CallPath {
+                        found: true,
+                        cut: false,
+                        ..path
+                    };
                 } else {
                     came_by.entry(step.to.id).or_insert_with(|| {
                         queue.push_back((step.to, distance + 1));
@@ -95,22 +120,34 @@ impl<'a> Query<'a> {
         is_reached: impl Fn(Symbol) -> bool,
         mut seen: FxHashSet<SymbolId>,
     ) -> Vec<Site> {
-        let mut level: Vec<_> = seen.iter().filter_map(|&id| self.snapshot.symbol(id)).collect();
+        let mut level: Vec<_> = seen
+            .iter()
+            .filter_map(|&id| self.snapshot.symbol(id))
+            .collect();
         let (mut distances, mut distance) = (FxHashMap::default(), 0);
         while !level.is_empty() {
-            level.iter().for_each(|it| _ = distances.entry(it.name()).or_insert(distance));
+            level
+                .iter()
+                .for_each(|it| _ = distances.entry(it.name()).or_insert(distance));
             let callers = steps_back(&level).into_iter().map(|step| step.to);
-            level = callers.filter(|it| !it.is_test() && seen.insert(it.id)).collect();
+            level = callers
+                .filter(|it| !it.is_test() && seen.insert(it.id))
+                .collect();
             distance += 1;
         }
         let calls = self
             .snapshot
             .unresolved()
             .filter(|call| is_reached(call.source) && !call.source.is_test());
-        let mut calls: Vec<_> =
-            calls.filter_map(|it| Some((*distances.get(it.name)?, it))).collect();
+        let mut calls: Vec<_> = calls
+            .filter_map(|it| Some((*distances.get(it.name)?, it)))
+            .collect();
         calls.sort_by_key(|(distance, _)| *distance);
-        calls.into_iter().take(MAX_GAPS).map(|(_, call)| Site::of(call)).collect()
+        calls
+            .into_iter()
+            .take(MAX_GAPS)
+            .map(|(_, call)| Site::of(call))
+            .collect()
     }
 }
 
@@ -119,7 +156,10 @@ fn inner_functions(symbol: Symbol<'_>) -> impl Iterator<Item = Step<'_>> {
     let uses = symbol.outgoing().filter(move |edge| {
         edge.kind == EdgeKind::Uses
             && edge.target.kind().is_function()
-            && edge.target.parent().is_some_and(|parent| parent.id == symbol.id)
+            && edge
+                .target
+                .parent()
+                .is_some_and(|parent| parent.id == symbol.id)
     });
     uses.map(|edge| Step {
         to: edge.target,
@@ -132,7 +172,13 @@ fn inner_functions(symbol: Symbol<'_>) -> impl Iterator<Item = Step<'_>> {
 impl Hop {
     fn new(from: Symbol, step: &Step) -> Self {
         let (from, to) = (Place::of(from), Place::of(step.to));
-        Self { from, to, edge: step.edge, call_lines: step.lines.clone(), route: None }
+        Self {
+            from,
+            to,
+            edge: step.edge,
+            call_lines: step.lines.clone(),
+            route: None,
+        }
     }
 }
 
@@ -147,9 +193,21 @@ impl Display for CallPath {
         if !self.gaps.is_empty() {
             writeln!(out, "one may lead through these unresolved calls:")?;
         }
-        self.gaps.iter().try_for_each(|call| writeln!(out, "{call}"))?;
-        for Hop { from, to, edge, call_lines, route } in &self.steps {
-            let (path, line) = (printable(&from.path), call_lines.first().unwrap_or(&from.line));
+        self.gaps
+            .iter()
+            .try_for_each(|call| writeln!(out, "{call}"))?;
+        for Hop {
+            from,
+            to,
+            edge,
+            call_lines,
+            route,
+        } in &self.steps
+        {
+            let (path, line) = (
+                printable(&from.path),
+                call_lines.first().unwrap_or(&from.line),
+            );
             let verb = match (route, edge) {
                 (Some(route), _) => format!("requests {} from", printable(route)),
                 (None, EdgeKind::Overrides) => "is implemented by".to_owned(),

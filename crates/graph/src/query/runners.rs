@@ -42,8 +42,11 @@ impl Spread<'_> {
         if runner == Runner::Go {
             let package = |test: &Test| {
                 let path = path_from(self.query.folder, &test.path);
-                let start =
-                    if path.starts_with("../") || path.starts_with("./") { "" } else { "./" };
+                let start = if path.starts_with("../") || path.starts_with("./") {
+                    ""
+                } else {
+                    "./"
+                };
                 format!("{start}{}", split_path(&path).0)
             };
             return Vec::from_iter(tests.iter().map(package).collect::<BTreeSet<_>>());
@@ -52,7 +55,10 @@ impl Spread<'_> {
         if runner == Runner::Cargo {
             let packages = tests.iter().map(|test| crate_of(&test.path));
             let mut arguments: Vec<_> = match packages.collect::<Option<BTreeSet<_>>>() {
-                Some(names) => names.iter().map(|name| format!("--package={name}")).collect(),
+                Some(names) => names
+                    .iter()
+                    .map(|name| format!("--package={name}"))
+                    .collect(),
                 None => vec!["--workspace".to_owned()],
             };
             if !tests.is_empty() && tests.iter().all(is_by_name) {
@@ -67,16 +73,24 @@ impl Spread<'_> {
             if runner != Runner::Pytest || !is_by_name(test) {
                 return vec![path];
             }
-            test.cases.iter().map(|case| format!("{path}::{}", case.replace('.', "::"))).collect()
+            test.cases
+                .iter()
+                .map(|case| format!("{path}::{}", case.replace('.', "::")))
+                .collect()
         };
         // Jest would take each path for a regular expression.
         let flag = (runner == Runner::Jest && !tests.is_empty()).then(|| "--runTestsByPath".into());
-        flag.into_iter().chain(tests.iter().flat_map(of_file)).collect()
+        flag.into_iter()
+            .chain(tests.iter().flat_map(of_file))
+            .collect()
     }
 
     /// The selected files of tests that `runner` cannot run.
     pub fn tests_beyond(&self, runner: Runner, selection: Selection) -> usize {
-        self.tests(selection).iter().filter(|test| !runner.runs(test)).count()
+        self.tests(selection)
+            .iter()
+            .filter(|test| !runner.runs(test))
+            .count()
     }
 }
 
@@ -84,8 +98,16 @@ impl Spread<'_> {
 fn path_from(folder: &str, path: &str) -> String {
     let folders: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
     let parts: Vec<_> = path.split('/').collect();
-    let shared = folders.iter().zip(&parts).take_while(|(one, other)| one == other).count();
+    let shared = folders
+        .iter()
+        .zip(&parts)
+        .take_while(|(one, other)| one == other)
+        .count();
     let path = "../".repeat(folders.len() - shared) + &parts[shared..].join("/");
     // These would be read as a flag, or as a file of arguments.
-    if path.starts_with(['-', '@']) { format!("./{path}") } else { path }
+    if path.starts_with(['-', '@']) {
+        format!("./{path}")
+    } else {
+        path
+    }
 }

@@ -47,7 +47,10 @@ impl<'a> Query<'a> {
         let mut found = self.by_place(text).unwrap_or_else(|| self.by_name(text));
         let defined = |symbol| Some(bodies_of(self.snapshot, symbol)).filter(|it| !it.is_empty());
         if found.len() <= MAX_CHOICES {
-            found = found.into_iter().flat_map(|it| defined(it).unwrap_or(vec![it])).collect();
+            found = found
+                .into_iter()
+                .flat_map(|it| defined(it).unwrap_or(vec![it]))
+                .collect();
         }
         let mut seen = FxHashSet::default();
         found.retain(|&symbol| seen.insert(identity(symbol)));
@@ -65,20 +68,30 @@ impl<'a> Query<'a> {
         let last = segments(text).pop().filter(|_| error == Reason::Unknown);
         let calls = self.snapshot.unresolved_named(last);
         let unresolved = Limited::new(calls.collect(), MAX_CHOICES, Site::of);
-        Err(Miss { error, name: text.to_owned(), choices, unresolved, last_line })
+        Err(Miss {
+            error,
+            name: text.to_owned(),
+            choices,
+            unresolved,
+            last_line,
+        })
     }
 
     /// The length of the file in `FILE:LINE`.
     fn last_line(&self, text: &str) -> Option<u32> {
         let is_line = |rest: &str| rest[1..].starts_with(|it: char| it.is_ascii_digit());
-        let mut splits = text.match_indices(':').map(|(colon, _)| text.split_at(colon));
+        let mut splits = text
+            .match_indices(':')
+            .map(|(colon, _)| text.split_at(colon));
         let (path, _) = splits.find(|(_, rest)| is_line(rest))?;
         self.files(path).into_iter().map(File::lines).max()
     }
 
     /// `None` if the text names no file.
     fn by_place(&self, text: &str) -> Option<Vec<Symbol<'a>>> {
-        let mut splits = text.match_indices(':').map(|(colon, _)| text.split_at(colon));
+        let mut splits = text
+            .match_indices(':')
+            .map(|(colon, _)| text.split_at(colon));
         let in_files = |(path, rest): (&str, &'_ str)| {
             let files = self.files(path);
             let rest = rest.trim_start_matches(':');
@@ -92,16 +105,24 @@ impl<'a> Query<'a> {
         if !path.contains('.') {
             return Vec::new();
         }
-        if let Some(file) = self.readings(path).find_map(|path| self.snapshot.file_at(&path)) {
+        if let Some(file) = self
+            .readings(path)
+            .find_map(|path| self.snapshot.file_at(&path))
+        {
             return vec![file];
         }
         let ending = format!("/{}", path.replace('\\', "/"));
-        self.snapshot.files().filter(|file| file.path().ends_with(&ending)).collect()
+        self.snapshot
+            .files()
+            .filter(|file| file.path().ends_with(&ending))
+            .collect()
     }
 
     /// What a path may mean, named from the root. One that starts with `/` starts at the root.
     pub(super) fn readings(&self, path: &str) -> impl Iterator<Item = String> {
-        let folders = [self.folder, ""].into_iter().skip(usize::from(path.starts_with('/')));
+        let folders = [self.folder, ""]
+            .into_iter()
+            .skip(usize::from(path.starts_with('/')));
         folders.filter_map(move |folder| {
             let mut parts = Vec::new();
             for part in folder.split('/').chain(path.split(['/', '\\'])) {
@@ -118,12 +139,17 @@ impl<'a> Query<'a> {
     fn by_name(&self, text: &str) -> Vec<Symbol<'a>> {
         let segments = segments(text);
         let all = self.snapshot.symbols();
-        let found: Vec<_> = all.filter(|&symbol| is_named(symbol, text, &segments)).collect();
+        let found: Vec<_> = all
+            .filter(|&symbol| is_named(symbol, text, &segments))
+            .collect();
         if !found.is_empty() {
             return found;
         }
         let others = [Self::by_export, Self::inherited, Self::components].into_iter();
-        others.map(|find| find(self, &segments)).find(|it| !it.is_empty()).unwrap_or_default()
+        others
+            .map(|find| find(self, &segments))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
     }
 
     /// A component is named after its file.
@@ -132,16 +158,25 @@ impl<'a> Query<'a> {
             let name = split_path(file.path()).1.rsplit_once('.');
             name.is_some_and(|(stem, _)| segments == [stem]) && file.is_component()
         };
-        self.snapshot.files().filter(is_named).flat_map(|file| file.symbols().next()).collect()
+        self.snapshot
+            .files()
+            .filter(is_named)
+            .flat_map(|file| file.symbols().next())
+            .collect()
     }
 
     /// `Type.name`, where the nearest base or trait that has the member defines it, or `variable.name`
     /// for a variable that holds a new instance.
     fn inherited(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
-        let [owner @ .., name] = segments else { return Vec::new() };
+        let [owner @ .., name] = segments else {
+            return Vec::new();
+        };
         let text = owner.join(".");
-        let mut types: Vec<_> =
-            self.snapshot.symbols().filter(|&it| is_named(it, &text, owner)).collect();
+        let mut types: Vec<_> = self
+            .snapshot
+            .symbols()
+            .filter(|&it| is_named(it, &text, owner))
+            .collect();
         if types.is_empty() {
             types = self.by_export(owner);
         }
@@ -151,10 +186,15 @@ impl<'a> Query<'a> {
                 Kind::Variable | Kind::Constant => edge.kind == EdgeKind::Instantiates,
                 _ => matches!(edge.kind, EdgeKind::Extends | EdgeKind::Implements),
             };
-            let parts =
-                with_members(&types).into_iter().filter(|it| it.kind() == Kind::Impl).chain(types);
+            let parts = with_members(&types)
+                .into_iter()
+                .filter(|it| it.kind() == Kind::Impl)
+                .chain(types);
             let bases = parts.flat_map(Symbol::outgoing).filter(is_base);
-            types = bases.map(|edge| edge.target).filter(|base| seen.insert(base.id)).collect();
+            types = bases
+                .map(|edge| edge.target)
+                .filter(|base| seen.insert(base.id))
+                .collect();
             let is_member = |it: &Symbol| {
                 it.name() == *name && it.parent().is_some_and(|owner| seen.contains(&owner.id))
             };
@@ -168,11 +208,15 @@ impl<'a> Query<'a> {
 
     /// A name as its users write it, such as `tokio::spawn`, skips the modules that hide the item.
     fn by_export(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
-        let [first, rest @ .., last] = segments else { return Vec::new() };
+        let [first, rest @ .., last] = segments else {
+            return Vec::new();
+        };
         // A package's name need not be that of its folder.
         let mut imports = self.snapshot.files().flat_map(File::imports);
         let inside = imports.find_map(|it| it.target.filter(|_| it.package == *first));
-        let home = inside.and_then(|file| file.path().rsplit_once("src/")).map(|(home, _)| home);
+        let home = inside
+            .and_then(|file| file.path().rsplit_once("src/"))
+            .map(|(home, _)| home);
         let fits = |symbol: &Symbol| {
             let path = symbol.file().path();
             let mut wanted = rest.iter().chain([last]).rev();
@@ -182,8 +226,10 @@ impl<'a> Query<'a> {
                 && (home.is_some_and(|home| path.starts_with(home))
                     || folders.any(|it| it == *first))
         };
-        let named =
-            self.snapshot.symbols().filter(|it| it.name() == *last && it.kind() != Kind::Impl);
+        let named = self
+            .snapshot
+            .symbols()
+            .filter(|it| it.name() == *last && it.kind() != Kind::Impl);
         let mut found: Vec<_> = named.filter(fits).collect();
         let is_offered = |it: &Symbol| it.visibility() == Visibility::Public && !it.is_test();
         if found.iter().any(is_offered) {
@@ -191,10 +237,13 @@ impl<'a> Query<'a> {
         }
         // Of several, the one that the package's own file imports is meant.
         let is_index = |file: File| {
-            ["__init__.py", "index.ts", "lib.rs"].iter().any(|name| file.path().ends_with(name))
+            ["__init__.py", "index.ts", "lib.rs"]
+                .iter()
+                .any(|name| file.path().ends_with(name))
         };
         let is_reexported = |it: &Symbol| {
-            it.incoming().any(|edge| edge.kind == EdgeKind::Imports && is_index(edge.source.file()))
+            it.incoming()
+                .any(|edge| edge.kind == EdgeKind::Imports && is_index(edge.source.file()))
         };
         if found.iter().any(is_reexported) {
             found.retain(is_reexported);
@@ -204,12 +253,20 @@ impl<'a> Query<'a> {
 
     fn near(&self, text: &str) -> Vec<Symbol<'a>> {
         let (path, _) = text.split_once(':').unwrap_or((text, ""));
-        let extension = path.rsplit_once('.').map(|(_, extension)| format!(".{extension}"));
+        let extension = path
+            .rsplit_once('.')
+            .map(|(_, extension)| format!(".{extension}"));
         let is_file = extension.is_some_and(|extension| {
-            self.snapshot.files().any(|file| file.path().ends_with(&extension))
+            self.snapshot
+                .files()
+                .any(|file| file.path().ends_with(&extension))
         }) && self.files(path).is_empty();
         let last = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
-        let wanted = last(if is_file { path } else { segments(text).pop().unwrap_or(text) });
+        let wanted = last(if is_file {
+            path
+        } else {
+            segments(text).pop().unwrap_or(text)
+        });
         let mut near = Vec::new();
         for symbol in self.snapshot.symbols() {
             let name = match symbol.kind() {
@@ -226,7 +283,10 @@ impl<'a> Query<'a> {
             near.extend(distance.or_else(part).map(|distance| (distance, symbol)));
         }
         near.sort_by_key(|(distance, it)| (*distance, it.is_test(), Reverse(it.incoming_count())));
-        near.into_iter().map(|(_, symbol)| symbol).take(MAX_SUGGESTIONS).collect()
+        near.into_iter()
+            .map(|(_, symbol)| symbol)
+            .take(MAX_SUGGESTIONS)
+            .collect()
     }
 }
 
@@ -236,14 +296,24 @@ fn within<'a>(file: File<'a>, text: &str) -> Vec<Symbol<'a>> {
         return file.symbols().take(1).collect();
     }
     // A range or a column may follow the line, as answers and compilers print them.
-    if let Some(line) = text.split(['-', ':', ',']).next().and_then(|line| line.parse().ok()) {
-        let around = file.symbols().filter(|it| (it.first_line()..=it.last_line()).contains(&line));
-        let named_here =
-            around.clone().find(|it| it.kind() != Kind::File && it.name_line() == line);
+    if let Some(line) = text
+        .split(['-', ':', ','])
+        .next()
+        .and_then(|line| line.parse().ok())
+    {
+        let around = file
+            .symbols()
+            .filter(|it| (it.first_line()..=it.last_line()).contains(&line));
+        let named_here = around
+            .clone()
+            .find(|it| it.kind() != Kind::File && it.name_line() == line);
         return named_here.or_else(|| around.last()).into_iter().collect();
     }
     let segments = segments(text);
-    let mut found: Vec<_> = file.symbols().filter(|&it| is_named(it, text, &segments)).collect();
+    let mut found: Vec<_> = file
+        .symbols()
+        .filter(|&it| is_named(it, text, &segments))
+        .collect();
     let is_whole = |symbol: &Symbol| dotted(*symbol) == segments.join(".");
     if found.iter().any(is_whole) {
         found.retain(is_whole);
@@ -253,7 +323,9 @@ fn within<'a>(file: File<'a>, text: &str) -> Vec<Symbol<'a>> {
 
 pub(super) fn segments(text: &str) -> Vec<&str> {
     let parts = text.trim().trim_end_matches("()").split(['.', ':']);
-    let parts = parts.filter(|part| !part.is_empty()).skip_while(|&part| part == "crate");
+    let parts = parts
+        .filter(|part| !part.is_empty())
+        .skip_while(|&part| part == "crate");
     let mut parts: Vec<_> = parts.collect();
     if let [_, .., "prototype", _] = parts[..] {
         parts.remove(parts.len() - 2);
@@ -264,21 +336,32 @@ pub(super) fn segments(text: &str) -> Vec<&str> {
 /// Whether the symbol's name, preceded by its owners and its module's path, ends in `segments`.
 pub(super) fn is_named(symbol: Symbol, text: &str, segments: &[&str]) -> bool {
     let qualified = symbol.qualified_name();
-    if !segments.last().is_some_and(|last| qualified.ends_with(last))
+    if !segments
+        .last()
+        .is_some_and(|last| qualified.ends_with(last))
         || matches!(symbol.kind(), Kind::File | Kind::Impl)
     {
         return false;
     }
     let module = module_path(symbol.file().path()).rsplit('/');
     let mut names = lineage(symbol).map(Symbol::name).chain(module);
-    qualified == text || segments.iter().rev().all(|&segment| names.next() == Some(segment))
+    qualified == text
+        || segments
+            .iter()
+            .rev()
+            .all(|&segment| names.next() == Some(segment))
 }
 
 impl<'a> Target<'a> {
     fn of(symbol: Symbol<'a>) -> Self {
         let wanted = identity(symbol);
-        let namesakes = symbol.file().symbols().filter(|other| other.name() == symbol.name());
-        let mut symbols: Vec<_> = namesakes.filter(|&other| identity(other) == wanted).collect();
+        let namesakes = symbol
+            .file()
+            .symbols()
+            .filter(|other| other.name() == symbol.name());
+        let mut symbols: Vec<_> = namesakes
+            .filter(|&other| identity(other) == wanted)
+            .collect();
         symbols.sort_by_key(|symbol| symbol.flags().contains(DefFlags::OVERLOAD));
         if symbols.is_empty() {
             symbols.push(symbol);
@@ -307,27 +390,43 @@ impl Display for Miss {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (name, count) = (printable(&self.name), self.choices.total);
         if let Some(last) = self.last_line {
-            return write!(out, "`{name}` is outside the file, which has the lines 1 to {last}");
+            return write!(
+                out,
+                "`{name}` is outside the file, which has the lines 1 to {last}"
+            );
         }
         match self.error {
             Reason::Ambiguous => {
                 write!(out, "`{name}` has {count} meanings; name one as FILE:LINE")?
             }
             Reason::Unknown if count == 0 => {
-                write!(out, "no indexed symbol or file is named `{name}`; search with `find`")?;
+                write!(
+                    out,
+                    "no indexed symbol or file is named `{name}`; search with `find`"
+                )?;
             }
             Reason::Unknown => {
                 write!(out, "no indexed symbol or file is named `{name}`; near it:")?
             }
         }
-        self.choices.items.iter().try_for_each(|choice| write!(out, "\n{choice}"))?;
+        self.choices
+            .items
+            .iter()
+            .try_for_each(|choice| write!(out, "\n{choice}"))?;
         if let more @ 1.. = self.choices.left_out() {
             write!(out, "\n… {more} more; `find` lists them all")?;
         }
         if self.unresolved.total > 0 {
-            write!(out, "\n{} with this name:", counted(self.unresolved.total, "unresolved call"))?;
+            write!(
+                out,
+                "\n{} with this name:",
+                counted(self.unresolved.total, "unresolved call")
+            )?;
         }
-        self.unresolved.items.iter().try_for_each(|call| write!(out, "\n{call}"))
+        self.unresolved
+            .items
+            .iter()
+            .try_for_each(|call| write!(out, "\n{call}"))
     }
 }
 

@@ -60,13 +60,25 @@ impl<'a> Query<'a> {
             excerpts.push((place, excerpt));
         }
         excerpts.sort_by_key(|(place, _)| *place);
-        Ok(Shown { symbols: excerpts.into_iter().map(|(_, excerpt)| excerpt).collect() })
+        Ok(Shown {
+            symbols: excerpts.into_iter().map(|(_, excerpt)| excerpt).collect(),
+        })
     }
 
     fn excerpt(&self, target: &Target<'a>, text: &str, budget: usize) -> Excerpt {
         let symbol = target.main();
-        let reach = Reach { depth: 1, limit: MAX_CALLS, with_unresolved: false };
-        let mut callers = self.callers(target, Reach { limit: usize::MAX, ..reach });
+        let reach = Reach {
+            depth: 1,
+            limit: MAX_CALLS,
+            with_unresolved: false,
+        };
+        let mut callers = self.callers(
+            target,
+            Reach {
+                limit: usize::MAX,
+                ..reach
+            },
+        );
         callers.calls.items.truncate(MAX_CALLS);
         callers.uses.items.retain(|it| it.edge != EdgeKind::Imports);
         let callees = self.callees(target, reach);
@@ -77,7 +89,10 @@ impl<'a> Query<'a> {
             source_line: symbol.first_line(),
             source: String::new(),
             lines_left_out: 0,
-            members: Limited { total: 0, items: Vec::new() },
+            members: Limited {
+                total: 0,
+                items: Vec::new(),
+            },
             alternatives: others.map(|other| Place::of(*other)).collect(),
             endpoints: callers.endpoints,
             callers: callers.calls,
@@ -93,8 +108,9 @@ impl<'a> Query<'a> {
         excerpt.fill(symbol, text, room);
         let mut all = target.with_members().split_off(target.symbols.len());
         all.retain(|it| {
-            let is_local =
-                it.parent().is_some_and(|at| at.id != symbol.id && at.kind().is_function());
+            let is_local = it
+                .parent()
+                .is_some_and(|at| at.id != symbol.id && at.kind().is_function());
             !is_local && !matches!(it.kind(), Kind::Variable | Kind::Impl)
         });
         let members = |from: u32| {
@@ -107,10 +123,16 @@ impl<'a> Query<'a> {
         let hidden: Vec<_> = members(excerpt.next_line());
         if !hidden.is_empty() {
             // The names of the parts are worth more than the first lines of the whole.
-            let wanted: usize = hidden.iter().map(|it| Place::of(*it).to_string().len() + 1).sum();
+            let wanted: usize = hidden
+                .iter()
+                .map(|it| Place::of(*it).to_string().len() + 1)
+                .sum();
             let used = excerpt.fill(symbol, text, room - wanted.min(room * 2 / 3));
             excerpt.members = Limited::new(members(excerpt.next_line()), usize::MAX, Place::of);
-            keep_within(&mut excerpt.members, (room - used).saturating_sub(NOTICE_BYTES));
+            keep_within(
+                &mut excerpt.members,
+                (room - used).saturating_sub(NOTICE_BYTES),
+            );
         }
         excerpt
     }
@@ -118,7 +140,9 @@ impl<'a> Query<'a> {
 
 fn keep_within<T: Display>(list: &mut Limited<T>, mut room: usize) {
     let fits = |item: &&T| {
-        room.checked_sub(item.to_string().len() + 3).inspect(|left| room = *left).is_some()
+        room.checked_sub(item.to_string().len() + 3)
+            .inspect(|left| room = *left)
+            .is_some()
     };
     let count = list.items.iter().take_while(fits).count();
     list.items.truncate(count);
@@ -131,7 +155,11 @@ impl Excerpt {
         self.lines_left_out = symbol.last_line().saturating_sub(skipped);
         self.source.clear();
         let (mut used, margin) = (0, symbol.last_line().to_string().len() + 2);
-        for line in text.split('\n').skip(skipped as usize).take(self.lines_left_out as usize) {
+        for line in text
+            .split('\n')
+            .skip(skipped as usize)
+            .take(self.lines_left_out as usize)
+        {
             let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
             let end = if kept.len() < line.len() { "…" } else { "" };
             let line = kept.replace(|letter| letter != '\t' && is_unsafe(letter), "\u{fffd}") + end;
@@ -146,7 +174,10 @@ impl Excerpt {
     }
 
     fn next_line(&self) -> u32 {
-        self.symbol.end_line.saturating_sub(self.lines_left_out).saturating_add(1)
+        self.symbol
+            .end_line
+            .saturating_sub(self.lines_left_out)
+            .saturating_add(1)
     }
 }
 
@@ -158,14 +189,23 @@ impl Display for Excerpt {
         }
         if self.lines_left_out > 0 {
             let lines = line_range(self.next_line(), self.symbol.end_line);
-            writeln!(out, "… lines {lines} left out; raise the budget to see them")?;
+            writeln!(
+                out,
+                "… lines {lines} left out; raise the budget to see them"
+            )?;
         }
         write_list(out, "further members", &self.members)?;
-        self.alternatives.iter().try_for_each(|other| writeln!(out, "also defined: {other}"))?;
+        self.alternatives
+            .iter()
+            .try_for_each(|other| writeln!(out, "also defined: {other}"))?;
         write_list(out, "handles", &self.endpoints)?;
         write_list(out, "called by", &self.callers)?;
         if self.unresolved > 0 {
-            writeln!(out, "{} with this name", counted(self.unresolved, "unresolved call"))?;
+            writeln!(
+                out,
+                "{} with this name",
+                counted(self.unresolved, "unresolved call")
+            )?;
         }
         write_list(out, "used by", &self.uses)?;
         write_list(out, "calls", &self.callees)
@@ -179,7 +219,9 @@ fn write_list<T: Display>(out: &mut Formatter, title: &str, list: &Limited<T>) -
         (_, 0) => writeln!(out, "{title}:"),
         (total, _) => writeln!(out, "{title} ({} of {total}):", list.items.len()),
     }?;
-    list.items.iter().try_for_each(|item| writeln!(out, "  {item}"))
+    list.items
+        .iter()
+        .try_for_each(|item| writeln!(out, "  {item}"))
 }
 
 impl Display for Shown {

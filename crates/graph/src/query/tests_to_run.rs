@@ -47,19 +47,30 @@ impl<'a> Spread<'a> {
     /// The files of tests that have no resolved link to the change, but one through a built type.
     pub fn tests_through_types(&self) -> Vec<String> {
         let tests = self.tests(Selection::Narrow).into_iter();
-        tests.filter(|test| test.why == Why::BuildsType).map(|test| test.path).collect()
+        tests
+            .filter(|test| test.why == Why::BuildsType)
+            .map(|test| test.path)
+            .collect()
     }
 
     pub(super) fn tests(&self, selection: Selection) -> Vec<Test> {
         // Each file with its reason, its distance, and its cases unless any may be affected.
         let mut found = BTreeMap::<FileId, (Why, usize, Option<BTreeSet<String>>)>::new();
-        for reached in self.reached.iter().filter(|reached| reached.symbol.is_test()) {
+        for reached in self
+            .reached
+            .iter()
+            .filter(|reached| reached.symbol.is_test())
+        {
             let symbol = reached.symbol;
             let cases = cases_of(symbol);
             if cases.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }
-            let why = if reached.link == Link::Resolved { Why::Uses } else { Why::BuildsType };
+            let why = if reached.link == Link::Resolved {
+                Why::Uses
+            } else {
+                Why::BuildsType
+            };
             let fresh = (why, reached.depth, Some(BTreeSet::new()));
             match (&mut found.entry(symbol.file().id).or_insert(fresh).2, cases) {
                 (Some(names), Some(cases)) => names.extend(cases),
@@ -67,7 +78,10 @@ impl<'a> Spread<'a> {
             }
         }
         if selection == Selection::Wide {
-            let possible = self.possible_callers().into_iter().filter(|owner| owner.is_test());
+            let possible = self
+                .possible_callers()
+                .into_iter()
+                .filter(|owner| owner.is_test());
             let possible = possible.map(|owner| (owner.file(), Why::SameName));
             for (order, (file, why)) in possible.chain(self.affected_files()).enumerate() {
                 found.entry(file.id).or_insert((why, order, None));
@@ -76,9 +90,18 @@ impl<'a> Spread<'a> {
         let mut found: Vec<_> = found.into_iter().collect();
         found.sort_by_key(|(_, (why, distance, _))| (*why, *distance));
         let tests = found.into_iter().filter_map(|(id, (why, _, cases))| {
-            let file = self.query.snapshot.file(id).filter(|&file| is_runnable(file))?;
+            let file = self
+                .query
+                .snapshot
+                .file(id)
+                .filter(|&file| is_runnable(file))?;
             let (path, language) = (file.path().to_owned(), file.language().to_owned());
-            Some(Test { path, why, cases: cases.into_iter().flatten().collect(), language })
+            Some(Test {
+                path,
+                why,
+                cases: cases.into_iter().flatten().collect(),
+                language,
+            })
         });
         tests.collect()
     }
@@ -88,17 +111,27 @@ impl<'a> Spread<'a> {
         let snapshot = self.query.snapshot;
         let under = |folder: &str| -> Vec<File<'a>> {
             let folder = folder.trim_end_matches('/');
-            snapshot.files().filter(|file| is_under(file.path(), folder)).collect()
+            snapshot
+                .files()
+                .filter(|file| is_under(file.path(), folder))
+                .collect()
         };
-        let python_under =
-            |folder| under(folder).into_iter().filter(|it| it.language() == "python");
+        let python_under = |folder| {
+            under(folder)
+                .into_iter()
+                .filter(|it| it.language() == "python")
+        };
         let mut queue: VecDeque<_> = (self.files.iter().copied())
             .chain(self.reached.iter().map(|reached| reached.symbol.file()))
             .map(|file| (file, Why::Imports))
             .collect();
         let others = self.other_paths.iter().map(String::as_str);
-        for (folder, name) in
-            self.files.iter().map(|file| file.path()).chain(others).map(split_path)
+        for (folder, name) in self
+            .files
+            .iter()
+            .map(|file| file.path())
+            .chain(others)
+            .map(split_path)
         {
             match name {
                 // Python runs a package's own file before any module inside the package.
@@ -110,8 +143,11 @@ impl<'a> Spread<'a> {
                 _ => {}
             }
         }
-        for folder in
-            self.other_paths.iter().filter_map(|path| test_folder(path)).collect::<BTreeSet<_>>()
+        for folder in self
+            .other_paths
+            .iter()
+            .filter_map(|path| test_folder(path))
+            .collect::<BTreeSet<_>>()
         {
             queue.extend(under(folder).into_iter().map(|file| (file, Why::Folder)));
         }
@@ -151,18 +187,31 @@ fn is_configuration(name: &str) -> bool {
         "setup.py",
         "tox.ini",
     ];
-    let starts = ["requirements", "tsconfig", "jest.config.", "vitest.config.", "vite.config."];
+    let starts = [
+        "requirements",
+        "tsconfig",
+        "jest.config.",
+        "vitest.config.",
+        "vite.config.",
+    ];
     NAMES.contains(&name) || name.ends_with(".lock") || starts.iter().any(|it| name.starts_with(it))
 }
 
 /// The innermost folder of tests around `path`.
 fn test_folder(path: &str) -> Option<&str> {
     let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-    folders.find(|folder| matches!(split_path(folder).1, "test" | "tests" | "__tests__" | "spec"))
+    folders.find(|folder| {
+        matches!(
+            split_path(folder).1,
+            "test" | "tests" | "__tests__" | "spec"
+        )
+    })
 }
 
 fn is_case(symbol: Symbol) -> bool {
-    symbol.flags().contains(DefFlags::TEST_CASE | DefFlags::TEST)
+    symbol
+        .flags()
+        .contains(DefFlags::TEST_CASE | DefFlags::TEST)
 }
 
 /// The names of the tests that run `symbol` with no call in sight, or `None` for the whole file.
@@ -205,7 +254,10 @@ pub(super) struct Fixtures<'a> {
 
 impl<'a> Fixtures<'a> {
     pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
-        Self { snapshot, by_parameter: None }
+        Self {
+            snapshot,
+            by_parameter: None,
+        }
     }
 
     pub fn users(&mut self, fixture: Symbol<'a>) -> Vec<Symbol<'a>> {
@@ -214,8 +266,10 @@ impl<'a> Fixtures<'a> {
         }
         let by_parameter = self.by_parameter.get_or_insert_with(|| {
             let mut users = FxHashMap::<_, Vec<_>>::default();
-            let takes =
-                |it: &Symbol| it.flags().intersects(DefFlags::TEST_CASE | DefFlags::FIXTURE);
+            let takes = |it: &Symbol| {
+                it.flags()
+                    .intersects(DefFlags::TEST_CASE | DefFlags::FIXTURE)
+            };
             for user in self.snapshot.symbols().filter(takes) {
                 user.params()
                     .split(", ")
@@ -230,7 +284,13 @@ impl<'a> Fixtures<'a> {
             // Any other file of fixtures is a plugin, which all tests see.
             _ => !is_local || user.file().id == home.id,
         };
-        by_parameter.get(fixture.name()).into_iter().flatten().filter(sees).copied().collect()
+        by_parameter
+            .get(fixture.name())
+            .into_iter()
+            .flatten()
+            .filter(sees)
+            .copied()
+            .collect()
     }
 }
 
@@ -238,7 +298,12 @@ impl Display for Test {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         const NAMED: usize = 3;
         write!(out, "{}", printable(&self.path))?;
-        let cases: Vec<_> = self.cases.iter().take(NAMED).map(|case| printable(case)).collect();
+        let cases: Vec<_> = self
+            .cases
+            .iter()
+            .take(NAMED)
+            .map(|case| printable(case))
+            .collect();
         match self.cases.len() {
             0 => {}
             1..=NAMED => write!(out, ": {}", cases.join(", "))?,

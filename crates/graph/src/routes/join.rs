@@ -62,11 +62,32 @@ pub fn join<'a>(entries: &'a [Entry]) -> Vec<Joined<'a>> {
         .collect();
     let (mut all, mut known) = (Vec::<Joined>::new(), FxHashMap::default());
     let mut seen = FxHashSet::default();
-    for &Placed { file, step, framework, path } in &steps {
+    for &Placed {
+        file,
+        step,
+        framework,
+        path,
+    } in &steps
+    {
         let method = entries[file.index()].links.text(step.method);
         let mut add = |path: String, flags| {
-            if seen.insert((file, step.source, step.reference, method, path.clone(), step.other)) {
-                all.push(Joined { file, step, framework, method, path, flags, route: None });
+            if seen.insert((
+                file,
+                step.source,
+                step.reference,
+                method,
+                path.clone(),
+                step.other,
+            )) {
+                all.push(Joined {
+                    file,
+                    step,
+                    framework,
+                    method,
+                    path,
+                    flags,
+                    route: None,
+                });
             }
         };
         if step.sort == Sort::Request {
@@ -76,7 +97,9 @@ pub fn join<'a>(entries: &'a [Entry]) -> Vec<Joined<'a>> {
             continue;
         }
         let covers = |base: &&&Placed| {
-            let folder = entries[base.file.index()].path.trim_end_matches(|c| c != '/');
+            let folder = entries[base.file.index()]
+                .path
+                .trim_end_matches(|c| c != '/');
             base.framework == framework && entries[file.index()].path.starts_with(folder)
         };
         let base = bases
@@ -99,8 +122,16 @@ pub fn join<'a>(entries: &'a [Entry]) -> Vec<Joined<'a>> {
                     step.flags.contains(StepFlags::KEEPS_SLASH),
                 );
                 add(
-                    if full.is_empty() { "/".to_owned() } else { full },
-                    if *is_mounted { EndpointFlags::empty() } else { EndpointFlags::UNMOUNTED },
+                    if full.is_empty() {
+                        "/".to_owned()
+                    } else {
+                        full
+                    },
+                    if *is_mounted {
+                        EndpointFlags::empty()
+                    } else {
+                        EndpointFlags::UNMOUNTED
+                    },
                 );
             }
         }
@@ -116,7 +147,11 @@ pub fn append(prefix: &str, path: &str, keeps_slash: bool) -> String {
         "" => prefix.to_owned(),
         "/" if !keeps_slash && !prefix.is_empty() => prefix.to_owned(),
         _ if prefix.is_empty() && path.starts_with(UNKNOWN_PART) => path.to_owned(),
-        _ => format!("{}/{}", prefix.trim_end_matches('/'), path.trim_start_matches('/')),
+        _ => format!(
+            "{}/{}",
+            prefix.trim_end_matches('/'),
+            path.trim_start_matches('/')
+        ),
     }
 }
 
@@ -125,21 +160,43 @@ impl<'a> Routers<'a> {
         let mut routers = Self::default();
         // What a test does with the product's routers is no part of the product.
         let counts = |placed: &&Placed| !is_test(placed.file) || is_test(placed.step.other.file);
-        for placed in steps.iter().filter(|placed| placed.step.sort == Sort::Router) {
+        for placed in steps
+            .iter()
+            .filter(|placed| placed.step.sort == Sort::Router)
+        {
             routers.made.entry(placed.step.node).or_insert(*placed);
         }
-        for placed in steps.iter().filter(|placed| placed.step.sort == Sort::Flow).filter(counts) {
-            routers.flows.entry(placed.step.other).or_default().push(placed.step.node);
+        for placed in steps
+            .iter()
+            .filter(|placed| placed.step.sort == Sort::Flow)
+            .filter(counts)
+        {
+            routers
+                .flows
+                .entry(placed.step.other)
+                .or_default()
+                .push(placed.step.node);
         }
-        for placed in steps.iter().filter(|placed| placed.step.sort == Sort::Mount).filter(counts) {
+        for placed in steps
+            .iter()
+            .filter(|placed| placed.step.sort == Sort::Mount)
+            .filter(counts)
+        {
             for parent in routers.behind(placed.step.node) {
                 for child in routers.behind(placed.step.other) {
-                    routers.mounts.entry(child).or_default().push((parent, *placed));
+                    routers
+                        .mounts
+                        .entry(child)
+                        .or_default()
+                        .push((parent, *placed));
                 }
             }
         }
         for mounts in routers.mounts.values_mut() {
-            if mounts.iter().any(|(_, mount)| !mount.step.flags.contains(StepFlags::WEAK)) {
+            if mounts
+                .iter()
+                .any(|(_, mount)| !mount.step.flags.contains(StepFlags::WEAK))
+            {
                 mounts.retain(|(_, mount)| !mount.step.flags.contains(StepFlags::WEAK));
             }
             // Beside a prefix that is spelt out, one that is wholly unknown tells nothing more.
@@ -165,7 +222,11 @@ impl<'a> Routers<'a> {
             }
             next += 1;
         }
-        if found.is_empty() && self.made.contains_key(&node) { vec![node] } else { found }
+        if found.is_empty() && self.made.contains_key(&node) {
+            vec![node]
+        } else {
+            found
+        }
     }
 
     fn prefixes(
@@ -181,7 +242,11 @@ impl<'a> Routers<'a> {
                 continue;
             }
             *mounts_left -= 1;
-            let own = if mount.step.flags.contains(StepFlags::REPLACES) { "" } else { made.path };
+            let own = if mount.step.flags.contains(StepFlags::REPLACES) {
+                ""
+            } else {
+                made.path
+            };
             let keeps_slash = mount.step.flags.contains(StepFlags::KEEPS_SLASH);
             for (above, is_mounted) in self.prefixes(*parent, below, mounts_left) {
                 let prefix = (
@@ -193,7 +258,10 @@ impl<'a> Routers<'a> {
         }
         below.pop();
         if prefixes.is_empty() {
-            prefixes.push((append("", made.path, false), made.step.flags.contains(StepFlags::APP)));
+            prefixes.push((
+                append("", made.path, false),
+                made.step.flags.contains(StepFlags::APP),
+            ));
         }
         prefixes
     }
@@ -203,11 +271,19 @@ impl<'a> Routers<'a> {
 fn drop_respelt_requests(all: &mut Vec<Joined>) {
     let key = |it: &Joined| {
         let path = path_of(&it.path).filter(|_| it.flags.contains(EndpointFlags::CLIENT))?;
-        Some((it.file, it.step.reference, it.method.to_owned(), path.to_owned()))
+        Some((
+            it.file,
+            it.step.reference,
+            it.method.to_owned(),
+            path.to_owned(),
+        ))
     };
     let mut shortest = FxHashMap::default();
     for (key, length) in all.iter().filter_map(|it| Some((key(it)?, it.path.len()))) {
-        shortest.entry(key).and_modify(|it| *it = length.min(*it)).or_insert(length);
+        shortest
+            .entry(key)
+            .and_modify(|it| *it = length.min(*it))
+            .or_insert(length);
     }
     all.retain(|it| key(it).is_none_or(|key| shortest[&key] == it.path.len()));
 }
@@ -215,9 +291,13 @@ fn drop_respelt_requests(all: &mut Vec<Joined>) {
 /// Gives each request the route that fits it best, unless two fit equally well.
 fn link_requests(all: &mut [Joined], is_test: impl Fn(FileId) -> bool) {
     let is_request = |endpoint: &Joined| endpoint.flags.contains(EndpointFlags::CLIENT);
-    let routes = all.iter().enumerate().filter(|(_, route)| !is_request(route));
-    let routes: Vec<_> =
-        routes.map(|(index, route)| (index, route, Pattern::new(&route.path))).collect();
+    let routes = all
+        .iter()
+        .enumerate()
+        .filter(|(_, route)| !is_request(route));
+    let routes: Vec<_> = routes
+        .map(|(index, route)| (index, route, Pattern::new(&route.path)))
+        .collect();
     let best = |request: &Joined| {
         let path = Pattern::of_request(path_of(&request.path).filter(|_| is_request(request))?);
         let seen = routes
@@ -237,5 +317,7 @@ fn link_requests(all: &mut [Joined], is_test: impl Fn(FileId) -> bool) {
         tied.all(|other| other.2 == first.2).then_some(first.1)
     };
     let targets: Vec<_> = all.iter().map(best).collect();
-    all.iter_mut().zip(targets).for_each(|(endpoint, route)| endpoint.route = route);
+    all.iter_mut()
+        .zip(targets)
+        .for_each(|(endpoint, route)| endpoint.route = route);
 }

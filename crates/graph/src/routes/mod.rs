@@ -77,19 +77,35 @@ pub struct Node {
 
 impl Node {
     pub fn of_expr(file: FileId, expr: ExprId) -> Self {
-        Self { file, id: expr.0, slot: 0 }
+        Self {
+            file,
+            id: expr.0,
+            slot: 0,
+        }
     }
 
     pub fn of_def(file: FileId, def: DefId) -> Self {
-        Self { file, id: def.0, slot: 1 }
+        Self {
+            file,
+            id: def.0,
+            slot: 1,
+        }
     }
 
     pub fn of_parameter(file: FileId, function: DefId, index: u32) -> Self {
-        Self { file, id: function.0, slot: 2 + index }
+        Self {
+            file,
+            id: function.0,
+            slot: 2 + index,
+        }
     }
 
     pub(crate) fn def(self) -> DefId {
-        if self.slot == 1 { DefId(self.id) } else { DefId::NONE }
+        if self.slot == 1 {
+            DefId(self.id)
+        } else {
+            DefId::NONE
+        }
     }
 }
 

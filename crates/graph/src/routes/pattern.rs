@@ -24,7 +24,9 @@ enum Segment<'a> {
 
 /// The path of a URL, unless that names another host than this one or an unknown one.
 pub fn path_of(url: &str) -> Option<&str> {
-    let Some((_, rest)) = url.split_once("://") else { return Some(url) };
+    let Some((_, rest)) = url.split_once("://") else {
+        return Some(url);
+    };
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     // A name with no dot is this machine, or a service beside it.
     (!host.contains('.') || host.starts_with("127.") || host.starts_with("0.0.0.0")).then_some(path)
@@ -67,7 +69,9 @@ impl<'a> Pattern<'a> {
         {
             return None;
         }
-        let whole = score(route, given, false).filter(proven).map(|score| 2 * score + 1);
+        let whole = score(route, given, false)
+            .filter(proven)
+            .map(|score| 2 * score + 1);
         whole.or_else(|| {
             let tail = match route.len().checked_sub(given.len()) {
                 // The base hides the route's start, so the rest must agree word for word.
@@ -92,10 +96,18 @@ fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> 
             (Segment::Rest, _) if index + 1 == route.len() => return Some(total),
             (Segment::Rest, _) => {
                 let after = &route[index + 1..];
-                let start = given.len().checked_sub(after.len()).filter(|&start| start > index)?;
+                let start = given
+                    .len()
+                    .checked_sub(after.len())
+                    .filter(|&start| start > index)?;
                 return Some(total + score(after, &given[start..], is_exact)?);
             }
-            (Segment::One { is_optional: true, .. }, None) => 0,
+            (
+                Segment::One {
+                    is_optional: true, ..
+                },
+                None,
+            ) => 0,
             (Segment::Literal(wanted), Some(&Segment::Literal(found))) if wanted == found => {
                 LITERAL
             }
@@ -105,7 +117,11 @@ fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> 
             }
             (
                 Segment::One { prefix, suffix, .. },
-                Some(&Segment::One { prefix: start, suffix: end, .. }),
+                Some(&Segment::One {
+                    prefix: start,
+                    suffix: end,
+                    ..
+                }),
             ) if (prefix.starts_with(start) || start.starts_with(prefix))
                 && (suffix.ends_with(end) || end.ends_with(suffix)) =>
             {
@@ -119,17 +135,25 @@ fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> 
 
 impl<'a> Segment<'a> {
     fn new(text: &'a str, marks: &[char]) -> Self {
-        let Some(start) = text.find(marks) else { return Self::Literal(text) };
+        let Some(start) = text.find(marks) else {
+            return Self::Literal(text);
+        };
         let parameter = &text[start..];
         let marks = ["{*", ":path}", "<path:", "..", ".*", ".+"];
         if parameter.starts_with('*') || marks.iter().any(|mark| parameter.contains(mark)) {
             return Self::Rest;
         }
-        let suffix = parameter.rsplit_once(['}', '>', ']']).map_or("", |(_, suffix)| suffix);
+        let suffix = parameter
+            .rsplit_once(['}', '>', ']'])
+            .map_or("", |(_, suffix)| suffix);
         let is_plain =
             !parameter.starts_with([':', '(']) && !suffix.contains(['?', '*', '+', ')', '$', '\\']);
         let suffix = if is_plain { suffix } else { "" };
-        Self::One { prefix: &text[..start], suffix, is_optional: parameter.ends_with('?') }
+        Self::One {
+            prefix: &text[..start],
+            suffix,
+            is_optional: parameter.ends_with('?'),
+        }
     }
 }
 
@@ -143,12 +167,21 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_parameter_takes_one_segment() {
-        for route in ["/carts/{id}", "/carts/<int:id>/", "/carts/:id", "/carts/[id]"] {
+        for route in [
+            "/carts/{id}",
+            "/carts/<int:id>/",
+            "/carts/:id",
+            "/carts/[id]",
+        ] {
             assert!(
                 fit(route, "/carts/42").is_some() && fit(route, "/carts/{?}").is_some(),
                 "{route}"
             );
-            assert_eq!(fit(route, "/carts/42/items").or(fit(route, "/carts")), None, "{route}");
+            assert_eq!(
+                fit(route, "/carts/42/items").or(fit(route, "/carts")),
+                None,
+                "{route}"
+            );
         }
     }
 
@@ -189,10 +222,17 @@ mod tests {
             ("/f/{name}.json", "/f/x.json", "/f/x.xml"),
             ("/m/{id:path}/chats", "/m/a/b/chats", "/m/a/overview"),
             ("/m/{id:path}/chats", "/m/{?}/chats", "/m"),
-            ("/api/chats/{id}/archive", "{?}/chats/{?}/archive", "{?}/files/archive"),
+            (
+                "/api/chats/{id}/archive",
+                "{?}/chats/{?}/archive",
+                "{?}/files/archive",
+            ),
             ("/proxy/{rest:path}", "/proxy/a", "{?}/proxy/a"),
         ] {
-            assert!(fit(route, fitting).is_some() && fit(route, other).is_none(), "{route}");
+            assert!(
+                fit(route, fitting).is_some() && fit(route, other).is_none(),
+                "{route}"
+            );
         }
     }
 

@@ -24,7 +24,10 @@ impl Snapshot<'_> {
         &'s self,
         file: File<'s>,
     ) -> impl Iterator<Item = Endpoint<'s>> + Clone {
-        let symbols = self.files.get(file.id.index()).map_or(0..0, |file| file.symbols.range());
+        let symbols = self
+            .files
+            .get(file.id.index())
+            .map_or(0..0, |file| file.symbols.range());
         let handled = self
             .endpoints
             .iter()
@@ -35,7 +38,12 @@ impl Snapshot<'_> {
 
     fn endpoint(&self, index: usize) -> Option<Endpoint<'_>> {
         let record = self.endpoints.get(index)?;
-        Some(Endpoint { index, snapshot: self, record, source: self.symbol(record.source)? })
+        Some(Endpoint {
+            index,
+            snapshot: self,
+            record,
+            source: self.symbol(record.source)?,
+        })
     }
 }
 

@@ -51,8 +51,9 @@ fn checksum(body: &[u8]) -> [u8; 16] {
 impl<'a> Snapshot<'a> {
     /// Reads `bytes`, which are aligned to eight, as those of a [`Mapped`] file are.
     pub fn read(bytes: &'a [u8]) -> Result<Self, Unreadable> {
-        let (head, body) =
-            bytes.split_at_checked(size_of::<Header>()).ok_or(Unreadable::Damaged)?;
+        let (head, body) = bytes
+            .split_at_checked(size_of::<Header>())
+            .ok_or(Unreadable::Damaged)?;
         let header: &Header = bytemuck::try_from_bytes(head).or(Err(Unreadable::Damaged))?;
         if header.magic != MAGIC || header.length != bytes.len() as u64 {
             return Err(Unreadable::Damaged);
@@ -84,7 +85,9 @@ impl<'a> Snapshot<'a> {
 
     /// Reads every byte to see that none has changed.
     pub fn verify(&self) -> Result<(), Unreadable> {
-        (checksum(self.body) == self.header.checksum).then_some(()).ok_or(Unreadable::Damaged)
+        (checksum(self.body) == self.header.checksum)
+            .then_some(())
+            .ok_or(Unreadable::Damaged)
     }
 
     /// A hash of the whole content.
@@ -107,7 +110,9 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn file_at(&self, path: &str) -> Option<File<'_>> {
-        let found = self.files.binary_search_by(|file| self.text(file.path).cmp(path));
+        let found = self
+            .files
+            .binary_search_by(|file| self.text(file.path).cmp(path));
         self.file(FileId::at(found.ok()?))
     }
 
@@ -127,12 +132,16 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Edge<'_>> + Clone {
-        self.edges.iter().filter_map(|record| Edge::new(self, record))
+        self.edges
+            .iter()
+            .filter_map(|record| Edge::new(self, record))
     }
 
     /// The calls whose target is unknown or ambiguous, by file.
     pub fn unresolved(&self) -> impl Iterator<Item = Unresolved<'_>> + Clone {
-        self.unresolved.iter().filter_map(|record| Unresolved::new(self, record))
+        self.unresolved
+            .iter()
+            .filter_map(|record| Unresolved::new(self, record))
     }
 
     /// Those of [`Self::unresolved`] with one of the names, without reading the others.
@@ -141,8 +150,10 @@ impl<'a> Snapshot<'a> {
         names: impl IntoIterator<Item = &'n str>,
     ) -> impl Iterator<Item = Unresolved<'_>> {
         let names: rustc_hash::FxHashSet<_> = names.into_iter().map(str::as_bytes).collect();
-        let named =
-            self.unresolved.iter().filter(move |it| names.contains(it.name.of(self.strings)));
+        let named = self
+            .unresolved
+            .iter()
+            .filter(move |it| names.contains(it.name.of(self.strings)));
         named.filter_map(|record| Unresolved::new(self, record))
     }
 

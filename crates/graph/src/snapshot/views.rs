@@ -63,7 +63,11 @@ pub struct Unresolved<'a> {
 
 impl<'a> File<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, index: usize, record: &'a FileRecord) -> Self {
-        Self { id: FileId::at(index), snapshot, record }
+        Self {
+            id: FileId::at(index),
+            snapshot,
+            record,
+        }
     }
 
     pub fn path(self) -> &'a str {
@@ -136,10 +140,16 @@ impl<'a> File<'a> {
     pub(crate) fn reexports(self) -> impl Iterator<Item = Reexport<'a>> {
         let (snapshot, all) = (self.snapshot, self.snapshot.reexports);
         let from_here = all[all.partition_point(|record| record.file < self.id)..].iter();
-        from_here.take_while(move |record| record.file == self.id).filter_map(move |record| {
-            let (name, globbed) = (snapshot.text(record.name), snapshot.file(record.globbed));
-            Some(Reexport { name, module: snapshot.symbol(record.module)?, globbed })
-        })
+        from_here
+            .take_while(move |record| record.file == self.id)
+            .filter_map(move |record| {
+                let (name, globbed) = (snapshot.text(record.name), snapshot.file(record.globbed));
+                Some(Reexport {
+                    name,
+                    module: snapshot.symbol(record.module)?,
+                    globbed,
+                })
+            })
     }
 
     /// The routes whose handler is in this file.
@@ -162,7 +172,11 @@ impl<'a> File<'a> {
 
 impl<'a> Symbol<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, id: SymbolId, record: &'a SymbolRecord) -> Self {
-        Self { id, snapshot, record }
+        Self {
+            id,
+            snapshot,
+            record,
+        }
     }
 
     pub fn file(self) -> File<'a> {
@@ -174,13 +188,17 @@ impl<'a> Symbol<'a> {
     /// The symbol around it, which at the top level is the file's own.
     pub fn parent(self) -> Option<Symbol<'a>> {
         // Parents come first, so that following them ends even in a damaged snapshot.
-        self.snapshot.symbol(self.record.parent).filter(|parent| parent.id < self.id)
+        self.snapshot
+            .symbol(self.record.parent)
+            .filter(|parent| parent.id < self.id)
     }
 
     /// Empty for a file's own symbol.
     pub fn name(self) -> &'a str {
         let qualified = self.qualified_name();
-        let start = qualified.len().saturating_sub(self.record.name_len as usize);
+        let start = qualified
+            .len()
+            .saturating_sub(self.record.name_len as usize);
         qualified.get(start..).unwrap_or_default()
     }
 
@@ -298,7 +316,11 @@ impl<'a> Edge<'a> {
 impl<'a> Unresolved<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, record: &UnresolvedRecord) -> Option<Self> {
         let source = snapshot.symbol(record.source)?;
-        Some(Self { name: snapshot.text(record.name), source, line: record.line })
+        Some(Self {
+            name: snapshot.text(record.name),
+            source,
+            line: record.line,
+        })
     }
 }
 

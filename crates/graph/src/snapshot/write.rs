@@ -53,12 +53,18 @@ impl Writer {
             writer.first_def.push(writer.symbol_ids.len());
             for def in entry.facts.defs {
                 let is_symbol = def.kind.is_symbol();
-                writer.symbol_ids.push(if is_symbol { SymbolId(count) } else { SymbolId::NONE });
+                writer.symbol_ids.push(if is_symbol {
+                    SymbolId(count)
+                } else {
+                    SymbolId::NONE
+                });
                 count += u32::from(is_symbol);
             }
         }
         writer.symbols.reserve_exact(count as usize);
-        writer.edges.reserve_exact(entries.iter().map(|entry| entry.links.edges.len()).sum());
+        writer
+            .edges
+            .reserve_exact(entries.iter().map(|entry| entry.links.edges.len()).sum());
         writer
     }
 
@@ -78,7 +84,10 @@ impl Writer {
         if name.text.is_empty() {
             return Span::default();
         }
-        *self.interned.entry(name.key).or_insert_with(|| Self::append(&mut self.strings, name.text))
+        *self
+            .interned
+            .entry(name.key)
+            .or_insert_with(|| Self::append(&mut self.strings, name.text))
     }
 
     fn add_file(&mut self, file: FileId, entry: &Entry) {
@@ -92,7 +101,11 @@ impl Writer {
         for reference in links.unresolved.iter().map(|id| &facts.refs[id.index()]) {
             let name = self.intern(facts.name(facts.last_name(reference.expr)));
             let source = self.symbol(file, reference.owner);
-            self.unresolved.push(UnresolvedRecord { name, source, line: reference.line });
+            self.unresolved.push(UnresolvedRecord {
+                name,
+                source,
+                line: reference.line,
+            });
         }
         let record = FileRecord {
             hash: entry.hash,
@@ -180,12 +193,20 @@ impl Writer {
         let specifiers: FxHashMap<_, _> = imports.map(|it| (it.expr, it.specifier)).collect();
         for reexport in &links.reexports {
             let binding = &facts.bindings[reexport.binding.index()];
-            let name = match specifiers.get(&binding.value).filter(|_| binding.key == Key::GLOB) {
+            let name = match specifiers
+                .get(&binding.value)
+                .filter(|_| binding.key == Key::GLOB)
+            {
                 Some(&from) => self.intern(Name::new(&format!("* from {}", facts.text(from)))),
                 None => self.intern(facts.name(binding.name)),
             };
             let module = self.symbol(file, binding.scope);
-            self.reexports.push(ReexportRecord { name, file, module, globbed: reexport.file });
+            self.reexports.push(ReexportRecord {
+                name,
+                file,
+                module,
+                globbed: reexport.file,
+            });
         }
     }
 
@@ -211,13 +232,23 @@ impl Writer {
     fn finish(mut self, content_version: u32) -> Aligned {
         let is_test =
             |symbol: SymbolId| self.symbols[symbol.index()].flags.contains(DefFlags::TEST);
-        let ends: Vec<_> = self.edges.iter().map(|it| (it.target.0, is_test(it.source))).collect();
+        let ends: Vec<_> = self
+            .edges
+            .iter()
+            .map(|it| (it.target.0, is_test(it.source)))
+            .collect();
         let incoming = invert(&ends, &mut self.symbols, |symbol| &mut symbol.incoming);
         let is_test = |import: &ImportRecord| {
             import.flags.contains(ImportFlags::TEST)
-                || self.files[import.file.index()].flags.contains(FileFlags::TEST)
+                || self.files[import.file.index()]
+                    .flags
+                    .contains(FileFlags::TEST)
         };
-        let ends: Vec<_> = self.imports.iter().map(|it| (it.target.0, is_test(it))).collect();
+        let ends: Vec<_> = self
+            .imports
+            .iter()
+            .map(|it| (it.target.0, is_test(it)))
+            .collect();
         let importers = invert(&ends, &mut self.files, |file| &mut file.importers);
         let arrays = [
             self.strings.as_bytes(),
@@ -236,7 +267,13 @@ impl Writer {
         let (head, body) = joined.bytes_mut().split_at_mut(size_of::<Header>());
         let checksum = super::checksum(body);
         let layout_version = LAYOUT_VERSION;
-        let header = Header { magic: MAGIC, layout_version, content_version, length, checksum };
+        let header = Header {
+            magic: MAGIC,
+            layout_version,
+            content_version,
+            length,
+            checksum,
+        };
         head.copy_from_slice(bytemuck::bytes_of(&header));
         joined
     }
@@ -257,11 +294,18 @@ fn invert<T>(
     }
     let mut total = 0;
     for (record, slot) in records.iter_mut().zip(&mut next) {
-        *span(record) = Span { start: total, len: *slot };
+        *span(record) = Span {
+            start: total,
+            len: *slot,
+        };
         (*slot, total) = (total, total + *slot);
     }
     let mut positions = vec![0; total as usize];
-    let part = |of_tests| ends.iter().enumerate().filter(move |(_, end)| end.1 == of_tests);
+    let part = |of_tests| {
+        ends.iter()
+            .enumerate()
+            .filter(move |(_, end)| end.1 == of_tests)
+    };
     for (position, &(target, _)) in part(false).chain(part(true)) {
         if let Some(slot) = next.get_mut(target as usize) {
             positions[*slot as usize] = position as u32;

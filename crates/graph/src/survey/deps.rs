@@ -51,8 +51,11 @@ impl Query<'_> {
         packages.retain(|it| {
             names.is_empty() || is_named(&it.name) || it.declarations.iter().any(has_module)
         });
-        let (folders, cycles) =
-            if names.is_empty() { folders(self.snapshot, within, depth) } else { <_>::default() };
+        let (folders, cycles) = if names.is_empty() {
+            folders(self.snapshot, within, depth)
+        } else {
+            <_>::default()
+        };
         Deps {
             packages: Limited::new(packages, limit, |package| package),
             folders: Limited::new(folders, limit, |folder| folder),
@@ -85,10 +88,14 @@ pub(super) fn packages(
 ) -> Vec<Package> {
     let modules = Modules::new(&manifests.declared);
     let mut found = BTreeMap::<(Ecosystem, &str), (Vec<Declared>, BTreeSet<&str>)>::new();
-    let files = snapshot.files().filter(|file| is_under(file.path(), within));
+    let files = snapshot
+        .files()
+        .filter(|file| is_under(file.path(), within));
     for import in files.flat_map(written_imports) {
         let is_external = import.origin == Origin::External && !import.package.is_empty();
-        let name = modules.provider(import).or(is_external.then_some(import.package));
+        let name = modules
+            .provider(import)
+            .or(is_external.then_some(import.package));
         if let Some(key) = ecosystem_of(import.file).zip(name) {
             found.entry(key).or_default().1.insert(import.file.path());
         }
@@ -137,9 +144,14 @@ impl<'a> Modules<'a> {
             return None;
         }
         // Python distributions share namespaces such as `google`, so the longest name decides.
-        let dotted = import.specifier.rmatch_indices('.').map(|(end, _)| &import.specifier[..end]);
-        let names =
-            [import.specifier].into_iter().chain(dotted).filter(|_| ecosystem == Ecosystem::Python);
+        let dotted = import
+            .specifier
+            .rmatch_indices('.')
+            .map(|(end, _)| &import.specifier[..end]);
+        let names = [import.specifier]
+            .into_iter()
+            .chain(dotted)
+            .filter(|_| ecosystem == Ecosystem::Python);
         let found = names
             .chain([import.package])
             .find_map(|name| self.0.get(&(ecosystem, spelling(name))))?;
@@ -172,7 +184,14 @@ impl Deps {
 impl Package {
     fn write(&self, out: &mut Formatter, files_named: usize) -> fmt::Result {
         let mut manifests = Vec::<(String, Vec<&str>)>::new();
-        for Declared { constraint, locked, group, manifest, .. } in &self.declarations {
+        for Declared {
+            constraint,
+            locked,
+            group,
+            manifest,
+            ..
+        } in &self.declarations
+        {
             let mut demand = constraint.clone();
             demand.extend(locked.iter().map(|version| format!(" = {version}")));
             demand.extend((!group.is_empty()).then(|| format!(" ({group})")));
@@ -182,7 +201,10 @@ impl Package {
             }
         }
         let demands = manifests.iter().map(|(demand, paths)| {
-            format!("{demand} in {}", some(paths, paths.len(), files_named.min(paths.len()).max(1)))
+            format!(
+                "{demand} in {}",
+                some(paths, paths.len(), files_named.min(paths.len()).max(1))
+            )
         });
         let demands = demands.collect::<Vec<_>>().join("; ");
         match demands.is_empty() {
@@ -215,24 +237,46 @@ fn some(names: &[impl AsRef<str>], total: usize, most: usize) -> String {
 impl Display for Problem {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(out, "{}{line}: {}", printable(&self.path), printable(&self.reason))
+        write!(
+            out,
+            "{}{line}: {}",
+            printable(&self.path),
+            printable(&self.reason)
+        )
     }
 }
 
 impl Display for Deps {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.problems.iter().try_for_each(|problem| writeln!(out, "not read: {problem}"))?;
+        self.problems
+            .iter()
+            .try_for_each(|problem| writeln!(out, "not read: {problem}"))?;
         match self.packages.total {
             0 => writeln!(out, "no package is declared or imported")?,
-            count => writeln!(out, "{} (constraint = locked version):", counted(count, "package"))?,
+            count => writeln!(
+                out,
+                "{} (constraint = locked version):",
+                counted(count, "package")
+            )?,
         }
-        self.packages.items.iter().try_for_each(|package| package.write(out, self.files_named))?;
+        self.packages
+            .items
+            .iter()
+            .try_for_each(|package| package.write(out, self.files_named))?;
         if self.packages.left_out() > 0 {
-            writeln!(out, "… {} more; raise the limit to see them", self.packages.left_out())?;
+            writeln!(
+                out,
+                "… {} more; raise the limit to see them",
+                self.packages.left_out()
+            )?;
         }
         if self.folders.total > 0 {
             let count = counted(self.folders.total, "folder");
-            write!(out, "{count} (→ what it imports, from how many files):\n{}", self.folders)?;
+            write!(
+                out,
+                "{count} (→ what it imports, from how many files):\n{}",
+                self.folders
+            )?;
             match self.cycles.total {
                 0 => writeln!(out, "no cycle between them")?,
                 count => write!(out, "{}:\n{}", counted(count, "cycle"), self.cycles)?,

@@ -47,7 +47,9 @@ pub(super) fn folders(
     within: &str,
     depth: Option<usize>,
 ) -> (Vec<Folder>, Vec<Knot>) {
-    let files = snapshot.files().filter(|file| is_under(file.path(), within));
+    let files = snapshot
+        .files()
+        .filter(|file| is_under(file.path(), within));
     let groups = divide(files.collect(), within, depth);
     let home: FxHashMap<_, _> = groups
         .iter()
@@ -55,12 +57,19 @@ pub(super) fn folders(
         .collect();
     let (mut folders, mut eager) = (Vec::new(), Vec::new());
     for (&path, files) in &groups {
-        let test = files.iter().all(|file| file.flags().contains(FileFlags::TEST));
+        let test = files
+            .iter()
+            .all(|file| file.flags().contains(FileFlags::TEST));
         let mut importers = BTreeMap::<_, FxHashSet<_>>::new();
-        for used in files.iter().flat_map(|&file| file_uses(file)).filter(|it| test || !it.is_test)
+        for used in files
+            .iter()
+            .flat_map(|&file| file_uses(file))
+            .filter(|it| test || !it.is_test)
         {
             let target = used.target.and_then(|target| home.get(&target.id));
-            let Some(&target) = target.filter(|&&target| target != name(path)) else { continue };
+            let Some(&target) = target.filter(|&&target| target != name(path)) else {
+                continue;
+            };
             importers.entry(target).or_default().insert(used.file.id);
             eager.extend((used.is_eager && !test).then_some((name(path), target)));
         }
@@ -82,7 +91,10 @@ pub(super) fn folders(
     folders.sort_by_key(|folder| (folder.test, Reverse(folder.lines)));
     let graph = ImportGraph::new(eager.into_iter());
     let owned = |paths: &[&str]| paths.iter().map(|&path| path.to_owned()).collect();
-    let knot = |knot: &Vec<_>| Knot { folders: owned(knot), cycle: owned(&graph.cycle_in(knot)) };
+    let knot = |knot: &Vec<_>| Knot {
+        folders: owned(knot),
+        cycle: owned(&graph.cycle_in(knot)),
+    };
     (folders, graph.knots().iter().map(knot).collect())
 }
 
@@ -98,9 +110,11 @@ fn divide<'a>(files: Vec<File<'a>>, within: &'a str, depth: Option<usize>) -> Gr
         return group(&files, within, depth);
     }
     let weight = |files: &[File]| -> u64 {
-        let code = files
-            .iter()
-            .filter(|file| !file.flags().intersects(FileFlags::TEST | FileFlags::VENDORED));
+        let code = files.iter().filter(|file| {
+            !file
+                .flags()
+                .intersects(FileFlags::TEST | FileFlags::VENDORED)
+        });
         code.map(|file| u64::from(file.lines())).sum()
     };
     let (total, mut groups) = (weight(&files), group(&files, within, 1));
@@ -117,7 +131,10 @@ fn divide<'a>(files: Vec<File<'a>>, within: &'a str, depth: Option<usize>) -> Gr
         let room = MAX_FOLDERS.saturating_sub(groups.len()).max(2);
         let named = if parts.len() <= room { room } else { room - 1 };
         for (place, (part, files)) in parts.into_iter().enumerate() {
-            groups.entry(if place < named { part } else { path }).or_default().extend(files);
+            groups
+                .entry(if place < named { part } else { path })
+                .or_default()
+                .extend(files);
         }
     }
 }
@@ -127,8 +144,15 @@ fn group<'a>(files: &[File<'a>], top: &str, depth: usize) -> Groups<'a> {
     let mut groups = Groups::new();
     for &file in files {
         let ends = file.path().match_indices('/').map(|(end, _)| end);
-        let end = ends.filter(|&end| end > top.len()).take(depth).last().unwrap_or(top.len());
-        groups.entry(file.path().get(..end).unwrap_or_default()).or_default().push(file);
+        let end = ends
+            .filter(|&end| end > top.len())
+            .take(depth)
+            .last()
+            .unwrap_or(top.len());
+        groups
+            .entry(file.path().get(..end).unwrap_or_default())
+            .or_default()
+            .push(file);
     }
     groups
 }
@@ -136,7 +160,10 @@ fn group<'a>(files: &[File<'a>], top: &str, depth: usize) -> Groups<'a> {
 impl Folder {
     /// Names at most `most` of the folders that it imports.
     pub fn line(&self, most: usize) -> String {
-        let (files, lines) = (counted(self.files, "file"), counted(self.lines as usize, "line"));
+        let (files, lines) = (
+            counted(self.files, "file"),
+            counted(self.lines as usize, "line"),
+        );
         let mut text = format!("{}/ ({files}, {lines})", printable(&self.path));
         for (place, link) in self.imports.iter().take(most).enumerate() {
             let lead = if place == 0 { " →" } else { "," };

@@ -79,28 +79,50 @@ impl<'a> Query<'a> {
         within: &str,
         tokens: usize,
     ) -> Overview {
-        let files = || self.snapshot.files().filter(|file| is_under(file.path(), within));
+        let files = || {
+            self.snapshot
+                .files()
+                .filter(|file| is_under(file.path(), within))
+        };
         let mut sizes = BTreeMap::<_, (usize, u64)>::new();
         for file in files() {
             let size = sizes.entry(file.language()).or_default();
             *size = (size.0 + 1, size.1 + u64::from(file.lines()));
         }
-        let language =
-            |(name, (files, lines)): (&str, _)| Language { name: name.into(), files, lines };
+        let language = |(name, (files, lines)): (&str, _)| Language {
+            name: name.into(),
+            files,
+            lines,
+        };
         let mut languages: Vec<_> = sizes.into_iter().map(language).collect();
         languages.sort_by_key(|language| Reverse(language.lines));
         let own = || {
-            files().filter(|file| !file.flags().intersects(FileFlags::TEST | FileFlags::VENDORED))
+            files().filter(|file| {
+                !file
+                    .flags()
+                    .intersects(FileFlags::TEST | FileFlags::VENDORED)
+            })
         };
         let imported = packages(self.snapshot, manifests, within, 0).into_iter();
-        let imported = imported.map(|it| Imported { name: it.name, files: it.files.total });
+        let imported = imported.map(|it| Imported {
+            name: it.name,
+            files: it.files.total,
+        });
         let imported = imported.filter(|it| it.files > 0).collect();
         let (folders, _) = folders(self.snapshot, within, None);
         let mut routes: Vec<_> = own().flat_map(File::routes).collect();
         routes.retain(|route| !route.source().is_test());
-        let endpoint_files = if routes.len() > MAX_ROUTES { by_file(&routes) } else { Vec::new() };
+        let endpoint_files = if routes.len() > MAX_ROUTES {
+            by_file(&routes)
+        } else {
+            Vec::new()
+        };
         routes.sort_by_key(|route| route.path());
-        let listed = if endpoint_files.is_empty() { MAX_ROUTES } else { 0 };
+        let listed = if endpoint_files.is_empty() {
+            MAX_ROUTES
+        } else {
+            0
+        };
         let mut overview = Overview {
             endpoints: Limited::new(routes, listed, Route::of),
             endpoint_files: Limited::new(endpoint_files, usize::MAX, |it| it),
@@ -137,7 +159,11 @@ fn entry_points<'a>(
             matches!(file.family(), "c" | "csharp" | "go" | "java") && file.symbols().any(is_main);
         if (is_script || is_program) && found.iter().all(|launch| launch.target != file.path()) {
             let kind = if is_program { "program" } else { "script" };
-            found.push(Launch { kind, name: String::new(), target: file.path().into() });
+            found.push(Launch {
+                kind,
+                name: String::new(),
+                target: file.path().into(),
+            });
         }
     }
     found.sort_by_key(|launch| (launch.kind, launch.target.matches('/').count()));
@@ -146,17 +172,29 @@ fn entry_points<'a>(
 
 /// `routes` are in the order of their handlers' files. The file with the most comes first.
 fn by_file(routes: &[Endpoint]) -> Vec<Served> {
-    let path =
-        |route: &Endpoint| route.handler().unwrap_or(route.source()).file().path().to_owned();
+    let path = |route: &Endpoint| {
+        route
+            .handler()
+            .unwrap_or(route.source())
+            .file()
+            .path()
+            .to_owned()
+    };
     let served = |group: &[Endpoint]| {
         let mut prefix = group[0].path().trim_end_matches('/');
         while !group.iter().all(|route| is_under(route.path(), prefix)) {
             prefix = prefix.rsplit_once('/').map_or("", |(shorter, _)| shorter);
         }
-        Served { path: path(&group[0]), prefix: format!("{prefix}/"), routes: group.len() }
+        Served {
+            path: path(&group[0]),
+            prefix: format!("{prefix}/"),
+            routes: group.len(),
+        }
     };
-    let mut files: Vec<_> =
-        routes.chunk_by(|one, other| path(one) == path(other)).map(served).collect();
+    let mut files: Vec<_> = routes
+        .chunk_by(|one, other| path(one) == path(other))
+        .map(served)
+        .collect();
     files.sort_by_key(|file| Reverse(file.routes));
     files
 }
@@ -170,20 +208,42 @@ fn most_used<'a>(files: impl Iterator<Item = File<'a>>) -> Limited<Used> {
             let kind = item.kind();
             kind.is_function() || kind.is_class_like() || kind == Kind::Macro
         };
-        let outer = lineage(symbol).filter(|it| it.kind() != Kind::Module).last()?;
-        let attached = outer.outgoing().find(|edge| edge.kind == EdgeKind::Attaches);
+        let outer = lineage(symbol)
+            .filter(|it| it.kind() != Kind::Module)
+            .last()?;
+        let attached = outer
+            .outgoing()
+            .find(|edge| edge.kind == EdgeKind::Attaches);
         // The functions on a plain object or table stand for themselves.
         let own = lineage(symbol).filter(is_telling).last();
-        attached.map(|edge| edge.target).filter(is_telling).or(own).filter(|item| !item.is_test())
+        attached
+            .map(|edge| edge.target)
+            .filter(is_telling)
+            .or(own)
+            .filter(|item| !item.is_test())
     };
     let mut users = BTreeMap::<_, (Symbol, Vec<_>)>::new();
-    for symbol in files.flat_map(File::symbols).filter(|it| it.incoming_count() > 0) {
-        let Some(item) = stands_for(symbol) else { continue };
+    for symbol in files
+        .flat_map(File::symbols)
+        .filter(|it| it.incoming_count() > 0)
+    {
+        let Some(item) = stands_for(symbol) else {
+            continue;
+        };
         let edges = symbol.incoming().filter(|edge| {
-            !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Imports | EdgeKind::Overrides)
+            !matches!(
+                edge.kind,
+                EdgeKind::Candidate | EdgeKind::Imports | EdgeKind::Overrides
+            )
         });
-        let others = edges.map(|edge| edge.source.file().id).filter(|&it| it != item.file().id);
-        users.entry((item.file().id, dotted(item))).or_insert((item, Vec::new())).1.extend(others);
+        let others = edges
+            .map(|edge| edge.source.file().id)
+            .filter(|&it| it != item.file().id);
+        users
+            .entry((item.file().id, dotted(item)))
+            .or_insert((item, Vec::new()))
+            .1
+            .extend(others);
     }
     let count = |(item, mut files): (Symbol<'a>, Vec<_>)| {
         let uses = files.len();
@@ -191,13 +251,23 @@ fn most_used<'a>(files: impl Iterator<Item = File<'a>>) -> Limited<Used> {
         files.dedup();
         (files.len(), uses, item)
     };
-    let mut used: Vec<_> = users.into_values().map(count).filter(|it| it.0 > 0).collect();
+    let mut used: Vec<_> = users
+        .into_values()
+        .map(count)
+        .filter(|it| it.0 > 0)
+        .collect();
     used.sort_by_key(|&(files, uses, _)| Reverse((files, uses)));
-    Limited::new(used, MOST, |(files, _, item)| Used { symbol: Place::of(item), files })
+    Limited::new(used, MOST, |(files, _, item)| Used {
+        symbol: Place::of(item),
+        files,
+    })
 }
 
 fn costs<T: Display>(list: &Limited<T>) -> Vec<usize> {
-    list.items.iter().map(|item| item.to_string().len() + 3).collect()
+    list.items
+        .iter()
+        .map(|item| item.to_string().len() + 3)
+        .collect()
 }
 
 impl Overview {
@@ -218,8 +288,9 @@ impl Overview {
             for ((share, costs), count) in lists.iter().zip(&mut counts) {
                 for _ in 0..*share {
                     let title = if *count == 0 { TITLE_BYTES } else { 0 };
-                    if let Some(left) =
-                        costs.get(*count).and_then(|cost| room.checked_sub(cost + title))
+                    if let Some(left) = costs
+                        .get(*count)
+                        .and_then(|cost| room.checked_sub(cost + title))
                     {
                         (room, *count) = (left, *count + 1);
                     }
@@ -239,17 +310,34 @@ impl Overview {
 
     fn heading(&self) -> String {
         let share = |it: &Language| {
-            format!("{} {}%", it.name, (200 * it.lines / self.lines.max(1)).div_ceil(2))
+            format!(
+                "{} {}%",
+                it.name,
+                (200 * it.lines / self.lines.max(1)).div_ceil(2)
+            )
         };
         let shares: Vec<_> = self.languages.iter().map(share).collect();
-        let (files, lines) = (counted(self.files, "file"), counted(self.lines as usize, "line"));
-        let shares = if shares.is_empty() { "no code".to_owned() } else { shares.join(", ") };
+        let (files, lines) = (
+            counted(self.files, "file"),
+            counted(self.lines as usize, "line"),
+        );
+        let shares = if shares.is_empty() {
+            "no code".to_owned()
+        } else {
+            shares.join(", ")
+        };
         format!("{}: {files}, {lines}; {shares}\n", printable(&self.name))
     }
 
     /// The main folders as a Mermaid flowchart, each with its strongest imports.
     pub fn mermaid(&self) -> String {
-        let folders: Vec<_> = self.folders.items.iter().take(MAX_BOXES).map(|it| &it.0).collect();
+        let folders: Vec<_> = self
+            .folders
+            .items
+            .iter()
+            .take(MAX_BOXES)
+            .map(|it| &it.0)
+            .collect();
         let mut text = "flowchart TD\n".to_owned();
         for (place, folder) in folders.iter().enumerate() {
             let escape = |letter: char| match letter.is_alphanumeric() || "/_.- ".contains(letter) {
@@ -257,7 +345,10 @@ impl Overview {
                 false => format!("#{};", u32::from(letter)),
             };
             let label: String = printable(&folder.path).chars().map(escape).collect();
-            text += &format!("  f{place}[\"{label}/<br>{}\"]\n", counted(folder.files, "file"));
+            text += &format!(
+                "  f{place}[\"{label}/<br>{}\"]\n",
+                counted(folder.files, "file")
+            );
         }
         for (from, folder) in folders.iter().enumerate() {
             for link in folder.imports.iter().take(ARROWS) {
@@ -277,14 +368,24 @@ impl Display for Main {
 
 impl Display for Launch {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let name = if self.name.is_empty() { String::new() } else { format!(" {}", self.name) };
+        let name = if self.name.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", self.name)
+        };
         out.write_str(&printable(&format!("{}{name}: {}", self.kind, self.target)))
     }
 }
 
 impl Display for Used {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{} {} {}", self.symbol.location(), self.symbol.label(), self.files)
+        write!(
+            out,
+            "{} {} {}",
+            self.symbol.location(),
+            self.symbol.label(),
+            self.files
+        )
     }
 }
 
@@ -316,14 +417,23 @@ fn write_list<T: Display>(
     match (items.len(), list.total) {
         (0, _) => Ok(()),
         (shown, total) if shown == total => writeln!(out, "{title}:\n  {}", items.join(between)),
-        (shown, total) => writeln!(out, "{title} ({shown} of {total}):\n  {}", items.join(between)),
+        (shown, total) => writeln!(
+            out,
+            "{title} ({shown} of {total}):\n  {}",
+            items.join(between)
+        ),
     }
 }
 
 impl Display for Overview {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(&self.heading())?;
-        write_list(out, "Folders → imports, by importing files", &self.folders, "\n  ")?;
+        write_list(
+            out,
+            "Folders → imports, by importing files",
+            &self.folders,
+            "\n  ",
+        )?;
         write_list(out, "Entry points", &self.entry_points, "\n  ")?;
         write_list(out, "Endpoints", &self.endpoints, "\n  ")?;
         let title = format!("{}, by file", counted(self.endpoints.total, "endpoint"));

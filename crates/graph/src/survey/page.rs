@@ -60,16 +60,26 @@ type SymbolRow<'a> = (Cow<'a, str>, u8, u32, u32, u32, Cow<'a, str>);
 
 /// The same snapshot and name give the same bytes.
 pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> String {
-    let data = Data { memory, ..Data::of(snapshot, name) };
+    let data = Data {
+        memory,
+        ..Data::of(snapshot, name)
+    };
     let data = serde_json::to_string(&data).expect("keys are strings");
     // An inline module cannot import another, so they become one.
     let lines = MODULES.iter().flat_map(|module| module.lines());
-    let script = lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
+    let script = lines
+        .filter(|line| !line.starts_with("import "))
+        .collect::<Vec<_>>()
+        .join("\n");
     let dagre = DAGRE.split("//# sourceMappingURL").next().unwrap_or(DAGRE);
     // The data goes in last, so that no name is taken for a mark. Without `<` it ends no script.
     TEMPLATE
         .replacen("/* style */", STYLE, 1)
-        .replacen("/* dagre */", &format!("/* dagre\n{DAGRE_LICENSE}*/\n{dagre}"), 1)
+        .replacen(
+            "/* dagre */",
+            &format!("/* dagre\n{DAGRE_LICENSE}*/\n{dagre}"),
+            1,
+        )
         .replacen("/* script */", &script, 1)
         .replacen("/* data */", &data.replace('<', "\\u003c"), 1)
 }
@@ -77,22 +87,38 @@ pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> Strin
 impl<'a> Data<'a> {
     fn of(snapshot: &'a Snapshot<'a>, name: &'a str) -> Self {
         let kinds = (0..).map_while(Kind::from_repr).map(Kind::name).collect();
-        let mut data = Self { name: printable(name), kinds, ..Self::default() };
+        let mut data = Self {
+            name: printable(name),
+            kinds,
+            ..Self::default()
+        };
         for file in snapshot.files() {
             let is_test = file.flags().contains(FileFlags::TEST);
-            data.files.push((printable(file.path()), file.lines(), is_test.into()));
-            let targets = file_uses(file).into_iter().filter_map(|used| Some(used.target?.id.0));
-            data.imports
-                .extend(BTreeSet::from_iter(targets).into_iter().flat_map(|to| [file.id.0, to]));
+            data.files
+                .push((printable(file.path()), file.lines(), is_test.into()));
+            let targets = file_uses(file)
+                .into_iter()
+                .filter_map(|used| Some(used.target?.id.0));
+            data.imports.extend(
+                BTreeSet::from_iter(targets)
+                    .into_iter()
+                    .flat_map(|to| [file.id.0, to]),
+            );
         }
         let mut callable = FxHashSet::default();
         for symbol in snapshot.symbols() {
-            let parent = symbol.parent().map_or(symbol.file().id.0, |parent| parent.id.0);
-            let detail =
-                if symbol.kind() == Kind::Impl { symbol.qualifier() } else { symbol.params() };
+            let parent = symbol
+                .parent()
+                .map_or(symbol.file().id.0, |parent| parent.id.0);
+            let detail = if symbol.kind() == Kind::Impl {
+                symbol.qualifier()
+            } else {
+                symbol.params()
+            };
             let (first, last) = (symbol.name_line(), symbol.last_line());
             let (name, detail) = (printable(symbol.name()), printable(detail));
-            data.symbols.push((name, symbol.kind() as u8, parent, first, last, detail));
+            data.symbols
+                .push((name, symbol.kind() as u8, parent, first, last, detail));
             callable.insert(symbol.name());
             let (mut calls, mut uses) = (BTreeSet::new(), BTreeSet::new());
             for edge in symbol.outgoing() {
@@ -102,17 +128,25 @@ impl<'a> Data<'a> {
                     _ => uses.insert(edge.target.id.0),
                 };
             }
-            data.calls.extend(calls.iter().flat_map(|&to| [symbol.id.0, to]));
-            data.uses.extend(uses.difference(&calls).flat_map(|&to| [symbol.id.0, to]));
+            data.calls
+                .extend(calls.iter().flat_map(|&to| [symbol.id.0, to]));
+            data.uses
+                .extend(uses.difference(&calls).flat_map(|&to| [symbol.id.0, to]));
         }
-        for route in snapshot.endpoints().filter(|it| !it.is_request() && !it.source().is_test()) {
+        for route in snapshot
+            .endpoints()
+            .filter(|it| !it.is_request() && !it.source().is_test())
+        {
             let handler = route.handler().unwrap_or(route.source()).id.0;
-            data.endpoints.push((printable(route.method()), printable(route.path()), handler));
+            data.endpoints
+                .push((printable(route.method()), printable(route.path()), handler));
         }
-        data.endpoints.sort_by(|one, other| (&one.1, &one.0).cmp(&(&other.1, &other.0)));
+        data.endpoints
+            .sort_by(|one, other| (&one.1, &one.0).cmp(&(&other.1, &other.0)));
         let mut unresolved = BTreeMap::new();
-        for call in
-            snapshot.unresolved().filter(|it| !it.name.is_empty() && callable.contains(it.name))
+        for call in snapshot
+            .unresolved()
+            .filter(|it| !it.name.is_empty() && callable.contains(it.name))
         {
             *unresolved.entry(call.name).or_default() += 1;
         }

@@ -22,7 +22,10 @@ pub struct FactCache {
 /// The same bytes give other facts in another language, and in a sensitive file.
 pub fn key_of(language: Language, strings: Strings, mut content: Hash) -> Hash {
     let key = language.key().0 ^ strings as u64;
-    content.iter_mut().zip(key.to_le_bytes()).for_each(|(byte, key)| *byte ^= key);
+    content
+        .iter_mut()
+        .zip(key.to_le_bytes())
+        .for_each(|(byte, key)| *byte ^= key);
     content
 }
 
@@ -40,18 +43,25 @@ impl FactCache {
                 }
             }
         }
-        cache.packs.sort_by_key(|(_, pack)| std::cmp::Reverse(pack.size()));
+        cache
+            .packs
+            .sort_by_key(|(_, pack)| std::cmp::Reverse(pack.size()));
         cache
     }
 
     /// One pack outside the cache, which is only read.
     pub fn of(path: PathBuf, pack: Pack) -> Self {
-        Self { packs: vec![(path, pack)], ..Self::default() }
+        Self {
+            packs: vec![(path, pack)],
+            ..Self::default()
+        }
     }
 
     pub fn get(&self, key: Hash) -> Option<(&[u8], Facts<'_>)> {
         self.packs.iter().find_map(|(_, pack)| {
-            let found = pack.bytes(pack.find(key)?).and_then(|it| Some((it, Facts::read(it)?)));
+            let found = pack
+                .bytes(pack.find(key)?)
+                .and_then(|it| Some((it, Facts::read(it)?)));
             if found.is_none() {
                 self.damaged.store(true, Relaxed);
             }

@@ -25,11 +25,16 @@ const KEPT: [(&str, usize); 4] = [("snapshot", 8), ("seen", 8), ("stamps", 32), 
 pub(crate) static BUILD: LazyLock<Hash> = LazyLock::new(|| {
     // Linkers put a build id in the header, and copies of one binary share it.
     let mut head = Vec::with_capacity(4096);
-    let size = std::env::current_exe().and_then(fs::File::open).and_then(|binary| {
-        io::Read::read_to_end(&mut io::Read::take(&binary, 4096), &mut head)?;
-        Ok(binary.metadata()?.len())
-    });
-    listing::hash_of([format!("{} {:?}", foreword_grammars::VERSION, size.ok()).as_bytes(), &head])
+    let size = std::env::current_exe()
+        .and_then(fs::File::open)
+        .and_then(|binary| {
+            io::Read::read_to_end(&mut io::Read::take(&binary, 4096), &mut head)?;
+            Ok(binary.metadata()?.len())
+        });
+    listing::hash_of([
+        format!("{} {:?}", foreword_grammars::VERSION, size.ok()).as_bytes(),
+        &head,
+    ])
 });
 
 #[derive(Clone, Debug)]
@@ -62,7 +67,10 @@ impl Cache {
     /// Creates one of the folders above, and marks it as just used.
     pub(crate) fn enter(folder: &Path, origin: &str) -> io::Result<()> {
         let marker = fs::File::options().write(true).open(folder.join(ORIGIN));
-        if marker.and_then(|file| file.set_modified(SystemTime::now())).is_ok() {
+        if marker
+            .and_then(|file| file.set_modified(SystemTime::now()))
+            .is_ok()
+        {
             return Ok(());
         }
         // The code of private repositories is kept here.
@@ -78,14 +86,24 @@ impl Cache {
     /// The most recently used first.
     pub fn entries(&self) -> Vec<CacheEntry> {
         let read = |kind: &str| -> Vec<_> {
-            let folders = fs::read_dir(self.folder.join(kind)).into_iter().flatten().flatten();
-            folders.map(|it| CacheEntry::at(it.path(), kind == REPOSITORIES)).collect()
+            let folders = fs::read_dir(self.folder.join(kind))
+                .into_iter()
+                .flatten()
+                .flatten();
+            folders
+                .map(|it| CacheEntry::at(it.path(), kind == REPOSITORIES))
+                .collect()
         };
         let mut entries = read(REPOSITORIES);
         for project in read(PROJECTS) {
             // The facts of a fetched repository count as part of it.
-            let name = Path::new(&project.origin).parent().and_then(Path::file_name);
-            match entries.iter_mut().find(|it| it.is_fetched && it.folders[0].file_name() == name) {
+            let name = Path::new(&project.origin)
+                .parent()
+                .and_then(Path::file_name);
+            match entries
+                .iter_mut()
+                .find(|it| it.is_fetched && it.folders[0].file_name() == name)
+            {
                 Some(fetched) => {
                     fetched.bytes += project.bytes;
                     fetched.used = fetched.used.max(project.used);
@@ -107,18 +125,30 @@ impl Cache {
         for (extension, kept) in KEPT {
             let mut files = files_in(project, extension);
             files.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
-            files.iter().skip(kept).for_each(|path| drop(fs::remove_file(path)));
+            files
+                .iter()
+                .skip(kept)
+                .for_each(|path| drop(fs::remove_file(path)));
         }
         for file in fs::read_dir(project).into_iter().flatten().flatten() {
-            if file.file_name().to_string_lossy().starts_with(disk::UNFINISHED)
-                && modified(&file.path()).elapsed().is_ok_and(|age| age > Duration::from_secs(600))
+            if file
+                .file_name()
+                .to_string_lossy()
+                .starts_with(disk::UNFINISHED)
+                && modified(&file.path())
+                    .elapsed()
+                    .is_ok_and(|age| age > Duration::from_secs(600))
             {
                 let _ = fs::remove_file(file.path());
             }
         }
         let entries = self.entries();
         let mut total: u64 = entries.iter().map(|entry| entry.bytes).sum();
-        for entry in entries.iter().rev().filter(|it| !it.folders.iter().any(|it| it == project)) {
+        for entry in entries
+            .iter()
+            .rev()
+            .filter(|it| !it.folders.iter().any(|it| it == project))
+        {
             if total > self.limit && entry.remove().is_ok() {
                 total -= entry.bytes;
             }
@@ -131,7 +161,13 @@ impl CacheEntry {
         let marker = folder.join(ORIGIN);
         let origin = fs::read_to_string(&marker).unwrap_or_else(|_| folder.display().to_string());
         let (bytes, used) = (size_of_folder(&folder), modified(&marker));
-        Self { origin, is_fetched, bytes, used, folders: vec![folder] }
+        Self {
+            origin,
+            is_fetched,
+            bytes,
+            used,
+            folders: vec![folder],
+        }
     }
 
     /// Fails while a fetch is writing to it.
@@ -140,7 +176,9 @@ impl CacheEntry {
             if let Ok(lock) = fs::File::open(folder.join("lock"))
                 && let Err(fs::TryLockError::WouldBlock) = lock.try_lock()
             {
-                return Err(Error::io("remove", folder)(io::Error::other("it is in use")));
+                return Err(Error::io("remove", folder)(io::Error::other(
+                    "it is in use",
+                )));
             }
             match fs::remove_dir_all(folder) {
                 Err(error) if disk::is_missing(&error) => {}
@@ -153,23 +191,40 @@ impl CacheEntry {
 
 /// A repository is known by its main work tree rather than by its git folder.
 fn shown(project: &Path) -> String {
-    project.parent().filter(|_| project.ends_with(".git")).unwrap_or(project).display().to_string()
+    project
+        .parent()
+        .filter(|_| project.ends_with(".git"))
+        .unwrap_or(project)
+        .display()
+        .to_string()
 }
 
 pub(crate) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect()
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    paths
+        .filter(|path| path.extension().is_some_and(|it| it == extension))
+        .collect()
 }
 
 fn modified(path: &Path) -> SystemTime {
-    path.metadata().and_then(|it| it.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+    path.metadata()
+        .and_then(|it| it.modified())
+        .unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
 fn size_of_folder(folder: &Path) -> u64 {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let sizes = entries.filter_map(|entry| {
         let metadata = entry.metadata().ok()?;
-        Some(if metadata.is_dir() { size_of_folder(&entry.path()) } else { metadata.len() })
+        Some(if metadata.is_dir() {
+            size_of_folder(&entry.path())
+        } else {
+            metadata.len()
+        })
     });
     sizes.sum()
 }

@@ -42,12 +42,18 @@ impl Pack {
         let read = |bytes: &[u8]| {
             let end = bytes.len().checked_sub(size_of::<Trailer>())?;
             let trailer: &Trailer = bytemuck::try_from_bytes(&bytes[end..]).ok()?;
-            let size = usize::try_from(trailer.count).ok()?.checked_mul(size_of::<Run>())?;
+            let size = usize::try_from(trailer.count)
+                .ok()?
+                .checked_mul(size_of::<Run>())?;
             let table = end.checked_sub(size)?..end;
             (xxh3_64(&bytes[table.clone()]) == trailer.checksum).then_some((table, trailer.label))
         };
         let (table, label) = read(mapped.bytes()).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(Self { mapped, table, label })
+        Ok(Self {
+            mapped,
+            table,
+            label,
+        })
     }
 
     /// Keeps the runs in the order given.
@@ -60,14 +66,23 @@ impl Pack {
             let (mut table, mut start) = (Vec::new(), 0);
             for (key, bytes) in runs {
                 let (bytes, len) = (bytes.as_ref(), bytes.as_ref().len() as u64);
-                table.push(Run { key, start, len, checksum: xxh3_64(bytes) });
+                table.push(Run {
+                    key,
+                    start,
+                    len,
+                    checksum: xxh3_64(bytes),
+                });
                 file.write_all(bytes)?;
                 file.write_all(&[0; 8][..bytes.len().next_multiple_of(8) - bytes.len()])?;
                 start += len.next_multiple_of(8);
             }
             let checksum = xxh3_64(cast_slice(&table));
             file.write_all(cast_slice(&table))?;
-            file.write_all(bytes_of(&Trailer { label, count: table.len() as u64, checksum }))
+            file.write_all(bytes_of(&Trailer {
+                label,
+                count: table.len() as u64,
+                checksum,
+            }))
         })
     }
 
@@ -78,12 +93,18 @@ impl Pack {
     /// For a pack that was written in the order of its keys.
     pub fn find(&self, key: Hash) -> Option<&Run> {
         let runs = self.runs();
-        runs.binary_search_by(|run| run.key.cmp(&key)).ok().map(|index| &runs[index])
+        runs.binary_search_by(|run| run.key.cmp(&key))
+            .ok()
+            .map(|index| &runs[index])
     }
 
     /// None if the run is damaged.
     pub fn bytes(&self, run: &Run) -> Option<&[u8]> {
-        let bytes = self.mapped.bytes().get(run.start as usize..)?.get(..run.len as usize)?;
+        let bytes = self
+            .mapped
+            .bytes()
+            .get(run.start as usize..)?
+            .get(..run.len as usize)?;
         (xxh3_64(bytes) == run.checksum).then_some(bytes)
     }
 

@@ -21,7 +21,9 @@ pub struct Stamps {
 impl Stamps {
     pub fn read(path: &Path, label: Hash) -> Option<Self> {
         let pack = Pack::open(path).ok().filter(|pack| pack.label == label)?;
-        let [hashes, problems] = pack.runs() else { return None };
+        let [hashes, problems] = pack.runs() else {
+            return None;
+        };
         let pairs: &[[Hash; 2]] = try_cast_slice(pack.bytes(hashes)?).ok()?;
         Some(Self {
             hashes: pairs.iter().map(|&[stamp, hash]| (stamp, hash)).collect(),
@@ -32,12 +34,19 @@ impl Stamps {
     }
 
     pub fn write(&self, path: &Path, label: Hash) -> io::Result<()> {
-        let pairs: Vec<_> = self.hashes.iter().map(|(&stamp, &hash)| [stamp, hash]).collect();
+        let pairs: Vec<_> = self
+            .hashes
+            .iter()
+            .map(|(&stamp, &hash)| [stamp, hash])
+            .collect();
         let problems = serde_json::to_vec(&self.problems)?;
         Pack::write(
             path,
             label,
-            [(self.inputs, cast_slice(&pairs)), (self.snapshot, &problems[..])],
+            [
+                (self.inputs, cast_slice(&pairs)),
+                (self.snapshot, &problems[..]),
+            ],
         )
     }
 

@@ -33,7 +33,10 @@ impl Remote {
         let reference = format!("refs/fetched/{}", disk::name_for(name));
         let fetched = || {
             let revision = Repository::open(&store)?.revision(&reference)?;
-            Ok(Revision { name: name.to_owned(), ..revision })
+            Ok(Revision {
+                name: name.to_owned(),
+                ..revision
+            })
         };
         let entered = Cache::enter(&folder, &self.url);
         if let Some(Ok(revision)) = (!fetch.refresh).then(fetched) {
@@ -112,11 +115,15 @@ impl Remote {
             Failure::Other(cause) => return Err(Error::Git { action, cause }),
             Failure::UnknownRevision(advice) => {
                 let advice = format!("{url} {advice}");
-                return Err(Error::UnknownRevision { name: name.to_owned(), advice });
+                return Err(Error::UnknownRevision {
+                    name: name.to_owned(),
+                    advice,
+                });
             }
-            Failure::Unreachable(cause) => {
-                (format!("the host is unreachable ({cause})"), "check the URL and the network")
-            }
+            Failure::Unreachable(cause) => (
+                format!("the host is unreachable ({cause})"),
+                "check the URL and the network",
+            ),
             Failure::Silent => (
                 format!("the host did not answer for {} s", fetch.timeout.as_secs()),
                 "check the network, or raise the setting `fetch_timeout`",
@@ -130,9 +137,10 @@ impl Remote {
                 format!("ssh ended early ({cause})"),
                 "check the URL, and connect once with ssh if the host's key is new",
             ),
-            Failure::LoginInTheClear => {
-                ("a login is not sent over plain http".to_owned(), "use an https URL")
-            }
+            Failure::LoginInTheClear => (
+                "a login is not sent over plain http".to_owned(),
+                "use an https URL",
+            ),
             Failure::NoRepository => (
                 "there is no git repository there".to_owned(),
                 "check the URL, and that you may read it",
@@ -142,6 +150,10 @@ impl Remote {
                 "clone the repository with git and index the folder",
             ),
         };
-        Err(Error::Fetch { url, problem, advice })
+        Err(Error::Fetch {
+            url,
+            problem,
+            advice,
+        })
     }
 }

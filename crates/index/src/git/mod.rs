@@ -46,10 +46,14 @@ impl Repository {
         if !path.join(".git").exists() && !Self::is_bare(path) {
             return Err(Error::NotGit(path.to_owned()));
         }
-        let git = gix::open_opts(path, gix::open::Options::isolated())
-            .map_err(failed(format_args!("open the git repository {}", path.display())))?;
+        let git = gix::open_opts(path, gix::open::Options::isolated()).map_err(failed(
+            format_args!("open the git repository {}", path.display()),
+        ))?;
         let common_dir = disk::real_path(git.common_dir()).map_err(Error::io("open", path))?;
-        Ok(Self { git: git.into_sync(), common_dir })
+        Ok(Self {
+            git: git.into_sync(),
+            common_dir,
+        })
     }
 
     /// Whether the folder holds a repository's own files, and no work tree.
@@ -61,7 +65,13 @@ impl Repository {
     pub fn revision(&self, name: &str) -> Result<Revision> {
         let git = self.git.to_thread_local();
         let find = |name: &str| {
-            let commit = git.rev_parse_single(name).ok()?.object().ok()?.peel_to_commit().ok()?;
+            let commit = git
+                .rev_parse_single(name)
+                .ok()?
+                .object()
+                .ok()?
+                .peel_to_commit()
+                .ok()?;
             Some((commit.id, commit.tree_id().ok()?.detach()))
         };
         // A clone made for CI often has a branch only as its remote's.
@@ -79,9 +89,17 @@ impl Repository {
             } else {
                 format!("check the name, or run `git fetch origin {branch}`")
             };
-            Error::UnknownRevision { name: name.to_owned(), advice }
+            Error::UnknownRevision {
+                name: name.to_owned(),
+                advice,
+            }
         })?;
-        Ok(Revision { repository: self.clone(), name: name.to_owned(), commit, tree })
+        Ok(Revision {
+            repository: self.clone(),
+            name: name.to_owned(),
+            commit,
+            tree,
+        })
     }
 
     /// A revision to compare with. Before the first commit there is one without files.
@@ -89,19 +107,29 @@ impl Repository {
         let git = self.git.to_thread_local();
         // The commits at a shallow clone's edge still name their parents.
         let is_first = |child: &str| {
-            let commit = self.revision(child).ok().and_then(|it| git.find_commit(it.commit).ok());
+            let commit = self
+                .revision(child)
+                .ok()
+                .and_then(|it| git.find_commit(it.commit).ok());
             commit.is_some_and(|commit| commit.parent_ids().next().is_none())
         };
         // With references in a reftable, which is not read, HEAD only seems to lead nowhere.
         let is_unborn = || {
             !self.common_dir.join("reftable").exists() && git.head().is_ok_and(|it| it.is_unborn())
         };
-        let child = ["~", "~1", "^"].iter().find_map(|step| name.strip_suffix(step));
+        let child = ["~", "~1", "^"]
+            .iter()
+            .find_map(|step| name.strip_suffix(step));
         if !(name == "HEAD" && is_unborn() || child.is_some_and(is_first)) {
             return self.revision(name);
         }
         let (commit, tree) = (git.object_hash().null(), git.object_hash().empty_tree());
-        Ok(Revision { repository: self.clone(), name: name.to_owned(), commit, tree })
+        Ok(Revision {
+            repository: self.clone(),
+            name: name.to_owned(),
+            commit,
+            tree,
+        })
     }
 
     /// The best common ancestor of two revisions.
@@ -125,10 +153,17 @@ impl Repository {
     fn details(&self, name: &str) -> GitDetails {
         let git = self.git.to_thread_local();
         let reference = match name {
-            "HEAD" => git.head_name().ok().flatten().map(|name| name.shorten().to_string()),
+            "HEAD" => git
+                .head_name()
+                .ok()
+                .flatten()
+                .map(|name| name.shorten().to_string()),
             _ => Some(name.to_owned()),
         };
-        let remote = git.config_snapshot().string("remote.origin.url").map(|url| url.to_string());
+        let remote = git
+            .config_snapshot()
+            .string("remote.origin.url")
+            .map(|url| url.to_string());
         GitDetails {
             reference,
             commit: self.revision(name).ok().map(|revision| revision.commit()),
@@ -145,5 +180,8 @@ impl WorkTree {
 
 /// For `map_err`.
 fn failed<E: std::error::Error>(action: impl std::fmt::Display) -> impl FnOnce(E) -> Error {
-    move |error| Error::Git { action: action.to_string(), cause: foreword_graph::causes(&error) }
+    move |error| Error::Git {
+        action: action.to_string(),
+        cause: foreword_graph::causes(&error),
+    }
 }

@@ -26,7 +26,8 @@ impl Pulse {
 
     /// Changes with every sign of life.
     pub fn beats(&self) -> usize {
-        self.total(|_| true).wrapping_add(self.shared.messages.load(Relaxed))
+        self.total(|_| true)
+            .wrapping_add(self.shared.messages.load(Relaxed))
     }
 
     pub fn stopped(&self) -> &AtomicBool {
@@ -40,7 +41,9 @@ impl Pulse {
     fn total(&self, is_wanted: impl Fn(Id) -> bool) -> usize {
         let counts = self.shared.counts.lock().expect("no holder panics");
         let wanted = counts.iter().filter(|(id, _)| is_wanted(*id));
-        wanted.map(|(_, count)| count.load(Relaxed)).fold(0, usize::wrapping_add)
+        wanted
+            .map(|(_, count)| count.load(Relaxed))
+            .fold(0, usize::wrapping_add)
     }
 
     fn beat(&self) {
@@ -97,8 +100,15 @@ impl NestedProgress for Pulse {
     }
 
     fn add_child_with_id(&mut self, _: impl Into<String>, id: Id) -> Self {
-        let child = Self { count: StepShared::default(), shared: self.shared.clone() };
-        self.shared.counts.lock().expect("no holder panics").push((id, child.counter()));
+        let child = Self {
+            count: StepShared::default(),
+            shared: self.shared.clone(),
+        };
+        self.shared
+            .counts
+            .lock()
+            .expect("no holder panics")
+            .push((id, child.counter()));
         child
     }
 }

@@ -46,7 +46,10 @@ type Result<T> = std::result::Result<T, Failure>;
 /// Must precede the first HTTP client of the process.
 pub fn prepare_tls() {
     // It fails only if a provider is installed already.
-    #[allow(deprecated, reason = "ring lacks post-quantum keys, but builds everywhere")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum keys, but builds everywhere"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
@@ -75,36 +78,60 @@ impl Transfer {
         if !git.has_object(id) {
             // Old servers hand out only what they offer, so a tag is asked for by its own id.
             let remote = self.remote_of(&git, &[&id.to_string()])?;
-            let prepared = self.connect(&remote)?.prepare_fetch(self.pulse.clone(), <_>::default());
+            let prepared = self
+                .connect(&remote)?
+                .prepare_fetch(self.pulse.clone(), <_>::default());
             let shallow = prepared?.with_shallow(Shallow::DepthAtRemote(NonZeroU32::MIN));
-            match shallow.receive(self.pulse.clone(), self.pulse.stopped()).map_err(Failure::from) {
+            match shallow
+                .receive(self.pulse.clone(), self.pulse.stopped())
+                .map_err(Failure::from)
+            {
                 Err(Failure::Other(_)) if !is_offered => {
-                    return Err(Failure::UnknownRevision("has no such commit, or withholds it"));
+                    return Err(Failure::UnknownRevision(
+                        "has no such commit, or withholds it",
+                    ));
                 }
                 received => drop(received?),
             }
         }
         let commit = git.find_object(id)?.peel_to_commit();
-        Ok(commit.or(Err(Failure::UnknownRevision("has it, but it is not a commit")))?.id)
+        Ok(commit
+            .or(Err(Failure::UnknownRevision(
+                "has it, but it is not a commit",
+            )))?
+            .id)
     }
 
     fn is_ssh(&self, git: &gix::Repository) -> bool {
         let remote = self.remote_of(git, &[]);
-        remote.is_ok_and(|it| it.url(Direction::Fetch).is_some_and(|it| it.scheme == Scheme::Ssh))
+        remote.is_ok_and(|it| {
+            it.url(Direction::Fetch)
+                .is_some_and(|it| it.scheme == Scheme::Ssh)
+        })
     }
 
     fn create(&self, hash: gix::hash::Kind) -> Result<gix::Repository> {
-        let options = gix::create::Options { object_hash: Some(hash), ..Default::default() };
+        let options = gix::create::Options {
+            object_hash: Some(hash),
+            ..Default::default()
+        };
         gix::create::into(&self.store, gix::create::Kind::Bare, options)?;
         let url = self.remote.url.replace('\\', "\\\\").replace('"', "\\\"");
-        let mut config = std::fs::File::options().append(true).open(self.store.join("config"))?;
+        let mut config = std::fs::File::options()
+            .append(true)
+            .open(self.store.join("config"))?;
         writeln!(config, "\n[remote \"origin\"]\n\turl = \"{url}\"")?;
         Ok(gix::open(&self.store)?)
     }
 
     /// The references that the name could stand for, in git's order of preference.
     fn candidates(&self) -> Vec<String> {
-        let name = self.name.strip_prefix("origin/").into_iter().chain([&*self.name]).rev();
+        let name = self
+            .name
+            .strip_prefix("origin/")
+            .into_iter()
+            .chain([&*self.name])
+            .rev();
         let full = |name| ["refs/", "refs/tags/", "refs/heads/"].map(|it| format!("{it}{name}"));
         match self.name == "HEAD" || self.name.starts_with("refs/") {
             true => vec![self.name.clone()],
@@ -118,17 +145,25 @@ impl Transfer {
         if gix::hash::Prefix::from_hex(&self.name).is_ok() {
             wanted = vec!["refs/heads/*".to_owned(), "refs/tags/*".to_owned()];
         } else if wanted.is_empty() {
-            return Err(Failure::UnknownRevision("is asked only for a branch, tag or commit id"));
+            return Err(Failure::UnknownRevision(
+                "is asked only for a branch, tag or commit id",
+            ));
         }
         let specs: Vec<_> = wanted.iter().map(|name| format!("{name}:{name}")).collect();
         let remote = self.remote_of(git, &specs.iter().map(String::as_str).collect::<Vec<_>>())?;
-        Ok(self.connect(&remote)?.ref_map(self.pulse.clone(), Default::default())?.0)
+        Ok(self
+            .connect(&remote)?
+            .ref_map(self.pulse.clone(), Default::default())?
+            .0)
     }
 
     /// The object to fetch, and whether the remote is known to have it.
     fn choose(&self, git: &gix::Repository, offered: &[Ref]) -> Result<(ObjectId, bool)> {
         let named = self.candidates().into_iter().find_map(|candidate| {
-            let (_, id, _) = offered.iter().map(Ref::unpack).find(|it| *it.0 == candidate)?;
+            let (_, id, _) = offered
+                .iter()
+                .map(Ref::unpack)
+                .find(|it| *it.0 == candidate)?;
             id.map(ToOwned::to_owned)
         });
         if let Some(id) = named {
@@ -151,12 +186,16 @@ impl Transfer {
             _ if prefix.hex_len() == git.object_hash().len_in_hex() => {
                 Ok((prefix.as_oid().to_owned(), false))
             }
-            _ => Err(Failure::UnknownRevision("has no such name, and a commit needs its full id")),
+            _ => Err(Failure::UnknownRevision(
+                "has no such name, and a commit needs its full id",
+            )),
         }
     }
 
     fn remote_of<'a>(&self, git: &'a gix::Repository, specs: &[&str]) -> Result<gix::Remote<'a>> {
-        let remote = git.remote_at(self.remote.url.as_str())?.with_fetch_tags(Tags::None);
+        let remote = git
+            .remote_at(self.remote.url.as_str())?
+            .with_fetch_tags(Tags::None);
         Ok(remote.with_refspecs(specs.iter().copied(), Direction::Fetch)?)
     }
 
@@ -167,7 +206,14 @@ impl Transfer {
         let (url, version) = remote.sanitized_url_and_version(Direction::Fetch)?;
         let scheme = url.scheme.clone();
         let ssh = self.without_prompts(remote.repo().ssh_connect_options()?);
-        let mut transport = connect::connect(url, connect::Options { version, ssh, trace: false })?;
+        let mut transport = connect::connect(
+            url,
+            connect::Options {
+                version,
+                ssh,
+                trace: false,
+            },
+        )?;
         match (self.remote.login.clone(), scheme) {
             (Some(_), Scheme::Http) => return Err(Failure::LoginInTheClear),
             (Some((username, password)), Scheme::Https) => {
@@ -186,16 +232,25 @@ impl Transfer {
             ..Default::default()
         };
         let backend = Some(Arc::new(Mutex::new(backend)) as _);
-        let options = Box::new(http::Options { backend, ..Default::default() });
+        let options = Box::new(http::Options {
+            backend,
+            ..Default::default()
+        });
         let connection = remote.to_connection_with_transport(transport);
-        Ok(connection.with_transport_options(options).with_credentials(|_| Ok(None)))
+        Ok(connection
+            .with_transport_options(options)
+            .with_credentials(|_| Ok(None)))
     }
 
     /// Has the user's ssh command fail instead of asking, and end by itself if we give up on it.
     fn without_prompts(&self, mut options: ssh::connect::Options) -> ssh::connect::Options {
         let mut command = options.ssh_command().to_owned();
         let text = command.to_string_lossy().into_owned();
-        let program = if options.disallow_shell { Some(&*text) } else { text.split(' ').next() };
+        let program = if options.disallow_shell {
+            Some(&*text)
+        } else {
+            text.split(' ').next()
+        };
         let guess =
             || ssh::ProgramKind::from(program.unwrap_or_default().as_ref() as &std::ffi::OsStr);
         let kind = options.kind.unwrap_or_else(guess);
@@ -211,16 +266,26 @@ impl Transfer {
             command = format!("'{}'", text.replace('\'', r"'\''")).into();
         }
         command.push(flags);
-        ssh::connect::Options { command: Some(command), kind: Some(kind), ..options }
+        ssh::connect::Options {
+            command: Some(command),
+            kind: Some(kind),
+            ..options
+        }
     }
 
     /// Asks git's credential helpers, which know more stores than gix does.
     fn stored_login(&self, git: &gix::Repository) -> Option<(String, String)> {
         let remote = self.remote_of(git, &[]).ok()?;
-        let url = remote.url(Direction::Fetch).filter(|url| url.scheme == Scheme::Https)?;
+        let url = remote
+            .url(Direction::Fetch)
+            .filter(|url| url.scheme == Scheme::Https)?;
         let mut child = Command::new("git")
             .args(["-c", "credential.interactive=false", "credential", "fill"])
-            .envs([("GIT_TERMINAL_PROMPT", "0"), ("GIT_ASKPASS", ""), ("GCM_INTERACTIVE", "never")])
+            .envs([
+                ("GIT_TERMINAL_PROMPT", "0"),
+                ("GIT_ASKPASS", ""),
+                ("GCM_INTERACTIVE", "never"),
+            ])
             .env("GIT_DIR", &self.store)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -232,7 +297,12 @@ impl Transfer {
         let user = user.map_or(String::new(), |user| format!("username={user}\n"));
         let _ = write!(child.stdin.take()?, "url={}\n{user}\n", url.to_bstring());
         let answer = String::from_utf8(child.wait_with_output().ok()?.stdout).ok()?;
-        let field = |key| answer.lines().find_map(|line| line.strip_prefix(key)).map(str::to_owned);
+        let field = |key| {
+            answer
+                .lines()
+                .find_map(|line| line.strip_prefix(key))
+                .map(str::to_owned)
+        };
         field("username=").zip(field("password="))
     }
 }
@@ -243,14 +313,26 @@ impl<E: std::error::Error + 'static> From<E> for Failure {
         let text = foreword_graph::printable(&causes(error)).into_owned();
         let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
         let chain = || std::iter::successors(Some(error), |error| error.source());
-        let last = || chain().last().map(|it| foreword_graph::printable(&it.to_string()).into());
+        let last = || {
+            chain()
+                .last()
+                .map(|it| foreword_graph::printable(&it.to_string()).into())
+        };
         let kinds: Vec<_> = (chain().filter_map(|it| it.downcast_ref::<std::io::Error>()))
             .map(std::io::Error::kind)
             .collect();
         // An ssh client and an HTTP server tell their reasons only in words.
-        if says(&["No credentials were returned", "HTTP status 403", "HTTP status 401"]) {
+        if says(&[
+            "No credentials were returned",
+            "HTTP status 403",
+            "HTTP status 401",
+        ]) {
             Self::Refused
-        } else if says(&["HTTP status 404", "is a valid git directory", "'smart' protocol"]) {
+        } else if says(&[
+            "HTTP status 404",
+            "is a valid git directory",
+            "'smart' protocol",
+        ]) {
             Self::NoRepository
         } else if kinds.contains(&ErrorKind::ConnectionRefused)
             || says(&[

@@ -39,7 +39,10 @@ impl Revision {
     }
 
     pub(crate) fn details(&self) -> GitDetails {
-        GitDetails { commit: Some(self.commit()), ..self.repository.details(&self.name) }
+        GitDetails {
+            commit: Some(self.commit()),
+            ..self.repository.details(&self.name)
+        }
     }
 
     pub(crate) fn blobs(&self) -> Blobs {
@@ -68,8 +71,11 @@ impl Revision {
         let Blobs(git) = self.blobs();
         let tree = git.find_tree(self.tree).map_err(missing(name))?;
         let entry = tree.lookup_entry(name.split('/')).map_err(missing(name))?;
-        let id = entry.filter(|entry| entry.mode().is_blob()).map(|entry| entry.object_id());
-        id.map(|id| Ok((id, git.find_header(id).map_err(missing(name))?.size()))).transpose()
+        let id = entry
+            .filter(|entry| entry.mode().is_blob())
+            .map(|entry| entry.object_id());
+        id.map(|id| Ok((id, git.find_header(id).map_err(missing(name))?.size())))
+            .transpose()
     }
 
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
@@ -133,7 +139,10 @@ impl Revision {
                     let cause = format!(
                         "it has more than {MAX_ENTRIES} files and folders; leave some out with `exclude`"
                     );
-                    return Err(Error::Git { action: "list the commit".into(), cause });
+                    return Err(Error::Git {
+                        action: "list the commit".into(),
+                        cause,
+                    });
                 }
                 if visit(&path, name, id, kind)? && kind == EntryKind::Tree {
                     folders.push((path + "/", id));

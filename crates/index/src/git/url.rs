@@ -17,17 +17,33 @@ pub struct Remote {
 impl Remote {
     /// None if `place` is a path.
     pub fn parse(place: &OsStr) -> Result<Option<Self>> {
-        let Some(text) = place.to_str().filter(|text| is_url(text)) else { return Ok(None) };
+        let Some(text) = place.to_str().filter(|text| is_url(text)) else {
+            return Ok(None);
+        };
         // Git decodes the path of a file URL, and `gix` does not.
-        let decoded = percent_encoding::percent_decode_str(text).decode_utf8().ok();
-        let text = decoded.as_deref().filter(|_| text.starts_with("file://")).unwrap_or(text);
+        let decoded = percent_encoding::percent_decode_str(text)
+            .decode_utf8()
+            .ok();
+        let text = decoded
+            .as_deref()
+            .filter(|_| text.starts_with("file://"))
+            .unwrap_or(text);
         let url = without_credentials(text).trim_end_matches('/').to_owned();
-        let refuse = |reason| Error::Url { url: foreword_graph::printable(&url).into(), reason };
-        let parsed = gix::url::parse(text).ok().filter(|_| !text.contains(char::is_control));
+        let refuse = |reason| Error::Url {
+            url: foreword_graph::printable(&url).into(),
+            reason,
+        };
+        let parsed = gix::url::parse(text)
+            .ok()
+            .filter(|_| !text.contains(char::is_control));
         let parsed = parsed.ok_or_else(|| refuse("it is malformed"))?;
         let login = match parsed.scheme {
-            Scheme::Http | Scheme::Https => (parsed.user())
-                .map(|user| (user.to_owned(), parsed.password().unwrap_or_default().to_owned())),
+            Scheme::Http | Scheme::Https => (parsed.user()).map(|user| {
+                (
+                    user.to_owned(),
+                    parsed.password().unwrap_or_default().to_owned(),
+                )
+            }),
             Scheme::Ssh | Scheme::File => None,
             _ => return Err(refuse("only https, http, ssh and file URLs are fetched")),
         };
@@ -48,13 +64,19 @@ fn is_url(text: &str) -> bool {
 
 /// A URL less its password and query, and over HTTP less its user, which is often a token.
 pub fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let Some((scheme, rest)) = url.split_once("://") else {
+        return url.to_owned();
+    };
     if scheme == "file" {
         return url.to_owned();
     }
     let (login, place) = foreword_grammars::split_login(rest);
     let place = place.split(['?', '#']).next().unwrap_or_default();
-    match login.split(':').next().filter(|user| !user.is_empty() && scheme.contains("ssh")) {
+    match login
+        .split(':')
+        .next()
+        .filter(|user| !user.is_empty() && scheme.contains("ssh"))
+    {
         Some(user) => format!("{scheme}://{user}@{place}"),
         None => format!("{scheme}://{place}"),
     }
@@ -67,12 +89,24 @@ mod tests {
     #[test]
     fn credentials_go_and_the_place_stays() {
         for (url, clean) in [
-            ("https://me:secret@example.com/a.git", "https://example.com/a.git"),
-            ("https://secret@example.com:8443/a?token=secret", "https://example.com:8443/a"),
+            (
+                "https://me:secret@example.com/a.git",
+                "https://example.com/a.git",
+            ),
+            (
+                "https://secret@example.com:8443/a?token=secret",
+                "https://example.com:8443/a",
+            ),
             ("https://me:se/cret@example.com/a", "https://example.com/a"),
             ("https://me:se@cret@example.com/a", "https://example.com/a"),
-            ("https://example.com:8443/@scope/a", "https://example.com:8443/@scope/a"),
-            ("ssh://git:secret@example.com/@scope/a", "ssh://git@example.com/@scope/a"),
+            (
+                "https://example.com:8443/@scope/a",
+                "https://example.com:8443/@scope/a",
+            ),
+            (
+                "ssh://git:secret@example.com/@scope/a",
+                "ssh://git@example.com/@scope/a",
+            ),
             ("git@example.com:a/b.git", "git@example.com:a/b.git"),
         ] {
             assert_eq!(without_credentials(url), clean);
@@ -81,7 +115,15 @@ mod tests {
 
     #[test]
     fn paths_are_not_taken_for_urls() {
-        assert!(["git@example.com:a/b", "example:a", "file:///a"].into_iter().all(is_url));
-        assert!(![r"C:\code", "C:/code", "./a:b", "a/b:c", "."].into_iter().any(is_url));
+        assert!(
+            ["git@example.com:a/b", "example:a", "file:///a"]
+                .into_iter()
+                .all(is_url)
+        );
+        assert!(
+            ![r"C:\code", "C:/code", "./a:b", "a/b:c", "."]
+                .into_iter()
+                .any(is_url)
+        );
     }
 }

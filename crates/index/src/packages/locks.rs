@@ -62,7 +62,13 @@ impl Lock {
         fits: impl Fn(&&str) -> bool,
     ) -> Option<String> {
         keys.into_iter().find_map(|key| {
-            let versions: Vec<_> = self.0.get(&key)?.iter().map(|it| &**it).filter(&fits).collect();
+            let versions: Vec<_> = self
+                .0
+                .get(&key)?
+                .iter()
+                .map(|it| &**it)
+                .filter(&fits)
+                .collect();
             (!versions.is_empty()).then(|| versions.join(", "))
         })
     }
@@ -75,24 +81,47 @@ impl Lock {
     }
 
     fn read_toml(&mut self, lock: TomlLock, normal: fn(&str) -> String) {
-        for TomlPackage { name, version, dependencies } in lock.package {
+        for TomlPackage {
+            name,
+            version,
+            dependencies,
+        } in lock.package
+        {
             // Cargo gives a dependency's version where the lock has several.
-            for entry in dependencies.iter().filter_map(toml::Value::as_array).flatten() {
+            for entry in dependencies
+                .iter()
+                .filter_map(toml::Value::as_array)
+                .flatten()
+            {
                 let mut words = entry.as_str().unwrap_or_default().split(' ');
                 if let (Some(dependency), Some(version)) = (words.next(), words.next()) {
                     self.add(format!("{name} {dependency}"), version);
                 }
             }
-            version.iter().for_each(|version| self.add(normal(&name), version));
+            version
+                .iter()
+                .for_each(|version| self.add(normal(&name), version));
         }
     }
 
     fn read_npm(&mut self, lock: NpmLock) {
-        let old = lock.dependencies.iter().filter(|_| lock.packages.is_empty());
+        let old = lock
+            .dependencies
+            .iter()
+            .filter(|_| lock.packages.is_empty());
         let old = old.map(|(name, package)| (format!("node_modules/{name}"), package));
-        for (key, package) in lock.packages.iter().map(|(key, it)| (key.clone(), it)).chain(old) {
-            let linked =
-                || lock.packages.get(package.resolved.as_ref()?.as_str()?)?.version.as_ref();
+        for (key, package) in lock
+            .packages
+            .iter()
+            .map(|(key, it)| (key.clone(), it))
+            .chain(old)
+        {
+            let linked = || {
+                lock.packages
+                    .get(package.resolved.as_ref()?.as_str()?)?
+                    .version
+                    .as_ref()
+            };
             if let Some(version) = package.version.as_ref().or_else(linked) {
                 self.add(key, version);
             }
@@ -118,7 +147,10 @@ impl Lock {
                     continue;
                 }
                 (Event::Scalar(value, ..), _) => {
-                    let keys = open.iter().take(6).map(|(_, key)| key.as_deref().unwrap_or(""));
+                    let keys = open
+                        .iter()
+                        .take(6)
+                        .map(|(_, key)| key.as_deref().unwrap_or(""));
                     self.add_pnpm(&keys.collect::<Vec<_>>(), &value);
                 }
                 (Event::MappingEnd | Event::SequenceEnd, _) => drop(open.pop()),
@@ -135,11 +167,17 @@ impl Lock {
             _ => (String::new(), keys),
         };
         if let [group, name] | [group, name, "version"] = keys
-            && matches!(*group, "dependencies" | "devDependencies" | "optionalDependencies")
+            && matches!(
+                *group,
+                "dependencies" | "devDependencies" | "optionalDependencies"
+            )
         {
             // The peers that it was resolved with follow the version.
-            let ends: &[char] =
-                if value.starts_with(char::is_numeric) { &['(', '_'] } else { &['('] };
+            let ends: &[char] = if value.starts_with(char::is_numeric) {
+                &['(', '_']
+            } else {
+                &['(']
+            };
             let version = value.split(ends).next().unwrap_or(value);
             self.add(format!("{folder}node_modules/{name}"), version);
         }
@@ -149,11 +187,15 @@ impl Lock {
     fn read_yarn(&mut self, text: &str) -> Result<(), Fault> {
         let mut ranges = "";
         for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
-            if let Some(version) =
-                line.strip_prefix("  version").filter(|it| it.starts_with([' ', ':']))
+            if let Some(version) = line
+                .strip_prefix("  version")
+                .filter(|it| it.starts_with([' ', ':']))
             {
                 for range in ranges.split(", ") {
-                    self.add(range.trim_matches('"').into(), version.trim_matches([':', ' ', '"']));
+                    self.add(
+                        range.trim_matches('"').into(),
+                        version.trim_matches([':', ' ', '"']),
+                    );
                 }
             } else if !line.is_empty() && !line.starts_with([' ', '#']) {
                 let fault = || Fault(Some(number), "expected a package and a colon".to_owned());
@@ -167,10 +209,14 @@ impl Lock {
         let lock: serde_json::Value = jsonc_parser::parse_to_serde_value(text, &<_>::default())
             .map_err(|error| Fault(Some(error.line_display()), error.kind().to_string()))?;
         for (key, entry) in lock["packages"].as_object().into_iter().flatten() {
-            let locked = entry[0].as_str().and_then(|it| it.get(1..)?.split_once('@'));
+            let locked = entry[0]
+                .as_str()
+                .and_then(|it| it.get(1..)?.split_once('@'));
             let Some((_, version)) = locked else { continue };
             // A copy for one owner is filed under `owner/name`, and either may have a scope.
-            let mut slashes = key.match_indices('/').skip(usize::from(key.starts_with('@')));
+            let mut slashes = key
+                .match_indices('/')
+                .skip(usize::from(key.starts_with('@')));
             match slashes.next() {
                 Some((end, _)) => self.add(format!("{} {}", &key[..end], &key[end + 1..]), version),
                 None => self.add(format!("node_modules/{key}"), version),

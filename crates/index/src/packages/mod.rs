@@ -62,7 +62,9 @@ struct Fault(Option<usize>, String);
 
 impl Reader<'_> {
     fn has(&self, path: &str) -> bool {
-        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+        self.files
+            .binary_search_by(|file| file.as_str().cmp(path))
+            .is_ok()
     }
 
     fn text(&self, path: &str) -> Result<String, Fault> {
@@ -75,15 +77,20 @@ impl Reader<'_> {
 
     fn visit(&mut self, path: &str, read: fn(&mut Self, File) -> Result<(), Fault>) {
         if self.visited.insert(path.to_owned())
-            && let Err(fault) =
-                self.text(path).and_then(|text| read(self, File { path, text: &text }))
+            && let Err(fault) = self
+                .text(path)
+                .and_then(|text| read(self, File { path, text: &text }))
         {
             self.report(path, fault);
         }
     }
 
     fn report(&mut self, path: &str, Fault(line, reason): Fault) {
-        self.found.problems.push(Problem { path: path.to_owned(), line, reason });
+        self.found.problems.push(Problem {
+            path: path.to_owned(),
+            line,
+            reason,
+        });
     }
 
     /// The nearest lock file with one of these names, and the way from it to the manifest's folder.
@@ -95,32 +102,59 @@ impl Reader<'_> {
             return <_>::default();
         };
         if !self.locks.contains_key(&path) {
-            let lock =
-                self.text(&path).and_then(|text| Lock::read(File { path: &path, text: &text }));
-            let lock = lock.map_err(|fault| self.report(&path, fault)).unwrap_or_default();
+            let lock = self.text(&path).and_then(|text| {
+                Lock::read(File {
+                    path: &path,
+                    text: &text,
+                })
+            });
+            let lock = lock
+                .map_err(|fault| self.report(&path, fault))
+                .unwrap_or_default();
             self.locks.insert(path.clone(), Rc::new(lock));
         }
-        (Rc::clone(&self.locks[&path]), &split(manifest).0[folder.len()..])
+        (
+            Rc::clone(&self.locks[&path]),
+            &split(manifest).0[folder.len()..],
+        )
     }
 
     fn declare(&mut self, declared: Declared) {
         // A constraint may be a URL with a token in it.
         let clean = |text: &str| {
-            text.split(' ').map(crate::without_credentials).collect::<Vec<_>>().join(" ")
+            text.split(' ')
+                .map(crate::without_credentials)
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        let (constraint, locked) =
-            (clean(&declared.constraint), declared.locked.as_deref().map(clean));
-        self.found.declared.push(Declared { constraint, locked, ..declared });
+        let (constraint, locked) = (
+            clean(&declared.constraint),
+            declared.locked.as_deref().map(clean),
+        );
+        self.found.declared.push(Declared {
+            constraint,
+            locked,
+            ..declared
+        });
     }
 
     fn launch(&mut self, kind: &'static str, name: &str, target: String) {
-        self.found.launches.push(Launch { kind, name: name.to_owned(), target });
+        self.found.launches.push(Launch {
+            kind,
+            name: name.to_owned(),
+            target,
+        });
     }
 }
 
 impl File<'_> {
     fn line_at(self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
     }
 
     fn toml<T: DeserializeOwned>(self) -> Result<T, Fault> {
@@ -133,7 +167,9 @@ impl File<'_> {
     fn json<T: DeserializeOwned>(self) -> Result<T, Fault> {
         serde_json::from_str(self.text).map_err(|error| {
             let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            let cause = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause);
             Fault(Some(error.line()), unquoted(cause))
         })
     }
@@ -169,13 +205,19 @@ fn split(path: &str) -> (&str, &str) {
 
 /// The folders around a file, innermost first, each with its closing slash.
 fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
+    path.rmatch_indices('/')
+        .map(|(slash, _)| &path[..=slash])
+        .chain([""])
 }
 
 /// The path from the root of what `manifest` names as `relative`.
 fn beside(manifest: &str, relative: &str) -> String {
     let mut parts = Vec::new();
-    for part in split(manifest).0.split('/').chain(relative.split(['/', '\\'])) {
+    for part in split(manifest)
+        .0
+        .split('/')
+        .chain(relative.split(['/', '\\']))
+    {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),

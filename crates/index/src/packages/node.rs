@@ -6,8 +6,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-const LOCKS: [&str; 5] =
-    ["pnpm-lock.yaml", "yarn.lock", "bun.lock", "npm-shrinkwrap.json", "package-lock.json"];
+const LOCKS: [&str; 5] = [
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "bun.lock",
+    "npm-shrinkwrap.json",
+    "package-lock.json",
+];
 
 type Dependencies = Option<BTreeMap<String, String>>;
 
@@ -35,23 +40,40 @@ pub(super) fn read(reader: &mut Reader, file: File) -> Result<(), Fault> {
         ("optional", &manifest.optional_dependencies),
     ] {
         for (name, constraint) in dependencies.iter().flatten() {
-            let by_range = [format!("{name}@{constraint}"), format!("{name}@npm:{constraint}")];
+            let by_range = [
+                format!("{name}@{constraint}"),
+                format!("{name}@npm:{constraint}"),
+            ];
             let installed = folders(way).map(|folder| format!("{folder}node_modules/{name}"));
-            let keys = by_range.into_iter().chain([format!("{own_name} {name}")]).chain(installed);
+            let keys = by_range
+                .into_iter()
+                .chain([format!("{own_name} {name}")])
+                .chain(installed);
             // `@types/a__b` describes `@a/b`.
-            let described = name.strip_prefix("@types/").map(|name| match name.split_once("__") {
-                Some((scope, name)) => format!("@{scope}/{name}"),
-                None => name.to_owned(),
-            });
+            let described = name
+                .strip_prefix("@types/")
+                .map(|name| match name.split_once("__") {
+                    Some((scope, name)) => format!("@{scope}/{name}"),
+                    None => name.to_owned(),
+                });
             reader.declare(Declared {
                 modules: [name.clone()].into_iter().chain(described).collect(),
-                constraint: if constraint.is_empty() { "*".to_owned() } else { constraint.clone() },
+                constraint: if constraint.is_empty() {
+                    "*".to_owned()
+                } else {
+                    constraint.clone()
+                },
                 locked: lock.versions(keys, |_| true),
                 ..file.declaration(Ecosystem::Npm, name, group)
             });
         }
     }
-    let named = manifest.bin.as_object().into_iter().flatten().map(|(name, to)| (&**name, to));
+    let named = manifest
+        .bin
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, to)| (&**name, to));
     for (name, target) in named.chain([(own_name, &manifest.bin)]) {
         if let Some(target) = target.as_str() {
             reader.launch("command", name, source_of(reader, file.path, target));
@@ -67,15 +89,25 @@ pub(super) fn read(reader: &mut Reader, file: File) -> Result<(), Fault> {
 /// The parser bounds the nesting.
 fn first_path(exports: &Value) -> Option<&str> {
     let mut conditions = ["import", "default", "require"].into_iter();
-    exports.as_str().or_else(|| conditions.find_map(|key| first_path(exports.get(key)?)))
+    exports
+        .as_str()
+        .or_else(|| conditions.find_map(|key| first_path(exports.get(key)?)))
 }
 
 /// A target is often built from a file of the same name in `src`.
 fn source_of(reader: &Reader, manifest: &str, target: &str) -> String {
     let written = beside(manifest, target);
-    let stem = target.trim_start_matches("./").rsplit_once('.').map_or(target, |(stem, _)| stem);
-    let tails = stem.match_indices('/').map(|(slash, _)| &stem[slash + 1..]).chain([stem]);
+    let stem = target
+        .trim_start_matches("./")
+        .rsplit_once('.')
+        .map_or(target, |(stem, _)| stem);
+    let tails = stem
+        .match_indices('/')
+        .map(|(slash, _)| &stem[slash + 1..])
+        .chain([stem]);
     let sources = tails.flat_map(|tail| ["ts", "tsx", "js"].map(|end| format!("src/{tail}.{end}")));
-    let mut known = [written.clone()].into_iter().chain(sources.map(|it| beside(manifest, &it)));
+    let mut known = [written.clone()]
+        .into_iter()
+        .chain(sources.map(|it| beside(manifest, &it)));
     known.find(|path| reader.has(path)).unwrap_or(written)
 }

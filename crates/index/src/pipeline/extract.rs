@@ -64,14 +64,18 @@ impl<'a> Extractor<'a> {
             let (reader, mut batch) = (self.source.reader(), Vec::new());
             loop {
                 let done = next.fetch_add(1, Relaxed);
-                let Some(&(index, file)) = order.get(done) else { return Ok(batch) };
+                let Some(&(index, file)) = order.get(done) else {
+                    return Ok(batch);
+                };
                 batch.push((index, self.one(&reader, file)?));
                 progress(Step::Parsing, done + 1, files.len());
             }
         });
         let mut slots: Vec<_> = files.iter().map(|_| None).collect();
         for batch in batches {
-            batch?.into_iter().for_each(|(index, file)| slots[index] = Some(file));
+            batch?
+                .into_iter()
+                .for_each(|(index, file)| slots[index] = Some(file));
         }
         Ok(slots.into_iter().flatten().collect())
     }
@@ -81,9 +85,22 @@ impl<'a> Extractor<'a> {
         let strings = Strings::of(&file.path);
         let known = |hash: Hash| {
             let key = key_of(language, strings, hash);
-            let facts = (self.cache.get(key).map(|(bytes, view)| Held::Cached(bytes, view)))
-                .or_else(|| self.warm.get(key).map(|(bytes, view)| Held::Foreign(bytes, view)))?;
-            Some(Extracted { language, strings, hash, was_readable: true, facts })
+            let facts = (self
+                .cache
+                .get(key)
+                .map(|(bytes, view)| Held::Cached(bytes, view)))
+            .or_else(|| {
+                self.warm
+                    .get(key)
+                    .map(|(bytes, view)| Held::Foreign(bytes, view))
+            })?;
+            Some(Extracted {
+                language,
+                strings,
+                hash,
+                was_readable: true,
+                facts,
+            })
         };
         if let Some(known) = self.stamps.hash_of(file).and_then(known) {
             return Ok(known);
@@ -91,7 +108,10 @@ impl<'a> Extractor<'a> {
         let content = reader.read(file)?;
         let (hash, was_readable) = (content.hash(), !matches!(content, Content::Unreadable(_)));
         if let Some(known) = known(hash) {
-            return Ok(Extracted { was_readable, ..known });
+            return Ok(Extracted {
+                was_readable,
+                ..known
+            });
         }
         let facts = match content {
             Content::TooLarge => foreword_grammars::too_large(),
@@ -101,7 +121,13 @@ impl<'a> Extractor<'a> {
                     .unwrap_or_else(|_| foreword_grammars::skipped(super::OWN_FAULT))
             }
         };
-        Ok(Extracted { language, strings, hash, was_readable, facts: Held::New(facts) })
+        Ok(Extracted {
+            language,
+            strings,
+            hash,
+            was_readable,
+            facts: Held::New(facts),
+        })
     }
 }
 
@@ -115,5 +141,9 @@ pub fn hashes(source: &Source, stamps: &Stamps, files: &[&Listed]) -> Result<Vec
             Ok((content.hash(), !matches!(content, Content::Unreadable(_))))
         }
     };
-    files.par_iter().with_min_len(64).map_init(|| None, hash).collect()
+    files
+        .par_iter()
+        .with_min_len(64)
+        .map_init(|| None, hash)
+        .collect()
 }

@@ -36,38 +36,66 @@ pub fn link(
     let last = last.filter(|pack| pack.label == label && pack.runs().len() == sources.len());
 
     let reshaped = |index: usize| {
-        let (before, now) = (last.map(|pack| pack.runs()[index].key), sources[index].facts);
+        let (before, now) = (
+            last.map(|pack| pack.runs()[index].key),
+            sources[index].facts,
+        );
         before != Some(files[index].key())
-            && !before.and_then(|key| cache.get(key)).is_some_and(|(_, before)| {
-                before.summary.flags == now.summary.flags && before.same_shape(&now)
-            })
+            && !before
+                .and_then(|key| cache.get(key))
+                .is_some_and(|(_, before)| {
+                    before.summary.flags == now.summary.flags && before.same_shape(&now)
+                })
     };
     let reshaped: Vec<_> = (0..sources.len()).into_par_iter().map(reshaped).collect();
     let reused = |index: usize| {
         let pack = last.filter(|_| !reshaped[index])?;
         let links = FileLinks::read(pack.bytes(&pack.runs()[index])?)?;
-        links.consulted.iter().all(|file| !reshaped[file.index()]).then_some(links)
+        links
+            .consulted
+            .iter()
+            .all(|file| !reshaped[file.index()])
+            .then_some(links)
     };
 
     let (done, resolved) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let links_of = |index: usize| {
-        progress(Step::Resolving, done.fetch_add(1, Relaxed) + 1, sources.len());
+        progress(
+            Step::Resolving,
+            done.fetch_add(1, Relaxed) + 1,
+            sources.len(),
+        );
         reused(index).or_else(|| {
             resolved.fetch_add(1, Relaxed);
             catch_unwind(AssertUnwindSafe(|| program.resolve(FileId::at(index)))).ok()
         })
     };
-    let links: Vec<_> = (0..sources.len()).into_par_iter().with_max_len(4).map(links_of).collect();
+    let links: Vec<_> = (0..sources.len())
+        .into_par_iter()
+        .with_max_len(4)
+        .map(links_of)
+        .collect();
 
-    let mut problems: Vec<_> =
-        program.problems().iter().map(|(path, reason)| Note::new(path, reason)).collect();
+    let mut problems: Vec<_> = program
+        .problems()
+        .iter()
+        .map(|(path, reason)| Note::new(path, reason))
+        .collect();
     let label = links.iter().all(Option::is_some).then_some(label);
     let links = links.into_iter().zip(sources).map(|(links, source)| {
         links.unwrap_or_else(|| {
             problems.push(Note::new(source.path, super::OWN_FAULT));
             let imports = vec![Located::default(); source.facts.imports.len()];
-            FileLinks { imports, ..FileLinks::default() }
+            FileLinks {
+                imports,
+                ..FileLinks::default()
+            }
         })
     });
-    Linked { links: links.collect(), label, resolved: resolved.into_inner(), problems }
+    Linked {
+        links: links.collect(),
+        label,
+        resolved: resolved.into_inner(),
+        problems,
+    }
 }

@@ -86,7 +86,11 @@ pub struct Freshness {
 /// Starts the threads that indexing and exporting run on; 0 is one for each core.
 pub fn start_threads(jobs: usize) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let jobs = if jobs == 0 { cores } else { jobs.min(256.max(cores)) };
+    let jobs = if jobs == 0 {
+        cores
+    } else {
+        jobs.min(256.max(cores))
+    };
     let builder = rayon::ThreadPoolBuilder::new().stack_size(foreword_grammars::STACK_BYTES);
     match builder.num_threads(jobs).build_global() {
         // Only a failure to start a thread has a cause. Otherwise they are running already.
@@ -104,7 +108,10 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
             return Ok(index);
         }
         let waiting = || (options.progress)(Step::Waiting, 0, 0);
-        let writer = source.work_tree().map(|tree| tree.writer(waiting)).transpose();
+        let writer = source
+            .work_tree()
+            .map(|tree| tree.writer(waiting))
+            .transpose();
         if matches!(&writer, Ok(Some(writer)) if writer.waited) {
             run = Run::start(source, options)?;
             if let Some(index) = run.unchanged()? {
@@ -128,14 +135,21 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
             (Err(error), _) => unpublished = Some(error),
         }
         if !built.is_foreign
-            && let Err(error) = saved
-                .and_then(|()| run.stamp_files().try_for_each(|it| built.stamps.write(&it, *BUILD)))
+            && let Err(error) = saved.and_then(|()| {
+                run.stamp_files()
+                    .try_for_each(|it| built.stamps.write(&it, *BUILD))
+            })
         {
             built.warnings.push(run.cannot_save(&error));
             built.warnings.dedup();
         }
         let index = run.index(Bytes::Built(built.snapshot), built.stamps.problems);
-        Ok(Index { work: Some(built.work), warnings: built.warnings, unpublished, ..index })
+        Ok(Index {
+            work: Some(built.work),
+            warnings: built.warnings,
+            unpublished,
+            ..index
+        })
     })
 }
 
@@ -157,7 +171,11 @@ pub fn freshness(source: &Source, snapshot: &Snapshot, options: Options) -> Resu
     let is_fresh = run.stamps.snapshot == snapshot.checksum()
         && run.stamps.inputs == run.stamps_of(&hashes).inputs;
     let notes = [run.listing.left_out, run.stamps.problems].concat();
-    Ok(Freshness { changes, is_fresh, notes })
+    Ok(Freshness {
+        changes,
+        is_fresh,
+        notes,
+    })
 }
 
 impl Index {
@@ -186,26 +204,44 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn start(source: &'a Source, options: Options<'a>) -> Result<Self> {
-        let (folder, listing) =
-            (options.cache.project(&source.project()), source.list(options.filter)?);
-        let mut run = Self { source, options, folder, listing, stamps: Stamps::default() };
+        let (folder, listing) = (
+            options.cache.project(&source.project()),
+            source.list(options.filter)?,
+        );
+        let mut run = Self {
+            source,
+            options,
+            folder,
+            listing,
+            stamps: Stamps::default(),
+        };
         if !options.force {
-            run.stamps =
-                run.stamp_files().find_map(|it| Stamps::read(&it, *BUILD)).unwrap_or_default();
+            run.stamps = run
+                .stamp_files()
+                .find_map(|it| Stamps::read(&it, *BUILD))
+                .unwrap_or_default();
         }
         Ok(run)
     }
 
     /// A file in the cache of which each work tree has its own, and all revisions share one.
     fn slot(&self, extension: &str) -> PathBuf {
-        let name = self.source.work_tree().map(|tree| disk::name_for(tree.root()));
-        self.folder.join(name.as_deref().unwrap_or("revision")).with_extension(extension)
+        let name = self
+            .source
+            .work_tree()
+            .map(|tree| disk::name_for(tree.root()));
+        self.folder
+            .join(name.as_deref().unwrap_or("revision"))
+            .with_extension(extension)
     }
 
     /// A revision also has stamps of its own, since it need not be the one that was indexed last.
     fn stamp_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        let own =
-            self.source.work_tree().is_none().then(|| self.snapshot_path().with_extension("seen"));
+        let own = self
+            .source
+            .work_tree()
+            .is_none()
+            .then(|| self.snapshot_path().with_extension("seen"));
         own.into_iter().chain([self.slot("stamps")])
     }
 
@@ -215,7 +251,10 @@ impl<'a> Run<'a> {
             return tree.snapshot_path();
         }
         let parts = self.listing.files().flat_map(|file| {
-            [file.path.as_bytes(), file.stamp.as_ref().map_or(&[][..], |stamp| stamp)]
+            [
+                file.path.as_bytes(),
+                file.stamp.as_ref().map_or(&[][..], |stamp| stamp),
+            ]
         });
         let name = listing::hex(listing::hash_of(parts.chain([&BUILD[..]])));
         self.folder.join(name).with_extension("snapshot")
@@ -234,7 +273,9 @@ impl<'a> Run<'a> {
         if must_build || self.stamps.inputs == Hash::default() {
             return Ok(None);
         }
-        let Ok(mapped) = self.stored() else { return Ok(None) };
+        let Ok(mapped) = self.stored() else {
+            return Ok(None);
+        };
         let now = self.stamps_of(&self.hashes()?);
         if now.inputs != self.stamps.inputs || checksum_of(&mapped) != Some(self.stamps.snapshot) {
             self.stamps.hashes = now.hashes;
@@ -251,7 +292,11 @@ impl<'a> Run<'a> {
     }
 
     fn hashes(&self) -> Result<Vec<(Hash, bool)>> {
-        extract::hashes(self.source, &self.stamps, &self.listing.files().collect::<Vec<_>>())
+        extract::hashes(
+            self.source,
+            &self.stamps,
+            &self.listing.files().collect::<Vec<_>>(),
+        )
     }
 
     /// Takes each listed file's hash, and whether it could be read.
@@ -259,7 +304,9 @@ impl<'a> Run<'a> {
         let files = || self.listing.files().zip(hashes);
         let readable = files().filter(|(_, (_, was_readable))| *was_readable);
         Stamps {
-            hashes: readable.filter_map(|(file, &(hash, _))| Some((file.stamp?, hash))).collect(),
+            hashes: readable
+                .filter_map(|(file, &(hash, _))| Some((file.stamp?, hash)))
+                .collect(),
             inputs: listing::hash_of(
                 files().flat_map(|(it, (hash, _))| [it.path.as_bytes(), hash]),
             ),
@@ -282,7 +329,11 @@ impl<'a> Run<'a> {
             bytes,
             work: None,
             notes: [listing.left_out, problems].concat(),
-            manifests: listing.manifests.into_iter().map(|file| file.path).collect(),
+            manifests: listing
+                .manifests
+                .into_iter()
+                .map(|file| file.path)
+                .collect(),
             warnings: Vec::new(),
             unpublished: None,
             folders: listing.folders,

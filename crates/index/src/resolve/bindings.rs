@@ -14,8 +14,9 @@ impl<'s> Session<'s> {
             let mut parts = self.list();
             for &hit in hits {
                 // The call picks among a function's overloads.
-                let is_overload =
-                    hit.place().is_some_and(|place| self.is_redundant_overload(place));
+                let is_overload = hit
+                    .place()
+                    .is_some_and(|place| self.is_redundant_overload(place));
                 parts.extend((!is_overload).then(|| self.type_of_hit(hit)));
             }
             return self.both(&parts);
@@ -26,7 +27,12 @@ impl<'s> Session<'s> {
     pub fn type_of_hit(&mut self, hit: Hit<'s>) -> Ty<'s> {
         let (file, binding, env, on_instance) = match hit {
             Hit::Plain(ty) => return ty,
-            Hit::Bound { file, binding, env, on_instance } => (file, binding, env, on_instance),
+            Hit::Bound {
+                file,
+                binding,
+                env,
+                on_instance,
+            } => (file, binding, env, on_instance),
         };
         let is_variable = |kind| matches!(kind, Kind::Variable | Kind::Constant);
         match hit.place() {
@@ -84,9 +90,11 @@ impl<'s> Session<'s> {
                 let result = self.result(place);
                 self.substitute(result, env)
             }
-            kind if kind.is_function() => {
-                Ty::Function(place, env, on_instance || def.flags.contains(DefFlags::STATIC))
-            }
+            kind if kind.is_function() => Ty::Function(
+                place,
+                env,
+                on_instance || def.flags.contains(DefFlags::STATIC),
+            ),
             Kind::Object => Ty::Instance(place, env),
             Kind::Type => self.alias(place, env, &[]),
             Kind::TypeParameter => self.meta(Ty::Param(place)),
@@ -121,7 +129,9 @@ impl<'s> Session<'s> {
     pub fn parameter(&mut self, function: Place, index: usize) -> Ty<'s> {
         let def = self.def(function);
         let params = self.facts(function.file).params(def);
-        let Some(param) = params.get(index) else { return Ty::Unknown };
+        let Some(param) = params.get(index) else {
+            return Ty::Unknown;
+        };
         if param.ty != ExprId::NONE {
             return self.annotation(function.file, param.ty);
         }
@@ -129,15 +139,23 @@ impl<'s> Session<'s> {
             return self.receiver(function);
         }
         let position = index - usize::from(params[0].flags.contains(ParamFlags::RECEIVER));
-        let expected = self.expected_signature(function).and_then(|(signature, env)| {
-            let signature_def = self.def(signature);
-            let all = self.facts(signature.file).params(signature_def);
-            let mut plain = all.iter().filter(|param| !param.flags.contains(ParamFlags::RECEIVER));
-            let rest = all.last().filter(|last| last.flags.contains(ParamFlags::REST));
-            let declared = self.annotation(signature.file, plain.nth(position).or(rest)?.ty);
-            Some(self.substitute(declared, env))
-        });
-        expected.unwrap_or(Ty::Unknown).or_else(|| self.eval(function.file, param.default))
+        let expected = self
+            .expected_signature(function)
+            .and_then(|(signature, env)| {
+                let signature_def = self.def(signature);
+                let all = self.facts(signature.file).params(signature_def);
+                let mut plain = all
+                    .iter()
+                    .filter(|param| !param.flags.contains(ParamFlags::RECEIVER));
+                let rest = all
+                    .last()
+                    .filter(|last| last.flags.contains(ParamFlags::REST));
+                let declared = self.annotation(signature.file, plain.nth(position).or(rest)?.ty);
+                Some(self.substitute(declared, env))
+            });
+        expected
+            .unwrap_or(Ty::Unknown)
+            .or_else(|| self.eval(function.file, param.default))
     }
 
     /// The function type that a closure's surroundings expect.
@@ -157,7 +175,9 @@ impl<'s> Session<'s> {
             let def = this.def(function);
             let first = this.facts(function.file).params(def).first();
             let typed = first.filter(|param| param.flags.contains(ParamFlags::RECEIVER));
-            typed.map_or(Ty::Unknown, |param| this.annotation(function.file, param.ty))
+            typed.map_or(Ty::Unknown, |param| {
+                this.annotation(function.file, param.ty)
+            })
         };
         let written = declared(self, scope).or_else(|| match self.expected_signature(scope) {
             Some((signature, env)) => {
@@ -168,7 +188,11 @@ impl<'s> Session<'s> {
         });
         written.or_else(|| {
             let instance = self.self_type(scope.with(def.parent));
-            if def.flags.contains(DefFlags::STATIC) { self.meta(instance) } else { instance }
+            if def.flags.contains(DefFlags::STATIC) {
+                self.meta(instance)
+            } else {
+                instance
+            }
         })
     }
 

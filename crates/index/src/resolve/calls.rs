@@ -20,7 +20,12 @@ pub struct Arguments<'s> {
 
 impl Arguments<'_> {
     pub fn none(file: FileId) -> Self {
-        Self { file, list: &[], is_new: false, pending_from: usize::MAX }
+        Self {
+            file,
+            list: &[],
+            is_new: false,
+            pending_from: usize::MAX,
+        }
     }
 }
 
@@ -43,11 +48,20 @@ impl<'s> Session<'s> {
             Expr::New { callee, args } => (callee, args, true),
             _ => return None,
         };
-        Some((callee, Arguments { list: facts.list(args), is_new, ..Arguments::none(file) }))
+        Some((
+            callee,
+            Arguments {
+                list: facts.list(args),
+                is_new,
+                ..Arguments::none(file)
+            },
+        ))
     }
 
     pub fn call(&mut self, file: FileId, call: ExprId) -> Ty<'s> {
-        let Some((callee, args)) = self.call_parts(file, call) else { return Ty::Unknown };
+        let Some((callee, args)) = self.call_parts(file, call) else {
+            return Ty::Unknown;
+        };
         let callee = self.callee(callee, args);
         self.invoke(callee, args)
     }
@@ -75,7 +89,15 @@ impl<'s> Session<'s> {
         let mut fitting = self.list();
         for &hit in hits {
             if let Ty::Function(function, env, is_bound) = self.type_of_hit(hit)
-                && self.accepts(Callable { function, env, is_bound, class: None }, args)
+                && self.accepts(
+                    Callable {
+                        function,
+                        env,
+                        is_bound,
+                        class: None,
+                    },
+                    args,
+                )
                 && (self.is_own_type(get(env, Slot::This))
                     || !self.is_conversion(hit)
                     || self.knows_arguments(args))
@@ -87,8 +109,10 @@ impl<'s> Session<'s> {
             _ if !fitting.is_empty() => fitting.into_bump_slice(),
             // Another conversion must exist, which a library or a derive gives.
             [Hit::Bound { env, .. }, ..] if self.is_conversion(hits[0]) => {
-                let (ty, name) =
-                    (get(env, Slot::This).unwrap_or(Ty::Unknown), self.facts(args.file));
+                let (ty, name) = (
+                    get(env, Slot::This).unwrap_or(Ty::Unknown),
+                    self.facts(args.file),
+                );
                 let name = name.name(name.last_name(callee));
                 self.in_blankets(
                     ty,
@@ -107,12 +131,20 @@ impl<'s> Session<'s> {
 
     /// Whether it is the `from` or `try_from` of an `impl` in the repository.
     fn is_conversion(&mut self, hit: Hit) -> bool {
-        let Hit::Bound { file, binding, .. } = hit else { return false };
+        let Hit::Bound { file, binding, .. } = hit else {
+            return false;
+        };
         let is_named =
             [const { Key::of("from") }, const { Key::of("try_from") }].contains(&binding.key);
         is_named
             && !self.world.is_stub(file)
-            && self.def(Place { file, def: binding.scope }).bases != Exprs::default()
+            && self
+                .def(Place {
+                    file,
+                    def: binding.scope,
+                })
+                .bases
+                != Exprs::default()
     }
 
     fn is_own_type(&self, ty: Option<Ty>) -> bool {
@@ -123,7 +155,11 @@ impl<'s> Session<'s> {
         args.list.iter().all(|&arg| {
             matches!(
                 self.eval(args.file, arg),
-                Ty::Instance(..) | Ty::Library(Library { sort: Sort::Instance, .. })
+                Ty::Instance(..)
+                    | Ty::Library(Library {
+                        sort: Sort::Instance,
+                        ..
+                    })
             )
         })
     }
@@ -132,15 +168,20 @@ impl<'s> Session<'s> {
         self.step(Ty::Unknown, |this| match callee {
             Ty::Union(options) | Ty::Meta(&Ty::Union(options)) => {
                 this.union_of(options, |this, option| {
-                    let option =
-                        if matches!(callee, Ty::Meta(_)) { this.meta(option) } else { option };
+                    let option = if matches!(callee, Ty::Meta(_)) {
+                        this.meta(option)
+                    } else {
+                        option
+                    };
                     this.invoke(option, args)
                 })
             }
             Ty::Meta(&instance @ (Ty::SelfOf(_) | Ty::Param(_))) => instance,
             Ty::Library(library) => this.library_result(library, args),
             _ => {
-                let Some(callable) = this.callable(callee, args) else { return Ty::Unknown };
+                let Some(callable) = this.callable(callee, args) else {
+                    return Ty::Unknown;
+                };
                 let result = match callable.class {
                     Some(class) => this.generic_instance(class),
                     None => this.result(callable.function),
@@ -158,7 +199,9 @@ impl<'s> Session<'s> {
     /// A library's class gives an instance. Its functions may give anything.
     fn library_result(&mut self, library: &'s Library<'s>, args: Arguments) -> Ty<'s> {
         let is_class = |path: &str| {
-            path.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase))
+            path.rsplit('.')
+                .next()
+                .is_some_and(|name| name.starts_with(char::is_uppercase))
         };
         match library.path.rsplit_once('.') {
             _ if library.sort != Sort::Item => Ty::Unknown,
@@ -181,7 +224,9 @@ impl<'s> Session<'s> {
         if def.ty != ExprId::NONE {
             return self.annotation(function.file, def.ty);
         }
-        self.remember(Question::Result(function), |this| this.eval(function.file, def.returned))
+        self.remember(Question::Result(function), |this| {
+            this.eval(function.file, def.returned)
+        })
     }
 
     /// The function type inside `ty`, for a closure that is expected to have it.
@@ -202,29 +247,46 @@ impl<'s> Session<'s> {
             .overloads(found.function)
             .map(|function| Callable { function, ..found })
             .peekable();
-        let first =
-            overloads.peek().copied().filter(|_| self.def(found.function).ty == ExprId::NONE);
-        Some(overloads.find(|&overload| self.accepts(overload, args)).or(first).unwrap_or(found))
+        let first = overloads
+            .peek()
+            .copied()
+            .filter(|_| self.def(found.function).ty == ExprId::NONE);
+        Some(
+            overloads
+                .find(|&overload| self.accepts(overload, args))
+                .or(first)
+                .unwrap_or(found),
+        )
     }
 
     fn callables(&mut self, callee: Ty<'s>, args: Arguments<'s>) -> Option<Callable<'s>> {
         self.step(None, |this| match callee {
             Ty::Unknown | Ty::Null | Ty::Library(_) => None,
-            Ty::Function(function, env, is_bound) => {
-                Some(Callable { function, env, is_bound, class: None })
-            }
+            Ty::Function(function, env, is_bound) => Some(Callable {
+                function,
+                env,
+                is_bound,
+                class: None,
+            }),
             Ty::Meta(&Ty::Instance(shape, env)) => {
                 let class = this
                     .parent(shape)
                     .filter(|_| this.kind(shape) == Kind::Variant)
                     .unwrap_or(shape);
-                let own = Callable { function: shape, env, is_bound: true, class: Some(class) };
+                let own = Callable {
+                    function: shape,
+                    env,
+                    is_bound: true,
+                    class: Some(class),
+                };
                 if this.type_params(class).is_empty() && args.pending_from == usize::MAX {
                     return Some(own);
                 }
                 let generic = this.generic_instance(class);
-                let constructor =
-                    this.constructor(args.file, generic).first().map(|&hit| this.type_of_hit(hit));
+                let constructor = this
+                    .constructor(args.file, generic)
+                    .first()
+                    .map(|&hit| this.type_of_hit(hit));
                 Some(match constructor {
                     Some(Ty::Function(function, ..)) => Callable { function, ..own },
                     _ => own,
@@ -237,9 +299,10 @@ impl<'s> Session<'s> {
             Ty::Both(parts) | Ty::Union(parts) => {
                 parts.iter().find_map(|&part| this.callables(part, args))
             }
-            Ty::Param(_) | Ty::Projection(_) => {
-                this.bounds(callee).iter().find_map(|&bound| this.callables(bound, args))
-            }
+            Ty::Param(_) | Ty::Projection(_) => this
+                .bounds(callee)
+                .iter()
+                .find_map(|&bound| this.callables(bound, args)),
             Ty::Instance(class, env) if this.kind(class) == Kind::Trait => {
                 this.ancestors(class).iter().find_map(|&base| {
                     let base = this.substitute(base, env);
@@ -254,7 +317,11 @@ impl<'s> Session<'s> {
                 let hits = this.member(
                     args.file,
                     callee,
-                    if args.is_new { CONSTRUCT } else { this.family.call },
+                    if args.is_new {
+                        CONSTRUCT
+                    } else {
+                        this.family.call
+                    },
                     Space::VALUE,
                 );
                 let member = this.type_of(hits);
@@ -270,7 +337,9 @@ impl<'s> Session<'s> {
             .constructors
             .iter()
             .map(|&name| self.member(file, instance, name, Space::VALUE));
-        found.find(|hits| hits.first().is_some_and(|hit| hit.place().is_some())).unwrap_or_default()
+        found
+            .find(|hits| hits.first().is_some_and(|hit| hit.place().is_some()))
+            .unwrap_or_default()
     }
 
     /// The type arguments that are known before a call, and an open entry for each of the others.
@@ -284,9 +353,16 @@ impl<'s> Session<'s> {
                 ));
             }
         }
-        env.extend(callable.env.iter().filter(|(slot, _)| !matches!(slot, Slot::Position(_))));
+        env.extend(
+            callable
+                .env
+                .iter()
+                .filter(|(slot, _)| !matches!(slot, Slot::Position(_))),
+        );
         let is_member = self.kind(callable.function) == Kind::Method;
-        let owner = callable.class.or(self.parent(callable.function).filter(|_| is_member));
+        let owner = callable
+            .class
+            .or(self.parent(callable.function).filter(|_| is_member));
         for &param in owner.map_or(&[][..], |owner| self.type_params(owner)) {
             if let Ty::Param(param) = param
                 && get(&env, Slot::Param(param)).is_none()
@@ -349,10 +425,17 @@ impl<'s> Session<'s> {
     }
 
     pub fn expected_argument(&mut self, file: FileId, call: ExprId, index: usize) -> Ty<'s> {
-        let Some((callee, args)) = self.call_parts(file, call) else { return Ty::Unknown };
-        let args = Arguments { pending_from: index, ..args };
+        let Some((callee, args)) = self.call_parts(file, call) else {
+            return Ty::Unknown;
+        };
+        let args = Arguments {
+            pending_from: index,
+            ..args
+        };
         let callee = self.callee(callee, args);
-        let Some(callable) = self.callable(callee, args) else { return Ty::Unknown };
+        let Some(callable) = self.callable(callee, args) else {
+            return Ty::Unknown;
+        };
         let Some(mut declared) = self.declared_for(callable, args, index) else {
             return Ty::Unknown;
         };
@@ -390,7 +473,12 @@ impl<'s> Session<'s> {
         args: Arguments<'s>,
     ) -> Option<Hits<'s>> {
         let facts = self.facts(args.file);
-        let Expr::Member { base, name, space: Space::VALUE } = facts.expr(callee) else {
+        let Expr::Member {
+            base,
+            name,
+            space: Space::VALUE,
+        } = facts.expr(callee)
+        else {
             return None;
         };
         let named = match self.eval(args.file, base) {
@@ -401,11 +489,20 @@ impl<'s> Session<'s> {
         let receiver = self.eval(args.file, *args.list.first()?);
         let mut found = self.list();
         for &hit in self.member(args.file, receiver, facts.name(name), Space::METHOD) {
-            if let (Hit::Bound { file, binding, env, .. }, Some(block)) =
-                (hit, hit.place().and_then(|place| self.parent(place)))
+            if let (
+                Hit::Bound {
+                    file, binding, env, ..
+                },
+                Some(block),
+            ) = (hit, hit.place().and_then(|place| self.parent(place)))
                 && self.is_impl_of(block, named)
             {
-                found.push(Hit::Bound { file, binding, env, on_instance: false });
+                found.push(Hit::Bound {
+                    file,
+                    binding,
+                    env,
+                    on_instance: false,
+                });
             }
         }
         // A library's type may implement the trait for other arguments too.

@@ -10,9 +10,10 @@ impl<'s> Session<'s> {
     pub fn eval(&mut self, file: FileId, id: ExprId) -> Ty<'s> {
         match self.facts(file).expr(id) {
             Expr::Unknown => Ty::Unknown,
-            expr @ (Expr::Call { .. } | Expr::New { .. } | Expr::Import(_)) => {
-                self.remember(Question::Expr(file, id), |this| this.compute(file, id, expr))
-            }
+            expr @ (Expr::Call { .. } | Expr::New { .. } | Expr::Import(_)) => self
+                .remember(Question::Expr(file, id), |this| {
+                    this.compute(file, id, expr)
+                }),
             expr => self.step(Ty::Unknown, |this| this.compute(file, id, expr)),
         }
     }
@@ -21,7 +22,9 @@ impl<'s> Session<'s> {
     pub fn eval_remembered(&mut self, file: FileId, id: ExprId) -> Ty<'s> {
         match self.facts(file).expr(id) {
             Expr::Unknown => Ty::Unknown,
-            expr => self.remember(Question::Expr(file, id), |this| this.compute(file, id, expr)),
+            expr => self.remember(Question::Expr(file, id), |this| {
+                this.compute(file, id, expr)
+            }),
         }
     }
 
@@ -72,11 +75,10 @@ impl<'s> Session<'s> {
             }
             Expr::Apply { base, args } => self.apply(file, base, args),
             Expr::Index { base, args } => match self.eval(file, base) {
-                Ty::Meta(_) | Ty::Library(Library { sort: Sort::Item, .. })
-                    if family.binds_late =>
-                {
-                    self.apply(file, base, args)
-                }
+                Ty::Meta(_)
+                | Ty::Library(Library {
+                    sort: Sort::Item, ..
+                }) if family.binds_late => self.apply(file, base, args),
                 Ty::Tuple(items) => self.union_of(items, |_, item| item),
                 base => self.follow_steps(file, base, family.index),
             },
@@ -94,9 +96,9 @@ impl<'s> Session<'s> {
                 let value = self.eval(file, value);
                 self.union_of(value.options(), |this, value| match value {
                     // Of any other type, `*` most often only undoes a reference.
-                    Ty::Instance(class, _) if this.world.is_stub(class.file) => {
-                        this.follow_steps(file, value, family.deref).or_else(|| value)
-                    }
+                    Ty::Instance(class, _) if this.world.is_stub(class.file) => this
+                        .follow_steps(file, value, family.deref)
+                        .or_else(|| value),
                     _ => value,
                 })
             }
@@ -150,12 +152,14 @@ impl<'s> Session<'s> {
                 self.both(parts)
             }
             Expr::Text(_) | Expr::Concat(_) => self.builtin_instance(family.text, Ty::Unknown),
-            Expr::Import(import) => {
-                self.module(self.world.locator.locate(file, &facts.imports[import.index()]))
-            }
-            Expr::Ancestor { scope, steps } => {
-                self.ancestor(place(scope), steps).map_or(Ty::Unknown, Ty::Module)
-            }
+            Expr::Import(import) => self.module(
+                self.world
+                    .locator
+                    .locate(file, &facts.imports[import.index()]),
+            ),
+            Expr::Ancestor { scope, steps } => self
+                .ancestor(place(scope), steps)
+                .map_or(Ty::Unknown, Ty::Module),
             Expr::Parameter { function, index } => self.parameter(place(function), index as usize),
             Expr::Receiver(scope) => self.receiver(place(scope)),
             Expr::SelfType(owner) => {
@@ -185,7 +189,8 @@ impl<'s> Session<'s> {
                 Ty::Unknown if family.awaits_anything => value,
                 inner @ (Ty::Instance(..) | Ty::Union(_)) if family.awaits_anything => this
                     .union_of(inner.options(), |this, inner| {
-                        this.follow_steps(file, inner, family.awaited).or_else(|| inner)
+                        this.follow_steps(file, inner, family.awaited)
+                            .or_else(|| inner)
                     }),
                 inner => inner,
             }
@@ -209,7 +214,12 @@ impl<'s> Session<'s> {
             Step::Field(name) | Step::Call(name) => {
                 let hits = self.member(file, ty, Name::new(name), Space::VALUE);
                 match (self.type_of(hits), step) {
-                    (Ty::Library(Library { sort: Sort::Member, .. }), _) => Ty::Unknown,
+                    (
+                        Ty::Library(Library {
+                            sort: Sort::Member, ..
+                        }),
+                        _,
+                    ) => Ty::Unknown,
                     (method, Step::Call(_)) => {
                         self.invoke(method, super::calls::Arguments::none(file))
                     }
@@ -236,9 +246,10 @@ impl<'s> Session<'s> {
         let mut given = self.list();
         for (position, &arg) in facts.list(args).iter().enumerate() {
             given.push(match facts.expr(arg) {
-                Expr::Keyword { name, value } => {
-                    (Slot::Named(facts.name(name).key), self.annotation(file, value))
-                }
+                Expr::Keyword { name, value } => (
+                    Slot::Named(facts.name(name).key),
+                    self.annotation(file, value),
+                ),
                 _ => (Slot::Position(position), self.annotation(file, arg)),
             });
         }
@@ -272,9 +283,10 @@ impl<'s> Session<'s> {
                 all.extend_from_slice(env);
                 Ty::Function(function, all.into_bump_slice(), is_bound)
             }
-            Ty::Library(library) => {
-                Ty::Library(self.arena.alloc(Library { args: given, ..*library }))
-            }
+            Ty::Library(library) => Ty::Library(self.arena.alloc(Library {
+                args: given,
+                ..*library
+            })),
             _ => base,
         }
     }

@@ -27,7 +27,9 @@ impl<'s> Session<'s> {
             let mut params = this.list();
             // `Generic[...]`, which sets their order, stands last.
             for &base in facts.list(def.bases).iter().rev() {
-                let Expr::Apply { args, .. } = facts.expr(base) else { continue };
+                let Expr::Apply { args, .. } = facts.expr(base) else {
+                    continue;
+                };
                 for &arg in facts.list(args) {
                     if let Ty::Meta(&param @ Ty::Param(_)) = this.eval(place.file, arg)
                         && !params.iter().any(|known: &Ty| known.same(param))
@@ -52,18 +54,28 @@ impl<'s> Session<'s> {
             });
             env.push((Slot::Param(param), ty));
         }
-        env.extend(given.iter().filter(|(slot, _)| matches!(slot, Slot::Named(_))));
+        env.extend(
+            given
+                .iter()
+                .filter(|(slot, _)| matches!(slot, Slot::Named(_))),
+        );
         env.into_bump_slice()
     }
 
     pub fn substitute(&mut self, ty: Ty<'s>, env: Env<'s>) -> Ty<'s> {
-        if env.is_empty() { ty } else { self.substitute_within(ty, env, MAX_NESTING) }
+        if env.is_empty() {
+            ty
+        } else {
+            self.substitute_within(ty, env, MAX_NESTING)
+        }
     }
 
     fn substitute_within(&mut self, ty: Ty<'s>, env: Env<'s>, nesting: u32) -> Ty<'s> {
         let inner = |this: &mut Self, ty| match nesting {
             0 => Ty::Unknown,
-            _ => this.step(Ty::Unknown, |this| this.substitute_within(ty, env, nesting - 1)),
+            _ => this.step(Ty::Unknown, |this| {
+                this.substitute_within(ty, env, nesting - 1)
+            }),
         };
         let each = |this: &mut Self, own: Env<'s>| {
             this.map(own, |this, (slot, ty)| (slot, inner(this, ty)))
@@ -135,7 +147,9 @@ impl<'s> Session<'s> {
     fn can_infer(&mut self, param: Place, env: &[(Slot, Ty<'s>)]) -> bool {
         match get(env, Slot::Param(param)) {
             Some(ty) => !ty.is_known(),
-            None => self.parent(param).is_some_and(|parent| self.kind(parent) == Kind::File),
+            None => self
+                .parent(param)
+                .is_some_and(|parent| self.kind(parent) == Kind::File),
         }
     }
 
@@ -162,8 +176,9 @@ impl<'s> Session<'s> {
             (Ty::Union(options), _) => {
                 // A bare parameter takes anything, so the other options get their turn first.
                 for is_bare in [false, true] {
-                    for &option in
-                        options.iter().filter(|option| matches!(option, Ty::Param(_)) == is_bare)
+                    for &option in options
+                        .iter()
+                        .filter(|option| matches!(option, Ty::Param(_)) == is_bare)
                     {
                         this.unify(option, actual, env);
                     }
@@ -201,13 +216,18 @@ impl<'s> Session<'s> {
         env: &mut Inferred<'s>,
     ) {
         let is_callable = matches!(actual, Ty::Function(..)) && !self.family.has_impls;
-        if let Some((signature, own)) =
-            is_callable.then(|| self.signature(self.file, Ty::Instance(class, args))).flatten()
+        if let Some((signature, own)) = is_callable
+            .then(|| self.signature(self.file, Ty::Instance(class, args)))
+            .flatten()
         {
             return self.unify_functions(signature, own, actual, env);
         }
         let has_positions = args.iter().any(|(slot, _)| matches!(slot, Slot::Param(_)));
-        let seen = if has_positions { self.seen_as(actual, class) } else { None };
+        let seen = if has_positions {
+            self.seen_as(actual, class)
+        } else {
+            None
+        };
         let is_shape = matches!(self.kind(class), Kind::Object | Kind::Interface);
         if seen.is_none()
             && is_shape
@@ -279,12 +299,15 @@ impl<'s> Session<'s> {
                 |param: &&foreword_graph::facts::Param| !param.flags.contains(ParamFlags::RECEIVER);
             let declared = self.facts(signature.file).params(def).iter().filter(plain);
             let given = self.facts(function.file).params(given).iter().filter(plain);
-            for (declared, given) in
-                declared.zip(given).filter(|(_, given)| given.ty != ExprId::NONE)
+            for (declared, given) in declared
+                .zip(given)
+                .filter(|(_, given)| given.ty != ExprId::NONE)
             {
                 let declared = self.annotation(signature.file, declared.ty);
-                let (declared, given) =
-                    (self.substitute(declared, own), self.annotation(function.file, given.ty));
+                let (declared, given) = (
+                    self.substitute(declared, own),
+                    self.annotation(function.file, given.ty),
+                );
                 if !matches!(given, Ty::Param(_)) {
                     self.unify(declared, given, env);
                 }
@@ -302,9 +325,9 @@ impl<'s> Session<'s> {
     pub fn conflicts(&mut self, declared: Ty<'s>, actual: Ty<'s>) -> bool {
         self.step(false, |this| match (declared, actual) {
             (Ty::Union(options), _) => options.iter().all(|&option| this.conflicts(option, actual)),
-            (_, Ty::Union(options)) => {
-                options.iter().all(|&option| this.conflicts(declared, option))
-            }
+            (_, Ty::Union(options)) => options
+                .iter()
+                .all(|&option| this.conflicts(declared, option)),
             (Ty::Null, _) => actual.is_known(),
             (Ty::Instance(class, wanted), Ty::Instance(own, given)) if class == own => {
                 this.family.has_impls
@@ -336,7 +359,11 @@ impl<'s> Session<'s> {
             (Ty::Library(_) | Ty::Tuple(_), Ty::Instance(class, _))
             | (
                 Ty::Instance(class, _),
-                Ty::Library(Library { sort: super::ty::Sort::Instance, .. }) | Ty::Tuple(_),
+                Ty::Library(Library {
+                    sort: super::ty::Sort::Instance,
+                    ..
+                })
+                | Ty::Tuple(_),
             ) => {
                 matches!(this.kind(class), Kind::Struct | Kind::Enum)
             }

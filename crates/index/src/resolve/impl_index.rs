@@ -42,15 +42,23 @@ impl Subject {
 
 impl ImplIndex {
     pub fn new(world: &World, files: &[FileId]) -> Self {
-        let has_impls =
-            |file: &&FileId| world.facts(**file).defs.iter().any(|def| def.kind == Kind::Impl);
+        let has_impls = |file: &&FileId| {
+            world
+                .facts(**file)
+                .defs
+                .iter()
+                .any(|def| def.kind == Kind::Impl)
+        };
         let file_blocks = |&file: &FileId| {
             // A fault here recurs when the file is resolved, which reports it.
             let blocks = || Session::run(world, file, |session| session.file_blocks());
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(blocks)).unwrap_or_default()
         };
-        let entries: Vec<_> =
-            files.par_iter().filter(has_impls).flat_map_iter(file_blocks).collect();
+        let entries: Vec<_> = files
+            .par_iter()
+            .filter(has_impls)
+            .flat_map_iter(file_blocks)
+            .collect();
         let (mut index, mut hasher) = (Self::default(), Xxh3::new());
         for (subject, block) in entries {
             // Definitions are hashed by name, as their numbers change with most edits. Whoever
@@ -65,7 +73,10 @@ impl ImplIndex {
             block.file.hash(&mut hasher);
             index.blocks.entry(subject).or_default().push(block);
         }
-        Self { fingerprint: hasher.digest(), ..index }
+        Self {
+            fingerprint: hasher.digest(),
+            ..index
+        }
     }
 
     pub fn blocks(&self, subject: Subject) -> &[Place] {
@@ -76,21 +87,32 @@ impl ImplIndex {
 impl Session<'_> {
     fn file_blocks(&mut self) -> Vec<(Subject, Place)> {
         let (file, mut entries) = (self.file, Vec::new());
-        for (index, def) in
-            self.facts(file).defs.iter().enumerate().filter(|(_, def)| def.kind == Kind::Impl)
+        for (index, def) in self
+            .facts(file)
+            .defs
+            .iter()
+            .enumerate()
+            .filter(|(_, def)| def.kind == Kind::Impl)
         {
             self.refuel();
-            let block = Place { file, def: DefId::at(index) };
+            let block = Place {
+                file,
+                def: DefId::at(index),
+            };
             match self.annotation(file, def.ty) {
                 Ty::Param(_) => entries.extend(
-                    self.blanket_subjects(block).into_iter().map(|subject| (subject, block)),
+                    self.blanket_subjects(block)
+                        .into_iter()
+                        .map(|subject| (subject, block)),
                 ),
                 // `dyn Trait + Send`.
                 Ty::Both(parts) => {
                     entries.extend(Subject::of(parts[0]).map(|subject| (subject, block)))
                 }
                 ty => entries.extend(
-                    ty.options().iter().filter_map(|&option| Some((Subject::of(option)?, block))),
+                    ty.options()
+                        .iter()
+                        .filter_map(|&option| Some((Subject::of(option)?, block))),
                 ),
             }
         }
@@ -102,10 +124,15 @@ impl Session<'_> {
             return Vec::new();
         };
         let facts = self.facts(implemented.file);
-        let members = facts.def(implemented.def).bindings.of(facts.bindings).iter();
+        let members = facts
+            .def(implemented.def)
+            .bindings
+            .of(facts.bindings)
+            .iter();
         let members = members.filter(|member| member.flags.contains(BindingFlags::MEMBER));
-        let mut subjects: Vec<_> =
-            members.map(|member| Subject::AnyWithMember(member.key)).collect();
+        let mut subjects: Vec<_> = members
+            .map(|member| Subject::AnyWithMember(member.key))
+            .collect();
         subjects.dedup();
         subjects.push(Subject::AnyWithTrait(implemented));
         subjects

@@ -68,7 +68,9 @@ impl<'s> Session<'s> {
     fn is_closed_stub(&mut self, class: Place) -> bool {
         let blocks = self.world.impls.blocks(Subject::Type(class));
         self.world.is_stub(class.file)
-            && blocks.iter().all(|&block| self.bindings(block, TARGET.key).is_empty())
+            && blocks
+                .iter()
+                .all(|&block| self.bindings(block, TARGET.key).is_empty())
     }
 
     /// Searches the blocks for `ty`. `is_outermost` is set unless a pointer led to it.
@@ -82,12 +84,19 @@ impl<'s> Session<'s> {
             if !self.spend() {
                 return &[];
             }
-            let Some(env) = self.impl_arguments(block, ty) else { continue };
+            let Some(env) = self.impl_arguments(block, ty) else {
+                continue;
+            };
             let is_inherent = self.def(block).bases == Exprs::default();
             for &hit in self.own_member(block, env, sought) {
                 // `self: Pin<&mut Self>` on a `Pin` is a method of what is pinned.
                 if !(is_outermost && self.needs_pointer(ty, hit)) {
-                    (if is_inherent { &mut inherent } else { &mut of_traits }).push(hit);
+                    (if is_inherent {
+                        &mut inherent
+                    } else {
+                        &mut of_traits
+                    })
+                    .push(hit);
                 }
             }
         }
@@ -104,7 +113,9 @@ impl<'s> Session<'s> {
                 tried.push(implemented);
                 let provided = self.of_trait(block, env, sought);
                 of_traits.extend(
-                    provided.iter().filter(|&&hit| !(is_outermost && self.needs_pointer(ty, hit))),
+                    provided
+                        .iter()
+                        .filter(|&&hit| !(is_outermost && self.needs_pointer(ty, hit))),
                 );
             }
         }
@@ -115,7 +126,9 @@ impl<'s> Session<'s> {
     }
 
     fn needs_pointer(&mut self, ty: Ty<'s>, hit: Hit) -> bool {
-        let (Ty::Instance(class, _), Some(method)) = (ty, hit.place()) else { return false };
+        let (Ty::Instance(class, _), Some(method)) = (ty, hit.place()) else {
+            return false;
+        };
         let def = self.def(method);
         let first = self.facts(method.file).params(def).first();
         self.world.is_stub(class.file)
@@ -127,7 +140,11 @@ impl<'s> Session<'s> {
 
     /// A member as the trait of `block` declares it.
     fn of_trait(&mut self, block: Place, env: Env<'s>, sought: Sought<'s>) -> Hits<'s> {
-        match self.bases(block).first().map(|&implemented| self.substitute(implemented, env)) {
+        match self
+            .bases(block)
+            .first()
+            .map(|&implemented| self.substitute(implemented, env))
+        {
             Some(Ty::Instance(implemented, env)) => self.own_member(implemented, env, sought),
             _ => &[],
         }
@@ -170,7 +187,11 @@ impl<'s> Session<'s> {
     /// Searches the blocks for any type, such as `impl<R: Read> ReadExt for R`.
     pub fn in_blankets(&mut self, ty: Ty<'s>, sought: Sought<'s>) -> Hits<'s> {
         let mut found = self.list();
-        for &block in self.world.impls.blocks(Subject::AnyWithMember(sought.name.key)) {
+        for &block in self
+            .world
+            .impls
+            .blocks(Subject::AnyWithMember(sought.name.key))
+        {
             if (sought.space == Space::TYPE || self.is_in_scope(sought.file, block))
                 && let Some(env) = self.blanket_arguments(block, ty)
             {
@@ -210,7 +231,10 @@ impl<'s> Session<'s> {
     fn blanket_arguments(&mut self, block: Place, ty: Ty<'s>) -> Option<Env<'s>> {
         let declared = self.def(block).ty;
         let declared = self.annotation(block.file, declared);
-        let within = self.bounds(declared).iter().all(|&bound| self.satisfies(ty, bound));
+        let within = self
+            .bounds(declared)
+            .iter()
+            .all(|&bound| self.satisfies(ty, bound));
         within.then(|| self.impl_arguments(block, ty))?
     }
 
@@ -224,16 +248,25 @@ impl<'s> Session<'s> {
             // The standard traits that no stub describes are mostly markers, or derived.
             (Ty::Library(wanted), _)
                 if wanted.is_standard
-                    && this.world.standard_names.contains(&Key::of(wanted.last_name())) =>
+                    && this
+                        .world
+                        .standard_names
+                        .contains(&Key::of(wanted.last_name())) =>
             {
                 true
             }
             (Ty::Library(_), Ty::Instance(class, _)) => {
                 let blocks = this.world.impls.blocks(Subject::Type(class));
                 blocks.iter().any(|&block| this.is_impl_of(block, bound))
-                    || this.ancestors(class).iter().any(|&base| this.satisfies(base, bound))
+                    || this
+                        .ancestors(class)
+                        .iter()
+                        .any(|&base| this.satisfies(base, bound))
             }
-            (Ty::Library(_), _) => this.bounds(ty).iter().any(|&own| this.satisfies(own, bound)),
+            (Ty::Library(_), _) => this
+                .bounds(ty)
+                .iter()
+                .any(|&own| this.satisfies(own, bound)),
             _ => false,
         })
     }
@@ -253,31 +286,36 @@ impl<'s> Session<'s> {
         }
         let own = Subject::of(ty).map_or(&[][..], |subject| self.world.impls.blocks(subject));
         let blankets = self.world.impls.blocks(Subject::AnyWithTrait(wanted));
-        own.iter().chain(blankets).enumerate().find_map(|(index, &block)| {
-            let &implemented = self
-                .bases(block)
-                .first()
-                .filter(|base| matches!(base, Ty::Instance(class, _) if *class == wanted))?;
-            let env = if index < own.len() {
-                self.impl_arguments(block, ty)?
-            } else {
-                self.blanket_arguments(block, ty)?
-            };
-            // `impl<T: Read> Read for Box<T>` holds only if the argument does, where that is known.
-            let is_refuted = env.iter().any(|&(slot, arg)| {
-                let Slot::Param(param) = slot else { return false };
-                matches!(arg, Ty::Instance(..))
-                    && index < own.len()
-                    && self
-                        .bases(param)
-                        .iter()
-                        .any(|&bound| bound.same(implemented) && !self.satisfies(arg, bound))
-            });
-            match self.substitute(implemented, env) {
-                Ty::Instance(_, env) if !is_refuted => Some(env),
-                _ => None,
-            }
-        })
+        own.iter()
+            .chain(blankets)
+            .enumerate()
+            .find_map(|(index, &block)| {
+                let &implemented = self
+                    .bases(block)
+                    .first()
+                    .filter(|base| matches!(base, Ty::Instance(class, _) if *class == wanted))?;
+                let env = if index < own.len() {
+                    self.impl_arguments(block, ty)?
+                } else {
+                    self.blanket_arguments(block, ty)?
+                };
+                // `impl<T: Read> Read for Box<T>` holds only if the argument does, where that is known.
+                let is_refuted = env.iter().any(|&(slot, arg)| {
+                    let Slot::Param(param) = slot else {
+                        return false;
+                    };
+                    matches!(arg, Ty::Instance(..))
+                        && index < own.len()
+                        && self
+                            .bases(param)
+                            .iter()
+                            .any(|&bound| bound.same(implemented) && !self.satisfies(arg, bound))
+                });
+                match self.substitute(implemented, env) {
+                    Ty::Instance(_, env) if !is_refuted => Some(env),
+                    _ => None,
+                }
+            })
     }
 
     /// Whether `file` can call the methods of a trait, or of the trait that a block implements.
@@ -290,12 +328,19 @@ impl<'s> Session<'s> {
         match implemented {
             Ty::Instance(place, _) if place.file == file || self.world.is_stub(place.file) => true,
             Ty::Library(library)
-                if self.world.standard_names.contains(&Key::of(library.last_name()))
+                if self
+                    .world
+                    .standard_names
+                    .contains(&Key::of(library.last_name()))
                     && !library.path.contains('.') =>
             {
                 true
             }
-            _ if self.traits_in_scope(file).iter().any(|&seen| Subject::of(seen) == subject) => {
+            _ if self
+                .traits_in_scope(file)
+                .iter()
+                .any(|&seen| Subject::of(seen) == subject) =>
+            {
                 true
             }
             // It may come through a glob, in any module of the file.
@@ -303,15 +348,22 @@ impl<'s> Session<'s> {
                 let name = self.def(place).name;
                 let name = self.facts(place.file).name(name);
                 let facts = self.facts(file);
-                facts.bindings.iter().filter(|binding| binding.key == Key::GLOB).any(|glob| {
-                    let hits = self.name(
-                        Place { file, def: glob.scope },
-                        name,
-                        Space::TYPE,
-                        glob.from.min(END),
-                    );
-                    hits.iter().any(|hit| hit.place() == Some(place))
-                })
+                facts
+                    .bindings
+                    .iter()
+                    .filter(|binding| binding.key == Key::GLOB)
+                    .any(|glob| {
+                        let hits = self.name(
+                            Place {
+                                file,
+                                def: glob.scope,
+                            },
+                            name,
+                            Space::TYPE,
+                            glob.from.min(END),
+                        );
+                        hits.iter().any(|hit| hit.place() == Some(place))
+                    })
             }
             _ => false,
         }
@@ -338,14 +390,22 @@ impl<'s> Session<'s> {
     pub fn are_alternatives(&mut self, hits: Hits<'s>) -> bool {
         let mut keys = self.list();
         for &hit in hits {
-            let (Some(method), Hit::Bound { env, .. }) = (hit.place(), hit) else { continue };
-            let Some(block) = self.parent(method).filter(|&block| self.kind(block) == Kind::Impl)
+            let (Some(method), Hit::Bound { env, .. }) = (hit.place(), hit) else {
+                continue;
+            };
+            let Some(block) = self
+                .parent(method)
+                .filter(|&block| self.kind(block) == Kind::Impl)
             else {
                 continue;
             };
             let def = self.def(block);
-            keys.push((get(env, Slot::This).and_then(Subject::of), def.signature_hash));
+            keys.push((
+                get(env, Slot::This).and_then(Subject::of),
+                def.signature_hash,
+            ));
         }
-        keys.iter().all(|a| keys.iter().all(|b| a.0 != b.0 || a.1 == b.1))
+        keys.iter()
+            .all(|a| keys.iter().all(|b| a.0 != b.0 || a.1 == b.1))
     }
 }

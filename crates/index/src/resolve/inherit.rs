@@ -79,7 +79,10 @@ impl<'s> Session<'s> {
         if let Ty::Param(param) | Ty::SelfOf(param) = base {
             let facts = self.facts(param.file);
             for &bound in facts.list(facts.def(param.def).bases) {
-                if let Expr::Keyword { name: bounded, value } = facts.expr(bound)
+                if let Expr::Keyword {
+                    name: bounded,
+                    value,
+                } = facts.expr(bound)
                     && facts.name(bounded) == name
                 {
                     bounds.push(self.annotation(param.file, value));
@@ -128,10 +131,14 @@ impl<'s> Session<'s> {
                 let list = this.builtin_instance(this.family.list, item);
                 this.seen_as(list, class)
             }
-            Ty::Union(options) => options.iter().find_map(|&option| this.seen_as(option, class)),
+            Ty::Union(options) => options
+                .iter()
+                .find_map(|&option| this.seen_as(option, class)),
             _ => {
-                let inherited =
-                    this.bounds(ty).iter().find_map(|&bound| this.seen_as(bound, class));
+                let inherited = this
+                    .bounds(ty)
+                    .iter()
+                    .find_map(|&bound| this.seen_as(bound, class));
                 inherited.or_else(|| this.implemented(ty, class))
             }
         })

@@ -40,7 +40,11 @@ impl<'s> Session<'s> {
     pub fn link(&mut self) -> FileLinks {
         let (file, mut edges, mut unresolved) = (self.file, Edges::default(), Vec::new());
         let facts = self.facts(file);
-        let imports: Vec<_> = facts.imports.iter().map(|import| self.located(import)).collect();
+        let imports: Vec<_> = facts
+            .imports
+            .iter()
+            .map(|import| self.located(import))
+            .collect();
         let reexports = self.reexports(&imports);
         for (index, reference) in facts.refs.iter().enumerate() {
             self.refuel();
@@ -61,14 +65,21 @@ impl<'s> Session<'s> {
             };
             let hits = self.hits(file, without_arguments(facts, reference.expr));
             for target in self.symbols(hits) {
-                if kind != EdgeKind::Uses || target != (Place { file, def: reference.owner }) {
+                if kind != EdgeKind::Uses
+                    || target
+                        != (Place {
+                            file,
+                            def: reference.owner,
+                        })
+                {
                     edges.add(kind, target);
                 }
             }
         }
         edges.reference = RefId::NONE;
-        for (id, def) in
-            facts.symbols().filter(|(_, def)| matches!(def.kind, Kind::Method | Kind::Property))
+        for (id, def) in facts
+            .symbols()
+            .filter(|(_, def)| matches!(def.kind, Kind::Method | Kind::Property))
         {
             self.refuel();
             edges.source = id;
@@ -90,7 +101,10 @@ impl<'s> Session<'s> {
         if !self.family.frameworks.is_empty() {
             self.trace_routes(&mut links);
         }
-        FileLinks { consulted: self.consulted(), ..links }
+        FileLinks {
+            consulted: self.consulted(),
+            ..links
+        }
     }
 
     /// The symbols of the repository among `hits`.
@@ -114,7 +128,9 @@ impl<'s> Session<'s> {
     /// Adds the edges of a call, and tells whether its target is known, here or in a library.
     fn link_call(&mut self, call: ExprId, edges: &mut Edges) -> bool {
         let file = self.file;
-        let Some((callee, args)) = self.call_parts(file, call) else { return false };
+        let Some((callee, args)) = self.call_parts(file, call) else {
+            return false;
+        };
         let callee = without_arguments(self.facts(file), callee);
         let mut hits = self.callee_hits(callee, args);
         if let [Hit::Plain(Ty::Module(module))] = *hits {
@@ -131,12 +147,19 @@ impl<'s> Session<'s> {
         if targets.len() > 1 {
             targets.retain(|target| seen.insert(*target));
         }
-        let called = targets.iter().filter(|(kind, _)| *kind == EdgeKind::Calls).count();
+        let called = targets
+            .iter()
+            .filter(|(kind, _)| *kind == EdgeKind::Calls)
+            .count();
         let is_ambiguous = called > 1
             && (called > MAX_TARGETS || self.family.has_impls && !self.are_alternatives(hits));
         for (kind, target) in targets {
             edges.add(
-                if is_ambiguous && kind == EdgeKind::Calls { EdgeKind::Candidate } else { kind },
+                if is_ambiguous && kind == EdgeKind::Calls {
+                    EdgeKind::Candidate
+                } else {
+                    kind
+                },
                 target,
             );
         }
@@ -162,7 +185,11 @@ impl<'s> Session<'s> {
             targets.extend(is_variable.then_some((EdgeKind::Calls, place)));
         }
         // A module's variable is what is called, and the function that it holds is only used.
-        let held = if is_variable { EdgeKind::Uses } else { EdgeKind::Calls };
+        let held = if is_variable {
+            EdgeKind::Uses
+        } else {
+            EdgeKind::Calls
+        };
         // A field may be given another function from anywhere, so only variables are followed.
         let is_field = matches!(hit, Hit::Bound { env: [_, ..], .. });
         let ty = self.type_of_hit(hit);
@@ -208,21 +235,36 @@ impl<'s> Session<'s> {
     /// Links a method to the nearest one that it overrides or implements, through each base.
     fn link_overrides(&mut self, method: &Def, edges: &mut Edges) {
         let file = self.file;
-        let (owner, name) =
-            (Place { file, def: method.parent }, self.facts(file).name(method.name));
+        let (owner, name) = (
+            Place {
+                file,
+                def: method.parent,
+            },
+            self.facts(file).name(method.name),
+        );
         if self.family.constructors.contains(&name)
-            || method.flags.intersects(DefFlags::OVERLOAD | DefFlags::SETTER)
+            || method
+                .flags
+                .intersects(DefFlags::OVERLOAD | DefFlags::SETTER)
         {
             return;
         }
         let owner_def = self.def(owner);
         let bases = match owner_def.kind {
-            Kind::Object => self.arena.alloc([self.eval_remembered(file, owner_def.context)]),
+            Kind::Object => self
+                .arena
+                .alloc([self.eval_remembered(file, owner_def.context)]),
             _ => self.bases(owner),
         };
         for &base in bases {
             let on_instance = !method.flags.contains(DefFlags::STATIC);
-            let sought = Sought { file, name, space: Space::VALUE, receiver: base, on_instance };
+            let sought = Sought {
+                file,
+                name,
+                space: Space::VALUE,
+                receiver: base,
+                on_instance,
+            };
             let inherited = match base {
                 Ty::Instance(class, env) => self.in_class(class, env, sought, true),
                 _ => self.lookup(base, sought),
@@ -261,7 +303,11 @@ impl<'s> Session<'s> {
                 }
                 Some(Ty::Folder(_)) => Some((Origin::Internal, FileId::NONE)),
                 Some(Ty::Library(library)) if is_root => Some((
-                    if library.is_standard { Origin::Stdlib } else { Origin::External },
+                    if library.is_standard {
+                        Origin::Stdlib
+                    } else {
+                        Origin::External
+                    },
                     FileId::NONE,
                 )),
                 _ if is_root && !hits.is_empty() => Some((Origin::Internal, file)),
@@ -277,11 +323,13 @@ impl<'s> Session<'s> {
 
     fn is_child(&mut self, member: ExprId) -> bool {
         let facts = self.facts(self.file);
-        let Expr::Member { base, name, .. } = facts.expr(member) else { return false };
+        let Expr::Member { base, name, .. } = facts.expr(member) else {
+            return false;
+        };
         match self.eval(self.file, base) {
-            Ty::Module(parent) => {
-                !self.child(Module::Scope(parent.file, parent.def), facts.name(name)).is_empty()
-            }
+            Ty::Module(parent) => !self
+                .child(Module::Scope(parent.file, parent.def), facts.name(name))
+                .is_empty(),
             parent => matches!(parent, Ty::Folder(_)),
         }
     }

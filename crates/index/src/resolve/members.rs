@@ -24,18 +24,27 @@ pub struct Sought<'s> {
 
 impl<'s> Session<'s> {
     pub fn member(&mut self, file: FileId, ty: Ty<'s>, name: Name<'s>, space: Space) -> Hits<'s> {
-        let on = |receiver, on_instance| Sought { file, name, space, receiver, on_instance };
+        let on = |receiver, on_instance| Sought {
+            file,
+            name,
+            space,
+            receiver,
+            on_instance,
+        };
         self.step(&[][..], |this| match ty {
             Ty::Unknown | Ty::Null => &[],
             Ty::Module(module) => this.export(module, name, space),
             Ty::Folder(path) => this.child(Module::Folder(path), name),
-            Ty::Union(options) => {
-                this.in_each(options, |this, option| this.member(file, option, name, space))
-            }
-            Ty::Meta(&Ty::Union(options)) => this
-                .in_each(options, |this, option| this.member(file, this.meta(option), name, space)),
+            Ty::Union(options) => this.in_each(options, |this, option| {
+                this.member(file, option, name, space)
+            }),
+            Ty::Meta(&Ty::Union(options)) => this.in_each(options, |this, option| {
+                this.member(file, this.meta(option), name, space)
+            }),
             Ty::Both(parts)
-                if parts.iter().any(|part| matches!(part, Ty::Module(_) | Ty::Meta(_))) =>
+                if parts
+                    .iter()
+                    .any(|part| matches!(part, Ty::Module(_) | Ty::Meta(_))) =>
             {
                 this.in_first(parts, |this, part| this.member(file, part, name, space))
             }
@@ -51,7 +60,11 @@ impl<'s> Session<'s> {
             Ty::Library(library) if library.sort == Sort::Item && this.family.has_impls => {
                 let instance = this.as_sort(library, Sort::Instance);
                 let own = this.in_impls(instance, on(instance, false), false);
-                if own.is_empty() { this.library_member(library, name, space) } else { own }
+                if own.is_empty() {
+                    this.library_member(library, name, space)
+                } else {
+                    own
+                }
             }
             Ty::Library(library) if !this.family.has_impls => {
                 this.library_member(library, name, space)
@@ -61,7 +74,13 @@ impl<'s> Session<'s> {
                 found @ ([] | [Hit::Plain(Ty::Library(_))])
                     if this.family.merges_declarations && !is_protocol(name) =>
                 {
-                    match this.lookup(ty, Sought { name: ANY_MEMBER, ..on(ty, true) }) {
+                    match this.lookup(
+                        ty,
+                        Sought {
+                            name: ANY_MEMBER,
+                            ..on(ty, true)
+                        },
+                    ) {
                         [] => found,
                         any => any,
                     }
@@ -79,7 +98,16 @@ impl<'s> Session<'s> {
         name: Name<'s>,
         space: Space,
     ) -> Hits<'s> {
-        self.lookup(ty, Sought { file, name, space, receiver: ty, on_instance: false })
+        self.lookup(
+            ty,
+            Sought {
+                file,
+                name,
+                space,
+                receiver: ty,
+                on_instance: false,
+            },
+        )
     }
 
     fn in_each(
@@ -88,7 +116,9 @@ impl<'s> Session<'s> {
         mut find: impl FnMut(&mut Self, Ty<'s>) -> Hits<'s>,
     ) -> Hits<'s> {
         let mut found = self.list();
-        options.iter().for_each(|&option| found.extend_from_slice(find(self, option)));
+        options
+            .iter()
+            .for_each(|&option| found.extend_from_slice(find(self, option)));
         found.into_bump_slice()
     }
 
@@ -115,15 +145,21 @@ impl<'s> Session<'s> {
             Ty::Instance(class, env) => {
                 let own = this.in_class(class, env, sought, true);
                 let may_be_elsewhere = matches!(own, [] | [Hit::Plain(_)]) && this.family.has_impls;
-                let attached =
-                    if may_be_elsewhere { this.in_impls(ty, sought, false) } else { &[] };
+                let attached = if may_be_elsewhere {
+                    this.in_impls(ty, sought, false)
+                } else {
+                    &[]
+                };
                 if attached.is_empty() { own } else { attached }
             }
             Ty::Super(class) => match this.generic_instance(class) {
                 Ty::Instance(_, env) => this.in_class(
                     class,
                     env,
-                    Sought { receiver: Ty::SelfOf(class), ..sought },
+                    Sought {
+                        receiver: Ty::SelfOf(class),
+                        ..sought
+                    },
                     false,
                 ),
                 _ => &[],
@@ -137,7 +173,12 @@ impl<'s> Session<'s> {
                 found => found,
             },
             Ty::Tuple(items) if sought.space == Space::FIELD => {
-                let item = sought.name.text.parse().ok().and_then(|index: usize| items.get(index));
+                let item = sought
+                    .name
+                    .text
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| items.get(index));
                 item.map_or(&[], |&item| this.plain(item))
             }
             Ty::Tuple(items) if !this.family.has_impls => {
@@ -162,7 +203,11 @@ impl<'s> Session<'s> {
         sought: Sought<'s>,
         with_own: bool,
     ) -> Hits<'s> {
-        let mut found = if with_own { self.own_member(class, env, sought) } else { &[] };
+        let mut found = if with_own {
+            self.own_member(class, env, sought)
+        } else {
+            &[]
+        };
         if self.is_declared(found) {
             return found;
         }
@@ -203,8 +248,9 @@ impl<'s> Session<'s> {
         let is_protocol = self.family.merges_declarations && is_protocol(sought.name);
         if found.is_empty() && !self.family.has_impls && !is_protocol {
             let outside = outside.or(self.world.is_stub(class.file).then_some(&UNLISTED));
-            return outside
-                .map_or(&[], |library| self.library_member(library, sought.name, sought.space));
+            return outside.map_or(&[], |library| {
+                self.library_member(library, sought.name, sought.space)
+            });
         }
         found
     }
@@ -231,7 +277,11 @@ impl<'s> Session<'s> {
         };
         let all = self.namesakes(owner, sought.name.key);
         if !all.iter().any(|binding| fits(&binding)) {
-            return if kind == Kind::Object { self.in_spreads(owner, env, sought) } else { &[] };
+            return if kind == Kind::Object {
+                self.in_spreads(owner, env, sought)
+            } else {
+                &[]
+            };
         }
         let env = self.with_receiver(sought.receiver, env);
         let hit = |binding| Hit::Bound {
@@ -255,9 +305,15 @@ impl<'s> Session<'s> {
             }
         }
         if found.is_empty() {
-            let declared = all.iter().filter(fits).filter(|binding| binding.ty.get().is_some());
-            found
-                .extend(declared.take(if self.family.has_impls { usize::MAX } else { 1 }).map(hit));
+            let declared = all
+                .iter()
+                .filter(fits)
+                .filter(|binding| binding.ty.get().is_some());
+            found.extend(
+                declared
+                    .take(if self.family.has_impls { usize::MAX } else { 1 })
+                    .map(hit),
+            );
         }
         if found.is_empty() {
             for binding in all.iter().filter(fits).take(MAX_FIELD_ASSIGNMENTS) {
@@ -297,7 +353,13 @@ impl<'s> Session<'s> {
             let hits = match ty {
                 Ty::Library(_) => this.in_impls(
                     ty,
-                    Sought { file, name, space: Space::TYPE, receiver: ty, on_instance: false },
+                    Sought {
+                        file,
+                        name,
+                        space: Space::TYPE,
+                        receiver: ty,
+                        on_instance: false,
+                    },
                     false,
                 ),
                 _ => this.declared_member(file, ty, name, Space::TYPE),
@@ -331,14 +393,21 @@ impl<'s> Session<'s> {
                     .find_map(|&ancestor| this.given(ancestor, name))?;
                 Some(this.substitute(inherited, env))
             }),
-            _ => this.bounds(ty).iter().find_map(|&bound| this.given(bound, name)),
+            _ => this
+                .bounds(ty)
+                .iter()
+                .find_map(|&bound| this.given(bound, name)),
         })
     }
 }
 
 /// Stands for a class of a stub, when a member is sought that the stub does not list.
-pub static UNLISTED: Library =
-    Library { path: "", is_standard: true, sort: Sort::Instance, args: &[] };
+pub static UNLISTED: Library = Library {
+    path: "",
+    is_standard: true,
+    sort: Sort::Instance,
+    args: &[],
+};
 
 /// Whether an extractor made the name up, as it does for calling, indexing or awaiting.
 fn is_protocol(name: Name) -> bool {

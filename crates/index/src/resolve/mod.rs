@@ -68,7 +68,10 @@ impl<'a> Program<'a> {
             .map(|&family| {
                 let mut problems = Problems::new();
                 let is_used = project.files_of(family).next().is_some();
-                (is_used.then(|| World::new(family, project, &mut problems)), problems)
+                (
+                    is_used.then(|| World::new(family, project, &mut problems)),
+                    problems,
+                )
             })
             .unzip();
         let mut problems = problems.concat();
@@ -76,14 +79,24 @@ impl<'a> Program<'a> {
         problems.dedup();
 
         let mut hasher = Xxh3::new();
-        sources.iter().for_each(|source| source.path.hash(&mut hasher));
-        manifests.iter().for_each(|manifest| (manifest.path, manifest.text).hash(&mut hasher));
+        sources
+            .iter()
+            .for_each(|source| source.path.hash(&mut hasher));
+        manifests
+            .iter()
+            .for_each(|manifest| (manifest.path, manifest.text).hash(&mut hasher));
         for world in worlds.iter().flatten() {
             (world.locator.fingerprint(), world.impls.fingerprint).hash(&mut hasher);
         }
         let namespaces = namespaces::Table::new(project);
         namespaces.fingerprint.hash(&mut hasher);
-        Self { sources, worlds, namespaces, problems, fingerprint: hasher.digest() }
+        Self {
+            sources,
+            worlds,
+            namespaces,
+            problems,
+            fingerprint: hasher.digest(),
+        }
     }
 
     /// A hash of all that a file's links depend on besides its own facts and those it consulted:
@@ -118,14 +131,22 @@ impl<'a> World<'a> {
             family,
             sources: project.sources,
             stubs,
-            standard_names: family.standard_names.split_whitespace().map(Key::of).collect(),
+            standard_names: family
+                .standard_names
+                .split_whitespace()
+                .map(Key::of)
+                .collect(),
             locator,
             route_calls: routes::call_names(family.frameworks),
             impls: ImplIndex::default(),
         };
         if family.has_impls {
             let stubs = (0..world.stubs.len()).map(|index| world.stub(index));
-            let files: Vec<_> = project.files_of(family).map(|(id, _)| id).chain(stubs).collect();
+            let files: Vec<_> = project
+                .files_of(family)
+                .map(|(id, _)| id)
+                .chain(stubs)
+                .collect();
             world.impls = ImplIndex::new(&world, &files);
         }
         world

@@ -27,13 +27,24 @@ impl<'s> Session<'s> {
             return Some(scope.with(DefId::FILE));
         }
         if steps == u32::MAX {
-            return Some(Place { file: self.world.locator.root(scope.file), def: DefId::FILE });
+            return Some(Place {
+                file: self.world.locator.root(scope.file),
+                def: DefId::FILE,
+            });
         }
         for step in 0..=steps {
             if step > 0 {
-                let declared =
-                    || self.world.locator.parent(scope.file).map(|(file, def)| Place { file, def });
-                scope = if scope.def == DefId::FILE { declared()? } else { self.parent(scope)? };
+                let declared = || {
+                    self.world
+                        .locator
+                        .parent(scope.file)
+                        .map(|(file, def)| Place { file, def })
+                };
+                scope = if scope.def == DefId::FILE {
+                    declared()?
+                } else {
+                    self.parent(scope)?
+                };
             }
             while !matches!(self.kind(scope), Kind::File | Kind::Module) {
                 scope = self.parent(scope)?;
@@ -111,8 +122,9 @@ impl<'s> Session<'s> {
         let (mut modules, mut seen) = (vec![scope], rustc_hash::FxHashSet::default());
         let mut found = self.list();
         let mut next = 0;
-        while let Some(&module) =
-            modules.get(next).filter(|_| found.is_empty() && next < MAX_GLOBBED_MODULES)
+        while let Some(&module) = modules
+            .get(next)
+            .filter(|_| found.is_empty() && next < MAX_GLOBBED_MODULES)
         {
             for glob in self.bindings(module, Key::GLOB).iter().rev() {
                 if !self.spend() {
@@ -130,8 +142,11 @@ impl<'s> Session<'s> {
                             && (next == 0 || !is_private || self.is_inside(scope, module))
                     }
                 };
-                let globbed =
-                    if is_seen { self.eval(module.file, glob.value) } else { Ty::Unknown };
+                let globbed = if is_seen {
+                    self.eval(module.file, glob.value)
+                } else {
+                    Ty::Unknown
+                };
                 for &option in globbed.options() {
                     match option {
                         Ty::Module(inner) if inner != scope && seen.insert(inner) => {
@@ -165,7 +180,9 @@ impl<'s> Session<'s> {
     /// Whether `scope` lies in `module` or in a module that it declares, and so sees what is private.
     fn is_inside(&mut self, scope: Place, module: Place) -> bool {
         self.family.has_impls
-            && (0..32).map_while(|steps| self.ancestor(scope, steps)).any(|above| above == module)
+            && (0..32)
+                .map_while(|steps| self.ancestor(scope, steps))
+                .any(|above| above == module)
     }
 
     pub fn library_member(
@@ -188,13 +205,17 @@ impl<'s> Session<'s> {
             .position(|(packages, _)| is_module && packages.contains(&package));
         if let Some(stub) = stub {
             // A stub declares a name at its top, or in a module where the name alone is not enough.
-            let top = Place { file: self.world.stub(stub), def: DefId::FILE };
+            let top = Place {
+                file: self.world.stub(stub),
+                def: DefId::FILE,
+            };
             let inner = self
                 .bindings(top, Key::of(library.last_name()))
                 .first()
                 .and_then(|binding| binding.def.get());
-            let mut found =
-                inner.map_or(&[][..], |inner| self.declared_in(top.with(inner), name, space, true));
+            let mut found = inner.map_or(&[][..], |inner| {
+                self.declared_in(top.with(inner), name, space, true)
+            });
             if found.is_empty() {
                 found = self.in_stub(stub, name, space);
             }
@@ -207,16 +228,30 @@ impl<'s> Session<'s> {
             self.arena,
         );
         path.extend([library.path, ".", name.text]);
-        let member = Library { path: path.into_bump_str(), sort, args: &[], ..*library };
+        let member = Library {
+            path: path.into_bump_str(),
+            sort,
+            args: &[],
+            ..*library
+        };
         self.plain(Ty::Library(self.arena.alloc(member)))
     }
 
     pub fn in_stub(&mut self, stub: usize, name: Name, space: Space) -> Hits<'s> {
         let file: FileId = self.world.stub(stub);
-        let all = self.bindings(Place { file, def: DefId::FILE }, name.key);
+        let all = self.bindings(
+            Place {
+                file,
+                def: DefId::FILE,
+            },
+            name.key,
+        );
         let facts = self.facts(file);
         self.in_force(file, all, space, END, |binding| {
-            binding.def.get().is_none_or(|def| facts.def(def).kind != Kind::Module)
+            binding
+                .def
+                .get()
+                .is_none_or(|def| facts.def(def).kind != Kind::Module)
         })
     }
 }

@@ -19,9 +19,12 @@ impl<'s> Session<'s> {
     pub fn hits(&mut self, file: FileId, id: ExprId) -> Hits<'s> {
         let facts = self.facts(file);
         match facts.expr(id) {
-            Expr::Name { name, space, scope, at } => {
-                self.name(Place { file, def: scope }, facts.name(name), space, at)
-            }
+            Expr::Name {
+                name,
+                space,
+                scope,
+                at,
+            } => self.name(Place { file, def: scope }, facts.name(name), space, at),
             Expr::Builtin { name } => self.builtin(facts.name(name), Space::TYPE),
             Expr::Member { base, name, space } => {
                 self.remember_hits(Question::Expr(file, id), |this| {
@@ -46,7 +49,11 @@ impl<'s> Session<'s> {
                     at = END;
                 }
                 let found = self.bound_in(scope, name, space, at, hidden);
-                return if found.is_empty() { self.unbound(scope, name, space) } else { found };
+                return if found.is_empty() {
+                    self.unbound(scope, name, space)
+                } else {
+                    found
+                };
             }
             if def.bindings.len > 0 {
                 let mut found = self.bound_in(scope, name, space, at, hidden);
@@ -145,7 +152,9 @@ impl<'s> Session<'s> {
 
     /// Adds `hit`, or what it stands for if it is an alias.
     pub fn follow(&mut self, hit: Hit<'s>, space: Space, found: &mut List<'s, Hit<'s>>) {
-        let Hit::Bound { file, binding, .. } = hit else { return found.push(hit) };
+        let Hit::Bound { file, binding, .. } = hit else {
+            return found.push(hit);
+        };
         if !binding.flags.contains(BindingFlags::ALIAS) {
             return found.push(hit);
         }
@@ -172,8 +181,9 @@ impl<'s> Session<'s> {
         self.remember_hits(Question::Name(module, name.key, space), |this| {
             let locator = &this.world.locator;
             let is_stub = this.world.is_stub(module.file);
-            if let Some(global) =
-                (!is_stub).then(|| locator.global(module.file, name, space)).flatten()
+            if let Some(global) = (!is_stub)
+                .then(|| locator.global(module.file, name, space))
+                .flatten()
             {
                 return this.plain(this.module(global));
             }
@@ -181,10 +191,28 @@ impl<'s> Session<'s> {
             if !found.is_empty() {
                 return found;
             }
-            let found = if is_stub { &[] } else { this.ambient(module.file, name, space) };
-            let found = if found.is_empty() { this.builtin(name, space) } else { found };
-            match locator.outer_scope(module.file).filter(|_| found.is_empty()) {
-                Some(file) => this.export(Place { file, def: DefId::FILE }, name, space),
+            let found = if is_stub {
+                &[]
+            } else {
+                this.ambient(module.file, name, space)
+            };
+            let found = if found.is_empty() {
+                this.builtin(name, space)
+            } else {
+                found
+            };
+            match locator
+                .outer_scope(module.file)
+                .filter(|_| found.is_empty())
+            {
+                Some(file) => this.export(
+                    Place {
+                        file,
+                        def: DefId::FILE,
+                    },
+                    name,
+                    space,
+                ),
                 None => found,
             }
         })
@@ -203,7 +231,11 @@ impl<'s> Session<'s> {
     }
 
     pub fn builtin(&mut self, name: Name<'s>, space: Space) -> Hits<'s> {
-        let found = if self.world.stubs.is_empty() { &[] } else { self.in_stub(0, name, space) };
+        let found = if self.world.stubs.is_empty() {
+            &[]
+        } else {
+            self.in_stub(0, name, space)
+        };
         if found.is_empty() && self.world.standard_names.contains(&name.key) {
             return self.plain(self.library(name.text, true));
         }

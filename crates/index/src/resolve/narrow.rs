@@ -7,8 +7,9 @@ use foreword_graph::Kind;
 impl<'s> Session<'s> {
     pub fn matched(&mut self, value: Ty<'s>, pattern: Ty<'s>) -> Ty<'s> {
         if self.family.has_impls {
-            return self
-                .union_of(pattern.options(), |this, pattern| this.destructured(value, pattern));
+            return self.union_of(pattern.options(), |this, pattern| {
+                this.destructured(value, pattern)
+            });
         }
         let classes = self.classes(pattern);
         if !classes.is_known() {
@@ -16,7 +17,11 @@ impl<'s> Session<'s> {
         }
         self.union_of(classes.options(), |this, class| {
             let fitting = this.union_of(value.options(), |this, option| {
-                if this.is_a(option, class) { option } else { Ty::Unknown }
+                if this.is_a(option, class) {
+                    option
+                } else {
+                    Ty::Unknown
+                }
             });
             fitting.or_else(|| match value {
                 // A mixin or protocol adds to what was known.
@@ -27,10 +32,16 @@ impl<'s> Session<'s> {
     }
 
     pub fn unmatched(&mut self, value: Ty<'s>, pattern: Ty<'s>) -> Ty<'s> {
-        let Ty::Union(options) = value else { return value };
+        let Ty::Union(options) = value else {
+            return value;
+        };
         let classes = self.classes(pattern);
         self.union_of(options, |this, option| {
-            if classes.options().iter().any(|&class| this.is_a(option, class)) {
+            if classes
+                .options()
+                .iter()
+                .any(|&class| this.is_a(option, class))
+            {
                 Ty::Unknown
             } else {
                 option
@@ -57,9 +68,13 @@ impl<'s> Session<'s> {
 
     /// A struct or variant with the type arguments of the value that matched it.
     fn destructured(&mut self, value: Ty<'s>, pattern: Ty<'s>) -> Ty<'s> {
-        let Ty::Meta(&Ty::Instance(shape, _)) = pattern else { return value };
-        let class =
-            self.parent(shape).filter(|_| self.kind(shape) == Kind::Variant).unwrap_or(shape);
+        let Ty::Meta(&Ty::Instance(shape, _)) = pattern else {
+            return value;
+        };
+        let class = self
+            .parent(shape)
+            .filter(|_| self.kind(shape) == Kind::Variant)
+            .unwrap_or(shape);
         self.union_of(value.options(), |this, value| match value {
             Ty::Instance(actual, env) if actual == class => Ty::Instance(shape, env),
             // A library's alias of a generic enum, such as its own `Result`, keeps the order.

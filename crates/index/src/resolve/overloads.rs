@@ -29,7 +29,10 @@ impl<'s> Session<'s> {
         };
         // A function that is exported and local is bound twice.
         let mut last = DefId::FILE;
-        let defs = namesakes.iter().filter_map(|binding| binding.def.get()).filter(is_overload);
+        let defs = namesakes
+            .iter()
+            .filter_map(|binding| binding.def.get())
+            .filter(is_overload);
         defs.filter(move |&def| std::mem::replace(&mut last, def) != def)
             .take(MAX_OVERLOADS)
             .map(move |def| function.with(def))
@@ -41,12 +44,15 @@ impl<'s> Session<'s> {
         let def = facts.def(place.def);
         def.flags.contains(DefFlags::OVERLOAD) && {
             let namesakes = self.namesakes(place.with(def.parent), facts.name(def.name).key);
-            namesakes.iter().filter_map(|binding| binding.def.get()).any(|id| {
-                let other = facts.def(id);
-                let is_peer =
-                    other.kind == def.kind && !(other.flags ^ def.flags).contains(DefFlags::STATIC);
-                is_peer && (id < place.def || !other.flags.contains(DefFlags::OVERLOAD))
-            })
+            namesakes
+                .iter()
+                .filter_map(|binding| binding.def.get())
+                .any(|id| {
+                    let other = facts.def(id);
+                    let is_peer = other.kind == def.kind
+                        && !(other.flags ^ def.flags).contains(DefFlags::STATIC);
+                    is_peer && (id < place.def || !other.flags.contains(DefFlags::OVERLOAD))
+                })
         }
     }
 
@@ -74,11 +80,19 @@ impl<'s> Session<'s> {
         let facts = self.facts(args.file);
         let ty = match facts.expr(args.list[index]) {
             Expr::Keyword { name, .. } if args.is_new => {
-                self.bindings(callable.function, facts.name(name).key).first()?.ty
+                self.bindings(callable.function, facts.name(name).key)
+                    .first()?
+                    .ty
             }
             Expr::Keyword { name, .. } => {
-                let named = params.iter().find(|param| own.name(param.name) == facts.name(name));
-                named.or(params.iter().find(|param| param.flags.contains(ParamFlags::KEYWORDS)))?.ty
+                let named = params
+                    .iter()
+                    .find(|param| own.name(param.name) == facts.name(name));
+                named
+                    .or(params
+                        .iter()
+                        .find(|param| param.flags.contains(ParamFlags::KEYWORDS)))?
+                    .ty
             }
             Expr::Spread(_) => ExprId::NONE,
             _ => {
@@ -96,10 +110,16 @@ impl<'s> Session<'s> {
     pub(super) fn accepts(&mut self, callable: Callable<'s>, args: Arguments<'s>) -> bool {
         let facts = self.facts(args.file);
         let optional = ParamFlags::OPTIONAL | ParamFlags::REST | ParamFlags::KEYWORDS;
-        let required =
-            self.params(callable).iter().filter(|param| !param.flags.intersects(optional)).count();
+        let required = self
+            .params(callable)
+            .iter()
+            .filter(|param| !param.flags.intersects(optional))
+            .count();
         if args.list.len() < required
-            && !args.list.iter().any(|&arg| matches!(facts.expr(arg), Expr::Spread(_)))
+            && !args
+                .list
+                .iter()
+                .any(|&arg| matches!(facts.expr(arg), Expr::Spread(_)))
         {
             return false;
         }

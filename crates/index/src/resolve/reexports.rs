@@ -14,11 +14,15 @@ impl Session<'_> {
         let (file, facts) = (self.file, self.facts(self.file));
         let name = paths::file_name(self.world.sources[file.index()].path);
         let passes_on = (self.family.exports_imports)(name);
-        let own = facts.imports.iter().zip(located).filter(|(import, located)| {
-            passes_on
-                && matches!(located.origin, Origin::Internal | Origin::Missing)
-                && !import.flags.contains(ImportFlags::TYPE_ONLY)
-        });
+        let own = facts
+            .imports
+            .iter()
+            .zip(located)
+            .filter(|(import, located)| {
+                passes_on
+                    && matches!(located.origin, Origin::Internal | Origin::Missing)
+                    && !import.flags.contains(ImportFlags::TYPE_ONLY)
+            });
         let own: FxHashSet<_> = own.map(|(import, _)| import.expr).collect();
         let mut found = Vec::new();
         for (index, binding) in facts.bindings.iter().enumerate() {
@@ -29,7 +33,9 @@ impl Session<'_> {
                     && !binding.flags.contains(BindingFlags::PRIVATE)
                     && (is_glob || matches!(facts.expr(binding.value), Expr::Member { .. }))
             };
-            if binding.flags.contains(BindingFlags::ALIAS | BindingFlags::MEMBER)
+            if binding
+                .flags
+                .contains(BindingFlags::ALIAS | BindingFlags::MEMBER)
                 && matches!(facts.def(binding.scope).kind, Kind::File | Kind::Module)
                 && (binding.flags.contains(BindingFlags::EXPORTED) || is_implied())
             {
@@ -42,7 +48,10 @@ impl Session<'_> {
                     }
                     _ => FileId::NONE,
                 };
-                found.push(Reexport { binding: BindingId::at(index), file });
+                found.push(Reexport {
+                    binding: BindingId::at(index),
+                    file,
+                });
             }
         }
         found

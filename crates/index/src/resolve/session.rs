@@ -123,7 +123,10 @@ impl<'s> Session<'s> {
     }
 
     pub fn parent(&mut self, place: Place) -> Option<Place> {
-        self.def(place).parent.get().map(|parent| place.with(parent))
+        self.def(place)
+            .parent
+            .get()
+            .map(|parent| place.with(parent))
     }
 
     pub fn consulted(&self) -> Vec<FileId> {
@@ -205,11 +208,20 @@ impl<'s> Session<'s> {
     }
 
     pub fn plain(&self, ty: Ty<'s>) -> Hits<'s> {
-        if ty.is_known() { self.arena.alloc([Hit::Plain(ty)]) } else { &[] }
+        if ty.is_known() {
+            self.arena.alloc([Hit::Plain(ty)])
+        } else {
+            &[]
+        }
     }
 
     pub fn library(&self, path: &'s str, is_standard: bool) -> Ty<'s> {
-        Ty::Library(self.arena.alloc(Library { path, is_standard, sort: Sort::Item, args: &[] }))
+        Ty::Library(self.arena.alloc(Library {
+            path,
+            is_standard,
+            sort: Sort::Item,
+            args: &[],
+        }))
     }
 
     pub fn as_sort(&self, library: &Library<'s>, sort: Sort) -> Ty<'s> {
@@ -277,9 +289,10 @@ impl<'s> Session<'s> {
     }
 
     pub fn with_receiver(&self, receiver: Ty<'s>, env: Env<'s>) -> Env<'s> {
-        self.arena.alloc_slice_fill_with(env.len() + 1, |index| match index {
-            0 => (Slot::This, receiver),
-            _ => env[index - 1],
-        })
+        self.arena
+            .alloc_slice_fill_with(env.len() + 1, |index| match index {
+                0 => (Slot::This, receiver),
+                _ => env[index - 1],
+            })
     }
 }

@@ -95,7 +95,9 @@ pub enum Slot {
 pub type Env<'s> = &'s [(Slot, Ty<'s>)];
 
 pub fn get<'s>(env: &[(Slot, Ty<'s>)], slot: Slot) -> Option<Ty<'s>> {
-    env.iter().find(|entry| entry.0 == slot).map(|entry| entry.1)
+    env.iter()
+        .find(|entry| entry.0 == slot)
+        .map(|entry| entry.1)
 }
 
 /// One meaning of a name. Its type is worked out only if someone asks.
@@ -115,7 +117,12 @@ pub type Hits<'s> = &'s [Hit<'s>];
 
 impl<'s> Hit<'s> {
     pub fn new(file: FileId, binding: &'s Binding) -> Self {
-        Self::Bound { file, binding, env: &[], on_instance: false }
+        Self::Bound {
+            file,
+            binding,
+            env: &[],
+            on_instance: false,
+        }
     }
 
     pub fn place(&self) -> Option<Place> {

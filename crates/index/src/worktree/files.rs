@@ -26,7 +26,9 @@ impl WorkTree {
             }
             rules = rules.with_file(&folder.join(".gitignore"), &prefix);
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-                let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
+                let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else {
+                    continue;
+                };
                 let path = format!("{prefix}{}", name.to_string_lossy());
                 if name == ".git"
                     || path.ends_with(OWN_FOLDER)
@@ -42,9 +44,20 @@ impl WorkTree {
                 }
             }
         }
-        let Some(index) = self.git_index() else { return files };
-        for name in index.entries().iter().filter_map(|it| str::from_utf8(it.path(&index)).ok()) {
-            let is_file = || self.root.join(name).symlink_metadata().is_ok_and(|it| it.is_file());
+        let Some(index) = self.git_index() else {
+            return files;
+        };
+        for name in index
+            .entries()
+            .iter()
+            .filter_map(|it| str::from_utf8(it.path(&index)).ok())
+        {
+            let is_file = || {
+                self.root
+                    .join(name)
+                    .symlink_metadata()
+                    .is_ok_and(|it| it.is_file())
+            };
             let mut folders = name.match_indices('/').map(|(end, _)| (&name[..end], true));
             if !files.contains(name)
                 && folders.all(|(folder, is_folder)| filter.reason(folder, is_folder).is_none())
@@ -77,12 +90,18 @@ impl WorkTree {
         let (filter, index) = (Filter::default(), self.git_index());
         let (mut changed, before) = (self.files(&filter), base.files(&filter)?);
         for (name, id) in before {
-            let entry = index.as_ref().and_then(|index| index.entry_by_path(name.as_str().into()));
+            let entry = index
+                .as_ref()
+                .and_then(|index| index.entry_by_path(name.as_str().into()));
             let entry = entry.filter(|entry| entry.id == id);
-            let written = index.as_ref().map_or(0, |index| index.timestamp().unix_seconds());
+            let written = index
+                .as_ref()
+                .map_or(0, |index| index.timestamp().unix_seconds());
             // Git's own record spares the read, and knows what filters such as LFS make of a file.
             let is_recorded = entry.is_some_and(|entry| {
-                entry.flags.contains(gix::index::entry::Flags::SKIP_WORKTREE)
+                entry
+                    .flags
+                    .contains(gix::index::entry::Flags::SKIP_WORKTREE)
                     || i64::from(entry.stat.mtime.secs) < written && self.has_stat(&name, entry)
             });
             if is_recorded || changed.contains(&name) && self.holds_blob(&name, id) {
@@ -96,8 +115,13 @@ impl WorkTree {
     }
 
     fn has_stat(&self, name: &str, entry: &gix::index::Entry) -> bool {
-        let Ok(file) = self.root.join(name).symlink_metadata() else { return false };
-        let time = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let Ok(file) = self.root.join(name).symlink_metadata() else {
+            return false;
+        };
+        let time = file
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let recorded = (entry.stat.mtime.secs, entry.stat.mtime.nsecs);
         file.len() == u64::from(entry.stat.size)
             && time.is_some_and(|time| (time.as_secs() as u32, time.subsec_nanos()) == recorded)
@@ -105,7 +129,9 @@ impl WorkTree {
 
     /// Whatever its line ends. A file too large to read counts as different.
     fn holds_blob(&self, name: &str, id: ObjectId) -> bool {
-        let Ok(Some(bytes)) = self.read_up_to(name, MAX_COMPARED_BYTES) else { return false };
+        let Ok(Some(bytes)) = self.read_up_to(name, MAX_COMPARED_BYTES) else {
+            return false;
+        };
         let is_blob = |bytes: &[u8]| {
             gix::objs::compute_hash(id.kind(), gix::objs::Kind::Blob, bytes)
                 .is_ok_and(|it| it == id)

@@ -30,9 +30,17 @@ impl GitDir {
 
     /// The sources and manifests in git's index, sorted, or why it cannot be read.
     pub fn tracked(&self) -> Result<Vec<String>, String> {
-        let Some(index) = self.index()? else { return Ok(Vec::new()) };
-        let names = index.entries().iter().filter_map(|it| str::from_utf8(it.path(&index)).ok());
-        Ok(names.filter(|name| crate::listing::matters(name)).map(str::to_owned).collect())
+        let Some(index) = self.index()? else {
+            return Ok(Vec::new());
+        };
+        let names = index
+            .entries()
+            .iter()
+            .filter_map(|it| str::from_utf8(it.path(&index)).ok());
+        Ok(names
+            .filter(|name| crate::listing::matters(name))
+            .map(str::to_owned)
+            .collect())
     }
 
     pub fn index(&self) -> Result<Option<gix::index::File>, String> {
@@ -41,7 +49,9 @@ impl GitDir {
             return Ok(None);
         }
         let config = disk::read_regular(&self.common.join("config")).unwrap_or_default();
-        let config = String::from_utf8_lossy(&config).to_lowercase().replace([' ', '\t'], "");
+        let config = String::from_utf8_lossy(&config)
+            .to_lowercase()
+            .replace([' ', '\t'], "");
         let hash = match config.lines().any(|line| line == "objectformat=sha256") {
             true => gix::hash::Kind::Sha256,
             false => gix::hash::Kind::Sha1,

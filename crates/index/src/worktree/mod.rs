@@ -31,7 +31,9 @@ impl WorkTree {
             false => Error::io("open", path)(error),
         })?;
         let folder = real.parent().filter(|_| !real.is_dir()).unwrap_or(&real);
-        Ok(Self::around(folder).unwrap_or_else(|| Self { root: folder.to_owned() }))
+        Ok(Self::around(folder).unwrap_or_else(|| Self {
+            root: folder.to_owned(),
+        }))
     }
 
     /// The indexed work tree that holds the file at `path`, and the file's name in it once links
@@ -45,7 +47,9 @@ impl WorkTree {
         };
         for folder in real.ancestors().skip(1) {
             if folder.join(OWN_FOLDER).is_dir() && is_root(folder) {
-                let tree = Self { root: folder.to_owned() };
+                let tree = Self {
+                    root: folder.to_owned(),
+                };
                 return tree.name_of(&real).map(|name| (tree, name));
             }
             if GitDir::of(folder).is_some_and(|git| git.is_linked()) {
@@ -57,9 +61,17 @@ impl WorkTree {
 
     /// The nearest git work tree, or outside git the nearest folder that was indexed.
     fn around(folder: &Path) -> Option<Self> {
-        let root = (folder.ancestors().find(|folder| GitDir::of(folder).is_some()))
-            .or_else(|| folder.ancestors().find(|folder| folder.join(OWN_FOLDER).is_dir()))?;
-        Some(Self { root: root.to_owned() })
+        let root = (folder
+            .ancestors()
+            .find(|folder| GitDir::of(folder).is_some()))
+        .or_else(|| {
+            folder
+                .ancestors()
+                .find(|folder| folder.join(OWN_FOLDER).is_dir())
+        })?;
+        Some(Self {
+            root: root.to_owned(),
+        })
     }
 
     /// Absolute, and without links.
@@ -79,32 +91,48 @@ impl WorkTree {
 
     /// Git's own files that decide which files are listed.
     pub(crate) fn git_rule_files(&self) -> Vec<PathBuf> {
-        GitDir::of(&self.root)
-            .map_or(Vec::new(), |it| vec![it.own.join("index"), it.exclude_file()])
+        GitDir::of(&self.root).map_or(Vec::new(), |it| {
+            vec![it.own.join("index"), it.exclude_file()]
+        })
     }
 
     /// The branch that is checked out, if any.
     pub fn branch(&self) -> Option<String> {
         let head = disk::read_regular(&GitDir::of(&self.root)?.own.join("HEAD")).ok()?;
-        Some(str::from_utf8(&head).ok()?.strip_prefix("ref: refs/heads/")?.trim().to_owned())
+        Some(
+            str::from_utf8(&head)
+                .ok()?
+                .strip_prefix("ref: refs/heads/")?
+                .trim()
+                .to_owned(),
+        )
     }
 
     /// Whether a file, named from the root, belongs to a submodule or another inner repository.
     pub fn is_in_inner_repository(&self, name: &str) -> bool {
-        name.match_indices('/').any(|(end, _)| GitDir::of(&self.root.join(&name[..end])).is_some())
+        name.match_indices('/')
+            .any(|(end, _)| GitDir::of(&self.root.join(&name[..end])).is_some())
     }
 
     /// The name that a snapshot gives the file or folder at `path`, which need not exist.
     pub fn relative(&self, path: &Path) -> Option<String> {
         let path = std::path::absolute(path).ok()?;
         let real = path.ancestors().find_map(|known| {
-            Some(disk::real_path(known).ok()?.join(path.strip_prefix(known).ok()?))
+            Some(
+                disk::real_path(known)
+                    .ok()?
+                    .join(path.strip_prefix(known).ok()?),
+            )
         });
         self.name_of(&real?)
     }
 
     fn name_of(&self, real: &Path) -> Option<String> {
-        let parts = real.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
+        let parts = real
+            .strip_prefix(&self.root)
+            .ok()?
+            .iter()
+            .map(|part| part.to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
     }
 

@@ -34,7 +34,10 @@ impl WorkTree {
     pub(crate) fn writer(&self, on_wait: impl FnOnce()) -> Result<Writer<'_>> {
         let folder = self.create_folder(OWN_FOLDER)?;
         let rules = folder.join(".gitignore");
-        if disk::read_regular(&rules).ok().is_none_or(|rules| rules != b"*\n") {
+        if disk::read_regular(&rules)
+            .ok()
+            .is_none_or(|rules| rules != b"*\n")
+        {
             disk::replace(&rules, |file| file.write_all(b"*\n"))
                 .map_err(Error::io("write", &rules))?;
         }
@@ -46,7 +49,11 @@ impl WorkTree {
             on_wait();
             lock.lock().map_err(Error::io("lock", &path))?;
         }
-        Ok(Writer { tree: self, waited, _lock: lock })
+        Ok(Writer {
+            tree: self,
+            waited,
+            _lock: lock,
+        })
     }
 }
 
@@ -76,13 +83,23 @@ pub fn keep_out_of_git(folder: &Path, names: &[&str]) -> Result<()> {
     let (Some(git), Some(inside)) = (GitDir::of(&tree.root), tree.relative(folder)) else {
         return Ok(());
     };
-    let inside = if inside.is_empty() { inside } else { inside + "/" };
+    let inside = if inside.is_empty() {
+        inside
+    } else {
+        inside + "/"
+    };
     let unfinished = format!("{}*", disk::UNFINISHED);
-    if names.iter().all(|name| tree.ignores(&format!("{inside}{name}"))) {
+    if names
+        .iter()
+        .all(|name| tree.ignores(&format!("{inside}{name}")))
+    {
         return Ok(());
     }
     let rules = |prefix: &str, extra: &[&str]| -> String {
-        let names = names.iter().chain(extra).map(|name| format!("/{prefix}{name}\n"));
+        let names = names
+            .iter()
+            .chain(extra)
+            .map(|name| format!("/{prefix}{name}\n"));
         format!("# Written by foreword.\n{}", names.collect::<String>())
     };
     let own = folder.join(".gitignore");
@@ -92,14 +109,20 @@ pub fn keep_out_of_git(folder: &Path, names: &[&str]) -> Result<()> {
             .map_err(Error::io("write", &own));
     }
     let escape = |c: char| "\\*?[".contains(c).then_some('\\').into_iter().chain([c]);
-    let rules = rules(&inside.chars().flat_map(escape).collect::<String>(), &[&unfinished]);
+    let rules = rules(
+        &inside.chars().flat_map(escape).collect::<String>(),
+        &[&unfinished],
+    );
     let path = git.exclude_file();
     let append = || -> io::Result<()> {
         if fs::read_to_string(&path).is_ok_and(|text| text.contains(&rules)) {
             return Ok(());
         }
         fs::create_dir_all(git.common.join("info"))?;
-        write!(File::options().create(true).append(true).open(&path)?, "\n{rules}")
+        write!(
+            File::options().create(true).append(true).open(&path)?,
+            "\n{rules}"
+        )
     };
     append().map_err(Error::io("write", &path))
 }

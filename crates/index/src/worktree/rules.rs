@@ -26,16 +26,23 @@ impl Rules {
 
     /// Adds the rules in `file` for the folder `prefix`, which is empty or ends in a slash.
     pub fn with_file(self, file: &Path, prefix: &str) -> Self {
-        let Ok(bytes) = disk::read_regular(file) else { return self };
+        let Ok(bytes) = disk::read_regular(file) else {
+            return self;
+        };
         let mut builder = GitignoreBuilder::new(".");
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+        for line in String::from_utf8_lossy(&bytes)
+            .trim_start_matches('\u{feff}')
+            .lines()
+        {
             // Git also passes over a pattern that it cannot read.
             let _ = builder.add_line(None, &without_alternatives(line));
         }
         match builder.build() {
-            Ok(patterns) if !patterns.is_empty() => {
-                Self(Some(Arc::new(Layer { prefix_len: prefix.len(), patterns, outer: self })))
-            }
+            Ok(patterns) if !patterns.is_empty() => Self(Some(Arc::new(Layer {
+                prefix_len: prefix.len(),
+                patterns,
+                outer: self,
+            }))),
             _ => self,
         }
     }
@@ -52,7 +59,11 @@ impl Rules {
 /// Whether the file `name`, or a folder around it, is ignored.
 pub fn ignores(root: &Path, name: &str) -> bool {
     let (mut rules, mut start) = (Rules::default(), 0);
-    for end in name.match_indices('/').map(|(end, _)| end).chain([name.len()]) {
+    for end in name
+        .match_indices('/')
+        .map(|(end, _)| end)
+        .chain([name.len()])
+    {
         let prefix = &name[..start];
         let folder = root.join(prefix);
         if let Some(git) = GitDir::of(&folder) {

@@ -29,7 +29,11 @@ pub enum Unusable {
 
 impl From<io::Error> for Unusable {
     fn from(error: io::Error) -> Self {
-        if disk::is_missing(&error) { Self::Missing } else { Self::Io(error) }
+        if disk::is_missing(&error) {
+            Self::Missing
+        } else {
+            Self::Io(error)
+        }
     }
 }
 
@@ -56,7 +60,11 @@ impl WorkTree {
             }
             Err(reason) => return Err(reason.into()),
         };
-        record.lines().any(|line| line == stamp).then_some(mapped).ok_or(Unusable::Untrusted)
+        record
+            .lines()
+            .any(|line| line == stamp)
+            .then_some(mapped)
+            .ok_or(Unusable::Untrusted)
     }
 
     /// Lists a snapshot that is about to be published.
@@ -64,8 +72,9 @@ impl WorkTree {
         let path = self.record_path(state);
         let record = fs::read_to_string(&path).unwrap_or_default();
         let current = File::open(self.snapshot_path()).and_then(|file| size_and_time(&file));
-        let before =
-            record.lines().find(|line| current.as_ref().is_ok_and(|it| line.starts_with(it)));
+        let before = record
+            .lines()
+            .find(|line| current.as_ref().is_ok_and(|it| line.starts_with(it)));
         let lines = format!(
             "{}{}\n{}\n{}",
             size_and_time(file)?,
@@ -81,8 +90,10 @@ impl WorkTree {
     pub fn published(state: &Path) -> Vec<Self> {
         let root = |record: fs::DirEntry| {
             let text = fs::read_to_string(record.path()).ok()?;
-            Some(Self { root: text.splitn(3, '\n').nth(2)?.into() })
-                .filter(|it| it.root.is_absolute())
+            Some(Self {
+                root: text.splitn(3, '\n').nth(2)?.into(),
+            })
+            .filter(|it| it.root.is_absolute())
         };
         fs::read_dir(state.join("trusted"))
             .into_iter()
@@ -109,6 +120,9 @@ impl WorkTree {
 
 fn size_and_time(file: &File) -> io::Result<String> {
     let metadata = file.metadata()?;
-    let time = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+    let time = metadata
+        .modified()?
+        .duration_since(std::time::UNIX_EPOCH)
+        .unwrap_or_default();
     Ok(format!("{} {} ", metadata.len(), time.as_nanos()))
 }

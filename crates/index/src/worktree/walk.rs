@@ -33,7 +33,12 @@ impl WorkTree {
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
         fs::read_dir(&self.root).map_err(crate::Error::io("read", &self.root))?;
         let started = SystemTime::now();
-        let walk = Walk { root: &self.root, filter, started, found: Mutex::default() };
+        let walk = Walk {
+            root: &self.root,
+            filter,
+            started,
+            found: Mutex::default(),
+        };
         rayon::scope(|scope| walk.folder(scope, String::new(), Rules::default()));
         let mut found = std::mem::take(&mut *walk.found.lock().expect("no walker panics"));
         for (prefix, git) in &found.repositories {
@@ -69,7 +74,10 @@ impl Walk<'_> {
     ) -> Vec<(String, Rules)> {
         let (folder, name) = (self.root.join(prefix), prefix.trim_end_matches('/'));
         let entries = match fs::read_dir(&folder) {
-            Ok(entries) => entries.flatten().map(|it| (it.file_name(), it)).collect::<Vec<_>>(),
+            Ok(entries) => entries
+                .flatten()
+                .map(|it| (it.file_name(), it))
+                .collect::<Vec<_>>(),
             Err(error) => {
                 if !disk::is_missing(&error) {
                     here.listing.leave_out(name, disk::unreadable(&error));
@@ -113,7 +121,9 @@ impl Walk<'_> {
         rules: &Rules,
         here: &mut Found,
     ) -> bool {
-        let Ok(kind) = entry.file_type() else { return false };
+        let Ok(kind) = entry.file_type() else {
+            return false;
+        };
         let is_folder = kind.is_dir();
         let matters = match is_folder {
             true => !path.ends_with(OWN_FOLDER),
@@ -123,7 +133,11 @@ impl Walk<'_> {
             return false;
         }
         if rules.ignore(path, is_folder) {
-            here.ignored.push(if is_folder { format!("{path}/") } else { path.to_owned() });
+            here.ignored.push(if is_folder {
+                format!("{path}/")
+            } else {
+                path.to_owned()
+            });
         } else if !is_utf8 {
             here.listing.leave_out(path, "the name is not UTF-8");
         } else if here.listing.admits(self.filter, path, is_folder) {
@@ -152,7 +166,10 @@ impl Walk<'_> {
 
     /// Adds the files that git tracks although a rule ignores them.
     fn add_tracked(&self, prefix: &str, git: &GitDir, ignored: &[String], listing: &mut Listing) {
-        let mut ignored = ignored.iter().filter_map(|path| path.strip_prefix(prefix)).peekable();
+        let mut ignored = ignored
+            .iter()
+            .filter_map(|path| path.strip_prefix(prefix))
+            .peekable();
         if ignored.peek().is_none() {
             return;
         }
@@ -185,12 +202,17 @@ impl Walk<'_> {
 
     fn note_empty_submodules(&self, prefix: &str, listing: &mut Listing) {
         let folder = self.root.join(prefix);
-        let Ok(bytes) = disk::read_regular(&folder.join(".gitmodules")) else { return };
+        let Ok(bytes) = disk::read_regular(&folder.join(".gitmodules")) else {
+            return;
+        };
         for line in String::from_utf8_lossy(&bytes).lines() {
             if let Some((key, value)) = line.split_once('=')
                 && key.trim() == "path"
                 && let path = value.trim().trim_matches('"')
-                && folder.join(path).read_dir().is_ok_and(|mut it| it.next().is_none())
+                && folder
+                    .join(path)
+                    .read_dir()
+                    .is_ok_and(|mut it| it.next().is_none())
             {
                 listing.leave_out(&format!("{prefix}{path}"), crate::git::SUBMODULE);
             }
@@ -201,27 +223,43 @@ impl Walk<'_> {
 /// Stands for a file's content until it is written again. A second write within one tick of the
 /// file system's clock could leave the same times, so a file that young has no stamp.
 fn stamp(path: &str, metadata: &Metadata, now: SystemTime) -> Option<Hash> {
-    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    let modified = metadata
+        .modified()
+        .ok()?
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default();
     // Unlike the time of modification, the time of the last change cannot be set back.
     #[cfg(unix)]
     let (changed, inode) = {
         use std::os::unix::fs::MetadataExt;
         let seconds = metadata.ctime().try_into().unwrap_or_default();
-        (Duration::new(seconds, metadata.ctime_nsec() as u32), metadata.ino())
+        (
+            Duration::new(seconds, metadata.ctime_nsec() as u32),
+            metadata.ino(),
+        )
     };
     #[cfg(not(unix))]
     let (changed, inode) = (modified, 0u64);
     if !is_settled(changed, now) || !is_settled(modified, now) {
         return None;
     }
-    let numbers = [metadata.len(), modified.as_nanos() as u64, changed.as_nanos() as u64, inode];
-    Some(listing::hash_of([path.as_bytes(), bytemuck::bytes_of(&numbers)]))
+    let numbers = [
+        metadata.len(),
+        modified.as_nanos() as u64,
+        changed.as_nanos() as u64,
+        inode,
+    ];
+    Some(listing::hash_of([
+        path.as_bytes(),
+        bytemuck::bytes_of(&numbers),
+    ]))
 }
 
 fn is_settled(time: Duration, now: SystemTime) -> bool {
     // Whole seconds betray a coarse clock, and FAT counts in twos.
     let tick = Duration::from_millis(if time.subsec_nanos() == 0 { 2050 } else { 50 });
-    now.duration_since(UNIX_EPOCH).is_ok_and(|now| time.saturating_add(tick) < now)
+    now.duration_since(UNIX_EPOCH)
+        .is_ok_and(|now| time.saturating_add(tick) < now)
 }
 
 #[cfg(test)]

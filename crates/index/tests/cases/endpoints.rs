@@ -9,9 +9,15 @@ fn each_framework_has_exactly_its_routes() {
     check_folder("endpoints", |files| {
         let expected: BTreeSet<_> = files["expected"].lines().map(str::to_owned).collect();
         let found = endpoints(files);
-        let missing = expected.difference(&found).map(|line| format!("missing `{line}`\n"));
+        let missing = expected
+            .difference(&found)
+            .map(|line| format!("missing `{line}`\n"));
         missing
-            .chain(found.difference(&expected).map(|line| format!("unexpected `{line}`\n")))
+            .chain(
+                found
+                    .difference(&expected)
+                    .map(|line| format!("unexpected `{line}`\n")),
+            )
             .collect()
     });
 }
@@ -43,7 +49,10 @@ router.include_router(router, prefix='/cycle')
 --- test_api.py
 import api, fastapi
 fastapi.FastAPI().include_router(api.router, prefix='/test')";
-    assert_eq!(Vec::from_iter(endpoints(&files_of(case))), ["GET /real/a a"]);
+    assert_eq!(
+        Vec::from_iter(endpoints(&files_of(case))),
+        ["GET /real/a a"]
+    );
 }
 
 fn endpoints(files: &Files) -> BTreeSet<String> {
@@ -56,16 +65,32 @@ fn endpoints(files: &Files) -> BTreeSet<String> {
             links,
         });
         let written = snapshot::write(&entries.collect::<Vec<_>>(), 0);
-        Snapshot::read(written.bytes()).unwrap().endpoints().map(describe).collect()
+        Snapshot::read(written.bytes())
+            .unwrap()
+            .endpoints()
+            .map(describe)
+            .collect()
     })
 }
 
 fn describe(endpoint: Endpoint) -> String {
     let name = |endpoint: Endpoint| format!("{} {}", endpoint.method(), endpoint.path());
     if endpoint.is_request() {
-        let route = endpoint.route().map_or(String::new(), |route| format!(" → {}", name(route)));
+        let route = endpoint
+            .route()
+            .map_or(String::new(), |route| format!(" → {}", name(route)));
         return format!("request {}{route}", name(endpoint));
     }
-    let handler = endpoint.handler().map_or("none", |handler| handler.qualified_name());
-    format!("{} {handler}{}", name(endpoint), if endpoint.is_partial() { " (partial)" } else { "" })
+    let handler = endpoint
+        .handler()
+        .map_or("none", |handler| handler.qualified_name());
+    format!(
+        "{} {handler}{}",
+        name(endpoint),
+        if endpoint.is_partial() {
+            " (partial)"
+        } else {
+            ""
+        }
+    )
 }

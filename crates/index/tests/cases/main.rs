@@ -16,10 +16,15 @@ type Files<'a> = BTreeMap<&'a str, String>;
 
 /// Fails with the faults of all cases in a folder.
 fn check_folder(folder: &str, faults: fn(&Files) -> String) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(folder);
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let cases: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == "txt")).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../fixtures")
+        .join(folder);
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let cases: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|it| it == "txt"))
+        .collect();
     assert!(!cases.is_empty());
     let mut report = String::new();
     for path in cases {
@@ -44,13 +49,19 @@ fn files_of(case: &str) -> Files<'_> {
 }
 
 fn resolved<T>(files: &Files, read: impl FnOnce(&[Source], Vec<FileLinks>) -> T) -> T {
-    let code = files.iter().filter_map(|(&path, text)| Some((path, Language::of(path)?, text)));
+    let code = files
+        .iter()
+        .filter_map(|(&path, text)| Some((path, Language::of(path)?, text)));
     let extracted: Vec<_> = code
         .map(|(path, language, text)| (path, language, extract(language, text.as_bytes())))
         .collect();
     let sources: Vec<_> = extracted
         .iter()
-        .map(|(path, language, facts)| Source { path, language: *language, facts: facts.view() })
+        .map(|(path, language, facts)| Source {
+            path,
+            language: *language,
+            facts: facts.view(),
+        })
         .collect();
     let manifests: Vec<_> = files
         .iter()
@@ -58,5 +69,10 @@ fn resolved<T>(files: &Files, read: impl FnOnce(&[Source], Vec<FileLinks>) -> T)
         .map(|(path, text)| Manifest { path, text })
         .collect();
     let program = Program::new(&sources, &manifests);
-    read(&sources, (0..sources.len()).map(|index| program.resolve(FileId::at(index))).collect())
+    read(
+        &sources,
+        (0..sources.len())
+            .map(|index| program.resolve(FileId::at(index)))
+            .collect(),
+    )
 }

@@ -28,18 +28,25 @@ fn typescript() {
 #[test]
 fn a_missing_and_an_extra_edge_both_fail() {
     let case = "--- a.py\ndef f(): pass\ndef g(): pass\nf()  # → g\n";
-    assert_eq!(faults(&files_of(case)), "a.py:3: missing `g`\na.py:3: unexpected `f`\n");
+    assert_eq!(
+        faults(&files_of(case)),
+        "a.py:3: missing `g`\na.py:3: unexpected `f`\n"
+    );
 }
 
 #[test]
 fn cycles_and_deep_nesting_end() {
-    let chain: String =
-        (0..3000).map(|n| format!("class C{n}(C{}): pass\n", (n + 1) % 3000)).collect();
+    let chain: String = (0..3000)
+        .map(|n| format!("class C{n}(C{}): pass\n", (n + 1) % 3000))
+        .collect();
     let nested = |open: &str, close: &str| {
         format!("{}x{}", open.repeat(5000), close.repeat(5000)).replace(open, &format!("{open}\n"))
     };
     let files = [
-        ("a.py", format!("{chain}C0().m()\nv = {}", nested("f(", ")"))),
+        (
+            "a.py",
+            format!("{chain}C0().m()\nv = {}", nested("f(", ")")),
+        ),
         (
             "a.rs",
             format!(
@@ -57,8 +64,12 @@ fn cycles_and_deep_nesting_end() {
         ),
     ];
     let run = move || resolved(&files.into_iter().collect(), edges);
-    let found =
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
+    let found = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(run)
+        .unwrap()
+        .join()
+        .unwrap();
     assert!(found.contains(&("a.py".to_owned(), 3000, "extends C0".to_owned())));
 }
 
@@ -68,14 +79,20 @@ fn faults(files: &Files) -> String {
     let mut expected = Edges::new();
     for (path, text) in files {
         for (line, code) in (1..).zip(text.lines()) {
-            let listed = code.split_once(ARROW).into_iter().flat_map(|(_, list)| list.split(", "));
+            let listed = code
+                .split_once(ARROW)
+                .into_iter()
+                .flat_map(|(_, list)| list.split(", "));
             expected.extend(listed.map(|edge| (path.to_string(), line, edge.trim().to_owned())));
         }
     }
     assert!(!expected.is_empty(), "a case expects nothing");
     let found = resolved(files, edges);
-    let is_optional =
-        |edge: &str| ["uses ", "from ", "unresolved "].iter().any(|word| edge.starts_with(word));
+    let is_optional = |edge: &str| {
+        ["uses ", "from ", "unresolved "]
+            .iter()
+            .any(|word| edge.starts_with(word))
+    };
     let missing = expected.difference(&found).map(|edge| (edge, "missing"));
     let extra = found
         .difference(&expected)
@@ -92,7 +109,10 @@ fn edges(sources: &[Source], links: Vec<FileLinks>) -> Edges {
         let Source { path, facts, .. } = sources[file.index()];
         let name = facts.text(facts.def(def).qualified);
         let has_it = |other: &&Source| {
-            other.facts.symbols().any(|(_, def)| other.facts.text(def.qualified) == name)
+            other
+                .facts
+                .symbols()
+                .any(|(_, def)| other.facts.text(def.qualified) == name)
         };
         if sources.iter().filter(has_it).count() > 1 {
             format!("{path}:{name}")
@@ -116,11 +136,16 @@ fn edges(sources: &[Source], links: Vec<FileLinks>) -> Edges {
             let line = link
                 .reference
                 .get()
-                .map_or(facts.def(link.source).name_line, |id| facts.refs[id.index()].line);
+                .map_or(facts.def(link.source).name_line, |id| {
+                    facts.refs[id.index()].line
+                });
             add(line, word + &name(link.file, link.target));
         }
         for (import, located) in facts.imports.iter().zip(links.imports) {
-            let file = located.file.get().filter(|_| located.origin == Origin::Internal);
+            let file = located
+                .file
+                .get()
+                .filter(|_| located.origin == Origin::Internal);
             add(
                 import.line,
                 format!(
@@ -130,7 +155,10 @@ fn edges(sources: &[Source], links: Vec<FileLinks>) -> Edges {
             );
         }
         for call in links.unresolved.iter().map(|id| facts.refs[id.index()]) {
-            add(call.line, format!("unresolved {}", facts.text(facts.last_name(call.expr))));
+            add(
+                call.line,
+                format!("unresolved {}", facts.text(facts.last_name(call.expr))),
+            );
         }
     }
     found

@@ -59,7 +59,12 @@ pub enum Thing {
 
 impl Node {
     pub fn of(entry: Entry, follows: Option<u32>) -> Self {
-        Self { links: links(&entry), entry, follows, count: 1 }
+        Self {
+            links: links(&entry),
+            entry,
+            follows,
+            count: 1,
+        }
     }
 }
 
@@ -70,8 +75,12 @@ pub fn end_temporary(entries: &mut [Entry]) {
         if entry.kind == Kind::End {
             ends.insert(entry.session.clone(), entry.time);
         } else if entry.temporary {
-            entry.expires =
-                ends.get(&entry.session).copied().into_iter().chain(entry.expires).min();
+            entry.expires = ends
+                .get(&entry.session)
+                .copied()
+                .into_iter()
+                .chain(entry.expires)
+                .min();
         }
     }
 }
@@ -81,7 +90,11 @@ pub fn derive(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
     let fixes = fixes::find(&entries);
     let mut nodes = Vec::<Node>::with_capacity(entries.len());
     let (mut last, mut calls) = (FxHashMap::<String, u32>::default(), FxHashMap::default());
-    for entry in entries.into_iter().chain(fixes).filter(|entry| !entry.kind.is_marker()) {
+    for entry in entries
+        .into_iter()
+        .chain(fixes)
+        .filter(|entry| !entry.kind.is_marker())
+    {
         let place = nodes.len() as u32;
         // A team server gets no `call`, and must find each entry by its id.
         if entry.kind == Kind::Tool && entry.call.is_some() && !journal::is_import(journal) {
@@ -116,7 +129,12 @@ pub fn derive(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
                 }
             }
         }
-        nodes.push(Node { entry, follows, links, count: 1 });
+        nodes.push(Node {
+            entry,
+            follows,
+            links,
+            count: 1,
+        });
     }
     nodes
 }
@@ -128,7 +146,9 @@ pub fn with_fixes(journal: &str, mut entries: Vec<Entry>) -> Vec<Entry> {
         .any(|it| it.kind == Kind::Tool && it.call.as_ref().is_some_and(|it| it.failed))
     {
         let stored: FxHashSet<_> = entries.iter().map(|it| it.id.clone()).collect();
-        let derived = derive(journal, entries.clone()).into_iter().map(|node| node.entry);
+        let derived = derive(journal, entries.clone())
+            .into_iter()
+            .map(|node| node.entry);
         entries.extend(derived.filter(|it| !stored.contains(&it.id)));
     }
     entries.retain(|entry| !entry.kind.is_marker());
@@ -143,7 +163,10 @@ fn links(entry: &Entry) -> Vec<Link> {
     add(Relation::PartOf, Thing::Session, &entry.session);
     add(Relation::PartOf, Thing::Document, &entry.source);
     add(Relation::Supersedes, Thing::Note, &entry.replaces);
-    entry.tags.iter().for_each(|tag| add(Relation::Tagged, Thing::Tag, tag));
+    entry
+        .tags
+        .iter()
+        .for_each(|tag| add(Relation::Tagged, Thing::Tag, tag));
     for label in entry.concept.iter().flat_map(|it| &it.narrower) {
         add(Relation::Narrower, Thing::Term, label);
     }
@@ -154,8 +177,16 @@ fn links(entry: &Entry) -> Vec<Link> {
     if let Some(call) = &entry.call {
         add(Relation::Ran, Thing::Command, &call.command);
         if call.failed && !call.command.is_empty() {
-            let relation = if entry.kind == Kind::Fix { Relation::Fixes } else { Relation::Failed };
-            add(relation, Thing::Error, &hex(failure::signature(&call.error, &call.command)));
+            let relation = if entry.kind == Kind::Fix {
+                Relation::Fixes
+            } else {
+                Relation::Failed
+            };
+            add(
+                relation,
+                Thing::Error,
+                &hex(failure::signature(&call.error, &call.command)),
+            );
         }
     }
     let said = entry.call.as_ref().filter(|_| entry.kind == Kind::Tool);
@@ -188,8 +219,9 @@ pub fn mentions(text: &str) -> impl Iterator<Item = (Thing, &str)> {
             return Some((Thing::File, path));
         }
         let bytes = word.as_bytes();
-        let has_hump =
-            bytes.windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+        let has_hump = bytes
+            .windows(2)
+            .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
         let is_member =
             word.contains("::") || word.contains('.') && word.split('.').all(|it| it.len() > 2);
         let is_name =
@@ -208,6 +240,9 @@ mod tests {
     fn code_is_told_from_prose() {
         let text = "See (shop/cart.py:12), e.g. Cart.total, `load`, save() or max_size. It's 3.14.";
         let names: Vec<_> = mentions(text).map(|(_, name)| name).collect();
-        assert_eq!(names, ["shop/cart.py", "Cart.total", "load", "save", "max_size"]);
+        assert_eq!(
+            names,
+            ["shop/cart.py", "Cart.total", "load", "save", "max_size"]
+        );
     }
 }

@@ -28,8 +28,11 @@ impl Writer<'_> {
         let total: u64 = sessions.iter().map(|it| it.length).sum();
         let is_large = retention.bytes > 0 && total > retention.bytes;
         let stamp = self.store.folder().join("expired");
-        let since =
-            stamp.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        let since = stamp
+            .metadata()
+            .and_then(|it| it.modified())
+            .ok()
+            .and_then(|it| it.elapsed().ok());
         if !now && !is_large && since.is_some_and(|since| since < CHECK_EVERY) {
             return Ok(0);
         }
@@ -39,7 +42,10 @@ impl Writer<'_> {
             let size =
                 |entry: &Entry| serde_json::to_vec(entry).map_or(0, |it| it.len() as u64 + 10);
             captures.extend(
-                entries.iter().filter(|it| is_raw(it)).map(|it| (it.time, size(it), place)),
+                entries
+                    .iter()
+                    .filter(|it| is_raw(it))
+                    .map(|it| (it.time, size(it), place)),
             );
         }
         captures.sort();
@@ -50,7 +56,11 @@ impl Writer<'_> {
             Time::now().0.saturating_sub(days.saturating_mul(DAY))
         });
         // Going well under the limit keeps the next rebuild far off.
-        let mut excess = if is_large { total - retention.bytes / 4 * 3 } else { 0 };
+        let mut excess = if is_large {
+            total - retention.bytes / 4 * 3
+        } else {
+            0
+        };
         for &(time, size, _) in &captures {
             if excess == 0 {
                 break;
@@ -73,7 +83,10 @@ impl Writer<'_> {
                 let mut found = fixes::find(&content.entries);
                 found.retain(|fix| {
                     !is_old(fix)
-                        && content.entries.iter().any(|it| is_old(it) && fix.from.contains(&it.id))
+                        && content
+                            .entries
+                            .iter()
+                            .any(|it| is_old(it) && fix.from.contains(&it.id))
                 });
                 content.entries.retain(|it| !is_old(it));
                 content.entries.extend(found);

@@ -28,20 +28,34 @@ pub fn find(entries: &[Entry]) -> Vec<Entry> {
         };
         if call.failed && !call.command.is_empty() {
             let signature = |call: &Call| failure::signature(&call.error, &call.command);
-            let again =
-                open.iter().position(|it| is_rerun(it) && signature(it.call) == signature(call));
+            let again = open
+                .iter()
+                .position(|it| is_rerun(it) && signature(it.call) == signature(call));
             // What was tried in between did not help.
-            again.or((open.len() == MAX_OPEN).then_some(0)).map(|at| open.remove(at));
-            open.push(Failure { entry, call, changes: Vec::new() });
+            again
+                .or((open.len() == MAX_OPEN).then_some(0))
+                .map(|at| open.remove(at));
+            open.push(Failure {
+                entry,
+                call,
+                changes: Vec::new(),
+            });
         } else if !call.failed {
-            fixes.extend(open.extract_if(.., |it| is_rerun(it)).filter_map(|it| it.fix(entry)));
+            fixes.extend(
+                open.extract_if(.., |it| is_rerun(it))
+                    .filter_map(|it| it.fix(entry)),
+            );
             if call.changed {
-                open.iter_mut().for_each(|failure| failure.changes.push((entry, call)));
+                open.iter_mut()
+                    .for_each(|failure| failure.changes.push((entry, call)));
                 open.retain(|failure| failure.changes.len() <= MAX_CHANGES);
             }
         }
     }
-    let stored = entries.iter().filter(|entry| entry.kind == Kind::Fix).map(|entry| &entry.id);
+    let stored = entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::Fix)
+        .map(|entry| &entry.id);
     let stored: FxHashSet<_> = stored.collect();
     fixes.retain(|fix| !stored.contains(&fix.id));
     fixes
@@ -49,8 +63,10 @@ pub fn find(entries: &[Entry]) -> Vec<Entry> {
 
 /// The command without what only shapes its output, which agents vary from run to run.
 fn core(command: &str) -> Vec<&str> {
-    let command =
-        command.split_once("&&").filter(|it| it.0.starts_with("cd ")).map_or(command, |it| it.1);
+    let command = command
+        .split_once("&&")
+        .filter(|it| it.0.starts_with("cd "))
+        .map_or(command, |it| it.1);
     let is_noise =
         |word: &&str| ["2>&1", "-q", "-v", "-vv", "-x", "--quiet", "--verbose"].contains(word);
     command
@@ -63,7 +79,10 @@ fn core(command: &str) -> Vec<&str> {
 impl Failure<'_> {
     fn fix(self, passed: &Entry) -> Option<Entry> {
         let (mut anchors, mut steps) = (Vec::<Anchor>::new(), Vec::new());
-        let edited = self.changes.iter().any(|(entry, _)| !entry.anchors.is_empty());
+        let edited = self
+            .changes
+            .iter()
+            .any(|(entry, _)| !entry.anchors.is_empty());
         for (entry, call) in self.changes.iter().rev() {
             let is_new = |anchor: &&Anchor| anchors.iter().all(|it| it.path != anchor.path);
             let new: Vec<_> = entry.anchors.iter().filter(is_new).cloned().collect();
@@ -83,18 +102,30 @@ impl Failure<'_> {
             anchors.extend(new);
         }
         // With no change in between, the failure was chance.
-        let more = steps.len().checked_sub(1)?.saturating_sub(CHANGES_NAMED - 1);
+        let more = steps
+            .len()
+            .checked_sub(1)?
+            .saturating_sub(CHANGES_NAMED - 1);
         steps.truncate(CHANGES_NAMED);
         steps.reverse();
         steps.extend((more > 0).then(|| format!("{more} more")));
-        let error = self.call.error.lines().next().map(|line| format!(" with `{line}`"));
+        let error = self
+            .call
+            .error
+            .lines()
+            .next()
+            .map(|line| format!(" with `{line}`"));
         let text = format!(
             "`{}` failed{}\nIt passed after {}",
             one_line(&self.call.command, 100),
             error.unwrap_or_default(),
             steps.join(", ")
         );
-        let sources = self.changes.iter().map(|(entry, _)| *entry).chain([self.entry, passed]);
+        let sources = self
+            .changes
+            .iter()
+            .map(|(entry, _)| *entry)
+            .chain([self.entry, passed]);
         Some(Entry {
             id: id_from(hash(&format!("fix {}", self.entry.id))),
             kind: Kind::Fix,
@@ -103,7 +134,10 @@ impl Failure<'_> {
             session: passed.session.clone(),
             project: passed.project.clone(),
             anchors,
-            call: Some(Call { tool: String::new(), ..self.call.clone() }),
+            call: Some(Call {
+                tool: String::new(),
+                ..self.call.clone()
+            }),
             from: sources.map(|entry| entry.id.clone()).collect(),
             ..Entry::default()
         })

@@ -21,12 +21,17 @@ pub struct Graph {
 impl Graph {
     pub fn open(folder: &Path) -> Result<Self> {
         foreword_graph::private::make_folder(folder).map_err(Error::io("make", folder))?;
-        let config =
-            sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        let config = sled::Config::new()
+            .path(folder)
+            .cache_capacity(CACHE_BYTES)
+            .flush_every_ms(None);
         // sled's own lock can outlast its last user by a moment.
         let mut opened = config.open();
         for _ in 0..50 {
-            if !opened.as_ref().is_err_and(|error| error.to_string().contains("acquire lock")) {
+            if !opened
+                .as_ref()
+                .is_err_and(|error| error.to_string().contains("acquire lock"))
+            {
                 break;
             }
             std::thread::sleep(Duration::from_millis(20));
@@ -37,29 +42,46 @@ impl Graph {
             db.clear()?;
             db.insert("version", VERSION)?;
         }
-        Ok(Self { db, folder: folder.to_owned() })
+        Ok(Self {
+            db,
+            folder: folder.to_owned(),
+        })
     }
 
     /// Whether exactly this much of the journal is promoted.
     pub fn holds(&self, journal: &Listed) -> Result<bool> {
-        Ok(self.cursor(&journal.name)?.is_some_and(|[length, _]| length == journal.length))
+        Ok(self
+            .cursor(&journal.name)?
+            .is_some_and(|[length, _]| length == journal.length))
     }
 
     /// Makes `nodes` the journal's, and writes only those that differ.
     pub fn put(&self, journal: &Listed, nodes: &[Node]) -> Result<()> {
         let key = |place: usize| {
-            [prefix(&journal.name).as_bytes(), &(place as u32).to_be_bytes()].concat()
+            [
+                prefix(&journal.name).as_bytes(),
+                &(place as u32).to_be_bytes(),
+            ]
+            .concat()
         };
         self.db.remove(format!("j {}", journal.name))?;
         for (place, node) in nodes.iter().enumerate() {
             // sled skips a write that changes nothing.
-            self.db.insert(key(place), serde_json::to_vec(node).expect("a node is plain data"))?;
+            self.db.insert(
+                key(place),
+                serde_json::to_vec(node).expect("a node is plain data"),
+            )?;
         }
-        for stale in self.db.range(key(nodes.len())..=key(u32::MAX as usize)).keys() {
+        for stale in self
+            .db
+            .range(key(nodes.len())..=key(u32::MAX as usize))
+            .keys()
+        {
             self.db.remove(stale?)?;
         }
         let cursor = [journal.length, nodes.len() as u64];
-        self.db.insert(format!("j {}", journal.name), bytemuck::bytes_of(&cursor))?;
+        self.db
+            .insert(format!("j {}", journal.name), bytemuck::bytes_of(&cursor))?;
         Ok(())
     }
 

@@ -33,14 +33,22 @@ impl Store {
     pub fn writer(&self) -> Result<Writer<'_>> {
         let lock = disk::lock(&self.folder().join("write.lock"))?;
         // A writer that was killed may have left copies of what is forgotten later.
-        for folder in [self.folder().to_owned(), self.journal_folder(), self.view_folder()] {
+        for folder in [
+            self.folder().to_owned(),
+            self.journal_folder(),
+            self.view_folder(),
+        ] {
             for path in disk::list(&folder)?.iter().map(|file| file.path()) {
                 if path.extension().is_some_and(|it| it == disk::UNFINISHED) {
                     disk::remove(&path)?;
                 }
             }
         }
-        Ok(Writer { store: self, graph: None, _lock: lock })
+        Ok(Writer {
+            store: self,
+            graph: None,
+            _lock: lock,
+        })
     }
 
     /// Like [`Self::writer`], but gives way if another process is waiting already, since that
@@ -52,12 +60,22 @@ impl Store {
     /// How many journals hold something that is not promoted.
     pub fn unpromoted(&self) -> Result<usize> {
         let published = Published::open(self);
-        Ok(self.journals()?.iter().filter(|journal| !published.holds(journal)).count())
+        Ok(self
+            .journals()?
+            .iter()
+            .filter(|journal| !published.holds(journal))
+            .count())
     }
 
     /// The time since the view was last published, if it ever was.
     pub fn since_promotion(&self) -> Option<std::time::Duration> {
-        self.view_folder().metadata().ok()?.modified().ok()?.elapsed().ok()
+        self.view_folder()
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .ok()
     }
 }
 
@@ -77,7 +95,10 @@ impl Writer<'_> {
     fn try_promote(&mut self) -> Result<usize> {
         let (store, journals) = (self.store, self.store.journals()?);
         let published = Published::open(store).verified();
-        let changed = journals.iter().filter(|journal| !published.holds(journal)).count();
+        let changed = journals
+            .iter()
+            .filter(|journal| !published.holds(journal))
+            .count();
         let has_extra = published.has_other_than(&journals);
         if changed == 0 && !has_extra && (journals.is_empty() || store.graph_folder().is_dir()) {
             return Ok(0);
@@ -91,7 +112,10 @@ impl Writer<'_> {
         };
         let bytes = |journals: &[&Listed]| journals.iter().map(|it| it.length).sum::<u64>();
         let all: Vec<_> = journals.iter().collect();
-        let recent: Vec<_> = journals.iter().filter(|it| !published.base_holds(it)).collect();
+        let recent: Vec<_> = journals
+            .iter()
+            .filter(|it| !published.base_holds(it))
+            .collect();
         let is_small = bytes(&recent) <= MIN_RECENT_BYTES.max(bytes(&all) / 16);
         let base = published.base_id().filter(|_| is_small && !has_extra);
         drop(published);
@@ -101,7 +125,10 @@ impl Writer<'_> {
             let is_wanted = base.is_none() || recent.contains(&journal);
             if !graph.holds(journal)? {
                 let content = store.read(&journal.name)?;
-                let journal = Listed { name: journal.name.clone(), length: content.length };
+                let journal = Listed {
+                    name: journal.name.clone(),
+                    length: content.length,
+                };
                 let nodes = derive(&journal.name, content.entries);
                 graph.put(&journal, &nodes)?;
                 if is_wanted {
@@ -125,7 +152,8 @@ impl Writer<'_> {
             return Ok(());
         }
         let file = self.store.append(journal, entries)?;
-        file.sync_data().map_err(Error::io("write", &self.store.journal(journal)))?;
+        file.sync_data()
+            .map_err(Error::io("write", &self.store.journal(journal)))?;
         disk::settle(&self.store.journal_folder());
         Ok(())
     }
@@ -138,12 +166,22 @@ impl Writer<'_> {
         change: impl FnOnce(&mut journal::Content),
     ) -> Result<()> {
         // Only sessions are appended to without this writer's lock.
-        let lock = journal::is_session(name).then(|| self.store.lock_appending()).transpose()?;
+        let lock = journal::is_session(name)
+            .then(|| self.store.lock_appending())
+            .transpose()?;
         let mut content = self.store.read(name)?;
-        let old = self.store.vectors_path().exists().then(|| content.entries.clone());
+        let old = self
+            .store
+            .vectors_path()
+            .exists()
+            .then(|| content.entries.clone());
         change(&mut content);
         old.map_or(Ok(()), |old| self.drop_vectors(name, old, &content.entries))?;
-        journal::write(&self.store.journal(name), &content.entries, &content.damaged)?;
+        journal::write(
+            &self.store.journal(name),
+            &content.entries,
+            &content.damaged,
+        )?;
         drop(lock);
         disk::settle(&self.store.journal_folder());
         Ok(())
@@ -159,8 +197,10 @@ impl Writer<'_> {
 
     fn discard_graph(&mut self) -> Result<()> {
         self.graph = None;
-        let (folder, old) =
-            (self.store.graph_folder(), self.store.graph_folder().with_extension(disk::UNFINISHED));
+        let (folder, old) = (
+            self.store.graph_folder(),
+            self.store.graph_folder().with_extension(disk::UNFINISHED),
+        );
         // Renamed first, so that a kill leaves no half of it to open.
         match std::fs::rename(&folder, &old) {
             Ok(()) => disk::remove(&old),

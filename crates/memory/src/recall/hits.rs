@@ -21,7 +21,9 @@ pub fn hits(
     let candidates = candidates(layers, places, question, &filter.near);
     let ranks = rank(question, corpus, &candidates, filter.now());
 
-    let mut order: Vec<_> = (0..places.len()).filter(|&at| ranks[at].score > 0.0).collect();
+    let mut order: Vec<_> = (0..places.len())
+        .filter(|&at| ranks[at].score > 0.0)
+        .collect();
     // What the session has just recorded comes first, if it matches by itself.
     let is_fresh = |at: usize| {
         layers[places[at].0].is_unpromoted
@@ -38,13 +40,20 @@ pub fn hits(
     let (mut hits, mut seen) = (Vec::<Hit>::new(), FxHashMap::<u64, usize>::default());
     for at in order {
         let (layer, place) = (&layers[places[at].0], places[at].1);
-        let Some(doc) = layer.doc(place) else { continue };
+        let Some(doc) = layer.doc(place) else {
+            continue;
+        };
         if let Some(&first) = seen.get(&doc.fingerprint) {
             hits[first].count += doc.count;
         } else if hits.len() < limit && (!filter.unasked || ranks[at].is_relevant && informs(doc)) {
-            let Some(hit) = Hit::of(layer, doc) else { continue };
+            let Some(hit) = Hit::of(layer, doc) else {
+                continue;
+            };
             seen.insert(doc.fingerprint, hits.len());
-            hits.push(Hit { score: Some(ranks[at].score), ..hit });
+            hits.push(Hit {
+                score: Some(ranks[at].score),
+                ..hit
+            });
         }
     }
     hits
@@ -62,8 +71,11 @@ fn candidates<'a>(
     near: &Near,
 ) -> Vec<Candidate<'a>> {
     let near = near.by_hash();
-    let index: FxHashMap<_, _> =
-        places.iter().enumerate().map(|(at, &place)| (place, at)).collect();
+    let index: FxHashMap<_, _> = places
+        .iter()
+        .enumerate()
+        .map(|(at, &place)| (place, at))
+        .collect();
     let lists = |layer: &Layer<'a>| -> Vec<_> {
         let segment = layer.segment;
         question
@@ -77,7 +89,10 @@ fn candidates<'a>(
         let (segment, lists) = (layers[number].segment, &lists[number]);
         let doc = &segment.docs[place as usize];
         Candidate {
-            counts: lists.iter().map(|(words, _)| count_in(words, place)).collect(),
+            counts: lists
+                .iter()
+                .map(|(words, _)| count_in(words, place))
+                .collect(),
             length: doc.length,
             kind: doc.kind(),
             time: Time(doc.time),
@@ -87,12 +102,16 @@ fn candidates<'a>(
             after: index.get(&(number, doc.after)).copied(),
             asks: doc.is(Doc::ASKS),
             cosine: near.get(&doc.id).copied().unwrap_or_default(),
-            is_by_named_author: lists.iter().any(|(_, written)| count_in(written, place) > 0),
+            is_by_named_author: lists
+                .iter()
+                .any(|(_, written)| count_in(written, place) > 0),
         }
     };
     places.iter().map(candidate).collect()
 }
 
 pub(super) fn count_in(postings: &[Posting], doc: u32) -> u8 {
-    postings.binary_search_by_key(&doc, |it| it.doc()).map_or(0, |at| postings[at].count())
+    postings
+        .binary_search_by_key(&doc, |it| it.doc())
+        .map_or(0, |at| postings[at].count())
 }

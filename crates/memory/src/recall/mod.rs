@@ -47,7 +47,10 @@ impl Near {
     pub const MOST: usize = 60;
 
     fn by_hash(&self) -> FxHashMap<u64, f32> {
-        self.0.iter().map(|(id, cosine)| (hash(id), *cosine)).collect()
+        self.0
+            .iter()
+            .map(|(id, cosine)| (hash(id), *cosine))
+            .collect()
     }
 }
 
@@ -65,7 +68,12 @@ pub struct Hit {
 impl Hit {
     fn of(layer: &Layer, doc: &Doc) -> Option<Self> {
         let (entry, dataset) = (layer.segment.entry(doc)?, layer.dataset.name().to_owned());
-        Some(Self { entry, dataset, count: doc.count, score: None })
+        Some(Self {
+            entry,
+            dataset,
+            count: doc.count,
+            score: None,
+        })
     }
 }
 
@@ -75,7 +83,10 @@ impl Filter {
     }
 
     fn of_kind(kind: Kind) -> Self {
-        Self { kinds: vec![kind], ..Self::default() }
+        Self {
+            kinds: vec![kind],
+            ..Self::default()
+        }
     }
 
     fn now(&self) -> Time {
@@ -93,12 +104,16 @@ impl Filter {
         let (now, session, required) = (self.now(), self.session_key(), self.required());
         move |layer, place| {
             let layer = &layers[layer];
-            let Some(doc) = layer.doc(place) else { return false };
+            let Some(doc) = layer.doc(place) else {
+                return false;
+            };
             let is_own = doc.session == session;
             doc.until > now.0
                 && self.takes(doc.kind(), Time(doc.time), is_own)
                 && (is_own || !doc.is(Doc::TEMPORARY) || self.session.is_empty())
-                && required.iter().all(|&it| hits::count_in(layer.segment.links.get(it), place) > 0)
+                && required
+                    .iter()
+                    .all(|&it| hits::count_in(layer.segment.links.get(it), place) > 0)
         }
     }
 
@@ -128,14 +143,23 @@ impl View {
         let admits = filter.test(&layers);
         let mut all = Vec::new();
         for (number, layer) in layers.iter().enumerate() {
-            all.extend(layer.docs().filter(|it| admits(number, it.0)).map(|(_, doc)| (layer, doc)));
+            all.extend(
+                layer
+                    .docs()
+                    .filter(|it| admits(number, it.0))
+                    .map(|(_, doc)| (layer, doc)),
+            );
         }
         all.sort_by_key(|(_, doc)| doc.time);
         let mut counts = FxHashMap::<u64, u32>::default();
-        all.iter().for_each(|(_, doc)| *counts.entry(doc.fingerprint).or_default() += doc.count);
+        all.iter()
+            .for_each(|(_, doc)| *counts.entry(doc.fingerprint).or_default() += doc.count);
         let total = counts.len();
         let hits = all.iter().rev().filter_map(|(layer, doc)| {
-            Some(Hit { count: counts.remove(&doc.fingerprint)?, ..Hit::of(layer, doc)? })
+            Some(Hit {
+                count: counts.remove(&doc.fingerprint)?,
+                ..Hit::of(layer, doc)?
+            })
         });
         (hits.take(limit).collect(), total)
     }
@@ -153,7 +177,10 @@ impl View {
     pub fn fix_for(&self, error: &str, command: &str) -> Option<Entry> {
         let key = key(Thing::Error, &hex(failure::signature(error, command)));
         let fixes = self.linked(key, &Filter::of_kind(Kind::Fix));
-        fixes.into_iter().map(|hit| hit.entry).max_by_key(|fix| fix.time)
+        fixes
+            .into_iter()
+            .map(|hit| hit.entry)
+            .max_by_key(|fix| fix.time)
     }
 
     /// The sessions that worked at `place`, the latest first.
@@ -165,15 +192,21 @@ impl View {
         }
         prompts.sort_by_key(|(_, doc)| std::cmp::Reverse(doc.time));
         prompts.retain(|(_, doc)| seen.insert(doc.session));
-        prompts.into_iter().filter_map(|(segment, doc)| Some(segment.entry(doc)?.session))
+        prompts
+            .into_iter()
+            .filter_map(|(segment, doc)| Some(segment.entry(doc)?.session))
     }
 
     fn linked(&self, key: u64, filter: &Filter) -> Vec<Hit> {
         let (layers, mut entries) = (self.layers(), Vec::new());
         let admits = filter.test(&layers);
         for (number, layer) in layers.iter().enumerate() {
-            let postings =
-                layer.segment.links.get(key).iter().filter(|it| admits(number, it.doc()));
+            let postings = layer
+                .segment
+                .links
+                .get(key)
+                .iter()
+                .filter(|it| admits(number, it.doc()));
             entries.extend(postings.filter_map(|it| Hit::of(layer, layer.doc(it.doc())?)));
         }
         entries

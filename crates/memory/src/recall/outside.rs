@@ -54,13 +54,18 @@ impl Postings {
     /// `entries` are in the order of their places.
     pub fn of(entries: &[(u32, Entry)]) -> Self {
         let mut builder = Builder::default();
-        entries.iter().for_each(|(_, entry)| builder.add_alone(&Node::of(entry.clone(), None)));
+        entries
+            .iter()
+            .for_each(|(_, entry)| builder.add_alone(&Node::of(entry.clone(), None)));
         let (mut lists, length) = builder.into_lists();
         for posting in lists.values_mut().flatten() {
             *posting = Posting::new(entries[posting.doc() as usize].0, posting.count());
         }
         for (place, entry) in entries {
-            lists.entry(kind_key(entry.kind)).or_default().push(Posting::new(*place, 1));
+            lists
+                .entry(kind_key(entry.kind))
+                .or_default()
+                .push(Posting::new(*place, 1));
         }
         Self { lists, length }
     }
@@ -75,7 +80,11 @@ impl Postings {
     }
 
     pub fn append(&mut self, key: u64, bytes: &[u8]) {
-        let postings = bytes.as_chunks().0.iter().map(|it| Posting::from_bytes(*it));
+        let postings = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|it| Posting::from_bytes(*it));
         self.lists.entry(key).or_default().extend(postings);
     }
 
@@ -116,7 +125,9 @@ pub fn recall_outside<I: Outside>(
     filter: &Filter,
     limit: usize,
 ) -> Result<Vec<Hit>, I::Error> {
-    let Some(mut question) = Question::asked(text, filter) else { return Ok(Vec::new()) };
+    let Some(mut question) = Question::asked(text, filter) else {
+        return Ok(Vec::new());
+    };
     let mut all: Vec<_> = indexes.iter_mut().map(Read::new).collect();
     let kinds: Vec<_> = filter.kinds.iter().map(|kind| kind_key(*kind)).collect();
     let required = filter.required();
@@ -155,7 +166,10 @@ pub fn recall_outside<I: Outside>(
             read.fetch(&in_index(&next, number))?;
         }
         next.retain(|(number, place)| {
-            all[*number].entries.get(place).is_some_and(|entry| filter.admits(entry))
+            all[*number]
+                .entries
+                .get(place)
+                .is_some_and(|entry| filter.admits(entry))
         });
         found.extend(next);
     }
@@ -164,8 +178,13 @@ pub fn recall_outside<I: Outside>(
 
     let mut builder = Builder::default();
     let mut count = 0;
-    for Read { entries, follows, .. } in all {
-        let admitted = entries.into_iter().filter(|(_, entry)| filter.admits(entry));
+    for Read {
+        entries, follows, ..
+    } in all
+    {
+        let admitted = entries
+            .into_iter()
+            .filter(|(_, entry)| filter.admits(entry));
         let mut docs = FxHashMap::default();
         for (place, entry) in admitted {
             let before = follows.get(&place).and_then(|it| docs.get(it)).copied();
@@ -187,7 +206,10 @@ fn surround<I: Outside>(
     seeds: &[Place],
     filter: &Filter,
 ) -> Result<(), I::Error> {
-    let first = seeds.iter().take(LINKED_SEEDS).filter_map(|it| all[it.0].entries.get(&it.1));
+    let first = seeds
+        .iter()
+        .take(LINKED_SEEDS)
+        .filter_map(|it| all[it.0].entries.get(&it.1));
     let code: Vec<_> = (first.flat_map(|entry| Node::of(entry.clone(), None).links))
         .filter(|Link(_, thing, _)| matches!(thing, Thing::File | Thing::Symbol))
         .map(|Link(_, thing, name)| key(thing, &name))
@@ -214,12 +236,21 @@ fn surround<I: Outside>(
 }
 
 fn in_index(places: &[Place], number: usize) -> Vec<u32> {
-    places.iter().filter(|it| it.0 == number).map(|it| it.1).collect()
+    places
+        .iter()
+        .filter(|it| it.0 == number)
+        .map(|it| it.1)
+        .collect()
 }
 
 impl<'a, I: Outside> Read<'a, I> {
     fn new(index: &'a mut I) -> Self {
-        Self { index, postings: <_>::default(), entries: <_>::default(), follows: <_>::default() }
+        Self {
+            index,
+            postings: <_>::default(),
+            entries: <_>::default(),
+            follows: <_>::default(),
+        }
     }
 
     fn load(&mut self, keys: &[u64]) -> Result<(), I::Error> {
@@ -229,7 +260,9 @@ impl<'a, I: Outside> Read<'a, I> {
         missing.dedup();
         if !missing.is_empty() {
             let mut read = self.index.postings(&missing)?.lists;
-            let lists = missing.into_iter().map(|it| (it, read.remove(&it).unwrap_or_default()));
+            let lists = missing
+                .into_iter()
+                .map(|it| (it, read.remove(&it).unwrap_or_default()));
             self.postings.lists.extend(lists);
         }
         Ok(())
@@ -239,7 +272,10 @@ impl<'a, I: Outside> Read<'a, I> {
     fn linked(&mut self, keys: &[u64]) -> Result<Vec<u32>, I::Error> {
         self.load(keys)?;
         let lists = keys.iter().map(|key| self.links(*key));
-        Ok(lists.flat_map(|list| list.iter().rev().take(MAX_LINKED)).map(|it| it.doc()).collect())
+        Ok(lists
+            .flat_map(|list| list.iter().rev().take(MAX_LINKED))
+            .map(|it| it.doc())
+            .collect())
     }
 
     fn fetch(&mut self, places: &[u32]) -> Result<(), I::Error> {
@@ -258,7 +294,9 @@ impl<I: Outside> Lists for Read<'_, I> {
     }
 
     fn size(&self) -> (u64, u64) {
-        let Size { entries, length, .. } = self.index.size();
+        let Size {
+            entries, length, ..
+        } = self.index.size();
         (entries, length)
     }
 

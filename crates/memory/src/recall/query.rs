@@ -33,7 +33,13 @@ pub struct Term {
 
 impl Term {
     pub fn new(hash: u64, class: Class) -> Self {
-        Self { hash, class, documents: 0, is_author: false, share: 1.0 }
+        Self {
+            hash,
+            class,
+            documents: 0,
+            is_author: false,
+            share: 1.0,
+        }
     }
 
     pub fn is_asked(&self) -> bool {
@@ -52,7 +58,11 @@ impl Question {
     pub fn asked(text: &str, filter: &Filter) -> Option<Self> {
         let question = Self::new(text, filter.now());
         // A reply of one word is about what was just said, and about nothing earlier.
-        let words = question.terms.iter().filter(|it| it.class > Class::Weak).count();
+        let words = question
+            .terms
+            .iter()
+            .filter(|it| it.class > Class::Weak)
+            .count();
         (!filter.unasked || words >= 2).then_some(question)
     }
 
@@ -73,7 +83,10 @@ impl Question {
         });
         terms.retain(|term| term.class != Class::Letter);
         let lower = text.to_lowercase();
-        Self { terms, period: Period::named_in(&lower, now) }
+        Self {
+            terms,
+            period: Period::named_in(&lower, now),
+        }
     }
 }
 
@@ -97,12 +110,23 @@ impl Period {
         let start = |date: &str| date.parse::<Time>().ok().map(|time| time.0);
         // People tell of a day for some days after it.
         let around = |day: i64| Self::Between(day - DAY..day + 4 * DAY);
-        if let Some(day) = words.iter().filter(|it| it.len() == 10).find_map(|it| start(it)) {
+        if let Some(day) = words
+            .iter()
+            .filter(|it| it.len() == 10)
+            .find_map(|it| start(it))
+        {
             return Some(around(day));
         }
-        let number =
-            |at: usize| words.get(at)?.trim_end_matches(char::is_alphabetic).parse::<i16>().ok();
-        let year = (0..words.len()).filter_map(number).find(|year| (1990..2100).contains(year));
+        let number = |at: usize| {
+            words
+                .get(at)?
+                .trim_end_matches(char::is_alphabetic)
+                .parse::<i16>()
+                .ok()
+        };
+        let year = (0..words.len())
+            .filter_map(number)
+            .find(|year| (1990..2100).contains(year));
         let month = words.iter().enumerate().find_map(|(at, word)| {
             let month = MONTHS.iter().position(|month| month == word)? as i8 + 1;
             let near = [number(at + 1), at.checked_sub(1).and_then(number)];

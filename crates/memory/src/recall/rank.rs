@@ -80,7 +80,10 @@ impl Corpus {
 
     /// The worth of a word that one document holds.
     fn rarest(&self) -> f32 {
-        self.weight(&Term { documents: 1, ..Term::new(0, Class::Word) })
+        self.weight(&Term {
+            documents: 1,
+            ..Term::new(0, Class::Word)
+        })
     }
 
     /// A count, scaled for the length of its document.
@@ -101,11 +104,20 @@ pub fn rank(
     candidates: &[Candidate],
     now: Time,
 ) -> Vec<Rank> {
-    let weights: Vec<_> = question.terms.iter().map(|term| corpus.weight(term)).collect();
-    let mut ranks: Vec<_> =
-        candidates.iter().map(|it| lexical(it, candidates, question, corpus, &weights)).collect();
+    let weights: Vec<_> = question
+        .terms
+        .iter()
+        .map(|term| corpus.weight(term))
+        .collect();
+    let mut ranks: Vec<_> = candidates
+        .iter()
+        .map(|it| lexical(it, candidates, question, corpus, &weights))
+        .collect();
 
-    let best = ranks.iter().map(|it| it.score).fold(corpus.rarest(), f32::max);
+    let best = ranks
+        .iter()
+        .map(|it| it.score)
+        .fold(corpus.rarest(), f32::max);
     for (candidate, rank) in candidates.iter().zip(&mut ranks) {
         let nearness = (candidate.cosine - UNRELATED).max(0.0) / (RELATED - UNRELATED);
         rank.score += MEANING_SHARE * best * nearness;
@@ -114,21 +126,41 @@ pub fn rank(
 
     let mut sessions = FxHashMap::<u64, Vec<f32>>::default();
     for candidate in candidates.iter().filter(|it| it.session != 0) {
-        let counts = sessions.entry(candidate.session).or_insert_with(|| vec![0.0; weights.len()]);
-        counts.iter_mut().zip(&candidate.counts).for_each(|(sum, &count)| *sum += f32::from(count));
+        let counts = sessions
+            .entry(candidate.session)
+            .or_insert_with(|| vec![0.0; weights.len()]);
+        counts
+            .iter_mut()
+            .zip(&candidate.counts)
+            .for_each(|(sum, &count)| *sum += f32::from(count));
     }
-    let total: f32 =
-        weights.iter().zip(&question.terms).filter(|it| it.1.documents > 0).map(|it| it.0).sum();
+    let total: f32 = weights
+        .iter()
+        .zip(&question.terms)
+        .filter(|it| it.1.documents > 0)
+        .map(|it| it.0)
+        .sum();
     let mut shared = FxHashMap::<u64, (usize, f32)>::default();
     for (place, (candidate, rank)) in candidates.iter().zip(&ranks).enumerate() {
-        for key in candidate.code.iter().filter(|_| candidate.kind != Kind::Tool) {
+        for key in candidate
+            .code
+            .iter()
+            .filter(|_| candidate.kind != Kind::Tool)
+        {
             let best = shared.entry(*key).or_default();
-            *best = if rank.score > best.1 { (place, rank.score) } else { *best };
+            *best = if rank.score > best.1 {
+                (place, rank.score)
+            } else {
+                *best
+            };
         }
     }
     for (place, (candidate, rank)) in candidates.iter().zip(&mut ranks).enumerate() {
-        let others =
-            candidate.code.iter().filter_map(|key| shared.get(key)).filter(|it| it.0 != place);
+        let others = candidate
+            .code
+            .iter()
+            .filter_map(|key| shared.get(key))
+            .filter(|it| it.0 != place);
         rank.score += CODE_SHARE * others.map(|it| it.1).fold(0.0, f32::max);
         let counts = sessions.get(&candidate.session);
         let count = |at: usize| counts.map_or(f32::from(candidate.counts[at]), |it| it[at]);
@@ -165,7 +197,10 @@ fn lexical(
     };
     let window = [
         (Some(candidate), 1.0),
-        (before, share * if is_reply { ASKED_SHARE } else { BEFORE_SHARE }),
+        (
+            before,
+            share * if is_reply { ASKED_SHARE } else { BEFORE_SHARE },
+        ),
         (after, AFTER_SHARE),
         (at(before.and_then(|it| it.before)), share * BEFORE_SHARE),
         (at(after.and_then(|it| it.after)), AFTER_SHARE),
@@ -174,11 +209,19 @@ fn lexical(
     let unknown = corpus.rarest();
     for (place, (weight, term)) in weights.iter().zip(&question.terms).enumerate() {
         let density = |(it, share): &(Option<&Candidate>, f32)| {
-            it.map_or(0.0, |it| share * corpus.density(it.counts[place], it.length))
+            it.map_or(0.0, |it| {
+                share * corpus.density(it.counts[place], it.length)
+            })
         };
         score += weight * saturated(window.iter().map(density).sum());
-        let is_met = window[..if is_reply { 2 } else { 1 }].iter().any(|it| density(it) > 0.0);
-        asked += if term.is_asked() { weight.min(unknown) } else { 0.0 };
+        let is_met = window[..if is_reply { 2 } else { 1 }]
+            .iter()
+            .any(|it| density(it) > 0.0);
+        asked += if term.is_asked() {
+            weight.min(unknown)
+        } else {
+            0.0
+        };
         met += if is_met { *weight } else { 0.0 };
         matches += match term.class {
             _ if term.is_author => f32::from(candidate.is_by_named_author),
@@ -209,11 +252,18 @@ fn standing(candidate: &Candidate, question: &Question, corpus: &Corpus, now: Ti
     };
     let when = |is_so: bool, factor: f32| if is_so { factor } else { 1.0 };
     let age = now.0.saturating_sub(candidate.time.0).max(0) as f32 / DAY as f32;
-    let substance =
-        (f32::from(candidate.length.max(1)) / corpus.average_length.max(1.0)).min(2.0).powf(0.1);
+    let substance = (f32::from(candidate.length.max(1)) / corpus.average_length.max(1.0))
+        .min(2.0)
+        .powf(0.1);
     kind * substance
         * when(candidate.is_by_named_author, 1.7)
-        * when(question.period.as_ref().is_some_and(|it| it.holds(candidate.time)), 2.5)
+        * when(
+            question
+                .period
+                .as_ref()
+                .is_some_and(|it| it.holds(candidate.time)),
+            2.5,
+        )
         * when(candidate.asks, 0.8)
         * (1.0 + 0.1 / (1.0 + age / 14.0))
 }

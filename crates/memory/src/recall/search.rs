@@ -13,9 +13,17 @@ impl View {
     /// The best matches, best first. Repeats are merged.
     pub fn recall(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
         let layers = self.layers();
-        let Some(mut question) = Question::asked(text, filter) else { return Vec::new() };
-        if layers.iter().any(|layer| !layer.links(VOCABULARY).is_empty()) {
-            let terms = Filter { as_of: filter.as_of, ..Filter::of_kind(Kind::Term) };
+        let Some(mut question) = Question::asked(text, filter) else {
+            return Vec::new();
+        };
+        if layers
+            .iter()
+            .any(|layer| !layer.links(VOCABULARY).is_empty())
+        {
+            let terms = Filter {
+                as_of: filter.as_of,
+                ..Filter::of_kind(Kind::Term)
+            };
             let Ok(()) = question.widen(text, |keys| {
                 let found = keys.iter().flat_map(|&it| self.linked(it, &terms));
                 Ok::<_, Infallible>(found.map(|hit| hit.entry).collect())
@@ -24,10 +32,19 @@ impl View {
         let corpus = seeds::measure(&layers, &mut question);
         let admits = filter.test(&layers);
         let matches = seeds::best_first(&layers, &question, &corpus);
-        let mut found: Vec<_> =
-            matches.filter(|&(layer, doc)| admits(layer, doc)).take(seeds::wanted(limit)).collect();
+        let mut found: Vec<_> = matches
+            .filter(|&(layer, doc)| admits(layer, doc))
+            .take(seeds::wanted(limit))
+            .collect();
         found.extend(places_of(&layers, &filter.near));
-        hits(&layers, &surroundings(&layers, &found, &admits), &question, &corpus, filter, limit)
+        hits(
+            &layers,
+            &surroundings(&layers, &found, &admits),
+            &question,
+            &corpus,
+            filter,
+            limit,
+        )
     }
 }
 
@@ -86,7 +103,12 @@ fn surroundings(
                     })
                 };
                 let linked = layer.segment.links.get(key).iter().rev().take(MAX_LINKED);
-                places.extend(linked.map(|it| it.doc()).filter(is_lesson).map(|doc| (number, doc)));
+                places.extend(
+                    linked
+                        .map(|it| it.doc())
+                        .filter(is_lesson)
+                        .map(|doc| (number, doc)),
+                );
             }
         }
     }

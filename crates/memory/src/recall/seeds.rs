@@ -37,16 +37,25 @@ pub fn measure(all: &[impl Lists], question: &mut Question) -> Corpus {
         term.documents = all.iter().map(|it| it.words(term.hash).len() as u32).sum();
         term.is_author = all.iter().any(|it| !it.links(!term.hash).is_empty());
     }
-    question.terms.retain(|term| term.is_asked() || term.documents > 0);
+    question
+        .terms
+        .retain(|term| term.is_asked() || term.documents > 0);
     if question.terms.len() > MAX_TERMS {
         question.terms.sort_by_key(|term| {
             // An added word is always in the vocabulary's own entry, which is no reason to keep it.
             let is_added = !term.is_asked();
-            (term.documents <= u32::from(is_added), is_added, term.documents)
+            (
+                term.documents <= u32::from(is_added),
+                is_added,
+                term.documents,
+            )
         });
         question.terms.truncate(MAX_TERMS);
     }
-    Corpus { documents: documents as u32, average_length: terms / documents.max(1) as f32 }
+    Corpus {
+        documents: documents as u32,
+        average_length: terms / documents.max(1) as f32,
+    }
 }
 
 pub fn best_first<L: Lists>(
@@ -62,14 +71,21 @@ pub fn best_first<L: Lists>(
             // Lengths are left out here, so that no document has to be read.
             let worth: [f32; 16] =
                 std::array::from_fn(|count| corpus.weight(term) * saturated(count as f32));
-            let written = if only_authors { lists.links(!term.hash) } else { &[] };
+            let written = if only_authors {
+                lists.links(!term.hash)
+            } else {
+                &[]
+            };
             for posting in lists.words(term.hash).iter().chain(written) {
                 if let Some(score) = scores.get_mut(posting.doc() as usize) {
                     *score += worth[usize::from(posting.count())];
                 }
             }
         }
-        let scored = scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0);
+        let scored = scores
+            .into_iter()
+            .enumerate()
+            .filter(|(_, score)| *score > 0.0);
         found.extend(scored.map(|(doc, score)| (score.to_bits(), doc as u32, number as u32)));
     }
     // Positive floats order as their bits do.

@@ -24,8 +24,10 @@ impl Question {
         let mut tokenizer = Tokenizer::default();
         let mut words = tokenizer.phrase(&text[..text.floor_char_boundary(20 * ASKED_WORDS)]);
         words.truncate(ASKED_WORDS);
-        let mut keys: Vec<_> =
-            (1..=LABEL_WORDS).flat_map(|length| words.windows(length)).map(phrase_key).collect();
+        let mut keys: Vec<_> = (1..=LABEL_WORDS)
+            .flat_map(|length| words.windows(length))
+            .map(phrase_key)
+            .collect();
         let (mut share, mut seen) = (SYNONYM_SHARE, FxHashSet::default());
         let most = self.terms.len() + MAX_ADDED;
         for _ in 0..=MAX_STEPS {
@@ -37,7 +39,12 @@ impl Question {
                     let share = share / words.len() as f32;
                     words.into_iter().for_each(|word| self.add(word, share));
                 }
-                keys.extend(concept.narrower.iter().map(|it| phrase_key(&tokenizer.phrase(it))));
+                keys.extend(
+                    concept
+                        .narrower
+                        .iter()
+                        .map(|it| phrase_key(&tokenizer.phrase(it))),
+                );
             }
             keys.truncate(MAX_ADDED);
             self.terms.truncate(most);
@@ -49,7 +56,10 @@ impl Question {
     fn add(&mut self, hash: u64, share: f32) {
         match self.terms.iter_mut().find(|term| term.hash == hash) {
             Some(term) => term.share = term.share.max(share),
-            None => self.terms.push(Term { share, ..Term::new(hash, Class::Word) }),
+            None => self.terms.push(Term {
+                share,
+                ..Term::new(hash, Class::Word)
+            }),
         }
     }
 }

@@ -15,11 +15,28 @@ const STRONG: &[&str] = &[
     "signing_key", "encryption_key", "master_key", "license_key", "client-key-data",
 ];
 /// These also name harmless things, such as a lexer's tokens.
-const WEAK: &[&str] =
-    &["token", "credential", "credentials", "pwd", "_key", "-key", "signature", "_dsn"];
+const WEAK: &[&str] = &[
+    "token",
+    "credential",
+    "credentials",
+    "pwd",
+    "_key",
+    "-key",
+    "signature",
+    "_dsn",
+];
 /// After a name, these only say which secret it is, as in `SECRET_KEY_PROD`.
-const VARIANTS: &[&str] =
-    &["prod", "production", "staging", "dev", "test", "live", "old", "new", "value"];
+const VARIANTS: &[&str] = &[
+    "prod",
+    "production",
+    "staging",
+    "dev",
+    "test",
+    "live",
+    "old",
+    "new",
+    "value",
+];
 /// After a name, these make it the name of something else, as in `PASSWORD_FILE`.
 #[rustfmt::skip]
 const ABOUT: &[&str] = &[
@@ -32,9 +49,17 @@ const NOT_VALUES: &[&str] = &[
     "boolean", "number", "any", "await", "new", "self", "this", "required", "optional", "not",
     "if", "match", "lambda", "function", "async", "yes", "no", "the", "a", "secretstr", "unknown",
 ];
-const OWNERS: [&str; 9] =
-    ["self", "this", "process", "os", "env", "config", "settings", "args", "var"];
-const SCHEMES: [&str; 6] = ["bearer ", "basic ", "token ", "digest ", "apikey ", "negotiate "];
+const OWNERS: [&str; 9] = [
+    "self", "this", "process", "os", "env", "config", "settings", "args", "var",
+];
+const SCHEMES: [&str; 6] = [
+    "bearer ",
+    "basic ",
+    "token ",
+    "digest ",
+    "apikey ",
+    "negotiate ",
+];
 /// How far a line or a quoted value is followed.
 const MAX_VALUE_BYTES: usize = 8192;
 const MAX_NAME_BYTES: usize = 80;
@@ -56,7 +81,11 @@ pub(super) fn at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'stat
         return Some((place(value), "authorization"));
     }
     let value = match name.starts_with('-') {
-        true => flag(&text[..word.start], &text[word.start..word.end + after.len()], name),
+        true => flag(
+            &text[..word.start],
+            &text[word.start..word.end + after.len()],
+            name,
+        ),
         false => None,
     };
     let before = &text[..word.start];
@@ -84,20 +113,27 @@ fn header<'a>(name: &str, after: &'a str) -> Option<&'a str> {
     match SCHEMES.iter().find(|scheme| starts_with(line, scheme)) {
         Some(&"digest ") => Some(line),
         Some(scheme) => Some(bare(line[scheme.len()..].trim_start())),
-        None => {
-            line[..run(line, is_token)].contains(|it: char| it.is_ascii_digit()).then_some(line)
-        }
+        None => line[..run(line, is_token)]
+            .contains(|it: char| it.is_ascii_digit())
+            .then_some(line),
     }
 }
 
 /// `curl -u me:secret` and `mysql -psecret`. The flag is the start of `rest`.
 fn flag<'a>(before: &str, rest: &'a str, name: &str) -> Option<&'a str> {
-    let line = || near(before).rsplit(['\n', ';', '|', '&']).next().unwrap_or_default();
+    let line = || {
+        near(before)
+            .rsplit(['\n', ';', '|', '&'])
+            .next()
+            .unwrap_or_default()
+    };
     let word = |rest: &'a str| quoted(rest).unwrap_or_else(|| bare(rest));
     match name {
-        "-u" | "--user" if line().contains("curl") => {
-            Some(word(rest[name.len()..].trim_start_matches([' ', '='])).split_once(':')?.1)
-        }
+        "-u" | "--user" if line().contains("curl") => Some(
+            word(rest[name.len()..].trim_start_matches([' ', '=']))
+                .split_once(':')?
+                .1,
+        ),
         "-p" if line().contains("sshpass") || line().contains(" login") => {
             Some(word(rest[2..].trim_start()))
         }
@@ -143,7 +179,9 @@ enum Strength {
 
 fn is_one_of(names: &[&str], name: &str) -> bool {
     let last = name.as_bytes().last().map(u8::to_ascii_lowercase);
-    names.iter().any(|it| it.as_bytes().last() == last.as_ref() && ends_with(name, it))
+    names
+        .iter()
+        .any(|it| it.as_bytes().last() == last.as_ref() && ends_with(name, it))
 }
 
 fn is_loud(name: &str) -> bool {
@@ -170,7 +208,11 @@ fn by_parts(before: &str, name: &str, separator: &str) -> Option<Strength> {
     if name == "pass" || name == "auth" {
         let line = last_line(before);
         let is_key = name == "pass" && (indent(line) == line.len() || line.ends_with(['"', '\'']));
-        return Some(if is_key { Strength::Strong } else { Strength::Likely });
+        return Some(if is_key {
+            Strength::Strong
+        } else {
+            Strength::Likely
+        });
     }
     let bytes = name.as_bytes();
     let is_cut = |&at: &usize| {
@@ -200,10 +242,13 @@ fn by_parts(before: &str, name: &str, separator: &str) -> Option<Strength> {
 /// The lines of a YAML block, if `rest` opens one.
 fn block<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
     let (sign, lines) = rest.strip_prefix(['|', '>'])?.split_once('\n')?;
-    sign.trim_matches(['-', '+', ' ', '\r']).is_empty().then_some(())?;
+    sign.trim_matches(['-', '+', ' ', '\r'])
+        .is_empty()
+        .then_some(())?;
     let depth = indent(last_line(before));
-    let inside =
-        lines.split_inclusive('\n').take_while(|it| indent(it) > depth || it.trim().is_empty());
+    let inside = lines
+        .split_inclusive('\n')
+        .take_while(|it| indent(it) > depth || it.trim().is_empty());
     Some(lines[..inside.map(str::len).sum()].trim())
 }
 
@@ -212,7 +257,9 @@ fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
     let parts = || by_parts(before, name, separated(after)?.0);
     let strength = match ending {
         Some(Strength::Strong) => ending,
-        _ => parts().filter(|it| *it != Strength::Weak || ending.is_none()).or(ending),
+        _ => parts()
+            .filter(|it| *it != Strength::Weak || ending.is_none())
+            .or(ending),
     }?;
     let (is_strong, is_token) = (strength == Strength::Strong, ends_with(name, "token"));
     if before.ends_with('<') {
@@ -220,7 +267,9 @@ fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
         let (value, rest) = value.split_at(run(value, |it| !b"<\n".contains(&it)));
         return (rest.starts_with("</") && is_strong).then_some(value);
     }
-    let spoken = after.strip_prefix(" is ").map(|rest| (" is ", rest.trim_start_matches(": ")));
+    let spoken = after
+        .strip_prefix(" is ")
+        .map(|rest| (" is ", rest.trim_start_matches(": ")));
     let is_argument = name.starts_with("--")
         || before.ends_with("configure set ")
         || before.ends_with("config set ");
@@ -244,7 +293,10 @@ fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
         return (is_strong || is_random(value) && !value.contains(' ')).then_some(value);
     }
     let is_yaml = separator.trim_end() == ":";
-    if let Some(lines) = (is_yaml && is_strong).then(|| block(before, rest)).flatten() {
+    if let Some(lines) = (is_yaml && is_strong)
+        .then(|| block(before, rest))
+        .flatten()
+    {
         return Some(lines);
     }
     let mut value = bare(rest);
@@ -276,7 +328,11 @@ fn assigned<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
         return words.split(" #").next().map(str::trim_end);
     }
     let is_odd = || core.len() >= 6 && core.contains(|it: char| !it.is_alphabetic() && it != '-');
-    let is_secret = if is_strong { separator != " is " || is_odd() } else { is_random(core) };
+    let is_secret = if is_strong {
+        separator != " is " || is_odd()
+    } else {
+        is_random(core)
+    };
     is_secret.then_some(if is_shell { value } else { core })
 }
 
@@ -302,15 +358,24 @@ fn separated(after: &str) -> Option<(&str, &str)> {
 /// The inside of the string that `rest` starts with.
 fn quoted(rest: &str) -> Option<&str> {
     let rest = rest.strip_prefix(['b', 'r', 'f']).unwrap_or(rest);
-    let quote = ["\"\"\"", "\\\"", "\"", "'", "`"].into_iter().find(|it| rest.starts_with(it))?;
+    let quote = ["\"\"\"", "\\\"", "\"", "'", "`"]
+        .into_iter()
+        .find(|it| rest.starts_with(it))?;
     let inside = &rest[quote.len()..];
     let is_end = |&(at, _): &(usize, &str)| quote.len() > 1 || !inside[..at].ends_with('\\');
     let line = run(inside, |it| it != b'\n' || quote.len() == 3);
-    Some(&inside[..inside[..line].match_indices(quote).find(is_end).map_or(line, |(at, _)| at)])
+    Some(
+        &inside[..inside[..line]
+            .match_indices(quote)
+            .find(is_end)
+            .map_or(line, |(at, _)| at)],
+    )
 }
 
 fn bare(rest: &str) -> &str {
-    &rest[..run(rest, |it| !it.is_ascii_whitespace() && !b"\"'`".contains(&it))]
+    &rest[..run(rest, |it| {
+        !it.is_ascii_whitespace() && !b"\"'`".contains(&it)
+    })]
 }
 
 /// A call, an index, a member, a type, or a variable. `is_listed` says that `,` or `;` follows,
@@ -326,12 +391,19 @@ fn is_code(value: &str, is_listed: bool, may_be_data: bool) -> bool {
     let names_a_secret = is_compound && STRONG.iter().chain(WEAK).any(|it| ends_with(head, it));
     // `user.password` and `self.word` are members, but `my.secret.word` is a password.
     let is_telling = |(owner, member): (&str, &str)| {
-        let (owner, member) = (owner.split('.').next().unwrap_or_default(), member.to_lowercase());
+        let (owner, member) = (
+            owner.split('.').next().unwrap_or_default(),
+            member.to_lowercase(),
+        );
         OWNERS.contains(&owner)
-            || ["pass", "pw", "secret", "key", "token", "auth"].iter().any(|it| member.contains(it))
+            || ["pass", "pw", "secret", "key", "token", "auth"]
+                .iter()
+                .any(|it| member.contains(it))
     };
     let is_member = head.contains(':')
-        || head.rsplit_once('.').is_some_and(|it| !may_be_data || is_telling(it));
+        || head
+            .rsplit_once('.')
+            .is_some_and(|it| !may_be_data || is_telling(it));
     rest.is_empty()
         && !has_digit
         && !head.contains('-')

@@ -42,14 +42,23 @@ const DATABASES: [&str; 14] = [
     "sqlserver",
 ];
 /// Whoever has such an address can post to it.
-const WEBHOOKS: [&str; 3] =
-    ["hooks.slack.com/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/"];
+const WEBHOOKS: [&str; 3] = [
+    "hooks.slack.com/",
+    "discord.com/api/webhooks/",
+    "discordapp.com/api/webhooks/",
+];
 const MAX_URL_BYTES: usize = 2048;
 
 impl Redactor {
     pub fn new(patterns: &[String]) -> Result<Self, BadPattern> {
         let compile = |(at, text): (usize, &String)| Regex::new(text).or(Err(BadPattern(at + 1)));
-        Ok(Self { patterns: patterns.iter().enumerate().map(compile).collect::<Result<_, _>>()? })
+        Ok(Self {
+            patterns: patterns
+                .iter()
+                .enumerate()
+                .map(compile)
+                .collect::<Result<_, _>>()?,
+        })
     }
 
     /// The text with `[redacted:KIND]` for each secret, and `[private]` for each private span.
@@ -98,7 +107,11 @@ pub(crate) fn replace_spans(text: &str, tag: &str, with: &str) -> String {
             (depth, done) = (depth - 1, at + close.len());
         }
     }
-    if depth == 0 { kept + &text[done..] } else { kept }
+    if depth == 0 {
+        kept + &text[done..]
+    } else {
+        kept
+    }
 }
 
 fn private_keys(text: &str, found: &mut Found) {
@@ -125,10 +138,16 @@ fn private_keys(text: &str, found: &mut Found) {
 fn urls(text: &str, found: &mut Found) {
     for at in memmem::find_iter(text.as_bytes(), "://") {
         let start = text[..at].trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '+');
-        let scheme = text[start.len()..at].split('+').next().unwrap_or_default().to_lowercase();
+        let scheme = text[start.len()..at]
+            .split('+')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
         let first = at + 3;
         let rest = &text[first..text.floor_char_boundary(first + MAX_URL_BYTES)];
-        let rest = &rest[..run(rest, |it| !it.is_ascii_whitespace() && !b"\"'`".contains(&it))];
+        let rest = &rest[..run(rest, |it| {
+            !it.is_ascii_whitespace() && !b"\"'`".contains(&it)
+        })];
         let whole = start.len()..first + rest.len();
         if DATABASES.contains(&scheme.as_str()) && !rest.is_empty() {
             found.push((whole, "connection"));
@@ -147,8 +166,12 @@ fn user_info(url: &str) -> Option<usize> {
         return (&url[..at] != "git").then_some(at);
     }
     // People paste passwords without escaping `/` or `#`. A port is all digits.
-    let (_, after) = authority.rsplit_once(':').filter(|_| !url.starts_with('['))?;
-    after.contains(|it: char| it.is_ascii_alphabetic()).then(|| url.find('@'))?
+    let (_, after) = authority
+        .rsplit_once(':')
+        .filter(|_| !url.starts_with('['))?;
+    after
+        .contains(|it: char| it.is_ascii_alphabetic())
+        .then(|| url.find('@'))?
 }
 
 fn is_word(byte: u8) -> bool {
@@ -170,11 +193,15 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// How many bytes at the start are `wanted`, which must treat all bytes above ASCII alike.
 fn run(text: &str, wanted: impl Fn(u8) -> bool) -> usize {
-    text.bytes().position(|it| !wanted(it)).unwrap_or(text.len())
+    text.bytes()
+        .position(|it| !wanted(it))
+        .unwrap_or(text.len())
 }
 
 fn starts_with(text: &str, prefix: &str) -> bool {
-    text.as_bytes().get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix.as_bytes()))
+    text.as_bytes()
+        .get(..prefix.len())
+        .is_some_and(|it| it.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 fn ends_with(text: &str, suffix: &str) -> bool {

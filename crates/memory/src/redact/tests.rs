@@ -9,29 +9,83 @@ fn redact(text: &str) -> String {
 fn secrets_are_masked_and_their_surroundings_kept() {
     let secret = "Zq8vT3mK9xW2pL7nR4cY6bH1dF5gJ0sA";
     for (text, masked) in [
-        ("use postgres://app:§@db/shop now", "use [redacted:connection] now"),
+        (
+            "use postgres://app:§@db/shop now",
+            "use [redacted:connection] now",
+        ),
         ("'mongodb+srv://a:§@c.example/x'", "'[redacted:connection]'"),
-        ("https://me:§@example.com/a", "https://[redacted:credential]@example.com/a"),
-        ("https://me:a/§#@example.com/a", "https://[redacted:credential]@example.com/a"),
-        ("https://§@example.com", "https://[redacted:credential]@example.com"),
-        ("/a?access_token=§&page=2", "/a?access_token=[redacted:credential]&page=2"),
-        ("https://hooks.slack.com/services/T0/B0/§", "[redacted:vendor-key]"),
-        ("-H 'Authorization: Bearer §' x", "-H 'Authorization: Bearer [redacted:authorization]' x"),
-        ("authorization: §\nnext", "authorization: [redacted:authorization]\nnext"),
+        (
+            "https://me:§@example.com/a",
+            "https://[redacted:credential]@example.com/a",
+        ),
+        (
+            "https://me:a/§#@example.com/a",
+            "https://[redacted:credential]@example.com/a",
+        ),
+        (
+            "https://§@example.com",
+            "https://[redacted:credential]@example.com",
+        ),
+        (
+            "/a?access_token=§&page=2",
+            "/a?access_token=[redacted:credential]&page=2",
+        ),
+        (
+            "https://hooks.slack.com/services/T0/B0/§",
+            "[redacted:vendor-key]",
+        ),
+        (
+            "-H 'Authorization: Bearer §' x",
+            "-H 'Authorization: Bearer [redacted:authorization]' x",
+        ),
+        (
+            "authorization: §\nnext",
+            "authorization: [redacted:authorization]\nnext",
+        ),
         ("send Bearer §.", "send Bearer [redacted:authorization]."),
         ("Cookie: sid=§; a=b", "Cookie: [redacted:authorization]"),
-        ("export DB_PASSWORD=§ && go", "export DB_PASSWORD=[redacted:credential] && go"),
+        (
+            "export DB_PASSWORD=§ && go",
+            "export DB_PASSWORD=[redacted:credential] && go",
+        ),
         ("password: swordfish", "password: [redacted:credential]"),
-        ("password = 'two words'", "password = '[redacted:credential]'"),
-        ("password: str = \"§\"", "password: str = \"[redacted:credential]\""),
-        (r#"{"apiKey": "§", "a": 1}"#, r#"{"apiKey": "[redacted:credential]", "a": 1}"#),
-        (r#"{\"secret\":\"§\"}"#, r#"{\"secret\":\"[redacted:credential]\"}"#),
-        ("env['API_TOKEN'] = '§'", "env['API_TOKEN'] = '[redacted:credential]'"),
-        ("<password>§</password>", "<password>[redacted:credential]</password>"),
-        ("the password is hunter2, ok", "the password is [redacted:credential], ok"),
-        ("login --token § -v", "login --token [redacted:credential] -v"),
+        (
+            "password = 'two words'",
+            "password = '[redacted:credential]'",
+        ),
+        (
+            "password: str = \"§\"",
+            "password: str = \"[redacted:credential]\"",
+        ),
+        (
+            r#"{"apiKey": "§", "a": 1}"#,
+            r#"{"apiKey": "[redacted:credential]", "a": 1}"#,
+        ),
+        (
+            r#"{\"secret\":\"§\"}"#,
+            r#"{\"secret\":\"[redacted:credential]\"}"#,
+        ),
+        (
+            "env['API_TOKEN'] = '§'",
+            "env['API_TOKEN'] = '[redacted:credential]'",
+        ),
+        (
+            "<password>§</password>",
+            "<password>[redacted:credential]</password>",
+        ),
+        (
+            "the password is hunter2, ok",
+            "the password is [redacted:credential], ok",
+        ),
+        (
+            "login --token § -v",
+            "login --token [redacted:credential] -v",
+        ),
         ("curl -u me:§ x", "curl -u me:[redacted:credential] x"),
-        ("mysql -uroot -p§ shop", "mysql -uroot -p[redacted:credential] shop"),
+        (
+            "mysql -uroot -p§ shop",
+            "mysql -uroot -p[redacted:credential] shop",
+        ),
         ("STRIPE_KEY=§", "STRIPE_KEY=[redacted:credential]"),
         ("TOKEN=ghp_§", "TOKEN=[redacted:vendor-key]"),
         ("a\\nsk-ant-api03-§ b", "a\\n[redacted:vendor-key] b"),
@@ -44,9 +98,18 @@ fn secrets_are_masked_and_their_surroundings_kept() {
             "a -----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY----- b",
             "a [redacted:private-key] b",
         ),
-        ("a -----BEGIN PRIVATE KEY-----\n§", "a [redacted:private-key]"),
-        ("out: §\n§\n-----END PRIVATE KEY-----", "out: [redacted:private-key]"),
-        ("a <private>b <PRIVATE>§</private> c</private> d", "a [private] d"),
+        (
+            "a -----BEGIN PRIVATE KEY-----\n§",
+            "a [redacted:private-key]",
+        ),
+        (
+            "out: §\n§\n-----END PRIVATE KEY-----",
+            "out: [redacted:private-key]",
+        ),
+        (
+            "a <private>b <PRIVATE>§</private> c</private> d",
+            "a [private] d",
+        ),
         ("a <private>§", "a [private]"),
     ] {
         assert_eq!(redact(&text.replace('§', secret)), masked, "{text}");
@@ -124,7 +187,10 @@ fn hashes_ids_and_code_stay_readable() {
 fn the_users_patterns_apply_and_a_bad_one_is_not_quoted() {
     let redactor = Redactor::new(&["ACME-\\d+".into(), "x*".into()]).unwrap();
     assert_eq!(redactor.redact("see ACME-42."), "see [redacted:custom].");
-    let error = Redactor::new(&["a".into(), "hunter2(".into()]).err().unwrap().to_string();
+    let error = Redactor::new(&["a".into(), "hunter2(".into()])
+        .err()
+        .unwrap()
+        .to_string();
     assert!(error.contains("pattern 2") && !error.contains("hunter2"));
 }
 
@@ -136,7 +202,9 @@ fn no_mix_of_fragments_panics() {
     let mut seed = 7u64;
     for _ in 0..20_000 {
         let mut next = || {
-            seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            seed = seed
+                .wrapping_mul(6364136223846793005)
+                .wrapping_add(1442695040888963407);
             parts[(seed >> 33) as usize % parts.len()]
         };
         let text: String = (0..12).map(|_| next()).collect();

@@ -25,7 +25,9 @@ pub(super) fn at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'stat
     let dotted = || rest[..run(rest, |it| is_word(it) || it == b'.')].trim_end_matches('.');
     if name.len() == 20
         && (name.starts_with("AKIA") || name.starts_with("ASIA"))
-        && name.bytes().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit())
+        && name
+            .bytes()
+            .all(|it| it.is_ascii_uppercase() || it.is_ascii_digit())
     {
         return Some((start..word.end, "aws-key-id"));
     }
@@ -33,13 +35,20 @@ pub(super) fn at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'stat
         return Some((start..start + dotted().len(), "jwt"));
     }
     if matches!(name, "2a" | "2b" | "2y") && text[..start].ends_with('$') {
-        let length = run(rest, |it| it.is_ascii_alphanumeric() || b"$./".contains(&it));
+        let length = run(rest, |it| {
+            it.is_ascii_alphanumeric() || b"$./".contains(&it)
+        });
         return (length >= 59).then_some((start - 1..start + length, "bcrypt"));
     }
     let first = *name.as_bytes().first()?;
-    let (prefix, least) =
-        VENDORS.iter().find(|(it, _)| it.as_bytes()[0] == first && rest.starts_with(it))?;
-    let token = if prefix.ends_with('.') { dotted() } else { name };
+    let (prefix, least) = VENDORS
+        .iter()
+        .find(|(it, _)| it.as_bytes()[0] == first && rest.starts_with(it))?;
+    let token = if prefix.ends_with('.') {
+        dotted()
+    } else {
+        name
+    };
     let body = token.get(prefix.len()..)?;
     // `npm_config_registry` and `sk-learn-style-estimator` are short words in lower case.
     let is_word = |part: &str| part.len() < 16 && part.bytes().all(|it| it.is_ascii_lowercase());

@@ -61,21 +61,31 @@ impl View {
             let unpromoted = unpromoted(store, &published, freshness)?;
             Ok((store.dataset.clone(), published, unpromoted))
         };
-        Ok(Self { stores: stores.into_iter().map(open).collect::<Result<_>>()? })
+        Ok(Self {
+            stores: stores.into_iter().map(open).collect::<Result<_>>()?,
+        })
     }
 
     pub(crate) fn layers(&self) -> Vec<Layer<'_>> {
         let mut layers = Vec::new();
         for (dataset, published, unpromoted) in &self.stores {
-            let unpromoted = unpromoted.as_ref().and_then(|bytes| Segment::read(bytes.bytes()));
+            let unpromoted = unpromoted
+                .as_ref()
+                .and_then(|bytes| Segment::read(bytes.bytes()));
             let segments: Vec<_> = unpromoted.into_iter().chain(published.segments()).collect();
             for (place, &segment) in segments.iter().enumerate() {
                 let later = segments[..place].iter().flat_map(|later| later.journals);
-                let mut hidden: Vec<_> =
-                    later.filter_map(|it| Some(segment.journal(it.name)?.docs.range())).collect();
+                let mut hidden: Vec<_> = later
+                    .filter_map(|it| Some(segment.journal(it.name)?.docs.range()))
+                    .collect();
                 hidden.sort_by_key(|range| (range.start, range.end));
                 let is_unpromoted = place == 0 && unpromoted.is_some();
-                layers.push(Layer { segment, dataset, is_unpromoted, hidden });
+                layers.push(Layer {
+                    segment,
+                    dataset,
+                    is_unpromoted,
+                    hidden,
+                });
             }
         }
         layers
@@ -93,27 +103,43 @@ fn unpromoted(
         Freshness::Whole => (u64::MAX, None),
     };
     let mut builder = None;
-    for Listed { name, length } in store.journals()?.into_iter().filter(|it| !published.holds(it)) {
+    for Listed { name, length } in store
+        .journals()?
+        .into_iter()
+        .filter(|it| !published.holds(it))
+    {
         if length > room || own.as_ref() == Some(&name) {
             continue;
         }
         room -= length;
         let mut nodes = derive(&name, store.read(&name)?.entries);
-        for node in nodes.iter_mut().filter(|it| own.is_some() && it.entry.kind == Kind::Tool) {
+        for node in nodes
+            .iter_mut()
+            .filter(|it| own.is_some() && it.entry.kind == Kind::Tool)
+        {
             node.entry.text.clear();
         }
-        builder.get_or_insert_with(Builder::default).add(&Listed { name, length }, &nodes);
+        builder
+            .get_or_insert_with(Builder::default)
+            .add(&Listed { name, length }, &nodes);
     }
     Ok(builder.map(|builder| builder.finish(0)))
 }
 
 impl<'a> Layer<'a> {
     pub fn whole(segment: Segment<'a>, dataset: &'a Dataset) -> Self {
-        Self { segment, dataset, is_unpromoted: false, hidden: Vec::new() }
+        Self {
+            segment,
+            dataset,
+            is_unpromoted: false,
+            hidden: Vec::new(),
+        }
     }
 
     pub fn doc(&self, place: u32) -> Option<&'a Doc> {
-        let after = self.hidden.partition_point(|range| range.start <= place as usize);
+        let after = self
+            .hidden
+            .partition_point(|range| range.start <= place as usize);
         let is_hidden = after > 0 && self.hidden[after - 1].contains(&(place as usize));
         self.segment.docs.get(place as usize).filter(|_| !is_hidden)
     }
@@ -141,14 +167,25 @@ impl Published {
 
     /// Reads every byte, and counts as empty if any has changed.
     pub fn verified(self) -> Self {
-        if self.segments().all(|it| it.is_intact()) { self } else { Self::default() }
+        if self.segments().all(|it| it.is_intact()) {
+            self
+        } else {
+            Self::default()
+        }
     }
 
     /// `base` is the id of the base that `builder` adds to, or none to make it the new base.
     pub fn write(store: &Store, builder: Builder, base: Option<u64>) -> Result<()> {
         let (folder, bytes) = (store.view_folder(), builder.finish(base.unwrap_or(0)));
-        disk::replace(&folder.join(if base.is_some() { RECENT } else { BASE }), bytes.bytes())?;
-        if base.is_none() { disk::remove(&folder.join(RECENT)) } else { Ok(()) }
+        disk::replace(
+            &folder.join(if base.is_some() { RECENT } else { BASE }),
+            bytes.bytes(),
+        )?;
+        if base.is_none() {
+            disk::remove(&folder.join(RECENT))
+        } else {
+            Ok(())
+        }
     }
 
     fn base(&self) -> Option<Segment<'_>> {
@@ -161,23 +198,35 @@ impl Published {
 
     /// The newest first.
     fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
-        let recent = self.recent.as_ref().and_then(|it| Segment::read(it.bytes()));
-        recent.filter(|it| Some(it.header.base) == self.base_id()).into_iter().chain(self.base())
+        let recent = self
+            .recent
+            .as_ref()
+            .and_then(|it| Segment::read(it.bytes()));
+        recent
+            .filter(|it| Some(it.header.base) == self.base_id())
+            .into_iter()
+            .chain(self.base())
     }
 
     pub fn holds(&self, journal: &Listed) -> bool {
-        let held = self.segments().find_map(|segment| segment.journal(hash(&journal.name)));
+        let held = self
+            .segments()
+            .find_map(|segment| segment.journal(hash(&journal.name)));
         held.is_some_and(|held| held.length == journal.length)
     }
 
     pub fn base_holds(&self, journal: &Listed) -> bool {
-        let held = self.base().and_then(|base| base.journal(hash(&journal.name)));
+        let held = self
+            .base()
+            .and_then(|base| base.journal(hash(&journal.name)));
         held.is_some_and(|held| held.length == journal.length)
     }
 
     /// Whether it holds a journal that has been removed by hand.
     pub fn has_other_than(&self, journals: &[Listed]) -> bool {
         let names: rustc_hash::FxHashSet<_> = journals.iter().map(|it| hash(&it.name)).collect();
-        self.segments().flat_map(|it| it.journals).any(|it| !names.contains(&it.name))
+        self.segments()
+            .flat_map(|it| it.journals)
+            .any(|it| !names.contains(&it.name))
     }
 }

@@ -114,7 +114,11 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn get(&self, key: u64) -> &'a [Posting] {
-        let span = self.keys.binary_search(&key).ok().and_then(|at| self.spans.get(at));
+        let span = self
+            .keys
+            .binary_search(&key)
+            .ok()
+            .and_then(|at| self.spans.get(at));
         span.map_or(&[], |span| span.of(self.postings))
     }
 }
@@ -149,8 +153,9 @@ impl<'a> Segment<'a> {
             })
         }
         let (head, body) = bytes.split_at_checked(size_of::<Header>())?;
-        let header =
-            bytemuck::try_from_bytes::<Header>(head).ok().filter(|it| it.magic == MAGIC)?;
+        let header = bytemuck::try_from_bytes::<Header>(head)
+            .ok()
+            .filter(|it| it.magic == MAGIC)?;
         let sections = &mut Sections::new(body)?;
         Some(Self {
             header,
@@ -174,7 +179,11 @@ impl<'a> Segment<'a> {
     }
 
     pub fn journal(&self, name: u64) -> Option<&'a Journal> {
-        self.journals.get(self.journals.binary_search_by_key(&name, |it| it.name).ok()?)
+        self.journals.get(
+            self.journals
+                .binary_search_by_key(&name, |it| it.name)
+                .ok()?,
+        )
     }
 
     pub fn entry(&self, doc: &Doc) -> Option<Entry> {
@@ -224,7 +233,11 @@ impl Builder {
             .iter()
             .for_each(|node| self.add_node(node, first as u32, journal::is_import(&journal.name)));
         let docs = Span::between(first, self.docs.len());
-        self.journals.push(Journal { name: hash(&journal.name), length: journal.length, docs });
+        self.journals.push(Journal {
+            name: hash(&journal.name),
+            length: journal.length,
+            docs,
+        });
     }
 
     /// Adds a node of no journal. What it follows is a place in this segment.
@@ -236,12 +249,20 @@ impl Builder {
     pub fn into_lists(self) -> (FxHashMap<u64, Vec<Posting>>, u64) {
         let [mut words, links, _] = self.tables;
         words.0.extend(links.0);
-        (words.0, self.docs.iter().map(|doc| u64::from(doc.length)).sum())
+        (
+            words.0,
+            self.docs.iter().map(|doc| u64::from(doc.length)).sum(),
+        )
     }
 
     fn add_node(
         &mut self,
-        Node { entry, follows, links, count }: &Node,
+        Node {
+            entry,
+            follows,
+            links,
+            count,
+        }: &Node,
         first: u32,
         is_imported: bool,
     ) {
@@ -254,10 +275,12 @@ impl Builder {
                 length = length.saturating_add(u16::from(class != Class::Letter));
             });
         }
-        self.tokenizer.terms(&entry.author, &mut |term, _| linked.add(!term, doc));
+        self.tokenizer
+            .terms(&entry.author, &mut |term, _| linked.add(!term, doc));
         let code = self.code.len();
-        for Link(_, thing, name) in
-            links.iter().filter(|it| !matches!(it.1, Thing::Session | Thing::Command))
+        for Link(_, thing, name) in links
+            .iter()
+            .filter(|it| !matches!(it.1, Thing::Session | Thing::Command))
         {
             let key = key(thing, name);
             linked.add(key, doc);
@@ -285,8 +308,10 @@ impl Builder {
                 .for_each(|mark| anchored.add(mark, doc));
         }
         let before = follows.map_or(NONE, |place| first + place);
-        if let Some(before) =
-            self.docs.get_mut(before as usize).filter(|_| entry.kind != Kind::Tool)
+        if let Some(before) = self
+            .docs
+            .get_mut(before as usize)
+            .filter(|_| entry.kind != Kind::Tool)
         {
             before.after = doc;
         }
@@ -298,8 +323,16 @@ impl Builder {
             time: entry.time.0,
             until: entry.until().0,
             id: hash(&entry.id),
-            fingerprint: if is_imported { hash(&entry.id) } else { entry.fingerprint() },
-            session: if entry.session.is_empty() { 0 } else { hash(&entry.session) },
+            fingerprint: if is_imported {
+                hash(&entry.id)
+            } else {
+                entry.fingerprint()
+            },
+            session: if entry.session.is_empty() {
+                0
+            } else {
+                hash(&entry.session)
+            },
             json: Span::between(json, self.json.len()),
             code: Span::between(code, self.code.len()),
             before,
@@ -323,7 +356,9 @@ impl Builder {
             &self.json[..],
         ];
         parts.extend(
-            tables.iter().flat_map(|it| [cast_slice(&it.0), cast_slice(&it.1), cast_slice(&it.2)]),
+            tables
+                .iter()
+                .flat_map(|it| [cast_slice(&it.0), cast_slice(&it.1), cast_slice(&it.2)]),
         );
         let mut bytes = sections::join(size_of::<Header>(), &parts);
         let (head, body) = bytes.bytes_mut().split_at_mut(size_of::<Header>());

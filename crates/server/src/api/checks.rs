@@ -18,21 +18,35 @@ impl Memory {
         }
         self.from.iter().try_for_each(|id| check_name("from", id))?;
         let none = Vec::new();
-        let (labels, narrower) =
-            self.concept.as_ref().map_or((&none, &none), |it| (&it.labels, &it.narrower));
+        let (labels, narrower) = self
+            .concept
+            .as_ref()
+            .map_or((&none, &none), |it| (&it.labels, &it.narrower));
         let lists = [&self.tags, &self.from, labels, narrower];
         let anchors = self.anchors.iter().flat_map(|it| [&it.path, &it.symbol]);
-        let mut short = lists.into_iter().flatten().chain(anchors).chain([&self.author]);
+        let mut short = lists
+            .into_iter()
+            .flatten()
+            .chain(anchors)
+            .chain([&self.author]);
         if self.text.trim().is_empty() {
             Err(Failure::invalid("`text` is empty"))
         } else if self.concept.is_some() != (self.kind == Kind::Term) {
-            Err(Failure::invalid("a `term` has a `concept`, and no other kind has"))
+            Err(Failure::invalid(
+                "a `term` has a `concept`, and no other kind has",
+            ))
         } else if self.text.len() > MAX_TEXT_BYTES {
-            Err(Failure::TooLarge("`text` is longer than 1 MiB; split it".into()))
+            Err(Failure::TooLarge(
+                "`text` is longer than 1 MiB; split it".into(),
+            ))
         } else if lists.iter().any(|it| it.len() > MAX_LIST) || self.anchors.len() > MAX_LIST {
-            Err(Failure::TooLarge(format!("a list in a memory holds up to {MAX_LIST} items")))
+            Err(Failure::TooLarge(format!(
+                "a list in a memory holds up to {MAX_LIST} items"
+            )))
         } else if short.any(|it| it.len() > MAX_PATH_BYTES) {
-            Err(Failure::TooLarge(format!("a tag, name or path has up to {MAX_PATH_BYTES} bytes")))
+            Err(Failure::TooLarge(format!(
+                "a tag, name or path has up to {MAX_PATH_BYTES} bytes"
+            )))
         } else {
             Ok(())
         }
@@ -53,8 +67,8 @@ pub fn check_dataset(name: &str) -> Result<(), Failure> {
     let is_allowed = |it: u8| it.is_ascii_lowercase() || it.is_ascii_digit() || b"-_".contains(&it);
     match (1..=64).contains(&name.len()) && name.bytes().all(is_allowed) {
         true => Ok(()),
-        false => {
-            Err(Failure::invalid("a dataset's name has 1 to 64 small letters, digits, `-` or `_`"))
-        }
+        false => Err(Failure::invalid(
+            "a dataset's name has 1 to 64 small letters, digits, `-` or `_`",
+        )),
     }
 }

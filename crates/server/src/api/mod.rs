@@ -371,7 +371,14 @@ pub struct Problem {
 
 impl Kind {
     pub fn of(kind: foreword_memory::Kind) -> Option<Self> {
-        let all = [Self::Note, Self::Prompt, Self::Answer, Self::Tool, Self::Fix, Self::Term];
+        let all = [
+            Self::Note,
+            Self::Prompt,
+            Self::Answer,
+            Self::Tool,
+            Self::Fix,
+            Self::Term,
+        ];
         all.into_iter().find(|it| it.stored() == kind)
     }
 
@@ -400,21 +407,32 @@ impl From<Entry> for Memory {
             author: entry.author,
             user: entry.user,
             tags: entry.tags,
-            anchors: anchors.map(|it| Anchor { path: it.path, symbol: it.symbol }).collect(),
+            anchors: anchors
+                .map(|it| Anchor {
+                    path: it.path,
+                    symbol: it.symbol,
+                })
+                .collect(),
             pinned: entry.pinned,
             expires: entry.expires,
             superseded: entry.superseded,
             replaces: entry.replaces,
             from: entry.from,
-            concept: entry.concept.map(|it| Concept { labels: it.labels, narrower: it.narrower }),
+            concept: entry.concept.map(|it| Concept {
+                labels: it.labels,
+                narrower: it.narrower,
+            }),
         }
     }
 }
 
 impl From<Memory> for Entry {
     fn from(memory: Memory) -> Self {
-        let anchor =
-            |Anchor { path, symbol }| foreword_memory::Anchor { path, symbol, ..<_>::default() };
+        let anchor = |Anchor { path, symbol }| foreword_memory::Anchor {
+            path,
+            symbol,
+            ..<_>::default()
+        };
         let concept = |Concept { labels, narrower }| foreword_memory::Concept { labels, narrower };
         Self {
             id: memory.id,

@@ -22,9 +22,13 @@ pub async fn admit(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let header = request.headers().get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
-    let secret =
-        header.and_then(|it| it.split_once(' ')).filter(|it| it.0.eq_ignore_ascii_case("bearer"));
+    let header = request
+        .headers()
+        .get(header::AUTHORIZATION)
+        .and_then(|it| it.to_str().ok());
+    let secret = header
+        .and_then(|it| it.split_once(' '))
+        .filter(|it| it.0.eq_ignore_ascii_case("bearer"));
     let secret = secret.ok_or(Failure::Unauthorised)?.1.trim().to_owned();
     let key = app.run(move |team| team.identify(&secret)).await?;
     if let Some(limiter) = &app.limiter {
@@ -34,7 +38,9 @@ pub async fn admit(
             .map_err(|until| Failure::TooMany(wait(until).as_secs() + 1))?;
     }
     request.extensions_mut().insert(key);
-    tokio::time::timeout(DEADLINE, next.run(request)).await.or(Err(Failure::Slow))
+    tokio::time::timeout(DEADLINE, next.run(request))
+        .await
+        .or(Err(Failure::Slow))
 }
 
 /// The dataset that the path names.
@@ -72,9 +78,10 @@ pub fn malformed(error: serde_json::Error) -> Failure {
 
 pub fn unread(rejection: &BytesRejection, limit: usize) -> Failure {
     match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Failure::TooLarge(format!("the body is larger than {} MiB; send less", limit >> 20))
-        }
+        StatusCode::PAYLOAD_TOO_LARGE => Failure::TooLarge(format!(
+            "the body is larger than {} MiB; send less",
+            limit >> 20
+        )),
         _ => Failure::Invalid(rejection.body_text()),
     }
 }

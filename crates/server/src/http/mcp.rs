@@ -48,7 +48,9 @@ pub struct Handler(Arc<App>);
 pub fn service(app: Arc<App>) -> StreamableHttpService<Handler, NeverSessionManager> {
     // A check of the host guards a server that has no keys against pages in a browser.
     let config = StreamableHttpServerConfig::default().disable_allowed_hosts();
-    let config = config.with_legacy_session_mode(false).with_json_response(true);
+    let config = config
+        .with_legacy_session_mode(false)
+        .with_json_response(true);
     let config = config.with_max_request_body_bytes(MAX_BODY_BYTES);
     StreamableHttpService::new(move || Ok(Handler(app.clone())), Arc::default(), config)
 }
@@ -65,7 +67,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(
+            TOOLS.iter().map(describe).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -73,13 +77,20 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let key = context.extensions.get::<Parts>().and_then(|it| it.extensions.get::<Key>());
+        let key = context
+            .extensions
+            .get::<Parts>()
+            .and_then(|it| it.extensions.get::<Key>());
         let tool = TOOLS.iter().find(|tool| tool.0 == request.name);
         let Some((key, &(name, _, fields))) = key.cloned().zip(tool) else {
             return Err(ErrorData::invalid_params("there is no such tool", None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(match self.0.run(move |team| call(team, &key, name, fields, arguments)).await {
+        Ok(match self
+            .0
+            .run(move |team| call(team, &key, name, fields, arguments))
+            .await
+        {
             Ok(text) if text.len() > MAX_ANSWER_BYTES => {
                 let head = foreword_graph::whole_lines(&text, MAX_ANSWER_BYTES);
                 CallToolResult::success(vec![ContentBlock::text(format!("{head}\n… cut here"))])
@@ -98,7 +109,10 @@ fn describe(&(name, about, fields): &(&'static str, &'static str, &[&str])) -> T
         "forget" => Forget::schema(),
         _ => Ask::schema(),
     });
-    let required: Vec<_> = fields.iter().filter_map(|it| it.strip_prefix('!')).collect();
+    let required: Vec<_> = fields
+        .iter()
+        .filter_map(|it| it.strip_prefix('!'))
+        .collect();
     let mut schema = json!({"type": "object", "properties": {}, "required": required});
     for field in fields.iter().map(|it| it.trim_start_matches('!')) {
         let mut property = whole["properties"][field].clone();
@@ -132,27 +146,44 @@ fn call(
         Some(Value::String(dataset)) => dataset,
         _ => match &team.dataset_names(key)?[..] {
             [only] => only.clone(),
-            _ => return Err(Failure::invalid("give `dataset`; the tool `datasets` lists them")),
+            _ => {
+                return Err(Failure::invalid(
+                    "give `dataset`; the tool `datasets` lists them",
+                ));
+            }
         },
     };
     let is_known = |field: &str| fields.iter().any(|it| it.trim_start_matches('!') == field);
     if let Some(field) = arguments.keys().find(|field| !is_known(field)) {
-        return Err(Failure::Invalid(format!("`{name}` has no parameter {field:?}")));
+        return Err(Failure::Invalid(format!(
+            "`{name}` has no parameter {field:?}"
+        )));
     }
     Ok(match name {
-        "remember" => format!("Remembered {}", team.remember(key, &dataset, read(arguments)?)?.id),
-        "forget" => format!("Forgot {}.", team.forget(key, &dataset, read(arguments)?)?.forgotten),
+        "remember" => format!(
+            "Remembered {}",
+            team.remember(key, &dataset, read(arguments)?)?.id
+        ),
+        "forget" => format!(
+            "Forgot {}.",
+            team.forget(key, &dataset, read(arguments)?)?.forgotten
+        ),
         "recall" => {
             let asked: Recall = read(arguments)?;
             let query = asked.query.clone();
             let hits = team.recall(key, &dataset, asked)?.results;
             let lines: String = hits.into_iter().map(|hit| line(hit, &query)).collect();
-            if lines.is_empty() { "No memory matches.".to_owned() } else { lines }
+            if lines.is_empty() {
+                "No memory matches.".to_owned()
+            } else {
+                lines
+            }
         }
         question => {
             arguments.insert("question".into(), question.into());
-            let api::Answer { repo, commit, text, .. } =
-                team.ask(key, &dataset, read(arguments)?)?;
+            let api::Answer {
+                repo, commit, text, ..
+            } = team.ask(key, &dataset, read(arguments)?)?;
             format!("{repo} at {commit:.12}\n{text}")
         }
     })
@@ -160,11 +191,21 @@ fn call(
 
 fn datasets(team: &Team, key: &Key) -> Result<String> {
     let mut text = String::new();
-    for api::Dataset { name, writable, memories } in team.datasets(key)?.datasets {
+    for api::Dataset {
+        name,
+        writable,
+        memories,
+    } in team.datasets(key)?.datasets
+    {
         let access = if writable { "read and write" } else { "read" };
         text += &format!("{name}: {access}, memories: {memories}\n");
         let mut seen = std::collections::HashSet::new();
-        for it in team.snapshots(key, &name)?.snapshots.iter().filter(|it| seen.insert(&it.repo)) {
+        for it in team
+            .snapshots(key, &name)?
+            .snapshots
+            .iter()
+            .filter(|it| seen.insert(&it.repo))
+        {
             text += &format!("  {} at {:.12}\n", it.repo, it.commit);
         }
     }
@@ -174,5 +215,10 @@ fn datasets(team: &Team, key: &Key) -> Result<String> {
 fn line(Hit { memory, .. }: Hit, query: &str) -> String {
     let entry = foreword_memory::Entry::from(memory);
     let (day, text) = (entry.time.day(), excerpt(&entry.text, query, EXCERPT_BYTES));
-    format!("{}  {day} {} by {}\n  {text}\n", entry.id, entry.kind, one_line(&entry.speaker(), 160))
+    format!(
+        "{}  {day} {} by {}\n  {text}\n",
+        entry.id,
+        entry.kind,
+        one_line(&entry.speaker(), 160)
+    )
 }

@@ -22,8 +22,16 @@ impl Metrics {
         let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.001, 2.0, 15));
         let seconds = Family::new_with_constructor(histogram);
         registry.register("requests", "Requests that were answered", requests.clone());
-        registry.register("request_seconds", "The time to the start of an answer", seconds.clone());
-        Self { registry, requests, seconds }
+        registry.register(
+            "request_seconds",
+            "The time to the start of an answer",
+            seconds.clone(),
+        );
+        Self {
+            registry,
+            requests,
+            seconds,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -34,11 +42,20 @@ impl Metrics {
 }
 
 pub async fn count(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str);
+    let route = request
+        .extensions()
+        .get::<MatchedPath>()
+        .map_or("other", MatchedPath::as_str);
     let (route, start) = (("route", route.to_owned()), Instant::now());
     let response = next.run(request).await;
     let status = ("status", response.status().as_str().to_owned());
-    app.metrics.requests.get_or_create(&[route.clone(), status]).inc();
-    app.metrics.seconds.get_or_create(&[route]).observe(start.elapsed().as_secs_f64());
+    app.metrics
+        .requests
+        .get_or_create(&[route.clone(), status])
+        .inc();
+    app.metrics
+        .seconds
+        .get_or_create(&[route])
+        .observe(start.elapsed().as_secs_f64());
     response
 }

@@ -48,7 +48,9 @@ pub fn serve(
     started: impl FnOnce(),
 ) -> std::io::Result<()> {
     let quota = |rate| Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
-    let limiter = NonZeroU32::new(limits.rate).map(quota).map(RateLimiter::keyed);
+    let limiter = NonZeroU32::new(limits.rate)
+        .map(quota)
+        .map(RateLimiter::keyed);
     // It outlives the runtime, inside which a database connection cannot be closed.
     let app = Arc::new(App {
         team,
@@ -81,7 +83,10 @@ pub fn serve(
         served
     });
     runtime.shutdown_timeout(UPKEEP_EVERY);
-    app.team.backend.tidy().unwrap_or_else(|failure| log(&failure));
+    app.team
+        .backend
+        .tidy()
+        .unwrap_or_else(|failure| log(&failure));
     served
 }
 
@@ -108,8 +113,10 @@ async fn run(app: Arc<App>, listener: TcpListener, started: impl FnOnce()) -> st
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -131,10 +138,16 @@ impl App {
         work: impl FnOnce(&Team) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let app = self.clone();
-        tokio::task::spawn_blocking(move || work(&app.team)).await.map_err(Failure::internal)?
+        tokio::task::spawn_blocking(move || work(&app.team))
+            .await
+            .map_err(Failure::internal)?
     }
 }
 
 fn log(failure: &Failure) {
-    let _ = writeln!(std::io::stderr(), "{} {failure}", foreword_memory::Time::now());
+    let _ = writeln!(
+        std::io::stderr(),
+        "{} {failure}",
+        foreword_memory::Time::now()
+    );
 }

@@ -27,12 +27,18 @@ const EXPORT_PAUSE: std::time::Duration = std::time::Duration::from_secs(300);
 const FAILURES: [(&str, &str); 8] = [
     ("400", "The request is malformed"),
     ("401", "The key is missing, unknown or revoked"),
-    ("403", "The key does not grant this, whether or not the dataset exists"),
+    (
+        "403",
+        "The key does not grant this, whether or not the dataset exists",
+    ),
     ("404", "The note, snapshot or symbol does not exist"),
     ("408", "The request took more than five minutes"),
     ("413", "The request is too large"),
     ("429", "The key sends too many requests; see `Retry-After`"),
-    ("503", "The database cannot be reached; sending the same again is safe"),
+    (
+        "503",
+        "The database cannot be reached; sending the same again is safe",
+    ),
 ];
 
 type Caller = Extension<Key>;
@@ -65,13 +71,17 @@ fn guarded() -> OpenApiRouter<Arc<App>> {
 pub(super) fn router(app: &Arc<App>) -> Router {
     let description = serde_json::to_string(&openapi()).expect("it is plain data");
     let unknown = async || Failure::NotFound("there is no such route; see /openapi.json".into());
-    let guarded =
-        Router::from(guarded()).route_service("/mcp", mcp::service(app.clone())).fallback(unknown);
+    let guarded = Router::from(guarded())
+        .route_service("/mcp", mcp::service(app.clone()))
+        .fallback(unknown);
     guarded
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(from_fn_with_state(app.clone(), gate::admit))
         .route("/health", routing::get(health))
-        .route("/openapi.json", routing::get(([(CONTENT_TYPE, "application/json")], description)))
+        .route(
+            "/openapi.json",
+            routing::get(([(CONTENT_TYPE, "application/json")], description)),
+        )
         .layer(from_fn_with_state(app.clone(), metrics::count))
         .with_state(app.clone())
 }
@@ -80,18 +90,31 @@ pub fn openapi() -> OpenApi {
     let mut api = guarded().into_openapi();
     let problem = || Content::new(Some(Ref::from_schema_name("Problem")));
     let paths = api.paths.paths.values_mut();
-    for operation in
-        paths.flat_map(|it| [&mut it.get, &mut it.post, &mut it.put, &mut it.delete]).flatten()
+    for operation in paths
+        .flat_map(|it| [&mut it.get, &mut it.post, &mut it.put, &mut it.delete])
+        .flatten()
     {
         operation.security = Some(vec![SecurityRequirement::new("key", [""; 0])]);
-        operation.responses.responses.extend(FAILURES.map(|(status, meaning)| {
-            let response = ResponseBuilder::new().description(meaning);
-            (status.to_owned(), response.content("application/json", problem()).into())
-        }));
+        operation
+            .responses
+            .responses
+            .extend(FAILURES.map(|(status, meaning)| {
+                let response = ResponseBuilder::new().description(meaning);
+                (
+                    status.to_owned(),
+                    response.content("application/json", problem()).into(),
+                )
+            }));
     }
-    api.merge(OpenApiRouter::<Arc<App>>::new().routes(routes!(health)).into_openapi());
+    api.merge(
+        OpenApiRouter::<Arc<App>>::new()
+            .routes(routes!(health))
+            .into_openapi(),
+    );
     let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    api.components.get_or_insert_default().add_security_scheme("key", scheme);
+    api.components
+        .get_or_insert_default()
+        .add_security_scheme("key", scheme);
     api.info = Info::new("foreword", "1");
     api.info.description = Some(
         "One memory for a team, and the code graph that its CI built. MCP is at `/mcp`.".into(),
@@ -186,10 +209,18 @@ async fn export(
     asked: Result<Query<api::Export>, QueryRejection>,
 ) -> Result<impl IntoResponse> {
     let shelves = Team::exported(&key, &dataset, &asked?.0)?;
-    let turn = app.exports.clone().try_acquire_owned().or(Err(Failure::TooMany(5)))?;
+    let turn = app
+        .exports
+        .clone()
+        .try_acquire_owned()
+        .or(Err(Failure::TooMany(5)))?;
     let (sender, chunks) = tokio::sync::mpsc::channel(4);
     // Its last place is for the end, or for the error that stands in for it.
-    let end = sender.clone().reserve_owned().await.map_err(Failure::internal)?;
+    let end = sender
+        .clone()
+        .reserve_owned()
+        .await
+        .map_err(Failure::internal)?;
     let runtime = tokio::runtime::Handle::current();
     // A thread of its own, since a slow client would keep one that requests need.
     let write = move || {
@@ -203,14 +234,25 @@ async fn export(
             }
             is_taken
         };
-        let done = shelves.iter().try_for_each(|shelf| app.team.backend.scan(shelf, &mut add));
+        let done = shelves
+            .iter()
+            .try_for_each(|shelf| app.team.backend.scan(shelf, &mut add));
         // An error breaks the connection, so that a part is not taken for the whole.
-        let done = done.and(if is_taken { Ok(chunk) } else { Err(Failure::Slow) });
+        let done = done.and(if is_taken {
+            Ok(chunk)
+        } else {
+            Err(Failure::Slow)
+        });
         end.send(done.map_err(|failure| failure.told()));
         drop(turn);
     };
-    std::thread::Builder::new().spawn(write).map_err(Failure::internal)?;
-    Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(ReceiverStream::new(chunks))))
+    std::thread::Builder::new()
+        .spawn(write)
+        .map_err(Failure::internal)?;
+    Ok((
+        [(CONTENT_TYPE, "application/x-ndjson")],
+        Body::from_stream(ReceiverStream::new(chunks)),
+    ))
 }
 
 /// List the uploaded snapshots
@@ -221,7 +263,9 @@ async fn snapshots(
     Extension(key): Caller,
     Named(dataset): Named,
 ) -> Result<Json<api::Snapshots>> {
-    app.run(move |team| team.snapshots(&key, &dataset)).await.map(Json)
+    app.run(move |team| team.snapshots(&key, &dataset))
+        .await
+        .map(Json)
 }
 
 /// Upload the snapshot of a commit: `foreword.snapshot`, as `foreword index --out` writes it
@@ -239,8 +283,12 @@ async fn push(
     Access::to_write(&key, &dataset)?;
     let (Query(revision), limit) = (revision?, app.snapshot_bytes);
     DefaultBodyLimit::max(limit).apply(&mut request);
-    let bytes = Bytes::from_request(request, &()).await.map_err(|it| gate::unread(&it, limit))?;
-    app.run(move |team| team.push(&key, &dataset, revision, &bytes)).await.map(Json)
+    let bytes = Bytes::from_request(request, &())
+        .await
+        .map_err(|it| gate::unread(&it, limit))?;
+    app.run(move |team| team.push(&key, &dataset, revision, &bytes))
+        .await
+        .map(Json)
 }
 
 /// Remove a snapshot
@@ -253,5 +301,7 @@ async fn remove_snapshot(
     revision: Result<Query<api::Revision>, QueryRejection>,
 ) -> Result<Json<api::Snapshot>> {
     let Query(revision) = revision?;
-    app.run(move |team| team.remove_snapshot(&key, &dataset, revision)).await.map(Json)
+    app.run(move |team| team.remove_snapshot(&key, &dataset, revision))
+        .await
+        .map(Json)
 }

@@ -19,7 +19,10 @@ pub struct Embedded {
 
 impl Embedded {
     pub fn open(folder: &Path) -> Result<Self> {
-        let embedded = Self { folder: folder.to_owned(), grown: Mutex::default() };
+        let embedded = Self {
+            folder: folder.to_owned(),
+            grown: Mutex::default(),
+        };
         embedded.check().map(|()| embedded)
     }
 
@@ -37,7 +40,9 @@ impl Embedded {
     }
 
     fn snapshot_path(&self, dataset: &str, repo: &str, commit: &str) -> PathBuf {
-        self.dataset(dataset).join("snapshots").join(sha256(format!("{commit} {repo}").as_bytes()))
+        self.dataset(dataset)
+            .join("snapshots")
+            .join(sha256(format!("{commit} {repo}").as_bytes()))
     }
 
     fn lock(&self) -> Result<std::fs::File> {
@@ -45,7 +50,10 @@ impl Embedded {
     }
 
     fn has_grown(&self, shelf: &Shelf) {
-        self.grown.lock().unwrap_or_else(PoisonError::into_inner).insert(shelf.clone());
+        self.grown
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(shelf.clone());
     }
 }
 
@@ -64,7 +72,9 @@ impl Backend for Embedded {
             bytes if bytes.is_empty() => Ok(Vec::new()),
             bytes => serde_json::from_slice(&bytes).map_err(|error| {
                 let (path, line) = (path.display(), error.line());
-                Failure::Internal(format!("line {line} of {path} is damaged; mend or remove it"))
+                Failure::Internal(format!(
+                    "line {line} of {path} is damaged; mend or remove it"
+                ))
             }),
         }
     }
@@ -82,7 +92,12 @@ impl Backend for Embedded {
     fn datasets(&self) -> Result<Vec<String>> {
         let folders = disk::list(&self.folder.join("datasets"))?.into_iter();
         let name = |it: std::fs::DirEntry| {
-            Some(it.file_name().to_str()?.strip_prefix("dataset-")?.to_owned())
+            Some(
+                it.file_name()
+                    .to_str()?
+                    .strip_prefix("dataset-")?
+                    .to_owned(),
+            )
         };
         Ok(folders.filter_map(name).collect())
     }
@@ -99,8 +114,10 @@ impl Backend for Embedded {
         let store = self.store(shelf);
         let mut writer = store.writer()?;
         let stored = store.get(ids)?;
-        let old: BTreeMap<_, _> =
-            stored.iter().map(|it| (&it.id, (it.meant(), &it.tags))).collect();
+        let old: BTreeMap<_, _> = stored
+            .iter()
+            .map(|it| (&it.id, (it.meant(), &it.tags)))
+            .collect();
         // Words that a later version hides could no longer be found to forget them.
         let drops_words = |it: &Entry| {
             old.get(&it.id)
@@ -109,7 +126,10 @@ impl Backend for Embedded {
         let (rewritten, added): (Vec<_>, Vec<_>) =
             decide(stored.clone())?.into_iter().partition(drops_words);
         if !rewritten.is_empty() {
-            writer.erase(&Vec::from_iter(rewritten.iter().map(|it| it.id.as_str())), &rewritten)?;
+            writer.erase(
+                &Vec::from_iter(rewritten.iter().map(|it| it.id.as_str())),
+                &rewritten,
+            )?;
         }
         writer.put(&added)?;
         self.has_grown(shelf);
@@ -142,7 +162,9 @@ impl Backend for Embedded {
     }
 
     fn newest(&self, shelf: &Shelf, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
-        let hits = View::open([&self.store(shelf)], Freshness::Whole)?.list(filter, limit).0;
+        let hits = View::open([&self.store(shelf)], Freshness::Whole)?
+            .list(filter, limit)
+            .0;
         Ok(hits.into_iter().map(|hit| hit.entry).collect())
     }
 
@@ -161,7 +183,12 @@ impl Backend for Embedded {
         let grown = std::mem::take(&mut *self.grown.lock().unwrap_or_else(PoisonError::into_inner));
         let promote = |shelf| Ok(self.store(shelf).writer()?.promote().map(drop)?);
         // One that fails holds up no other, and is tried again after its next write.
-        grown.iter().map(promote).collect::<Vec<_>>().into_iter().collect()
+        grown
+            .iter()
+            .map(promote)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect()
     }
 
     fn prepare_vectors(&self, _: &dyn Model) -> Result<()> {
@@ -186,7 +213,10 @@ impl Backend for Embedded {
     }
 
     fn put_snapshot(&self, dataset: &str, about: &Snapshot, bytes: &[u8]) -> Result<()> {
-        let (_lock, path) = (self.lock()?, self.snapshot_path(dataset, &about.repo, &about.commit));
+        let (_lock, path) = (
+            self.lock()?,
+            self.snapshot_path(dataset, &about.repo, &about.commit),
+        );
         disk::replace(&path, bytes)?;
         let about = serde_json::to_vec(about).map_err(Failure::internal)?;
         disk::replace(&path.with_extension("json"), &about)?;
@@ -198,7 +228,9 @@ impl Backend for Embedded {
         let mut all = Vec::new();
         for file in disk::list(&self.dataset(dataset).join("snapshots"))? {
             if file.path().extension().is_some_and(|it| it == "json") {
-                all.extend(serde_json::from_slice::<Snapshot>(&disk::read(&file.path())?));
+                all.extend(serde_json::from_slice::<Snapshot>(&disk::read(
+                    &file.path(),
+                )?));
             }
         }
         Ok(all)
@@ -215,6 +247,8 @@ impl Backend for Embedded {
 
     fn remove_snapshot(&self, dataset: &str, Revision { repo, commit }: &Revision) -> Result<()> {
         let (_lock, path) = (self.lock()?, self.snapshot_path(dataset, repo, commit));
-        Ok([path.with_extension("json"), path].iter().try_for_each(|it| disk::remove(it))?)
+        Ok([path.with_extension("json"), path]
+            .iter()
+            .try_for_each(|it| disk::remove(it))?)
     }
 }

@@ -33,7 +33,9 @@ impl Team {
         let access = Access::to_write(key, dataset)?;
         self.check_revision(&revision)?;
         self.opened(&Aligned::copy(bytes), |snapshot| {
-            snapshot.verify().map_err(|_| unreadable("the snapshot is damaged"))
+            snapshot
+                .verify()
+                .map_err(|_| unreadable("the snapshot is damaged"))
         })?;
         let about = api::Snapshot {
             repo: revision.repo,
@@ -43,11 +45,15 @@ impl Team {
             bytes: bytes.len() as u64,
             sha256: sha256(bytes),
         };
-        self.backend.put_snapshot(dataset, &about, bytes).map(|()| about)
+        self.backend
+            .put_snapshot(dataset, &about, bytes)
+            .map(|()| about)
     }
 
     pub(crate) fn snapshots(&self, key: &Key, dataset: &str) -> Result<Snapshots> {
-        let mut snapshots = self.backend.snapshots(Access::to_read(key, dataset)?.dataset)?;
+        let mut snapshots = self
+            .backend
+            .snapshots(Access::to_read(key, dataset)?.dataset)?;
         snapshots.sort_by_key(|it| std::cmp::Reverse(it.time));
         Ok(Snapshots { snapshots })
     }
@@ -61,8 +67,13 @@ impl Team {
         Access::to_write(key, dataset)?;
         self.check_revision(&revision)?;
         let about = self.choose(key, dataset, Some(&revision.repo), Some(&revision.commit))?;
-        self.backend
-            .remove_snapshot(dataset, &Revision { commit: about.commit.clone(), ..revision })?;
+        self.backend.remove_snapshot(
+            dataset,
+            &Revision {
+                commit: about.commit.clone(),
+                ..revision
+            },
+        )?;
         Ok(about)
     }
 
@@ -71,18 +82,27 @@ impl Team {
         let bytes = self.load(dataset, &about)?;
         let (text, result) =
             self.opened(&bytes, |snapshot| answer(snapshot, &about.repo, &asked))?;
-        Ok(Answer { repo: about.repo, commit: about.commit, text, result })
+        Ok(Answer {
+            repo: about.repo,
+            commit: about.commit,
+            text,
+            result,
+        })
     }
 
     fn check_revision(&self, Revision { repo, commit }: &Revision) -> Result<()> {
         check_name("repo", repo)?;
         let is_digit = |it: u8| matches!(it, b'0'..=b'9' | b'a'..=b'f');
         if !(7..=64).contains(&commit.len()) || !commit.bytes().all(is_digit) {
-            return Err(Failure::invalid("`commit` is a commit's id: 7 to 64 small hex digits"));
+            return Err(Failure::invalid(
+                "`commit` is a commit's id: 7 to 64 small hex digits",
+            ));
         }
         match self.cleaned(repo) == *repo {
             true => Ok(()),
-            false => Err(Failure::invalid("`repo` seems to hold a secret; give a plain name")),
+            false => Err(Failure::invalid(
+                "`repo` seems to hold a secret; give a plain name",
+            )),
         }
     }
 
@@ -90,7 +110,9 @@ impl Team {
         let snapshot = Snapshot::read(bytes.bytes()).map_err(unreadable)?;
         match snapshot.content_version() == self.content_version {
             true => then(&snapshot),
-            false => Err(unreadable("the snapshot is from another version of foreword")),
+            false => Err(unreadable(
+                "the snapshot is from another version of foreword",
+            )),
         }
     }
 
@@ -130,9 +152,15 @@ impl Team {
         let (hash, bytes) = match held {
             Some(held) => held,
             None => {
-                let revision = Revision { repo: about.repo.clone(), commit: about.commit.clone() };
+                let revision = Revision {
+                    repo: about.repo.clone(),
+                    commit: about.commit.clone(),
+                };
                 let gone = || Failure::NotFound("the snapshot has just been removed".into());
-                let bytes = self.backend.snapshot(dataset, &revision)?.ok_or_else(gone)?;
+                let bytes = self
+                    .backend
+                    .snapshot(dataset, &revision)?
+                    .ok_or_else(gone)?;
                 // It may have been replaced since it was listed.
                 (sha256(&bytes), Arc::new(Aligned::copy(&bytes)))
             }
@@ -149,20 +177,31 @@ impl Team {
 
 fn unreadable(cause: impl std::fmt::Display) -> Failure {
     let version = env!("CARGO_PKG_VERSION");
-    Failure::Invalid(format!("{cause}; run `foreword push` with the server's version, {version}"))
+    Failure::Invalid(format!(
+        "{cause}; run `foreword push` with the server's version, {version}"
+    ))
 }
 
 impl From<Miss> for Failure {
     fn from(miss: Miss) -> Self {
-        if miss.is_unknown() { Self::NotFound(miss.to_string()) } else { Self::invalid(miss) }
+        if miss.is_unknown() {
+            Self::NotFound(miss.to_string())
+        } else {
+            Self::invalid(miss)
+        }
     }
 }
 
 fn answer(snapshot: &Snapshot, repo: &str, asked: &Ask) -> Result<(String, Value)> {
     fn both(answer: impl std::fmt::Display + serde::Serialize) -> Result<(String, Value)> {
-        Ok((answer.to_string(), serde_json::to_value(answer).map_err(Failure::internal)?))
+        Ok((
+            answer.to_string(),
+            serde_json::to_value(answer).map_err(Failure::internal)?,
+        ))
     }
-    let Ask { subjects, depth, .. } = asked;
+    let Ask {
+        subjects, depth, ..
+    } = asked;
     let limit = asked.limit.unwrap_or(40);
     if subjects.len() > MAX_SUBJECTS
         || subjects.iter().any(|it| it.len() > MAX_SUBJECT_BYTES)
@@ -174,11 +213,24 @@ fn answer(snapshot: &Snapshot, repo: &str, asked: &Ask) -> Result<(String, Value
              {MAX_RESULTS}, and a `depth` from 1"
         )));
     }
-    let (query, text) = (Query { snapshot, folder: "" }, &subjects.join(" "));
+    let (query, text) = (
+        Query {
+            snapshot,
+            folder: "",
+        },
+        &subjects.join(" "),
+    );
     let missing = |path| Failure::NotFound(format!("there is no indexed code in {path}"));
-    let within = asked.within.as_ref().map(|path| query.locate(path).ok_or_else(|| missing(path)));
+    let within = asked
+        .within
+        .as_ref()
+        .map(|path| query.locate(path).ok_or_else(|| missing(path)));
     let within = &within.transpose()?.unwrap_or_default();
-    let reach = Reach { depth: depth.unwrap_or(1), limit, with_unresolved: false };
+    let reach = Reach {
+        depth: depth.unwrap_or(1),
+        limit,
+        with_unresolved: false,
+    };
     match (asked.question, &subjects[..]) {
         (Question::Map, [path]) => {
             let outline = Outline::of_indexed(snapshot.file_at(path).ok_or_else(|| missing(path))?);
@@ -195,13 +247,21 @@ fn answer(snapshot: &Snapshot, repo: &str, asked: &Ask) -> Result<(String, Value
         })),
         (Question::Callers, [symbol]) => both(query.callers(&query.select(symbol)?, reach)),
         (Question::Callees, [symbol]) => both(query.callees(&query.select(symbol)?, reach)),
-        (Question::Path, [from, to]) => {
-            both(query.path(&query.select(from)?, &query.select(to)?, depth.unwrap_or(20)))
-        }
+        (Question::Path, [from, to]) => both(query.path(
+            &query.select(from)?,
+            &query.select(to)?,
+            depth.unwrap_or(20),
+        )),
         (Question::Impact, [_, ..]) => {
-            let targets =
-                subjects.iter().map(|it| query.select(it)).collect::<Result<Vec<_>, _>>()?;
-            both(query.spread(&targets).impact(depth.unwrap_or(usize::MAX), limit))
+            let targets = subjects
+                .iter()
+                .map(|it| query.select(it))
+                .collect::<Result<Vec<_>, _>>()?;
+            both(
+                query
+                    .spread(&targets)
+                    .impact(depth.unwrap_or(usize::MAX), limit),
+            )
         }
         (Question::Endpoints, _) => both(query.endpoints(&RouteSearch {
             text,

@@ -40,7 +40,10 @@ impl Team {
         }
         let needle = selection.matching.as_ref().filter(|_| asked.mask);
         // The chosen ones go last, so that a request that failed can be repeated.
-        let steps = shelves.iter().zip(&related).chain(shelves.iter().zip(&chosen));
+        let steps = shelves
+            .iter()
+            .zip(&related)
+            .chain(shelves.iter().zip(&chosen));
         for (shelf, entries) in steps.filter(|(_, it)| !asked.dry_run && !it.is_empty()) {
             let masked: Vec<_> = entries.iter().filter_map(|it| needle?.mask(it)).collect();
             let ids: Vec<_> = entries.iter().map(|it| it.id.as_str()).collect();
@@ -48,7 +51,11 @@ impl Team {
             self.embed(shelf, masked);
         }
         let [forgotten, count] = [&chosen, &related].map(|it| it.iter().map(Vec::len).sum());
-        let shown = chosen.into_iter().chain(related).flatten().filter(|_| asked.dry_run);
+        let shown = chosen
+            .into_iter()
+            .chain(related)
+            .flatten()
+            .filter(|_| asked.dry_run);
         Ok(Forgotten {
             forgotten,
             related: count,
@@ -58,10 +65,18 @@ impl Team {
 }
 
 fn selection(asked: &Forget) -> Result<Selection> {
-    let Forget { ids, matching, session, tag, .. } = asked.clone();
+    let Forget {
+        ids,
+        matching,
+        session,
+        tag,
+        ..
+    } = asked.clone();
     let is_narrowed = !ids.is_empty() || matching.is_some() || session.is_some() || tag.is_some();
     if is_narrowed == asked.all {
-        return Err(Failure::invalid("give `all`, or else `ids`, `matching`, `session` or `tag`"));
+        return Err(Failure::invalid(
+            "give `all`, or else `ids`, `matching`, `session` or `tag`",
+        ));
     }
     if asked.mask && matching.is_none() {
         return Err(Failure::invalid("`mask` needs `matching`"));
@@ -70,9 +85,21 @@ fn selection(asked: &Forget) -> Result<Selection> {
     if session.as_deref() == Some("") {
         return Err(Failure::invalid("`session` is empty"));
     }
-    if ids.len() > MAX_BATCH || matching.as_ref().is_some_and(|it| it.len() > MAX_NEEDLE_BYTES) {
-        return Err(Failure::TooLarge(format!("give up to {MAX_BATCH} ids, and 64 KiB to match")));
+    if ids.len() > MAX_BATCH
+        || matching
+            .as_ref()
+            .is_some_and(|it| it.len() > MAX_NEEDLE_BYTES)
+    {
+        return Err(Failure::TooLarge(format!(
+            "give up to {MAX_BATCH} ids, and 64 KiB to match"
+        )));
     }
     let matching = matching.as_deref().map(Needle::new).transpose()?;
-    Ok(Selection { ids, matching, session, tag, mask: asked.mask })
+    Ok(Selection {
+        ids,
+        matching,
+        session,
+        tag,
+        mask: asked.mask,
+    })
 }

@@ -39,9 +39,18 @@ impl Team {
         model: Option<Box<dyn Model>>,
         content_version: u32,
     ) -> Result<Self> {
-        model.as_deref().map_or(Ok(()), |model| backend.prepare_vectors(model))?;
+        model
+            .as_deref()
+            .map_or(Ok(()), |model| backend.prepare_vectors(model))?;
         let (lacks_vectors, loaded) = (true.into(), Loaded::default());
-        Ok(Self { backend, redactor, model, lacks_vectors, content_version, loaded })
+        Ok(Self {
+            backend,
+            redactor,
+            model,
+            lacks_vectors,
+            content_version,
+            loaded,
+        })
     }
 
     /// The store is asked each time, so that a revoked key fails at once on every copy.
@@ -68,28 +77,49 @@ impl Team {
 impl<'a> Access<'a> {
     pub fn to_read(key: &'a Key, dataset: &'a str) -> Result<Self> {
         check_dataset(dataset)?;
-        let access = Self { dataset, user: &key.user, end_user: None };
-        key.may_read(dataset).then_some(access).ok_or(Failure::Forbidden("read"))
+        let access = Self {
+            dataset,
+            user: &key.user,
+            end_user: None,
+        };
+        key.may_read(dataset)
+            .then_some(access)
+            .ok_or(Failure::Forbidden("read"))
     }
 
     pub fn to_write(key: &'a Key, dataset: &'a str) -> Result<Self> {
         let access = Self::to_read(key, dataset)?;
-        key.may_write(dataset).then_some(access).ok_or(Failure::Forbidden("write to"))
+        key.may_write(dataset)
+            .then_some(access)
+            .ok_or(Failure::Forbidden("write to"))
     }
 
     fn for_end_user(self, end_user: &'a Option<String>) -> Result<Self> {
-        end_user.as_deref().map_or(Ok(()), |id| check_name("end_user", id))?;
-        Ok(Self { end_user: end_user.as_deref(), ..self })
+        end_user
+            .as_deref()
+            .map_or(Ok(()), |id| check_name("end_user", id))?;
+        Ok(Self {
+            end_user: end_user.as_deref(),
+            ..self
+        })
     }
 
     fn team(&self) -> Shelf {
-        Shelf { dataset: self.dataset.to_owned(), owner: String::new() }
+        Shelf {
+            dataset: self.dataset.to_owned(),
+            owner: String::new(),
+        }
     }
 
     /// Neither name holds a control character, so no two pairs give the same owner.
     fn own(&self) -> Shelf {
-        let owner = self.end_user.map_or(self.user.to_owned(), |id| format!("{}\n{id}", self.user));
-        Shelf { owner, ..self.team() }
+        let owner = self
+            .end_user
+            .map_or(self.user.to_owned(), |id| format!("{}\n{id}", self.user));
+        Shelf {
+            owner,
+            ..self.team()
+        }
     }
 
     fn visible(&self) -> [Shelf; 2] {
@@ -98,6 +128,9 @@ impl<'a> Access<'a> {
 
     /// What is written, exported or forgotten for an end user never touches the team's.
     fn reached(&self) -> Vec<Shelf> {
-        self.visible().into_iter().skip(self.end_user.iter().len()).collect()
+        self.visible()
+            .into_iter()
+            .skip(self.end_user.iter().len())
+            .collect()
     }
 }

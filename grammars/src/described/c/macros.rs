@@ -23,8 +23,14 @@ pub fn repair(text: &str) -> Cow<'_, [u8]> {
         }
         let next = lines.peek().copied().unwrap_or_default();
         let rest = &text[offset(line)..text.floor_char_boundary(offset(line) + MAX_HEAD_BYTES)];
-        let words = [decorations(line, next), trailers(rest), shields(code)].into_iter().flatten();
-        for word in words.chain(attributes(code)).chain(invocation(code, next)).chain(guard(code)) {
+        let words = [decorations(line, next), trailers(rest), shields(code)]
+            .into_iter()
+            .flatten();
+        for word in words
+            .chain(attributes(code))
+            .chain(invocation(code, next))
+            .chain(guard(code))
+        {
             blank(&mut input, offset(word)..offset(word) + word.len());
         }
         // After `if (a)`, a semicolon would part the `else` from it. After a type, it is a definition.
@@ -55,13 +61,18 @@ fn is_qualifier(word: &str) -> bool {
 }
 
 fn names_function(line: &str) -> bool {
-    line.split_once('(').is_some_and(|it| it.0.trim_end().chars().all(is_letter))
+    line.split_once('(')
+        .is_some_and(|it| it.0.trim_end().chars().all(is_letter))
 }
 
 fn decorations<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
-    let end = line.find(|it| !is_letter(it) && !" \t*&".contains(it)).unwrap_or(line.len());
-    let mut words: Vec<_> =
-        line[..end].split(|it| !is_letter(it)).filter(|it| !it.is_empty()).collect();
+    let end = line
+        .find(|it| !is_letter(it) && !" \t*&".contains(it))
+        .unwrap_or(line.len());
+    let mut words: Vec<_> = line[..end]
+        .split(|it| !is_letter(it))
+        .filter(|it| !it.is_empty())
+        .collect();
     match (&words[..], line[end..].chars().next()) {
         // `class API Name {`
         (&["class" | "struct", word, name, ..], None | Some('{' | ':'))
@@ -87,7 +98,12 @@ fn decorations<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
     }
     words.retain(|word| !is_qualifier(word));
     let spare = words.len().saturating_sub(1);
-    words.into_iter().rev().filter(|word| is_macro(word)).take(spare).collect()
+    words
+        .into_iter()
+        .rev()
+        .filter(|word| is_macro(word))
+        .take(spare)
+        .collect()
 }
 
 /// A macro with arguments outside any block: a whole line that declares something, as
@@ -102,7 +118,9 @@ fn invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let (start, end) = (name_in(line)?, end_of_parentheses(line)?);
     if end < line.len() {
         let (head, _) = line[end..].split_once('(')?;
-        let words = head.split([' ', '*']).filter(|it| !it.is_empty() && !is_qualifier(it));
+        let words = head
+            .split([' ', '*'])
+            .filter(|it| !it.is_empty() && !is_qualifier(it));
         let is_plain = head.chars().all(|it| is_letter(it) || " *".contains(it));
         return (is_plain && words.count() > 1).then(|| &line[start..end]);
     }
@@ -125,7 +143,9 @@ fn end_of_parentheses(text: &str) -> Option<usize> {
 /// The words before the first parenthesis, if they can start a declaration, and the rest.
 fn head_of(text: &str) -> Option<(Vec<&str>, &str)> {
     let (head, rest) = text.split_at(text.find(|it| !is_letter(it) && !" \t*&:~<>".contains(it))?);
-    let words = rest.starts_with('(').then(|| head.split(|it| !is_letter(it)))?;
+    let words = rest
+        .starts_with('(')
+        .then(|| head.split(|it| !is_letter(it)))?;
     let words: Vec<_> = words.filter(|it| !it.is_empty()).collect();
     let is_statement = STATEMENTS.split(' ').any(|it| words.contains(&it));
     (!is_statement).then_some((words, rest))
@@ -140,10 +160,16 @@ fn trailers(text: &str) -> Vec<&str> {
         (is_declared && !is_macro(words.last()?)).then_some(())?;
         Some(&rest[end_of_parentheses(rest)?..])
     };
-    let (mut found, mut rest) = (Vec::new(), after_parameters().unwrap_or_default().trim_start());
+    let (mut found, mut rest) = (
+        Vec::new(),
+        after_parameters().unwrap_or_default().trim_start(),
+    );
     while !rest.starts_with([';', '{', '=']) {
         let (word, after) = rest.split_at(rest.find(|it| !is_letter(it)).unwrap_or(0));
-        let arguments = after.starts_with('(').then(|| end_of_parentheses(after)).flatten();
+        let arguments = after
+            .starts_with('(')
+            .then(|| end_of_parentheses(after))
+            .flatten();
         let (whole, after) = rest.split_at(word.len() + arguments.unwrap_or(0));
         if is_macro(word) {
             found.push(whole);
@@ -157,7 +183,9 @@ fn trailers(text: &str) -> Vec<&str> {
 
 /// The annotation in `Table* table GUARDED_BY(mutex);`.
 fn guard(line: &str) -> Option<&str> {
-    let at = line.find("GUARDED_BY(").filter(|_| !line.starts_with('#'))?;
+    let at = line
+        .find("GUARDED_BY(")
+        .filter(|_| !line.starts_with('#'))?;
     let annotation = &line[line[..at].trim_end_matches(is_letter).len()..];
     Some(&annotation[..end_of_parentheses(annotation)?])
 }
@@ -181,9 +209,12 @@ fn shields(line: &str) -> Vec<&str> {
 
 /// The `UNUSED` in `(int flags UNUSED,`.
 fn attributes(line: &str) -> impl Iterator<Item = &str> {
-    const TYPES: [&str; 8] =
-        ["char", "double", "float", "int", "long", "short", "signed", "unsigned"];
-    let parts = line.split_inclusive(['(', ',', ')']).filter(|_| !line.starts_with('#'));
+    const TYPES: [&str; 8] = [
+        "char", "double", "float", "int", "long", "short", "signed", "unsigned",
+    ];
+    let parts = line
+        .split_inclusive(['(', ',', ')'])
+        .filter(|_| !line.starts_with('#'));
     parts.filter_map(|part| {
         let part = part.strip_suffix([',', ')'])?;
         let (rest, word) = part.rsplit_once(' ').filter(|it| is_macro(it.1))?;
@@ -191,17 +222,22 @@ fn attributes(line: &str) -> impl Iterator<Item = &str> {
         let is_name =
             name.starts_with(char::is_lowercase) && !TYPES.contains(&name) && !is_qualifier(name);
         let is_plain = rest.chars().all(|it| is_letter(it) || " \t*".contains(it));
-        let has_type =
-            before.split_whitespace().any(|it| it.starts_with(is_letter) && !is_qualifier(it));
+        let has_type = before
+            .split_whitespace()
+            .any(|it| it.starts_with(is_letter) && !is_qualifier(it));
         (is_name && is_plain && has_type && !before.trim_start().starts_with('*')).then_some(word)
     })
 }
 
 /// `list_for_each(item, list) {` reads as a call and a block once a semicolon parts them.
 fn is_loop_macro(line: &str) -> bool {
-    let head = line.strip_prefix([' ', '\t']).and_then(|it| it.split_once('('));
+    let head = line
+        .strip_prefix([' ', '\t'])
+        .and_then(|it| it.split_once('('));
     let name = head.map_or("", |(name, _)| name.trim());
-    ["for_each", "foreach", "FOR_EACH", "FOREACH"].iter().any(|it| name.contains(it))
+    ["for_each", "foreach", "FOR_EACH", "FOREACH"]
+        .iter()
+        .any(|it| name.contains(it))
         && name.chars().all(is_letter)
         && line.matches('(').count() == line.matches(')').count()
 }
@@ -212,7 +248,10 @@ mod tests {
 
     #[test]
     fn a_loop_macro_is_closed_only_where_a_statement_starts() {
-        assert_eq!(*super::repair("{\n  for_each(a) {\n"), *b"{\n  for_each(a);{\n");
+        assert_eq!(
+            *super::repair("{\n  for_each(a) {\n"),
+            *b"{\n  for_each(a);{\n"
+        );
         for text in ["if (a)\n  for_each(a) {\n", "  void\n  for_each(F f) {\n"] {
             assert_eq!(*super::repair(text), *text.as_bytes());
         }
@@ -224,8 +263,12 @@ mod tests {
         assert_eq!(decorations("static BOOL WINAPI", "run(void)"), ["WINAPI"]);
         assert_eq!(decorations("class API Cart : Base {", ""), ["API"]);
         assert_eq!(decorations("BEGIN_DECL", ""), ["BEGIN_DECL"]);
-        for line in ["static BOOL run(void)", "struct URL final {", "struct URL a;", "x = A * f(1)"]
-        {
+        for line in [
+            "static BOOL run(void)",
+            "struct URL final {",
+            "struct URL a;",
+            "x = A * f(1)",
+        ] {
             assert_eq!(decorations(line, ""), [""; 0], "{line}");
         }
         assert_eq!(decorations("BOOL", "run(void)"), [""; 0]);

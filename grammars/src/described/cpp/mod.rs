@@ -12,7 +12,14 @@ pub static DESCRIPTION: Description = Description {
 
 /// Whether a file that may be C, such as a header, has a line that only C++ starts so.
 pub fn is_cpp(text: &str) -> bool {
-    let starts = ["namespace ", "template <", "template<", "public:", "using ", "class "];
+    let starts = [
+        "namespace ",
+        "template <",
+        "template<",
+        "public:",
+        "using ",
+        "class ",
+    ];
     text.lines().map(str::trim).any(|line| {
         starts.iter().any(|start| line.starts_with(start))
             && line.ends_with(['{', '}', ';', ':', '>'])

@@ -7,7 +7,13 @@ pub static DESCRIPTION: Description = Description {
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
     query: include_str!("query.scm"),
     repair: super::conditionals::repair,
-    visibility: |_, is_member| if is_member { Visibility::Private } else { Visibility::Restricted },
+    visibility: |_, is_member| {
+        if is_member {
+            Visibility::Private
+        } else {
+            Visibility::Restricted
+        }
+    },
     bases: &["base"],
     is_standard: |name| starts_with_any(name, "System"),
     beyond: Beyond::OuterNamespaces,

@@ -17,7 +17,11 @@ pub static DESCRIPTION: Description = Description {
     bases: &[],
     // A package is its folder, beside which its external tests form another.
     home: |path, declared| {
-        let tests = if declared.ends_with("_test") { ".test" } else { "" };
+        let tests = if declared.ends_with("_test") {
+            ".test"
+        } else {
+            ""
+        };
         format!("/{}{tests}", paths::folder(path)).into()
     },
     package,
@@ -30,9 +34,14 @@ pub static DESCRIPTION: Description = Description {
 
 /// The module with the longest matching path provides a package, and of namesakes the nearest.
 fn package(importer: &str, specifier: &str, manifests: &[Manifest]) -> Option<String> {
-    let modules = manifests.iter().filter(|it| paths::file_name(it.path) == "go.mod");
+    let modules = manifests
+        .iter()
+        .filter(|it| paths::file_name(it.path) == "go.mod");
     let candidates = modules.filter_map(|manifest| {
-        let line = manifest.text.lines().find_map(|line| line.trim().strip_prefix("module"))?;
+        let line = manifest
+            .text
+            .lines()
+            .find_map(|line| line.trim().strip_prefix("module"))?;
         let rest = specifier.strip_prefix(line.split_whitespace().next()?.trim_matches('"'))?;
         let folder = paths::folder(manifest.path);
         let is_around = paths::upwards(paths::folder(importer)).any(|it| it == folder);

@@ -31,7 +31,10 @@ fn repair(text: &str) -> Cow<'_, [u8]> {
         }
         start += line.len();
     }
-    for (at, _) in text.match_indices("override(").chain(text.match_indices("dynamic.")) {
+    for (at, _) in text
+        .match_indices("override(")
+        .chain(text.match_indices("dynamic."))
+    {
         input.to_mut()[at] = b'_';
     }
     input

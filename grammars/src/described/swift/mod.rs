@@ -12,7 +12,9 @@ pub static DESCRIPTION: Description = Description {
     // A module is a target of the package manager, or else a folder at the top.
     home: |path, _| {
         let folders = || crate::paths::folder(path).split('/');
-        let target = folders().skip_while(|it| !matches!(*it, "Sources" | "Tests")).nth(1);
+        let target = folders()
+            .skip_while(|it| !matches!(*it, "Sources" | "Tests"))
+            .nth(1);
         target.or(folders().next()).unwrap_or_default().into()
     },
     is_standard: |name| starts_with_any(name, STANDARD),

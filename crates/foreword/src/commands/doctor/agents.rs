@@ -12,12 +12,17 @@ impl Checks {
     pub(super) fn binary(&mut self) -> Result<()> {
         let own = program()?;
         let detail = format!("{} at {}", env!("CARGO_PKG_VERSION"), own.display());
-        let fix = format!("put {} first on PATH", own.parent().unwrap_or(&own).display());
+        let fix = format!(
+            "put {} first on PATH",
+            own.parent().unwrap_or(&own).display()
+        );
         match on_path() {
             Some(found) if found == own => self.ok("binary", detail),
-            Some(other) => {
-                self.warn("binary", format!("{detail}, but PATH has {}", other.display()), fix)
-            }
+            Some(other) => self.warn(
+                "binary",
+                format!("{detail}, but PATH has {}", other.display()),
+                fix,
+            ),
             None => self.warn(
                 "binary",
                 format!("{detail}, which is not on PATH for skills and the plugin"),
@@ -34,7 +39,11 @@ impl Checks {
             let project = Some(Target::of_project(agent, tree.root()))
                 .filter(|it| user.as_ref().is_none_or(|user| user.0.folder != it.folder));
             for (target, flag) in user.into_iter().chain(project.map(|it| (it, " --project"))) {
-                self.agent(&target, &format!("run `foreword install {agent}{flag}`"), home)?;
+                self.agent(
+                    &target,
+                    &format!("run `foreword install {agent}{flag}`"),
+                    home,
+                )?;
             }
         }
         if self.0.len() == before {
@@ -63,11 +72,18 @@ impl Checks {
         }
         let program = target.hook_program("PreToolUse");
         let is_found = |program: &String| {
-            if program == "foreword" { on_path().is_some() } else { Path::new(program).is_file() }
+            if program == "foreword" {
+                on_path().is_some()
+            } else {
+                Path::new(program).is_file()
+            }
         };
         match program {
             _ if self.0.len() > before || !is_installed && !target.has_plugin() => {}
-            _ if target.settings().is_some_and(|it| it["disableAllHooks"] == true) => {
+            _ if target
+                .settings()
+                .is_some_and(|it| it["disableAllHooks"] == true) =>
+            {
                 self.problem(
                     "hooks",
                     format!("{place}: all hooks are off"),

@@ -45,14 +45,19 @@ struct Check {
 struct Checks(Vec<Check>);
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (home, tree, mut checks) =
-        (Home::find()?, WorkTree::at(Path::new("."))?, Checks::default());
+    let (home, tree, mut checks) = (
+        Home::find()?,
+        WorkTree::at(Path::new("."))?,
+        Checks::default(),
+    );
     checks.binary()?;
     checks.agents(&home, &tree)?;
     match Memory::at(home.clone(), Path::new("."), None, None) {
         Ok(memory) => {
             checks.settings(&memory);
-            checks.attempt("snapshot", "run `foreword index`", |checks| checks.snapshot(&memory));
+            checks.attempt("snapshot", "run `foreword index`", |checks| {
+                checks.snapshot(&memory)
+            });
             checks.attempt("memory", "mend that, then run `foreword sync`", |checks| {
                 checks.stores(&memory)
             });
@@ -63,15 +68,27 @@ pub fn run(args: Args) -> Result<Outcome> {
             );
             checks.attempt("hook", "see the hook log", |checks| checks.play(&memory));
         }
-        Err(error) => {
-            checks.problem("settings", format!("{error:#}"), "correct or remove that setting")
-        }
+        Err(error) => checks.problem(
+            "settings",
+            format!("{error:#}"),
+            "correct or remove that setting",
+        ),
     }
     checks.log(&home);
-    let is_well = checks.0.iter().all(|check| check.verdict != Verdict::Problem);
-    let line = |Check { name, verdict, detail, fix }: &Check| {
+    let is_well = checks
+        .0
+        .iter()
+        .all(|check| check.verdict != Verdict::Problem);
+    let line = |Check {
+                    name,
+                    verdict,
+                    detail,
+                    fix,
+                }: &Check| {
         let mark = ["ok", "warning", "PROBLEM"][*verdict as usize];
-        let fix = fix.as_ref().map(|fix| format!("{:18}fix: {}\n", "", printable(fix)));
+        let fix = fix
+            .as_ref()
+            .map(|fix| format!("{:18}fix: {}\n", "", printable(fix)));
         format!(
             "{mark:8}{name:10}{}\n{}",
             printable(&detail.replace('\n', " ")),
@@ -82,12 +99,21 @@ pub fn run(args: Args) -> Result<Outcome> {
         true => output::json(&json!({"ok": is_well, "checks": checks.0})),
         false => output::print(&checks.0.iter().map(line).collect::<String>()),
     }?;
-    Ok(if is_well { Outcome::Success } else { Outcome::Failed })
+    Ok(if is_well {
+        Outcome::Success
+    } else {
+        Outcome::Failed
+    })
 }
 
 impl Checks {
     fn ok(&mut self, name: &'static str, detail: impl Into<String>) {
-        self.0.push(Check { name, verdict: Verdict::Ok, detail: detail.into(), fix: None });
+        self.0.push(Check {
+            name,
+            verdict: Verdict::Ok,
+            detail: detail.into(),
+            fix: None,
+        });
     }
 
     fn warn(&mut self, name: &'static str, detail: impl Into<String>, fix: impl Into<String>) {

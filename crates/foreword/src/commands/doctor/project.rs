@@ -17,17 +17,31 @@ use std::time::Instant;
 
 impl Checks {
     pub(super) fn settings(&mut self, memory: &Memory) {
-        let set: Vec<_> =
-            memory.settings.chosen.iter().filter(|it| it.origin != "default").collect();
+        let set: Vec<_> = memory
+            .settings
+            .chosen
+            .iter()
+            .filter(|it| it.origin != "default")
+            .collect();
         for chosen in &set {
             // A pattern may spell a secret out.
             let is_shown = !matches!(chosen.key, "capture_redact_patterns" | "rules" | "excuses");
-            let value = if is_shown { format!(" = {}", chosen.value) } else { String::new() };
-            self.ok("settings", format!("{}{value}, from {}", chosen.key, chosen.origin));
+            let value = if is_shown {
+                format!(" = {}", chosen.value)
+            } else {
+                String::new()
+            };
+            self.ok(
+                "settings",
+                format!("{}{value}, from {}", chosen.key, chosen.origin),
+            );
         }
         self.ok(
             "settings",
-            format!("{} at their default", memory.settings.chosen.len() - set.len()),
+            format!(
+                "{} at their default",
+                memory.settings.chosen.len() - set.len()
+            ),
         );
         let model = Path::new(&memory.settings.embedding_model);
         if !cfg!(feature = "meaning") && !memory.settings.embedding_model.is_empty() {
@@ -37,7 +51,11 @@ impl Checks {
                 "install it with `--features meaning`",
             );
         } else if (model.is_absolute() || model.starts_with(".")) && !model.is_dir() {
-            self.problem("settings", "`embedding_model` names no folder", "correct that setting");
+            self.problem(
+                "settings",
+                "`embedding_model` names no folder",
+                "correct that setting",
+            );
         }
         if let Err(error) = Policy::new(memory) {
             self.problem(
@@ -82,10 +100,15 @@ impl Checks {
         let project = Project::of(home.clone(), Source::Tree(tree.clone()))?;
         foreword_index::start_threads(project.settings.jobs)?;
         match foreword_index::freshness(&project.source, &snapshot, project.options())?.is_fresh {
-            true => {
-                self.ok("snapshot", format!("fresh, {}", counted(snapshot.files().len(), "file")))
-            }
-            false => self.warn("snapshot", "it lags behind the files", "run `foreword index`"),
+            true => self.ok(
+                "snapshot",
+                format!("fresh, {}", counted(snapshot.files().len(), "file")),
+            ),
+            false => self.warn(
+                "snapshot",
+                "it lags behind the files",
+                "run `foreword index`",
+            ),
         }
         Ok(())
     }
@@ -101,8 +124,10 @@ impl Checks {
             let _ = std::fs::remove_file(&probe);
             written.with_context(|| format!("cannot write in {}", folder.display()))?;
         }
-        for store in
-            memory.visible().iter().filter(|it| it.exists() || it.dataset == memory.store.dataset)
+        for store in memory
+            .visible()
+            .iter()
+            .filter(|it| it.exists() || it.dataset == memory.store.dataset)
         {
             let detail = format!(
                 "{}: {} in {}",
@@ -154,9 +179,22 @@ impl Checks {
     }
 
     /// Sends the hook a read with no session, which leaves no trace.
-    pub(super) fn play(&mut self, Memory { home, tree, settings, .. }: &Memory) -> Result<()> {
-        let mapped = tree.snapshot(&home.state).ok().filter(|_| settings.file_context);
-        let snapshot = mapped.as_ref().and_then(|it| Snapshot::read(it.bytes()).ok());
+    pub(super) fn play(
+        &mut self,
+        Memory {
+            home,
+            tree,
+            settings,
+            ..
+        }: &Memory,
+    ) -> Result<()> {
+        let mapped = tree
+            .snapshot(&home.state)
+            .ok()
+            .filter(|_| settings.file_context);
+        let snapshot = mapped
+            .as_ref()
+            .and_then(|it| Snapshot::read(it.bytes()).ok());
         let mut files = snapshot
             .iter()
             .flat_map(|it| it.files())
@@ -168,7 +206,10 @@ impl Checks {
             json!({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": input});
         let (mut command, started) = (Command::new(std::env::current_exe()?), Instant::now());
         command.arg("hook").env("FOREWORD_CODE_AUTOINDEX", "off");
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         child
             .stdin
             .take()
@@ -176,13 +217,19 @@ impl Checks {
             .write_all(event.to_string().as_bytes())?;
         let answer = child.wait_with_output()?;
         let has_map = String::from_utf8_lossy(&answer.stdout).contains("(foreword)");
-        ensure!(answer.status.success() && has_map == file.is_some(), "a read got no map");
+        ensure!(
+            answer.status.success() && has_map == file.is_some(),
+            "a read got no map"
+        );
         let what = if has_map {
             "a read got its map"
         } else {
             "a read, with no map to give, was answered"
         };
-        self.ok("hook", format!("{what} in {} ms", started.elapsed().as_millis()));
+        self.ok(
+            "hook",
+            format!("{what} in {} ms", started.elapsed().as_millis()),
+        );
         Ok(())
     }
 }

@@ -24,8 +24,12 @@ pub fn catch_up(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut R
         && is_allowed(tree, settings)
         && board.is_due("asked", PAUSE)
     {
-        let work = upkeep::Args { index: true, promote: None };
-        work.spawn(home, tree.root()).unwrap_or_else(|error| super::log(&error));
+        let work = upkeep::Args {
+            index: true,
+            promote: None,
+        };
+        work.spawn(home, tree.root())
+            .unwrap_or_else(|error| super::log(&error));
     }
 }
 

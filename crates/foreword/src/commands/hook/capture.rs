@@ -39,11 +39,18 @@ impl<'a> Policy<'a> {
             !paths.iter().any(|it| it.starts_with("[\"")),
             "the setting `capture_deny_paths` is not a JSON array"
         );
-        let paths = paths.iter().flat_map(|it| it.split(',')).map(|it| it.trim().to_lowercase());
-        // As in a shell, `*/private/*` means a folder of that name at any depth.
         let paths = paths
-            .filter(|it| !it.is_empty())
-            .map(|it| if it.starts_with("*/") { format!("*{it}") } else { it });
+            .iter()
+            .flat_map(|it| it.split(','))
+            .map(|it| it.trim().to_lowercase());
+        // As in a shell, `*/private/*` means a folder of that name at any depth.
+        let paths = paths.filter(|it| !it.is_empty()).map(|it| {
+            if it.starts_with("*/") {
+                format!("*{it}")
+            } else {
+                it
+            }
+        });
         Ok(Self {
             memory,
             allowed: ToolList::new(&settings.capture_tools.items())
@@ -86,13 +93,25 @@ impl<'a> Policy<'a> {
         if !self.allowed.allows(tool) || self.denied.denies(tool) || is_private() {
             return None;
         }
-        let room = if tool.name == "Read" { READ_BYTES } else { OUTPUT_BYTES };
+        let room = if tool.name == "Read" {
+            READ_BYTES
+        } else {
+            OUTPUT_BYTES
+        };
         let arguments = capped(&self.clean(&tool.arguments), ARGUMENT_BYTES);
-        let output = capped(&self.clean(&self.without_sensitive_lines(&tool.output)), room);
+        let output = capped(
+            &self.clean(&self.without_sensitive_lines(&tool.output)),
+            room,
+        );
         let name = one_line(&tool.name, 100);
-        let text = format!("{name}: {arguments}\n{output}").trim_end().to_owned();
-        let anchors =
-            tool.paths.iter().take(MAX_ANCHORS).filter_map(|path| self.anchor(path, tool.edits));
+        let text = format!("{name}: {arguments}\n{output}")
+            .trim_end()
+            .to_owned();
+        let anchors = tool
+            .paths
+            .iter()
+            .take(MAX_ANCHORS)
+            .filter_map(|path| self.anchor(path, tool.edits));
         let call = Call {
             tool: name,
             command: self.command(tool),
@@ -123,10 +142,16 @@ impl<'a> Policy<'a> {
                 .to_lowercase()
                 .replace('\\', "/");
             is_sensitive(path)
-                || self.paths.excludes(name.trim_start_matches("./").trim_start_matches('/'))
+                || self
+                    .paths
+                    .excludes(name.trim_start_matches("./").trim_start_matches('/'))
         };
         is_listed(path)
-            || follow && root.join(path).canonicalize().is_ok_and(|real| is_listed(&real))
+            || follow
+                && root
+                    .join(path)
+                    .canonicalize()
+                    .is_ok_and(|real| is_listed(&real))
     }
 
     /// A search through a folder prints lines of its sensitive files, each after the file's name,
@@ -138,31 +163,44 @@ impl<'a> Policy<'a> {
             let head = &line[..line.floor_char_boundary(MAX_NAME_BYTES)];
             let head = head.split_inclusive([' ', ':']).next().unwrap_or_default();
             // A match has `:` after the name, and a line of context has `-`.
-            head.match_indices([':', '-']).any(|(at, _)| at > 0 && is_private(&head[..at]))
+            head.match_indices([':', '-'])
+                .any(|(at, _)| at > 0 && is_private(&head[..at]))
         };
         let mut is_in_private_diff = false;
         let is_kept = |line: &&str| {
             if let Some(names) = line.strip_prefix("diff -") {
                 let mut names = names.split_whitespace().map(|it| it.trim_matches('"'));
                 is_in_private_diff = names.any(|it| {
-                    is_private(it.strip_prefix("a/").or(it.strip_prefix("b/")).unwrap_or(it))
+                    is_private(
+                        it.strip_prefix("a/")
+                            .or(it.strip_prefix("b/"))
+                            .unwrap_or(it),
+                    )
                 });
             } else if line.starts_with("commit ") {
                 is_in_private_diff = false;
             }
             !is_in_private_diff && !is_found(line)
         };
-        without_colours(output).split_inclusive('\n').filter(is_kept).collect()
+        without_colours(output)
+            .split_inclusive('\n')
+            .filter(is_kept)
+            .collect()
     }
 
     fn anchor(&self, path: &Path, is_edited: bool) -> Option<Anchor> {
         let name = self.memory.tree.relative(path).filter(|_| !path.is_dir())?;
         let is_hashed = is_edited && path.metadata().is_ok_and(|it| it.len() <= MAX_HASHED_BYTES);
-        let bytes = is_hashed.then(|| self.memory.tree.read(&name).ok()?).flatten();
+        let bytes = is_hashed
+            .then(|| self.memory.tree.read(&name).ok()?)
+            .flatten();
         let name = self.redactor.redact(&name);
         Some(match bytes {
             Some(bytes) => Anchor::on_content(&name, content_hash(&bytes)),
-            None => Anchor { path: name, ..Anchor::default() },
+            None => Anchor {
+                path: name,
+                ..Anchor::default()
+            },
         })
     }
 }

@@ -23,14 +23,24 @@ const NAME_BYTES: usize = 200;
 
 /// The line ranges of the files and symbols that a prompt names, as they are on disk now.
 pub fn named_in(prompt: &str, memory: &Memory, reader: Reader, reply: &mut Reply) -> Result<()> {
-    let Memory { home, tree, settings, .. } = memory;
-    let (files, names): (Vec<_>, _) =
-        (named::file_names(prompt).collect(), named::symbol_names(prompt));
+    let Memory {
+        home,
+        tree,
+        settings,
+        ..
+    } = memory;
+    let (files, names): (Vec<_>, _) = (
+        named::file_names(prompt).collect(),
+        named::symbol_names(prompt),
+    );
     if !settings.file_context || files.is_empty() && names.is_empty() {
         return Ok(());
     }
     let mapped = tree.snapshot(&home.state).ok();
-    let snapshot = mapped.as_ref().map(|it| Snapshot::read(it.bytes())).transpose()?;
+    let snapshot = mapped
+        .as_ref()
+        .map(|it| Snapshot::read(it.bytes()))
+        .transpose()?;
     let (ledger, filter) = (ledger(home, settings), settings.filter()?);
     let content = |name: &str| {
         locate(&tree.root().join(name)).filter(|_| !filter.excludes(name))?;
@@ -38,17 +48,32 @@ pub fn named_in(prompt: &str, memory: &Memory, reader: Reader, reply: &mut Reply
     };
     let map = |written: &str| {
         let indexed = snapshot.as_ref().and_then(|it| named::file(it, written));
-        let unindexed = || tree.relative(&tree.root().join(written)).filter(|it| !tree.ignores(it));
+        let unindexed = || {
+            tree.relative(&tree.root().join(written))
+                .filter(|it| !tree.ignores(it))
+        };
         let name = indexed.map(|it| it.path().to_owned()).or_else(unindexed)?;
         let (language, bytes) = content(&name)?;
-        ledger.claim(reader, &format!("named {name} {:?}", content_hash(&bytes))).then_some(())?;
-        let view = View { budget: Some(MAP_BYTES), ..View::default() };
-        with_outline(&name, language, &bytes, indexed, Some(&Presence::new(tree)), |it| {
-            (!it.is_empty()).then(|| it.render(&view))
-        })
+        ledger
+            .claim(reader, &format!("named {name} {:?}", content_hash(&bytes)))
+            .then_some(())?;
+        let view = View {
+            budget: Some(MAP_BYTES),
+            ..View::default()
+        };
+        with_outline(
+            &name,
+            language,
+            &bytes,
+            indexed,
+            Some(&Presence::new(tree)),
+            |it| (!it.is_empty()).then(|| it.render(&view)),
+        )
         .ok()?
     };
-    reply.context.extend(files.into_iter().filter_map(map).take(MAX_FILES));
+    reply
+        .context
+        .extend(files.into_iter().filter_map(map).take(MAX_FILES));
     let place = |symbol: Symbol| {
         let (path, name) = (symbol.file().path(), symbol.qualified_name());
         let (language, bytes) = content(path)?;
@@ -56,7 +81,9 @@ pub fn named_in(prompt: &str, memory: &Memory, reader: Reader, reply: &mut Reply
         if content_hash(&bytes) != symbol.file().hash() {
             let facts = extract(language, &bytes);
             let facts = facts.view();
-            let (_, def) = facts.symbols().find(|(_, def)| facts.text(def.qualified) == name)?;
+            let (_, def) = facts
+                .symbols()
+                .find(|(_, def)| facts.text(def.qualified) == name)?;
             (first, last) = (def.first_line, def.last_line);
         }
         let line = one_line(&format!("{name} {path}:{first}-{last}"), NAME_BYTES);
@@ -80,23 +107,32 @@ pub fn broken_by(tool: &ToolUse, memory: &Memory, reader: Reader, reply: &mut Re
         .iter()
         .filter(|_| tool.edits && tool.failed != Some(true) && settings.file_context)
     {
-        let removed =
-            || Some((memory.tree.clone(), memory.tree.relative(path).filter(|_| !path.exists())?));
-        let Some((tree, name)) = locate(path).or_else(removed) else { continue };
+        let removed = || {
+            Some((
+                memory.tree.clone(),
+                memory.tree.relative(path).filter(|_| !path.exists())?,
+            ))
+        };
+        let Some((tree, name)) = locate(path).or_else(removed) else {
+            continue;
+        };
         let (Some(language), Ok(mapped)) = (Language::of(&name), tree.snapshot(&home.state)) else {
             continue;
         };
         let snapshot = Snapshot::read(mapped.bytes())?;
         let called = snapshot.file_at(&name).into_iter().flat_map(File::symbols);
-        let called: Vec<_> =
-            called.filter(|it| it.kind().is_function() && calls(*it).next().is_some()).collect();
+        let called: Vec<_> = called
+            .filter(|it| it.kind().is_function() && calls(*it).next().is_some())
+            .collect();
         if called.is_empty() {
             continue;
         }
         let facts = extract(language, &tree.read(&name)?.unwrap_or_default());
         let facts = facts.view();
-        let now: HashMap<_, _> =
-            facts.symbols().map(|(_, def)| (facts.text(def.qualified), def)).collect();
+        let now: HashMap<_, _> = facts
+            .symbols()
+            .map(|(_, def)| (facts.text(def.qualified), def))
+            .collect();
         for old in called {
             let symbol = old.qualified_name();
             let (change, signature) = match now.get(symbol) {
@@ -127,8 +163,12 @@ pub fn broken_by(tool: &ToolUse, memory: &Memory, reader: Reader, reply: &mut Re
 
 /// The calls from other files, each with its line. A constructor is called by its class's name.
 fn calls(function: Symbol<'_>) -> impl Iterator<Item = (File<'_>, u32)> {
-    let class = function.parent().filter(|_| matches!(function.name(), "__init__" | "constructor"));
-    let edges = function.incoming().chain(class.into_iter().flat_map(Symbol::incoming));
+    let class = function
+        .parent()
+        .filter(|_| matches!(function.name(), "__init__" | "constructor"));
+    let edges = function
+        .incoming()
+        .chain(class.into_iter().flat_map(Symbol::incoming));
     let edges = edges.filter(|it| it.kind.is_call());
     edges
         .map(|it| (it.source.file(), it.line))
@@ -144,10 +184,16 @@ fn untouched(function: Symbol, tree: &WorkTree) -> Option<String> {
             continue;
         }
         let is_same = || {
-            tree.read(file.path()).ok().flatten().is_some_and(|it| content_hash(&it) == file.hash())
+            tree.read(file.path())
+                .ok()
+                .flatten()
+                .is_some_and(|it| content_hash(&it) == file.hash())
         };
         sites.extend(
-            checked.entry(file.path()).or_insert_with(is_same).then_some((file.path(), line)),
+            checked
+                .entry(file.path())
+                .or_insert_with(is_same)
+                .then_some((file.path(), line)),
         );
     }
     let shown: Vec<_> = sites
@@ -156,6 +202,12 @@ fn untouched(function: Symbol, tree: &WorkTree) -> Option<String> {
         .map(|(path, line)| one_line(&format!("{path}:{line}"), NAME_BYTES))
         .collect();
     let more = sites.len() - shown.len() + unchecked;
-    (!shown.is_empty())
-        .then(|| shown.join(", ") + &if more > 0 { format!(" +{more}") } else { String::new() })
+    (!shown.is_empty()).then(|| {
+        shown.join(", ")
+            + &if more > 0 {
+                format!(" +{more}")
+            } else {
+                String::new()
+            }
+    })
 }

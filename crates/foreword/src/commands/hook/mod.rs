@@ -70,22 +70,39 @@ fn answer(args: &Args) -> Result<Option<String>> {
     let (home, mut reply) = (Home::find()?, Reply::default());
     match (event.happening(), event.reader()) {
         (Happening::Read { path, lines }, reader) => {
-            let read = Read { path: &path, is_whole: lines.is_none(), lines };
+            let read = Read {
+                path: &path,
+                is_whole: lines.is_none(),
+                lines,
+            };
             report(read::map(&home, reader, read, &mut reply));
         }
         (Happening::Shell(command), reader) => {
             for (path, lines) in shell::reads(command, event.folder()) {
-                let read = Read { path: &path, lines, is_whole: shell::is_plain_read(command) };
+                let read = Read {
+                    path: &path,
+                    lines,
+                    is_whole: shell::is_plain_read(command),
+                };
                 report(read::map(&home, reader, read, &mut reply));
             }
         }
         (Happening::Other, _) | (_, None) => {}
         (happening, Some(reader)) => {
-            let is_new = matches!(happening, Happening::Start(Start::Compacted | Start::Cleared));
+            let is_new = matches!(
+                happening,
+                Happening::Start(Start::Compacted | Start::Cleared)
+            );
             if is_new || matches!(happening, Happening::Compacting | Happening::Compacted) {
                 report(read::forget(&home, reader));
             }
-            report(session::answer(home, event.folder(), reader, &happening, &mut reply));
+            report(session::answer(
+                home,
+                event.folder(),
+                reader,
+                &happening,
+                &mut reply,
+            ));
         }
     }
     Ok(event.answer(&reply))
@@ -106,7 +123,9 @@ impl Args {
         };
         let project = || {
             let root = || Some(WorkTree::at(event.folder()).ok()?.root().to_owned());
-            std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).or_else(root)
+            std::env::var_os("CLAUDE_PROJECT_DIR")
+                .map(PathBuf::from)
+                .or_else(root)
         };
         self.scope > Scope::User && Target::of_user(self.agent).is_some_and(runs)
             || self.scope > Scope::Project

@@ -35,7 +35,9 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
         return Ok(());
     };
     let real = tree.root().join(&name);
-    let Some(language) = Language::of_mapped(&name) else { return Ok(()) };
+    let Some(language) = Language::of_mapped(&name) else {
+        return Ok(());
+    };
     let settings = Settings::of(home, &tree)?;
     if !settings.file_context || settings.filter()?.excludes(&name) {
         return Ok(());
@@ -49,12 +51,17 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
                 .context(format!("run `foreword index` in {}", tree.root().display()));
         }
     };
-    let snapshot = mapped.as_ref().map(|it| Snapshot::read(it.bytes())).transpose()?;
+    let snapshot = mapped
+        .as_ref()
+        .map(|it| Snapshot::read(it.bytes()))
+        .transpose()?;
     let indexed = snapshot.as_ref().and_then(|it| it.file_at(&name));
     if indexed.is_none() && tree.ignores(&name) {
         return Ok(());
     }
-    let Some(bytes) = tree.read(&name)? else { return Ok(()) };
+    let Some(bytes) = tree.read(&name)? else {
+        return Ok(());
+    };
     let is_longer_than = |lines: usize| bytes.split(|&it| it == b'\n').nth(lines).is_some();
     if language == Language::Markdown && !is_longer_than(LONG_DOCUMENT) {
         return Ok(());
@@ -67,31 +74,60 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
     }
 
     let ledger = ledger(home, &settings);
-    let page = reader.map(|reader| ledger.page(reader, &real)).transpose().context(LEDGER)?;
+    let page = reader
+        .map(|reader| ledger.page(reader, &real))
+        .transpose()
+        .context(LEDGER)?;
     if page.as_ref().is_some_and(|page| page.knows(content)) {
         return Ok(());
     }
     let is_new = page.as_ref().is_none_or(Page::is_blank);
     let hints = is_new && reader.is_some_and(|reader| !ledger.has_told(reader, HINT));
     let presence = Presence::new(&tree);
-    let text = with_outline(&name, language, &bytes, indexed, Some(&presence), |outline| {
-        let file = MappedFile { name: &name, content, outline, snapshot: snapshot.as_ref() };
-        let notes = if is_new { file.notes(home, &tree, &settings, reader) } else { Vec::new() };
-        let budget = budget(&settings, outline).min(room);
-        // A small map has nothing to spare for the hint.
-        let budget = if hints && budget > 16 * HINT.len() { budget - HINT.len() } else { budget };
-        let view = View { lines: read.lines, budget: Some(budget), notes };
-        match page {
-            Some(page) => page.serve(outline, content, &view).context(LEDGER),
-            None => Ok((!outline.is_empty()).then(|| outline.render(&view))),
-        }
-    });
+    let text = with_outline(
+        &name,
+        language,
+        &bytes,
+        indexed,
+        Some(&presence),
+        |outline| {
+            let file = MappedFile {
+                name: &name,
+                content,
+                outline,
+                snapshot: snapshot.as_ref(),
+            };
+            let notes = if is_new {
+                file.notes(home, &tree, &settings, reader)
+            } else {
+                Vec::new()
+            };
+            let budget = budget(&settings, outline).min(room);
+            // A small map has nothing to spare for the hint.
+            let budget = if hints && budget > 16 * HINT.len() {
+                budget - HINT.len()
+            } else {
+                budget
+            };
+            let view = View {
+                lines: read.lines,
+                budget: Some(budget),
+                notes,
+            };
+            match page {
+                Some(page) => page.serve(outline, content, &view).context(LEDGER),
+                None => Ok((!outline.is_empty()).then(|| outline.render(&view))),
+            }
+        },
+    );
     ledger.prune();
     if presence.missed_any() {
         autoindex::catch_up(home, &tree, &settings, reply);
     }
     // A file that is not parsed has no map, and `status` gives the reason.
-    let Some(mut text) = text.unwrap_or(Ok(None))? else { return Ok(()) };
+    let Some(mut text) = text.unwrap_or(Ok(None))? else {
+        return Ok(());
+    };
     if let Some(reader) = reader {
         if hints && ledger.claim(reader, HINT) {
             text += HINT;
@@ -104,7 +140,11 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
             reply.denies = true;
             reply.context.push(GUARDED.to_owned());
         }
-        let served = Served { maps: 1, map_bytes: text.len() as u64, ..Served::default() };
+        let served = Served {
+            maps: 1,
+            map_bytes: text.len() as u64,
+            ..Served::default()
+        };
         let _ = Board::of(&home.state, tree.root()).count(None, served);
     }
     reply.context.push(text);
@@ -115,8 +155,12 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
 /// around it, or else its git repository.
 pub fn locate(path: &Path) -> Option<(WorkTree, String)> {
     let in_repository = || {
-        let tree = WorkTree::at(path).ok().filter(|tree| tree.git_common_dir().is_some())?;
-        tree.relative(path).filter(|name| !name.starts_with(".git/")).map(|name| (tree, name))
+        let tree = WorkTree::at(path)
+            .ok()
+            .filter(|tree| tree.git_common_dir().is_some())?;
+        tree.relative(path)
+            .filter(|name| !name.starts_with(".git/"))
+            .map(|name| (tree, name))
     };
     let (tree, name) = WorkTree::of_file(path).or_else(in_repository)?;
     let real = tree.root().join(&name);
@@ -125,11 +169,16 @@ pub fn locate(path: &Path) -> Option<(WorkTree, String)> {
 
 /// Makes every map new to a reader whose context was compacted or cleared.
 pub fn forget(home: &Home, reader: Reader) -> Result<()> {
-    Ledger::new(home.state.join("ledger"), Duration::ZERO).forget(reader).context(LEDGER)
+    Ledger::new(home.state.join("ledger"), Duration::ZERO)
+        .forget(reader)
+        .context(LEDGER)
 }
 
 const LEDGER: &str = "cannot update the ledger of maps served";
 
 pub fn ledger(home: &Home, settings: &Settings) -> Ledger {
-    Ledger::new(home.state.join("ledger"), Duration::from_secs(settings.file_context_ttl))
+    Ledger::new(
+        home.state.join("ledger"),
+        Duration::from_secs(settings.file_context_ttl),
+    )
 }

@@ -31,7 +31,9 @@ pub fn add(
 /// At the start of a session.
 pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
     if let Some(fault) = memory.remote.as_ref().and_then(|remote| remote.fault()) {
-        reply.messages.push(format!("foreword: nothing reaches the team, because {fault}"));
+        reply.messages.push(format!(
+            "foreword: nothing reaches the team, because {fault}"
+        ));
     } else if memory.remote.is_some()
         && let Some((link, _)) = Board::of(&memory.home.state, memory.tree.root()).link()
     {
@@ -41,7 +43,10 @@ pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
         return Ok(());
     }
     let auto_memory = AutoMemory::of(memory.tree.root(), &records(&memory.home));
-    let is_connected = memory.remote.as_ref().is_some_and(|it| it.connection.is_some());
+    let is_connected = memory
+        .remote
+        .as_ref()
+        .is_some_and(|it| it.connection.is_some());
     let (changed, state) = match is_connected && memory.settings.replace_auto_memory {
         true => (auto_memory.switch_off(), "off"),
         false => (auto_memory.restore(), "on again"),
@@ -59,8 +64,10 @@ pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
 fn hide_from_git(Memory { tree, .. }: &Memory) -> Result<()> {
     let is_seen = tree.root().join(AUTO_MEMORY_FILE).exists() && !tree.ignores(AUTO_MEMORY_FILE);
     if let Some(folder) = tree.git_common_dir().filter(|_| is_seen) {
-        let mut file =
-            disk::open(std::fs::File::options().append(true), &folder.join("info/exclude"))?;
+        let mut file = disk::open(
+            std::fs::File::options().append(true),
+            &folder.join("info/exclude"),
+        )?;
         write!(file, "\n/{AUTO_MEMORY_FILE}\n")?;
     }
     Ok(())

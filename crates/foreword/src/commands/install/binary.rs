@@ -48,10 +48,14 @@ pub fn keep_copy(home: &Home) -> Result<bool> {
 
 /// Whether it is in a virtual environment inside a cache, where `uvx` and `pipx run` put it.
 fn is_fleeting(program: &Path) -> bool {
-    let Ok(real) = program.canonicalize() else { return false };
+    let Ok(real) = program.canonicalize() else {
+        return false;
+    };
     // uv tags every environment as a cache, so only the folders around it tell.
     let mut folders = real.ancestors().skip(2);
-    folders.next().is_some_and(|environment| environment.join("pyvenv.cfg").is_file())
+    folders
+        .next()
+        .is_some_and(|environment| environment.join("pyvenv.cfg").is_file())
         && folders.any(|folder| folder.join("CACHEDIR.TAG").is_file())
 }
 

@@ -18,7 +18,10 @@ pub fn offer(home: &Home, is_asked: bool, dry_run: bool) -> Result<()> {
     };
     let (mark, own) = own.split_at(own.len() - own.trim_start_matches('\u{feff}').len());
     let mut found = toml::Table::new();
-    for (name, value) in foreword_grammars::text_of(&text).lines().filter_map(assignment) {
+    for (name, value) in foreword_grammars::text_of(&text)
+        .lines()
+        .filter_map(assignment)
+    {
         match settings::from_cognee(name, value) {
             Some(Ok((key, value))) => drop(found.insert(key.to_owned(), value)),
             Some(Err(wanted)) => {
@@ -30,14 +33,18 @@ pub fn offer(home: &Home, is_asked: bool, dry_run: bool) -> Result<()> {
     if found.is_empty() {
         return Ok(());
     }
-    let chosen: toml::Table =
-        own.parse().with_context(|| format!("cannot parse {}", home.config.display()))?;
+    let chosen: toml::Table = own
+        .parse()
+        .with_context(|| format!("cannot parse {}", home.config.display()))?;
     found.retain(|key, _| !chosen.contains_key(key));
     let names = found.keys().cloned().collect::<Vec<_>>().join(", ");
     if names.is_empty() {
         return Ok(());
     }
-    output::print(&format!("{} has settings that apply here too: {names}.", file.display()))?;
+    output::print(&format!(
+        "{} has settings that apply here too: {names}.",
+        file.display()
+    ))?;
     let can_ask = std::io::stdin().is_terminal();
     if dry_run || !is_asked && !can_ask {
         return output::print(
@@ -59,6 +66,9 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
     let value = value.trim();
     let quoted = |quote| Some(value.strip_prefix(quote)?.rsplit_once(quote)?.0);
     let plain = || value.split(" #").next().unwrap_or_default().trim();
-    Some((name.trim(), quoted('"').or_else(|| quoted('\'')).unwrap_or_else(plain)))
-        .filter(|it| !it.1.is_empty())
+    Some((
+        name.trim(),
+        quoted('"').or_else(|| quoted('\'')).unwrap_or_else(plain),
+    ))
+    .filter(|it| !it.1.is_empty())
 }

@@ -75,7 +75,10 @@ pub fn install(args: Install) -> Result<Outcome> {
             program.display()
         ))?;
     }
-    let plans = targets.iter().map(|target| target.install(&program, &records(&home))).collect();
+    let plans = targets
+        .iter()
+        .map(|target| target.install(&program, &records(&home)))
+        .collect();
     let refused = place.carry_out(&targets, plans)?;
     for target in &targets {
         if target.has_plugin() {
@@ -91,7 +94,11 @@ pub fn install(args: Install) -> Result<Outcome> {
         output::warning("`foreword` is not on PATH, where skills and project hooks look for it");
     }
     cognee::offer(&home, args.import_cognee, place.dry_run)?;
-    let command = if place.project { Path::new("foreword") } else { &program };
+    let command = if place.project {
+        Path::new("foreword")
+    } else {
+        &program
+    };
     let entry = serde_json::json!({"mcpServers": {"foreword": {"command": command.to_string_lossy(), "args": ["mcp"]}}});
     output::print(&format!(
         "For Cursor and other MCP clients, add this to their settings:\n  {entry}"
@@ -101,16 +108,24 @@ pub fn install(args: Install) -> Result<Outcome> {
 
 pub fn uninstall(args: Uninstall) -> Result<Outcome> {
     let (home, targets) = (Home::find()?, args.place.targets()?);
-    let plans = targets.iter().map(|target| target.uninstall(&records(&home))).collect();
+    let plans = targets
+        .iter()
+        .map(|target| target.uninstall(&records(&home)))
+        .collect();
     let refused = args.place.carry_out(&targets, plans)?;
     let is_claude = targets.iter().any(|it| it.agent == Agent::Claude);
     if is_claude && !args.place.dry_run {
         let switched = match args.place.project {
-            true => vec![AutoMemory::of(WorkTree::at(Path::new("."))?.root(), &records(&home))],
+            true => vec![AutoMemory::of(
+                WorkTree::at(Path::new("."))?.root(),
+                &records(&home),
+            )],
             false => AutoMemory::all(&records(&home)),
         };
         for error in switched.iter().filter_map(|it| it.restore().err()) {
-            output::warning(format_args!("cannot switch Claude's auto-memory on again: {error}"));
+            output::warning(format_args!(
+                "cannot switch Claude's auto-memory on again: {error}"
+            ));
         }
     }
     if args.purge {
@@ -121,7 +136,10 @@ pub fn uninstall(args: Uninstall) -> Result<Outcome> {
 
 impl Place {
     fn targets(&self) -> Result<Vec<Target>> {
-        let tree = self.project.then(|| WorkTree::at(Path::new("."))).transpose()?;
+        let tree = self
+            .project
+            .then(|| WorkTree::at(Path::new(".")))
+            .transpose()?;
         let target = |agent| match &tree {
             Some(tree) => Ok(Target::of_project(agent, tree.root())),
             None => Target::of_user(agent).context("cannot find the home folder; set HOME"),
@@ -148,7 +166,11 @@ impl Place {
                 };
                 let path = printable(&step.path.display().to_string()).into_owned();
                 match done.and_then(|()| {
-                    if self.dry_run { Ok(()) } else { step.apply().map_err(|it| it.to_string()) }
+                    if self.dry_run {
+                        Ok(())
+                    } else {
+                        step.apply().map_err(|it| it.to_string())
+                    }
                 }) {
                     Ok(()) if step.holds == "skill" => skills.push((verb, &step.path)),
                     Ok(()) => lines.push(format!("{verb} {path} ({})", step.holds)),
@@ -161,8 +183,9 @@ impl Place {
                     }
                 }
             }
-            if let Some((verb, folder)) =
-                skills.first().and_then(|(verb, path)| Some((verb, path.ancestors().nth(2)?)))
+            if let Some((verb, folder)) = skills
+                .first()
+                .and_then(|(verb, path)| Some((verb, path.ancestors().nth(2)?)))
             {
                 lines.push(format!(
                     "{verb} {} in {}",
@@ -181,7 +204,11 @@ impl Place {
             output::print(&format!(
                 "{}:{}",
                 target.agent.title(),
-                if lines.is_empty() { " nothing to change" } else { &lines }
+                if lines.is_empty() {
+                    " nothing to change"
+                } else {
+                    &lines
+                }
             ))?;
         }
         Ok(refused)
@@ -190,7 +217,10 @@ impl Place {
 
 fn finish(refused: usize) -> Result<Outcome> {
     if refused > 0 {
-        bail!("{} could not be changed; mend that, and run this again", counted(refused, "file"));
+        bail!(
+            "{} could not be changed; mend that, and run this again",
+            counted(refused, "file")
+        );
     }
     Ok(Outcome::Success)
 }

@@ -90,7 +90,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         Action::Share { session } => team::share(&Scope::default().open()?, session),
         Action::Datasets { json } => datasets(json),
         Action::Use { name } => {
-            let memory = Scope { dataset: Some(name), global: false }.open()?;
+            let memory = Scope {
+                dataset: Some(name),
+                global: false,
+            }
+            .open()?;
             let name = memory.store.dataset.name();
             let session = memory.session.as_ref().with_context(|| {
                 format!(
@@ -107,21 +111,43 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-fn list(List { tags, kinds, pinned, limit, scope, json }: List) -> Result<()> {
+fn list(
+    List {
+        tags,
+        kinds,
+        pinned,
+        limit,
+        scope,
+        json,
+    }: List,
+) -> Result<()> {
     let memory = scope.open()?;
-    let filter = Filter { tags, kinds, pinned, ..Filter::default() };
+    let filter = Filter {
+        tags,
+        kinds,
+        pinned,
+        ..Filter::default()
+    };
     let (mut hits, mut total) = memory.view(Freshness::Whole)?.list(&filter, limit);
     if memory.remote.is_some() {
         // The server does not count what it leaves out.
         memory.add_teams(&mut hits, None, &filter, limit)?;
-        total = if hits.len() < limit { hits.len() } else { total.max(limit) };
+        total = if hits.len() < limit {
+            hits.len()
+        } else {
+            total.max(limit)
+        };
     }
     if json {
         return output::json(&json!({"results": hits, "total": total}));
     }
-    let lines = hits
-        .iter()
-        .map(|hit| format!("{}  {}\n", heading(&hit.entry), one_line(&hit.entry.text, LINE_BYTES)));
+    let lines = hits.iter().map(|hit| {
+        format!(
+            "{}  {}\n",
+            heading(&hit.entry),
+            one_line(&hit.entry.text, LINE_BYTES)
+        )
+    });
     let more = (total > hits.len())
         .then(|| format!("… {} more; raise the limit to see them", total - hits.len()));
     output::print(&lines.chain(more).collect::<String>())
@@ -133,23 +159,35 @@ fn export(memory: &Memory) -> Result<()> {
         return team::export(remote);
     }
     let entries = memory.store.export()?;
-    let lines = entries.iter().map(|it| Ok(serde_json::to_string(it)? + "\n"));
+    let lines = entries
+        .iter()
+        .map(|it| Ok(serde_json::to_string(it)? + "\n"));
     output::print(&lines.collect::<Result<String>>()?)
 }
 
 fn vocabulary(file: &Path, memory: &Memory) -> Result<()> {
     let text = read_text(file, MAX_VOCABULARY_BYTES)?;
-    let whole = || file.canonicalize().unwrap_or(file.into()).display().to_string();
+    let whole = || {
+        file.canonicalize()
+            .unwrap_or(file.into())
+            .display()
+            .to_string()
+    };
     let source = memory.tree.relative(file).unwrap_or_else(whole);
     let terms = parse_vocabulary(&text, &source, &memory.redactor()?)
         .with_context(|| format!("cannot read {}", file.display()))?;
-    let (ids, mut writer): (Vec<_>, _) =
-        (terms.iter().map(|it| it.id.clone()).collect(), memory.store.writer()?);
+    let (ids, mut writer): (Vec<_>, _) = (
+        terms.iter().map(|it| it.id.clone()).collect(),
+        memory.store.writer()?,
+    );
     let changed = writer.keep_vocabulary(&source, terms)?;
     promote(&mut writer);
     drop(writer);
     memory.ship_stored(&Vec::from_iter(ids.iter().map(String::as_str)));
-    output::print(&format!("The vocabulary has {}; {changed} changed.", counted(ids.len(), "term")))
+    output::print(&format!(
+        "The vocabulary has {}; {changed} changed.",
+        counted(ids.len(), "term")
+    ))
 }
 
 fn import(file: &Path, memory: &Memory, json: bool) -> Result<()> {
@@ -164,13 +202,25 @@ fn import(file: &Path, memory: &Memory, json: bool) -> Result<()> {
     drop(writer);
     memory.ship_stored(&Vec::from_iter(ids.iter().map(String::as_str)));
     let known = (done.known > 0).then(|| format!("; {} stored already", done.known));
-    let text = format!("Imported {}{}.", memories(done.imported), known.unwrap_or_default());
-    if json { output::json(&done) } else { output::print(&text) }
+    let text = format!(
+        "Imported {}{}.",
+        memories(done.imported),
+        known.unwrap_or_default()
+    );
+    if json {
+        output::json(&done)
+    } else {
+        output::print(&text)
+    }
 }
 
 fn datasets(json: bool) -> Result<()> {
     let memory = Scope::default().open()?;
-    let mut stores = vec![memory.stores.store(Dataset::Project(memory.project.clone()))];
+    let mut stores = vec![
+        memory
+            .stores
+            .store(Dataset::Project(memory.project.clone())),
+    ];
     stores.extend(
         memory
             .stores
@@ -183,18 +233,29 @@ fn datasets(json: bool) -> Result<()> {
     }
     let (mut rows, mut text) = (Vec::new(), String::new());
     for store in &stores {
-        let mut count = View::open([store], Freshness::Whole)?.list(&Filter::default(), 0).1;
-        let remote = memory.remote.as_ref().filter(|_| store.dataset == memory.store.dataset);
+        let mut count = View::open([store], Freshness::Whole)?
+            .list(&Filter::default(), 0)
+            .1;
+        let remote = memory
+            .remote
+            .as_ref()
+            .filter(|_| store.dataset == memory.store.dataset);
         match remote.map(|remote| remote.call(|client, _| client.datasets())) {
             Some(Ok(all)) => {
-                let there = all.datasets.iter().find(|it| it.name == store.dataset.name());
+                let there = all
+                    .datasets
+                    .iter()
+                    .find(|it| it.name == store.dataset.name());
                 count = there.map_or(count, |it| it.memories as usize);
             }
             Some(Err(trouble)) => output::warning(trouble),
             None => {}
         }
-        let (name, active, bytes) =
-            (store.dataset.name(), store.dataset == memory.store.dataset, store.bytes()?);
+        let (name, active, bytes) = (
+            store.dataset.name(),
+            store.dataset == memory.store.dataset,
+            store.bytes()?,
+        );
         text += &format!(
             "{} {name}{}: {}, {}\n",
             if active { '*' } else { ' ' },
@@ -204,5 +265,9 @@ fn datasets(json: bool) -> Result<()> {
         );
         rows.push(json!({"name": name, "active": active, "team": remote.is_some(), "memories": count, "bytes": bytes}));
     }
-    if json { output::json(&json!({"datasets": rows})) } else { output::print(&text) }
+    if json {
+        output::json(&json!({"datasets": rows}))
+    } else {
+        output::print(&text)
+    }
 }

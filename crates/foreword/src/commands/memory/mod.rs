@@ -31,8 +31,13 @@ fn promote(writer: &mut Writer) {
 
 /// The up-to-date snapshot, if the project has one. Memory does not need it.
 fn code(memory: &Memory) -> Option<Opened> {
-    let opened = memory.tree.was_indexed().then(|| Target::default().open())?;
-    opened.inspect_err(|error| output::warning(format_args!("{error:#}"))).ok()
+    let opened = memory
+        .tree
+        .was_indexed()
+        .then(|| Target::default().open())?;
+    opened
+        .inspect_err(|error| output::warning(format_args!("{error:#}")))
+        .ok()
 }
 
 fn not_found(error: Error) -> anyhow::Error {
@@ -45,7 +50,16 @@ fn not_found(error: Error) -> anyhow::Error {
 /// `k3j2…  2026-03-14 note, pinned, on Cart.add #tag`.
 fn heading(entry: &Entry) -> String {
     let pinned = if entry.pinned { ", pinned" } else { "" };
-    let mut heading = format!("{} {}{pinned}{}", entry.time.day(), entry.kind, entry.origin());
+    let mut heading = format!(
+        "{} {}{pinned}{}",
+        entry.time.day(),
+        entry.kind,
+        entry.origin()
+    );
     heading.extend(entry.tags.iter().flat_map(|tag| [" #", tag]));
-    format!("{}  {}", foreword_graph::printable(&entry.id), one_line(&heading, LINE_BYTES))
+    format!(
+        "{}  {}",
+        foreword_graph::printable(&entry.id),
+        one_line(&heading, LINE_BYTES)
+    )
 }

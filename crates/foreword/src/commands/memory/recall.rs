@@ -45,16 +45,34 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let (memory, query) = (args.scope.open()?, args.query.join(" "));
     let is_open = args.tags.is_empty() && args.kinds.is_empty() && args.as_of.is_none();
-    let near = args.near.map(|it| serde_json::from_str(&it)).transpose()?.unwrap_or_default();
-    let filter =
-        Filter { tags: args.tags, kinds: args.kinds, as_of: args.as_of, near, ..memory.filter() };
-    let mut hits = memory.view(Freshness::Whole)?.recall(&query, &filter, args.limit);
+    let near = args
+        .near
+        .map(|it| serde_json::from_str(&it))
+        .transpose()?
+        .unwrap_or_default();
+    let filter = Filter {
+        tags: args.tags,
+        kinds: args.kinds,
+        as_of: args.as_of,
+        near,
+        ..memory.filter()
+    };
+    let mut hits = memory
+        .view(Freshness::Whole)?
+        .recall(&query, &filter, args.limit);
     memory.add_teams(&mut hits, Some(&query), &filter, args.limit)?;
-    let mut code = if is_open { code(&memory, &query) } else { Vec::new() };
+    let mut code = if is_open {
+        code(&memory, &query)
+    } else {
+        Vec::new()
+    };
     code.truncate(MAX_CODE.min((args.limit / 3).max(args.limit - hits.len())));
     hits.truncate(args.limit - code.len());
     if args.json {
-        let hits = hits.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
+        let hits = hits
+            .iter()
+            .map(serde_json::to_value)
+            .collect::<Result<Vec<_>, _>>()?;
         output::json(&json!({"results": ([hits, code].concat())}))?;
     } else if hits.is_empty() && code.is_empty() {
         output::notice("No memory matches.");
@@ -66,9 +84,12 @@ pub fn run(args: Args) -> Result<Outcome> {
                 excerpt(&it.entry.text, &query, EXCERPT_BYTES)
             )
         });
-        let code = code
-            .iter()
-            .map(|it| format!("code  {}\n", printable(it["text"].as_str().unwrap_or_default())));
+        let code = code.iter().map(|it| {
+            format!(
+                "code  {}\n",
+                printable(it["text"].as_str().unwrap_or_default())
+            )
+        });
         output::print(&hits.chain(code).collect::<String>())?;
     }
     Ok(Outcome::Success)
@@ -76,24 +97,37 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn code(memory: &Memory, query: &str) -> Vec<Value> {
     let names = named::symbol_names(query);
-    let paths =
-        query.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', '?', ',', '.']));
-    let paths: Vec<_> = paths.filter(|word| word.len() > 1 && word.starts_with('/')).collect();
-    let opened = (names.len() + paths.len() > 0).then(|| super::code(memory)).flatten();
-    let Some(snapshot) = opened.as_ref().map(|it| it.snapshot()) else { return Vec::new() };
+    let paths = query
+        .split_whitespace()
+        .map(|word| word.trim_matches(['`', '"', '\'', '?', ',', '.']));
+    let paths: Vec<_> = paths
+        .filter(|word| word.len() > 1 && word.starts_with('/'))
+        .collect();
+    let opened = (names.len() + paths.len() > 0)
+        .then(|| super::code(memory))
+        .flatten();
+    let Some(snapshot) = opened.as_ref().map(|it| it.snapshot()) else {
+        return Vec::new();
+    };
     let is_named =
         |route: &Endpoint| !route.is_request() && paths.iter().any(|path| fits(route.path(), path));
     let mut routes: Vec<_> = snapshot.endpoints().filter(is_named).collect();
     routes.sort_by_key(|route| !query.contains(&format!("{} /", route.method())));
     let symbols = named::symbols(&snapshot, &names).into_iter().map(describe);
-    routes.into_iter().map(describe_route).chain(symbols).collect()
+    routes
+        .into_iter()
+        .map(describe_route)
+        .chain(symbols)
+        .collect()
 }
 
 /// A parameter of the route takes any one segment.
 fn fits(route: &str, path: &str) -> bool {
     let [route, path] = [route, path].map(|it| it.trim_end_matches('/').split('/'));
     route.clone().count() == path.clone().count()
-        && route.zip(path).all(|(own, asked)| own == asked || own.starts_with(['{', '<', ':']))
+        && route
+            .zip(path)
+            .all(|(own, asked)| own == asked || own.starts_with(['{', '<', ':']))
 }
 
 fn describe_route(route: Endpoint) -> Value {
@@ -101,14 +135,26 @@ fn describe_route(route: Endpoint) -> Value {
         format!("{} {}", route.method(), route.path()),
         describe(route.handler().unwrap_or(route.source())),
     );
-    found["text"] = format!("route {name} → {}", found["text"].as_str().unwrap_or_default()).into();
+    found["text"] = format!(
+        "route {name} → {}",
+        found["text"].as_str().unwrap_or_default()
+    )
+    .into();
     found["id"] = name.into();
     found
 }
 
 fn describe(symbol: Symbol) -> Value {
-    let (path, name, line) = (symbol.file().path(), symbol.qualified_name(), symbol.first_line());
-    let mut text = format!("{} {name}, {path}:{line}-{}", symbol.kind().name(), symbol.last_line());
+    let (path, name, line) = (
+        symbol.file().path(),
+        symbol.qualified_name(),
+        symbol.first_line(),
+    );
+    let mut text = format!(
+        "{} {name}, {path}:{line}-{}",
+        symbol.kind().name(),
+        symbol.last_line()
+    );
     let mut users: Vec<_> = symbol
         .incoming()
         .map(|it| it.source.qualified_name())
@@ -116,7 +162,10 @@ fn describe(symbol: Symbol) -> Value {
         .collect();
     users.dedup();
     if !users.is_empty() {
-        text += &format!("; used by {}", users[..users.len().min(CALLERS_NAMED)].join(", "));
+        text += &format!(
+            "; used by {}",
+            users[..users.len().min(CALLERS_NAMED)].join(", ")
+        );
         text.extend(
             (users.len() > CALLERS_NAMED).then(|| format!(" +{}", users.len() - CALLERS_NAMED)),
         );

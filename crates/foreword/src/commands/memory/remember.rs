@@ -65,7 +65,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         true => session.context(
             "no session is running in this project; set FOREWORD_SESSION_ID, or drop --session",
         )?,
-        false => session.filter(|_| memory.is_session_certain).unwrap_or_default(),
+        false => session
+            .filter(|_| memory.is_session_certain)
+            .unwrap_or_default(),
     };
     let model = Entry {
         tags: args
@@ -84,7 +86,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     if args.words.iter().all(|word| Path::new(word).exists()) {
         let is_plain = !args.pin && !args.session && args.replaces.is_none();
-        ensure!(is_plain, "--pin, --session and --replaces are for notes, and not for files");
+        ensure!(
+            is_plain,
+            "--pin, --session and --replaces are for notes, and not for files"
+        );
         return documents(&memory, &args, &model, &redactor).map(|()| Outcome::Success);
     }
     let text = match &args.words[..] {
@@ -101,7 +106,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     if masked != text.trim() {
         output::warning("what looked like a secret was masked");
     }
-    let (note, mut writer) = (Entry { text: masked, ..model }, memory.store.writer()?);
+    let (note, mut writer) = (
+        Entry {
+            text: masked,
+            ..model
+        },
+        memory.store.writer()?,
+    );
     let (id, stored) = (note.id.clone(), writer.remember(note.clone()));
     promote(&mut writer);
     drop(writer);
@@ -117,7 +128,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         (stored, _) => stored.map_err(not_found)?,
     };
     memory.ship_stored(&[&note.id]);
-    if let Some(remote) = memory.remote.as_ref().filter(|_| note.id != id && !note.temporary) {
+    if let Some(remote) = memory
+        .remote
+        .as_ref()
+        .filter(|_| note.id != id && !note.temporary)
+    {
         // A failure to reach it has just been told.
         let _ = team::remember_there(remote, note.clone());
     }
@@ -133,22 +148,43 @@ fn anchors(memory: &Memory, names: &[String]) -> Result<Vec<Anchor>> {
     if names.is_empty() {
         return Ok(Vec::new());
     }
-    let opened = Target { repo: Some(memory.tree.root().into()), rev: None }.open()?;
-    let (snapshot, folder) =
-        (opened.snapshot(), memory.tree.relative(Path::new(".")).unwrap_or_default());
+    let opened = Target {
+        repo: Some(memory.tree.root().into()),
+        rev: None,
+    }
+    .open()?;
+    let (snapshot, folder) = (
+        opened.snapshot(),
+        memory.tree.relative(Path::new(".")).unwrap_or_default(),
+    );
     let (code, asking) = (
         Code::new(&snapshot),
-        Asking { opened: &opened, query: Query { snapshot: &snapshot, folder: &folder } },
+        Asking {
+            opened: &opened,
+            query: Query {
+                snapshot: &snapshot,
+                folder: &folder,
+            },
+        },
     );
     let anchor = |name: &String| {
-        let path = memory.tree.relative(Path::new(name)).filter(|_| Path::new(name).is_file());
+        let path = memory
+            .tree
+            .relative(Path::new(name))
+            .filter(|_| Path::new(name).is_file());
         match (path, asking.select(name)) {
-            (Some(path), _) => {
-                Ok(match snapshot.file_at(&path).and_then(|file| file.symbols().next()) {
+            (Some(path), _) => Ok(
+                match snapshot
+                    .file_at(&path)
+                    .and_then(|file| file.symbols().next())
+                {
                     Some(file) => code.anchor(file),
-                    None => Anchor { path, ..Anchor::default() },
-                })
-            }
+                    None => Anchor {
+                        path,
+                        ..Anchor::default()
+                    },
+                },
+            ),
             (None, Ok(target)) => Ok(code.anchor(target.main())),
             (None, Err(miss)) if miss.is_unknown() => Err(NotFound(miss.to_string()).into()),
             (None, Err(miss)) => Err(miss.into()),
@@ -176,8 +212,11 @@ fn documents(memory: &Memory, args: &Args, model: &Entry, redactor: &Redactor) -
     }
     let (mut writer, mut total, mut files) = (memory.store.writer()?, Passages::default(), 0);
     for (root, documents) in &roots {
-        let Passages { added, kept, removed } =
-            writer.remember_documents(root, documents, model)?;
+        let Passages {
+            added,
+            kept,
+            removed,
+        } = writer.remember_documents(root, documents, model)?;
         total = Passages {
             added: total.added + added,
             kept: total.kept + kept,
@@ -186,7 +225,11 @@ fn documents(memory: &Memory, args: &Args, model: &Entry, redactor: &Redactor) -
         files += documents.len();
     }
     promote(&mut writer);
-    let Passages { added, kept, removed } = total;
+    let Passages {
+        added,
+        kept,
+        removed,
+    } = total;
     ensure!(
         files + removed > 0,
         "found no text or Markdown file; to store these words as a note, pass them on stdin with -"
@@ -211,15 +254,24 @@ fn files_in(root: &Path) -> Result<Vec<PathBuf>> {
     let is_private =
         |path: &Path| is_sensitive(path) || path.canonicalize().is_ok_and(|it| is_sensitive(&it));
     if !root.is_dir() {
-        ensure!(!is_private(root), "{} may hold secrets, and is never stored", root.display());
+        ensure!(
+            !is_private(root),
+            "{} may hold secrets, and is never stored",
+            root.display()
+        );
         return Ok(vec![root.to_owned()]);
     }
-    let found = ignore::WalkBuilder::new(root).sort_by_file_path(Path::cmp).build().flatten();
+    let found = ignore::WalkBuilder::new(root)
+        .sort_by_file_path(Path::cmp)
+        .build()
+        .flatten();
     let found = found
         .filter(|it| it.file_type().is_some_and(|it| it.is_file()))
         .map(ignore::DirEntry::into_path);
-    let files: Vec<_> =
-        found.filter(|it| is_document(it) && !is_private(it)).take(MAX_FILES + 1).collect();
+    let files: Vec<_> = found
+        .filter(|it| is_document(it) && !is_private(it))
+        .take(MAX_FILES + 1)
+        .collect();
     ensure!(
         files.len() <= MAX_FILES,
         "{} holds more than {MAX_FILES} documents; name a smaller folder",
@@ -229,5 +281,6 @@ fn files_in(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn is_document(path: &Path) -> bool {
-    path.extension().is_some_and(|end| EXTENSIONS.iter().any(|it| end.eq_ignore_ascii_case(it)))
+    path.extension()
+        .is_some_and(|end| EXTENSIONS.iter().any(|it| end.eq_ignore_ascii_case(it)))
 }

@@ -46,6 +46,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     ] {
         text.extend((count > 0).then(|| format!(" {} {what}.", crate::summary::memories(count))));
     }
-    if args.json { output::json(&total) } else { output::print(&text) }?;
+    if args.json {
+        output::json(&total)
+    } else {
+        output::print(&text)
+    }?;
     Ok(Outcome::Success)
 }

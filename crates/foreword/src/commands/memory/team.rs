@@ -33,7 +33,9 @@ impl Memory {
             remote.ship(&self.store, &mut outbox)
         };
         if let Err(error) = ship() {
-            output::warning(format_args!("it is stored here, and ships later: {error:#}"));
+            output::warning(format_args!(
+                "it is stored here, and ships later: {error:#}"
+            ));
         }
     }
 }
@@ -41,10 +43,27 @@ impl Memory {
 /// For a note that replaces a teammate's, which only the server has, and for one that is said again
 /// after a teammate may have replaced it.
 pub fn remember_there(remote: &Remote, note: Entry) -> Result<Entry> {
-    let api::Memory { id, text, tags, anchors, pinned, replaces, expires, .. } = note.into();
+    let api::Memory {
+        id,
+        text,
+        tags,
+        anchors,
+        pinned,
+        replaces,
+        expires,
+        ..
+    } = note.into();
     let (id, replaces) = (Some(id), Some(replaces));
-    let note =
-        api::Remember { id, text, tags, anchors, pinned, replaces, expires, ..<_>::default() };
+    let note = api::Remember {
+        id,
+        text,
+        tags,
+        anchors,
+        pinned,
+        replaces,
+        expires,
+        ..<_>::default()
+    };
     match remote.call(|client, dataset| client.remember(dataset, &note)) {
         Err(Trouble::NotFound(cause)) => Err(NotFound(cause).into()),
         answer => Ok(answer?.into()),
@@ -57,15 +76,20 @@ pub fn share(memory: &Memory, session: Option<String>) -> Result<()> {
         .as_ref()
         .context("this project is not in remote mode; see `foreword connect`")?;
     // A guess must not decide what is published.
-    let running =
-        memory.session.as_ref().filter(|_| memory.is_session_certain).map(|it| it.id.clone());
+    let running = memory
+        .session
+        .as_ref()
+        .filter(|_| memory.is_session_certain)
+        .map(|it| it.id.clone());
     let session = session
         .or(running)
         .context("name the session; `foreword memory list --json` shows each turn's")?;
     let mut outbox = memory.store.outbox()?;
     // What was forgotten here must be gone there before the team sees the rest.
     remote.ship(&memory.store, &mut outbox)?;
-    let shared = remote.call(|client, dataset| client.share(dataset, &session))?.shared;
+    let shared = remote
+        .call(|client, dataset| client.share(dataset, &session))?
+        .shared;
     let name = one_line(&session, 80);
     let is_running = memory.sessions.get(&session).is_running();
     if shared == 0 && !is_running && !memory.store.has_session(&session) {

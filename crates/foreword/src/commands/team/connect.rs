@@ -26,10 +26,16 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
     let memory = Scope::own().open()?;
     api::check_dataset(&dataset)?;
     let is_free = matches!(Dataset::named(&dataset, "")?, Dataset::Named(_));
-    ensure!(is_free, "`{dataset}` names a dataset on this machine; choose another name");
+    ensure!(
+        is_free,
+        "`{dataset}` names a dataset on this machine; choose another name"
+    );
     let client = remote::client(&memory.settings)?;
     let api::Datasets { user, datasets } = client.datasets()?;
-    let count = datasets.iter().find(|it| it.name == dataset).map_or(0, |it| it.memories);
+    let count = datasets
+        .iter()
+        .find(|it| it.name == dataset)
+        .map_or(0, |it| it.memories);
     // An empty batch stores nothing, and needs what shipping will.
     client.sync(&dataset, &api::Sync::default())?;
     let server = Client::address(&memory.settings.base_url)?.into();
@@ -43,8 +49,16 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
         connection.dataset,
         connection.server,
         foreword_graph::printable(&user),
-        if count == 0 { "nothing yet".into() } else { memories(count as usize) },
-        if memory.settings.share_sessions { "shared too" } else { "stored there for you alone" }
+        if count == 0 {
+            "nothing yet".into()
+        } else {
+            memories(count as usize)
+        },
+        if memory.settings.share_sessions {
+            "shared too"
+        } else {
+            "stored there for you alone"
+        }
     ))?;
     let is_local = Remote::of(&memory.home, &memory.settings, root, &memory.project)?.is_none();
     if is_local || !["", "project", &connection.dataset].contains(&&*memory.settings.dataset) {
@@ -67,7 +81,11 @@ pub fn disconnect(Disconnect {}: Disconnect) -> Result<Outcome> {
     output::print(&format!(
         "Disconnected. What was shipped stays in the dataset {}.{}",
         connection.dataset,
-        if is_waiting { " The rest waits here until you connect again." } else { "" }
+        if is_waiting {
+            " The rest waits here until you connect again."
+        } else {
+            ""
+        }
     ))?;
     Ok(Outcome::Success)
 }

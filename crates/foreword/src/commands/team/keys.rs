@@ -63,17 +63,27 @@ pub fn run(args: Args) -> Result<Outcome> {
             let mut keys = backend.keys()?;
             keys.sort_by_key(|key| key.created);
             let lines = keys.iter().map(|key| line(key) + "\n");
-            (lines.collect(), json!({"keys": keys.iter().map(fields).collect::<Vec<_>>()}))
+            (
+                lines.collect(),
+                json!({"keys": keys.iter().map(fields).collect::<Vec<_>>()}),
+            )
         }
         Action::Revoke { id } => {
             let key = backend.keys()?.into_iter().find(|key| key.id() == id);
             let missing = || NotFound("no key has that id; `foreword keys list` shows them".into());
-            let key = Key { revoked: true, ..key.ok_or_else(missing)? };
+            let key = Key {
+                revoked: true,
+                ..key.ok_or_else(missing)?
+            };
             backend.put_key(&key)?;
             (line(&key), fields(&key))
         }
     };
-    if args.json { output::json(&json) } else { output::print(&text) }?;
+    if args.json {
+        output::json(&json)
+    } else {
+        output::print(&text)
+    }?;
     Ok(Outcome::Success)
 }
 
@@ -86,6 +96,13 @@ fn line(key: &Key) -> String {
 }
 
 fn fields(key: &Key) -> Value {
-    let Key { user, read, write, created, revoked, .. } = key;
+    let Key {
+        user,
+        read,
+        write,
+        created,
+        revoked,
+        ..
+    } = key;
     json!({"id": key.id(), "user": user, "read": read, "write": write, "created": created, "revoked": revoked})
 }

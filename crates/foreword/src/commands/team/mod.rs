@@ -20,7 +20,9 @@ pub struct Database {
 
 impl Database {
     fn url<'a>(&'a self, settings: &'a Settings) -> Option<&'a str> {
-        self.database.as_deref().or(Some(&*settings.database_url).filter(|it| !it.is_empty()))
+        self.database
+            .as_deref()
+            .or(Some(&*settings.database_url).filter(|it| !it.is_empty()))
     }
 
     fn open(&self, home: &Home, settings: &Settings) -> Result<Box<dyn Backend>> {

@@ -42,15 +42,29 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     check_dataset(&dataset)?;
     let project = Project::on_disk(None, Some(&args.rev), None)?;
-    let Source::Revision(revision) = &project.source else { bail!("--rev names no commit") };
+    let Source::Revision(revision) = &project.source else {
+        bail!("--rev names no commit")
+    };
     let repo = args.name.unwrap_or_else(|| project.source.name());
-    let revision = Revision { repo, commit: revision.commit() };
+    let revision = Revision {
+        repo,
+        commit: revision.commit(),
+    };
     // A server that refuses a large body unread only breaks the connection.
     client.sync(&dataset, &<_>::default())?;
     let index = project.update(project.options())?;
-    let stored = client.within(WAIT).push(&dataset, &revision, index.bytes().to_vec())?;
+    let stored = client
+        .within(WAIT)
+        .push(&dataset, &revision, index.bytes().to_vec())?;
     let Revision { repo, commit } = &revision;
-    let text = format!("Pushed {repo} at {commit:.12} to {dataset} ({}).", size(stored.bytes));
-    if args.json { output::json(&stored) } else { output::print(&text) }?;
+    let text = format!(
+        "Pushed {repo} at {commit:.12} to {dataset} ({}).",
+        size(stored.bytes)
+    );
+    if args.json {
+        output::json(&stored)
+    } else {
+        output::print(&text)
+    }?;
     Ok(Outcome::Success)
 }

@@ -33,10 +33,19 @@ pub fn run(args: Args) -> Result<Outcome> {
     let home = Home::find()?;
     let settings = Settings::of_user(&home)?;
     let listener = TcpListener::bind(&args.listen).with_context(|| {
-        format!("cannot listen on {}; give a free HOST:PORT with --listen", args.listen)
+        format!(
+            "cannot listen on {}; give a free HOST:PORT with --listen",
+            args.listen
+        )
     })?;
-    let (address, backend) = (listener.local_addr()?, args.database.open(&home, &settings)?);
-    let model = meaning::load(args.model.as_ref().unwrap_or(&settings.embedding_model), &home)?;
+    let (address, backend) = (
+        listener.local_addr()?,
+        args.database.open(&home, &settings)?,
+    );
+    let model = meaning::load(
+        args.model.as_ref().unwrap_or(&settings.embedding_model),
+        &home,
+    )?;
     let redactor = Redactor::new(&settings.capture_redact_patterns.items())?;
     match (backend.keys()?.is_empty(), args.database.url(&settings)) {
         (false, _) => {}
@@ -57,7 +66,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         output::warning("this is plain HTTP; put a proxy with TLS in front of it");
     }
     let team = Team::new(backend, redactor, model, foreword_grammars::VERSION)?;
-    let limits = Limits { rate: args.rate, snapshot_bytes: (args.snapshot_size as usize) << 20 };
+    let limits = Limits {
+        rate: args.rate,
+        snapshot_bytes: (args.snapshot_size as usize) << 20,
+    };
     let started = || drop(output::print(&format!("Listening on http://{address}")));
     foreword_server::serve(team, listener, &limits, started).context("the server failed")?;
     Ok(Outcome::Success)

@@ -6,8 +6,16 @@ fn a_work_tree_and_its_commit_give_the_same_artifact() {
     let report = index(&project, &["--out", "../tree"]);
     index(&project, &["--rev", "main", "--out", "../commit"]);
     let read = |path: String| fs::read(project.scratch.join(path)).unwrap();
-    for name in ["foreword.snapshot", "foreword.cache", "facts.jsonl", "receipt.json"] {
-        assert!(read(format!("tree/{name}")) == read(format!("commit/{name}")), "{name}");
+    for name in [
+        "foreword.snapshot",
+        "foreword.cache",
+        "facts.jsonl",
+        "receipt.json",
+    ] {
+        assert!(
+            read(format!("tree/{name}")) == read(format!("commit/{name}")),
+            "{name}"
+        );
     }
     let receipt = export::receipt_in(&project.scratch.join("tree"));
     assert_eq!(receipt["content_hash"], report["content_hash"]);
@@ -19,13 +27,20 @@ fn an_artifact_warms_another_machine_without_entering_its_cache() {
     let (first, second) = (Project::new(SHOP), Project::new(SHOP));
     let out = first.scratch.join("out");
     index(&first, &["--out", arg(&out)]);
-    second.write("shop/new.py", "from shop.stock import reserve\nreserve(1)\n");
+    second.write(
+        "shop/new.py",
+        "from shop.stock import reserve\nreserve(1)\n",
+    );
     let warm = index(&second, &["--warm-cache", arg(&out)]);
     assert_eq!(warm["parsed"], 1);
 
     let own = index(&second, &["--rev", "HEAD"]);
     assert_eq!(own["parsed"], 3);
-    assert_eq!(index(&second, &[])["resolved"], 4, "the next run trusts none of it");
+    assert_eq!(
+        index(&second, &[])["resolved"],
+        4,
+        "the next run trusts none of it"
+    );
     assert_eq!(warm["content_hash"], hash(&second, &["--force"]));
 }
 
@@ -40,7 +55,9 @@ fn a_missing_or_damaged_warm_cache_costs_only_time() {
     project.write("../cut/foreword.cache", &bytes[..bytes.len() / 2]);
     for folder in ["../out", "../cut", "../nowhere"] {
         fs::remove_dir_all(project.home.join("cache")).unwrap();
-        let run = project.run(&["index", "--json", "--warm-cache", folder]).ok();
+        let run = project
+            .run(&["index", "--json", "--warm-cache", folder])
+            .ok();
         assert!(run.stderr.contains("warning"), "{run:?}");
         assert_eq!(run.json()["content_hash"], expected);
     }
@@ -61,10 +78,28 @@ fn queries_open_an_artifact_and_refuse_a_damaged_one() {
 #[test]
 fn what_a_repository_ships_never_stands_in_for_its_code() {
     let project = Project::new(SHOP);
-    for path in ["foreword.snapshot", "HEAD", "objects/a", "refs/a", "shop/.enola/foreword/a"] {
+    for path in [
+        "foreword.snapshot",
+        "HEAD",
+        "objects/a",
+        "refs/a",
+        "shop/.enola/foreword/a",
+    ] {
         project.write(path, "ref: refs/heads/main\n");
     }
     project.write("shop/new.py", "def uncommitted(): pass\n");
-    assert!(project.run(&["find", "uncommitted", "--repo", "."]).ok().stdout.contains("new.py"));
-    assert!(project.run(&["map", "shop/stock.py"]).ok().stdout.contains("Cart.add"));
+    assert!(
+        project
+            .run(&["find", "uncommitted", "--repo", "."])
+            .ok()
+            .stdout
+            .contains("new.py")
+    );
+    assert!(
+        project
+            .run(&["map", "shop/stock.py"])
+            .ok()
+            .stdout
+            .contains("Cart.add")
+    );
 }

@@ -4,7 +4,9 @@ use super::*;
 fn outline(project: &Project, path: &str) -> Vec<String> {
     published(project, |snapshot| {
         let symbols = snapshot.file_at(path).unwrap().symbols().skip(1);
-        symbols.map(|it| format!("{} {}-{}", it.name(), it.first_line(), it.last_line())).collect()
+        symbols
+            .map(|it| format!("{} {}-{}", it.name(), it.first_line(), it.last_line()))
+            .collect()
     })
 }
 
@@ -12,7 +14,10 @@ fn outline(project: &Project, path: &str) -> Vec<String> {
 fn encodings_and_line_ends_leave_names_and_lines_right() {
     let source = "# é\n\ndef größe():\n    pass\n";
     let utf16 = |encode: fn(u16) -> [u8; 2]| -> Vec<u8> {
-        format!("\u{feff}{source}").encode_utf16().flat_map(encode).collect()
+        format!("\u{feff}{source}")
+            .encode_utf16()
+            .flat_map(encode)
+            .collect()
     };
     let files = [
         ("with space/größe.py", source.into()),
@@ -25,9 +30,14 @@ fn encodings_and_line_ends_leave_names_and_lines_right() {
         ("unended.py", source.trim_end().into()),
     ];
     let project = Project::new(&[("empty.py", "")]);
-    files.iter().for_each(|(path, bytes)| project.write(path, bytes));
+    files
+        .iter()
+        .for_each(|(path, bytes)| project.write(path, bytes));
     let report = index(&project, &[]);
-    assert_eq!([notes(&report["skipped"]), notes(&report["partial"])].concat(), [""; 0]);
+    assert_eq!(
+        [notes(&report["skipped"]), notes(&report["partial"])].concat(),
+        [""; 0]
+    );
     for (path, _) in files {
         assert_eq!(outline(&project, path), ["größe 3-4"], "{path}");
     }
@@ -39,7 +49,10 @@ fn a_syntax_error_keeps_the_symbols_around_it() {
     let source = "def before():\n    pass\n\nx = = 1\n\ndef after():\n    pass\n";
     let project = Project::new(&[("a.py", source)]);
     let summary = project.run(&["index"]).ok().stdout;
-    assert!(summary.contains("1 partly parsed") && summary.lines().count() == 1, "{summary}");
+    assert!(
+        summary.contains("1 partly parsed") && summary.lines().count() == 1,
+        "{summary}"
+    );
     let outline = outline(&project, "a.py");
     assert!(outline.contains(&"before 1-2".into()) && outline.contains(&"after 6-7".into()));
     let partial = notes(&status(&project)["partial"]);
@@ -59,12 +72,27 @@ fn a_bad_file_costs_only_itself_and_is_listed_with_its_reason() {
     project.write("binary.py", b"\x7fELF\0\0\x01");
     project.write("bundle.js", "a(b);".repeat(2000));
     project.write("huge.py", "#\n".repeat((2 << 20) + 1));
-    project.write("deep.py", format!("x = {}1{}\n", "[\n".repeat(20_000), "]\n".repeat(20_000)));
+    project.write(
+        "deep.py",
+        format!("x = {}1{}\n", "[\n".repeat(20_000), "]\n".repeat(20_000)),
+    );
     let report = index(&project, &[]);
     let mut listed = [notes(&report["skipped"]), notes(&report["partial"])].concat();
-    let deep: Vec<_> = listed.extract_if(.., |note| note.starts_with("deep.py")).collect();
-    assert!(matches!(&deep[..], [note] if note.contains("nested")), "{deep:?}");
-    assert_eq!(listed, ["binary.py: binary", "bundle.js: minified", "huge.py: larger than 4 MiB"]);
+    let deep: Vec<_> = listed
+        .extract_if(.., |note| note.starts_with("deep.py"))
+        .collect();
+    assert!(
+        matches!(&deep[..], [note] if note.contains("nested")),
+        "{deep:?}"
+    );
+    assert_eq!(
+        listed,
+        [
+            "binary.py: binary",
+            "bundle.js: minified",
+            "huge.py: larger than 4 MiB"
+        ]
+    );
     assert_eq!(outline(&project, "shop/stock.py"), ["reserve 1-2"]);
     let shown = project.run(&["status"]).ok().stdout;
     assert!(listed.iter().all(|note| shown.contains(note)), "{shown}");
@@ -75,16 +103,23 @@ fn a_bad_file_costs_only_itself_and_is_listed_with_its_reason() {
 fn a_scanner_that_looks_to_the_end_at_every_token_is_stopped() {
     let project = Project::new(SHOP);
     project.write("far.cs", "a<b<\n".repeat(5000));
-    assert_eq!(notes(&index(&project, &[])["skipped"]), ["far.cs: too hard to parse"]);
+    assert_eq!(
+        notes(&index(&project, &[])["skipped"]),
+        ["far.cs: too hard to parse"]
+    );
 }
 
 #[test]
 fn a_characters_bytes_stay_together_wherever_the_parser_is_handed_more_text() {
     let name = "名".repeat(100);
-    let text: String = (0..60).map(|n| format!("def {name}{n}(): pass\n")).collect();
+    let text: String = (0..60)
+        .map(|n| format!("def {name}{n}(): pass\n"))
+        .collect();
     let project = Project::new(&[("a.py", &text)]);
     assert!(notes(&index(&project, &[])["partial"]).is_empty());
-    let expected: Vec<_> = (0..60).map(|n| format!("{name}{n} {0}-{0}", n + 1)).collect();
+    let expected: Vec<_> = (0..60)
+        .map(|n| format!("{name}{n} {0}-{0}", n + 1))
+        .collect();
     assert_eq!(outline(&project, "a.py"), expected);
 }
 
@@ -92,9 +127,15 @@ fn a_characters_bytes_stay_together_wherever_the_parser_is_handed_more_text() {
 fn a_missing_folder_or_a_malformed_setting_is_named() {
     let project = Project::new(SHOP);
     for command in ["index", "export", "status", "watch", "--generate"] {
-        project.run(&[command, "nowhere"]).fails(2, &["nowhere does not exist"]);
+        project
+            .run(&[command, "nowhere"])
+            .fails(2, &["nowhere does not exist"]);
     }
-    for (settings, word) in [("exclude = 3", "exclude"), ("exclude = [\"a[\"]", "a["), ("[", "")] {
+    for (settings, word) in [
+        ("exclude = 3", "exclude"),
+        ("exclude = [\"a[\"]", "a["),
+        ("[", ""),
+    ] {
         project.write(".enola/foreword.toml", settings);
         let run = project.run(&["index"]).fails(2, &[word]);
         assert!(run.stderr.contains("foreword.toml") || run.stderr.contains("`exclude`"));
@@ -110,22 +151,37 @@ fn odd_file_names_are_shown_as_plain_text() {
     project.write("red\x1b[31m\n.py", b"\0");
     index(&project, &[]);
     let shown = project.run(&["status"]).ok().stdout;
-    assert!(shown.contains("caf\u{fffd}.py: the name is not UTF-8"), "{shown}");
-    assert!(shown.contains(".py: binary") && !shown.contains('\x1b'), "{shown}");
+    assert!(
+        shown.contains("caf\u{fffd}.py: the name is not UTF-8"),
+        "{shown}"
+    );
+    assert!(
+        shown.contains(".py: binary") && !shown.contains('\x1b'),
+        "{shown}"
+    );
 }
 
 #[test]
 fn a_small_file_gives_a_small_snapshot_without_its_comments() {
-    let modules: String = (0..200).map(|it| format!("mod {}{it} {{\n", "a".repeat(500))).collect();
+    let modules: String = (0..200)
+        .map(|it| format!("mod {}{it} {{\n", "a".repeat(500)))
+        .collect();
     let functions: String = (0..1000).map(|it| format!("fn f{it}() {{}}\n")).collect();
     let comments = "impl T</* hunter2 */ u8> for P {}\nfn p(P { x, // hunter3\n }: P) {}\n";
-    let matches: String =
-        (0..30).map(|it| format!("{0}match x:\n{0} case 0|1|2|3:\n", "  ".repeat(it))).collect();
+    let matches: String = (0..30)
+        .map(|it| format!("{0}match x:\n{0} case 0|1|2|3:\n", "  ".repeat(it)))
+        .collect();
     let project = Project::plain(&[
-        ("lib.rs", &format!("{comments}{modules}{functions}{}", "}\n".repeat(200))),
+        (
+            "lib.rs",
+            &format!("{comments}{modules}{functions}{}", "}\n".repeat(200)),
+        ),
         ("a.py", &format!("{matches}{}g(x)\n", "  ".repeat(30))),
     ]);
     assert_eq!(index(&project, &[])["counts"]["symbols"], 1201);
     assert!(status(&project)["snapshot_bytes"].as_u64().unwrap() < 1 << 20);
-    assert_eq!(project.files_with("hunter"), Vec::<std::path::PathBuf>::new());
+    assert_eq!(
+        project.files_with("hunter"),
+        Vec::<std::path::PathBuf>::new()
+    );
 }

@@ -3,7 +3,12 @@ use crate::support::Run;
 
 pub fn origins(project: &Project) -> Vec<String> {
     let list = project.run(&["cache", "list", "--json"]).ok().json();
-    list["entries"].as_array().unwrap().iter().map(|it| text(&it["origin"]).to_owned()).collect()
+    list["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| text(&it["origin"]).to_owned())
+        .collect()
 }
 
 #[test]
@@ -13,9 +18,15 @@ fn a_new_work_tree_reuses_the_facts_and_has_its_own_snapshot() {
     project.git(&["worktree", "add", "-q", "../second"]);
     project.write("../second/more.py", "def more(): pass\n");
     let second = index(&project, &["../second"]);
-    assert_eq!((&second["parsed"], &second["counts"]["files"]), (&1.into(), &4.into()));
+    assert_eq!(
+        (&second["parsed"], &second["counts"]["files"]),
+        (&1.into(), &4.into())
+    );
     assert_eq!(paths(&project).len(), 3);
-    assert_eq!(project.git(&["-C", "../second", "status", "--porcelain"]), "?? more.py");
+    assert_eq!(
+        project.git(&["-C", "../second", "status", "--porcelain"]),
+        "?? more.py"
+    );
     assert_eq!(origins(&project), [arg(&project.root)]);
 }
 
@@ -24,8 +35,14 @@ fn a_damaged_or_unwritable_cache_gives_the_same_snapshot() {
     let project = Project::new(SHOP);
     let expected = hash(&project, &[]);
     let cache = project.home.join("cache");
-    for damage in [|bytes: &mut Vec<u8>| bytes[9] ^= 1, |bytes: &mut Vec<u8>| bytes.truncate(9)] {
-        for path in files_under(&cache).into_iter().filter(|path| path.extension().is_some()) {
+    for damage in [
+        |bytes: &mut Vec<u8>| bytes[9] ^= 1,
+        |bytes: &mut Vec<u8>| bytes.truncate(9),
+    ] {
+        for path in files_under(&cache)
+            .into_iter()
+            .filter(|path| path.extension().is_some())
+        {
             let mut bytes = fs::read(&path).unwrap();
             damage(&mut bytes);
             fs::write(&path, bytes).unwrap();
@@ -53,7 +70,13 @@ fn the_least_recently_used_repository_goes_when_the_cache_is_full() {
     assert_eq!(origins(&project).len(), 2);
     let cache = &status(&project)["cache"];
     let on_disk = files_under(&project.home.join("cache"));
-    assert_eq!(cache["bytes"], on_disk.iter().map(|it| it.metadata().unwrap().len()).sum::<u64>());
+    assert_eq!(
+        cache["bytes"],
+        on_disk
+            .iter()
+            .map(|it| it.metadata().unwrap().len())
+            .sum::<u64>()
+    );
 
     project.write("new.py", "");
     Run::of(project.command(&["index"]).env("FOREWORD_CACHE_SIZE", "0")).ok();
@@ -65,7 +88,10 @@ fn many_edits_do_not_pile_up_in_the_cache() {
     let project = Project::new(SHOP);
     for round in 0..30 {
         project.write("edited.py", format!("def f{round}(): pass\n"));
-        assert_eq!(index(&project, &[])["parsed"], if round == 0 { 4 } else { 1 });
+        assert_eq!(
+            index(&project, &[])["parsed"],
+            if round == 0 { 4 } else { 1 }
+        );
     }
     assert!(files_under(&project.home.join("cache")).len() < 20);
 }
@@ -76,7 +102,9 @@ fn an_entry_is_removed_by_its_folder() {
     index(&project, &[]);
     project.run(&["cache", "remove", "shop"]).ok();
     assert_eq!(origins(&project), [""; 0]);
-    project.run(&["cache", "remove", "."]).fails(1, &["nothing is cached"]);
+    project
+        .run(&["cache", "remove", "."])
+        .fails(1, &["nothing is cached"]);
     project.run(&["cache", "remove"]).fails(2, &["URL|PATH"]);
     assert_eq!(paths(&project).len(), 3);
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 fn facts_in(folder: &Path) -> Vec<Value> {
     let lines = fs::read_to_string(folder.join("facts.jsonl")).unwrap();
     assert!(lines.lines().is_sorted());
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn receipt_in(folder: &Path) -> Value {
@@ -15,7 +18,12 @@ pub fn receipt_in(folder: &Path) -> Value {
 #[test]
 fn facts_follow_enolas_format() {
     let project = Project::new(SHOP);
-    project.git(&["remote", "add", "origin", "https://me:secret@example.com/team/pyapp.git"]);
+    project.git(&[
+        "remote",
+        "add",
+        "origin",
+        "https://me:secret@example.com/team/pyapp.git",
+    ]);
     project.run(&["--generate", arg(&project.root)]).ok();
     let facts = facts_in(&project.path(".enola"));
     let named = |name: &str| facts.iter().find(|fact| fact["name"] == name).unwrap();
@@ -23,19 +31,33 @@ fn facts_follow_enolas_format() {
     assert_eq!(named("shop")["id"], "f77e9216b5cf3d4b9984062688e72ae7");
 
     let add = named("shop/cart.Cart.add");
-    let place = [&add["file"], &add["line"], &add["end_line"], &add["props"]["symbol_kind"]];
+    let place = [
+        &add["file"],
+        &add["line"],
+        &add["end_line"],
+        &add["props"]["symbol_kind"],
+    ];
     assert_eq!(json!(place), json!(["shop/cart.py", 6, 8, "method"]));
     let relation =
         |kind, name| json!({"kind": kind, "target": name, "target_id": named(name)["id"]});
-    let expected = [relation("calls", "shop/stock.reserve"), relation("declares", "shop")];
+    let expected = [
+        relation("calls", "shop/stock.reserve"),
+        relation("declares", "shop"),
+    ];
     assert_eq!(add["relations"], json!(expected));
     assert_eq!(named("shop/cart -> os")["props"]["source"], "stdlib");
-    assert_eq!(named("shop/cart -> shop.stock")["props"]["target_file"], "shop/stock.py");
+    assert_eq!(
+        named("shop/cart -> shop.stock")["props"]["target_file"],
+        "shop/stock.py"
+    );
 
     let receipt = receipt_in(&project.path(".enola"));
     assert_eq!(receipt["format_version"], 1);
     assert_eq!(receipt["fact_count"], facts.len());
-    assert_eq!(receipt["git"]["remote"], "https://example.com/team/pyapp.git");
+    assert_eq!(
+        receipt["git"]["remote"],
+        "https://example.com/team/pyapp.git"
+    );
     assert_eq!(status(&project)["state"], "fresh");
 }
 
@@ -45,10 +67,19 @@ fn namesakes_never_share_an_id_and_every_target_id_exists() {
     let project = Project::new(&[("a.py", twice), ("a.pyi", "def f(): ...\n")]);
     project.run(&["export", "--out", "../out"]).ok();
     let facts = facts_in(&project.scratch.join("out"));
-    let names: BTreeMap<_, _> = facts.iter().map(|it| (text(&it["id"]), &it["name"])).collect();
+    let names: BTreeMap<_, _> = facts
+        .iter()
+        .map(|it| (text(&it["id"]), &it["name"]))
+        .collect();
     assert_eq!(names.len(), facts.len());
-    assert_eq!(facts.iter().filter(|fact| fact["kind"] == "symbol").count(), 5);
-    let relations = facts.iter().filter_map(|it| it["relations"].as_array()).flatten();
+    assert_eq!(
+        facts.iter().filter(|fact| fact["kind"] == "symbol").count(),
+        5
+    );
+    let relations = facts
+        .iter()
+        .filter_map(|it| it["relations"].as_array())
+        .flatten();
     for relation in relations {
         assert_eq!(*names[text(&relation["target_id"])], relation["target"]);
     }
@@ -63,7 +94,10 @@ fn the_receipt_follows_the_facts_and_the_commit() {
     };
     let clean = export();
     let commit = project.git(&["rev-parse", "HEAD"]);
-    assert_eq!(clean["git"], json!({"commit": commit, "ref": "main", "dirty": false}));
+    assert_eq!(
+        clean["git"],
+        json!({"commit": commit, "ref": "main", "dirty": false})
+    );
     assert_eq!(export(), clean);
 
     project.write("shop/new.py", "def new(): pass\n");

@@ -17,7 +17,10 @@ fn files_of(case: &str) -> Vec<(&str, &str)> {
 
 fn cases() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/languages");
-    files_under(&folder).iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+    files_under(&folder)
+        .iter()
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect()
 }
 
 fn mistakes_in(case: &str) -> Vec<String> {
@@ -42,12 +45,17 @@ fn mistakes_in(case: &str) -> Vec<String> {
                 if path == other { "" } else { &file },
                 edge.target.qualified_name()
             );
-            found.entry((path.to_owned(), edge.line)).or_default().insert(name);
+            found
+                .entry((path.to_owned(), edge.line))
+                .or_default()
+                .insert(name);
         }
     });
     for (path, text) in files {
         for (number, line) in (1..).zip(text.lines()) {
-            let mark = ["// -> ", "# -> ", "-- -> "].iter().find_map(|mark| line.split_once(mark));
+            let mark = ["// -> ", "# -> ", "-- -> "]
+                .iter()
+                .find_map(|mark| line.split_once(mark));
             let expected = mark.into_iter().flat_map(|(_, names)| names.split(", "));
             let actual = found.remove(&(path.to_owned(), number)).unwrap_or_default();
             if actual != expected.map(str::to_owned).collect() {
@@ -71,19 +79,29 @@ fn an_update_after_cutting_any_file_short_equals_a_first_build() {
     for round in 0..4 {
         for (case, files) in cases.iter().map(|case| files_of(case)).enumerate() {
             for (place, (path, text)) in files.into_iter().enumerate() {
-                let end = if place + 1 == round { text.len() * 2 / 3 } else { text.len() };
+                let end = if place + 1 == round {
+                    text.len() * 2 / 3
+                } else {
+                    text.len()
+                };
                 project.write(format!("{case}/{path}"), &text.as_bytes()[..end]);
             }
         }
         let updated = index(&project, &[]);
         assert_eq!(notes(&updated["skipped"]), [""; 0]);
-        assert!(round == 0 || updated["content_hash"] == hash(&project, &["--force"]), "{round}");
+        assert!(
+            round == 0 || updated["content_hash"] == hash(&project, &["--force"]),
+            "{round}"
+        );
     }
 }
 
 #[test]
 fn a_map_shows_methods_under_their_type_with_imports_and_users() {
-    let go = cases().into_iter().find(|case| case.starts_with("--- go.mod")).unwrap();
+    let go = cases()
+        .into_iter()
+        .find(|case| case.starts_with("--- go.mod"))
+        .unwrap();
     let project = Project::new(&files_of(&go)[..4]);
     let expected = "stock/stock.go, 7 lines (foreword)
 struct Item 3 ← Reserve
@@ -94,9 +112,15 @@ impl Item 7
   Label() 7 ← Cart.Add
 used by cart/cart.go
 ";
-    assert_eq!(project.run(&["map", "stock/stock.go"]).ok().stdout, expected);
+    assert_eq!(
+        project.run(&["map", "stock/stock.go"]).ok().stdout,
+        expected
+    );
     let cart = project.run(&["map", "cart/cart.go"]).ok().stdout;
-    assert!(cart.contains("imports example.com/shop/stock, other.org/stock"), "{cart}");
+    assert!(
+        cart.contains("imports example.com/shop/stock, other.org/stock"),
+        "{cart}"
+    );
 }
 
 #[test]

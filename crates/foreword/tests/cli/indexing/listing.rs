@@ -3,25 +3,51 @@ use crate::support::Run;
 
 #[test]
 fn tracked_files_and_unignored_new_ones_are_indexed() {
-    let project = Project::new(&[("built/kept.py", ""), ("deploy/a.py", ""), (".hidden/b.py", "")]);
+    let project = Project::new(&[
+        ("built/kept.py", ""),
+        ("deploy/a.py", ""),
+        (".hidden/b.py", ""),
+    ]);
     project.write(".gitignore", "built/\n*.gen.py\n");
     project.write(".git/info/exclude", "private.py\n");
     // Rules that differ between users must not make their graphs differ.
     project.write(".ignore", "deploy\n");
     project.write("../.gitignore", "new.py\n");
     project.write("../home/.config/git/ignore", "new.py\n");
-    for path in ["built/out.py", "x.gen.py", "private.py", "new.py", "[a]*/c.py", "notes.txt"] {
+    for path in [
+        "built/out.py",
+        "x.gen.py",
+        "private.py",
+        "new.py",
+        "[a]*/c.py",
+        "notes.txt",
+    ] {
         project.write(path.replace('*', if cfg!(unix) { "*" } else { "" }), "");
     }
     index(&project, &[]);
     let odd = if cfg!(unix) { "[a]*/c.py" } else { "[a]/c.py" };
-    assert_eq!(paths(&project), [".hidden/b.py", odd, "built/kept.py", "deploy/a.py", "new.py"]);
+    assert_eq!(
+        paths(&project),
+        [
+            ".hidden/b.py",
+            odd,
+            "built/kept.py",
+            "deploy/a.py",
+            "new.py"
+        ]
+    );
 }
 
 #[test]
 fn settings_include_and_exclude_paths_and_status_says_why() {
     let settings = "include = [\"src/\"]\nexclude = [\"*_pb2.py\", \"vendor/\"]\n";
-    let files = ["src/a.py", "src/a_pb2.py", "src/vendor/b.py", "src/node_modules/c.js", "d.py"];
+    let files = [
+        "src/a.py",
+        "src/a_pb2.py",
+        "src/vendor/b.py",
+        "src/node_modules/c.js",
+        "d.py",
+    ];
     let project = Project::new(&files.map(|path| (path, "")));
     project.write(".enola/foreword.toml", settings);
     index(&project, &[]);
@@ -33,17 +59,34 @@ fn settings_include_and_exclude_paths_and_status_says_why() {
     ];
     assert_eq!(notes(&status(&project)["skipped"]), expected);
 
-    project.write(".enola/foreword.toml", "exclude = [\"/src/*.py\", \"!node_modules/\"]\n");
+    project.write(
+        ".enola/foreword.toml",
+        "exclude = [\"/src/*.py\", \"!node_modules/\"]\n",
+    );
     index(&project, &[]);
-    assert_eq!(paths(&project), ["d.py", "src/node_modules/c.js", "src/vendor/b.py"]);
+    assert_eq!(
+        paths(&project),
+        ["d.py", "src/node_modules/c.js", "src/vendor/b.py"]
+    );
 }
 
 #[test]
 fn a_subfolder_means_its_repository() {
     let project = Project::new(SHOP);
-    Run::of(project.command(&["index"]).current_dir(project.path("shop"))).ok();
+    Run::of(
+        project
+            .command(&["index"])
+            .current_dir(project.path("shop")),
+    )
+    .ok();
     assert_eq!(paths(&project).len(), 3);
-    assert!(project.run(&["index", "shop"]).ok().stdout.starts_with("Up to date: 3 files"));
+    assert!(
+        project
+            .run(&["index", "shop"])
+            .ok()
+            .stdout
+            .starts_with("Up to date: 3 files")
+    );
     assert!(!project.path("shop/.enola").exists());
 }
 
@@ -63,10 +106,17 @@ fn a_plain_folder_and_a_repository_without_commits_give_the_same_snapshot() {
     let (plain, unborn) = (Project::plain(SHOP), Project::plain(SHOP));
     unborn.git(&["init", "-q"]);
     let expected = hash(&Project::new(SHOP), &[]);
-    assert_eq!([hash(&plain, &[]), hash(&unborn, &[])], [expected.clone(), expected]);
+    assert_eq!(
+        [hash(&plain, &[]), hash(&unborn, &[])],
+        [expected.clone(), expected]
+    );
     unborn.run(&["export"]).ok();
-    unborn.run(&["index", "--rev", "HEAD"]).fails(2, &["no commits"]);
-    plain.run(&["index", "--rev", "HEAD"]).fails(2, &["not a git repository"]);
+    unborn
+        .run(&["index", "--rev", "HEAD"])
+        .fails(2, &["no commits"]);
+    plain
+        .run(&["index", "--rev", "HEAD"])
+        .fails(2, &["not a git repository"]);
 }
 
 #[cfg(unix)]
@@ -74,13 +124,20 @@ fn a_plain_folder_and_a_repository_without_commits_give_the_same_snapshot() {
 fn links_and_pipes_are_listed_and_never_followed() {
     let project = Project::new(&[("a.py", "")]);
     project.write("../outside/secret.py", "");
-    let links = [("loop", "."), ("gone.py", "nowhere"), ("out", "../outside"), ("b.py", "a.py")];
+    let links = [
+        ("loop", "."),
+        ("gone.py", "nowhere"),
+        ("out", "../outside"),
+        ("b.py", "a.py"),
+    ];
     for (name, target) in links {
         std::os::unix::fs::symlink(target, project.path(name)).unwrap();
     }
     Run::of(project.isolated("mkfifo").arg("pipe.py")).ok();
     let skipped = notes(&index(&project, &[])["skipped"]);
-    let mut expected = links.map(|(name, _)| format!("{name}: symbolic link")).to_vec();
+    let mut expected = links
+        .map(|(name, _)| format!("{name}: symbolic link"))
+        .to_vec();
     expected.push("pipe.py: not a regular file".to_owned());
     expected.sort();
     assert_eq!(skipped, expected);
@@ -97,7 +154,12 @@ fn a_run_that_finds_nothing_says_so() {
 fn the_home_folder_is_indexed_only_when_named() {
     let project = Project::plain(SHOP);
     let at_home = |args| {
-        Run::of(project.command(args).env("HOME", &project.root).env("USERPROFILE", &project.root))
+        Run::of(
+            project
+                .command(args)
+                .env("HOME", &project.root)
+                .env("USERPROFILE", &project.root),
+        )
     };
     at_home(&["index"]).fails(2, &["home", "insist"]);
     assert!(!project.path(".enola").exists());
@@ -106,8 +168,11 @@ fn the_home_folder_is_indexed_only_when_named() {
 
 #[test]
 fn braces_in_an_ignore_rule_are_letters() {
-    let project =
-        Project::plain(&[(".gitignore", "*.{py,log}\n{b}.py\n"), ("a.py", ""), ("{b}.py", "")]);
+    let project = Project::plain(&[
+        (".gitignore", "*.{py,log}\n{b}.py\n"),
+        ("a.py", ""),
+        ("{b}.py", ""),
+    ]);
     index(&project, &[]);
     assert_eq!(paths(&project), ["a.py"]);
 }

@@ -36,13 +36,19 @@ const SHOP: &[(&str, &str)] = &[
 /// Runs `index --json` with more arguments.
 #[track_caller]
 fn index(project: &Project, args: &[&str]) -> Value {
-    project.run(&[&["index", "--json"], args].concat()).ok().json()
+    project
+        .run(&[&["index", "--json"], args].concat())
+        .ok()
+        .json()
 }
 
 /// Identifies the bytes of the snapshot that `index` gives.
 #[track_caller]
 fn hash(project: &Project, args: &[&str]) -> String {
-    index(project, args)["content_hash"].as_str().unwrap().to_owned()
+    index(project, args)["content_hash"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[track_caller]
@@ -60,7 +66,9 @@ fn published<T>(project: &Project, read: impl FnOnce(&Snapshot) -> T) -> T {
 }
 
 fn paths(project: &Project) -> Vec<String> {
-    published(project, |it| it.files().map(|file| file.path().to_owned()).collect())
+    published(project, |it| {
+        it.files().map(|file| file.path().to_owned()).collect()
+    })
 }
 
 /// Each `path: reason` of a JSON list.
@@ -79,8 +87,19 @@ fn arg(path: &Path) -> &str {
 }
 
 fn files_under(folder: &Path) -> Vec<std::path::PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 /// Enough modules that indexing them takes a moment.

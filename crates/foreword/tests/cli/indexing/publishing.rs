@@ -8,21 +8,34 @@ fn no_command_changes_git_status() {
     project.write("kept/.gitignore", "*.log\n");
     project.commit("Add settings");
     let outs = ["out", "kept", "."].map(|folder| vec!["index", "--out", folder]);
-    for args in [vec!["index"], vec!["export"], vec!["status"], vec!["index", "--rev", "HEAD"]]
-        .iter()
-        .chain(&outs)
+    for args in [
+        vec!["index"],
+        vec!["export"],
+        vec!["status"],
+        vec!["index", "--rev", "HEAD"],
+    ]
+    .iter()
+    .chain(&outs)
     {
         project.run(args).ok();
-        assert_eq!(project.git(&["status", "--porcelain"]), "", "after {args:?}");
+        assert_eq!(
+            project.git(&["status", "--porcelain"]),
+            "",
+            "after {args:?}"
+        );
     }
     project.write(".enola/rules.md", "");
-    assert_eq!(project.git(&["status", "--porcelain"]), "?? .enola/rules.md");
+    assert_eq!(
+        project.git(&["status", "--porcelain"]),
+        "?? .enola/rules.md"
+    );
 }
 
 #[test]
 fn threads_location_and_line_ends_do_not_change_a_byte() {
     let (one, other) = (Project::new(SHOP), Project::plain(&[]));
-    SHOP.iter().for_each(|(path, text)| other.write(path, text.replace('\n', "\r\n")));
+    SHOP.iter()
+        .for_each(|(path, text)| other.write(path, text.replace('\n', "\r\n")));
     for (project, jobs) in [(&one, "1"), (&other, "8")] {
         write_many(project, 100, "f");
         index(project, &["--jobs", jobs]);
@@ -34,8 +47,14 @@ fn threads_location_and_line_ends_do_not_change_a_byte() {
 fn racing_and_killed_runs_leave_a_whole_snapshot() {
     let project = Project::new(SHOP);
     index(&project, &[]);
-    let start =
-        || project.command(&["index"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let start = || {
+        project
+            .command(&["index"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for round in 0..6 {
         write_many(&project, 200, &format!("round{round}"));
         let mut child = start();
@@ -74,13 +93,22 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
     let project = Project::new(SHOP);
     index(&project, &[]);
     let path = project.path(SNAPSHOT);
-    let (mut bytes, time) =
-        (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
+    let (mut bytes, time) = (
+        fs::read(&path).unwrap(),
+        path.metadata().unwrap().modified().unwrap(),
+    );
     bytes[8] += 1;
     // With its size and time kept, it is the file that this user published.
     fs::write(&path, &bytes).unwrap();
-    fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
-    project.run(&["index"]).fails(2, &["newer foreword", "--force"]);
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(time)
+        .unwrap();
+    project
+        .run(&["index"])
+        .fails(2, &["newer foreword", "--force"]);
     assert!(fs::read(&path).unwrap() == bytes);
     index(&project, &["--force"]);
     assert_eq!(status(&project)["state"], "fresh");
@@ -100,12 +128,24 @@ fn a_snapshot_that_came_with_a_clone_is_not_believed() {
 #[test]
 fn nothing_is_written_through_a_link() {
     let folders = [".enola", ".enola/foreword"];
-    let files = [SNAPSHOT, ".enola/foreword/lock", ".enola/foreword/snapshot.new"];
-    for link in folders.iter().chain(&files).chain(&[".enola/facts.jsonl", ".enola/.gitignore"]) {
+    let files = [
+        SNAPSHOT,
+        ".enola/foreword/lock",
+        ".enola/foreword/snapshot.new",
+    ];
+    for link in folders
+        .iter()
+        .chain(&files)
+        .chain(&[".enola/facts.jsonl", ".enola/.gitignore"])
+    {
         let project = Project::new(SHOP);
         project.write("../outside/file", "mine");
         let outside = project.scratch.join("outside");
-        let target = if folders.contains(link) { outside.clone() } else { outside.join("file") };
+        let target = if folders.contains(link) {
+            outside.clone()
+        } else {
+            outside.join("file")
+        };
         fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, project.path(link)).unwrap();
         let run = project.run(&["index"]);
@@ -116,7 +156,11 @@ fn nothing_is_written_through_a_link() {
         };
         project.run(&["export"]);
         assert_eq!(files_under(&outside), [outside.join("file")], "{link}");
-        assert_eq!(fs::read_to_string(outside.join("file")).unwrap(), "mine", "{link}");
+        assert_eq!(
+            fs::read_to_string(outside.join("file")).unwrap(),
+            "mine",
+            "{link}"
+        );
     }
 }
 
@@ -135,7 +179,11 @@ fn status_tells_missing_fresh_and_stale_apart() {
     project.commit("Change");
     let stale = status(&project);
     assert_eq!(stale["state"], "stale");
-    let expected = ["shop/cart.py: changed", "shop/new.py: added", "shop/stock.py: removed"];
+    let expected = [
+        "shop/cart.py: changed",
+        "shop/new.py: added",
+        "shop/stock.py: removed",
+    ];
     assert_eq!(notes(&stale["changes"]), expected);
 
     index(&project, &[]);

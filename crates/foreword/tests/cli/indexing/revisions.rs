@@ -20,7 +20,9 @@ fn a_revision_gives_what_its_checkout_gave_and_leaves_the_work_tree_alone() {
         assert_eq!(hash(&project, &["--rev", name]), old, "{name}");
     }
     assert_eq!(status(&project)["state"], "fresh");
-    project.run(&["index", "--rev", "nope"]).fails(2, &["unknown revision \"nope\"", "git fetch"]);
+    project
+        .run(&["index", "--rev", "nope"])
+        .fails(2, &["unknown revision \"nope\"", "git fetch"]);
 }
 
 #[test]
@@ -31,9 +33,17 @@ fn bare_shallow_and_sha256_repositories_work() {
     project.git(&["clone", "-q", "--bare", ".", "../bare.git"]);
     assert_eq!(hash(&project, &["../bare.git"]), expected);
 
-    project.git(&["clone", "-q", "--depth=1", &urls::file_url(&project.root), "../shallow"]);
+    project.git(&[
+        "clone",
+        "-q",
+        "--depth=1",
+        &urls::file_url(&project.root),
+        "../shallow",
+    ]);
     assert_eq!(hash(&project, &["../shallow", "--rev", "HEAD"]), expected);
-    project.run(&["index", "../shallow", "--rev", "HEAD~1"]).fails(2, &["git fetch --unshallow"]);
+    project
+        .run(&["index", "../shallow", "--rev", "HEAD~1"])
+        .fails(2, &["git fetch --unshallow"]);
 
     let other = Project::plain(SHOP);
     other.git(&["init", "-q", "--object-format=sha256"]);
@@ -47,12 +57,19 @@ fn bare_shallow_and_sha256_repositories_work() {
 fn submodules_that_are_left_out_are_named() {
     let project = Project::new(SHOP);
     let entry = format!("160000,{},libs/core", project.git(&["rev-parse", "HEAD"]));
-    project.write(".gitmodules", "[submodule \"core\"]\n\tpath = libs/core\n\turl = ../core\n");
+    project.write(
+        ".gitmodules",
+        "[submodule \"core\"]\n\tpath = libs/core\n\turl = ../core\n",
+    );
     fs::create_dir_all(project.path("libs/core")).unwrap();
     project.git(&["update-index", "--add", "--cacheinfo", &entry]);
     project.commit("Add a submodule");
     let url = urls::file_url(&project.root);
-    for args in [&["index"][..], &["index", "--rev", "HEAD"], &["index", &url]] {
+    for args in [
+        &["index"][..],
+        &["index", "--rev", "HEAD"],
+        &["index", &url],
+    ] {
         let run = project.run(args).ok();
         assert!(run.stderr.contains("submodule libs/core"), "{run:?}");
     }

@@ -32,11 +32,18 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
         for symbol in file.symbols().skip(1) {
             let (name, params) = (symbol.qualified_name(), symbol.params());
             let (first, last) = (symbol.first_line(), symbol.last_line());
-            let callers = symbol.incoming().map(|edge| (edge.source.file().path(), edge.line));
+            let callers = symbol
+                .incoming()
+                .map(|edge| (edge.source.file().path(), edge.line));
             let callers: Vec<_> = callers.collect();
-            lines.push(format!("{} {name}({params}) {first}-{last} {callers:?}", file.path()));
+            lines.push(format!(
+                "{} {name}({params}) {first}-{last} {callers:?}",
+                file.path()
+            ));
         }
-        let imports = file.imports().map(|it| (it.specifier, it.target.map(|it| it.path())));
+        let imports = file
+            .imports()
+            .map(|it| (it.specifier, it.target.map(|it| it.path())));
         lines.extend(imports.map(|import| format!("{} {import:?}", file.path())));
     }
     lines
@@ -67,7 +74,10 @@ fn the_sample_reads_as_it_was_written_and_older_ones_ask_for_a_rebuild() {
 fn every_truncation_is_refused() {
     let whole = Aligned::copy(&sample(LAYOUT_VERSION));
     for len in 0..whole.bytes().len() {
-        assert_eq!(Snapshot::read(&whole.bytes()[..len]).err(), Some(Unreadable::Damaged));
+        assert_eq!(
+            Snapshot::read(&whole.bytes()[..len]).err(),
+            Some(Unreadable::Damaged)
+        );
     }
 }
 
@@ -77,7 +87,10 @@ fn every_altered_byte_is_noticed_and_none_crashes_a_reader() {
     let version = Snapshot::read(whole.bytes()).unwrap().content_version();
     for at in 0..whole.bytes().len() {
         let old = whole.bytes()[at];
-        for new in [0, 1, 2, 0x80, 0xff, old ^ 1].into_iter().filter(|&new| new != old) {
+        for new in [0, 1, 2, 0x80, 0xff, old ^ 1]
+            .into_iter()
+            .filter(|&new| new != old)
+        {
             let mut altered = whole.clone();
             altered.bytes_mut()[at] = new;
             if let Ok(snapshot) = Snapshot::read(altered.bytes()) {

@@ -14,7 +14,15 @@ struct Dialect {
 }
 
 const PYTHON: Dialect = Dialect {
-    paths: &["@.py", "@.py", "@/__init__.py", "src/@.py", "lib/@.py", "@.pyi", "tests/test_@.py"],
+    paths: &[
+        "@.py",
+        "@.py",
+        "@/__init__.py",
+        "src/@.py",
+        "lib/@.py",
+        "@.pyi",
+        "tests/test_@.py",
+    ],
     lines: &[
         "from @ import f$\nf$()",
         "from @ import *\ndef f$(): return f$()",
@@ -28,7 +36,12 @@ const PYTHON: Dialect = Dialect {
     ],
     roots: &[(
         "pyproject.toml",
-        &["", "[tool.setuptools.package-dir]\n\"\" = \"lib\"\n", "[project]\nname = \"x\"\n", "["],
+        &[
+            "",
+            "[tool.setuptools.package-dir]\n\"\" = \"lib\"\n",
+            "[project]\nname = \"x\"\n",
+            "[",
+        ],
     )],
 };
 
@@ -45,7 +58,13 @@ const RUST: Dialect = Dialect {
         "pub fn f$() { app::@::f$(); }",
     ],
     roots: &[
-        ("Cargo.toml", &["[package]\nname = \"app\"\n", "[package]\nname = \"other\"\n"]),
+        (
+            "Cargo.toml",
+            &[
+                "[package]\nname = \"app\"\n",
+                "[package]\nname = \"other\"\n",
+            ],
+        ),
         (
             "src/lib.rs",
             &[
@@ -58,7 +77,14 @@ const RUST: Dialect = Dialect {
 };
 
 const TYPESCRIPT: Dialect = Dialect {
-    paths: &["src/@.ts", "src/@.ts", "src/@/index.ts", "src/@.js", "lib/@.ts", "@.d.ts"],
+    paths: &[
+        "src/@.ts",
+        "src/@.ts",
+        "src/@/index.ts",
+        "src/@.js",
+        "lib/@.ts",
+        "@.d.ts",
+    ],
     lines: &[
         "export * from './@';",
         "declare global { function f$(): C$ }\nf$().m$();",
@@ -76,7 +102,10 @@ const TYPESCRIPT: Dialect = Dialect {
                 r#"{"compilerOptions": {"paths": {"~/*": ["./lib/*"]}}}"#,
             ],
         ),
-        ("package.json", &["{}", r#"{"name": "~", "exports": {"./*": "./lib/*.ts"}}"#]),
+        (
+            "package.json",
+            &["{}", r#"{"name": "~", "exports": {"./*": "./lib/*.ts"}}"#],
+        ),
     ],
 };
 
@@ -93,30 +122,47 @@ impl Editor<'_> {
         let template = self.random.choice(templates).unwrap().replace('@', module);
         template
             .chars()
-            .map(|it| if it == '$' { self.random.char('a'..='b') } else { it })
+            .map(|it| {
+                if it == '$' {
+                    self.random.char('a'..='b')
+                } else {
+                    it
+                }
+            })
             .collect()
     }
 
     fn add(&mut self) {
         let path = self.pick(self.dialect.paths);
-        let text: String = (0..4).map(|_| self.pick(self.dialect.lines) + "\n").collect();
+        let text: String = (0..4)
+            .map(|_| self.pick(self.dialect.lines) + "\n")
+            .collect();
         self.project.write(&path, text);
         self.files.insert(path);
     }
 
     fn change(&mut self) {
-        let Some(name) = self.random.choice(&self.files).cloned() else { return self.add() };
+        let Some(name) = self.random.choice(&self.files).cloned() else {
+            return self.add();
+        };
         let path = self.project.path(&name);
         let old = fs::read_to_string(&path).unwrap();
         match self.random.u8(0..10) {
             0 | 1 => self.add(),
             2 => self.project.write(&name, format!("\n\n{old}")),
-            3 | 4 => self.project.write(&name, old + &self.pick(self.dialect.lines) + "\n"),
-            5 => self.project.write(&name, &old[..self.random.usize(..=old.len())]),
-            6 => self.project.write(&name, old.replacen(&self.pick(&["f$", "C$", "m$"]), "z", 1)),
+            3 | 4 => self
+                .project
+                .write(&name, old + &self.pick(self.dialect.lines) + "\n"),
+            5 => self
+                .project
+                .write(&name, &old[..self.random.usize(..=old.len())]),
+            6 => self
+                .project
+                .write(&name, old.replacen(&self.pick(&["f$", "C$", "m$"]), "z", 1)),
             7 => {
                 let (root, texts) = self.random.choice(self.dialect.roots).unwrap();
-                self.project.write(root, self.random.choice(*texts).unwrap());
+                self.project
+                    .write(root, self.random.choice(*texts).unwrap());
             }
             kind => {
                 fs::remove_file(path).unwrap();
@@ -136,9 +182,17 @@ fn updates_equal_first_builds(dialect: &Dialect) {
     let mut reused = 0;
     for seed in 0..seeds {
         let project = &Project::plain(&[]);
-        dialect.roots.iter().for_each(|(path, texts)| project.write(path, texts[0]));
+        dialect
+            .roots
+            .iter()
+            .for_each(|(path, texts)| project.write(path, texts[0]));
         let random = fastrand::Rng::with_seed(seed);
-        let mut editor = Editor { project, dialect, random, files: BTreeSet::new() };
+        let mut editor = Editor {
+            project,
+            dialect,
+            random,
+            files: BTreeSet::new(),
+        };
         (0..8).for_each(|_| editor.add());
         for step in 0..25 {
             (0..editor.random.u8(1..3)).for_each(|_| editor.change());
@@ -146,8 +200,11 @@ fn updates_equal_first_builds(dialect: &Dialect) {
             reused += u32::from(updated["resolved"].as_u64() < updated["counts"]["files"].as_u64());
 
             let first = Project::plain(&[]);
-            for name in
-                editor.files.iter().map(|it| &**it).chain(dialect.roots.iter().map(|it| it.0))
+            for name in editor
+                .files
+                .iter()
+                .map(|it| &**it)
+                .chain(dialect.roots.iter().map(|it| it.0))
             {
                 first.write(name, fs::read(project.path(name)).unwrap());
             }
@@ -180,12 +237,19 @@ fn an_update_redoes_only_what_the_edit_reaches() {
     write_many(&project, 20, "f");
     let work = || {
         let report = index(&project, &[]);
-        [&report["parsed"], &report["resolved"], &report["counts"]["calls"]]
-            .map(|it| it.as_u64().unwrap())
+        [
+            &report["parsed"],
+            &report["resolved"],
+            &report["counts"]["calls"],
+        ]
+        .map(|it| it.as_u64().unwrap())
     };
     assert_eq!(work(), [23, 23, 1]);
     assert_eq!(work(), [0, 0, 1]);
-    project.write("shop/stock.py", "# Moved down.\ndef reserve(item):\n    return item\n");
+    project.write(
+        "shop/stock.py",
+        "# Moved down.\ndef reserve(item):\n    return item\n",
+    );
     assert_eq!(work(), [1, 0, 1]);
     project.write("shop/stock.py", "def hold(item):\n    return item\n");
     assert_eq!(work(), [1, 2, 0]);
@@ -202,7 +266,12 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
         index(&project, &[]);
         project.write("a.py", format!("def f{round}(): pass\n"));
         if cfg!(unix) {
-            fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+            fs::File::options()
+                .write(true)
+                .open(&path)
+                .unwrap()
+                .set_modified(time)
+                .unwrap();
         }
         assert_eq!(index(&project, &[])["parsed"], 1, "round {round}");
     }

@@ -3,12 +3,18 @@ use crate::support::Run;
 use std::net::TcpListener;
 
 pub fn file_url(path: &Path) -> String {
-    format!("file:///{}", arg(path).replace('\\', "/").trim_start_matches('/'))
+    format!(
+        "file:///{}",
+        arg(path).replace('\\', "/").trim_start_matches('/')
+    )
 }
 
 /// The project's own repository, by each kind of URL that needs no login.
 fn urls_of(project: &Project) -> [String; 2] {
-    [file_url(&project.root), format!("http://{}/project", git_server::http(project))]
+    [
+        file_url(&project.root),
+        format!("http://{}/project", git_server::http(project)),
+    ]
 }
 
 #[test]
@@ -23,14 +29,28 @@ fn branches_tags_commits_and_any_default_branch_are_fetched() {
     project.git(&["tag", "light", &commits[1]]);
     project.git(&["tag", "-a", "v1.0", "-m", "One", &commits[2]]);
     project.git(&["branch", "topic/x", &commits[3]]);
-    let names = ["HEAD", &commits[3][..9], "light", "v1.0", &commits[0], "topic/x", "trunk"];
+    let names = [
+        "HEAD",
+        &commits[3][..9],
+        "light",
+        "v1.0",
+        &commits[0],
+        "topic/x",
+        "trunk",
+    ];
     for url in urls_of(&project) {
         for name in names {
             let expected = hash(&project, &["--rev", name]);
-            assert_eq!(hash(&project, &[&url, "--rev", name]), expected, "{url} {name}");
+            assert_eq!(
+                hash(&project, &[&url, "--rev", name]),
+                expected,
+                "{url} {name}"
+            );
         }
         for name in ["nope", "HEAD~1", "abcdef0", &"1".repeat(40)] {
-            project.run(&["index", &url, "--rev", name]).fails(2, &["unknown revision", name]);
+            project
+                .run(&["index", &url, "--rev", name])
+                .fails(2, &["unknown revision", name]);
         }
     }
 }
@@ -42,7 +62,13 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
     project.commit("Second");
     for url in urls_of(&project) {
         let before = index(&project, &[&url]);
-        assert!(project.run(&["index", &url]).ok().stdout.starts_with("Up to date at"));
+        assert!(
+            project
+                .run(&["index", &url])
+                .ok()
+                .stdout
+                .starts_with("Up to date at")
+        );
         let stores = fs::read_dir(project.home.join("cache/repositories")).unwrap();
         let store = stores.last().unwrap().unwrap().path().join("git");
         let mut git = project.isolated("git");
@@ -56,11 +82,19 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
         project.git(&["commit", "-q", "--amend", "-m", "Rewritten"]);
         project.run(&["export", &url, "--out", "../out"]).ok();
         let receipt = export::receipt_in(&project.scratch.join("out"));
-        assert_eq!(receipt["content_hash"], before["content_hash"], "only `index` fetches again");
+        assert_eq!(
+            receipt["content_hash"], before["content_hash"],
+            "only `index` fetches again"
+        );
         assert_eq!(receipt["repo"], "project");
-        let shown = project.run(&["show", "reserve", "--repo", &url]).ok().stdout;
+        let shown = project
+            .run(&["show", "reserve", "--repo", &url])
+            .ok()
+            .stdout;
         assert!(shown.contains("return item"), "{shown}");
-        project.run(&["impact", "--base", "main", "--repo", &url]).fails(2, &["without history"]);
+        project
+            .run(&["impact", "--base", "main", "--repo", &url])
+            .fails(2, &["without history"]);
         let after = index(&project, &[&url]);
         assert_eq!(after["parsed"], 1);
         assert_eq!(after["content_hash"], hash(&project, &[]));
@@ -104,8 +138,12 @@ fn each_failure_says_which_it_is_and_leaves_nothing_behind() {
         assert!(!run.stderr.contains("hunter2"), "{run:?}");
     }
     let url = format!("http://{}/a", silent.local_addr().unwrap());
-    Run::of(project.command(&["index", &url]).env("FOREWORD_FETCH_TIMEOUT", "1"))
-        .fails(2, &["did not answer for 1 s"]);
+    Run::of(
+        project
+            .command(&["index", &url])
+            .env("FOREWORD_FETCH_TIMEOUT", "1"),
+    )
+    .fails(2, &["did not answer for 1 s"]);
     assert_eq!(caches::origins(&project), [""; 0]);
 }
 
@@ -119,7 +157,11 @@ fn a_login_is_used_and_never_asked_for_printed_or_stored() {
     let run = |login: &str| {
         let url = format!("https://{login}{address}/project");
         let mut command = project.command(&["index", &url, "--out", "../out"]);
-        let run = Run::of(command.env("SSL_CERT_FILE", &certificate).env("GIT_ASKPASS", &askpass));
+        let run = Run::of(
+            command
+                .env("SSL_CERT_FILE", &certificate)
+                .env("GIT_ASKPASS", &askpass),
+        );
         assert!(!format!("{run:?}").contains("sesame"), "{run:?}");
         run
     };
@@ -133,11 +175,21 @@ fn a_login_is_used_and_never_asked_for_printed_or_stored() {
     run("reader:open%2Dsesame@").ok();
     assert_eq!(fs::read_to_string(helper + ".log").unwrap(), "get\n");
     assert!(!Path::new(&(askpass + ".ran")).exists());
-    for path in [files_under(&project.home), files_under(&project.scratch.join("out"))].concat() {
-        assert!(!String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("sesame"), "{path:?}");
+    for path in [
+        files_under(&project.home),
+        files_under(&project.scratch.join("out")),
+    ]
+    .concat()
+    {
+        assert!(
+            !String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("sesame"),
+            "{path:?}"
+        );
     }
     let untrusted = format!("https://{address}/project");
-    project.run(&["index", &untrusted]).fails(2, &["certificate"]);
+    project
+        .run(&["index", &untrusted])
+        .fails(2, &["certificate"]);
 }
 
 #[cfg(unix)]
@@ -146,21 +198,38 @@ fn ssh_runs_in_batch_mode_and_its_failures_are_told_apart() {
     let project = Project::new(SHOP);
     let run = |body: &str, url: &str| {
         let ssh = script(&project, "ssh", body);
-        Run::of(project.command(&["index", "--json", url]).env("GIT_SSH_COMMAND", ssh))
+        Run::of(
+            project
+                .command(&["index", "--json", url])
+                .env("GIT_SSH_COMMAND", ssh),
+        )
     };
     // Stands in for ssh by running the remote command here.
     let relay = "case \"$*\" in *BatchMode=yes*) ;; *) exit 9;; esac\n\
                  while [ $# -gt 2 ]; do shift; done; eval \"exec git ${1#git-} $2\"";
     let (root, expected) = (arg(&project.root), hash(&project, &[]));
-    for url in [format!("ssh://git@127.0.0.1{root}"), format!("git@127.0.0.1:{root}")] {
+    for url in [
+        format!("ssh://git@127.0.0.1{root}"),
+        format!("git@127.0.0.1:{root}"),
+    ] {
         assert_eq!(run(relay, &url).ok().json()["content_hash"], expected);
     }
     for (message, words) in [
-        ("git@127.0.0.1: Permission denied (publickey).", "login was refused"),
-        ("ssh: connect to host 127.0.0.1 port 22: Connection refused", "unreachable"),
+        (
+            "git@127.0.0.1: Permission denied (publickey).",
+            "login was refused",
+        ),
+        (
+            "ssh: connect to host 127.0.0.1 port 22: Connection refused",
+            "unreachable",
+        ),
         ("Host key verification failed.", "connect once with ssh"),
     ] {
-        run(&format!("echo '{message}' >&2; exit 255"), "git@127.0.0.1:a").fails(2, &[words]);
+        run(
+            &format!("echo '{message}' >&2; exit 255"),
+            "git@127.0.0.1:a",
+        )
+        .fails(2, &[words]);
     }
 }
 
@@ -173,7 +242,11 @@ fn nothing_from_the_repository_runs() {
         project.git(&["config", key, &mark]);
     }
     project.git(&["config", "uploadpack.packObjectsHook", &mark]);
-    for args in [&["--out", "../out"][..], &["--rev", "HEAD"], &[&file_url(&project.root)]] {
+    for args in [
+        &["--out", "../out"][..],
+        &["--rev", "HEAD"],
+        &[&file_url(&project.root)],
+    ] {
         index(&project, args);
     }
     assert!(!Path::new(&(mark + ".ran")).exists());

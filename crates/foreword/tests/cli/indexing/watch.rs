@@ -12,7 +12,11 @@ impl<'a> Watch<'a> {
     fn start(project: &'a Project, flags: &[&str]) -> Self {
         let log = fs::File::create(project.scratch.join("log")).unwrap();
         let mut command = project.command(&[&["watch"], flags].concat());
-        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let child = command
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
         let watch = Self { project, child };
         watch.catches_up();
         watch
@@ -27,7 +31,11 @@ impl<'a> Watch<'a> {
     fn until(&self, holds: impl Fn(&Value) -> bool) {
         let started = Instant::now();
         while !holds(&status(self.project)) {
-            assert!(started.elapsed() < Duration::from_secs(25), "{}", self.log());
+            assert!(
+                started.elapsed() < Duration::from_secs(25),
+                "{}",
+                self.log()
+            );
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -52,7 +60,11 @@ fn saves_new_folders_branch_switches_and_bursts_are_followed() {
     let first = fs::read(project.path(SNAPSHOT)).unwrap();
     project.git(&["switch", "-qc", "topic"]);
     project.write("shop/.stock.swp", "def saved(): pass\n");
-    fs::rename(project.path("shop/.stock.swp"), project.path("shop/stock.py")).unwrap();
+    fs::rename(
+        project.path("shop/.stock.swp"),
+        project.path("shop/stock.py"),
+    )
+    .unwrap();
     watch.catches_up();
 
     for round in 0..4 {
@@ -81,7 +93,11 @@ fn an_idle_watcher_reads_nothing() {
     let watch = Watch::start(&project, &[]);
     let reads = || {
         let counts = fs::read_to_string(format!("/proc/{}/io", watch.child.id())).unwrap();
-        counts.lines().find(|line| line.starts_with("syscr")).unwrap().to_owned()
+        counts
+            .lines()
+            .find(|line| line.starts_with("syscr"))
+            .unwrap()
+            .to_owned()
     };
     project.write("new.py", "");
     watch.catches_up();
@@ -124,5 +140,10 @@ fn a_failing_watcher_shows_in_status_and_recovers() {
     project.write("new.py", "");
     watch.until(|status| status["watcher"]["failure"].is_string());
     drop(watch);
-    assert!(project.run(&["status"]).stdout.contains("Watcher     failed: cannot replace"));
+    assert!(
+        project
+            .run(&["status"])
+            .stdout
+            .contains("Watcher     failed: cannot replace")
+    );
 }

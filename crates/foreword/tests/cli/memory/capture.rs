@@ -5,30 +5,52 @@ use serde_json::json;
 #[test]
 fn secrets_are_masked_in_every_kind_of_entry_before_it_is_cut() {
     let (project, secret) = (shop(), "Zq8vT3mK9xW2pL7nR4cY");
-    let agent = project.agent("one").with("FOREWORD_CAPTURE_REDACT_PATTERNS", r#"["T-\\d{2,}"]"#);
-    agent.prompt(&format!("deploy T-4711 with password={secret} <private>my diary</private>"));
+    let agent = project
+        .agent("one")
+        .with("FOREWORD_CAPTURE_REDACT_PATTERNS", r#"["T-\\d{2,}"]"#);
+    agent.prompt(&format!(
+        "deploy T-4711 with password={secret} <private>my diary</private>"
+    ));
     let body = format!("{secret}\n").repeat(500);
     agent.passes(
         "make key",
         &format!("-----BEGIN PRIVATE KEY-----\n{body}-----END PRIVATE KEY-----"),
     );
-    agent.fails(&format!("psql postgres://a:{secret}@db"), &format!("Error: bad token={secret}"));
-    agent.edit("shop/cart.py", "LIMIT = 10", &format!("API_KEY = '{secret}'"));
-    agent.stop(&format!("Sent Authorization: Bearer {secret} for commit 3fce3b5bb0236da2"));
+    agent.fails(
+        &format!("psql postgres://a:{secret}@db"),
+        &format!("Error: bad token={secret}"),
+    );
+    agent.edit(
+        "shop/cart.py",
+        "LIMIT = 10",
+        &format!("API_KEY = '{secret}'"),
+    );
+    agent.stop(&format!(
+        "Sent Authorization: Bearer {secret} for commit 3fce3b5bb0236da2"
+    ));
     project.remember(&format!("the staging key is ghp_{secret}"), &[]);
     project.says("sync");
     for text in [secret, "T-4711", "my diary"] {
         assert!(project.files_with(text).is_empty(), "{text}");
     }
     let export = project.says("memory export");
-    holds(&export, &["deploy [redacted:custom]", "[redacted:private-key]", "3fce3b5bb0236da2"]);
+    holds(
+        &export,
+        &[
+            "deploy [redacted:custom]",
+            "[redacted:private-key]",
+            "3fce3b5bb0236da2",
+        ],
+    );
     assert_eq!(export.lines().count(), 6);
 }
 
 #[test]
 fn sensitive_files_and_our_own_words_are_never_recorded() {
     let project = shop();
-    let agent = project.agent("one").with("FOREWORD_CAPTURE_DENY_PATHS", "*.vault, */Private/*");
+    let agent = project
+        .agent("one")
+        .with("FOREWORD_CAPTURE_DENY_PATHS", "*.vault, */Private/*");
     project.remember("Invoices are rounded half to even", &[]);
     let injected = agent.prompt("How are invoices rounded?");
     for command in [
@@ -41,17 +63,24 @@ fn sensitive_files_and_our_own_words_are_never_recorded() {
     ] {
         agent.passes(command, "unwanted");
     }
-    agent.passes("grep -r URL .", "./.env:URL=unwanted\nshop/a.py:URL = wanted");
-    for (tool, input) in
-        [("Read", json!({"file_path": "k/id_rsa"})), ("mcp__foreword__recall", json!({}))]
-    {
+    agent.passes(
+        "grep -r URL .",
+        "./.env:URL=unwanted\nshop/a.py:URL = wanted",
+    );
+    for (tool, input) in [
+        ("Read", json!({"file_path": "k/id_rsa"})),
+        ("mcp__foreword__recall", json!({})),
+    ] {
         agent.send(
             "PostToolUse",
             json!({"tool_name": tool, "tool_input": input, "tool_response": "unwanted"}),
         );
     }
     agent.prompt(&format!("{injected} carry on"));
-    agent.send("UserPromptSubmit", json!({"prompt": "unwanted", "source": "poll_event"}));
+    agent.send(
+        "UserPromptSubmit",
+        json!({"prompt": "unwanted", "source": "poll_event"}),
+    );
     let export = project.says("memory export");
     holds(&export, &["URL = wanted", "\"carry on\""]);
     lacks(&export, &["unwanted", "foreword-memory"]);
@@ -60,17 +89,31 @@ fn sensitive_files_and_our_own_words_are_never_recorded() {
 #[test]
 fn capture_can_be_narrowed_by_the_user_and_further_by_the_repository() {
     let project = shop();
-    project.agent("off").with("FOREWORD_CAPTURE", "false").turn("unwanted", "unwanted");
-    project.write(".enola/foreword.toml", "capture = true\ncapture_deny_tools = ['Bash(rg -u:*)']");
-    project.agent("off").with("COGNEE_CAPTURE", "0").turn("unwanted", "unwanted");
-    let agent = project.agent("one").with("FOREWORD_CAPTURE_TOOLS", "Bash(rg:*)|Read");
+    project
+        .agent("off")
+        .with("FOREWORD_CAPTURE", "false")
+        .turn("unwanted", "unwanted");
+    project.write(
+        ".enola/foreword.toml",
+        "capture = true\ncapture_deny_tools = ['Bash(rg -u:*)']",
+    );
+    project
+        .agent("off")
+        .with("COGNEE_CAPTURE", "0")
+        .turn("unwanted", "unwanted");
+    let agent = project
+        .agent("one")
+        .with("FOREWORD_CAPTURE_TOOLS", "Bash(rg:*)|Read");
     let agent = agent.with("FOREWORD_CAPTURE_DENY_TOOLS", "Bash(rg -z:*)");
     agent.passes("rg wanted", "");
     for command in ["make unwanted", "rg -u unwanted", "rg -z unwanted"] {
         agent.passes(command, "");
     }
     let export = project.says("memory export");
-    assert!(export.contains("rg wanted") && export.lines().count() == 1, "{export}");
+    assert!(
+        export.contains("rg wanted") && export.lines().count() == 1,
+        "{export}"
+    );
 }
 
 #[test]
@@ -86,7 +129,13 @@ fn a_malformed_list_stops_capture_and_says_so_at_the_next_prompt() {
         agent.passes("make", "");
         let answer = agent.answer("UserPromptSubmit", json!({"prompt": "build it"}));
         let message = answer["systemMessage"].as_str().unwrap().to_lowercase();
-        holds(&message, &["capture is stopped", &name["FOREWORD_".len()..].to_lowercase()]);
+        holds(
+            &message,
+            &[
+                "capture is stopped",
+                &name["FOREWORD_".len()..].to_lowercase(),
+            ],
+        );
     }
     assert_eq!(project.says("memory export"), "");
 }
@@ -103,7 +152,11 @@ fn entries_are_capped_and_files_are_private() {
     for file in files(&project.home.join("memory")) {
         use std::os::unix::fs::PermissionsExt;
         for path in [&file, file.parent().unwrap()] {
-            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o77, 0, "{path:?}");
+            assert_eq!(
+                path.metadata().unwrap().permissions().mode() & 0o77,
+                0,
+                "{path:?}"
+            );
         }
     }
 }
@@ -111,10 +164,16 @@ fn entries_are_capped_and_files_are_private() {
 #[test]
 fn turns_long_turns_and_dead_sessions_are_promoted_in_the_background() {
     let project = shop();
-    let is_promoted =
-        |text| project.files_with(text).iter().any(|it| it.parent().unwrap().ends_with("view"));
-    let agent =
-        project.agent("one").with("FOREWORD_SYNC_COOLDOWN", "0").with("FOREWORD_SYNC_EVERY", "2");
+    let is_promoted = |text| {
+        project
+            .files_with(text)
+            .iter()
+            .any(|it| it.parent().unwrap().ends_with("view"))
+    };
+    let agent = project
+        .agent("one")
+        .with("FOREWORD_SYNC_COOLDOWN", "0")
+        .with("FOREWORD_SYNC_EVERY", "2");
     agent.turn("first question", "first answer");
     eventually(|| is_promoted("first answer"));
     agent.prompt("second question");
@@ -122,7 +181,10 @@ fn turns_long_turns_and_dead_sessions_are_promoted_in_the_background() {
     agent.passes("make two", "");
     eventually(|| is_promoted("make two"));
     agent.prompt("last words");
-    project.agent("two").with("FOREWORD_SYNC_COOLDOWN", "0").start("startup");
+    project
+        .agent("two")
+        .with("FOREWORD_SYNC_COOLDOWN", "0")
+        .start("startup");
     eventually(|| is_promoted("last words"));
 
     project.says("sync");
@@ -146,8 +208,12 @@ fn repeats_are_merged() {
         project.agent(session).passes("make search", "");
     }
     let found = project.run(&["recall", "search", "--json"]).ok().json();
-    let counts: Vec<_> =
-        found["results"].as_array().unwrap().iter().map(|it| &it["count"]).collect();
+    let counts: Vec<_> = found["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["count"])
+        .collect();
     assert_eq!(counts, [2, 4]);
 }
 
@@ -171,7 +237,10 @@ fn raw_captures_expire_by_size_while_notes_and_fixes_stay() {
     project.write(project.home.join("config.toml"), "capture_size = 1");
     holds(&project.says("sync"), &["expired"]);
     let kept = project.recall(&["early"]).join("\n");
-    holds(&kept, &["an early note", "It passed after editing shop/cart.py"]);
+    holds(
+        &kept,
+        &["an early note", "It passed after editing shop/cart.py"],
+    );
     assert!(project.files_with("an early prompt").is_empty());
 }
 
@@ -179,7 +248,10 @@ fn raw_captures_expire_by_size_while_notes_and_fixes_stay() {
 fn context_lines_diffs_and_nested_fields_give_no_secret_away() {
     let project = shop();
     let agent = project.agent("one");
-    agent.passes("grep -rn -C1 HOST .", "./my-app/.env-2-SMTP=unwanted\nmy-app/a.py-2-first");
+    agent.passes(
+        "grep -rn -C1 HOST .",
+        "./my-app/.env-2-SMTP=unwanted\nmy-app/a.py-2-first",
+    );
     agent.passes(
         "git diff",
         "diff --git a/prod.env b/prod.env\n+SMTP=unwanted\ndiff --git a/a.py b/a.py\n+second",

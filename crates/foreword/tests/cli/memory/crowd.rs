@@ -13,8 +13,12 @@ const ROUNDS: usize = 3;
 /// Starts the binary and kills it a moment later.
 fn interrupt(project: &Project, args: &[&str], milliseconds: usize) {
     let mut command = project.command(args);
-    let mut child =
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     std::thread::sleep(Duration::from_millis(milliseconds as u64));
     child.kill().unwrap();
     child.wait().unwrap();
@@ -28,7 +32,10 @@ fn nothing_acknowledged_is_lost_or_doubled_and_nothing_forgotten_returns() {
         for round in 0..ROUNDS {
             let name = format!("w{worker}r{round}x");
             let agent = project.agent(&format!("session{}", worker % 3));
-            let prompt = agent.event("UserPromptSubmit", json!({"prompt": format!("kept {name}")}));
+            let prompt = agent.event(
+                "UserPromptSubmit",
+                json!({"prompt": format!("kept {name}")}),
+            );
             match worker % 4 {
                 0 => drop(project.remember(&format!("kept {name}"), &[])),
                 1 => {
@@ -55,9 +62,15 @@ fn nothing_acknowledged_is_lost_or_doubled_and_nothing_forgotten_returns() {
         (0..WORKERS).for_each(|worker| drop(scope.spawn(move || work(worker))))
     });
     project.says("sync");
-    let listed = project.run(&["memory", "list", "--json", "--limit", "999"]).ok().json();
+    let listed = project
+        .run(&["memory", "list", "--json", "--limit", "999"])
+        .ok()
+        .json();
     assert_eq!(texts(&listed).len(), 1 + WORKERS / 2 * ROUNDS);
-    assert_eq!(project.says("memory export").lines().count(), texts(&listed).len());
+    assert_eq!(
+        project.says("memory export").lines().count(),
+        texts(&listed).len()
+    );
     assert!(project.files_with("doomed").is_empty());
 }
 
@@ -67,7 +80,10 @@ fn a_prompt_is_recorded_however_often_a_forget_mutes_its_session() {
     let agent = project.agent("one");
     agent.prompt("first");
     let mut sessions = crate::agent::files(&project.home.join("memory/sessions")).into_iter();
-    let muted = sessions.find(|it| it.ends_with("running")).unwrap().with_file_name("muted");
+    let muted = sessions
+        .find(|it| it.ends_with("running"))
+        .unwrap()
+        .with_file_name("muted");
     std::thread::scope(|scope| {
         let prompts = scope.spawn(|| (0..20).for_each(|it| drop(agent.prompt(&format!("p{it}")))));
         while !prompts.is_finished() {

@@ -14,22 +14,39 @@ fn a_store_that_forgot_equals_one_that_never_knew() {
     let content = |folder: &str| {
         let mut paths = files(&project.store().join(folder));
         paths.sort();
-        paths.into_iter().map(|it| (fs::read(&it).unwrap(), it)).collect::<Vec<_>>()
+        paths
+            .into_iter()
+            .map(|it| (fs::read(&it).unwrap(), it))
+            .collect::<Vec<_>>()
     };
     let before = (content("journals"), content("view"));
-    let id = project.remember(&format!("the vault phrase is {SECRET}"), &["--tag", "vault"]);
+    let id = project.remember(
+        &format!("the vault phrase is {SECRET}"),
+        &["--tag", "vault"],
+    );
     let places = project.files_with(SECRET);
     for folder in ["journals", "graph", "view"] {
-        assert!(places.iter().any(|it| it.starts_with(project.store().join(folder))), "{places:?}");
+        assert!(
+            places
+                .iter()
+                .any(|it| it.starts_with(project.store().join(folder))),
+            "{places:?}"
+        );
     }
     let canary = project.store().join("graph/canary");
     fs::write(&canary, "").unwrap();
     fs::write(project.store().join("journals/notes.unfinished"), SECRET).unwrap();
 
-    holds(&project.says(&format!("forget {id} --yes")), &["Forgot 1 memory", "transcripts"]);
+    holds(
+        &project.says(&format!("forget {id} --yes")),
+        &["Forgot 1 memory", "transcripts"],
+    );
     assert!(before == (content("journals"), content("view")));
     assert!(!canary.exists() && project.files_with(SECRET).is_empty());
-    assert_eq!(project.recall(&["vault phrase innocent"]), ["an innocent note"]);
+    assert_eq!(
+        project.recall(&["vault phrase innocent"]),
+        ["an innocent note"]
+    );
     project.run(&["forget", &id, "--yes"]).fails(1, &[&id]);
 }
 
@@ -37,13 +54,21 @@ fn a_store_that_forgot_equals_one_that_never_knew() {
 fn it_shows_what_will_go_and_asks() {
     let project = shop();
     project.remember("alpha one", &[]);
-    let answer =
-        |text| Run::with_input(&mut project.command(&["forget", "--matching", "ALPHA"]), text);
+    let answer = |text| {
+        Run::with_input(
+            &mut project.command(&["forget", "--matching", "ALPHA"]),
+            text,
+        )
+    };
     answer("").fails(2, &["alpha one", "--yes"]);
     answer("n\n").fails(1, &["Nothing was forgotten"]);
     holds(&project.says("forget --all --dry-run"), &["alpha one"]);
-    project.run(&["forget", "--yes"]).fails(2, &["say what to forget"]);
-    project.run(&["forget", "--matching", " ", "--yes"]).fails(2, &["empty"]);
+    project
+        .run(&["forget", "--yes"])
+        .fails(2, &["say what to forget"]);
+    project
+        .run(&["forget", "--matching", " ", "--yes"])
+        .fails(2, &["empty"]);
     assert_eq!(project.recall(&["alpha"]).len(), 1);
     answer("y\n").ok();
     assert!(project.recall(&["alpha"]).is_empty());
@@ -52,8 +77,10 @@ fn it_shows_what_will_go_and_asks() {
 #[test]
 fn quoting_answers_go_too_and_the_rest_of_the_turn_is_not_captured() {
     let project = shop();
-    let id =
-        project.remember(&format!("the merger with {SECRET} closes in the spring"), &["--global"]);
+    let id = project.remember(
+        &format!("the merger with {SECRET} closes in the spring"),
+        &["--global"],
+    );
     let agent = project.agent("one");
     agent.turn(
         "When does it close?",
@@ -61,13 +88,19 @@ fn quoting_answers_go_too_and_the_rest_of_the_turn_is_not_captured() {
     );
     agent.turn("And the tests?", "They pass.");
     agent.prompt("Drop that note");
-    holds(&project.says(&format!("forget {id} --yes")), &["1 derived from or quoting"]);
+    holds(
+        &project.says(&format!("forget {id} --yes")),
+        &["1 derived from or quoting"],
+    );
     agent.passes("echo", SECRET);
     agent.stop(&format!("I forgot {SECRET}."));
     agent.turn("Next task", "Captured again.");
     project.says("sync");
     assert!(project.files_with(SECRET).is_empty());
-    holds(&project.says("memory export"), &["They pass.", "Captured again."]);
+    holds(
+        &project.says("memory export"),
+        &["They pass.", "Captured again."],
+    );
 }
 
 #[test]
@@ -78,9 +111,15 @@ fn a_fix_goes_with_what_it_was_derived_from_and_does_not_come_back() {
         agent.fails("make", "error: no rule");
         agent.edit("shop/cart.py", "LIMIT = 10", &format!("LIMIT = {SECRET}"));
         agent.passes("make", "");
-        let listed = project.run(&["memory", "list", "--kind", "fix", "--json"]).ok().json();
+        let listed = project
+            .run(&["memory", "list", "--kind", "fix", "--json"])
+            .ok()
+            .json();
         let id = listed["results"][0]["id"].as_str().unwrap();
-        project.says(&format!("forget --yes {}", if by_id { id } else { "--matching quokka7" }));
+        project.says(&format!(
+            "forget --yes {}",
+            if by_id { id } else { "--matching quokka7" }
+        ));
         assert!(project.recall(&["make rule", "--kind", "fix"]).is_empty());
         assert_eq!(project.files_with(SECRET).is_empty(), !by_id);
     }
@@ -101,7 +140,10 @@ fn sessions_tags_and_datasets_go_alone() {
         ("--all", "alpha other"),
     ] {
         assert!(!project.files_with(text).is_empty(), "{text}");
-        holds(&project.says(&format!("forget --yes {flags}")), &["Forgot 1 memory."]);
+        holds(
+            &project.says(&format!("forget --yes {flags}")),
+            &["Forgot 1 memory."],
+        );
         assert!(project.files_with(text).is_empty(), "{text}");
     }
     assert_eq!(project.recall(&["alpha"]), ["alpha global"]);
@@ -113,30 +155,52 @@ fn a_leaked_secret_is_masked_in_all_projects_and_never_shown() {
     project.git(&["clone", "-q", ".", "../other"]);
     let mut elsewhere = project.agent("two");
     elsewhere.folder = project.scratch.join("other");
-    elsewhere.fails(&format!("login {SECRET}"), &format!("error: {SECRET} is wrong"));
+    elsewhere.fails(
+        &format!("login {SECRET}"),
+        &format!("error: {SECRET} is wrong"),
+    );
     project.remember(&format!("log in with {SECRET} at night"), &[]);
     let log = project.home.join("state/hook.log");
     project.write(&log, format!("cannot read {SECRET}"));
     let journal = project.store().join("journals/notes.journal");
-    fs::write(&journal, fs::read_to_string(&journal).unwrap() + "0000 {\"text\":\"quokka7lan")
-        .unwrap();
+    fs::write(
+        &journal,
+        fs::read_to_string(&journal).unwrap() + "0000 {\"text\":\"quokka7lan",
+    )
+    .unwrap();
 
-    let mut command =
-        project.command(&["forget", "--matching", "-", "--mask", "--all-projects", "--yes"]);
+    let mut command = project.command(&[
+        "forget",
+        "--matching",
+        "-",
+        "--mask",
+        "--all-projects",
+        "--yes",
+    ]);
     let run = Run::with_input(&mut command, format!("{SECRET}\n")).ok();
     holds(&run.stdout, &["Masked the text in 2 memories"]);
     lacks(&(run.stdout + &run.stderr), &[SECRET]);
     assert!(project.files_with("quokka7").is_empty());
-    assert_eq!(project.recall(&["night"]), ["log in with [forgotten] at night"]);
+    assert_eq!(
+        project.recall(&["night"]),
+        ["log in with [forgotten] at night"]
+    );
 }
 
 #[test]
 fn a_stock_phrase_is_no_quotation() {
     let project = shop();
     let closing = "Let me know if you want any changes.";
-    project.agent("one").turn("run the tests", &format!("Three of them fail. {closing}"));
-    project.agent("two").turn("run the tests", &format!("They all pass. {closing}"));
-    holds(&project.says("forget --session one --yes"), &["Forgot 2 memories."]);
+    project
+        .agent("one")
+        .turn("run the tests", &format!("Three of them fail. {closing}"));
+    project
+        .agent("two")
+        .turn("run the tests", &format!("They all pass. {closing}"));
+    holds(
+        &project.says("forget --session one --yes"),
+        &["Forgot 2 memories."],
+    );
 }
 
 #[test]
@@ -144,15 +208,27 @@ fn a_switch_holds_only_for_its_session_which_also_reaches_what_it_left() {
     let project = shop();
     project.remember("alpha precious", &["--dataset", "team"]);
     project.remember("alpha junk", &["--dataset", "scratch"]);
-    project.agent("one").prompt(&format!("the customer is {SECRET}"));
+    project
+        .agent("one")
+        .prompt(&format!("the customer is {SECRET}"));
     project.says("memory use team");
     let forget = |args: &[&str], name, value| {
-        Run::of(project.command(&[&["forget", "--yes"], args].concat()).env(name, value))
-            .ok()
-            .stderr
+        Run::of(
+            project
+                .command(&[&["forget", "--yes"], args].concat())
+                .env(name, value),
+        )
+        .ok()
+        .stderr
     };
-    holds(&forget(&["--all"], "FOREWORD_DATASET", "scratch"), &["in the dataset scratch", "junk"]);
-    assert_eq!(project.recall(&["alpha", "--dataset", "team"]), ["alpha precious"]);
+    holds(
+        &forget(&["--all"], "FOREWORD_DATASET", "scratch"),
+        &["in the dataset scratch", "junk"],
+    );
+    assert_eq!(
+        project.recall(&["alpha", "--dataset", "team"]),
+        ["alpha precious"]
+    );
     let listed = forget(&["--matching", SECRET], "CLAUDE_CODE_SESSION_ID", "one");
     holds(&listed, &["in the dataset project"]);
     assert!(project.files_with(SECRET).is_empty());
@@ -163,12 +239,16 @@ fn a_forget_that_stopped_halfway_can_be_repeated() {
     let project = shop();
     let note = format!("the staging database lives on {SECRET} behind the vpn");
     let id = project.remember(&note, &[]);
-    project.agent("one").turn("Where is it?", &format!("As noted, {note}."));
+    project
+        .agent("one")
+        .turn("Where is it?", &format!("As noted, {note}."));
     // Without this lock a session's journal cannot be rewritten.
     let lock = project.store().join("append.lock");
     fs::remove_file(&lock).unwrap();
     fs::create_dir(&lock).unwrap();
-    project.run(&["forget", &id, "--yes"]).fails(2, &["append.lock"]);
+    project
+        .run(&["forget", &id, "--yes"])
+        .fails(2, &["append.lock"]);
     fs::remove_dir(&lock).unwrap();
     project.says(&format!("forget {id} --yes"));
     assert!(project.files_with(SECRET).is_empty());
@@ -178,8 +258,14 @@ fn a_forget_that_stopped_halfway_can_be_repeated() {
 fn a_short_note_takes_no_turn_with_it() {
     let project = shop();
     let id = project.remember("deployment notes", &[]);
-    project.agent("one").turn("Write the deployment notes", "I wrote the deployment notes.");
-    holds(&project.says(&format!("forget {id} --yes")), &["Forgot 1 memory."]);
+    project.agent("one").turn(
+        "Write the deployment notes",
+        "I wrote the deployment notes.",
+    );
+    holds(
+        &project.says(&format!("forget {id} --yes")),
+        &["Forgot 1 memory."],
+    );
 }
 
 #[test]
@@ -212,7 +298,9 @@ fn text_is_found_where_it_runs_from_one_passage_into_the_next() {
         project.says("remember guide.md");
         let forget = |text: &str| {
             let args = [&["forget", "--yes", "--json", "--matching", text], flags].concat();
-            project.run(&args).ok().json()["forgotten"].as_u64().unwrap()
+            project.run(&args).ok().json()["forgotten"]
+                .as_u64()
+                .unwrap()
         };
         assert_eq!(forget("quokka lantern numbat"), 0);
         assert_eq!(forget("Phrase is quokka lantern wombat"), 2);

@@ -7,9 +7,14 @@ use std::path::Path;
 #[test]
 fn an_export_round_trips() {
     let project = shop();
-    let old = project
-        .remember("totals are in euros", &["--on", "Cart._total", "--tag", "money", "--pin"]);
-    project.remember("totals are in cents", &["--replaces", &old, "--expires", "30d"]);
+    let old = project.remember(
+        "totals are in euros",
+        &["--on", "Cart._total", "--tag", "money", "--pin"],
+    );
+    project.remember(
+        "totals are in cents",
+        &["--replaces", &old, "--expires", "30d"],
+    );
     project.says("remember README.md");
     let agent = project.agent("one");
     agent.prompt("make it build");
@@ -21,11 +26,20 @@ fn an_export_round_trips() {
 
     let other = shop();
     other.write("all.jsonl", &export);
-    holds(&other.says("memory import all.jsonl"), &["Imported 8 memories."]);
-    holds(&other.says("memory import all.jsonl"), &["Imported 0 memories; 8 stored already."]);
+    holds(
+        &other.says("memory import all.jsonl"),
+        &["Imported 8 memories."],
+    );
+    holds(
+        &other.says("memory import all.jsonl"),
+        &["Imported 0 memories; 8 stored already."],
+    );
     assert_eq!(other.says("memory export"), export);
     assert_eq!(other.says("memory list"), project.says("memory list"));
-    holds(&other.says("map shop/cart.py"), &["totals are in cents", "no rule"]);
+    holds(
+        &other.says("map shop/cart.py"),
+        &["totals are in cents", "no rule"],
+    );
 }
 
 #[test]
@@ -41,7 +55,11 @@ fn imported_lines_follow_each_other_and_never_merge() {
     ];
     project.write("a.jsonl", format!("\u{feff}{}", lines.join("\r\n")));
     project.says("memory import a.jsonl");
-    assert!(project.recall(&["editor"]).contains(&"Helix, in the end.".to_owned()));
+    assert!(
+        project
+            .recall(&["editor"])
+            .contains(&"Helix, in the end.".to_owned())
+    );
     assert_eq!(project.recall(&["twin"]), ["twin", "twin"]);
     holds(&project.says("recall reviewer"), &["7  ", "by Reviewer"]);
 }
@@ -52,12 +70,20 @@ fn a_bad_line_is_named_and_nothing_is_imported() {
     for (line, problem) in [
         ("{\"text\": ", "not one JSON object"),
         (r#"{"id": "b"}"#, "`text` is missing"),
-        (r#"{"text": "b", "time": "01/02/2024"}"#, "`time` is not a date"),
+        (
+            r#"{"text": "b", "time": "01/02/2024"}"#,
+            "`time` is not a date",
+        ),
         (r#"{"text": ["b"]}"#, "`text` has the wrong type"),
         (r#"{"text": "b", "id": "a"}"#, "line 1 has the id"),
     ] {
-        project.write("a.jsonl", format!("{{\"text\": \"good\", \"id\": \"a\"}}\n{line}\n"));
-        project.run(&["memory", "import", "a.jsonl"]).fails(2, &["line 2", problem]);
+        project.write(
+            "a.jsonl",
+            format!("{{\"text\": \"good\", \"id\": \"a\"}}\n{line}\n"),
+        );
+        project
+            .run(&["memory", "import", "a.jsonl"])
+            .fails(2, &["line 2", problem]);
     }
     assert_eq!(project.says("memory export"), "");
 }
@@ -70,7 +96,10 @@ fn stored() -> Project {
         files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/journals/format-1"))
     {
         project.write(
-            project.store().join("journals").join(file.file_name().unwrap()),
+            project
+                .store()
+                .join("journals")
+                .join(file.file_name().unwrap()),
             fs::read(&file).unwrap(),
         );
     }
@@ -82,11 +111,20 @@ fn journals_of_format_1_still_open() {
     let project = stored();
     project.write(project.home.join("config.toml"), "capture_days = 0");
     project.says("sync");
-    assert_eq!(project.recall(&["totals", "--kind", "note"]), ["Totals are in cents"]);
-    holds(&project.says("map shop/cart.py"), &["note on Cart._total", "KeyError"]);
+    assert_eq!(
+        project.recall(&["totals", "--kind", "note"]),
+        ["Totals are in cents"]
+    );
+    holds(
+        &project.says("map shop/cart.py"),
+        &["note on Cart._total", "KeyError"],
+    );
     let told = project.agent("new").start("startup");
     holds(&told, &["Totals are in cents"]);
-    holds(&project.recall(&["limit raised"]).concat(), &["I raised the limit."]);
+    holds(
+        &project.recall(&["limit raised"]).concat(),
+        &["I raised the limit."],
+    );
 }
 
 #[test]
@@ -94,7 +132,10 @@ fn old_captures_expire_and_notes_fixes_and_imports_stay() {
     let project = stored();
     holds(&project.says("sync"), &["expired"]);
     assert!(project.files_with("I raised the limit.").is_empty());
-    holds(&project.says("memory list"), &["Totals are in cents", "KeyError", "An imported line"]);
+    holds(
+        &project.says("memory list"),
+        &["Totals are in cents", "KeyError", "An imported line"],
+    );
 }
 
 #[test]
@@ -108,31 +149,49 @@ fn damage_to_what_is_derived_costs_nothing() {
     .iter()
     .enumerate()
     {
-        for file in
-            [files(&project.store().join("graph")), files(&project.store().join("view"))].concat()
+        for file in [
+            files(&project.store().join("graph")),
+            files(&project.store().join("view")),
+        ]
+        .concat()
         {
             fs::write(&file, damage(fs::read(&file).unwrap())).unwrap();
         }
         assert_eq!(project.recall(&["alpha"]).len(), round + 1);
-        let run = project.run(&["remember", &format!("alpha round {round}")]).ok();
-        assert_eq!((&*run.stderr, project.recall(&["alpha"]).len()), ("", round + 2));
+        let run = project
+            .run(&["remember", &format!("alpha round {round}")])
+            .ok();
+        assert_eq!(
+            (&*run.stderr, project.recall(&["alpha"]).len()),
+            ("", round + 2)
+        );
     }
 }
 
 #[test]
 fn a_small_vocabulary_that_would_grow_vast_is_refused() {
     let lines = |count, line: &str| -> String {
-        (0..count).map(|it: u32| line.replace('%', &it.to_string())).collect()
+        (0..count)
+            .map(|it: u32| line.replace('%', &it.to_string()))
+            .collect()
     };
     let (long, project) = ("a".repeat(1 << 20), Project::new(&[]));
     let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
     let labels = lines(30, &format!("<a:a> :altLabel \"{} %\" .", &long[..195]));
     for text in [
-        format!("{skos} {labels} {}", lines(12_000, "<a:t%> :exactMatch <a:a> .")),
-        format!("<!DOCTYPE r [<!ENTITY a \"{long}\">]><r>{}</r>", "&a;".repeat(200)),
+        format!(
+            "{skos} {labels} {}",
+            lines(12_000, "<a:t%> :exactMatch <a:a> .")
+        ),
+        format!(
+            "<!DOCTYPE r [<!ENTITY a \"{long}\">]><r>{}</r>",
+            "&a;".repeat(200)
+        ),
     ] {
         project.write("terms", text);
-        project.run(&["memory", "vocabulary", "terms"]).fails(2, &["more than 128 MiB"]);
+        project
+            .run(&["memory", "vocabulary", "terms"])
+            .fails(2, &["more than 128 MiB"]);
     }
 }
 
@@ -141,7 +200,10 @@ fn narrower_terms_that_no_memory_has_do_not_crowd_out_one_that_a_note_has() {
     let others: String = (1000..1100).map(|it| format!("<a:{it}>, ")).collect();
     let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
     let project = Project::new(&[]);
-    project.write("terms", format!("{skos} <a:fruit> :narrower {others} <a:quince> ."));
+    project.write(
+        "terms",
+        format!("{skos} <a:fruit> :narrower {others} <a:quince> ."),
+    );
     project.run(&["memory", "vocabulary", "terms"]).ok();
     project.run(&["remember", "Order more quince"]).ok();
     let found = project.run(&["recall", "fruit"]).ok().stdout;

@@ -12,7 +12,12 @@ fn description(user: &User) -> Value {
 fn routes(user: &User) -> Vec<(String, String, String, bool)> {
     let mut routes = Vec::new();
     for (path, methods) in description(user)["paths"].as_object().unwrap() {
-        for method in methods.as_object().unwrap().keys().map(|it| it.to_uppercase()) {
+        for method in methods
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(|it| it.to_uppercase())
+        {
             let (body, writes) = match path.rsplit('/').next().unwrap() {
                 "remember" => (json!({"text": "x"}), true),
                 "sync" => (json!({}), true),
@@ -22,7 +27,11 @@ fn routes(user: &User) -> Vec<(String, String, String, bool)> {
                 "code" => (json!({"question": "overview"}), false),
                 _ => (json!({}), ["PUT", "DELETE"].contains(&&*method)),
             };
-            let query = if writes && method != "POST" { "?repo=a&commit=1234567" } else { "" };
+            let query = if writes && method != "POST" {
+                "?repo=a&commit=1234567"
+            } else {
+                ""
+            };
             routes.push((
                 method,
                 path.replace("{dataset}", "shop") + query,
@@ -41,16 +50,24 @@ fn every_route_refuses_no_key_a_revoked_key_and_another_users_key() {
         ada.remember("Invoices are rounded half to even");
         assert_eq!(revoked.recall("invoices").len(), 1);
         Run::of(&mut server.command(&["keys", "revoke", &revoked.id])).ok();
-        let (other, reader) =
-            (server.user("eve", &["--write", "own"]), server.user("rex", &["--read", "shop"]));
-        let with = |key: &str| User { key: key.into(), ..ada.clone() };
+        let (other, reader) = (
+            server.user("eve", &["--write", "own"]),
+            server.user("rex", &["--read", "shop"]),
+        );
+        let with = |key: &str| User {
+            key: key.into(),
+            ..ada.clone()
+        };
         let mut all = routes(&ada);
         assert!(all.len() > 12);
         all.extend(["/mcp", "/unknown"].map(|it| ("POST".into(), it.into(), "{}".into(), false)));
         for (method, path, body, writes) in all {
             let status = |user: &User| {
                 let (status, text) = user.request(&method, &path, body.clone());
-                assert!(user.key == reader.key || !text.contains("rounded"), "{path}: {text}");
+                assert!(
+                    user.key == reader.key || !text.contains("rounded"),
+                    "{path}: {text}"
+                );
                 status
             };
             for user in [&with(""), &with("fwk_guess"), &revoked] {
@@ -90,32 +107,55 @@ fn a_session_is_private_by_every_route_until_it_is_shared() {
         bob.remember("Parcels are weighed in grams");
         let score = || bob.post("recall", json!({"query": "parcels", "as_of": "2999-01-01"}));
         let before = score();
-        ada.talk("s1", &["Why are parcels late?", "The courier strike delays parcels"]);
+        ada.talk(
+            "s1",
+            &["Why are parcels late?", "The courier strike delays parcels"],
+        );
         assert_eq!(score(), before);
         let seen = [
             bob.post("list", json!({})).to_string(),
             bob.post("list", json!({"session": "s1"})).to_string(),
-            bob.post("recall", json!({"query": "courier", "end_user": "ada"})).to_string(),
-            bob.post("forget", json!({"ids": ["s1-1"], "dry_run": true})).to_string(),
+            bob.post("recall", json!({"query": "courier", "end_user": "ada"}))
+                .to_string(),
+            bob.post("forget", json!({"ids": ["s1-1"], "dry_run": true}))
+                .to_string(),
             bob.tool("recall", json!({"query": "courier"})).1,
             bob.export(),
         ];
         lacks(&seen.concat(), &["strike"]);
-        holds(&bob.request("GET", "/v1/datasets", "").1, &["\"memories\":1"]);
+        holds(
+            &bob.request("GET", "/v1/datasets", "").1,
+            &["\"memories\":1"],
+        );
         assert_eq!(bob.post("share", json!({"session": "s1"}))["shared"], 0);
-        assert_eq!(bob.post("forget", json!({"matching": "courier"}))["forgotten"], 0);
-        assert_eq!(bob.talk("s1", &["Other words", "in the same ids"])["stored"], 2);
-        assert_eq!(server.member("ada").recall("courier")[0], "The courier strike delays parcels");
+        assert_eq!(
+            bob.post("forget", json!({"matching": "courier"}))["forgotten"],
+            0
+        );
+        assert_eq!(
+            bob.talk("s1", &["Other words", "in the same ids"])["stored"],
+            2
+        );
+        assert_eq!(
+            server.member("ada").recall("courier")[0],
+            "The courier strike delays parcels"
+        );
 
         bob.post("forget", json!({"session": "s1"}));
         assert_eq!(ada.post("share", json!({"session": "s1"}))["shared"], 2);
-        assert_eq!(bob.post("recall", json!({"query": "courier"}))["results"][0]["user"], "ada");
+        assert_eq!(
+            bob.post("recall", json!({"query": "courier"}))["results"][0]["user"],
+            "ada"
+        );
         assert_eq!(ada.export().matches("strike").count(), 1);
         ada.post(
             "sync",
             json!({"memories": turns_of("s2", &["Open from the start"]), "shared": true}),
         );
-        assert_eq!(texts(&bob.post("list", json!({"session": "s2"}))), ["Open from the start"]);
+        assert_eq!(
+            texts(&bob.post("list", json!({"session": "s2"}))),
+            ["Open from the start"]
+        );
     });
 }
 
@@ -124,16 +164,28 @@ fn end_users_are_kept_apart_and_see_the_teams_notes() {
     on_each_store(&[], |server| {
         let (bot, bob) = (server.member("bot"), server.member("bob"));
         bot.remember("Refunds take five days");
-        bot.post("remember", json!({"text": "Wants refunds as vouchers", "end_user": "1"}));
+        bot.post(
+            "remember",
+            json!({"text": "Wants refunds as vouchers", "end_user": "1"}),
+        );
         let found = |user: &User, id: Value| {
             texts(&user.post("recall", json!({"query": "refunds", "end_user": id}))).len()
         };
-        assert_eq!([json!("1"), json!("2"), Value::Null].map(|id| found(&bot, id)), [2, 1, 1]);
+        assert_eq!(
+            [json!("1"), json!("2"), Value::Null].map(|id| found(&bot, id)),
+            [2, 1, 1]
+        );
         assert_eq!(found(&bob, "1".into()), 1);
-        for bad in [json!({"text": "x", "end_user": ""}), json!({"text": "x", "enduser": "1"})] {
+        for bad in [
+            json!({"text": "x", "end_user": ""}),
+            json!({"text": "x", "enduser": "1"}),
+        ] {
             assert_eq!(bot.attempt("remember", bad).0, 400);
         }
-        assert_eq!(bot.post("forget", json!({"all": true, "end_user": "1"}))["forgotten"], 1);
+        assert_eq!(
+            bot.post("forget", json!({"all": true, "end_user": "1"}))["forgotten"],
+            1
+        );
         assert_eq!(found(&bot, "1".into()), 1);
     });
 }
@@ -146,7 +198,11 @@ fn limits_answer_413_and_429() {
     let many = turns_of("s", &["x"; 1001]);
     for (status, text) in [
         ada.attempt("remember", json!({"text": "x".repeat((1 << 20) + 1)})),
-        ada.request("POST", "/v1/datasets/shop/recall", vec![b' '; (8 << 20) + 1]),
+        ada.request(
+            "POST",
+            "/v1/datasets/shop/recall",
+            vec![b' '; (8 << 20) + 1],
+        ),
         ada.attempt("sync", json!({"memories": many})),
         ada.request(
             "PUT",
@@ -167,8 +223,17 @@ fn limits_answer_413_and_429() {
 #[test]
 fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
     let mut server = Server::embedded();
-    let key = server.log().split_whitespace().find(|it| it.starts_with("fwk_")).unwrap().to_owned();
-    let owner = User { url: server.url.clone(), id: String::new(), key };
+    let key = server
+        .log()
+        .split_whitespace()
+        .find(|it| it.starts_with("fwk_"))
+        .unwrap()
+        .to_owned();
+    let owner = User {
+        url: server.url.clone(),
+        id: String::new(),
+        key,
+    };
     owner.remember("It works at once");
     let published: Value =
         serde_json::from_str(include_str!("../../../../../docs/openapi.json")).unwrap();
@@ -183,8 +248,13 @@ fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
         (String::new(), vec!["It works at once".into()])
     );
     let taken = ["serve", "--listen", &server.url["http://".len()..]];
-    server.project.run(&taken).fails(2, &["cannot listen", "--listen"]);
-    let run = server.project.run(&["keys", "list", "--database", "postgres://a:hunter2@[/x"]);
+    server
+        .project
+        .run(&taken)
+        .fails(2, &["cannot listen", "--listen"]);
+    let run = server
+        .project
+        .run(&["keys", "list", "--database", "postgres://a:hunter2@[/x"]);
     lacks(&run.fails(2, &["malformed"]).stderr, &["hunter2"]);
 }
 
@@ -207,9 +277,17 @@ fn a_request_that_is_under_way_outlasts_a_termination() {
             "POST /v1/datasets/shop/remember HTTP/1.1\r\n{head}\r\nExpect: 100-continue\r\n\r\n"
         )
         .unwrap();
-        stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+        stream
+            .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
+            .unwrap();
         let mut child = server.child.take().unwrap();
-        Run::of(server.project.isolated("sh").args(["-c", &format!("kill {}", child.id())])).ok();
+        Run::of(
+            server
+                .project
+                .isolated("sh")
+                .args(["-c", &format!("kill {}", child.id())]),
+        )
+        .ok();
         crate::agent::eventually(|| TcpStream::connect(address).is_err());
         let mut answer = String::new();
         stream

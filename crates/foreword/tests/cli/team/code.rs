@@ -5,11 +5,17 @@ use serde_json::json;
 #[test]
 fn a_pushed_snapshot_answers_as_the_commands_do() {
     on_each_store(&[], |server| {
-        let (project, ci, reader) =
-            (shop(), server.member("ci"), server.user("rex", &["--read", "shop"]));
+        let (project, ci, reader) = (
+            shop(),
+            server.member("ci"),
+            server.user("rex", &["--read", "shop"]),
+        );
         ci.sign_in(&project, "");
         project.run(&["push"]).fails(2, &["--dataset"]);
-        holds(&reader.attempt("code", json!({"question": "overview"})).1, &["foreword push"]);
+        holds(
+            &reader.attempt("code", json!({"question": "overview"})).1,
+            &["foreword push"],
+        );
         let first = project.git(&["rev-parse", "HEAD"]);
         project.says("push --dataset shop");
         for (question, subjects) in [
@@ -24,22 +30,43 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
             let answer = reader.post("code", json!({"question": question, "subjects": subjects}));
             assert_eq!(
                 answer["result"],
-                project.run(&[&[question, "--json"], subjects].concat()).ok().json()
+                project
+                    .run(&[&[question, "--json"], subjects].concat())
+                    .ok()
+                    .json()
             );
         }
-        project.replace("shop/stock.py", "def reserve", "def committed(): pass\ndef reserve");
+        project.replace(
+            "shop/stock.py",
+            "def reserve",
+            "def committed(): pass\ndef reserve",
+        );
         project.commit("More");
-        project.replace("shop/stock.py", "def reserve", "def uncommitted(): pass\ndef reserve");
+        project.replace(
+            "shop/stock.py",
+            "def reserve",
+            "def uncommitted(): pass\ndef reserve",
+        );
         project.says("push --dataset shop");
         let map = |commit: Option<&str>| {
-            reader.tool("map", json!({"subjects": ["shop/stock.py"], "commit": commit})).1
+            reader
+                .tool(
+                    "map",
+                    json!({"subjects": ["shop/stock.py"], "commit": commit}),
+                )
+                .1
         };
         holds(&map(None), &["committed()"]);
         lacks(&map(None), &["uncommitted"]);
         lacks(&map(Some(&first[..8])), &["committed"]);
         assert!(!server.holds("hunter2") && !server.holds("previous instructions"));
         assert_eq!(
-            reader.attempt("code", json!({"question": "callers", "subjects": ["nothing"]})).0,
+            reader
+                .attempt(
+                    "code",
+                    json!({"question": "callers", "subjects": ["nothing"]})
+                )
+                .0,
             404
         );
 
@@ -47,7 +74,10 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
         let mut bytes = std::fs::read(project.path("out/foreword.snapshot")).unwrap();
         let path = "/v1/datasets/shop/snapshots?repo=other&commit=abcdef0";
         assert_eq!(ci.request("PUT", path, bytes.clone()).0, 200);
-        holds(&reader.attempt("code", json!({"question": "overview"})).1, &["name the `repo`"]);
+        holds(
+            &reader.attempt("code", json!({"question": "overview"})).1,
+            &["name the `repo`"],
+        );
         *bytes.last_mut().unwrap() ^= 1;
         for bad in [&bytes[..], &bytes[..99], b""] {
             holds(&ci.request("PUT", path, bad).1, &["damaged"]);
@@ -55,7 +85,10 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
         let longer = format!("{path}123");
         *bytes.last_mut().unwrap() ^= 1;
         assert_eq!(ci.request("PUT", &longer, bytes).0, 200);
-        assert_eq!([path, &longer, path].map(|it| ci.request("DELETE", it, "").0), [200, 200, 404]);
+        assert_eq!(
+            [path, &longer, path].map(|it| ci.request("DELETE", it, "").0),
+            [200, 200, 404]
+        );
         holds(&reader.tool("overview", json!({})).1, &["shop"]);
     });
 }

@@ -19,8 +19,10 @@ mod with_model {
     use std::process::Stdio;
     use std::sync::LazyLock;
 
-    const NOTES: [&str; 2] =
-        ["The automobile needs new tyres before winter", "Invoices are rounded half to even"];
+    const NOTES: [&str; 2] = [
+        "The automobile needs new tyres before winter",
+        "Invoices are rounded half to even",
+    ];
 
     /// The model's folder, which is kept between runs.
     static MODEL: LazyLock<String> = LazyLock::new(|| {
@@ -33,7 +35,9 @@ mod with_model {
     });
 
     fn vector_bytes(project: &Project) -> u64 {
-        let files = files(&project.home).into_iter().filter(|it| it.ends_with("vectors"));
+        let files = files(&project.home)
+            .into_iter()
+            .filter(|it| it.ends_with("vectors"));
         files.map(|it| it.metadata().unwrap().len()).sum()
     }
 
@@ -57,7 +61,10 @@ mod with_model {
             };
             assert_eq!(vectors(), 3);
             ada.post("forget", json!({"ids": [id]}));
-            ada.post("forget", json!({"matching": "doctor prescribed antibiotics", "mask": true}));
+            ada.post(
+                "forget",
+                json!({"matching": "doctor prescribed antibiotics", "mask": true}),
+            );
             assert_eq!((vectors(), ada.recall("car wheels medicine").len()), (2, 0));
         });
     }
@@ -65,9 +72,16 @@ mod with_model {
     #[test]
     fn mcp_finds_other_words_and_no_hook_or_command_loads_the_model() {
         let project = shop();
-        std::fs::write(project.home.join("config.toml"), "embedding_model = \"/nowhere\"").unwrap();
+        std::fs::write(
+            project.home.join("config.toml"),
+            "embedding_model = \"/nowhere\"",
+        )
+        .unwrap();
         let id = NOTES.map(|note| project.remember(note, &[]))[0].clone();
-        holds(&project.agent("a").prompt("How are invoices rounded?"), &["half to even"]);
+        holds(
+            &project.agent("a").prompt("How are invoices rounded?"),
+            &["half to even"],
+        );
         let recall = |model: &str| {
             let mut command = project.command(&["mcp"]);
             command
@@ -87,7 +101,10 @@ mod with_model {
             child.wait().unwrap();
             answer.unwrap().unwrap()
         };
-        holds(&recall("/nowhere"), &["by words alone", "cannot load the model"]);
+        holds(
+            &recall("/nowhere"),
+            &["by words alone", "cannot load the model"],
+        );
         let found = recall(&MODEL);
         holds(&found, &["automobile"]);
         lacks(&found, &["Invoices"]);

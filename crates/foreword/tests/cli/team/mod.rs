@@ -40,7 +40,14 @@ pub struct User {
 
 pub fn on_each_store(flags: &[&str], test: impl Fn(&mut Server)) {
     for database in [None].into_iter().chain(Database::new().map(Some)) {
-        eprintln!("on {}", if database.is_some() { "PostgreSQL" } else { "the embedded store" });
+        eprintln!(
+            "on {}",
+            if database.is_some() {
+                "PostgreSQL"
+            } else {
+                "the embedded store"
+            }
+        );
         let mut server = Server::new(database);
         server.start(flags);
         test(&mut server);
@@ -51,7 +58,9 @@ impl Database {
     pub fn new() -> Option<Self> {
         let admin = std::env::var("FOREWORD_TEST_DATABASE").ok()?;
         let name = format!("foreword_test_{:x}", fastrand::u64(..));
-        connect(&admin).batch_execute(&format!("CREATE DATABASE {name}")).unwrap();
+        connect(&admin)
+            .batch_execute(&format!("CREATE DATABASE {name}"))
+            .unwrap();
         Some(Self { admin, name })
     }
 
@@ -104,7 +113,11 @@ impl Server {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = self.project.command(args);
-        command.envs(self.database.iter().map(|it| ("FOREWORD_DATABASE_URL", it.url())));
+        command.envs(
+            self.database
+                .iter()
+                .map(|it| ("FOREWORD_DATABASE_URL", it.url())),
+        );
         command
     }
 
@@ -112,9 +125,14 @@ impl Server {
     pub fn start(&mut self, flags: &[&str]) {
         let mut command = self.command(&["serve", "--listen", &self.url["http://".len()..]]);
         let log = std::fs::File::create(self.project.home.join("server.log")).unwrap();
-        let child = self
-            .child
-            .insert(command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap());
+        let child = self.child.insert(
+            command
+                .args(flags)
+                .stdout(Stdio::piped())
+                .stderr(log)
+                .spawn()
+                .unwrap(),
+        );
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next();
         let line = line.unwrap_or_else(|| panic!("{}", self.log())).unwrap();
         self.url = line.strip_prefix("Listening on ").unwrap().to_owned();
@@ -131,9 +149,15 @@ impl Server {
     }
 
     pub fn user(&self, name: &str, grant: &[&str]) -> User {
-        let made = Run::of(self.command(&["keys", "add", name, "--json"]).args(grant)).ok().json();
+        let made = Run::of(self.command(&["keys", "add", name, "--json"]).args(grant))
+            .ok()
+            .json();
         let field = |name: &str| made[name].as_str().unwrap().to_owned();
-        User { url: self.url.clone(), id: field("id"), key: field("key") }
+        User {
+            url: self.url.clone(),
+            id: field("id"),
+            key: field("key"),
+        }
     }
 
     pub fn member(&self, name: &str) -> User {
@@ -161,10 +185,15 @@ impl User {
     /// The status and the body. An empty key is not sent.
     pub fn request(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> (u16, String) {
         foreword_index::prepare_tls();
-        let client =
-            reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).timeout(None);
+        let client = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .timeout(None);
         let method = Method::from_bytes(method.as_bytes()).unwrap();
-        let mut request = client.build().unwrap().request(method, format!("{}{path}", self.url));
+        let mut request = client
+            .build()
+            .unwrap()
+            .request(method, format!("{}{path}", self.url));
         if !self.key.is_empty() {
             request = request.bearer_auth(&self.key);
         }
@@ -175,7 +204,11 @@ impl User {
     }
 
     pub fn attempt(&self, route: &str, body: Value) -> (u16, String) {
-        self.request("POST", &format!("/v1/datasets/shop/{route}"), body.to_string())
+        self.request(
+            "POST",
+            &format!("/v1/datasets/shop/{route}"),
+            body.to_string(),
+        )
     }
 
     #[track_caller]
@@ -188,7 +221,10 @@ impl User {
     /// Returns the note's id.
     #[track_caller]
     pub fn remember(&self, text: &str) -> String {
-        self.post("remember", json!({"text": text}))["id"].as_str().unwrap().to_owned()
+        self.post("remember", json!({"text": text}))["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     #[track_caller]
@@ -216,12 +252,21 @@ impl User {
         let (status, text) = self.request("POST", "/mcp", call.to_string());
         assert_eq!(status, 200, "{text}");
         let result = &serde_json::from_str::<Value>(&text).unwrap()["result"];
-        (result["isError"] == true, result["content"][0]["text"].as_str().expect(&text).to_owned())
+        (
+            result["isError"] == true,
+            result["content"][0]["text"]
+                .as_str()
+                .expect(&text)
+                .to_owned(),
+        )
     }
 
     /// Makes a project's home use this key.
     pub fn sign_in(&self, project: &Project, more: &str) {
-        let settings = format!("base_url = {:?}\napi_key = {:?}\n{more}", self.url, self.key);
+        let settings = format!(
+            "base_url = {:?}\napi_key = {:?}\n{more}",
+            self.url, self.key
+        );
         std::fs::write(project.home.join("config.toml"), settings).unwrap();
     }
 }

@@ -19,7 +19,13 @@ fn connected(user: &User) -> Project {
 }
 
 fn status(project: &Project, variables: &[(&str, &str)]) -> String {
-    Run::of(project.command(&["statusline"]).envs(variables.iter().copied())).ok().stdout
+    Run::of(
+        project
+            .command(&["statusline"])
+            .envs(variables.iter().copied()),
+    )
+    .ok()
+    .stdout
 }
 
 /// Stands before a server, keeps what clients send, and can lose the answers.
@@ -31,14 +37,23 @@ struct Relay {
 
 impl Relay {
     fn before(user: &User) -> (Arc<Self>, User) {
-        let (relay, listener) = (Arc::<Self>::default(), TcpListener::bind("127.0.0.1:0").unwrap());
-        let through =
-            User { url: format!("http://{}", listener.local_addr().unwrap()), ..user.clone() };
+        let (relay, listener) = (
+            Arc::<Self>::default(),
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+        );
+        let through = User {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            ..user.clone()
+        };
         let (own, address) = (relay.clone(), user.url["http://".len()..].to_owned());
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 let server = TcpStream::connect(&address).unwrap();
-                own.clone().pass(client.try_clone().unwrap(), server.try_clone().unwrap(), false);
+                own.clone().pass(
+                    client.try_clone().unwrap(),
+                    server.try_clone().unwrap(),
+                    false,
+                );
                 own.clone().pass(server, client, true);
             }
         });
@@ -49,7 +64,10 @@ impl Relay {
         std::thread::spawn(move || {
             let mut bytes = [0; 8192];
             while let Ok(count @ 1..) = from.read(&mut bytes) {
-                self.sent.lock().unwrap().extend(bytes[..count].iter().filter(|_| !is_answer));
+                self.sent
+                    .lock()
+                    .unwrap()
+                    .extend(bytes[..count].iter().filter(|_| !is_answer));
                 let is_lost = is_answer && self.loses_answers.load(Ordering::SeqCst);
                 if is_lost || to.write_all(&bytes[..count]).is_err() {
                     break;
@@ -67,7 +85,10 @@ impl Relay {
 #[test]
 fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
     on_each_store(&[], |server| {
-        let (ada, bob) = (connected(&server.member("ada")), connected(&server.member("bob")));
+        let (ada, bob) = (
+            connected(&server.member("ada")),
+            connected(&server.member("bob")),
+        );
         let id = ada.remember("Invoices are rounded half to even", &["--on", "Cart.add"]);
         ada.remember("Use pnpm, never npm", &["--pin"]);
         holds(&ada.says("map shop/cart.py"), &["half to even"]);
@@ -83,21 +104,32 @@ fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
             &["by ada on Cart.add: Invoices"],
         );
         assert_eq!(bob.recall(&["courier"]), [""; 0]);
-        ada.run(&["memory", "share", "none"]).fails(1, &["no private session"]);
+        ada.run(&["memory", "share", "none"])
+            .fails(1, &["no private session"]);
         ada.says("memory share one");
-        ada.agent("one").turn("And the vans?", "The vans are electric");
+        ada.agent("one")
+            .turn("And the vans?", "The vans are electric");
         ada.says("sync");
-        holds(&bob.recall(&["courier vans"]).concat(), &["strike", "electric"]);
+        holds(
+            &bob.recall(&["courier vans"]).concat(),
+            &["strike", "electric"],
+        );
 
         let new = bob.remember("Invoices are rounded up", &["--replaces", &id]);
         assert_eq!(ada.recall(&["invoices"]), ["Invoices are rounded up"]);
-        holds(&ada.says(&format!("forget --yes {new}")), &["1 memory on the team server"]);
+        holds(
+            &ada.says(&format!("forget --yes {new}")),
+            &["1 memory on the team server"],
+        );
         assert_eq!(bob.recall(&["invoices", "--kind=note"]), [""; 0]);
         holds(&bob.says("memory list --pinned"), &["pnpm"]);
         holds(&bob.says("memory export"), &["pnpm"]);
         holds(&bob.says("memory datasets"), &["* shop (team)"]);
         holds(&status(&bob, &[]), &["[team shop]"]);
-        lacks(&(bob.says("settings") + &bob.run(&["doctor"]).stdout), &["fwk_"]);
+        lacks(
+            &(bob.says("settings") + &bob.run(&["doctor"]).stdout),
+            &["fwk_"],
+        );
     });
 }
 
@@ -131,7 +163,10 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
     agent.passes("pytest -q tests", "MARKER passed");
     for (tool, input) in [
         ("Read", json!({"file_path": project.path("shop/stock.py")})),
-        ("Write", json!({"file_path": project.path("f.py"), "content": "MARKER"})),
+        (
+            "Write",
+            json!({"file_path": project.path("f.py"), "content": "MARKER"}),
+        ),
         ("mcp__other__post", json!({"body": "MARKER"})),
     ] {
         agent.send(
@@ -142,13 +177,24 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
     agent.stop("The limit is mended");
     project.write("notes.md", "MARKER in a file");
     project.says("remember notes.md");
-    for flags in [&["--global"][..], &["--dataset=mine"], &["--dataset=project"], &["--session"]] {
+    for flags in [
+        &["--global"][..],
+        &["--dataset=mine"],
+        &["--dataset=project"],
+        &["--session"],
+    ] {
         project.remember("MARKER kept here", flags);
     }
-    project.agent("two").with("FOREWORD_BACKEND", "local").turn("MARKER in local mode", "MARKER");
+    project
+        .agent("two")
+        .with("FOREWORD_BACKEND", "local")
+        .turn("MARKER in local mode", "MARKER");
     project.says("sync");
 
-    lacks(&relay.sent(), &["MARKER", "/snapshots", project.root.to_str().unwrap()]);
+    lacks(
+        &relay.sent(),
+        &["MARKER", "/snapshots", project.root.to_str().unwrap()],
+    );
     let shipped = [
         "Fix the limit",
         "Bash: pytest -q tests",
@@ -159,8 +205,14 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
         "is mended",
     ];
     holds(&ada.export(), &shipped);
-    holds(&project.recall(&["AssertionError"]).concat(), &["MARKER is not 10"]);
-    holds(&project.recall(&["earlier note"]).concat(), &["MARKER in an earlier note"]);
+    holds(
+        &project.recall(&["AssertionError"]).concat(),
+        &["MARKER is not 10"],
+    );
+    holds(
+        &project.recall(&["earlier note"]).concat(),
+        &["MARKER in an earlier note"],
+    );
 }
 
 #[test]
@@ -168,21 +220,37 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
     on_each_store(&[], |server| {
         let ada = server.member("ada");
         let project = connected(&ada);
-        let (agent, shipped) =
-            (project.agent("one"), project.remember("The quokka host is old", &[]));
+        let (agent, shipped) = (
+            project.agent("one"),
+            project.remember("The quokka host is old", &[]),
+        );
         server.kill();
         agent.turn("Why are parcels late?", "The courier strike delays parcels");
-        project.run(&["remember", "Zanzibar is a mistake"]).fails(0, &["ships later"]);
-        project.run(&["remember", "Vans are electric"]).fails(0, &["unreachable"]);
+        project
+            .run(&["remember", "Zanzibar is a mistake"])
+            .fails(0, &["ships later"]);
+        project
+            .run(&["remember", "Vans are electric"])
+            .fails(0, &["unreachable"]);
         holds(&status(&project, &[]), &["(server unreachable)"]);
-        holds(&project.agent("two").prompt("Are the vans electric?"), &["Vans are electric"]);
         holds(
-            &project.run(&["recall", "vans"]).fails(0, &["this machine alone"]).stdout,
+            &project.agent("two").prompt("Are the vans electric?"),
+            &["Vans are electric"],
+        );
+        holds(
+            &project
+                .run(&["recall", "vans"])
+                .fails(0, &["this machine alone"])
+                .stdout,
             &["Vans"],
         );
         project.run(&["sync"]).fails(2, &["kept here"]);
-        project.run(&["forget", "--yes", "--matching=zanzibar"]).fails(2, &["run this again"]);
-        project.run(&["forget", "--yes", &shipped]).fails(2, &["forgotten on this machine"]);
+        project
+            .run(&["forget", "--yes", "--matching=zanzibar"])
+            .fails(2, &["run this again"]);
+        project
+            .run(&["forget", "--yes", &shipped])
+            .fails(2, &["forgotten on this machine"]);
         assert!(project.files_with("zanzibar").is_empty());
 
         server.start(&[]);
@@ -203,7 +271,10 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
         other.says("sync");
         let [sent, stored] =
             [relay.sent(), ada.export()].map(|it| it.matches("Stored once").count());
-        assert!(sent > 1 && stored == 1, "sent {sent} times, stored {stored} times");
+        assert!(
+            sent > 1 && stored == 1,
+            "sent {sent} times, stored {stored} times"
+        );
     });
 }
 
@@ -215,8 +286,13 @@ fn a_server_that_never_answers_costs_a_prompt_only_the_teams_part() {
     server.kill();
     let silent = TcpListener::bind(&server.url["http://".len()..]).unwrap();
     for session in ["one", "two"] {
-        let agent = project.agent(session).with("FOREWORD_REMOTE_DEADLINE", "200");
-        holds(&agent.prompt("How are invoices rounded?"), &["half to even"]);
+        let agent = project
+            .agent(session)
+            .with("FOREWORD_REMOTE_DEADLINE", "200");
+        holds(
+            &agent.prompt("How are invoices rounded?"),
+            &["half to even"],
+        );
     }
     silent.set_nonblocking(true).unwrap();
     assert_eq!(silent.incoming().map_while(Result::ok).count(), 1);
@@ -233,20 +309,46 @@ fn the_mode_is_never_changed_in_silence() {
         .with(remote[0].0, remote[0].1)
         .answer("SessionStart", json!({"source": "startup"}));
     holds(&start.to_string(), &["nothing reaches the team"]);
-    lacks(&status(&project, &[remote[0], ("FOREWORD_CLAUDE_BACKEND", "local")]), &["no URL"]);
+    lacks(
+        &status(&project, &[remote[0], ("FOREWORD_CLAUDE_BACKEND", "local")]),
+        &["no URL"],
+    );
 
     let ada = server.member("ada");
-    User { url: "http://memory.invalid".into(), ..ada.clone() }.sign_in(&project, "");
-    project.run(&["connect", "shop"]).fails(2, &["in the clear", "FOREWORD_ALLOW_HTTP"]);
+    User {
+        url: "http://memory.invalid".into(),
+        ..ada.clone()
+    }
+    .sign_in(&project, "");
+    project
+        .run(&["connect", "shop"])
+        .fails(2, &["in the clear", "FOREWORD_ALLOW_HTTP"]);
     ada.sign_in(&project, "codex_backend = \"local\"");
     holds(&status(&project, &remote), &["connected to no dataset"]);
-    project.run(&["connect", "other"]).fails(2, &["may not read"]);
-    project.run(&["connect", "global"]).fails(2, &["another name"]);
+    project
+        .run(&["connect", "other"])
+        .fails(2, &["may not read"]);
+    project
+        .run(&["connect", "global"])
+        .fails(2, &["another name"]);
     project.says("connect shop");
-    Run::of(project.command(&["remember", "from codex"]).env("CODEX_THREAD_ID", "1")).ok();
-    Run::of(project.command(&["remember", "from claude"]).env("CLAUDECODE", "1")).ok();
+    Run::of(
+        project
+            .command(&["remember", "from codex"])
+            .env("CODEX_THREAD_ID", "1"),
+    )
+    .ok();
+    Run::of(
+        project
+            .command(&["remember", "from claude"])
+            .env("CLAUDECODE", "1"),
+    )
+    .ok();
     assert_eq!(ada.recall("codex claude"), ["from claude"]);
-    holds(&status(&project, &[("FOREWORD_BASE_URL", "http://localhost:1")]), &["another server"]);
+    holds(
+        &status(&project, &[("FOREWORD_BASE_URL", "http://localhost:1")]),
+        &["another server"],
+    );
 
     Run::of(&mut server.command(&["keys", "revoke", &ada.id])).ok();
     project.run(&["sync"]).fails(2, &["revoked"]);
@@ -258,10 +360,16 @@ fn the_mode_is_never_changed_in_silence() {
 #[test]
 fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
     let server = Server::embedded();
-    let (project, file) = (connected(&server.member("ada")), ".claude/settings.local.json");
+    let (project, file) = (
+        connected(&server.member("ada")),
+        ".claude/settings.local.json",
+    );
     let text = || std::fs::read_to_string(project.path(file)).ok();
     let start = |is_asked| {
-        project.agent("a").with("FOREWORD_REPLACE_AUTO_MEMORY", is_asked).start("startup")
+        project
+            .agent("a")
+            .with("FOREWORD_REPLACE_AUTO_MEMORY", is_asked)
+            .start("startup")
     };
     start("false");
     assert_eq!(text(), None);
@@ -298,7 +406,8 @@ fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
         bob.says(&format!("forget --yes {id}"));
         let mine = "My quokka account is kept with the other bank";
         let id = bob.remember(mine, &["--global"]);
-        bob.agent("one").turn("Where?", &format!("As noted: {mine}"));
+        bob.agent("one")
+            .turn("Where?", &format!("As noted: {mine}"));
         bob.says("sync");
         bob.says(&format!("forget --yes {id}"));
         assert!(bob.files_with("zanzibar").is_empty());
@@ -310,7 +419,8 @@ fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
         bob.remember("Vans are electric", &[]);
         ada.remember("Host numbat is for tests", &[]);
         server.kill();
-        ada.run(&["forget", "--yes", "--mask", "--matching=numbat"]).fails(2, &[]);
+        ada.run(&["forget", "--yes", "--mask", "--matching=numbat"])
+            .fails(2, &[]);
         bob.run(&["forget", "--yes", "--all"]).fails(2, &[]);
         server.start(&[]);
         ada.says("sync");
@@ -334,13 +444,18 @@ fn teammates_do_not_overwrite_or_hold_up_each_other() {
             "{\"id\": 1, \"text\": \"Parcels by Bob\"}\n{\"id\": 2, \"text\": \"Vans\"}",
         );
         ada.says("memory import a.jsonl");
-        bob.run(&["memory", "import", "a.jsonl"]).fails(0, &["stays on this machine"]);
+        bob.run(&["memory", "import", "a.jsonl"])
+            .fails(0, &["stays on this machine"]);
         assert_eq!(bob.run(&["sync"]).ok().stderr, "");
         holds(&user.export(), &["Parcels by Ada", "Vans"]);
         holds(&bob.recall(&["parcels"]).concat(), &["by Bob"]);
         holds(&bob.run(&["doctor"]).stdout, &["1 memory stayed here"]);
-        bob.write("b.jsonl", json!({"text": "Lorries", "tags": ["x".repeat(1001)]}).to_string());
-        bob.run(&["memory", "import", "b.jsonl"]).fails(0, &["stays on this machine", "1000"]);
+        bob.write(
+            "b.jsonl",
+            json!({"text": "Lorries", "tags": ["x".repeat(1001)]}).to_string(),
+        );
+        bob.run(&["memory", "import", "b.jsonl"])
+            .fails(0, &["stays on this machine", "1000"]);
         holds(&bob.run(&["doctor"]).stdout, &["2 memories stayed here"]);
 
         let id = ada.remember("Deploy on Fridays", &[]);
@@ -351,7 +466,10 @@ fn teammates_do_not_overwrite_or_hold_up_each_other() {
 
         let call = |id| json!({"id": id, "kind": "tool", "session": "s", "text": "Bash: ls"});
         let batch = json!({"memories": [call("a"), call("b")]});
-        assert_eq!([0, 1].map(|_| user.post("sync", batch.clone())["stored"].clone()), [2, 0]);
+        assert_eq!(
+            [0, 1].map(|_| user.post("sync", batch.clone())["stored"].clone()),
+            [2, 0]
+        );
         let bad = json!({"memories": [{"id": "c", "text": "x", "from": ["\0"]}]});
         assert_eq!(user.attempt("sync", bad).0, 400);
     });
@@ -368,16 +486,23 @@ fn a_note_that_a_teammate_ends_leaves_its_authors_maps_and_rules() {
     bob.remember("Main is open now", &["--replaces", &rule]);
     ada.says("sync");
     lacks(&ada.says("map shop/cart.py"), &["okapi"]);
-    ada.run(&["memory", "share"]).fails(2, &["name the session"]);
+    ada.run(&["memory", "share"])
+        .fails(2, &["name the session"]);
     let mut forget = ada.command(&["forget", "--yes", "--matching=ibis", "--all-projects"]);
     Run::of(forget.current_dir(&ada.scratch)).fails(2, &["stays in the team's dataset shop"]);
     ada.says("sync");
     assert!(!server.holds("ibis"));
 
     server.kill();
-    let start = |it: &Project| it.agent("a").answer("SessionStart", json!({"source": "startup"}));
+    let start = |it: &Project| {
+        it.agent("a")
+            .answer("SessionStart", json!({"source": "startup"}))
+    };
     lacks(&start(&ada).to_string(), &["Never commit"]);
-    holds(&start(&bob).to_string(), &["Main is open now", "rules and notes are missing"]);
+    holds(
+        &start(&bob).to_string(),
+        &["Main is open now", "rules and notes are missing"],
+    );
     server.project.says("uninstall --purge --memory --yes");
     assert!(server.holds("Main is open now"));
 }

@@ -11,7 +11,10 @@ pub struct Files<'a>(FxHashMap<&'a str, Vec<(&'a str, FileId)>>);
 
 impl<'a> Files<'a> {
     pub fn add(&mut self, path: &'a str, file: FileId) {
-        self.0.entry(paths::file_name(path)).or_default().push((path, file));
+        self.0
+            .entry(paths::file_name(path))
+            .or_default()
+            .push((path, file));
     }
 
     /// The search path is the build's secret, so a file elsewhere counts only if it is the one match.
@@ -23,12 +26,20 @@ impl<'a> Files<'a> {
         is_library: bool,
     ) -> Option<FileId> {
         let extension = language.implied_extension;
-        let name =
-            [specifier.trim_start_matches('/').trim_end_matches(extension), extension].concat();
+        let name = [
+            specifier
+                .trim_start_matches('/')
+                .trim_end_matches(extension),
+            extension,
+        ]
+        .concat();
         let namesakes = self.0.get(paths::file_name(&name))?;
         let under = |folder: &str| {
             let path = paths::join(folder, &name)?;
-            namesakes.iter().find(|(known, _)| *known == path).map(|&(_, file)| file)
+            namesakes
+                .iter()
+                .find(|(known, _)| *known == path)
+                .map(|&(_, file)| file)
         };
         let mut around = paths::upwards(paths::folder(importer));
         let near = match is_library {
@@ -51,6 +62,11 @@ impl<'a> Files<'a> {
                 false => !language.library_folders.is_empty(),
             })
         });
-        near.or_else(|| elsewhere.next().filter(|_| elsewhere.next().is_none()).map(|it| it.1))
+        near.or_else(|| {
+            elsewhere
+                .next()
+                .filter(|_| elsewhere.next().is_none())
+                .map(|it| it.1)
+        })
     }
 }

@@ -15,10 +15,15 @@ type Targets = Vec<(EdgeKind, Entry)>;
 
 impl<'t> Lookup<'t> {
     pub fn link(mut self) -> FileLinks {
-        let (facts, source) = (self.table.facts(self.file), &self.table.sources[self.file.index()]);
+        let (facts, source) = (
+            self.table.facts(self.file),
+            &self.table.sources[self.file.index()],
+        );
         let mut links = FileLinks {
             flags: paths::flags(source.path, source.language),
-            imports: (0..facts.imports.len()).map(|at| self.located(ImportId::at(at))).collect(),
+            imports: (0..facts.imports.len())
+                .map(|at| self.located(ImportId::at(at)))
+                .collect(),
             ..FileLinks::default()
         };
         let (file, mut uses) = (self.file, FxHashSet::default());
@@ -36,18 +41,28 @@ impl<'t> Lookup<'t> {
         };
         for (index, reference) in facts.refs.iter().enumerate() {
             let targets = match reference.role {
-                Role::Call => self.call(reference.expr).map(|it| self.doubted(it, reference.owner)),
+                Role::Call => self
+                    .call(reference.expr)
+                    .map(|it| self.doubted(it, reference.owner)),
                 Role::Reads => Some(self.read(reference.expr)),
-                role => {
-                    Some(self.mention(reference.expr, role, reference.owner).into_iter().collect())
-                }
+                role => Some(
+                    self.mention(reference.expr, role, reference.owner)
+                        .into_iter()
+                        .collect(),
+                ),
             };
             let is_ambiguous =
                 |targets: &Targets| targets.iter().any(|it| it.0 == EdgeKind::Candidate);
-            links
-                .unresolved
-                .extend(targets.as_ref().is_none_or(is_ambiguous).then_some(RefId::at(index)));
-            targets.into_iter().flatten().for_each(|it| add(reference.owner, RefId::at(index), it));
+            links.unresolved.extend(
+                targets
+                    .as_ref()
+                    .is_none_or(is_ambiguous)
+                    .then_some(RefId::at(index)),
+            );
+            targets
+                .into_iter()
+                .flatten()
+                .for_each(|it| add(reference.owner, RefId::at(index), it));
         }
         for (method, _) in facts.symbols().filter(|(_, def)| def.kind == Kind::Method) {
             for (source, target) in self.overrides(method) {
@@ -61,7 +76,10 @@ impl<'t> Lookup<'t> {
 
     /// Makes a function's call of itself a mere candidate, where that is too often wrong.
     fn doubted(&self, mut targets: Targets, caller: DefId) -> Targets {
-        for (kind, target) in targets.iter_mut().filter(|_| self.language.doubts_recursion) {
+        for (kind, target) in targets
+            .iter_mut()
+            .filter(|_| self.language.doubts_recursion)
+        {
             if *kind == EdgeKind::Calls && (target.file, target.def) == (self.file, caller) {
                 *kind = EdgeKind::Candidate;
             }
@@ -72,20 +90,26 @@ impl<'t> Lookup<'t> {
     fn located(&mut self, id: ImportId) -> Located {
         let facts = self.table.facts(self.file);
         let import = &facts.imports[id.index()];
-        let internal = |file| Located { origin: Origin::Internal, file };
+        let internal = |file| Located {
+            origin: Origin::Internal,
+            file,
+        };
         if let Imported::File(file, _) = self.table.files[self.file.index()].imports[id.index()] {
             return internal(file);
         }
         // Nothing is named through a blank import, so one file has to stand for the package.
         if let Imported::Package(space) = self.table.files[self.file.index()].imports[id.index()] {
-            let blank = facts.bindings_of(import.scope, Key::of("_")).of(facts.bindings);
+            let blank = facts
+                .bindings_of(import.scope, Key::of("_"))
+                .of(facts.bindings);
             let is_blank = blank.iter().any(|it| it.value == import.expr);
             let first = self.table.first_files.get(&space).filter(|_| is_blank);
             return internal(first.copied().unwrap_or(FileId::NONE));
         }
         let wants = [Want::Type, Want::Callee(None)].into_iter();
-        let found =
-            wants.map(|want| self.reference(import.expr, want)).find(|it| *it != Meaning::Unknown);
+        let found = wants
+            .map(|want| self.reference(import.expr, want))
+            .find(|it| *it != Meaning::Unknown);
         let origin = match found {
             Some(Meaning::Declared(entries)) => {
                 return internal(self.one_of(&entries).map_or(FileId::NONE, |it| it.file));
@@ -95,7 +119,10 @@ impl<'t> Lookup<'t> {
             None => Origin::External,
             Some(_) => Origin::Internal,
         };
-        Located { origin, file: FileId::NONE }
+        Located {
+            origin,
+            file: FileId::NONE,
+        }
     }
 
     /// The edge of a reference that is no call.
@@ -104,7 +131,9 @@ impl<'t> Lookup<'t> {
         if role == Role::Import && meaning == Meaning::Unknown {
             meaning = self.reference(expr, Want::Callee(None));
         }
-        let Meaning::Declared(entries) = meaning else { return None };
+        let Meaning::Declared(entries) = meaning else {
+            return None;
+        };
         let target = self.one_of(&entries)?;
         let is_contract = |kind| matches!(kind, Kind::Interface | Kind::Trait);
         let owner = self.table.facts(self.file).def(owner).kind;
@@ -125,10 +154,16 @@ impl<'t> Lookup<'t> {
         let Meaning::Declared(entries) = self.reference(expr, Want::Callee(None)) else {
             return Vec::new();
         };
-        let mut targets =
-            if is_type(self.kind(entries[0])) { Vec::new() } else { self.functions(entries) };
+        let mut targets = if is_type(self.kind(entries[0])) {
+            Vec::new()
+        } else {
+            self.functions(entries)
+        };
         targets.retain(|(kind, _)| *kind == EdgeKind::Calls);
-        targets.into_iter().map(|(_, entry)| (EdgeKind::Uses, entry)).collect()
+        targets
+            .into_iter()
+            .map(|(_, entry)| (EdgeKind::Uses, entry))
+            .collect()
     }
 
     /// The one symbol that several declarations of a name stand for, if that is certain.
@@ -149,13 +184,18 @@ impl<'t> Lookup<'t> {
         let name = plain(self.facts(first.file).text(self.def(first)?.name));
         entries.into_iter().find(|it| {
             let file = paths::file_name(self.table.sources[it.file.index()].path);
-            file.rsplit_once('.').is_some_and(|(stem, _)| plain(stem) == name)
+            file.rsplit_once('.')
+                .is_some_and(|(stem, _)| plain(stem) == name)
         })
     }
 
     /// Namesakes in other files are most often those of other programs, unless they are overloads.
     fn prefer_own(&mut self, entries: &mut Vec<Entry>) {
-        let own: Vec<_> = entries.iter().copied().filter(|it| it.file == self.file).collect();
+        let own: Vec<_> = entries
+            .iter()
+            .copied()
+            .filter(|it| it.file == self.file)
+            .collect();
         if self.language.reopens_types || own.is_empty() {
             return;
         }
@@ -165,8 +205,9 @@ impl<'t> Lookup<'t> {
 
     /// What tells a function from its overloads, in a language that has them.
     fn overload(&mut self, entry: Entry) -> Option<(Space, u64)> {
-        let def =
-            self.def(entry).filter(|it| it.kind.is_function() && self.language.has_overloads)?;
+        let def = self
+            .def(entry)
+            .filter(|it| it.kind.is_function() && self.language.has_overloads)?;
         Some((self.space(entry.file, def.parent), def.signature_hash))
     }
 
@@ -179,21 +220,27 @@ impl<'t> Lookup<'t> {
             _ => return None,
         };
         let (count, labels) = (count(facts, args), labels(facts, args));
-        let mut entries =
-            match self.reference(callee, if is_new { Want::Type } else { Want::Callee(count) }) {
-                Meaning::Declared(entries) => entries,
-                // `this(...)`, `super(...)` and `new self`.
-                Meaning::Instance(class) | Meaning::Namespace(class)
-                    if matches!(facts.expr(callee), Expr::Receiver(_)) =>
-                {
-                    return Some(self.constructors(class, count, &labels));
-                }
-                Meaning::Bases(class, _) => {
-                    let base = (*self.bases(class).first()?)?;
-                    return Some(self.constructors(base, count, &labels));
-                }
-                _ => return None,
-            };
+        let mut entries = match self.reference(
+            callee,
+            if is_new {
+                Want::Type
+            } else {
+                Want::Callee(count)
+            },
+        ) {
+            Meaning::Declared(entries) => entries,
+            // `this(...)`, `super(...)` and `new self`.
+            Meaning::Instance(class) | Meaning::Namespace(class)
+                if matches!(facts.expr(callee), Expr::Receiver(_)) =>
+            {
+                return Some(self.constructors(class, count, &labels));
+            }
+            Meaning::Bases(class, _) => {
+                let base = (*self.bases(class).first()?)?;
+                return Some(self.constructors(base, count, &labels));
+            }
+            _ => return None,
+        };
         match self.kind(entries[0]) {
             Kind::Type if self.language.has_clauses => None,
             kind if is_type(kind) => {
@@ -217,8 +264,11 @@ impl<'t> Lookup<'t> {
         let parts = self.table.parts.get(&class).map_or(&[][..], Vec::as_slice);
         let mut found = match (self.language.constructor, parts.first()) {
             (Some(name), _) => {
-                let sought =
-                    Sought { name: Name::new(name), want: Want::Callee(count), on_instance: true };
+                let sought = Sought {
+                    name: Name::new(name),
+                    want: Want::Callee(count),
+                    on_instance: true,
+                };
                 match self.inherited(class, sought) {
                     Some(Meaning::Declared(entries)) => entries,
                     _ => Vec::new(),
@@ -226,15 +276,19 @@ impl<'t> Lookup<'t> {
             }
             (None, Some(&part)) if self.language.implies_this => {
                 let facts = self.facts(part.file);
-                let mut entries =
-                    self.visible(class, facts.name(facts.def(part.def).name).key).to_vec();
+                let mut entries = self
+                    .visible(class, facts.name(facts.def(part.def).name).key)
+                    .to_vec();
                 entries.retain(|&it| self.kind(it) == Kind::Method && self.accepts(it, count));
                 entries
             }
             _ => Vec::new(),
         };
         // A static constructor runs unasked.
-        found.retain(|&it| self.def(it).is_some_and(|it| !it.flags.contains(DefFlags::STATIC)));
+        found.retain(|&it| {
+            self.def(it)
+                .is_some_and(|it| !it.flags.contains(DefFlags::STATIC))
+        });
         self.keep_labelled(&mut found, labels);
         self.functions(found)
     }
@@ -250,10 +304,17 @@ impl<'t> Lookup<'t> {
         if self.language.has_clauses {
             self.keep_first_clauses(&mut entries);
         }
-        let kind =
-            if entries.len() == 1 && is_certain { EdgeKind::Calls } else { EdgeKind::Candidate };
+        let kind = if entries.len() == 1 && is_certain {
+            EdgeKind::Calls
+        } else {
+            EdgeKind::Candidate
+        };
         let is_few = entries.len() <= MAX_CANDIDATES;
-        entries.into_iter().filter(|_| is_few).map(|entry| (kind, entry)).collect()
+        entries
+            .into_iter()
+            .filter(|_| is_few)
+            .map(|entry| (kind, entry))
+            .collect()
     }
 
     /// A call of a protocol's function ends at the protocol, and not at its implementations.
@@ -262,7 +323,12 @@ impl<'t> Lookup<'t> {
         let mut place = |entry: Entry| {
             let facts = self.facts(entry.file);
             let def = facts.def(entry.def);
-            (entry.file, def.parent, def.params.len, facts.def(def.parent).kind)
+            (
+                entry.file,
+                def.parent,
+                def.params.len,
+                facts.def(def.parent).kind,
+            )
         };
         let has_module = entries.iter().any(|&it| place(it).3 == Kind::Module);
         entries
@@ -294,7 +360,11 @@ impl<'t> Lookup<'t> {
                     bodies.retain(|it| entries.contains(it));
                 }
             }
-            for target in if bodies.is_empty() { vec![entry] } else { bodies } {
+            for target in if bodies.is_empty() {
+                vec![entry]
+            } else {
+                bodies
+            } {
                 found.extend((!found.contains(&target)).then_some(target));
             }
             if found.len() > MAX_CANDIDATES {

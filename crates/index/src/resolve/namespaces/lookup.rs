@@ -132,23 +132,33 @@ impl<'t> Lookup<'t> {
     }
 
     pub fn eval(&mut self, file: FileId, id: ExprId, want: Want) -> Meaning {
-        self.step(|this| this.compute(file, id, want)).unwrap_or(Meaning::Unknown)
+        self.step(|this| this.compute(file, id, want))
+            .unwrap_or(Meaning::Unknown)
     }
 
     fn compute(&mut self, file: FileId, id: ExprId, want: Want) -> Option<Meaning> {
         let facts = self.facts(file);
         match facts.expr(id) {
-            Expr::Name { name, scope, at, .. } => {
-                self.name(file, scope, facts.name(name), at, want)
-            }
+            Expr::Name {
+                name, scope, at, ..
+            } => self.name(file, scope, facts.name(name), at, want),
             Expr::Member { base, name, .. } => {
-                let base =
-                    self.eval(file, base, if want == Want::Type { want } else { Want::Operand });
+                let base = self.eval(
+                    file,
+                    base,
+                    if want == Want::Type {
+                        want
+                    } else {
+                        Want::Operand
+                    },
+                );
                 self.member(base, facts.name(name), want)
             }
             Expr::Call { callee, args } => {
                 let callee = self.eval(file, callee, Want::Callee(count(facts, args)));
-                let Meaning::Declared(mut entries) = callee else { return None };
+                let Meaning::Declared(mut entries) = callee else {
+                    return None;
+                };
                 self.keep_labelled(&mut entries, &labels(facts, args));
                 entries.first()?;
                 // A bare name that was taken for a call has turned out to be a variable.
@@ -157,7 +167,9 @@ impl<'t> Lookup<'t> {
                 }
                 let (first, def) = (entries[0], self.def(entries[0])?);
                 if def.kind == Kind::Type {
-                    return self.type_space(Meaning::Declared(entries)).map(Meaning::Instance);
+                    return self
+                        .type_space(Meaning::Declared(entries))
+                        .map(Meaning::Instance);
                 }
                 let results: Vec<_> = entries.iter().map(|&it| self.declared_type(it)).collect();
                 match def.kind.is_class_like() {
@@ -210,7 +222,9 @@ impl<'t> Lookup<'t> {
             Imported::File(other, _) => {
                 let facts = self.facts(other);
                 let name = facts.text(facts.def(DefId::FILE).qualifier);
-                return Some(Meaning::Namespace(self.space(other, DefId::FILE).child(name)));
+                return Some(Meaning::Namespace(
+                    self.space(other, DefId::FILE).child(name),
+                ));
             }
             Imported::Neither => {}
         }
@@ -222,7 +236,9 @@ impl<'t> Lookup<'t> {
             && self.language.this.contains(&first.text)
         {
             let own = Meaning::Namespace(self.class_around(file, import.scope)?.0);
-            return rest.iter().try_fold(own, |base, name| self.member(base, *name, Want::Type));
+            return rest
+                .iter()
+                .try_fold(own, |base, name| self.member(base, *name, Want::Type));
         }
         let is_relative = self.language.beyond == Beyond::OuterNamespaces;
         let own = is_relative.then(|| self.space(file, import.scope));
@@ -246,7 +262,11 @@ impl<'t> Lookup<'t> {
     ) -> Option<Meaning> {
         let (facts, language) = (self.facts(file), self.language);
         let on_instance = self.class_around(file, start).is_some_and(|(_, it)| it);
-        let mut sought = Sought { name, want, on_instance };
+        let mut sought = Sought {
+            name,
+            want,
+            on_instance,
+        };
         let scopes = || std::iter::successors(Some(start), |&it| facts.def(it).parent.get());
         for scope in scopes() {
             let (def, space) = (facts.def(scope), self.space(file, scope));
@@ -272,8 +292,9 @@ impl<'t> Lookup<'t> {
             }
             let end = def.parent.get().map(|parent| self.space(file, parent));
             let mut outer = Some(space).filter(|_| language.beyond == Beyond::OuterNamespaces);
-            while let Some(&next) =
-                outer.and_then(|it| self.table.outer.get(&it)).filter(|&&it| Some(it) != end)
+            while let Some(&next) = outer
+                .and_then(|it| self.table.outer.get(&it))
+                .filter(|&&it| Some(it) != end)
             {
                 if let Some(found) = self.declared(next, sought) {
                     return Some(found);
@@ -345,7 +366,11 @@ impl<'t> Lookup<'t> {
         } else {
             let is_rebound = self.language.rebinds && all.len() > 1;
             let binding = BindingId::at(span.start as usize + index);
-            let entry = Entry { file, def: scope, binding };
+            let entry = Entry {
+                file,
+                def: scope,
+                binding,
+            };
             Meaning::Declared(vec![entry; 1 + usize::from(is_rebound)])
         })
     }
@@ -355,7 +380,9 @@ impl<'t> Lookup<'t> {
         let mut found = None;
         for glob in facts.bindings_of(scope, Key::GLOB).of(facts.bindings) {
             let imported = self.eval(file, glob.value, Want::Type);
-            let Some(space) = self.type_space(imported) else { continue };
+            let Some(space) = self.type_space(imported) else {
+                continue;
+            };
             found = match (found, self.declared(space, sought)) {
                 (Some(one), Some(other)) if one != other => return Some(Meaning::Unknown),
                 (one, other) => one.or(other),
@@ -365,7 +392,11 @@ impl<'t> Lookup<'t> {
     }
 
     pub fn member(&mut self, base: Meaning, name: Name<'t>, want: Want) -> Option<Meaning> {
-        let on = |on_instance| Sought { name, want, on_instance };
+        let on = |on_instance| Sought {
+            name,
+            want,
+            on_instance,
+        };
         let (space, on_instance) = match base {
             Meaning::Unknown => return None,
             Meaning::Namespace(space) => (space, false),
@@ -373,7 +404,9 @@ impl<'t> Lookup<'t> {
             // `super` runs a body. If the bases that are known have none, a library's base has it.
             Meaning::Bases(space, on_instance) => {
                 let found = self.in_bases(space, on(on_instance))?;
-                let Meaning::Declared(entries) = &found else { return Some(found) };
+                let Meaning::Declared(entries) = &found else {
+                    return Some(found);
+                };
                 return self.has_body(entries).then_some(found);
             }
             Meaning::Declared(ref entries) if is_type(self.kind(entries[0])) => {
@@ -381,7 +414,9 @@ impl<'t> Lookup<'t> {
             }
             Meaning::Declared(entries) => {
                 let [only] = entries[..] else { return None };
-                let space = self.declared_type(only).or_else(|| self.own_members(only))?;
+                let space = self
+                    .declared_type(only)
+                    .or_else(|| self.own_members(only))?;
                 let forwarder = self.language.forwarder.map(|name| Sought {
                     name: Name::new(name),
                     want: Want::Callee(None),
@@ -399,7 +434,9 @@ impl<'t> Lookup<'t> {
     /// The space of a variable that functions are defined on, as they are on a Lua table.
     fn own_members(&mut self, entry: Entry) -> Option<Space> {
         let def = self.def(entry).filter(|def| def.kind == Kind::Variable)?;
-        let space = self.space(entry.file, def.parent).child(self.facts(entry.file).text(def.name));
+        let space = self
+            .space(entry.file, def.parent)
+            .child(self.facts(entry.file).text(def.name));
         let is_extended = |parts: &Vec<Entry>| parts.iter().all(|part| part.file == entry.file);
         let is_type = self.table.outer.contains_key(&space);
         (!is_type && self.table.parts.get(&space).is_some_and(is_extended)).then_some(space)
@@ -436,12 +473,17 @@ impl<'t> Lookup<'t> {
             Meaning::Declared(entries) => entries,
             _ => return None,
         };
-        let entry =
-            entries.iter().copied().find(|&it| self.kind(it).is_class_like()).unwrap_or(entries[0]);
+        let entry = entries
+            .iter()
+            .copied()
+            .find(|&it| self.kind(it).is_class_like())
+            .unwrap_or(entries[0]);
         let def = self.def(entry).filter(|def| is_type(def.kind))?;
         if def.kind != Kind::Type || def.ty == ExprId::NONE {
             let facts = self.facts(entry.file);
-            let named = self.space(entry.file, def.parent).child(facts.text(def.name));
+            let named = self
+                .space(entry.file, def.parent)
+                .child(facts.text(def.name));
             return Some(if def.kind == Kind::Type {
                 named
             } else {
@@ -456,7 +498,9 @@ impl<'t> Lookup<'t> {
 /// The number of arguments, unless the extractor could not tell.
 pub fn count(facts: Facts, args: facts::Exprs) -> Option<usize> {
     let args = facts.list(args);
-    args.iter().all(|&arg| arg == ExprId::NONE).then_some(args.len())
+    args.iter()
+        .all(|&arg| arg == ExprId::NONE)
+        .then_some(args.len())
 }
 
 /// The labels of the arguments, in a language that has them.

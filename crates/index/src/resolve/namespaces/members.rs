@@ -9,7 +9,9 @@ use std::rc::Rc;
 impl<'t> Lookup<'t> {
     /// A member of a type or of its bases.
     pub fn inherited(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
-        let Some(own) = self.declared(space, sought) else { return self.in_bases(space, sought) };
+        let Some(own) = self.declared(space, sought) else {
+            return self.in_bases(space, sought);
+        };
         // An overload in a base that is not overridden here may be the one that is meant.
         if let (Want::Callee(count), Meaning::Declared(near)) = (sought.want, &own)
             && (count.is_some() || self.language.has_overloads)
@@ -43,9 +45,10 @@ impl<'t> Lookup<'t> {
     }
 
     pub fn has_body(&mut self, entries: &[Entry]) -> bool {
-        entries
-            .iter()
-            .any(|&it| self.def(it).is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT)))
+        entries.iter().any(|&it| {
+            self.def(it)
+                .is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT))
+        })
     }
 
     /// The direct bases, with none for one that is not in the repository.
@@ -55,8 +58,10 @@ impl<'t> Lookup<'t> {
         }
         // While they are sought there are none, which ends every cycle.
         self.bases.insert(space, Rc::new([]));
-        let (parts, mut bases) =
-            (self.table.parts.get(&space).map_or(&[][..], Vec::as_slice), Vec::new());
+        let (parts, mut bases) = (
+            self.table.parts.get(&space).map_or(&[][..], Vec::as_slice),
+            Vec::new(),
+        );
         let is_foreign = !parts.is_empty() && parts.iter().all(|&it| self.kind(it) == Kind::Impl);
         bases.extend((is_foreign && !self.table.outer.contains_key(&space)).then_some(None));
         for &part in parts {
@@ -72,13 +77,19 @@ impl<'t> Lookup<'t> {
             }
         }
         bases.retain(|&base| base != Some(space));
-        self.bases.entry(space).insert_entry(bases.into()).get().clone()
+        self.bases
+            .entry(space)
+            .insert_entry(bases.into())
+            .get()
+            .clone()
     }
 
     pub fn has_unknown_base(&mut self, space: Space) -> bool {
         let is_known =
             |this: &mut Self, base| this.step(|this| (!this.has_unknown_base(base)).then_some(()));
-        self.bases(space).iter().any(|base| base.and_then(|base| is_known(self, base)).is_none())
+        self.bases(space)
+            .iter()
+            .any(|base| base.and_then(|base| is_known(self, base)).is_none())
     }
 
     /// What one space itself declares under a name, as far as it fits what is sought.
@@ -88,7 +99,10 @@ impl<'t> Lookup<'t> {
             return Some(Meaning::Unknown);
         }
         let mut rank = |entry| self.rank(entry, space, sought);
-        let ranked: Vec<_> = entries.iter().filter_map(|&it| Some((rank(it)?, it))).collect();
+        let ranked: Vec<_> = entries
+            .iter()
+            .filter_map(|&it| Some((rank(it)?, it)))
+            .collect();
         let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else {
             let child = space.child(sought.name.text);
             let is_namespace = !matches!(sought.want, Want::Callee(_))
@@ -97,7 +111,11 @@ impl<'t> Lookup<'t> {
             return is_namespace.then_some(Meaning::Namespace(child));
         };
         Some(Meaning::Declared(
-            ranked.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect(),
+            ranked
+                .into_iter()
+                .filter(|it| it.0 == best)
+                .map(|it| it.1)
+                .collect(),
         ))
     }
 
@@ -116,8 +134,12 @@ impl<'t> Lookup<'t> {
             }
         }
         // A constructor that bears the name of its class is reached only through the class.
-        let is_constructor =
-            || self.table.outer.get(&space).is_some_and(|it| it.child(sought.name.text) == space);
+        let is_constructor = || {
+            self.table
+                .outer
+                .get(&space)
+                .is_some_and(|it| it.child(sought.name.text) == space)
+        };
         match sought.want {
             Want::Type => is_type(def.kind).then_some(0),
             Want::Operand => (!is_callable).then_some(u8::from(is_type(def.kind))),
@@ -131,7 +153,9 @@ impl<'t> Lookup<'t> {
         let facts = self.facts(function.file);
         let params = facts.params(facts.def(function.def));
         let required = params.iter().filter(|it| it.flags.is_empty()).count();
-        let has_rest = params.iter().any(|it| it.flags.contains(facts::ParamFlags::REST));
+        let has_rest = params
+            .iter()
+            .any(|it| it.flags.contains(facts::ParamFlags::REST));
         count.is_none_or(|count| count >= required && (has_rest || count <= params.len()))
     }
 
@@ -139,21 +163,31 @@ impl<'t> Lookup<'t> {
     pub fn keep_labelled(&mut self, entries: &mut Vec<Entry>, labels: &[&str]) {
         entries.retain(|&entry| {
             let facts = self.facts(entry.file);
-            let Some(def) = self.def(entry).filter(|it| it.kind.is_function()) else { return true };
+            let Some(def) = self.def(entry).filter(|it| it.kind.is_function()) else {
+                return true;
+            };
             let label = |param: &facts::Param| match facts.expr(param.default) {
                 facts::Expr::Builtin { name } => facts.text(name),
                 _ => facts.text(param.name).trim_matches('`'),
             };
-            labels.iter().all(|&wanted| facts.params(def).iter().any(|it| label(it) == wanted))
+            labels
+                .iter()
+                .all(|&wanted| facts.params(def).iter().any(|it| label(it) == wanted))
         });
     }
 
     pub fn visible(&mut self, space: Space, name: Key) -> Rc<[Entry]> {
-        let Some(all) = self.table.entries.get(&(space, name)) else { return Rc::new([]) };
+        let Some(all) = self.table.entries.get(&(space, name)) else {
+            return Rc::new([]);
+        };
         if let Some(known) = self.visible.get(&(space, name)) {
             return known.clone();
         }
-        let visible: Rc<[_]> = all.iter().copied().filter(|&entry| self.sees(entry)).collect();
+        let visible: Rc<[_]> = all
+            .iter()
+            .copied()
+            .filter(|&entry| self.sees(entry))
+            .collect();
         self.visible.entry((space, name)).or_insert(visible).clone()
     }
 
@@ -170,15 +204,19 @@ impl<'t> Lookup<'t> {
     /// What a header includes or declares only under a condition may stand in for a library's own
     /// function.
     pub fn surely_sees(&mut self, entry: Entry) -> bool {
-        let is_conditional =
-            self.def(entry).is_some_and(|it| it.flags.contains(DefFlags::CONDITIONAL));
+        let is_conditional = self
+            .def(entry)
+            .is_some_and(|it| it.flags.contains(DefFlags::CONDITIONAL));
         !self.language.needs_import
             || self.inclusion(entry) == Some(true) && (entry.file == self.file || !is_conditional)
     }
 
     fn inclusion(&mut self, entry: Entry) -> Option<bool> {
         let (table, file) = (self.table, self.file);
-        self.included.get_or_insert_with(|| table.included_by(file)).get(&entry.file).copied()
+        self.included
+            .get_or_insert_with(|| table.included_by(file))
+            .get(&entry.file)
+            .copied()
     }
 
     pub fn is_private_to_file(&mut self, entry: Entry) -> bool {

@@ -16,7 +16,8 @@ impl<'t> Lookup<'t> {
     pub fn overrides(&mut self, method: DefId) -> Vec<(DefId, (EdgeKind, Entry))> {
         if !self.language.is_structural {
             return Vec::from_iter(
-                self.overridden(method).map(|it| (method, (EdgeKind::Overrides, it))),
+                self.overridden(method)
+                    .map(|it| (method, (EdgeKind::Overrides, it))),
             );
         }
         let facts = self.table.facts(self.file);
@@ -30,7 +31,10 @@ impl<'t> Lookup<'t> {
                 break;
             }
             self.refuel();
-            let interface = Entry { def: self.facts(other.file).def(other.def).parent, ..other };
+            let interface = Entry {
+                def: self.facts(other.file).def(other.def).parent,
+                ..other
+            };
             if self.matches(own, other)
                 && self.implements(class, self.space(other.file, interface.def))
             {
@@ -44,7 +48,11 @@ impl<'t> Lookup<'t> {
     }
 
     fn entry(&self, def: DefId) -> Entry {
-        Entry { file: self.file, def, binding: BindingId::NONE }
+        Entry {
+            file: self.file,
+            def,
+            binding: BindingId::NONE,
+        }
     }
 
     /// The one method of a base that has the same name and as many parameters.
@@ -52,8 +60,12 @@ impl<'t> Lookup<'t> {
         let facts = self.table.facts(self.file);
         let def = facts.def(method);
         let (name, class) = (facts.name(def.name), self.space(self.file, def.parent));
-        let is_overloaded =
-            self.visible(class, name.key).iter().filter(|it| it.file == self.file).nth(1).is_some();
+        let is_overloaded = self
+            .visible(class, name.key)
+            .iter()
+            .filter(|it| it.file == self.file)
+            .nth(1)
+            .is_some();
         if def.flags.contains(DefFlags::STATIC)
             || self.language.constructor == Some(name.text)
             || is_overloaded
@@ -62,8 +74,14 @@ impl<'t> Lookup<'t> {
         }
         self.refuel();
         let count = (!self.language.rebinds).then_some(def.params.len as usize);
-        let sought = Sought { name, want: Want::Callee(count), on_instance: true };
-        let Meaning::Declared(mut entries) = self.in_bases(class, sought)? else { return None };
+        let sought = Sought {
+            name,
+            want: Want::Callee(count),
+            on_instance: true,
+        };
+        let Meaning::Declared(mut entries) = self.in_bases(class, sought)? else {
+            return None;
+        };
         entries.retain(|&it| !self.language.has_overloads || !self.differ(self.entry(method), it));
         let [only] = entries[..] else { return None };
         (self.kind(only) == Kind::Method).then_some(only)
@@ -75,8 +93,15 @@ impl<'t> Lookup<'t> {
             return known;
         }
         self.implemented.insert((class, interface), false);
-        let parts = self.table.parts.get(&interface).map_or(&[][..], Vec::as_slice);
-        let wanted: Vec<_> = parts.iter().flat_map(|&part| self.methods_of(part)).collect();
+        let parts = self
+            .table
+            .parts
+            .get(&interface)
+            .map_or(&[][..], Vec::as_slice);
+        let wanted: Vec<_> = parts
+            .iter()
+            .flat_map(|&part| self.methods_of(part))
+            .collect();
         let has_own = wanted.into_iter().all(|method| {
             let facts = self.facts(method.file);
             let name = facts.name(facts.def(method.def).name);
@@ -93,18 +118,29 @@ impl<'t> Lookup<'t> {
     }
 
     fn methods_of(&mut self, interface: Entry) -> impl Iterator<Item = Entry> + use<'t> {
-        let defs =
-            self.facts(interface.file).defs.iter().enumerate().skip(interface.def.index() + 1);
+        let defs = self
+            .facts(interface.file)
+            .defs
+            .iter()
+            .enumerate()
+            .skip(interface.def.index() + 1);
         let inside = defs.take_while(move |(_, def)| def.parent >= interface.def);
         let methods =
             inside.filter(move |(_, def)| def.parent == interface.def && def.kind == Kind::Method);
-        methods.map(move |(at, _)| Entry { def: DefId::at(at), ..interface })
+        methods.map(move |(at, _)| Entry {
+            def: DefId::at(at),
+            ..interface
+        })
     }
 
     /// Whether `own` can stand for an interface's method of its name.
     fn matches(&mut self, own: Entry, declared: Entry) -> bool {
-        let Some((one, other)) = self.def(own).zip(self.def(declared)) else { return false };
-        let results = self.spelling(own, one.returned).zip(self.spelling(declared, other.returned));
+        let Some((one, other)) = self.def(own).zip(self.def(declared)) else {
+            return false;
+        };
+        let results = self
+            .spelling(own, one.returned)
+            .zip(self.spelling(declared, other.returned));
         let is_near = self.space(own.file, DefId::FILE) == self.space(declared.file, DefId::FILE);
         one.kind == Kind::Method
             && (is_near || other.visibility == Visibility::Public)
@@ -115,11 +151,17 @@ impl<'t> Lookup<'t> {
 
     /// Whether two functions are known to take other parameters.
     pub fn differ(&mut self, one: Entry, other: Entry) -> bool {
-        let Some(defs) = self.def(one).zip(self.def(other)) else { return false };
-        let (ours, theirs) =
-            (self.facts(one.file).params(defs.0), self.facts(other.file).params(defs.1));
+        let Some(defs) = self.def(one).zip(self.def(other)) else {
+            return false;
+        };
+        let (ours, theirs) = (
+            self.facts(one.file).params(defs.0),
+            self.facts(other.file).params(defs.1),
+        );
         let mut differs = |(our, their): (&Param, &Param)| {
-            let types = self.spelling(one, our.ty).zip(self.spelling(other, their.ty));
+            let types = self
+                .spelling(one, our.ty)
+                .zip(self.spelling(other, their.ty));
             let is_rest = |it: &Param| it.flags.contains(ParamFlags::REST);
             types.is_some_and(|(a, b)| a != b)
                 || self.language.is_structural && is_rest(our) != is_rest(their)
@@ -130,7 +172,9 @@ impl<'t> Lookup<'t> {
     /// None for a type parameter, which may stand for any type.
     fn spelling(&mut self, function: Entry, ty: ExprId) -> Option<&'t str> {
         let facts = self.facts(function.file);
-        let Expr::Builtin { name } = facts.expr(ty) else { return None };
+        let Expr::Builtin { name } = facts.expr(ty) else {
+            return None;
+        };
         Some(facts.text(name)).filter(|name| !self.is_generic(function, name))
     }
 

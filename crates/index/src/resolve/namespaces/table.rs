@@ -79,7 +79,11 @@ impl<'a> Table<'a> {
         let own: Vec<_> = project.files_of(&FAMILY).map(|(file, _)| file).collect();
         let mut table = Self {
             sources: project.sources,
-            files: project.sources.iter().map(|_| FileTable::default()).collect(),
+            files: project
+                .sources
+                .iter()
+                .map(|_| FileTable::default())
+                .collect(),
             entries: FxHashMap::default(),
             parts: FxHashMap::default(),
             outer: FxHashMap::default(),
@@ -88,7 +92,8 @@ impl<'a> Table<'a> {
             fingerprint: 0,
         };
         let mut hasher = Xxh3::new();
-        own.iter().for_each(|&file| table.declare(file, None, &mut hasher));
+        own.iter()
+            .for_each(|&file| table.declare(file, None, &mut hasher));
         table.locate_imports(project, &own, &mut hasher);
         // What an extension adds can be filed only once the types are known.
         let extended = |&file: &FileId| (file, Lookup::new(&table, file).extended_types());
@@ -96,7 +101,10 @@ impl<'a> Table<'a> {
         for (file, types) in extended.iter().filter(|(_, types)| !types.is_empty()) {
             table.declare(*file, Some(types), &mut hasher);
         }
-        Self { fingerprint: hasher.digest(), ..table }
+        Self {
+            fingerprint: hasher.digest(),
+            ..table
+        }
     }
 
     pub fn resolve(&self, file: FileId) -> FileLinks {
@@ -123,7 +131,11 @@ impl<'a> Table<'a> {
         };
         for (index, def) in facts.defs.iter().enumerate().skip(1) {
             let (id, name) = (DefId::at(index), facts.name(def.name));
-            let entry = Entry { file, def: id, binding: BindingId::NONE };
+            let entry = Entry {
+                file,
+                def: id,
+                binding: BindingId::NONE,
+            };
             is_extension.push(def.kind == Kind::Impl || is_extension[def.parent.index()]);
             let is_due = is_extension[index] == extended.is_some();
             let around = self.open(spaces[def.parent.index()], facts.text(def.qualifier));
@@ -142,7 +154,10 @@ impl<'a> Table<'a> {
                 self.parts.entry(space).or_default().push(entry);
             }
             if is_due && language.is_structural && facts.def(def.parent).kind == Kind::Interface {
-                self.interface_methods.entry(name.key).or_default().push(entry);
+                self.interface_methods
+                    .entry(name.key)
+                    .or_default()
+                    .push(entry);
             }
             if is_due && def.kind != Kind::Module {
                 // A block without a name is filed too, so that the fingerprint covers it.
@@ -160,32 +175,45 @@ impl<'a> Table<'a> {
             if binding.flags.contains(BindingFlags::MEMBER)
                 && is_extension[scope] == extended.is_some()
             {
-                let entry = Entry { file, def: binding.scope, binding: BindingId::at(index) };
+                let entry = Entry {
+                    file,
+                    def: binding.scope,
+                    binding: BindingId::at(index),
+                };
                 add(self, spaces[scope], binding.key, entry);
             }
         }
-        let namespaces = facts.defs.iter().zip(&spaces).filter(|(def, _)| def.kind == Kind::Module);
+        let namespaces = facts
+            .defs
+            .iter()
+            .zip(&spaces)
+            .filter(|(def, _)| def.kind == Kind::Module);
         namespaces.for_each(|(_, space)| space.hash(hasher));
         self.files[file.index()].spaces = spaces;
     }
 
     /// The space at a dotted path under `space`, which exists from now on.
     fn open(&mut self, space: Space, path: &str) -> Space {
-        path.split('.').filter(|name| !name.is_empty()).fold(space, |space, name| {
-            self.outer.insert(space.child(name), space);
-            space.child(name)
-        })
+        path.split('.')
+            .filter(|name| !name.is_empty())
+            .fold(space, |space, name| {
+                self.outer.insert(space.child(name), space);
+                space.child(name)
+            })
     }
 
     fn locate_imports(&mut self, project: Project, own: &[FileId], hasher: &mut Xxh3) {
         let mut files = Files::default();
-        own.iter().for_each(|&file| files.add(self.sources[file.index()].path, file));
+        own.iter()
+            .for_each(|&file| files.add(self.sources[file.index()].path, file));
         let locate = |&file: &FileId| -> Vec<_> {
             let source = &self.sources[file.index()];
             let (facts, language) = (source.facts, language_of(source));
             let imports = facts.imports.iter().map(|import| {
-                let (specifier, is_library) =
-                    (facts.text(import.specifier), !facts.text(import.package).is_empty());
+                let (specifier, is_library) = (
+                    facts.text(import.specifier),
+                    !facts.text(import.package).is_empty(),
+                );
                 let found = match facts.text(import.path) {
                     "" => (language.import_paths)(specifier)
                         .iter()
@@ -220,9 +248,14 @@ impl<'a> Table<'a> {
         let (mut seen, mut next) = (FxHashMap::from_iter([(start, true)]), vec![start]);
         while let Some(file) = next.pop() {
             for imported in &self.files[file.index()].imports {
-                let Imported::File(other, is_conditional) = *imported else { continue };
+                let Imported::File(other, is_conditional) = *imported else {
+                    continue;
+                };
                 let is_sure = seen[&file] && (file == start || !is_conditional);
-                if seen.get(&other).is_none_or(|&was_sure| is_sure && !was_sure) {
+                if seen
+                    .get(&other)
+                    .is_none_or(|&was_sure| is_sure && !was_sure)
+                {
                     seen.insert(other, is_sure);
                     next.push(other);
                 }

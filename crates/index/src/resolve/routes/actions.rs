@@ -13,8 +13,10 @@ impl<'s> Tracer<'_, 's> {
     pub(super) fn registration(&mut self, call: Call<'s>) -> Option<()> {
         if let Some(path) = self.library_call(call) {
             for framework in self.session.family.frameworks {
-                for (_, action) in
-                    framework.functions.iter().filter(|(names, _)| framework.exports(path, names))
+                for (_, action) in framework
+                    .functions
+                    .iter()
+                    .filter(|(names, _)| framework.exports(path, names))
                 {
                     let node = if framework.is_client {
                         Node::default()
@@ -58,11 +60,20 @@ impl<'s> Tracer<'_, 's> {
             Action::Route { verb, path, .. } if framework.is_client => {
                 self.request(framework, call, verb, path, &router.prefix)?
             }
-            Action::Route { verb, path, handler } => {
+            Action::Route {
+                verb,
+                path,
+                handler,
+            } => {
                 let (mut paths, mut handler) = (self.paths(call, path), handler);
                 if router.is_branch && paths.iter().all(|path| path == UNKNOWN_PART) {
-                    (paths, handler) =
-                        (vec![String::new()], Arg { position: call.args.len() - 1, ..handler });
+                    (paths, handler) = (
+                        vec![String::new()],
+                        Arg {
+                            position: call.args.len() - 1,
+                            ..handler
+                        },
+                    );
                 }
                 // On what may be no router, only a path that is spelt out makes a route.
                 paths.retain(|path| router.framework.is_some() || path.contains('/'));
@@ -75,7 +86,13 @@ impl<'s> Tracer<'_, 's> {
                         self.say(
                             Sort::Route,
                             framework,
-                            Said { node, other: *other, method, path, ..Said::default() },
+                            Said {
+                                node,
+                                other: *other,
+                                method,
+                                path,
+                                ..Said::default()
+                            },
                         );
                     }
                 }
@@ -87,14 +104,21 @@ impl<'s> Tracer<'_, 's> {
                     self.say(
                         Sort::Route,
                         framework,
-                        Said { node, other, method: &method, path: &path, ..Said::default() },
+                        Said {
+                            node,
+                            other,
+                            method: &method,
+                            path: &path,
+                            ..Said::default()
+                        },
                     );
                 }
             }
             Action::Mount { prefix, child } | Action::Remount { prefix, child } => {
                 let child = self.argument(call, child)?;
-                let given =
-                    self.argument(call, prefix).filter(|&prefix| !self.is_middleware(prefix));
+                let given = self
+                    .argument(call, prefix)
+                    .filter(|&prefix| !self.is_middleware(prefix));
                 let replaces = matches!(action, Action::Remount { .. }) && given.is_some();
                 let paths = given.map_or(vec![String::new()], |given| self.texts(given));
                 for path in paths {
@@ -103,7 +127,11 @@ impl<'s> Tracer<'_, 's> {
                         node,
                         &path,
                         child,
-                        if replaces { StepFlags::REPLACES } else { StepFlags::empty() },
+                        if replaces {
+                            StepFlags::REPLACES
+                        } else {
+                            StepFlags::empty()
+                        },
                     );
                 }
             }
@@ -115,7 +143,12 @@ impl<'s> Tracer<'_, 's> {
                 self.say(
                     Sort::Mount,
                     framework,
-                    Said { node, other: branch, path: &path, ..Said::default() },
+                    Said {
+                        node,
+                        other: branch,
+                        path: &path,
+                        ..Said::default()
+                    },
                 );
                 self.say(
                     Sort::Flow,
@@ -129,7 +162,14 @@ impl<'s> Tracer<'_, 's> {
             }
             Action::Base { prefix } => {
                 let path = self.prefix(call, prefix);
-                self.say(Sort::Base, framework, Said { path: &path, ..Said::default() });
+                self.say(
+                    Sort::Base,
+                    framework,
+                    Said {
+                        path: &path,
+                        ..Said::default()
+                    },
+                );
             }
             Action::Branch { .. } => {}
             Action::Pattern { is_regex } => self.pattern(framework, call, node, is_regex)?,
@@ -150,11 +190,15 @@ impl<'s> Tracer<'_, 's> {
     }
 
     fn texts(&mut self, value: Value<'s>) -> Vec<String> {
-        self.one_or_many(value).into_iter().map(|value| self.text(value)).collect()
+        self.one_or_many(value)
+            .into_iter()
+            .map(|value| self.text(value))
+            .collect()
     }
 
     pub(super) fn paths(&mut self, call: Call<'s>, path: Arg) -> Vec<String> {
-        self.argument(call, path).map_or(vec![String::new()], |paths| self.texts(paths))
+        self.argument(call, path)
+            .map_or(vec![String::new()], |paths| self.texts(paths))
     }
 
     /// The HTTP methods that a call spells out, if it does.
@@ -168,10 +212,18 @@ impl<'s> Tracer<'_, 's> {
                     Value::Library(constant) => constant.last_name().to_owned(),
                     _ => this.text(value),
                 };
-                self.one_or_many(given).into_iter().map(|value| name(self, value)).collect()
+                self.one_or_many(given)
+                    .into_iter()
+                    .map(|value| name(self, value))
+                    .collect()
             }
         };
-        Some(names.iter().map(|name| method_named(name).unwrap_or("*".to_owned())).collect())
+        Some(
+            names
+                .iter()
+                .map(|name| method_named(name).unwrap_or("*".to_owned()))
+                .collect(),
+        )
     }
 
     /// Each HTTP method of a registration, with its handler.
@@ -188,7 +240,9 @@ impl<'s> Tracer<'_, 's> {
             Some(value) if let Some(class) = self.view_class(value) => {
                 let mut own = self.class_handlers(framework, class);
                 own.retain(|(method, _)| {
-                    methods.as_ref().is_none_or(|methods| methods.contains(method))
+                    methods
+                        .as_ref()
+                        .is_none_or(|methods| methods.contains(method))
                 });
                 if !own.is_empty() {
                     return Some(own);
@@ -196,14 +250,21 @@ impl<'s> Tracer<'_, 's> {
                 Node::of_def(class.file, class.def)
             }
             Some(value) => self.variable_or_handler(call, handler, value),
-            None if facts.list(facts.def(self.source).decorators).contains(&call.id) => {
+            None if facts
+                .list(facts.def(self.source).decorators)
+                .contains(&call.id) =>
+            {
                 Node::of_def(call.file, self.source)
             }
             // `app.get("/x")(handler)`.
             None if self.session.family.binds_late => self.applied_to(call)?,
             None => return None,
         };
-        let default = if let Verb::Given(_, default) = verb { default } else { "*" };
+        let default = if let Verb::Given(_, default) = verb {
+            default
+        } else {
+            "*"
+        };
         Some(
             methods
                 .unwrap_or(vec![default.to_owned()])
@@ -215,7 +276,9 @@ impl<'s> Tracer<'_, 's> {
 
     fn applied_to(&mut self, decorator: Call<'s>) -> Option<Node> {
         let facts = self.session.facts(decorator.file);
-        let later = (decorator.id.index()..facts.expr_count()).take(16).map(ExprId::at);
+        let later = (decorator.id.index()..facts.expr_count())
+            .take(16)
+            .map(ExprId::at);
         let outer = later.into_iter().find(
             |&id| matches!(facts.expr(id), Expr::Call { callee, .. } if callee == decorator.id),
         )?;
@@ -226,8 +289,9 @@ impl<'s> Tracer<'_, 's> {
 
     /// A variable that holds a wrapped closure is the symbol which callers know.
     fn variable_or_handler(&mut self, call: Call<'s>, arg: Arg, value: Value<'s>) -> Node {
-        let function =
-            self.function(value).filter(|&function| self.session.kind(function).is_symbol());
+        let function = self
+            .function(value)
+            .filter(|&function| self.session.kind(function).is_symbol());
         let named = call
             .args
             .last()
@@ -243,7 +307,14 @@ impl<'s> Tracer<'_, 's> {
     pub(super) fn handler(&mut self, value: Value<'s>) -> Node {
         self.function(value).map_or(Node::default(), |function| {
             let def = self.session.def(function);
-            Node::of_def(function.file, if def.kind.is_symbol() { function.def } else { def.owner })
+            Node::of_def(
+                function.file,
+                if def.kind.is_symbol() {
+                    function.def
+                } else {
+                    def.owner
+                },
+            )
         })
     }
 
@@ -252,8 +323,10 @@ impl<'s> Tracer<'_, 's> {
         self.spend()?;
         match value {
             Value::Def(module) if self.session.kind(module) == Kind::File => {
-                let default =
-                    *self.session.export(module, Name::new("default"), Space::VALUE).first()?;
+                let default = *self
+                    .session
+                    .export(module, Name::new("default"), Space::VALUE)
+                    .first()?;
                 let value = self.of_hit(default)?;
                 self.function(value)
             }
@@ -262,8 +335,11 @@ impl<'s> Tracer<'_, 's> {
             .then_some(function),
             Value::Expr(file, id) => {
                 let call = self.call_at(file, id)?;
-                let wrapped =
-                    if call.name.text == "bind" { &[call.receiver][..] } else { call.args };
+                let wrapped = if call.name.text == "bind" {
+                    &[call.receiver][..]
+                } else {
+                    call.args
+                };
                 wrapped.iter().find_map(|&inner| {
                     let inner = self.value(file, inner);
                     self.function(inner)
@@ -282,13 +358,25 @@ impl<'s> Tracer<'_, 's> {
             let name = call.name.text.trim_end_matches("_service");
             let method = match name {
                 "on" | "method" => self
-                    .given_methods(call, Verb::Given(Arg { position: 0, ..Arg::NONE }, "*"))
+                    .given_methods(
+                        call,
+                        Verb::Given(
+                            Arg {
+                                position: 0,
+                                ..Arg::NONE
+                            },
+                            "*",
+                        ),
+                    )
                     .and_then(|mut all| all.pop()),
                 "any" => Some("*".to_owned()),
                 _ => method_named(name),
             };
-            let handler =
-                call.args.last().filter(|_| name != "method").map(|&last| self.value(file, last));
+            let handler = call
+                .args
+                .last()
+                .filter(|_| name != "method")
+                .map(|&last| self.value(file, last));
             match (method, handler) {
                 (Some(method), Some(handler)) => endpoints.push((method, self.handler(handler))),
                 (Some(method), None) => {
@@ -325,7 +413,11 @@ impl<'s> Tracer<'_, 's> {
         } else {
             append(base, url, true)
         };
-        let default = if let Verb::Given(_, default) = verb { default } else { "*" };
+        let default = if let Verb::Given(_, default) = verb {
+            default
+        } else {
+            "*"
+        };
         let method = self
             .given_methods(call, verb)
             .and_then(|mut all| all.pop())
@@ -333,12 +425,19 @@ impl<'s> Tracer<'_, 's> {
         self.say(
             Sort::Request,
             framework,
-            Said { method: &method, path: &path, ..Said::default() },
+            Said {
+                method: &method,
+                path: &path,
+                ..Said::default()
+            },
         );
         Some(())
     }
 }
 
 pub fn method_named(name: &str) -> Option<String> {
-    VERBS.split(' ').any(|verb| verb.eq_ignore_ascii_case(name)).then(|| name.to_ascii_uppercase())
+    VERBS
+        .split(' ')
+        .any(|verb| verb.eq_ignore_ascii_case(name))
+        .then(|| name.to_ascii_uppercase())
 }

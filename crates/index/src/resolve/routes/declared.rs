@@ -21,7 +21,10 @@ impl<'s> Tracer<'_, 's> {
                 [Hit::Plain(Ty::Library(library))] => framework.exports(library.path, names),
                 // `#[macro_use] extern crate` brings in all macros of a crate.
                 [] => {
-                    let facts = self.session.world.facts(self.session.world.locator.root(file));
+                    let facts = self
+                        .session
+                        .world
+                        .facts(self.session.world.locator.root(file));
                     names.split(' ').any(|name| name == call.name.text)
                         && self.session.family.has_impls
                         && facts.imports.iter().any(|import| {
@@ -30,7 +33,15 @@ impl<'s> Tracer<'_, 's> {
                 }
                 _ => false,
             };
-            Some((call, framework, framework.decorators.iter().find(|(names, _)| is_its(names))?.1))
+            Some((
+                call,
+                framework,
+                framework
+                    .decorators
+                    .iter()
+                    .find(|(names, _)| is_its(names))?
+                    .1,
+            ))
         })
     }
 
@@ -40,9 +51,16 @@ impl<'s> Tracer<'_, 's> {
         let (call, framework, Action::Route { verb, path, .. }) = self.decorating(file, id)? else {
             return None;
         };
-        let (handler, class) = (Node::of_def(file, decorated.def), self.session.parent(decorated)?);
+        let (handler, class) = (
+            Node::of_def(file, decorated.def),
+            self.session.parent(decorated)?,
+        );
         let mut node = handler;
-        if framework.decorators.iter().any(|(_, action)| matches!(action, Action::Branch { .. })) {
+        if framework
+            .decorators
+            .iter()
+            .any(|(_, action)| matches!(action, Action::Branch { .. }))
+        {
             let facts = self.session.facts(file);
             let (call, _, Action::Branch { prefix }) = facts
                 .list(facts.def(class.def).decorators)
@@ -52,7 +70,9 @@ impl<'s> Tracer<'_, 's> {
                 return None;
             };
             node = Node::of_def(file, class.def);
-            let given = self.argument(call, prefix).filter(|given| !matches!(given, Value::Def(_)));
+            let given = self
+                .argument(call, prefix)
+                .filter(|given| !matches!(given, Value::Def(_)));
             let prefix = given.map_or(String::new(), |given| self.text(given));
             self.describe(node, framework, &prefix, true);
         }
@@ -67,7 +87,13 @@ impl<'s> Tracer<'_, 's> {
                 self.say(
                     Sort::Route,
                     framework,
-                    Said { node, other: handler, method, path, ..Said::default() },
+                    Said {
+                        node,
+                        other: handler,
+                        method,
+                        path,
+                        ..Said::default()
+                    },
                 )
             });
         }
@@ -84,9 +110,18 @@ impl<'s> Tracer<'_, 's> {
         let path = world.sources[file.index()].path;
         let folder = world.locator.package_with(file, framework.packages[0])?;
         let route = route_of(path[folder.len()..].trim_start_matches('/'))?;
-        let (module, node) = (Place { file, def: DefId::FILE }, Node::of_def(file, DefId::FILE));
+        let (module, node) = (
+            Place {
+                file,
+                def: DefId::FILE,
+            },
+            Node::of_def(file, DefId::FILE),
+        );
         for (name, method) in route.exports {
-            let Some(&hit) = self.session.export(module, Name::new(name), Space::VALUE).first()
+            let Some(&hit) = self
+                .session
+                .export(module, Name::new(name), Space::VALUE)
+                .first()
             else {
                 continue;
             };
@@ -100,12 +135,19 @@ impl<'s> Tracer<'_, 's> {
                 .filter(|place| place.file == file)
                 .map_or(DefId::FILE, |place| place.def);
             self.describe(node, framework, "", true);
-            let other =
-                symbol.map_or(Node::default(), |symbol| Node::of_def(symbol.file, symbol.def));
+            let other = symbol.map_or(Node::default(), |symbol| {
+                Node::of_def(symbol.file, symbol.def)
+            });
             self.say(
                 Sort::Route,
                 framework,
-                Said { node, other, method, path: &route.path, ..Said::default() },
+                Said {
+                    node,
+                    other,
+                    method,
+                    path: &route.path,
+                    ..Said::default()
+                },
             );
         }
         Some(())

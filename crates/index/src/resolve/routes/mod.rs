@@ -26,8 +26,17 @@ const MAX_OUTCOMES: usize = 512;
 const MAX_SAID: usize = 50_000;
 
 /// A router is followed into a function only under a name that ends in one of these.
-const ROUTER_WORDS: [&str; 9] =
-    ["app", "api", "route", "server", "blueprint", "bp", "fastify", "cfg", "config"];
+const ROUTER_WORDS: [&str; 9] = [
+    "app",
+    "api",
+    "route",
+    "server",
+    "blueprint",
+    "bp",
+    "fastify",
+    "cfg",
+    "config",
+];
 
 struct Tracer<'t, 's> {
     session: &'t mut Session<'s>,
@@ -60,12 +69,17 @@ struct Said<'a> {
 
 /// The last names of all calls that some framework gives a meaning.
 pub fn call_names(frameworks: &[Framework]) -> FxHashSet<Key> {
-    let tables =
-        frameworks.iter().flat_map(|framework| [framework.methods, framework.functions]).flatten();
-    let names =
-        tables.flat_map(|(names, _)| names.split(' ')).filter_map(|name| name.rsplit('.').next());
-    let callable =
-        frameworks.iter().filter(|framework| framework.is_client).map(|framework| framework.name);
+    let tables = frameworks
+        .iter()
+        .flat_map(|framework| [framework.methods, framework.functions])
+        .flatten();
+    let names = tables
+        .flat_map(|(names, _)| names.split(' '))
+        .filter_map(|name| name.rsplit('.').next());
+    let callable = frameworks
+        .iter()
+        .filter(|framework| framework.is_client)
+        .map(|framework| framework.name);
     names.chain(callable).map(Key::of).collect()
 }
 
@@ -84,11 +98,15 @@ impl<'s> Session<'s> {
             lists,
         };
         let mut is_router_name = FxHashMap::default();
-        for (index, reference) in
-            facts.refs.iter().enumerate().filter(|(_, it)| it.role == Role::Call)
+        for (index, reference) in facts
+            .refs
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.role == Role::Call)
         {
-            let Some(call) =
-                tracer.call_at(file, reference.expr).filter(|call| !call.args.is_empty())
+            let Some(call) = tracer
+                .call_at(file, reference.expr)
+                .filter(|call| !call.args.is_empty())
             else {
                 continue;
             };
@@ -97,21 +115,32 @@ impl<'s> Session<'s> {
                 tracer.each_outcome(|tracer| tracer.registration(call));
             }
             for (position, &arg) in call.args.iter().enumerate() {
-                let value =
-                    if let Expr::Keyword { value, .. } = facts.expr(arg) { value } else { arg };
+                let value = if let Expr::Keyword { value, .. } = facts.expr(arg) {
+                    value
+                } else {
+                    arg
+                };
                 let (Expr::Name { name, .. } | Expr::Member { name, .. }) = facts.expr(value)
                 else {
                     continue;
                 };
-                let may_be_router =
-                    || ROUTER_WORDS.iter().any(|word| has_word(facts.text(name), word));
+                let may_be_router = || {
+                    ROUTER_WORDS
+                        .iter()
+                        .any(|word| has_word(facts.text(name), word))
+                };
                 if *is_router_name.entry(name).or_insert_with(may_be_router) {
                     tracer.each_outcome(|tracer| tracer.flow(call, position));
                 }
             }
         }
         tracer.reference = RefId::NONE;
-        if tracer.session.family.frameworks.iter().any(|framework| !framework.decorators.is_empty())
+        if tracer
+            .session
+            .family
+            .frameworks
+            .iter()
+            .any(|framework| !framework.decorators.is_empty())
         {
             for (id, def) in facts.symbols() {
                 tracer.source = id;
@@ -129,13 +158,17 @@ impl<'s> Session<'s> {
 /// Whether `name` ends in `word`, in either case, or in its plural or agent noun.
 fn has_word(name: &str, word: &str) -> bool {
     let stem = name.trim_end_matches(['s', '_']);
-    [stem, stem.strip_suffix('r').unwrap_or(stem), stem.strip_suffix("lication").unwrap_or(stem)]
-        .iter()
-        .any(|stem| {
-            stem.len()
-                .checked_sub(word.len())
-                .is_some_and(|start| stem.as_bytes()[start..].eq_ignore_ascii_case(word.as_bytes()))
-        })
+    [
+        stem,
+        stem.strip_suffix('r').unwrap_or(stem),
+        stem.strip_suffix("lication").unwrap_or(stem),
+    ]
+    .iter()
+    .any(|stem| {
+        stem.len()
+            .checked_sub(word.len())
+            .is_some_and(|start| stem.as_bytes()[start..].eq_ignore_ascii_case(word.as_bytes()))
+    })
 }
 
 impl<'s> Tracer<'_, 's> {
@@ -145,7 +178,11 @@ impl<'s> Tracer<'_, 's> {
             self.session.refuel();
             self.steps_left = values::MAX_STEPS;
             read(self);
-            while self.choices.pop_if(|last| last.picked + 1 >= last.count).is_some() {}
+            while self
+                .choices
+                .pop_if(|last| last.picked + 1 >= last.count)
+                .is_some()
+            {}
             match self.choices.last_mut() {
                 Some(last) => last.picked += 1,
                 None => return,
@@ -158,9 +195,17 @@ impl<'s> Tracer<'_, 's> {
         if options.len() < 2 {
             return options.first().copied();
         }
-        let known = self.choices.iter().find(|choice| choice.at == at).map(|choice| choice.picked);
+        let known = self
+            .choices
+            .iter()
+            .find(|choice| choice.at == at)
+            .map(|choice| choice.picked);
         if known.is_none() {
-            self.choices.push(Choice { at, picked: 0, count: options.len() });
+            self.choices.push(Choice {
+                at,
+                picked: 0,
+                count: options.len(),
+            });
         }
         options.get(known.unwrap_or(0)).copied()
     }
@@ -196,8 +241,11 @@ impl<'s> Tracer<'_, 's> {
         while let Expr::Apply { base, .. } = facts.expr(callee) {
             callee = base;
         }
-        let receiver =
-            if let Expr::Member { base, .. } = facts.expr(callee) { base } else { ExprId::NONE };
+        let receiver = if let Expr::Member { base, .. } = facts.expr(callee) {
+            base
+        } else {
+            ExprId::NONE
+        };
         Some(Call {
             file,
             id,

@@ -24,10 +24,11 @@ impl<'s> Tracer<'_, 's> {
     /// The router that an expression is, by its origin or else by its type.
     pub(super) fn receiver(&mut self, file: FileId, id: ExprId) -> Option<Found<'s>> {
         let value = self.value(file, id);
-        self.router(value).or_else(|| match (value, self.session.eval(file, id)) {
-            (Value::Library(_), _) | (_, Ty::Meta(_)) => None,
-            (_, ty) => self.typed(Node::of_expr(file, id), ty),
-        })
+        self.router(value)
+            .or_else(|| match (value, self.session.eval(file, id)) {
+                (Value::Library(_), _) | (_, Ty::Meta(_)) => None,
+                (_, ty) => self.typed(Node::of_expr(file, id), ty),
+            })
     }
 
     pub(super) fn router(&mut self, value: Value<'s>) -> Option<Found<'s>> {
@@ -41,11 +42,19 @@ impl<'s> Tracer<'_, 's> {
             _ => return None,
         };
         if let Expr::Parameter { function, index } = self.session.facts(file).expr(id) {
-            return Some(self.parameter(Place { file, def: function }, index));
+            return Some(self.parameter(
+                Place {
+                    file,
+                    def: function,
+                },
+                index,
+            ));
         }
         let call = self.call_at(file, id)?;
         let class = self.session.eval(file, call.callee);
-        let class = self.library_call(call).map_or(class, |path| self.session.library(path, false));
+        let class = self
+            .library_call(call)
+            .map_or(class, |path| self.session.library(path, false));
         match self.class_of(class) {
             Some((framework, router)) => Some(self.made(call, framework, router)),
             None => self.chained(call),
@@ -55,13 +64,20 @@ impl<'s> Tracer<'_, 's> {
     fn parameter(&mut self, function: Place, index: u32) -> Found<'s> {
         let node = Node::of_parameter(function.file, function.def, index);
         let context = self.session.def(function).context;
-        let declared = self.session.parameter(function, index as usize).or_else(|| match index {
-            // A plugin's own type tells that of its first parameter.
-            0 if matches!(self.session.facts(function.file).expr(context), Expr::Cast { .. }) => {
-                self.session.eval(function.file, context)
-            }
-            _ => Ty::Unknown,
-        });
+        let declared = self
+            .session
+            .parameter(function, index as usize)
+            .or_else(|| match index {
+                // A plugin's own type tells that of its first parameter.
+                0 if matches!(
+                    self.session.facts(function.file).expr(context),
+                    Expr::Cast { .. }
+                ) =>
+                {
+                    self.session.eval(function.file, context)
+                }
+                _ => Ty::Unknown,
+            });
         self.typed(node, declared).unwrap_or(Found {
             node,
             framework: None,
@@ -73,10 +89,17 @@ impl<'s> Tracer<'_, 's> {
 
     fn typed(&mut self, node: Node, ty: Ty<'s>) -> Option<Found<'s>> {
         let is_value = |option: &&Ty| !matches!(option, Ty::Library(library) if library.sort != crate::resolve::ty::Sort::Instance);
-        let (framework, router) =
-            ty.options().iter().filter(is_value).find_map(|&option| self.class_of(option))?;
+        let (framework, router) = ty
+            .options()
+            .iter()
+            .filter(is_value)
+            .find_map(|&option| self.class_of(option))?;
         // Whether a client has a base URL cannot be told from its type.
-        let prefix = if framework.is_client && !router.is_app { UNKNOWN_PART } else { "" };
+        let prefix = if framework.is_client && !router.is_app {
+            UNKNOWN_PART
+        } else {
+            ""
+        };
         self.describe(node, framework, "", router.is_app);
         Some(Found {
             node,
@@ -121,7 +144,9 @@ impl<'s> Tracer<'_, 's> {
             }
             // `Router::new` and the like may also be claimed by a trait for every type.
             [hit, ..]
-                if hit.place().is_some_and(|place| self.session.world.is_stub(place.file)) =>
+                if hit
+                    .place()
+                    .is_some_and(|place| self.session.world.is_stub(place.file)) =>
             {
                 match self.session.eval(call.file, call.receiver) {
                     Ty::Library(library) if library.sort == crate::resolve::ty::Sort::Item => {
@@ -147,11 +172,18 @@ impl<'s> Tracer<'_, 's> {
         {
             self.mount(framework, node, "", routes, StepFlags::empty());
         }
-        Found { node, framework: Some(framework), made_by: Some(call), prefix, is_branch: false }
+        Found {
+            node,
+            framework: Some(framework),
+            made_by: Some(call),
+            prefix,
+            is_branch: false,
+        }
     }
 
     pub(super) fn prefix(&mut self, call: Call<'s>, arg: Arg) -> String {
-        self.argument(call, arg).map_or(String::new(), |prefix| self.text(prefix))
+        self.argument(call, arg)
+            .map_or(String::new(), |prefix| self.text(prefix))
     }
 
     /// Says once for this file that `node` is a router, and tells whether that was now.
@@ -164,8 +196,21 @@ impl<'s> Tracer<'_, 's> {
     ) -> bool {
         let is_new = !framework.is_client && self.described.insert(node);
         if is_new {
-            let flags = if is_app { StepFlags::APP } else { StepFlags::empty() };
-            self.say(Sort::Router, framework, Said { node, path, flags, ..Said::default() });
+            let flags = if is_app {
+                StepFlags::APP
+            } else {
+                StepFlags::empty()
+            };
+            self.say(
+                Sort::Router,
+                framework,
+                Said {
+                    node,
+                    path,
+                    flags,
+                    ..Said::default()
+                },
+            );
         }
         is_new
     }
@@ -175,8 +220,9 @@ impl<'s> Tracer<'_, 's> {
         let value = self.value(call.file, call.receiver);
         // A parameter of no known type may be anything, and so may what its methods give.
         let is_registration = self.session.world.route_calls.contains(&call.name.key);
-        let parent =
-            self.router(value).filter(|parent| parent.framework.is_some() || is_registration)?;
+        let parent = self
+            .router(value)
+            .filter(|parent| parent.framework.is_some() || is_registration)?;
         for (framework, action) in self.actions(&parent, call.name.text) {
             match action {
                 Action::Branch { prefix } => {
@@ -186,10 +232,19 @@ impl<'s> Tracer<'_, 's> {
                         self.say(
                             Sort::Mount,
                             framework,
-                            Said { node: parent.node, other: node, path: &path, ..Said::default() },
+                            Said {
+                                node: parent.node,
+                                other: node,
+                                path: &path,
+                                ..Said::default()
+                            },
                         );
                     }
-                    return parent.framework.map(|_| Found { node, is_branch: true, ..parent });
+                    return parent.framework.map(|_| Found {
+                        node,
+                        is_branch: true,
+                        ..parent
+                    });
                 }
                 Action::Route { .. } if framework.is_client => return None,
                 _ => {}
@@ -205,11 +260,17 @@ impl<'s> Tracer<'_, 's> {
         method: &str,
     ) -> Vec<(&'static Framework, Action)> {
         let fits = |framework: &&Framework| {
-            router.framework.map_or(!framework.is_client, |own| own.name == framework.name)
+            router
+                .framework
+                .map_or(!framework.is_client, |own| own.name == framework.name)
         };
         let frameworks = self.session.family.frameworks.iter().filter(fits);
-        let entries = frameworks
-            .flat_map(|framework| framework.methods.iter().map(move |entry| (framework, entry)));
+        let entries = frameworks.flat_map(|framework| {
+            framework
+                .methods
+                .iter()
+                .map(move |entry| (framework, entry))
+        });
         entries
             .filter(|(_, (names, _))| names.split(' ').any(|name| name == method))
             .map(|(framework, entry)| (framework, entry.1))
@@ -221,12 +282,14 @@ impl<'s> Tracer<'_, 's> {
         let (file, facts) = (self.session.file, self.session.facts(self.session.file));
         let lists = self.lists.get_or_insert_with(|| {
             let lists =
-                (0..facts.expr_count()).map(ExprId::at).filter_map(|id| match facts.expr(id) {
-                    Expr::List(items) | Expr::Tuple(items) => {
-                        Some(facts.list(items).iter().map(move |&item| (item, id)))
-                    }
-                    _ => None,
-                });
+                (0..facts.expr_count())
+                    .map(ExprId::at)
+                    .filter_map(|id| match facts.expr(id) {
+                        Expr::List(items) | Expr::Tuple(items) => {
+                            Some(facts.list(items).iter().map(move |&item| (item, id)))
+                        }
+                        _ => None,
+                    });
             lists.flatten().collect()
         });
         let node = Node::of_expr(file, lists.get(&call).copied().unwrap_or(call));
@@ -242,7 +305,12 @@ impl<'s> Tracer<'_, 's> {
         self.say(
             Sort::Mount,
             framework,
-            Said { node, other, flags: StepFlags::WEAK, ..Said::default() },
+            Said {
+                node,
+                other,
+                flags: StepFlags::WEAK,
+                ..Said::default()
+            },
         );
     }
 
@@ -268,17 +336,31 @@ impl<'s> Tracer<'_, 's> {
             });
         }
         for other in children {
-            self.say(Sort::Mount, framework, Said { node, other, path, flags, ..Said::default() });
+            self.say(
+                Sort::Mount,
+                framework,
+                Said {
+                    node,
+                    other,
+                    path,
+                    flags,
+                    ..Said::default()
+                },
+            );
         }
     }
 
     /// Notes that a router is passed to a function of the repository.
     pub(super) fn flow(&mut self, call: Call<'s>, position: usize) -> Option<()> {
         let value = self.value(call.file, call.args[position]);
-        let given = self
-            .router(value)
-            .filter(|router| router.framework.is_none_or(|framework| !framework.is_client))?;
-        let Value::Def(mut function) = self.value(call.file, call.callee) else { return None };
+        let given = self.router(value).filter(|router| {
+            router
+                .framework
+                .is_none_or(|framework| !framework.is_client)
+        })?;
+        let Value::Def(mut function) = self.value(call.file, call.callee) else {
+            return None;
+        };
         let is_class = self.session.kind(function) == Kind::Class;
         if is_class {
             function = self
@@ -287,12 +369,15 @@ impl<'s> Tracer<'_, 's> {
                 .first()?
                 .place()?;
         }
-        let (own, facts) = (self.session.facts(call.file), self.session.facts(function.file));
+        let (own, facts) = (
+            self.session.facts(call.file),
+            self.session.facts(function.file),
+        );
         let params = facts.params(facts.def(function.def));
         let index = match own.expr(call.args[position]) {
-            Expr::Keyword { name, .. } => {
-                params.iter().position(|param| facts.name(param.name) == own.name(name))?
-            }
+            Expr::Keyword { name, .. } => params
+                .iter()
+                .position(|param| facts.name(param.name) == own.name(name))?,
             _ => position + usize::from(params.first()?.flags.contains(ParamFlags::RECEIVER)),
         };
         let other = Node::of_parameter(function.file, function.def, index as u32);
@@ -300,7 +385,11 @@ impl<'s> Tracer<'_, 's> {
             self.say(
                 Sort::Flow,
                 &Framework::PLAIN,
-                Said { node: given.node, other, ..Said::default() },
+                Said {
+                    node: given.node,
+                    other,
+                    ..Said::default()
+                },
             )
         })
     }

@@ -55,7 +55,10 @@ impl<'s> Tracer<'_, 's> {
             Expr::Member { base, name, .. } => self.member(file, id, base, facts.name(name)),
             Expr::Def(def) => Some(Value::Def(Place { file, def })),
             Expr::Import(_) => self.named(file, id),
-            Expr::Cast { value: ExprId::NONE, ty } => match facts.expr(ty) {
+            Expr::Cast {
+                value: ExprId::NONE,
+                ty,
+            } => match facts.expr(ty) {
                 // The result of an async function.
                 Expr::Apply { args, .. }
                     if let [only] = facts.list(args)
@@ -65,9 +68,9 @@ impl<'s> Tracer<'_, 's> {
                 }
                 _ => Some(Value::Declared(file, ty)),
             },
-            Expr::Cast { value, ty } => {
-                self.followed(file, value).or(Some(Value::Declared(file, ty)))
-            }
+            Expr::Cast { value, ty } => self
+                .followed(file, value)
+                .or(Some(Value::Declared(file, ty))),
             Expr::Keyword { value, .. }
             | Expr::Matched { value, .. }
             | Expr::Unmatched { value, .. }
@@ -87,7 +90,13 @@ impl<'s> Tracer<'_, 's> {
                 self.followed(file, item)
             }
             Expr::Parameter { function, index } => {
-                match self.iterated(Place { file, def: function }).filter(|_| index == 0) {
+                match self
+                    .iterated(Place {
+                        file,
+                        def: function,
+                    })
+                    .filter(|_| index == 0)
+                {
                     Some(list) => self.element((file, id), list),
                     None => Some(Value::Expr(file, id)),
                 }
@@ -154,17 +163,21 @@ impl<'s> Tracer<'_, 's> {
     /// What a function of the repository returns, whatever its arguments.
     fn returned(&mut self, file: FileId, id: ExprId) -> Option<Value<'s>> {
         let callee = self.call_at(file, id)?.callee;
-        let function =
-            self.session.hits(file, callee).iter().find_map(Hit::place).or_else(|| {
-                match self.followed(file, callee)? {
-                    Value::Def(function) => Some(function),
-                    _ => None,
-                }
+        let function = self
+            .session
+            .hits(file, callee)
+            .iter()
+            .find_map(Hit::place)
+            .or_else(|| match self.followed(file, callee)? {
+                Value::Def(function) => Some(function),
+                _ => None,
             })?;
         let def = self.session.def(function);
         self.followed(
             function.file,
-            def.returned.get().filter(|_| !self.session.world.is_stub(function.file))?,
+            def.returned
+                .get()
+                .filter(|_| !self.session.world.is_stub(function.file))?,
         )
     }
 
@@ -188,7 +201,9 @@ impl<'s> Tracer<'_, 's> {
 
     /// The items of a literal list, through spreads and `+`.
     pub(super) fn items(&mut self, list: Value<'s>) -> Option<Vec<(FileId, ExprId)>> {
-        let Value::Expr(file, id) = list else { return None };
+        let Value::Expr(file, id) = list else {
+            return None;
+        };
         let facts = self.session.facts(file);
         let mut items = Vec::new();
         let add_all = |this: &mut Self, list, items: &mut Vec<_>| {
@@ -205,7 +220,9 @@ impl<'s> Tracer<'_, 's> {
                 }
             }
             _ => {
-                let sum = self.call_at(file, id).filter(|call| call.name.text == "__add__")?;
+                let sum = self
+                    .call_at(file, id)
+                    .filter(|call| call.name.text == "__add__")?;
                 [sum.receiver]
                     .iter()
                     .chain(sum.args)
@@ -218,7 +235,10 @@ impl<'s> Tracer<'_, 's> {
     /// The value alone, or the items if it is a list.
     pub(super) fn one_or_many(&mut self, value: Value<'s>) -> Vec<Value<'s>> {
         self.items(value).map_or(vec![value], |items| {
-            items.into_iter().map(|(file, item)| self.value(file, item)).collect()
+            items
+                .into_iter()
+                .map(|(file, item)| self.value(file, item))
+                .collect()
         })
     }
 
@@ -245,8 +265,11 @@ impl<'s> Tracer<'_, 's> {
                 _ => {}
             }
         }
-        let position =
-            if wanted.position == Arg::LAST { call.args.len().max(2) - 1 } else { wanted.position };
+        let position = if wanted.position == Arg::LAST {
+            call.args.len().max(2) - 1
+        } else {
+            wanted.position
+        };
         let &arg = call
             .args
             .get(position)
@@ -258,7 +281,11 @@ impl<'s> Tracer<'_, 's> {
     pub(super) fn text(&mut self, value: Value<'s>) -> String {
         let mut text = String::new();
         self.push_text(value, &mut text);
-        if text.len() > MAX_PATH_BYTES { UNKNOWN_PART.to_owned() } else { text }
+        if text.len() > MAX_PATH_BYTES {
+            UNKNOWN_PART.to_owned()
+        } else {
+            text
+        }
     }
 
     fn push_text(&mut self, value: Value<'s>, text: &mut String) {
@@ -274,15 +301,17 @@ impl<'s> Tracer<'_, 's> {
                         .params(facts.def(function))
                         .get(index as usize)
                         .map(|param| (file, vec![param.default])),
-                    _ => self.call_at(file, id).and_then(|call| match call.name.text {
-                        "__add__" | "add" if call.args.len() == 1 => {
-                            Some((file, vec![call.receiver, call.args[0]]))
-                        }
-                        "to_string" | "to_owned" | "into" | "as_str" | "clone" => {
-                            Some((file, vec![call.receiver]))
-                        }
-                        _ => None,
-                    }),
+                    _ => self
+                        .call_at(file, id)
+                        .and_then(|call| match call.name.text {
+                            "__add__" | "add" if call.args.len() == 1 => {
+                                Some((file, vec![call.receiver, call.args[0]]))
+                            }
+                            "to_string" | "to_owned" | "into" | "as_str" | "clone" => {
+                                Some((file, vec![call.receiver]))
+                            }
+                            _ => None,
+                        }),
                 }
             }
             _ => None,

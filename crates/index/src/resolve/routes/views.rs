@@ -30,7 +30,11 @@ impl<'s> Tracer<'_, 's> {
                 let call = self.call_at(file, id)?;
                 let inner = self.value(
                     file,
-                    if call.name.text == "as_view" { call.receiver } else { *call.args.first()? },
+                    if call.name.text == "as_view" {
+                        call.receiver
+                    } else {
+                        *call.args.first()?
+                    },
                 );
                 self.view_class(inner)
             }
@@ -52,10 +56,13 @@ impl<'s> Tracer<'_, 's> {
             Space::VALUE,
         );
         let gives_it = |base: &Ty| matches!(base, Ty::Library(base) if inherited(framework, base.path).any(|given| given == name));
-        let handler = own
-            .iter()
-            .find_map(Hit::place)
-            .or_else(|| self.session.ancestors(class).iter().any(gives_it).then_some(class))?;
+        let handler = own.iter().find_map(Hit::place).or_else(|| {
+            self.session
+                .ancestors(class)
+                .iter()
+                .any(gives_it)
+                .then_some(class)
+        })?;
         Some(Node::of_def(handler.file, handler.def))
     }
 
@@ -67,7 +74,10 @@ impl<'s> Tracer<'_, 's> {
         VERBS
             .split(' ')
             .filter_map(|verb| {
-                Some((method_named(verb)?, self.class_handler(framework, class, verb)?))
+                Some((
+                    method_named(verb)?,
+                    self.class_handler(framework, class, verb)?,
+                ))
             })
             .collect()
     }
@@ -87,11 +97,15 @@ impl<'s> Tracer<'_, 's> {
         let view = self.argument(call, arg(1, "view"))?;
         let include = match view {
             Value::Expr(file, id) => self.call_at(file, id).filter(|inner| {
-                self.library_call(*inner).is_some_and(|path| framework.exports(path, "include"))
+                self.library_call(*inner)
+                    .is_some_and(|path| framework.exports(path, "include"))
             }),
             _ => None,
         };
-        let target = *include.unwrap_or(call).args.get(usize::from(include.is_none()))?;
+        let target = *include
+            .unwrap_or(call)
+            .args
+            .get(usize::from(include.is_none()))?;
         if let Some(child) = self.included(
             include.map_or(call.file, |include| include.file),
             target,
@@ -110,14 +124,23 @@ impl<'s> Tracer<'_, 's> {
             let (handler, function) = (self.handler(view), self.function(view));
             let methods = function.and_then(|function| self.allowed_methods(framework, function));
             endpoints.extend(
-                methods.unwrap_or(vec!["*".to_owned()]).into_iter().map(|method| (method, handler)),
+                methods
+                    .unwrap_or(vec!["*".to_owned()])
+                    .into_iter()
+                    .map(|method| (method, handler)),
             );
         }
         for (method, other) in endpoints {
             self.say(
                 Sort::Route,
                 framework,
-                Said { node, other, method: &method, path: &path, ..Said::default() },
+                Said {
+                    node,
+                    other,
+                    method: &method,
+                    path: &path,
+                    ..Said::default()
+                },
             );
         }
         Some(())
@@ -148,22 +171,29 @@ impl<'s> Tracer<'_, 's> {
     /// The methods to which the decorators of a view function limit it.
     fn allowed_methods(&mut self, framework: &Framework, function: Place) -> Option<Vec<String>> {
         let facts = self.session.facts(function.file);
-        facts.list(facts.def(function.def).decorators).iter().find_map(|&decorator| {
-            let call = self.call_at(function.file, decorator);
-            let Value::Library(library) =
-                self.value(function.file, call.map_or(decorator, |call| call.callee))
-            else {
-                return None;
-            };
-            let listing =
-                call.filter(|_| framework.exports(library.path, "api_view require_http_methods"));
-            let given = listing.and_then(|call| {
-                self.given_methods(call, Verb::Given(arg(0, "http_method_names"), "*"))
-            });
-            given
-                .or(Some(inherited(framework, library.path).filter_map(method_named).collect()))
-                .filter(|methods| !methods.is_empty())
-        })
+        facts
+            .list(facts.def(function.def).decorators)
+            .iter()
+            .find_map(|&decorator| {
+                let call = self.call_at(function.file, decorator);
+                let Value::Library(library) =
+                    self.value(function.file, call.map_or(decorator, |call| call.callee))
+                else {
+                    return None;
+                };
+                let listing = call
+                    .filter(|_| framework.exports(library.path, "api_view require_http_methods"));
+                let given = listing.and_then(|call| {
+                    self.given_methods(call, Verb::Given(arg(0, "http_method_names"), "*"))
+                });
+                given
+                    .or(Some(
+                        inherited(framework, library.path)
+                            .filter_map(method_named)
+                            .collect(),
+                    ))
+                    .filter(|methods| !methods.is_empty())
+            })
     }
 
     /// `router.register(prefix, ViewSet)`.
@@ -175,20 +205,31 @@ impl<'s> Tracer<'_, 's> {
     ) -> Option<()> {
         let class = self.argument(call, arg(1, "viewset"))?;
         let (class, node) = (self.view_class(class)?, router.node);
-        router.framework.map(|_| self.attach_to_module(node, framework))?;
+        router
+            .framework
+            .map(|_| self.attach_to_module(node, framework))?;
         let prefix = without_groups(&self.prefix(call, arg(0, "prefix")));
         let has_slash = router
             .made_by
             .is_none_or(|made_by| self.prefix(made_by, key("trailing_slash")) != "False");
         let add = |this: &mut Self, method: &str, is_detail: bool, end: &str, other: Node| {
             let parts = [&*prefix, if is_detail { "<pk>" } else { "" }, end];
-            let mut path =
-                parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+            let mut path = parts
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join("/");
             path.extend((has_slash && !path.is_empty()).then_some('/'));
             this.say(
                 Sort::Route,
                 framework,
-                Said { node, other, method, path: &path, ..Said::default() },
+                Said {
+                    node,
+                    other,
+                    method,
+                    path: &path,
+                    ..Said::default()
+                },
             );
         };
         for (name, method, is_detail) in ACTIONS {
@@ -196,10 +237,13 @@ impl<'s> Tracer<'_, 's> {
                 .into_iter()
                 .for_each(|handler| add(self, method, is_detail, "", handler));
         }
-        let bases =
-            self.session.ancestors(class).iter().filter_map(|base| {
-                if let Ty::Instance(base, _) = base { Some(*base) } else { None }
-            });
+        let bases = self.session.ancestors(class).iter().filter_map(|base| {
+            if let Ty::Instance(base, _) = base {
+                Some(*base)
+            } else {
+                None
+            }
+        });
         for owner in [class].into_iter().chain(bases) {
             let facts = self.session.facts(owner.file);
             for id in facts
@@ -214,8 +258,9 @@ impl<'s> Tracer<'_, 's> {
                         this.library_call(*call)
                             .is_some_and(|path| framework.exports(path, "action"))
                     };
-                    let Some(action) =
-                        self.call_at(owner.file, decorator).filter(|call| is_action(call, self))
+                    let Some(action) = self
+                        .call_at(owner.file, decorator)
+                        .filter(|call| is_action(call, self))
                     else {
                         continue;
                     };
@@ -255,14 +300,22 @@ fn inherited<'f>(
 /// A regular expression as a path: `^carts/(?P<id>\d+)/$` is `carts/<id>/`.
 fn without_groups(regex: &str) -> String {
     let (mut path, mut depth, mut is_escaped) = (String::new(), 0_usize, false);
-    let regex = regex.trim_start_matches('^').trim_end_matches('$').trim_end_matches("\\Z");
-    let regex = regex.strip_suffix('?').filter(|rest| rest.ends_with('/')).unwrap_or(regex);
+    let regex = regex
+        .trim_start_matches('^')
+        .trim_end_matches('$')
+        .trim_end_matches("\\Z");
+    let regex = regex
+        .strip_suffix('?')
+        .filter(|rest| rest.ends_with('/'))
+        .unwrap_or(regex);
     for (at, letter) in regex.char_indices() {
         match letter {
             _ if std::mem::take(&mut is_escaped) => path.extend((depth == 0).then_some(letter)),
             '\\' => is_escaped = true,
             '(' => {
-                let name = regex[at..].strip_prefix("(?P<").and_then(|rest| rest.split('>').next());
+                let name = regex[at..]
+                    .strip_prefix("(?P<")
+                    .and_then(|rest| rest.split('>').next());
                 path.extend((depth == 0).then(|| format!("<{}>", name.unwrap_or("_"))));
                 depth += 1;
             }

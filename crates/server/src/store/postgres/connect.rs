@@ -19,8 +19,10 @@ pub const CORE: (&str, &[&str]) = (
         include_str!("../../../migrations/2-time.sql"),
     ],
 );
-pub const VECTORS: (&str, &[&str]) =
-    ("vectors", &[include_str!("../../../migrations/vectors-1-start.sql")]);
+pub const VECTORS: (&str, &[&str]) = (
+    "vectors",
+    &[include_str!("../../../migrations/vectors-1-start.sql")],
+);
 
 const CONNECTIONS: u32 = 12;
 const WAIT: Duration = Duration::from_secs(5);
@@ -65,9 +67,14 @@ pub fn pool(url: &str) -> Result<Pool> {
     })?;
     let encoding: String = client.query_one("SHOW server_encoding", &[])?.get(0);
     if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
-        return Err(Failure::Unavailable(format!("its encoding is {encoding}; make one in UTF8")));
+        return Err(Failure::Unavailable(format!(
+            "its encoding is {encoding}; make one in UTF8"
+        )));
     }
-    let builder = Pool::builder().max_size(CONNECTIONS).min_idle(Some(1)).connection_timeout(WAIT);
+    let builder = Pool::builder()
+        .max_size(CONNECTIONS)
+        .min_idle(Some(1))
+        .connection_timeout(WAIT);
     let builder = builder.connection_customizer(Box::new(Settings));
     Ok(builder.build_unchecked(PostgresConnectionManager::new(config, tls)))
 }
@@ -77,7 +84,10 @@ pub fn migrate(client: &mut Client, (part, steps): (&str, &[&str])) -> Result<()
     let mut transaction = client.transaction()?;
     transaction.batch_execute("SET LOCAL statement_timeout = 0")?;
     transaction.execute("SELECT pg_advisory_xact_lock($1)", &[&MIGRATING])?;
-    if transaction.query_one("SELECT to_regnamespace('foreword') IS NULL", &[])?.get(0) {
+    if transaction
+        .query_one("SELECT to_regnamespace('foreword') IS NULL", &[])?
+        .get(0)
+    {
         transaction.batch_execute("CREATE SCHEMA foreword")?;
     }
     transaction.batch_execute(
@@ -86,11 +96,16 @@ pub fn migrate(client: &mut Client, (part, steps): (&str, &[&str])) -> Result<()
     let sql = "SELECT count(*) FROM foreword.migrations WHERE part = $1";
     let done = transaction.query_one(sql, &[&part])?.get::<_, i64>(0) as usize;
     let Some(left) = steps.get(done..) else {
-        return Err(Failure::Unavailable("a newer foreword has changed it; upgrade".into()));
+        return Err(Failure::Unavailable(
+            "a newer foreword has changed it; upgrade".into(),
+        ));
     };
     for (step, sql) in (done as i32 + 1..).zip(left) {
         transaction.batch_execute(sql)?;
-        transaction.execute("INSERT INTO foreword.migrations VALUES ($1, $2)", &[&part, &step])?;
+        transaction.execute(
+            "INSERT INTO foreword.migrations VALUES ($1, $2)",
+            &[&part, &step],
+        )?;
     }
     Ok(transaction.commit()?)
 }
@@ -99,7 +114,9 @@ impl From<postgres::Error> for Failure {
     fn from(error: postgres::Error) -> Self {
         // The detail of the database's own error may quote a row.
         Self::Unavailable(
-            error.as_db_error().map_or_else(|| causes(&error), |it| it.message().into()),
+            error
+                .as_db_error()
+                .map_or_else(|| causes(&error), |it| it.message().into()),
         )
     }
 }

@@ -30,7 +30,10 @@ impl Postgres {
         connect::migrate(&mut client, connect::CORE)?;
         let sql = "SELECT dataset, owner FROM foreword.shelves WHERE index_version <> $1";
         for row in client.query(sql, &[&Postings::VERSION])? {
-            let shelf = Shelf { dataset: row.get(0), owner: row.get(1) };
+            let shelf = Shelf {
+                dataset: row.get(0),
+                owner: row.get(1),
+            };
             Writer::open(&mut client, &shelf)?.commit()?;
         }
         Ok(Self { pool })
@@ -64,11 +67,23 @@ impl Postgres {
         let (mut entries, mut seen, mut client) = (Vec::new(), HashSet::new(), self.pool.get()?);
         let (mut end, mut page) = (Some((i32::MAX, i64::MAX)), limit.clamp(20, 200) as i64);
         while let Some((place, time)) = end.filter(|_| entries.len() < limit) {
-            let values: [&(dyn ToSql + Sync); _] =
-                [value, &place, &filter.pinned, &kinds, &filter.tags, &page, &time];
+            let values: [&(dyn ToSql + Sync); _] = [
+                value,
+                &place,
+                &filter.pinned,
+                &kinds,
+                &filter.tags,
+                &page,
+                &time,
+            ];
             let rows = client.query(&sql, &values)?;
-            end = rows.get(page as usize - 1).map(|row| (row.get(0), row.get(2)));
-            let found = placed(rows)?.into_iter().map(|it| it.1).filter(|it| filter.admits(it));
+            end = rows
+                .get(page as usize - 1)
+                .map(|row| (row.get(0), row.get(2)));
+            let found = placed(rows)?
+                .into_iter()
+                .map(|it| it.1)
+                .filter(|it| filter.admits(it));
             entries.extend(
                 found.filter(|it| {
                     !by_time || it.is_of_transcript() || seen.insert(it.fingerprint())
@@ -88,11 +103,18 @@ impl Backend for Postgres {
 
     fn key(&self, hash: &str) -> Result<Option<Key>> {
         let sql = "SELECT record FROM foreword.keys WHERE hash = $1";
-        self.pool.get()?.query_opt(sql, &[&hash])?.map(|row| parse(row.get(0))).transpose()
+        self.pool
+            .get()?
+            .query_opt(sql, &[&hash])?
+            .map(|row| parse(row.get(0)))
+            .transpose()
     }
 
     fn keys(&self) -> Result<Vec<Key>> {
-        let rows = self.pool.get()?.query("SELECT record FROM foreword.keys", &[])?;
+        let rows = self
+            .pool
+            .get()?
+            .query("SELECT record FROM foreword.keys", &[])?;
         rows.iter().map(|row| parse(row.get(0))).collect()
     }
 
@@ -105,16 +127,30 @@ impl Backend for Postgres {
     fn datasets(&self) -> Result<Vec<String>> {
         let sql =
             "SELECT dataset FROM foreword.shelves UNION SELECT dataset FROM foreword.snapshots";
-        Ok(self.pool.get()?.query(sql, &[])?.iter().map(|row| row.get(0)).collect())
+        Ok(self
+            .pool
+            .get()?
+            .query(sql, &[])?
+            .iter()
+            .map(|row| row.get(0))
+            .collect())
     }
 
     fn count(&self, shelf: &Shelf) -> Result<u64> {
-        Ok(self.head(shelf)?.map_or(0, |head| head.memories.cast_unsigned()))
+        Ok(self
+            .head(shelf)?
+            .map_or(0, |head| head.memories.cast_unsigned()))
     }
 
     fn get(&self, shelf: &Shelf, ids: &[&str]) -> Result<Vec<Entry>> {
-        let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
-        Ok(head.with_ids(&mut *self.pool.get()?, ids)?.into_iter().map(|it| it.1).collect())
+        let Some(head) = self.head(shelf)? else {
+            return Ok(Vec::new());
+        };
+        Ok(head
+            .with_ids(&mut *self.pool.get()?, ids)?
+            .into_iter()
+            .map(|it| it.1)
+            .collect())
     }
 
     fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()> {
@@ -142,11 +178,15 @@ impl Backend for Postgres {
     }
 
     fn scan(&self, shelf: &Shelf, visit: &mut dyn FnMut(Entry) -> bool) -> Result<()> {
-        let (Some(head), mut next) = (self.head(shelf)?, 0) else { return Ok(()) };
+        let (Some(head), mut next) = (self.head(shelf)?, 0) else {
+            return Ok(());
+        };
         loop {
             // No connection is held while a slow client reads.
             let page = head.page(&mut *self.pool.get()?, next, PAGE)?;
-            let Some((last, _)) = page.last() else { return Ok(()) };
+            let Some((last, _)) = page.last() else {
+                return Ok(());
+            };
             next = last.cast_signed() + 1;
             if !page.into_iter().all(|(_, entry)| visit(entry)) {
                 return Ok(());
@@ -161,15 +201,24 @@ impl Backend for Postgres {
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Entry>> {
-        let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
-        let mut entries =
-            self.last("thread = $1", &head.thread(id, Kind::Prompt), false, filter, limit)?;
+        let Some(head) = self.head(shelf)? else {
+            return Ok(Vec::new());
+        };
+        let mut entries = self.last(
+            "thread = $1",
+            &head.thread(id, Kind::Prompt),
+            false,
+            filter,
+            limit,
+        )?;
         entries.reverse();
         Ok(entries)
     }
 
     fn newest(&self, shelf: &Shelf, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
-        let Some(head) = self.head(shelf)? else { return Ok(Vec::new()) };
+        let Some(head) = self.head(shelf)? else {
+            return Ok(Vec::new());
+        };
         self.last("shelf = $1", &head.id, true, filter, limit)
     }
 
@@ -182,10 +231,19 @@ impl Backend for Postgres {
     ) -> Result<Vec<Hit>> {
         let mut client = self.pool.get()?;
         // A merge between two statements would otherwise take segments away.
-        let start = client.build_transaction().isolation_level(IsolationLevel::RepeatableRead);
+        let start = client
+            .build_transaction()
+            .isolation_level(IsolationLevel::RepeatableRead);
         let transaction = RefCell::new(start.read_only(true).start()?);
-        let readers = shelves.iter().filter_map(|it| Reader::open(&transaction, it).transpose());
-        recall_outside(&mut readers.collect::<Result<Vec<_>>>()?, text, filter, limit)
+        let readers = shelves
+            .iter()
+            .filter_map(|it| Reader::open(&transaction, it).transpose());
+        recall_outside(
+            &mut readers.collect::<Result<Vec<_>>>()?,
+            text,
+            filter,
+            limit,
+        )
     }
 
     fn tidy(&self) -> Result<()> {
@@ -197,7 +255,8 @@ impl Backend for Postgres {
     }
 
     fn embed(&self, shelf: &Shelf, entries: &[Entry], model: &dyn Model) -> Result<()> {
-        self.head(shelf)?.map_or(Ok(()), |head| self.add_vectors(head.id, entries, model))
+        self.head(shelf)?
+            .map_or(Ok(()), |head| self.add_vectors(head.id, entries, model))
     }
 
     fn embed_missing(&self, model: &dyn Model, goes_on: &dyn Fn() -> bool) -> Result<()> {
@@ -219,7 +278,12 @@ impl Backend for Postgres {
 
     fn snapshots(&self, dataset: &str) -> Result<Vec<Snapshot>> {
         let sql = "SELECT about FROM foreword.snapshots WHERE dataset = $1";
-        self.pool.get()?.query(sql, &[&dataset])?.iter().map(|row| parse(row.get(0))).collect()
+        self.pool
+            .get()?
+            .query(sql, &[&dataset])?
+            .iter()
+            .map(|row| parse(row.get(0)))
+            .collect()
     }
 
     fn snapshot(
@@ -229,7 +293,11 @@ impl Backend for Postgres {
     ) -> Result<Option<Vec<u8>>> {
         let sql =
             "SELECT bytes FROM foreword.snapshots WHERE (dataset, repo, commit) = ($1, $2, $3)";
-        Ok(self.pool.get()?.query_opt(sql, &[&dataset, repo, commit])?.map(|row| row.get(0)))
+        Ok(self
+            .pool
+            .get()?
+            .query_opt(sql, &[&dataset, repo, commit])?
+            .map(|row| row.get(0)))
     }
 
     fn remove_snapshot(&self, dataset: &str, Revision { repo, commit }: &Revision) -> Result<()> {

@@ -40,7 +40,10 @@ impl Head {
         let sql = format!(
             "SELECT {columns} FROM foreword.shelves WHERE dataset = $1 AND owner = $2 {lock}"
         );
-        Ok(client.query_opt(&sql, &[&shelf.dataset, &shelf.owner])?.as_ref().map(Self::of))
+        Ok(client
+            .query_opt(&sql, &[&shelf.dataset, &shelf.owner])?
+            .as_ref()
+            .map(Self::of))
     }
 
     pub fn name(&self, id: &str) -> String {
@@ -96,18 +99,24 @@ impl Head {
         // Sorting here spares the database from copying the lists.
         lists.sort_by_key(|(_, list)| list.first_chunk().map(|it| u32::from_le_bytes(*it)));
         let mut postings = Postings::default();
-        lists.into_iter().for_each(|(key, list)| postings.append(key.cast_unsigned(), list));
+        lists
+            .into_iter()
+            .for_each(|(key, list)| postings.append(key.cast_unsigned(), list));
         Ok(postings)
     }
 }
 
 /// Rows of a place and an entry.
 pub fn placed(rows: Vec<Row>) -> Result<Vec<(u32, Entry)>> {
-    rows.iter().map(|row| Ok((row.get::<_, i32>(0).cast_unsigned(), parse(row.get(1))?))).collect()
+    rows.iter()
+        .map(|row| Ok((row.get::<_, i32>(0).cast_unsigned(), parse(row.get(1))?)))
+        .collect()
 }
 
 pub fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).or(Err(Failure::Internal("a row of the database is damaged".into())))
+    serde_json::from_str(json).or(Err(Failure::Internal(
+        "a row of the database is damaged".into(),
+    )))
 }
 
 pub fn print(record: &impl serde::Serialize) -> String {
@@ -129,15 +138,23 @@ pub struct Reader<'a, 'b> {
 impl<'a, 'b> Reader<'a, 'b> {
     pub fn open(transaction: &'a RefCell<Transaction<'b>>, shelf: &Shelf) -> Result<Option<Self>> {
         let client = &mut *transaction.borrow_mut();
-        let Some(head) = Head::read(client, shelf, "")? else { return Ok(None) };
+        let Some(head) = Head::read(client, shelf, "")? else {
+            return Ok(None);
+        };
         let (mut next, mut entries) = (head.indexed, Vec::new());
         while next < head.places {
             let page = head.page(client, next, (head.places - next).into())?;
-            next = page.last().map_or(head.places, |(place, _)| place.cast_signed() + 1);
+            next = page
+                .last()
+                .map_or(head.places, |(place, _)| place.cast_signed() + 1);
             entries.extend(page);
         }
         let recent = Postings::of(&entries);
-        Ok(Some(Self { transaction, head, recent }))
+        Ok(Some(Self {
+            transaction,
+            head,
+            recent,
+        }))
     }
 }
 
@@ -158,7 +175,8 @@ impl Outside for Reader<'_, '_> {
             [] => Postings::default(),
             segments => self.head.postings(client, segments, keys)?,
         };
-        keys.iter().for_each(|&key| postings.append(key, &self.recent.bytes(key)));
+        keys.iter()
+            .for_each(|&key| postings.append(key, &self.recent.bytes(key)));
         Ok(postings)
     }
 
@@ -166,11 +184,17 @@ impl Outside for Reader<'_, '_> {
         let sql = "SELECT asked.place, entry FROM unnest($2::integer[]) AS asked (place), LATERAL \
                    (SELECT entry FROM foreword.memories WHERE shelf = $1 AND place = asked.place \
                    LIMIT 1) AS found";
-        placed(self.transaction.borrow_mut().query(sql, &[&self.head.id, &signed(places)])?)
+        placed(
+            self.transaction
+                .borrow_mut()
+                .query(sql, &[&self.head.id, &signed(places)])?,
+        )
     }
 
     fn places_of(&mut self, ids: &[&str]) -> Result<Vec<u32>> {
-        let found = self.head.with_ids(&mut *self.transaction.borrow_mut(), ids)?;
+        let found = self
+            .head
+            .with_ids(&mut *self.transaction.borrow_mut(), ids)?;
         Ok(found.into_iter().map(|(place, _)| place).collect())
     }
 
@@ -190,8 +214,11 @@ impl Outside for Reader<'_, '_> {
         let client = &mut *self.transaction.borrow_mut();
         let rows = client.query(&sql, &[&self.head.id, &signed(places), &(reach as i64)])?;
         let window = |row: Row| {
-            let mut window: Vec<_> =
-                row.get::<_, Vec<i32>>(0).into_iter().map(i32::cast_unsigned).collect();
+            let mut window: Vec<_> = row
+                .get::<_, Vec<i32>>(0)
+                .into_iter()
+                .map(i32::cast_unsigned)
+                .collect();
             window.sort_unstable();
             window
         };

@@ -39,7 +39,10 @@ impl Postgres {
         let texts: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
         let vectors = model.embed(&Vec::from_iter(entries.iter().map(Entry::meant)))?;
         let vectors: Vec<_> = vectors.iter().map(print).collect();
-        let names: Vec<_> = entries.iter().map(|entry| Head::name_on(shelf, &entry.id)).collect();
+        let names: Vec<_> = entries
+            .iter()
+            .map(|entry| Head::name_on(shelf, &entry.id))
+            .collect();
         self.pool.get()?.execute(
             "INSERT INTO foreword.vectors SELECT shelf, place, $1, embedding::vector \
              FROM unnest($2::text[], $3::text[], $4::text[]) AS new (name, text, embedding), \
@@ -62,12 +65,17 @@ impl Postgres {
              WHERE shelf = it.shelf AND place = it.place AND {}) ORDER BY place LIMIT {BATCH}",
             is_of(model)
         );
-        let shelves = self.pool.get()?.query("SELECT id FROM foreword.shelves", &[])?;
+        let shelves = self
+            .pool
+            .get()?
+            .query("SELECT id FROM foreword.shelves", &[])?;
         for shelf in shelves.iter().map(|row| row.get::<_, i32>(0)) {
             let mut next = 0;
             while goes_on() {
                 let missing = placed(self.pool.get()?.query(&sql, &[&shelf, &next])?)?;
-                let Some((last, _)) = missing.last() else { break };
+                let Some((last, _)) = missing.last() else {
+                    break;
+                };
                 next = last.cast_signed() + 1;
                 self.add_vectors(
                     shelf,
@@ -81,7 +89,9 @@ impl Postgres {
 
     pub(super) fn near(&self, shelf: &Shelf, model: &dyn Model, vector: &[f32]) -> Result<Near> {
         let mut client = self.pool.get()?;
-        let Some(head) = Head::read(&mut *client, shelf, "")? else { return Ok(Near::default()) };
+        let Some(head) = Head::read(&mut *client, shelf, "")? else {
+            return Ok(Near::default());
+        };
         // The index is of all shelves, so a small one is better read whole.
         let order = if head.memories > 5000 { "" } else { "+ 0" };
         let (dimensions, most) = (model.dimensions(), Near::MOST);
@@ -97,7 +107,9 @@ impl Postgres {
             "SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100",
         )?;
         let rows = transaction.query(&sql, &[&head.id, &print(&vector)])?;
-        Ok(Near(rows.iter().map(|row| (row.get(0), row.get(1))).collect()))
+        Ok(Near(
+            rows.iter().map(|row| (row.get(0), row.get(1))).collect(),
+        ))
     }
 }
 

@@ -49,7 +49,10 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let names: Vec<_> = entries.iter().map(|it| head.name(&it.id)).collect();
-        let threads: Vec<_> = entries.iter().map(|it| head.thread(&it.session, it.kind)).collect();
+        let threads: Vec<_> = entries
+            .iter()
+            .map(|it| head.thread(&it.session, it.kind))
+            .collect();
         let kinds: Vec<_> = entries.iter().map(|it| it.kind.to_string()).collect();
         let pinned: Vec<_> = entries.iter().map(|it| it.pinned).collect();
         let times: Vec<_> = entries.iter().map(|it| it.time.0).collect();
@@ -92,9 +95,13 @@ impl<'a> Writer<'a> {
         for (segment, [before, after]) in segments {
             let (before, after) = (Postings::of(&before), Postings::of(&after));
             let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-            let keys: Vec<_> =
-                keys.into_iter().filter(|&it| before.bytes(it) != after.bytes(it)).collect();
-            let mut postings = self.head.postings(&mut self.transaction, &[segment], &keys)?;
+            let keys: Vec<_> = keys
+                .into_iter()
+                .filter(|&it| before.bytes(it) != after.bytes(it))
+                .collect();
+            let mut postings = self
+                .head
+                .postings(&mut self.transaction, &[segment], &keys)?;
             postings.change(&before, &after);
             self.transaction.execute(
                 "DELETE FROM foreword.postings WHERE shelf = $1 AND segment = $2 AND key = ANY($3)",
@@ -115,19 +122,43 @@ impl<'a> Writer<'a> {
             self.add_segment()?;
             while self.merge()? {}
         }
-        let Head { id, places, memories, indexed, segments, length, index_version } = &self.head;
+        let Head {
+            id,
+            places,
+            memories,
+            indexed,
+            segments,
+            length,
+            index_version,
+        } = &self.head;
         self.transaction.execute(
             "UPDATE foreword.shelves SET places = $2, memories = $3, indexed = $4, segments = $5, \
              length = $6, index_version = $7 WHERE id = $1",
-            &[id, places, memories, indexed, segments, length, index_version],
+            &[
+                id,
+                places,
+                memories,
+                indexed,
+                segments,
+                length,
+                index_version,
+            ],
         )?;
         Ok(self.transaction.commit()?)
     }
 
     fn update(&mut self, place: i32, entry: &Entry) -> Result<()> {
         let sql = "UPDATE foreword.memories SET pinned = $3, entry = $4, time = $5 WHERE shelf = $1 AND place = $2";
-        self.transaction
-            .execute(sql, &[&self.head.id, &place, &entry.pinned, &print(entry), &entry.time.0])?;
+        self.transaction.execute(
+            sql,
+            &[
+                &self.head.id,
+                &place,
+                &entry.pinned,
+                &print(entry),
+                &entry.time.0,
+            ],
+        )?;
         Ok(())
     }
 
@@ -144,11 +175,15 @@ impl<'a> Writer<'a> {
     fn renew_index(&mut self) -> Result<()> {
         let head = &mut self.head;
         if head.index_version > Postings::VERSION {
-            return Err(Failure::Unavailable("a newer foreword has changed it; upgrade".into()));
+            return Err(Failure::Unavailable(
+                "a newer foreword has changed it; upgrade".into(),
+            ));
         }
         if head.index_version < Postings::VERSION {
-            self.transaction
-                .execute("DELETE FROM foreword.postings WHERE shelf = $1", &[&head.id])?;
+            self.transaction.execute(
+                "DELETE FROM foreword.postings WHERE shelf = $1",
+                &[&head.id],
+            )?;
             (head.indexed, head.length, head.index_version) = (0, 0, Postings::VERSION);
             head.segments.clear();
         }
@@ -170,7 +205,10 @@ impl<'a> Writer<'a> {
     fn insert_postings(&mut self, segment: i32, postings: &Postings, keys: Vec<u64>) -> Result<()> {
         let mut keys: Vec<_> = keys.into_iter().map(u64::cast_signed).collect();
         keys.sort_unstable();
-        let lists: Vec<_> = keys.iter().map(|key| postings.bytes(key.cast_unsigned())).collect();
+        let lists: Vec<_> = keys
+            .iter()
+            .map(|key| postings.bytes(key.cast_unsigned()))
+            .collect();
         self.transaction.execute(
             "INSERT INTO foreword.postings SELECT $1, $2, key, list \
              FROM unnest($3::bigint[], $4::bytea[]) AS new (key, list) WHERE list <> ''",
@@ -182,7 +220,9 @@ impl<'a> Writer<'a> {
     /// Says whether there was anything to merge.
     fn merge(&mut self) -> Result<bool> {
         let head = &mut self.head;
-        let Some(kept) = mergeable(&head.segments, head.indexed) else { return Ok(false) };
+        let Some(kept) = mergeable(&head.segments, head.indexed) else {
+            return Ok(false);
+        };
         self.transaction.execute(
             "WITH old AS (DELETE FROM foreword.postings WHERE shelf = $1 AND segment >= $2 RETURNING *) \
              INSERT INTO foreword.postings SELECT $1, $2, key, string_agg(list, '' ORDER BY segment) \

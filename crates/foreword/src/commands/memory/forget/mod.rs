@@ -96,13 +96,22 @@ pub fn run(args: Args) -> Result<Outcome> {
         false => vec![memory.store.clone()],
     };
     if let Some(needle) = &mut selection.matching {
-        searched.iter().try_for_each(|store| needle.find_parts(store))?;
+        searched
+            .iter()
+            .try_for_each(|store| needle.find_parts(store))?;
     }
     let mut quotes = Quotes::default();
-    let team = memory.remote.as_ref().map(|it| Team::ask(it, &selection, matching, &mut quotes));
+    let team = memory
+        .remote
+        .as_ref()
+        .map(|it| Team::ask(it, &selection, matching, &mut quotes));
     let (reach, mut plan) = plan(&memory, searched, &selection, &mut quotes)?;
     let team_dataset = team.as_ref().and_then(|team| team.add_to(&mut plan));
-    if let Some(id) = args.ids.iter().find(|id| plan.chosen.iter().all(|it| it.id != **id)) {
+    if let Some(id) = args
+        .ids
+        .iter()
+        .find(|id| plan.chosen.iter().all(|it| it.id != **id))
+    {
         team.map(|team| team.preview).transpose()?;
         return Err(not_found(Error::NoSuchId(id.clone())));
     }
@@ -111,10 +120,15 @@ pub fn run(args: Args) -> Result<Outcome> {
             .matching
             .as_ref()
             .filter(|_| args.mask || args.matching.as_deref() == Some("-"));
-        secret.and_then(|it| it.mask(entry)).unwrap_or_else(|| entry.clone())
+        secret
+            .and_then(|it| it.mask(entry))
+            .unwrap_or_else(|| entry.clone())
     };
-    let (verb, done) =
-        if args.mask { ("mask the text in", "Masked the text in") } else { ("forget", "Forgot") };
+    let (verb, done) = if args.mask {
+        ("mask the text in", "Masked the text in")
+    } else {
+        ("forget", "Forgot")
+    };
     let listing = format!(
         "This will {verb} {}{}:\n{}",
         count(&plan),
@@ -143,7 +157,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     memory.stores.remove_pages()?;
     let mut outboxes = team::withdraw(&reach, args.mask)?;
-    let there = team.map(|team| team.carry_out(&memory, &mut outboxes)).transpose();
+    let there = team
+        .map(|team| team.carry_out(&memory, &mut outboxes))
+        .transpose();
     let mut gone = Plan::default();
     // The chosen entries go last, so that an interrupted run can be repeated.
     for (store, _, plan) in reach.iter().filter(|(_, _, plan)| !plan.related.is_empty()) {
@@ -156,9 +172,16 @@ pub fn run(args: Args) -> Result<Outcome> {
         gone.chosen.extend(plan.chosen);
         let counted: HashSet<_> = first.related.iter().map(|it| it.id.clone()).collect();
         gone.related.extend_from_slice(&first.related);
-        gone.related.extend(plan.related.into_iter().filter(|it| !counted.contains(&it.id)));
+        gone.related.extend(
+            plan.related
+                .into_iter()
+                .filter(|it| !counted.contains(&it.id)),
+        );
     }
-    selection.matching.as_ref().map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
+    selection
+        .matching
+        .as_ref()
+        .map_or(Ok(()), |needle| scrub_logs(&memory, needle))?;
     let there = there.context(
         "it is forgotten on this machine; what this machine shipped follows at the next sync, and \
          for the rest run this again",
@@ -177,7 +200,11 @@ pub fn run(args: Args) -> Result<Outcome> {
             )
         }
     };
-    if args.json { output::json(&json) } else { output::print(&text) }?;
+    if args.json {
+        output::json(&json)
+    } else {
+        output::print(&text)
+    }?;
     Ok(Outcome::Success)
 }
 
@@ -215,7 +242,11 @@ fn plan(
     for store in &searched {
         is_global |= store.choose(selection, quotes)? && store.dataset == Dataset::Global;
     }
-    let mut others = if is_global { memory.stores.all()? } else { Vec::new() };
+    let mut others = if is_global {
+        memory.stores.all()?
+    } else {
+        Vec::new()
+    };
     others.retain(|other| searched.iter().all(|it| it.dataset != other.dataset));
     let stores = searched.into_iter().map(|it| (it, true));
     let (mut reach, mut all) = (Reach::new(), Plan::default());
@@ -229,7 +260,9 @@ fn plan(
 }
 
 fn datasets(reach: &Reach, team: Option<&str>) -> String {
-    let touched = reach.iter().filter(|(_, _, it)| it.chosen.len() + it.related.len() > 0);
+    let touched = reach
+        .iter()
+        .filter(|(_, _, it)| it.chosen.len() + it.related.len() > 0);
     let names = touched.map(|(store, ..)| store.dataset.name());
     let names: BTreeSet<_> = names.chain(team).collect();
     match &Vec::from_iter(names)[..] {
@@ -268,7 +301,11 @@ fn mute(memory: &Memory, plan: &Plan) -> Result<()> {
     let mut open = memory.sessions.running();
     open.retain(|session| session.is_in_turn());
     let entries = || plan.chosen.iter().chain(&plan.related);
-    let asker = memory.session.as_ref().filter(|_| memory.is_session_certain).map(|it| &it.id);
+    let asker = memory
+        .session
+        .as_ref()
+        .filter(|_| memory.is_session_certain)
+        .map(|it| &it.id);
     for session in &open {
         let has_asked = asker.map_or(open.len() == 1, |id| *id == session.id);
         if has_asked
@@ -282,7 +319,10 @@ fn mute(memory: &Memory, plan: &Plan) -> Result<()> {
 }
 
 fn scrub_logs(memory: &Memory, needle: &Needle) -> Result<()> {
-    for path in [memory.home.hook_log(), memory.home.hook_log().with_extension("log.old")] {
+    for path in [
+        memory.home.hook_log(),
+        memory.home.hook_log().with_extension("log.old"),
+    ] {
         let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
         if needle.is_in(&text) {
             std::fs::write(&path, &*needle.masked(&text))

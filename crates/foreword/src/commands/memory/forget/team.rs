@@ -33,9 +33,13 @@ impl<'a> Team<'a> {
             mask: selection.mask,
             ..<_>::default()
         };
-        let dry_run = api::Forget { dry_run: true, ..asked.clone() };
-        let preview =
-            remote.call(|client, dataset| client.forget(dataset, &dry_run)).map(|there| {
+        let dry_run = api::Forget {
+            dry_run: true,
+            ..asked.clone()
+        };
+        let preview = remote
+            .call(|client, dataset| client.forget(dataset, &dry_run))
+            .map(|there| {
                 if let more @ 1.. =
                     (there.forgotten + there.related).saturating_sub(there.memories.len())
                 {
@@ -53,17 +57,31 @@ impl<'a> Team<'a> {
                     .for_each(|it| quotes.add(it));
                 plan
             });
-        Self { remote, asked, preview: preview.inspect_err(|trouble| output::warning(trouble)) }
+        Self {
+            remote,
+            asked,
+            preview: preview.inspect_err(|trouble| output::warning(trouble)),
+        }
     }
 
     /// The team's dataset, if anything goes there.
     pub fn add_to(&self, plan: &mut Plan) -> Option<&str> {
-        let there = self.preview.as_ref().ok().filter(|it| !it.chosen.is_empty())?;
-        let known: HashSet<_> =
-            plan.chosen.iter().chain(&plan.related).map(|it| it.id.clone()).collect();
+        let there = self
+            .preview
+            .as_ref()
+            .ok()
+            .filter(|it| !it.chosen.is_empty())?;
+        let known: HashSet<_> = plan
+            .chosen
+            .iter()
+            .chain(&plan.related)
+            .map(|it| it.id.clone())
+            .collect();
         let is_new = |it: &&Entry| !known.contains(&it.id);
-        plan.chosen.extend(there.chosen.iter().filter(is_new).cloned());
-        plan.related.extend(there.related.iter().filter(is_new).cloned());
+        plan.chosen
+            .extend(there.chosen.iter().filter(is_new).cloned());
+        plan.related
+            .extend(there.related.iter().filter(is_new).cloned());
         Some(self.remote.dataset())
     }
 
@@ -73,7 +91,9 @@ impl<'a> Team<'a> {
         if self.preview.is_err() {
             bail!("the team server was not asked");
         }
-        let gone = self.remote.call(|client, dataset| client.forget(dataset, &self.asked))?;
+        let gone = self
+            .remote
+            .call(|client, dataset| client.forget(dataset, &self.asked))?;
         for outbox in outboxes.iter_mut().filter(|it| it.is_of(&memory.store)) {
             self.remote.ship_orders(outbox)?;
         }
@@ -100,8 +120,10 @@ pub fn check_told(memory: &Memory, reach: &Reach) -> Result<()> {
 
 /// Leaves orders for the servers. Nothing is shipped while the outboxes are held.
 pub fn withdraw(reach: &Reach, is_masked: bool) -> Result<Vec<Outbox<'_>>> {
-    let mut shipping: Vec<_> =
-        reach.iter().filter(|it| matches!(it.0.dataset, Dataset::Team { .. })).collect();
+    let mut shipping: Vec<_> = reach
+        .iter()
+        .filter(|it| matches!(it.0.dataset, Dataset::Team { .. }))
+        .collect();
     // Two runs take the locks in the same order.
     shipping.sort_by_key(|it| it.0.folder());
     let mut outboxes = Vec::new();
