@@ -1,8 +1,8 @@
 //! Reads a snapshot as the hook does, without verifying it.
 #![no_main]
 
+use foreword_base::sections::Aligned;
 use foreword_graph::map::{Outline, View};
-use foreword_graph::sections::Aligned;
 use foreword_graph::snapshot::Snapshot;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -166,8 +166,8 @@ impl<'a> Project<'a> {
         let named = self
             .manifests
             .iter()
-            .filter(move |manifest| crate::paths::file_name(manifest.path) == name);
-        named.map(|manifest| (crate::paths::folder(manifest.path), manifest))
+            .filter(move |manifest| foreword_base::paths::file_name(manifest.path) == name);
+        named.map(|manifest| (foreword_base::paths::folder(manifest.path), manifest))
     }
 }
 

@@ -128,7 +128,7 @@ const SHARED_CONFIGS: [&str; 5] = [
 
 /// Whether a module locator needs this file's text.
 pub fn is_manifest(path: &str) -> bool {
-    let name = crate::paths::file_name(path);
+    let name = foreword_base::paths::file_name(path);
     matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml")
         || described::is_manifest(name)
         || name.ends_with(".json")

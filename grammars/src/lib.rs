@@ -9,6 +9,7 @@
 mod component;
 pub mod described;
 pub mod family;
+mod file_flags;
 pub mod framework;
 mod hash;
 mod language;
@@ -16,7 +17,6 @@ mod lower;
 mod manifest;
 #[cfg(feature = "markdown")]
 mod markdown;
-pub mod paths;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "rust")]
@@ -27,6 +27,7 @@ mod syntax;
 #[cfg(feature = "typescript")]
 mod typescript;
 
+pub use file_flags::file_flags;
 pub use language::{FAMILIES, Language, is_manifest};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
 pub use strings::{Strings, split_login};

@@ -22,7 +22,7 @@ pub enum Strings {
 
 impl Strings {
     pub fn of(path: &str) -> Self {
-        if foreword_graph::is_sensitive(path.as_ref()) {
+        if foreword_base::is_sensitive(path.as_ref()) {
             Self::RoutesOnly
         } else {
             Self::Usual

@@ -1,7 +1,7 @@
 //! What hooks and background work leave for `status` and the status line, for one work tree.
 
 use crate::ledger::name_for;
-use foreword_graph::private;
+use foreword_base::files;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -122,7 +122,8 @@ impl Board {
     }
 
     pub fn count(&self, session: Option<&str>, more: Served) -> io::Result<()> {
-        let mut file = private::open(File::options().read(true).write(true), &self.tally(session))?;
+        let mut file =
+            files::open_private(File::options().read(true).write(true), &self.tally(session))?;
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
@@ -162,7 +163,7 @@ impl Board {
     }
 
     fn write(&self, name: &str) -> io::Result<File> {
-        private::open(
+        files::open_private(
             File::options().write(true).truncate(true),
             &self.folder.join(name),
         )

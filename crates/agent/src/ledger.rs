@@ -5,8 +5,8 @@
 //! served, the content's hash, and the names that the reader knows, one a line.
 
 use crate::Reader;
+use foreword_base::files;
 use foreword_graph::map::{Outline, View};
-use foreword_graph::private;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -54,7 +54,7 @@ impl Ledger {
         let path = self
             .folder_of(reader)
             .join(name_for(path.as_os_str().as_encoded_bytes()));
-        let mut file = private::open(File::options().read(true).write(true), &path)?;
+        let mut file = files::open_private(File::options().read(true).write(true), &path)?;
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
@@ -80,7 +80,7 @@ impl Ledger {
     /// True for the one hook that gets to tell `reader` about `topic`.
     pub fn claim(&self, reader: Reader, topic: &str) -> bool {
         let path = self.folder_of(reader).join(name_for(topic.as_bytes()));
-        private::open(File::options().write(true).create_new(true), &path).is_ok()
+        files::open_private(File::options().write(true).create_new(true), &path).is_ok()
     }
 
     /// Makes every map new to `reader` again.

@@ -13,7 +13,6 @@ mod tool;
 
 pub use board::{Board, Lag, Link, Served};
 pub use content::without_content;
-pub use foreword_graph::is_sensitive;
 pub use guard::{Fault, guarded};
 pub use ledger::{Ledger, Page};
 pub use log::log;

@@ -1,6 +1,6 @@
 //! The record of faults that the hook kept from the agent.
 
-use foreword_graph::private;
+use foreword_base::files;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -18,8 +18,8 @@ pub fn log(path: &Path, cause: &str) -> io::Result<()> {
     }
     let cause = cause[..cause.floor_char_boundary(MAX_LINE_BYTES)].replace('\n', " ");
     let time = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH));
-    let line = format!("{time} {}\n", foreword_graph::printable(&cause));
-    private::open(File::options().append(true), path)?.write_all(line.as_bytes())
+    let line = format!("{time} {}\n", foreword_base::text::printable(&cause));
+    files::open_private(File::options().append(true), path)?.write_all(line.as_bytes())
 }
 
 #[cfg(test)]

@@ -383,7 +383,7 @@ fn words(name: &str, kind: &str, value: Option<Value>) -> Result<Vec<String>, St
 
 fn bounded(mut text: String) -> String {
     if text.len() > MAX_ANSWER_BYTES {
-        text.truncate(foreword_graph::whole_lines(&text, MAX_ANSWER_BYTES).len());
+        text.truncate(foreword_base::text::whole_lines(&text, MAX_ANSWER_BYTES).len());
         text += "\n… cut here; ask a narrower question";
     }
     text

@@ -203,7 +203,7 @@ impl Event {
     pub fn answer(&self, reply: &Reply) -> Option<String> {
         let (mut answer, name) = (json!({}), &self.hook_event_name);
         let context = reply.context.join("\n");
-        let context = foreword_graph::whole_lines(&context, MAX_CONTEXT_BYTES);
+        let context = foreword_base::text::whole_lines(&context, MAX_CONTEXT_BYTES);
         if reply.denies {
             answer["hookSpecificOutput"] = json!({"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": context});
         } else if !context.is_empty() {

@@ -3,10 +3,11 @@
 use crate::open::Project;
 use crate::summary::{Counts, Problems, content_hash};
 use anyhow::{Context, Result, bail};
+use foreword_base::Mapped;
 use foreword_graph::FileFlags;
 use foreword_graph::export::Export;
-use foreword_graph::snapshot::{LAYOUT_VERSION, Mapped, Snapshot, Unreadable};
-use foreword_index::{Index, Source, replace_file};
+use foreword_graph::snapshot::{LAYOUT_VERSION, Snapshot, Unreadable};
+use foreword_index::{Index, Source};
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -136,5 +137,6 @@ fn write(
     content: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
 ) -> Result<()> {
     let path = folder.join(name);
-    replace_file(&path, content).with_context(|| format!("cannot write {}", path.display()))
+    foreword_base::files::replace(&path, content)
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,7 +6,7 @@ use foreword_index::{Index, Note, Source};
 use std::fmt;
 use std::time::Duration;
 
-pub use foreword_graph::{counted, printable};
+use foreword_base::text::counted;
 
 #[derive(serde::Serialize)]
 pub struct Counts {

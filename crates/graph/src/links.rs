@@ -5,9 +5,9 @@
 
 use crate::facts::{BindingId, DefId, RefId};
 use crate::routes::Step;
-use crate::sections::{self, Aligned, Sections};
 use crate::{EdgeKind, FileFlags, FileId, Origin};
 use bytemuck::{CheckedBitPattern, NoUninit, cast_slice};
+use foreword_base::sections::{self, Aligned, Sections};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileLinks {
@@ -56,7 +56,7 @@ pub struct Reexport {
 }
 
 impl FileLinks {
-    pub(crate) fn text(&self, span: crate::Span) -> &str {
+    pub(crate) fn text(&self, span: foreword_base::Span) -> &str {
         self.texts.get(span.range()).unwrap_or_default()
     }
 

@@ -2,8 +2,8 @@
 
 use crate::snapshot::{File, Import, Symbol};
 use crate::symbols::lineage;
-use crate::text::folder_of;
 use crate::{EdgeKind, FileFlags, ImportFlags, Kind, Origin};
+use foreword_base::paths;
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ pub(crate) fn needs_no_import(file: File) -> bool {
 /// Whether two files lie in one folder, and their language makes no difference between such files.
 pub(crate) fn share_a_package(one: File, other: File) -> bool {
     matches!(one.family(), "go" | "java" | "csharp" | "swift")
-        && folder_of(one.path()) == folder_of(other.path())
+        && paths::folder(one.path()) == paths::folder(other.path())
 }
 
 /// The file's imports, and where the language allows, the items that it names without one.

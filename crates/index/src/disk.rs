@@ -1,7 +1,7 @@
 //! Small file operations that the rest relies on to be careful.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// Opens a regular file. A link could lead anywhere, and a pipe would never end.
@@ -49,31 +49,6 @@ pub fn name_for(identity: impl AsRef<std::ffi::OsStr>) -> String {
 /// The reason to list for a file that cannot be read. It is the same on every system.
 pub fn unreadable(error: &io::Error) -> String {
     format!("cannot be read: {}", error.kind())
-}
-
-/// Starts the name of a file that is still being written.
-pub const UNFINISHED: &str = ".foreword-tmp";
-
-/// Writes a file beside `path` and renames it, so that a reader sees all of it or none, and a
-/// link at `path` is replaced instead of followed.
-pub fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let file = builder
-        .prefix(UNFINISHED)
-        .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-    let mut writer = BufWriter::with_capacity(256 << 10, file.as_file());
-    write(&mut writer)?;
-    writer.into_inner()?;
-    let written = file.into_temp_path();
-    // Unlike `persist`, this can replace a file that is open on Windows.
-    fs::rename(&written, path)?;
-    written.keep()?;
-    Ok(())
 }
 
 /// Opens a file whose only use is to be locked.

@@ -14,7 +14,6 @@ mod watch;
 mod worktree;
 
 pub use cache::{Cache, CacheEntry};
-pub use disk::replace as replace_file;
 pub use error::Error;
 pub use filter::Filter;
 pub use git::{

@@ -132,7 +132,7 @@ impl Watcher {
 
     /// The record serves `status` alone, so watching goes on without it.
     fn save(&self) {
-        let _ = disk::replace(&self.record, |file| {
+        let _ = foreword_base::files::replace(&self.record, |file| {
             Ok(serde_json::to_writer(file, &self.state)?)
         });
     }

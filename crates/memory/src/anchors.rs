@@ -3,10 +3,11 @@
 //! An anchor holds marks: hashes of bodies and files that were unique when it was made. When its
 //! place is gone, the code is where those marks are now.
 
-use crate::entry::{hash, hex};
+use crate::entry::hex;
 use crate::text::one_line;
 use crate::view::{ANCHORED, Freshness, View};
 use crate::{Anchor, Entry, Kind, Result, Time, Writer};
+use foreword_base::hash::hash;
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;

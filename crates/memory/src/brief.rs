@@ -5,8 +5,8 @@
 
 use crate::redact::replace_spans;
 use crate::text::one_line;
-use crate::words::{Class, Tokenizer};
 use crate::{Entry, Hit, Kind};
+use foreword_text::{Class, Tokenizer};
 
 const TAG: &str = "foreword-memory";
 const LINE_BYTES: usize = 420;

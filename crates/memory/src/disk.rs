@@ -1,7 +1,7 @@
 //! Files that only their owner may read, and that appear whole or not at all.
 
 use crate::{Error, Result};
-use foreword_graph::private;
+use foreword_base::files;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,7 +11,7 @@ pub const UNFINISHED: &str = "unfinished";
 
 /// Opens `path`, and makes it and its folders if they are missing.
 pub fn open(options: &mut OpenOptions, path: &Path) -> Result<File> {
-    private::open(options, path).map_err(Error::io("open", path))
+    files::open_private(options, path).map_err(Error::io("open", path))
 }
 
 /// Waits for the lock, which lasts until the file is dropped or the process ends.
@@ -47,11 +47,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
             let _ = fs::remove_file(&unfinished);
             Error::io("write", path)(error)
         })
-}
-
-/// Makes the renames and removals in a folder outlast a power cut, where the system allows it.
-pub fn settle(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 /// Empty if the file is missing.

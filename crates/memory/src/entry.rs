@@ -1,8 +1,8 @@
 //! One record of memory. The same JSON is a line of a journal and a line of an export.
 
 use crate::Time;
+use foreword_base::hash::hash;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -257,10 +257,6 @@ impl Anchor {
             &self.symbol
         }
     }
-}
-
-pub(crate) fn hash(text: &str) -> u64 {
-    xxh3_64(text.as_bytes())
 }
 
 pub(crate) fn hex(number: u64) -> String {

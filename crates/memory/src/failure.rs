@@ -1,7 +1,7 @@
 //! Finds what went wrong in a command's output, and knows the same error again.
 
-use crate::entry::hash;
 use crate::text::{one_line, without_colours};
+use foreword_base::hash::hash;
 
 const LINE_BYTES: usize = 200;
 /// The causes of a failure stand at its start or its end.

@@ -2,9 +2,9 @@
 //!
 //! The graph and the view are deleted and built again, because sled keeps what is removed from it.
 
-use crate::entry::hash;
 use crate::promote::with_fixes;
 use crate::{Entry, Kind, Needle, Result, Store, Writer, disk, journal};
+use foreword_base::hash::hash;
 use rustc_hash::FxHashSet;
 
 /// An answer that shares this many words in a row with a note quotes it.
@@ -133,7 +133,7 @@ fn words(text: &str) -> Vec<u64> {
     let lower = text.to_lowercase();
     let pieces = lower
         .split(|it: char| !it.is_alphanumeric())
-        .flat_map(|it| it.split_inclusive(crate::words::is_unspaced));
+        .flat_map(|it| it.split_inclusive(foreword_text::is_unspaced));
     pieces.map(hash).collect()
 }
 
@@ -258,7 +258,7 @@ impl Writer<'_> {
             let _lock = self.store.lock_appending()?;
             disk::remove(&self.store.vectors_path())?;
             disk::remove(&self.store.journal_folder())?;
-            disk::settle(self.store.folder());
+            foreword_base::files::sync_folder(self.store.folder());
             return Ok(plan);
         }
         let plan = self.store.plan(selection, quotes)?;

@@ -4,8 +4,9 @@
 //! A later line with the same id is a new version of that entry. Lines are only appended, except
 //! by forgetting and expiry, which first discard all that was derived.
 
-use crate::entry::{hash, hex};
+use crate::entry::hex;
 use crate::{Entry, Error, Result, disk};
+use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};

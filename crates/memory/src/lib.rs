@@ -27,7 +27,6 @@ mod transfer;
 mod vectors;
 mod view;
 mod vocabulary;
-mod words;
 
 pub use anchors::{Code, Current};
 pub use brief::{Brief, excerpt, fix_hint, without_injected};

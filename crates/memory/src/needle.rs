@@ -1,8 +1,8 @@
 //! Finds and masks the text that is to be forgotten.
 
-use crate::entry::hash;
 use crate::notes::PASSAGE_BYTES;
 use crate::{Entry, Error, Kind, Result, Store, journal};
+use foreword_base::hash::hash;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;

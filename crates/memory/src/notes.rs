@@ -1,8 +1,8 @@
 //! Notes and documents: what is remembered on purpose.
 
-use crate::entry::hash;
 use crate::view::{Freshness, View};
 use crate::{Entry, Error, Kind, Result, Writer, journal};
+use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
 
 /// Longer text belongs in a file, which is stored in passages.

@@ -3,9 +3,9 @@
 //! The record holds ids and hashes, and never text. It is written after the server has answered,
 //! so a batch may be sent twice; the server knows it again by its ids.
 
-use crate::entry::hash;
 use crate::promote::with_fixes;
 use crate::{Entry, Kind, Plan, Result, Store, Time, disk, journal};
+use foreword_base::hash::hash;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! Entries by their ids, for a caller that decides itself what is stored and what goes.
 
-use crate::entry::hash;
 use crate::{Entry, Freshness, Kind, Result, Store, View, Writer, journal};
+use foreword_base::hash::hash;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

@@ -1,7 +1,8 @@
 //! What is known of a project's running sessions. It holds ids and counts, and never text.
 
-use crate::entry::{hash, hex};
+use crate::entry::hex;
 use crate::{Error, Result, Stores, Time, disk};
+use foreword_base::hash::hash;
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};

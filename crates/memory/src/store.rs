@@ -1,8 +1,9 @@
 //! Where memory lives: one folder for each dataset.
 
-use crate::entry::{hash, hex, random};
+use crate::entry::{hex, random};
 use crate::journal::{self, Content, Listed};
 use crate::{Entry, Error, Result, disk};
+use foreword_base::hash::hash;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 

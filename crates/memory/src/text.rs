@@ -27,7 +27,7 @@ pub fn one_line(text: &str, bytes: usize) -> String {
     for word in text.split_whitespace() {
         line.extend([
             if line.is_empty() { "" } else { " " },
-            &foreword_graph::printable(word),
+            &foreword_base::text::printable(word),
         ]);
         if line.len() > bytes {
             return format!("{}…", head(&line, bytes));

@@ -1,7 +1,8 @@
 //! Import and export, as JSON Lines.
 
-use crate::entry::{hash, id_from, random};
+use crate::entry::{id_from, random};
 use crate::{Entry, Error, Redactor, Result, Store, Time, Writer, disk, journal};
+use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -133,7 +134,7 @@ impl Writer<'_> {
             &entries,
             &[],
         )?;
-        disk::settle(&self.store.journal_folder());
+        foreword_base::files::sync_folder(&self.store.journal_folder());
         Ok(Imported {
             imported: entries.len(),
             known: total - entries.len(),

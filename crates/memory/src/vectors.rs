@@ -4,9 +4,9 @@
 //! The file is a header with the model's id and the number of dimensions, and then for each entry
 //! the hashes of its id and its text, and one signed byte for each dimension.
 
-use crate::entry::hash;
 use crate::promote::derive;
 use crate::{Entry, Error, Freshness, Kind, Near, Result, Store, View, Writer, disk};
+use foreword_base::hash::hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,7 +1,8 @@
 //! Reads a team's vocabulary from SKOS or OWL, written as Turtle or RDF/XML.
 
-use crate::entry::{hash, id_from};
+use crate::entry::id_from;
 use crate::{Concept, Entry, Error, Kind, Redactor, Result, capped};
+use foreword_base::hash::hash;
 use oxrdf::{NamedOrBlankNode, Term, Triple};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -236,7 +237,7 @@ fn split(name: &str) -> (&str, &str) {
 
 /// `…#MessageQueue` is `Message Queue`.
 fn words_of(name: &str) -> String {
-    crate::words::parts(split(name).1).join(" ")
+    foreword_text::parts(split(name).1).join(" ")
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {

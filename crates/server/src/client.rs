@@ -1,7 +1,7 @@
 //! The client that remote mode uses.
 
 use crate::api::{self, Problem};
-use foreword_graph::causes;
+use foreword_base::text::causes;
 use reqwest::blocking::RequestBuilder;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, StatusCode, Url};

@@ -31,7 +31,7 @@ impl Failure {
     }
 
     pub(crate) fn internal(error: impl std::error::Error) -> Self {
-        Self::Internal(foreword_graph::causes(&error))
+        Self::Internal(foreword_base::text::causes(&error))
     }
 }
 

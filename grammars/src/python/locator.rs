@@ -6,7 +6,7 @@
 
 use super::FAMILY;
 use crate::family::{Locator, Module, Problems, Project};
-use crate::paths;
+use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::Import;
 use rustc_hash::{FxHashMap, FxHashSet};

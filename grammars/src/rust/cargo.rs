@@ -2,7 +2,7 @@
 
 use crate::family::{Problems, Project};
 use crate::manifest::{self, at};
-use crate::paths;
+use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::Key;
 use rustc_hash::FxHashMap;

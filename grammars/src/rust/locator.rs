@@ -5,7 +5,7 @@
 use super::FAMILY;
 use super::cargo::{self, Crate, Package};
 use crate::family::{Locator, Module, Problems, Project};
-use crate::paths;
+use foreword_base::paths;
 use foreword_graph::facts::{BindingFlags, DefId, Import, Key, Name, Space};
 use foreword_graph::{FileId, ImportFlags, Kind, Visibility};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Reads `baseUrl` and `paths` from `tsconfig.json`, through `extends` and `references`.
 
 use super::packages::Packages;
-use crate::paths;
+use foreword_base::paths;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 

@@ -5,7 +5,7 @@ use super::FAMILY;
 use super::config::{Config, Reader};
 use super::packages::Packages;
 use crate::family::{Locator, Module, Problems, Project};
-use crate::paths;
+use foreword_base::paths;
 use foreword_graph::facts::{BindingFlags, DefId, Import, Key, Name, Space, TextId};
 use foreword_graph::{FileId, Kind};
 use rustc_hash::FxHashMap;

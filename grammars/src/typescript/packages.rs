@@ -4,7 +4,7 @@
 //! with its output folder replaced by `src`.
 
 use super::config::best_match;
-use crate::paths;
+use foreword_base::paths;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 

@@ -11,7 +11,7 @@ mod merge;
 pub use auto_memory::{AutoMemory, FILE as AUTO_MEMORY_FILE};
 pub use entries::Scope;
 
-use foreword_graph::private;
+use foreword_base::files;
 use json::Json;
 use merge::{Blanks, Wanted};
 use serde::{Deserialize, Serialize};
@@ -328,7 +328,7 @@ impl Step {
             return Ok(());
         }
         if self.is_install {
-            let mut file = private::open(
+            let mut file = files::open_private(
                 fs::File::options().write(true).truncate(true),
                 &self.record_path,
             )?;
@@ -396,7 +396,7 @@ pub fn replace(path: &Path, text: &str, is_private: bool) -> io::Result<()> {
     let mut options = fs::File::options();
     let options = options.write(true).create_new(true);
     let mut file = if is_private || old.is_some() {
-        private::open(options, &unfinished)
+        files::open_private(options, &unfinished)
     } else {
         options.open(&unfinished)
     }?;

@@ -2,9 +2,9 @@
 
 use super::Outcome;
 use crate::open::Project;
-use crate::summary::counted;
 use crate::{artifact, output};
 use anyhow::Result;
+use foreword_base::text::counted;
 use std::ffi::OsString;
 use std::path::PathBuf;
 

@@ -3,11 +3,11 @@
 use super::ask::{Answer, Asking, Question, positive};
 use crate::open::Opened;
 use crate::output;
-use crate::summary::counted;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use foreword_base::text::counted;
+use foreword_base::text::printable;
 use foreword_graph::diff::Changes;
-use foreword_graph::printable;
 use foreword_graph::query::{Runner, Selection, Spread};
 use std::path::Path;
 

@@ -2,9 +2,10 @@
 
 use super::Outcome;
 use crate::open::Project;
-use crate::summary::{Counts, Problems, content_hash, printable, summary};
+use crate::summary::{Counts, Problems, content_hash, summary};
 use crate::{artifact, output};
 use anyhow::Result;
+use foreword_base::text::printable;
 use foreword_index::{Options, SUBMODULE};
 use serde_json::json;
 use std::ffi::OsString;

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         Some(memory) => memory.stores.write_page(&memory.project, &page)?,
         None => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| {
-                foreword_index::replace_file(&path, |file| file.write_all(page.as_bytes()))
+                foreword_base::files::replace(&path, |file| file.write_all(page.as_bytes()))
             })
             .with_context(|| format!("cannot write {name}"))?,
     }

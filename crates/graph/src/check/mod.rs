@@ -13,8 +13,8 @@ use crate::diff::Changes;
 use crate::patterns::PathSet;
 use crate::query::route_name;
 use crate::snapshot::{File, Snapshot};
-use crate::text::{folder_of, is_under};
 use crate::uses::{FileUse, file_uses};
+use foreword_base::paths::{self, is_under};
 use rules::{Demand, Patterns, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
@@ -286,7 +286,7 @@ impl<'a> Judge<'a> {
             if between == Unit::Files {
                 path
             } else {
-                folder_of(path)
+                paths::display_folder(paths::folder(path))
             }
         };
         let ends = |used: &FileUse<'a>| (unit(used.file.path()), unit(used.name()));

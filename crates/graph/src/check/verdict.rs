@@ -1,6 +1,6 @@
 //! The result of a check as text, JSON or GitHub annotations.
 
-use crate::text::{counted, printable};
+use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

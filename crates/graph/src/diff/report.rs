@@ -3,8 +3,8 @@
 use super::{Changes, outermost};
 use crate::query::{Impact, Limited, Place, Query, Route};
 use crate::snapshot::{File, Import, Symbol};
-use crate::text::{counted, printable};
 use crate::{DefFlags, Visibility};
+use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

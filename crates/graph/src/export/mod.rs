@@ -3,8 +3,8 @@
 mod record;
 
 use crate::snapshot::{Endpoint, File, Snapshot, Symbol};
-use crate::text::folder_of;
 use crate::{DefFlags, EdgeKind, FileFlags, Kind, Origin, SymbolId, Visibility};
+use foreword_base::paths;
 use rayon::prelude::*;
 use record::{Fact, Id, Prop, Relation};
 use rustc_hash::FxHashMap;
@@ -146,7 +146,7 @@ impl<'a> Names<'a> {
     }
 
     fn to_module<'f>(&self, kind: &'static str, file: File<'f>) -> Relation<'f> {
-        let target = folder_of(file.path());
+        let target = paths::display_folder(paths::folder(file.path()));
         Relation {
             kind,
             target,
@@ -159,7 +159,7 @@ impl<'a> Names<'a> {
         let mut folders = BTreeMap::<_, Vec<File>>::new();
         files.iter().for_each(|&file| {
             folders
-                .entry(folder_of(file.path()))
+                .entry(paths::display_folder(paths::folder(file.path())))
                 .or_default()
                 .push(file)
         });

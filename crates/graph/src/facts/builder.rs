@@ -2,8 +2,8 @@
 
 use super::expr::Packed;
 use super::*;
-use crate::sections;
 use bytemuck::cast_slice;
+use foreword_base::sections;
 use rustc_hash::FxHashMap;
 
 /// A longer name is cut, so that no output line grows with its input.

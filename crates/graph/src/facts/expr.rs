@@ -4,8 +4,8 @@
 //! `e`. Taking a reference changes no member, so it is lowered to its operand.
 
 use super::{DefId, ExprId, ImportId, Space, TextId, Tick};
-use crate::Span;
 use bytemuck::{Pod, Zeroable};
+use foreword_base::Span;
 
 /// A list of expressions, read with [`super::Facts::list`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

@@ -15,11 +15,12 @@ pub use expr::{Expr, Exprs};
 pub use name::{Key, Name};
 
 use crate::ids::id;
-use crate::sections::{Aligned, Sections};
-use crate::{DefFlags, FileFlags, ImportFlags, Kind, Span, Visibility};
+use crate::{DefFlags, FileFlags, ImportFlags, Kind, Visibility};
 use bitflags::bitflags;
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use expr::Packed;
+use foreword_base::Span;
+use foreword_base::sections::{Aligned, Sections};
 
 id! {
     /// A definition's place in its file. Parents come before their children.

@@ -2,7 +2,7 @@
 
 use super::{BUDGETS, Outline};
 use crate::Kind;
-use crate::text::printable;
+use foreword_base::text::printable;
 use std::collections::BTreeSet;
 
 /// Kept free in each list for the count of what did not fit.

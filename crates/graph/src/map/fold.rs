@@ -3,8 +3,8 @@
 use super::neighbours::Related;
 use super::outline::Outline;
 use super::{BUDGETS, NAME_BYTES, View};
-use crate::text::{capped, counted, line_range};
 use crate::{DefFlags, Kind, Visibility};
+use foreword_base::text::{capped, counted, line_range};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;

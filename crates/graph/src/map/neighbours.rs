@@ -5,10 +5,12 @@
 
 use super::outline::{Item, Outline};
 use super::{NAME_BYTES, PATH_BYTES};
+use crate::module_path::module_path;
 use crate::snapshot::{File, Symbol};
 use crate::symbols::is_constructor;
-use crate::text::{capped, capped_path, module_path, split_path};
 use crate::{EdgeKind, FileFlags, FileId, ImportFlags, Kind, Origin};
+use foreword_base::paths::split;
+use foreword_base::text::{capped, capped_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -195,7 +197,7 @@ impl<'a> Outline<'a> {
     }
 
     fn short_path(&self, path: &str) -> String {
-        let (folder, _) = split_path(self.path);
+        let (folder, _) = split(self.path);
         match path
             .strip_prefix(folder)
             .filter(|_| folder.len() > SHORT_FOLDER_BYTES)
@@ -217,7 +219,7 @@ impl<'a> Outline<'a> {
             Some(parent) if self.is_here(symbol) && own_parent == Some(parent.name()) => "",
             Some(parent) => parent.name(),
             None if self.is_here(symbol) || symbol.kind().is_class_like() => "",
-            None => split_path(module_path(path())).1,
+            None => split(module_path(path())).1,
         };
         if prefix.is_empty() || prefix == name {
             return name.into_owned();

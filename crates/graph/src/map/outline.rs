@@ -3,9 +3,9 @@
 use super::{NAME_BYTES, PATH_BYTES};
 use crate::facts::Facts;
 use crate::snapshot::{File, Import, Symbol};
-use crate::text::{capped, capped_path, counted, line_range};
 use crate::uses::written_imports;
 use crate::{DefFlags, FileFlags, ImportFlags, Kind, Origin, SymbolId, Visibility};
+use foreword_base::text::{capped, capped_path, counted, line_range};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 

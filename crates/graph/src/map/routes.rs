@@ -5,7 +5,7 @@ use super::outline::Outline;
 use crate::facts::{Expr, ExprId, Facts};
 use crate::query::route_name;
 use crate::snapshot::{Endpoint, File};
-use crate::text::capped;
+use foreword_base::text::capped;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Outline<'_> {

@@ -3,8 +3,8 @@
 use super::select::{is_named, segments};
 use super::{Limited, Place, Query};
 use crate::snapshot::Symbol;
-use crate::text::is_under;
 use crate::{DefFlags, FileFlags, Kind};
+use foreword_base::paths::is_under;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::fmt::{self, Display, Formatter};

@@ -25,7 +25,7 @@ pub(crate) use endpoints::{Route, route_name};
 use crate::Kind;
 use crate::snapshot::{Snapshot, Symbol};
 use crate::symbols::dotted;
-use crate::text::{line_range, printable};
+use foreword_base::text::{line_range, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

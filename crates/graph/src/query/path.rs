@@ -3,8 +3,8 @@
 use super::calls::{Site, Step, steps_back, steps_on};
 use super::{Place, Query, Target, route_name};
 use crate::snapshot::{Endpoint, Symbol};
-use crate::text::{counted, printable};
 use crate::{EdgeKind, SymbolId};
+use foreword_base::text::{counted, printable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::VecDeque;

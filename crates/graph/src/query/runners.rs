@@ -2,7 +2,7 @@
 
 use super::impact::Spread;
 use super::tests_to_run::{Selection, Test};
-use crate::text::split_path;
+use foreword_base::paths::split;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
@@ -47,7 +47,7 @@ impl Spread<'_> {
                 } else {
                     "./"
                 };
-                format!("{start}{}", split_path(&path).0)
+                format!("{start}{}", split(&path).0)
             };
             return Vec::from_iter(tests.iter().map(package).collect::<BTreeSet<_>>());
         }

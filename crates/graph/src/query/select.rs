@@ -3,10 +3,12 @@
 
 use super::calls::Site;
 use super::{Limited, Place, Query};
+use crate::module_path::module_path;
 use crate::snapshot::{Edge, File, Symbol};
 use crate::symbols::{bodies_of, dotted, identity, lineage, with_members};
-use crate::text::{counted, module_path, printable, split_path};
 use crate::{DefFlags, EdgeKind, Kind, Visibility};
+use foreword_base::paths::split;
+use foreword_base::text::{counted, printable};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -155,7 +157,7 @@ impl<'a> Query<'a> {
     /// A component is named after its file.
     fn components(&self, segments: &[&str]) -> Vec<Symbol<'a>> {
         let is_named = |file: &File| {
-            let name = split_path(file.path()).1.rsplit_once('.');
+            let name = split(file.path()).1.rsplit_once('.');
             name.is_some_and(|(stem, _)| segments == [stem]) && file.is_component()
         };
         self.snapshot

@@ -3,8 +3,8 @@
 use super::calls::Call;
 use super::{Limited, Place, Query, Reach, Route, Target};
 use crate::snapshot::{File, Symbol};
-use crate::text::{counted, is_unsafe, line_range};
 use crate::{DefFlags, EdgeKind, Kind};
+use foreword_base::text::{counted, is_unsafe, line_range};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

@@ -3,9 +3,10 @@
 use super::impact::{Link, Spread};
 use crate::snapshot::{File, Snapshot, Symbol};
 use crate::symbols::{dotted, with_members};
-use crate::text::{is_under, printable, split_path};
 use crate::uses::needs_no_import;
 use crate::{DefFlags, EdgeKind, FileFlags, FileId, Kind};
+use foreword_base::paths::{is_under, split};
+use foreword_base::text::printable;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -131,7 +132,7 @@ impl<'a> Spread<'a> {
             .iter()
             .map(|file| file.path())
             .chain(others)
-            .map(split_path)
+            .map(split)
         {
             match name {
                 // Python runs a package's own file before any module inside the package.
@@ -164,7 +165,7 @@ impl<'a> Spread<'a> {
                 let edges = edges.filter(|edge| !is_seen[edge.source.file().id.index()]);
                 queue.extend(edges.map(|edge| (edge.source.file(), why)));
             }
-            if let (folder, "conftest.py") = split_path(file.path()) {
+            if let (folder, "conftest.py") = split(file.path()) {
                 queue.extend(python_under(folder).map(|file| (file, Why::Folder)));
             }
         }
@@ -200,12 +201,7 @@ fn is_configuration(name: &str) -> bool {
 /// The innermost folder of tests around `path`.
 fn test_folder(path: &str) -> Option<&str> {
     let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-    folders.find(|folder| {
-        matches!(
-            split_path(folder).1,
-            "test" | "tests" | "__tests__" | "spec"
-        )
-    })
+    folders.find(|folder| matches!(split(folder).1, "test" | "tests" | "__tests__" | "spec"))
 }
 
 fn is_case(symbol: Symbol) -> bool {
@@ -236,7 +232,7 @@ fn cases_of(symbol: Symbol) -> Option<Vec<String>> {
 
 /// Whether a runner starts it, as opposed to a file of helpers.
 fn is_runnable(file: File) -> bool {
-    let name = split_path(file.path()).1;
+    let name = split(file.path()).1;
     let has_test_name = match file.language() {
         "python" => name.starts_with("test") || name.ends_with("_test.py"),
         "rust" => false,
@@ -279,7 +275,7 @@ impl<'a> Fixtures<'a> {
         });
         let home = fixture.file();
         let is_local = home.symbols().any(is_case) && home.importer_count() == 0;
-        let sees = |user: &&Symbol| match split_path(home.path()) {
+        let sees = |user: &&Symbol| match split(home.path()) {
             (folder, "conftest.py") => user.file().path().starts_with(folder),
             // Any other file of fixtures is a plugin, which all tests see.
             _ => !is_local || user.file().id == home.id,

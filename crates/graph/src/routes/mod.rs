@@ -7,10 +7,11 @@ pub use join::append;
 pub(crate) use join::join;
 pub use pattern::{Pattern, path_of};
 
+use crate::FileId;
 use crate::facts::{DefId, ExprId, RefId};
-use crate::{FileId, Span};
 use bitflags::bitflags;
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use foreword_base::Span;
 
 /// Stands in a path for a part that the code does not spell out.
 pub const UNKNOWN_PART: &str = "{?}";

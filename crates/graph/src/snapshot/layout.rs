@@ -1,8 +1,9 @@
 //! The records that a snapshot stores. Any bit pattern is a valid record, so opening checks only
 //! the header and the section table, and every index is checked where it is used.
 
-use crate::{DefFlags, FileFlags, FileId, ImportFlags, Span, SymbolId};
+use crate::{DefFlags, FileFlags, FileId, ImportFlags, SymbolId};
 use bytemuck::{Pod, Zeroable};
+use foreword_base::Span;
 
 pub const MAGIC: [u8; 8] = *b"foreword";
 

@@ -5,18 +5,17 @@
 
 mod endpoint;
 mod layout;
-mod mapped;
 mod views;
 mod write;
 
 pub use endpoint::Endpoint;
 pub use layout::LAYOUT_VERSION;
-pub use mapped::Mapped;
 pub use views::{Edge, File, Import, Symbol, Unresolved};
 pub use write::{Entry, write};
 
-use crate::sections::Sections;
-use crate::{FileId, Span, SymbolId};
+use crate::{FileId, SymbolId};
+use foreword_base::Span;
+use foreword_base::sections::Sections;
 use layout::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,9 +3,10 @@
 use super::layout::*;
 use crate::facts::{Facts, Key, Name};
 use crate::links::FileLinks;
-use crate::sections::{self, Aligned};
-use crate::{DefFlags, FileFlags, FileId, ImportFlags, Span, SymbolId};
+use crate::{DefFlags, FileFlags, FileId, ImportFlags, SymbolId};
 use bytemuck::cast_slice;
+use foreword_base::Span;
+use foreword_base::sections::{self, Aligned};
 use rustc_hash::FxHashMap;
 
 /// One file as it enters a snapshot.

@@ -4,9 +4,10 @@ use super::folders::{Folder, Knot, folders};
 use super::{Declared, Ecosystem, Manifests, Problem};
 use crate::query::{Limited, Query};
 use crate::snapshot::{File, Import, Snapshot};
-use crate::text::{counted, is_under, printable, split_path};
 use crate::uses::written_imports;
 use crate::{ImportFlags, Origin};
+use foreword_base::paths::{is_under, split};
+use foreword_base::text::{counted, printable};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -102,7 +103,7 @@ pub(super) fn packages(
     }
     for declared in &manifests.declared {
         let key = (declared.ecosystem, declared.name.as_str());
-        let is_above = || format!("{within}/").starts_with(split_path(&declared.manifest).0);
+        let is_above = || format!("{within}/").starts_with(split(&declared.manifest).0);
         if is_under(&declared.manifest, within) || is_above() && found.contains_key(&key) {
             let known = &mut found.entry(key).or_default().0;
             known.extend((!known.contains(declared)).then(|| declared.clone()));
@@ -156,7 +157,7 @@ impl<'a> Modules<'a> {
             .chain([import.package])
             .find_map(|name| self.0.get(&(ecosystem, spelling(name))))?;
         let ranked = found.iter().filter_map(|&(declared, doubt)| {
-            let folder = split_path(&declared.manifest).0;
+            let folder = split(&declared.manifest).0;
             let nearness = path.starts_with(folder).then_some(folder.len());
             let fits = match (import.origin, import.target) {
                 (Origin::Stdlib, _) => false,

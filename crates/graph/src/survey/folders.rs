@@ -3,8 +3,9 @@
 use crate::FileFlags;
 use crate::cycles::ImportGraph;
 use crate::snapshot::{File, Snapshot};
-use crate::text::{counted, is_under, printable};
 use crate::uses::file_uses;
+use foreword_base::paths::is_under;
+use foreword_base::text::{counted, printable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::cmp::Reverse;

@@ -6,8 +6,9 @@ use super::{Launch, Manifests};
 use crate::query::{Limited, Place, Query, Route};
 use crate::snapshot::{Endpoint, File, Symbol};
 use crate::symbols::{dotted, lineage};
-use crate::text::{counted, is_under, printable, split_path};
 use crate::{EdgeKind, FileFlags, Kind};
+use foreword_base::paths::{is_under, split};
+use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -149,7 +150,7 @@ fn entry_points<'a>(
     let mut found = manifests.launches.clone();
     found.retain(|launch| is_under(&launch.target, within));
     for file in files.filter(|file| file.language() != "rust") {
-        let name = split_path(file.path()).1;
+        let name = split(file.path()).1;
         let mut calls = file.symbols().take(1).flat_map(Symbol::outgoing);
         let is_script = matches!(name, "__main__.py" | "manage.py")
             || calls.any(|edge| edge.kind == EdgeKind::Calls && edge.target.name() == "main");

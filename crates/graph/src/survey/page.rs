@@ -1,9 +1,9 @@
 //! Joins a snapshot and the files in `page/` into one HTML file that needs nothing else.
 
 use crate::snapshot::Snapshot;
-use crate::text::printable;
 use crate::uses::file_uses;
 use crate::{EdgeKind, FileFlags, Kind};
+use foreword_base::text::printable;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::borrow::Cow;

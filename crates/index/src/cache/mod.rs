@@ -74,7 +74,7 @@ impl Cache {
             return Ok(());
         }
         // The code of private repositories is kept here.
-        foreword_graph::private::make_folder(folder)?;
+        foreword_base::files::make_private_folder(folder)?;
         fs::write(folder.join(ORIGIN), origin)
     }
 
@@ -134,7 +134,7 @@ impl Cache {
             if file
                 .file_name()
                 .to_string_lossy()
-                .starts_with(disk::UNFINISHED)
+                .starts_with(foreword_base::files::DRAFT_PREFIX)
                 && modified(&file.path())
                     .elapsed()
                     .is_ok_and(|age| age > Duration::from_secs(600))

@@ -6,7 +6,7 @@
 use crate::disk;
 use crate::listing::Hash;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use foreword_graph::snapshot::Mapped;
+use foreword_base::Mapped;
 use std::io::{self, Write};
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
@@ -62,7 +62,7 @@ impl Pack {
         label: Hash,
         runs: impl IntoIterator<Item = (Hash, impl AsRef<[u8]>)>,
     ) -> io::Result<()> {
-        disk::replace(path, |file| {
+        foreword_base::files::replace(path, |file| {
             let (mut table, mut start) = (Vec::new(), 0);
             for (key, bytes) in runs {
                 let (bytes, len) = (bytes.as_ref(), bytes.as_ref().len() as u64);

@@ -52,8 +52,9 @@ impl Remote {
         let attempt = || {
             let commit = self.transfer(&store, name, fetch)?;
             let path = store.join(&reference);
-            let written = fs::create_dir_all(store.join("refs/fetched"))
-                .and_then(|()| disk::replace(&path, |file| writeln!(file, "{commit}")));
+            let written = fs::create_dir_all(store.join("refs/fetched")).and_then(|()| {
+                foreword_base::files::replace(&path, |file| writeln!(file, "{commit}"))
+            });
             written.map_err(Error::io("write", &path))?;
             fetched()
         };

@@ -182,6 +182,6 @@ impl WorkTree {
 fn failed<E: std::error::Error>(action: impl std::fmt::Display) -> impl FnOnce(E) -> Error {
     move |error| Error::Git {
         action: action.to_string(),
-        cause: foreword_graph::causes(&error),
+        cause: foreword_base::text::causes(&error),
     }
 }

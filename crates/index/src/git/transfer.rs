@@ -4,7 +4,7 @@
 
 use super::Remote;
 use super::pulse::Pulse;
-use foreword_graph::causes;
+use foreword_base::text::causes;
 use gix::ObjectId;
 use gix::protocol::handshake::Ref;
 use gix::protocol::transport::client::blocking_io::{Transport, connect, http, ssh};
@@ -310,13 +310,13 @@ impl Transfer {
 impl<E: std::error::Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
         let error: &(dyn std::error::Error + 'static) = &error;
-        let text = foreword_graph::printable(&causes(error)).into_owned();
+        let text = foreword_base::text::printable(&causes(error)).into_owned();
         let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
         let chain = || std::iter::successors(Some(error), |error| error.source());
         let last = || {
             chain()
                 .last()
-                .map(|it| foreword_graph::printable(&it.to_string()).into())
+                .map(|it| foreword_base::text::printable(&it.to_string()).into())
         };
         let kinds: Vec<_> = (chain().filter_map(|it| it.downcast_ref::<std::io::Error>()))
             .map(std::io::Error::kind)

@@ -30,7 +30,7 @@ impl Remote {
             .unwrap_or(text);
         let url = without_credentials(text).trim_end_matches('/').to_owned();
         let refuse = |reason| Error::Url {
-            url: foreword_graph::printable(&url).into(),
+            url: foreword_base::text::printable(&url).into(),
             reason,
         };
         let parsed = gix::url::parse(text)

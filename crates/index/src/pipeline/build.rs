@@ -11,7 +11,7 @@ use crate::listing::{self, Hash, Note};
 use crate::resolve::{Manifest, Source};
 use crate::source::Content;
 use crate::{Error, Result};
-use foreword_graph::sections::Aligned;
+use foreword_base::sections::Aligned;
 use foreword_graph::snapshot::{self, Entry, Snapshot};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;

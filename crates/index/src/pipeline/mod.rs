@@ -11,8 +11,9 @@ use crate::cache::stamps::Stamps;
 use crate::cache::{BUILD, Cache};
 use crate::listing::{self, Hash, Listing, Note};
 use crate::{Error, Filter, Result, Source, Unusable, disk};
-use foreword_graph::sections::Aligned;
-use foreword_graph::snapshot::{Mapped, Snapshot, Unreadable};
+use foreword_base::Mapped;
+use foreword_base::sections::Aligned;
+use foreword_graph::snapshot::{Snapshot, Unreadable};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -131,7 +132,10 @@ pub fn update(source: &Source, options: Options) -> Result<Index> {
                 unpublished = writer.publish(options.state, bytes, checksum).err();
             }
             (Ok(None), _) if built.is_foreign => {}
-            (Ok(None), _) => saved = disk::replace(&run.snapshot_path(), |it| it.write_all(bytes)),
+            (Ok(None), _) => {
+                saved =
+                    foreword_base::files::replace(&run.snapshot_path(), |it| it.write_all(bytes))
+            }
             (Err(error), _) => unpublished = Some(error),
         }
         if !built.is_foreign

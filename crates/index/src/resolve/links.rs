@@ -3,8 +3,8 @@
 use super::members::Sought;
 use super::session::Session;
 use super::ty::{Hit, Hits, Place, Sort, Ty};
+use foreword_base::paths;
 use foreword_grammars::family::{MODULE_VALUE, Module};
-use foreword_grammars::paths;
 use foreword_graph::facts::*;
 use foreword_graph::links::{FileLinks, Link, Located};
 use foreword_graph::{DefFlags, EdgeKind, FileFlags, FileId, Kind, Origin};
@@ -86,7 +86,7 @@ impl<'s> Session<'s> {
             self.link_overrides(def, &mut edges);
         }
         let source = &self.world.sources[file.index()];
-        let mut flags = paths::flags(source.path, source.language);
+        let mut flags = foreword_grammars::file_flags(source.path, source.language);
         if self.world.locator.is_test(file) {
             flags |= FileFlags::TEST;
         }

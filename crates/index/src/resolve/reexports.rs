@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use super::ty::Ty;
-use foreword_grammars::paths;
+use foreword_base::paths;
 use foreword_graph::facts::*;
 use foreword_graph::links::{Located, Reexport};
 use foreword_graph::{FileId, ImportFlags, Kind, Origin};

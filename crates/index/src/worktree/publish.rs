@@ -38,7 +38,7 @@ impl WorkTree {
             .ok()
             .is_none_or(|rules| rules != b"*\n")
         {
-            disk::replace(&rules, |file| file.write_all(b"*\n"))
+            foreword_base::files::replace(&rules, |file| file.write_all(b"*\n"))
                 .map_err(Error::io("write", &rules))?;
         }
         let path = folder.join("lock");
@@ -88,7 +88,7 @@ pub fn keep_out_of_git(folder: &Path, names: &[&str]) -> Result<()> {
     } else {
         inside + "/"
     };
-    let unfinished = format!("{}*", disk::UNFINISHED);
+    let unfinished = format!("{}*", foreword_base::files::DRAFT_PREFIX);
     if names
         .iter()
         .all(|name| tree.ignores(&format!("{inside}{name}")))
@@ -105,7 +105,7 @@ pub fn keep_out_of_git(folder: &Path, names: &[&str]) -> Result<()> {
     let own = folder.join(".gitignore");
     if !inside.is_empty() && own.symlink_metadata().is_err() {
         let rules = rules("", &[&unfinished, ".gitignore"]);
-        return disk::replace(&own, |file| file.write_all(rules.as_bytes()))
+        return foreword_base::files::replace(&own, |file| file.write_all(rules.as_bytes()))
             .map_err(Error::io("write", &own));
     }
     let escape = |c: char| "\\*?[".contains(c).then_some('\\').into_iter().chain([c]);

@@ -7,8 +7,9 @@
 use super::{OWN_FOLDER, WorkTree};
 use crate::disk;
 use crate::listing::{Hash, hex};
+use foreword_base::Mapped;
 use foreword_grammars::VERSION;
-use foreword_graph::snapshot::{Mapped, Snapshot, Unreadable};
+use foreword_graph::snapshot::{Snapshot, Unreadable};
 use std::cmp::Ordering;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -83,7 +84,7 @@ impl WorkTree {
             self.root.display()
         );
         fs::create_dir_all(state.join("trusted"))?;
-        disk::replace(&path, |file| file.write_all(lines.as_bytes()))
+        foreword_base::files::replace(&path, |file| file.write_all(lines.as_bytes()))
     }
 
     /// Every work tree in which this user has published a snapshot.

@@ -1,8 +1,9 @@
 //! Links a command that failed to the changes after which it passed.
 
-use crate::entry::{hash, id_from};
+use crate::entry::id_from;
 use crate::text::one_line;
 use crate::{Anchor, Call, Entry, Kind, failure};
+use foreword_base::hash::hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// After more changes than this, nobody can say which was the fix.

@@ -20,7 +20,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn open(folder: &Path) -> Result<Self> {
-        foreword_graph::private::make_folder(folder).map_err(Error::io("make", folder))?;
+        foreword_base::files::make_private_folder(folder).map_err(Error::io("make", folder))?;
         let config = sled::Config::new()
             .path(folder)
             .cache_capacity(CACHE_BYTES)

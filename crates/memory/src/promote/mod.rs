@@ -154,7 +154,7 @@ impl Writer<'_> {
         let file = self.store.append(journal, entries)?;
         file.sync_data()
             .map_err(Error::io("write", &self.store.journal(journal)))?;
-        disk::settle(&self.store.journal_folder());
+        foreword_base::files::sync_folder(&self.store.journal_folder());
         Ok(())
     }
 
@@ -183,7 +183,7 @@ impl Writer<'_> {
             &content.damaged,
         )?;
         drop(lock);
-        disk::settle(&self.store.journal_folder());
+        foreword_base::files::sync_folder(&self.store.journal_folder());
         Ok(())
     }
 
@@ -191,7 +191,7 @@ impl Writer<'_> {
     pub(crate) fn discard_derived(&mut self) -> Result<()> {
         disk::remove(&self.store.view_folder())?;
         self.discard_graph()?;
-        disk::settle(self.store.folder());
+        foreword_base::files::sync_folder(self.store.folder());
         Ok(())
     }
 

@@ -10,10 +10,11 @@ mod widen;
 
 pub use outside::{Outside, Postings, Size, recall_outside};
 
-use crate::entry::{hash, hex};
+use crate::entry::hex;
 use crate::promote::Thing;
 use crate::view::{Doc, Layer, PINNED, View, key};
 use crate::{Entry, Kind, Time, failure};
+use foreword_base::hash::hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 

@@ -3,7 +3,7 @@
 use super::Filter;
 use crate::Time;
 use crate::time::DAY;
-use crate::words::{Class, Tokenizer};
+use foreword_text::{Class, Tokenizer};
 use std::ops::Range;
 
 /// A pasted log says what it is about in its first lines.

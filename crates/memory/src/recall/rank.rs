@@ -6,8 +6,8 @@
 
 use super::query::{Question, Term};
 use crate::time::DAY;
-use crate::words::Class;
 use crate::{Kind, Time};
+use foreword_text::Class;
 use rustc_hash::FxHashMap;
 
 /// BM25's `k1` and `b`. Turns are short, and a repeated word adds little.

@@ -2,7 +2,7 @@
 
 use super::query::{Question, Term};
 use crate::Entry;
-use crate::words::{Class, Tokenizer, phrase_key};
+use foreword_text::{Class, Tokenizer, phrase_key};
 use rustc_hash::FxHashSet;
 
 /// What a synonym is worth beside the word that was asked, and each step to a narrower term.

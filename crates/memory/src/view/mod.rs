@@ -10,12 +10,12 @@ pub(crate) use segment::{
     ANCHORED, Builder, Doc, NONE, PINNED, Posting, Segment, VERSION, VOCABULARY, key,
 };
 
-use crate::entry::hash;
 use crate::journal::{self, Listed};
 use crate::promote::derive;
 use crate::{Dataset, Kind, Result, Store, disk};
-use foreword_graph::sections::Aligned;
-use foreword_graph::snapshot::Mapped;
+use foreword_base::Mapped;
+use foreword_base::hash::hash;
+use foreword_base::sections::Aligned;
 use std::ops::Range;
 
 const BASE: &str = "base";

@@ -1,14 +1,14 @@
 //! A segment of the recall view: the nodes of some journals, with an inverted index, as flat
 //! arrays that are read in place. A damaged one may give wrong answers, but never a panic.
 
-use crate::entry::hash;
 use crate::journal::{self, Listed};
 use crate::promote::{Link, Node, Thing};
-use crate::words::{Class, Tokenizer, phrase_key};
 use crate::{Entry, Kind};
 use bytemuck::{Pod, Zeroable, cast_slice};
-use foreword_graph::Span;
-use foreword_graph::sections::{self, Aligned, Sections};
+use foreword_base::Span;
+use foreword_base::hash::hash;
+use foreword_base::sections::{self, Aligned, Sections};
+use foreword_text::{Class, Tokenizer, phrase_key};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -92,7 +92,7 @@ impl ServerHandler for Handler {
             .await
         {
             Ok(text) if text.len() > MAX_ANSWER_BYTES => {
-                let head = foreword_graph::whole_lines(&text, MAX_ANSWER_BYTES);
+                let head = foreword_base::text::whole_lines(&text, MAX_ANSWER_BYTES);
                 CallToolResult::success(vec![ContentBlock::text(format!("{head}\n… cut here"))])
             }
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

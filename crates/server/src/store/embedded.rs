@@ -85,7 +85,7 @@ impl Backend for Embedded {
         keys.push(key.clone());
         let bytes = serde_json::to_vec_pretty(&keys).map_err(Failure::internal)?;
         disk::replace(&self.folder.join("keys.json"), &bytes)?;
-        disk::settle(&self.folder);
+        foreword_base::files::sync_folder(&self.folder);
         Ok(())
     }
 
@@ -220,7 +220,9 @@ impl Backend for Embedded {
         disk::replace(&path, bytes)?;
         let about = serde_json::to_vec(about).map_err(Failure::internal)?;
         disk::replace(&path.with_extension("json"), &about)?;
-        path.parent().into_iter().for_each(disk::settle);
+        path.parent()
+            .into_iter()
+            .for_each(foreword_base::files::sync_folder);
         Ok(())
     }
 

@@ -4,9 +4,9 @@ use crate::api::{self, Answer, Ask, MAX_RESULTS, Question, Revision, Snapshots, 
 use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
 use crate::team::{Access, Team};
+use foreword_base::sections::Aligned;
 use foreword_graph::map::{Outline, View};
 use foreword_graph::query::{Miss, Query, Reach, RouteSearch, Search};
-use foreword_graph::sections::Aligned;
 use foreword_graph::snapshot::Snapshot;
 use foreword_graph::survey::Manifests;
 use foreword_memory::Time;

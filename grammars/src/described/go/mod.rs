@@ -1,6 +1,6 @@
 use super::Description;
 use crate::family::Manifest;
-use crate::paths;
+use foreword_base::paths;
 use foreword_graph::Visibility;
 
 pub static DESCRIPTION: Description = Description {

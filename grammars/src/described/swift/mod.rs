@@ -11,7 +11,7 @@ pub static DESCRIPTION: Description = Description {
     this: &["self", "Self"],
     // A module is a target of the package manager, or else a folder at the top.
     home: |path, _| {
-        let folders = || crate::paths::folder(path).split('/');
+        let folders = || foreword_base::paths::folder(path).split('/');
         let target = folders()
             .skip_while(|it| !matches!(*it, "Sources" | "Tests"))
             .nth(1);

@@ -4,9 +4,10 @@ use super::Checks;
 use crate::commands::hook::Policy;
 use crate::memory::Memory;
 use crate::open::Project;
-use crate::summary::{counted, memories, size};
+use crate::summary::{memories, size};
 use anyhow::{Context, Result, ensure};
 use foreword_agent::{Board, Lag};
+use foreword_base::text::counted;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{SETTINGS_FILE, Source, Unusable};
 use serde_json::json;
@@ -200,7 +201,7 @@ impl Checks {
             .flat_map(|it| it.files())
             .filter(|it| it.symbols().count() > 1)
             .map(|it| tree.root().join(it.path()));
-        let file = files.find(|path| path.is_file() && !foreword_agent::is_sensitive(path));
+        let file = files.find(|path| path.is_file() && !foreword_base::is_sensitive(path));
         let input = json!({"file_path": file.as_deref().unwrap_or(tree.root()).to_string_lossy()});
         let event =
             json!({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": input});

@@ -2,7 +2,8 @@
 
 use crate::memory::Memory;
 use anyhow::{Context, Result, ensure};
-use foreword_agent::{ToolList, ToolUse, is_sensitive};
+use foreword_agent::{ToolList, ToolUse};
+use foreword_base::is_sensitive;
 use foreword_grammars::content_hash;
 use foreword_index::Filter;
 use foreword_memory::{

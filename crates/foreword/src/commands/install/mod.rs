@@ -9,10 +9,10 @@ pub use binary::{on_path, program};
 use super::Outcome;
 use crate::home::Home;
 use crate::output;
-use crate::summary::{counted, printable};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_agent::install::{Action, Agent, AutoMemory, Step, Target};
+use foreword_base::text::{counted, printable};
 use foreword_index::WorkTree;
 use std::path::{Path, PathBuf};
 

@@ -5,8 +5,9 @@ use crate::commands::Outcome;
 use crate::input::read_text;
 use crate::memory::{Memory, Scope};
 use crate::output;
-use crate::summary::{counted, memories, size};
+use crate::summary::{memories, size};
 use anyhow::{Context, Result};
+use foreword_base::text::counted;
 use foreword_memory::{
     Dataset, Filter, Freshness, Kind, View, one_line, parse_import, parse_vocabulary,
 };

@@ -59,7 +59,7 @@ fn heading(entry: &Entry) -> String {
     heading.extend(entry.tags.iter().flat_map(|tag| [" #", tag]));
     format!(
         "{}  {}",
-        foreword_graph::printable(&entry.id),
+        foreword_base::text::printable(&entry.id),
         one_line(&heading, LINE_BYTES)
     )
 }

@@ -5,7 +5,7 @@ use crate::commands::Outcome;
 use crate::memory::{Memory, Scope};
 use crate::{named, output};
 use anyhow::Result;
-use foreword_graph::printable;
+use foreword_base::text::printable;
 use foreword_graph::snapshot::{Endpoint, Symbol};
 use foreword_memory::{Filter, Freshness, Kind, Time, excerpt};
 use serde_json::{Value, json};

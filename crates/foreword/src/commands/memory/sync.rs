@@ -37,7 +37,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let mut text = match total.promoted {
         0 => "Memory is up to date.".to_owned(),
-        count => format!("Promoted {}.", crate::summary::counted(count, "journal")),
+        count => format!(
+            "Promoted {}.",
+            foreword_base::text::counted(count, "journal")
+        ),
     };
     for (count, what) in [
         (total.shipped, "shipped"),

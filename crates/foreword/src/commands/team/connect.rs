@@ -48,7 +48,7 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
          New notes reach the team, and new sessions are {}. Nothing earlier is shipped.",
         connection.dataset,
         connection.server,
-        foreword_graph::printable(&user),
+        foreword_base::text::printable(&user),
         if count == 0 {
             "nothing yet".into()
         } else {

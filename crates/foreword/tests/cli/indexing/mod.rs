@@ -15,7 +15,7 @@ mod urls;
 mod watch;
 
 use crate::support::Project;
-use foreword_graph::sections::Aligned;
+use foreword_base::sections::Aligned;
 use foreword_graph::snapshot::Snapshot;
 use serde_json::Value;
 use std::fs;

@@ -1,7 +1,7 @@
 //! Finds the files that `#include`, `require` and `source` name.
 
+use foreword_base::paths;
 use foreword_grammars::described::Description;
-use foreword_grammars::paths;
 use foreword_graph::FileId;
 use rustc_hash::FxHashMap;
 

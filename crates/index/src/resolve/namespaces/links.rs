@@ -2,7 +2,7 @@
 
 use super::lookup::{Lookup, Meaning, Sought, Want, count, is_type, labels};
 use super::table::{Entry, Imported, Space};
-use foreword_grammars::paths;
+use foreword_base::paths;
 use foreword_graph::facts::{DefId, Expr, ExprId, ImportId, Key, Name, RefId, Role};
 use foreword_graph::links::{FileLinks, Link, Located};
 use foreword_graph::{DefFlags, EdgeKind, FileId, Kind, Origin};
@@ -20,7 +20,7 @@ impl<'t> Lookup<'t> {
             &self.table.sources[self.file.index()],
         );
         let mut links = FileLinks {
-            flags: paths::flags(source.path, source.language),
+            flags: foreword_grammars::file_flags(source.path, source.language),
             imports: (0..facts.imports.len())
                 .map(|at| self.located(ImportId::at(at)))
                 .collect(),

@@ -11,11 +11,12 @@ mod views;
 
 use super::session::Session;
 use super::ty::Place;
+use foreword_base::Span;
 use foreword_grammars::framework::Framework;
+use foreword_graph::FileId;
 use foreword_graph::facts::*;
 use foreword_graph::links::FileLinks;
 use foreword_graph::routes::{Node, Sort, Step, StepFlags};
-use foreword_graph::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use values::Call;
 

@@ -1,7 +1,7 @@
 //! Connections, and bringing the schema up to date.
 
 use crate::failure::{Failure, Result};
-use foreword_graph::causes;
+use foreword_base::text::causes;
 use postgres::{Client, Config};
 use r2d2_postgres::PostgresConnectionManager;
 use rustls_platform_verifier::BuilderVerifierExt;

@@ -1,9 +1,9 @@
-//! Makes a repository's names and paths safe to print.
+//! Makes untrusted text safe to print, and cuts it to size.
 
 use std::borrow::Cow;
 
 /// Whether a character could start a line, drive a terminal, or hide or reorder text.
-pub(crate) fn is_unsafe(letter: char) -> bool {
+pub fn is_unsafe(letter: char) -> bool {
     letter.is_control()
         || matches!(
             letter,
@@ -22,7 +22,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Like [`printable`], and cut to about `bytes`.
-pub(crate) fn capped(text: &str, bytes: usize) -> Cow<'_, str> {
+pub fn capped(text: &str, bytes: usize) -> Cow<'_, str> {
     let text = printable(text);
     if text.len() <= bytes {
         return text;
@@ -31,7 +31,7 @@ pub(crate) fn capped(text: &str, bytes: usize) -> Cow<'_, str> {
 }
 
 /// Like [`capped`], but keeps the end, which tells most about a path.
-pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
+pub fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
     let path = printable(path);
     if path.len() <= bytes {
         return path;
@@ -43,9 +43,10 @@ pub(crate) fn capped_path(path: &str, bytes: usize) -> Cow<'_, str> {
 /// that is too long is cut.
 pub fn whole_lines(text: &str, bytes: usize) -> &str {
     let head = &text[..text.floor_char_boundary(bytes)];
-    head.rsplit_once('\n')
-        .filter(|_| head.len() < text.len())
-        .map_or(head, |(lines, _)| lines)
+    if head.len() == text.len() {
+        return text;
+    }
+    head.rsplit_once('\n').map_or(head, |(lines, _)| lines)
 }
 
 /// An error with its sources, on one line.
@@ -62,42 +63,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `7` or `7-12`.
-pub(crate) fn line_range(first: u32, last: u32) -> String {
+pub fn line_range(first: u32, last: u32) -> String {
     if last > first {
         format!("{first}-{last}")
     } else {
         first.to_string()
-    }
-}
-
-/// The folder with its closing slash, and the file name.
-pub(crate) fn split_path(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// The folder that holds a file, which at the root is `.`.
-pub(crate) fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or(".", |(folder, _)| folder)
-}
-
-/// Whether `path` is `folder` or lies inside it. The root is empty.
-pub(crate) fn is_under(path: &str, folder: &str) -> bool {
-    folder.is_empty()
-        || path
-            .strip_prefix(folder)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// The path as code names it: no extension, and the folder alone for a file that stands for it.
-pub(crate) fn module_path(path: &str) -> &str {
-    let (folder, name) = split_path(path);
-    let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
-    match stem {
-        "__init__" | "mod" | "index" | "lib" if !folder.is_empty() => {
-            let folder = &folder[..folder.len() - 1];
-            folder.strip_suffix("/src").unwrap_or(folder)
-        }
-        _ => &path[..folder.len() + stem.len()],
     }
 }
 
@@ -124,13 +94,5 @@ mod tests {
         assert_eq!(whole_lines("a 1-9\nb 10-25", 13), "a 1-9\nb 10-25");
         assert_eq!(whole_lines("a 1-9\nb 10-25", 12), "a 1-9");
         assert_eq!(whole_lines("ééé", 3), "é");
-    }
-
-    #[test]
-    fn a_file_that_stands_for_its_folder_takes_its_name() {
-        assert_eq!(module_path("shop/cart.test.ts"), "shop/cart");
-        assert_eq!(module_path("shop/__init__.py"), "shop");
-        assert_eq!(module_path("crates/shop/src/lib.rs"), "crates/shop");
-        assert_eq!(module_path("index.js"), "index");
     }
 }

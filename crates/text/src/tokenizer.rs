@@ -3,7 +3,7 @@
 //! It stems English, splits identifiers and also keeps them whole, and takes scripts without
 //! spaces in overlapping pairs. A term is stored as a hash.
 
-use crate::entry::hash;
+use foreword_base::hash::hash;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
