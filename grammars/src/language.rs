@@ -1,8 +1,9 @@
 //! The one place where languages are registered.
 
 use crate::Strings;
-use crate::described::{self, Described};
 use crate::family::Family;
+use crate::query_based::{self, QueryBased};
+use foreword_graph::LanguageId;
 use foreword_graph::facts::{FileFacts, Key};
 
 pub const FAMILIES: &[&Family] = &[
@@ -12,7 +13,7 @@ pub const FAMILIES: &[&Family] = &[
     &crate::rust::FAMILY,
     #[cfg(feature = "typescript")]
     &crate::typescript::FAMILY,
-    &described::FAMILY,
+    &query_based::FAMILY,
 ];
 
 /// A way to parse a file. Several may share one module system.
@@ -28,7 +29,7 @@ pub enum Language {
     Astro,
     /// Has a map, and is not indexed.
     Markdown,
-    Described(Described),
+    QueryBased(QueryBased),
 }
 
 impl Language {
@@ -43,7 +44,7 @@ impl Language {
             "vue" if cfg!(feature = "components") => Self::Vue,
             "svelte" if cfg!(feature = "components") => Self::Svelte,
             "astro" if cfg!(feature = "components") => Self::Astro,
-            _ => Self::Described(Described::of(path)?),
+            _ => Self::QueryBased(QueryBased::of(path)?),
         })
     }
 
@@ -74,7 +75,7 @@ impl Language {
             #[cfg(feature = "typescript")]
             Self::TypeScript | Self::Tsx | Self::JavaScript => &crate::typescript::FAMILY,
             Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript.family(),
-            _ => &described::FAMILY,
+            _ => &query_based::FAMILY,
         }
     }
 
@@ -95,25 +96,29 @@ impl Language {
             }
             #[cfg(feature = "markdown")]
             Self::Markdown => Some(crate::markdown::extract(text)),
-            Self::Described(language) => language.extract(text),
+            Self::QueryBased(language) => language.extract(text),
             #[cfg(not(feature = "all"))]
             _ => None,
         }
     }
 
+    pub fn id(self) -> LanguageId {
+        match self {
+            Self::Python => LanguageId::Python,
+            Self::Rust => LanguageId::Rust,
+            Self::TypeScript | Self::Tsx => LanguageId::TypeScript,
+            Self::JavaScript => LanguageId::JavaScript,
+            Self::Vue => LanguageId::Vue,
+            Self::Svelte => LanguageId::Svelte,
+            Self::Astro => LanguageId::Astro,
+            Self::Markdown => LanguageId::Markdown,
+            Self::QueryBased(language) => language.get().id,
+        }
+    }
+
     /// The name that users see.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Python => "python",
-            Self::Rust => "rust",
-            Self::TypeScript | Self::Tsx => "typescript",
-            Self::JavaScript => "javascript",
-            Self::Vue => "vue",
-            Self::Svelte => "svelte",
-            Self::Astro => "astro",
-            Self::Markdown => "markdown",
-            Self::Described(language) => language.get().name,
-        }
+        self.id().name()
     }
 }
 
@@ -130,7 +135,7 @@ const SHARED_CONFIGS: [&str; 5] = [
 pub fn is_manifest(path: &str) -> bool {
     let name = foreword_base::paths::file_name(path);
     matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml")
-        || described::is_manifest(name)
+        || query_based::is_manifest(name)
         || name.ends_with(".json")
             && (name.starts_with("jsconfig")
                 || name == "base.json"

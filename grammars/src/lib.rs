@@ -7,7 +7,6 @@
 
 #[cfg(feature = "components")]
 mod component;
-pub mod described;
 pub mod family;
 mod file_flags;
 pub mod framework;
@@ -19,6 +18,7 @@ mod manifest;
 mod markdown;
 #[cfg(feature = "python")]
 mod python;
+pub mod query_based;
 #[cfg(feature = "rust")]
 mod rust;
 mod source;

@@ -421,7 +421,7 @@ impl<'s> Lower<'s> {
     }
 
     pub fn both(&mut self, parts: &[ExprId]) -> ExprId {
-        self.joined(parts, Expr::Both)
+        self.joined(parts, Expr::Intersection)
     }
 
     fn joined(&mut self, parts: &[ExprId], wrap: fn(Exprs) -> Expr) -> ExprId {

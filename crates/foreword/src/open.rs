@@ -172,7 +172,7 @@ impl Project {
             .work_tree()
             .filter(|_| index.unpublished.is_none())
         {
-            foreword_agent::Board::of(&self.home.state, tree.root()).clear_lag();
+            foreword_agent::StatusFile::of(&self.home.state, tree.root()).clear_lag();
         }
         Ok(index)
     }

@@ -9,6 +9,7 @@ pub mod export;
 pub mod facts;
 mod ids;
 mod kinds;
+mod language;
 pub mod links;
 pub mod map;
 mod module_path;
@@ -22,3 +23,4 @@ mod uses;
 
 pub use ids::{FileId, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
+pub use language::LanguageId;

@@ -8,7 +8,6 @@ mod git;
 mod listing;
 mod packages;
 mod pipeline;
-pub mod resolve;
 mod source;
 mod watch;
 mod worktree;

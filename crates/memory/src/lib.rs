@@ -36,7 +36,7 @@ pub use failure::{error_in, error_of_failure};
 pub use forget::{Plan, Quotes, Selection};
 pub use needle::Needle;
 pub use notes::{MAX_NOTE_BYTES, Passages};
-pub use outbox::{Orders, Outbox, Parcel};
+pub use outbox::{Outbox, PendingRequests, UploadBatch};
 pub use picture::picture;
 pub use promote::{Retention, Thing, Writer, mentions};
 pub use recall::{Filter, Hit, Near, Outside, Postings, Size, recall_outside};

@@ -16,14 +16,14 @@ const ORDERS: &str = "orders";
 /// Holds the lock, so that nothing is shipped while it is being forgotten.
 pub struct Outbox<'a> {
     store: &'a Store,
-    pub orders: Orders,
+    pub orders: PendingRequests,
     _lock: File,
 }
 
 /// What the user has asked of the server.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Orders {
+pub struct PendingRequests {
     /// The sessions that the team may see.
     pub shared: BTreeSet<String>,
     /// The ids that are forgotten here, and not yet there.
@@ -43,7 +43,7 @@ struct Receipt {
 }
 
 /// The entries of one journal that the server lacks.
-pub struct Parcel {
+pub struct UploadBatch {
     journal: String,
     receipt: Receipt,
     length: u64,
@@ -130,7 +130,7 @@ impl Store {
             .sum())
     }
 
-    pub fn orders(&self) -> Orders {
+    pub fn orders(&self) -> PendingRequests {
         let bytes = disk::read(&self.outbox_folder().join(ORDERS)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
@@ -149,7 +149,11 @@ impl Store {
 impl Outbox<'_> {
     /// `cut` gives what may leave the machine of an entry, given whether it was imported. Fixes
     /// are derived afterwards, so they hold no more than that.
-    pub fn parcel(&self, journal: &str, cut: fn(Entry, bool) -> Option<Entry>) -> Result<Parcel> {
+    pub fn parcel(
+        &self,
+        journal: &str,
+        cut: fn(Entry, bool) -> Option<Entry>,
+    ) -> Result<UploadBatch> {
         let (content, mut receipt) = (self.store.read(journal)?, self.store.receipt(journal));
         let real: BTreeSet<_> = with_fixes(journal, content.entries.clone())
             .into_iter()
@@ -172,7 +176,7 @@ impl Outbox<'_> {
             (sent != Some(&version) && !receipt.refused.contains(&version))
                 .then(|| (entry, sent.is_some()))
         });
-        Ok(Parcel {
+        Ok(UploadBatch {
             journal: journal.to_owned(),
             entries: entries.collect(),
             length: content.length,
@@ -181,7 +185,7 @@ impl Outbox<'_> {
     }
 
     /// Notes that the server has the parcel's first `count` entries, and takes them out.
-    pub fn delivered(&self, parcel: &mut Parcel, count: usize) -> Result<()> {
+    pub fn delivered(&self, parcel: &mut UploadBatch, count: usize) -> Result<()> {
         let sent = parcel
             .entries
             .drain(..count)
@@ -196,7 +200,7 @@ impl Outbox<'_> {
     }
 
     /// Sets the parcel's first entry aside, so that it holds up no other.
-    pub fn refused(&self, parcel: &mut Parcel) -> Result<()> {
+    pub fn refused(&self, parcel: &mut UploadBatch) -> Result<()> {
         parcel
             .receipt
             .refused
@@ -226,7 +230,7 @@ impl Outbox<'_> {
         Ok(())
     }
 
-    /// Orders the server to follow a plan, before that is carried out here. What is only masked
+    /// PendingRequests the server to follow a plan, before that is carried out here. What is only masked
     /// is shipped again.
     pub fn withdraw(&mut self, plan: &Plan, is_masked: bool) -> Result<()> {
         let gone = plan

@@ -22,7 +22,7 @@ pub struct Client {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Trouble {
+pub enum ClientError {
     /// The settings do not name a server that may be used.
     #[error("{0}")]
     Unset(&'static str),
@@ -39,10 +39,10 @@ pub enum Trouble {
 
 impl Client {
     /// With `allows_http`, the key may cross a network in the clear.
-    pub fn new(base: &str, key: &str, allows_http: bool) -> Result<Self, Trouble> {
+    pub fn new(base: &str, key: &str, allows_http: bool) -> Result<Self, ClientError> {
         let base = Self::address(base)?;
         if base.scheme() == "http" && !allows_http && !is_loopback(&base) {
-            return Err(Trouble::Unset(
+            return Err(ClientError::Unset(
                 "FOREWORD_BASE_URL would send the key in the clear; use https, or set \
                  FOREWORD_ALLOW_HTTP=true",
             ));
@@ -50,7 +50,7 @@ impl Client {
         let mut authorization = HeaderValue::from_str(&format!("Bearer {key}"))
             .ok()
             .filter(|_| !key.is_empty())
-            .ok_or(Trouble::Unset("no usable key; set FOREWORD_API_KEY"))?;
+            .ok_or(ClientError::Unset("no usable key; set FOREWORD_API_KEY"))?;
         authorization.set_sensitive(true);
         Ok(Self {
             base,
@@ -60,9 +60,11 @@ impl Client {
     }
 
     /// The URL in one spelling, which ends with a slash.
-    pub fn address(base: &str) -> Result<Url, Trouble> {
+    pub fn address(base: &str) -> Result<Url, ClientError> {
         if base.is_empty() {
-            return Err(Trouble::Unset("no server is named; set FOREWORD_BASE_URL"));
+            return Err(ClientError::Unset(
+                "no server is named; set FOREWORD_BASE_URL",
+            ));
         }
         let is_plain = |url: &Url| {
             matches!(url.scheme(), "http" | "https")
@@ -72,7 +74,7 @@ impl Client {
         Url::parse(&format!("{}/", base.trim_end_matches('/')))
             .ok()
             .filter(is_plain)
-            .ok_or(Trouble::Unset(
+            .ok_or(ClientError::Unset(
                 "FOREWORD_BASE_URL must be like https://memory.example.com, with no login",
             ))
     }
@@ -84,27 +86,31 @@ impl Client {
         }
     }
 
-    pub fn datasets(&self) -> Result<api::Datasets, Trouble> {
+    pub fn datasets(&self) -> Result<api::Datasets, ClientError> {
         read(self.request(Method::GET, self.url(&[]))?)
     }
 
-    pub fn remember(&self, dataset: &str, note: &api::Remember) -> Result<api::Memory, Trouble> {
+    pub fn remember(
+        &self,
+        dataset: &str,
+        note: &api::Remember,
+    ) -> Result<api::Memory, ClientError> {
         self.post(dataset, "remember", note)
     }
 
-    pub fn recall(&self, dataset: &str, asked: &api::Recall) -> Result<api::Results, Trouble> {
+    pub fn recall(&self, dataset: &str, asked: &api::Recall) -> Result<api::Results, ClientError> {
         self.post(dataset, "recall", asked)
     }
 
-    pub fn list(&self, dataset: &str, asked: &api::List) -> Result<api::Results, Trouble> {
+    pub fn list(&self, dataset: &str, asked: &api::List) -> Result<api::Results, ClientError> {
         self.post(dataset, "list", asked)
     }
 
-    pub fn sync(&self, dataset: &str, batch: &api::Sync) -> Result<api::Synced, Trouble> {
+    pub fn sync(&self, dataset: &str, batch: &api::Sync) -> Result<api::Synced, ClientError> {
         self.post(dataset, "sync", batch)
     }
 
-    pub fn share(&self, dataset: &str, session: &str) -> Result<api::Shared, Trouble> {
+    pub fn share(&self, dataset: &str, session: &str) -> Result<api::Shared, ClientError> {
         self.post(
             dataset,
             "share",
@@ -114,12 +120,16 @@ impl Client {
         )
     }
 
-    pub fn forget(&self, dataset: &str, asked: &api::Forget) -> Result<api::Forgotten, Trouble> {
+    pub fn forget(
+        &self,
+        dataset: &str,
+        asked: &api::Forget,
+    ) -> Result<api::Forgotten, ClientError> {
         self.post(dataset, "forget", asked)
     }
 
     /// JSON Lines.
-    pub fn export(&self, dataset: &str) -> Result<impl Read + use<>, Trouble> {
+    pub fn export(&self, dataset: &str) -> Result<impl Read + use<>, ClientError> {
         send(self.request(Method::GET, self.url(&[dataset, "export"]))?)
     }
 
@@ -128,7 +138,7 @@ impl Client {
         dataset: &str,
         revision: &api::Revision,
         snapshot: Vec<u8>,
-    ) -> Result<api::Snapshot, Trouble> {
+    ) -> Result<api::Snapshot, ClientError> {
         let mut url = self.url(&[dataset, "snapshots"]);
         url.query_pairs_mut()
             .append_pair("repo", &revision.repo)
@@ -141,7 +151,7 @@ impl Client {
         dataset: &str,
         route: &str,
         sent: &impl Serialize,
-    ) -> Result<T, Trouble> {
+    ) -> Result<T, ClientError> {
         let body = serde_json::to_vec(sent).expect("a request is plain data");
         let request = self.request(Method::POST, self.url(&[dataset, route]))?;
         read(request.header(CONTENT_TYPE, "application/json").body(body))
@@ -157,7 +167,7 @@ impl Client {
         url
     }
 
-    fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, Trouble> {
+    fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, ClientError> {
         let _ = crate::cryptography().install_default();
         // A redirect or a proxy would take the key elsewhere.
         let mut builder =
@@ -185,7 +195,7 @@ fn is_loopback(url: &Url) -> bool {
     host == "localhost" || address.is_ok_and(|it| it.is_loopback())
 }
 
-fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, Trouble> {
+fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, ClientError> {
     let response = request.send().map_err(unreachable)?;
     let status = response.status();
     if status.is_success() {
@@ -200,39 +210,39 @@ fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, Trouble>
         let cause = format!("its address answers {status}; {advice}");
         let is_refusal = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
         return Err(if is_refusal {
-            Trouble::Unauthorised(cause)
+            ClientError::Unauthorised(cause)
         } else {
-            Trouble::Unreachable(cause)
+            ClientError::Unreachable(cause)
         });
     };
     let cause = foreword_memory::one_line(&error, 500);
     Err(match status.as_u16() {
-        401 => Trouble::Unauthorised("it is unknown or revoked; check FOREWORD_API_KEY".into()),
-        403 => Trouble::Unauthorised(cause),
-        404 => Trouble::NotFound(cause),
-        408 | 429 | 500.. => Trouble::Unreachable(cause),
-        _ => Trouble::Refused(cause),
+        401 => ClientError::Unauthorised("it is unknown or revoked; check FOREWORD_API_KEY".into()),
+        403 => ClientError::Unauthorised(cause),
+        404 => ClientError::NotFound(cause),
+        408 | 429 | 500.. => ClientError::Unreachable(cause),
+        _ => ClientError::Refused(cause),
     })
 }
 
-fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, Trouble> {
+fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, ClientError> {
     let answer = std::io::BufReader::new(send(request)?.take(MAX_ANSWER_BYTES));
     serde_json::from_reader(answer).map_err(|error| match error.is_io() {
-        true => Trouble::Unreachable("its answer broke off".into()),
+        true => ClientError::Unreachable("its answer broke off".into()),
         false => {
-            Trouble::Unreachable("its answer is not foreword's; check FOREWORD_BASE_URL".into())
+            ClientError::Unreachable("its answer is not foreword's; check FOREWORD_BASE_URL".into())
         }
     })
 }
 
-fn unreachable(error: reqwest::Error) -> Trouble {
+fn unreachable(error: reqwest::Error) -> ClientError {
     let all = causes(&error.without_url());
     let advice = if all.contains("certificate") {
         "; name a private authority in SSL_CERT_FILE"
     } else {
         ""
     };
-    Trouble::Unreachable(format!(
+    ClientError::Unreachable(format!(
         "{}{advice}",
         all.trim_start_matches("error sending request: ")
     ))

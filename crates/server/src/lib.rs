@@ -11,7 +11,7 @@ mod keys;
 mod store;
 mod team;
 
-pub use client::{Client, Trouble};
+pub use client::{Client, ClientError};
 pub use failure::Failure;
 pub use http::{Limits, openapi, serve};
 pub use keys::Key;

@@ -6,7 +6,7 @@ use crate::open::Project;
 use crate::output;
 use crate::summary::{Counts, Problems, size};
 use anyhow::Result;
-use foreword_agent::{Board, Served};
+use foreword_agent::{Served, StatusFile};
 use foreword_base::text::{counted, printable};
 use foreword_graph::snapshot::{Snapshot, Unreadable};
 use foreword_index::{Note, Source, Unusable, WatchState, WorkTree};
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             bytes: cache.entries().iter().map(|entry| entry.bytes).sum(),
             limit_bytes: cache.limit,
         },
-        served: Board::of(&project.home.state, tree.root()).served(None),
+        served: StatusFile::of(&project.home.state, tree.root()).served(None),
         hook_log: log.display().to_string(),
         hook_log_bytes: log.metadata().map_or(0, |it| it.len()),
         ..Status::default()

@@ -8,7 +8,7 @@ use crate::output;
 use crate::summary::memories;
 use anyhow::Result;
 use foreword_agent::install::Agent;
-use foreword_agent::{Board, Lag, Link};
+use foreword_agent::{Lag, Link, StatusFile};
 use foreword_index::Unusable;
 use foreword_memory::{Dataset, one_line};
 use serde_json::Value;
@@ -89,7 +89,7 @@ fn describe(input: &Value) -> Result<(State, String, String)> {
         settings,
         ..
     } = &memory;
-    let board = Board::of(&home.state, tree.root());
+    let board = StatusFile::of(&home.state, tree.root());
     let logged = home
         .hook_log()
         .metadata()

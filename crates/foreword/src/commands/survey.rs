@@ -130,7 +130,7 @@ fn tell_uncovered(asking: &Asking, what: &str) {
     let mut counts = BTreeMap::<_, usize>::new();
     for file in files
         .clone()
-        .filter(|it| matches!(Language::of(it.path()), Some(Language::Described(_))))
+        .filter(|it| matches!(Language::of(it.path()), Some(Language::QueryBased(_))))
     {
         *counts.entry(file.language()).or_default() += 1;
     }

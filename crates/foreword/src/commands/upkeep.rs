@@ -5,11 +5,11 @@ use crate::home::Home;
 use crate::memory::Memory;
 use crate::open::Project;
 use anyhow::{Context, Result};
-use foreword_agent::{AGENT_VARIABLE, Board, Lag};
+use foreword_agent::{AGENT_VARIABLE, Lag, StatusFile};
 use foreword_grammars::Language;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::WorkTree;
-use foreword_server::Trouble;
+use foreword_server::ClientError;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -117,14 +117,14 @@ fn ship(dataset: &str) -> Result<()> {
     let Err(error) = done else { return Ok(()) };
     match error.downcast_ref() {
         // The status line has these.
-        Some(Trouble::Unreachable(_) | Trouble::Unauthorised(_)) => Ok(()),
+        Some(ClientError::Unreachable(_) | ClientError::Unauthorised(_)) => Ok(()),
         _ => Err(error),
     }
 }
 
 fn index() -> Result<()> {
     let (home, tree) = (Home::find()?, WorkTree::at(Path::new("."))?);
-    let board = Board::of(&home.state, tree.root());
+    let board = StatusFile::of(&home.state, tree.root());
     let Some(_turn) = board.turn_to_index()? else {
         return Ok(());
     };

@@ -4,7 +4,7 @@ use super::Remote;
 use crate::memory::Memory;
 use foreword_agent::Link;
 use foreword_memory::{Entry, Filter, Hit, Kind, Store, Time};
-use foreword_server::{Client, Trouble, api};
+use foreword_server::{Client, ClientError, api};
 use std::time::Duration;
 
 /// After a request has failed, hooks make none for this long.
@@ -21,7 +21,7 @@ impl Memory {
         filter: &Filter,
         limit: usize,
         deadline: Option<Duration>,
-    ) -> anyhow::Result<Option<Trouble>> {
+    ) -> anyhow::Result<Option<ClientError>> {
         let Some(remote) = &self.remote else {
             return Ok(None);
         };
@@ -42,7 +42,7 @@ impl Remote {
         filter: &Filter,
         limit: usize,
         deadline: Option<Duration>,
-    ) -> Result<Vec<Hit>, Trouble> {
+    ) -> Result<Vec<Hit>, ClientError> {
         let kinds: Vec<_> = filter
             .kinds
             .iter()
@@ -54,7 +54,7 @@ impl Remote {
         if deadline.is_some()
             && matches!(self.board.link(), Some((Link::Unreachable, age)) if age < PAUSE)
         {
-            return Err(Trouble::Unreachable("it has just failed".into()));
+            return Err(ClientError::Unreachable("it has just failed".into()));
         }
         let (limit, tags) = (Some(limit.min(api::MAX_RESULTS)), filter.tags.clone());
         let list = api::List {
@@ -162,11 +162,11 @@ impl Remote {
 fn within<T: Send + 'static>(
     client: &Client,
     deadline: Duration,
-    request: impl FnOnce(Client) -> Result<T, Trouble> + Send + 'static,
-) -> Result<T, Trouble> {
+    request: impl FnOnce(Client) -> Result<T, ClientError> + Send + 'static,
+) -> Result<T, ClientError> {
     let (client, (sender, answer)) = (client.clone(), std::sync::mpsc::channel());
     let started = std::thread::Builder::new().spawn(move || drop(sender.send(request(client))));
-    let late = || Trouble::Unreachable(format!("no answer in {} ms", deadline.as_millis()));
+    let late = || ClientError::Unreachable(format!("no answer in {} ms", deadline.as_millis()));
     started
         .ok()
         .and_then(|_| answer.recv_timeout(deadline).ok())

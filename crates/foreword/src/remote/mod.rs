@@ -10,9 +10,9 @@ use crate::home::Home;
 use crate::settings::{Backend, Settings};
 use anyhow::{Context, Result};
 use foreword_agent::install::Agent;
-use foreword_agent::{Board, Link};
+use foreword_agent::{Link, StatusFile};
 use foreword_memory::{Dataset, disk};
-use foreword_server::{Client, Trouble};
+use foreword_server::{Client, ClientError};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -33,7 +33,7 @@ pub struct Remote {
     /// None if a setting demands remote mode of a project that is not connected.
     pub connection: Option<Connection>,
     client: Result<Client, &'static str>,
-    board: Board,
+    board: StatusFile,
     shares_sessions: bool,
 }
 
@@ -56,7 +56,7 @@ pub fn agent() -> Option<Agent> {
         .or_else(|| (has("CLAUDECODE") || has("CLAUDE_CODE_SESSION_ID")).then_some(Agent::Claude))
 }
 
-pub fn client(settings: &Settings) -> Result<Client, Trouble> {
+pub fn client(settings: &Settings) -> Result<Client, ClientError> {
     Client::new(&settings.base_url, &settings.api_key, settings.allow_http)
 }
 
@@ -92,10 +92,10 @@ impl Connection {
     }
 
     /// The client, if the settings name this connection's server.
-    pub fn client(&self, settings: &Settings) -> Result<Client, Trouble> {
+    pub fn client(&self, settings: &Settings) -> Result<Client, ClientError> {
         match Client::address(&settings.base_url)?.as_str() == self.server {
             true => client(settings),
-            false => Err(Trouble::Unset(ELSEWHERE)),
+            false => Err(ClientError::Unset(ELSEWHERE)),
         }
     }
 
@@ -128,16 +128,16 @@ impl Remote {
         };
         let client = match &connection {
             Some(connection) => connection.client(settings),
-            None => client(settings).and(Err(Trouble::Unset(UNCONNECTED))),
+            None => client(settings).and(Err(ClientError::Unset(UNCONNECTED))),
         };
         let client = client.map_err(|it| {
-            if let Trouble::Unset(it) = it {
+            if let ClientError::Unset(it) = it {
                 it
             } else {
                 UNCONNECTED
             }
         });
-        let (board, shares_sessions) = (Board::of(&home.state, root), settings.share_sessions);
+        let (board, shares_sessions) = (StatusFile::of(&home.state, root), settings.share_sessions);
         Ok(Some(Self {
             connection,
             client,
@@ -158,15 +158,15 @@ impl Remote {
     /// Makes a request, and leaves how it went for the status line.
     pub fn call<T>(
         &self,
-        request: impl FnOnce(&Client, &str) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        request: impl FnOnce(&Client, &str) -> Result<T, ClientError>,
+    ) -> Result<T, ClientError> {
         let answer = request(
-            self.client.as_ref().map_err(|it| Trouble::Unset(it))?,
+            self.client.as_ref().map_err(|it| ClientError::Unset(it))?,
             self.dataset(),
         );
         let _ = self.board.set_link(match &answer {
-            Err(Trouble::Unreachable(_)) => Some(Link::Unreachable),
-            Err(Trouble::Unauthorised(_)) => Some(Link::Unauthorised),
+            Err(ClientError::Unreachable(_)) => Some(Link::Unreachable),
+            Err(ClientError::Unauthorised(_)) => Some(Link::Unauthorised),
             _ => None,
         });
         answer

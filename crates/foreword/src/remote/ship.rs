@@ -5,7 +5,7 @@ use crate::output;
 use anyhow::Result;
 use foreword_agent::without_content;
 use foreword_memory::{Call, Entry, Kind, Outbox, Store};
-use foreword_server::Trouble;
+use foreword_server::ClientError;
 use foreword_server::api::{self, Memory};
 
 const BATCH: usize = 100;
@@ -37,7 +37,7 @@ impl Remote {
                         .iter()
                         .chain(&batch.changes)
                         .try_for_each(Memory::check);
-                    checked.map_err(|cause| Trouble::Refused(cause.to_string()))?;
+                    checked.map_err(|cause| ClientError::Refused(cause.to_string()))?;
                     self.call(|client, dataset| client.sync(dataset, &batch))
                 };
                 match (count > 0).then(send).transpose() {
@@ -45,8 +45,8 @@ impl Remote {
                         stored += synced.unwrap_or_default().stored;
                         outbox.delivered(&mut parcel, count)?;
                     }
-                    Err(Trouble::Refused(_)) if count > 1 => suspects = count + 1,
-                    Err(trouble @ Trouble::Refused(_)) => {
+                    Err(ClientError::Refused(_)) if count > 1 => suspects = count + 1,
+                    Err(trouble @ ClientError::Refused(_)) => {
                         output::warning(format_args!("a memory stays on this machine: {trouble}"));
                         outbox.refused(&mut parcel)?;
                     }

@@ -96,7 +96,7 @@ pub enum Expr {
     /// Any one of these: a union type, or the branches of a conditional.
     Either(Exprs),
     /// All of these: an intersection type, or bounds.
-    Both(Exprs),
+    Intersection(Exprs),
     /// A string. Its text is kept only where it can be part of a route.
     Text(TextId),
     Concat(Exprs),
@@ -169,7 +169,7 @@ impl Packed {
             Expr::Tuple(items) => listed(20, 0, items),
             Expr::List(items) => listed(21, 0, items),
             Expr::Either(items) => listed(22, 0, items),
-            Expr::Both(items) => listed(23, 0, items),
+            Expr::Intersection(items) => listed(23, 0, items),
             Expr::Text(text) => [24, text.0, 0, 0],
             Expr::Concat(items) => listed(25, 0, items),
             Expr::Import(import) => [26, import.0, 0, 0],
@@ -250,7 +250,7 @@ impl Packed {
             20 => Expr::Tuple(list),
             21 => Expr::List(list),
             22 => Expr::Either(list),
-            23 => Expr::Both(list),
+            23 => Expr::Intersection(list),
             24 => Expr::Text(TextId(a)),
             25 => Expr::Concat(list),
             26 => Expr::Import(ImportId(a)),

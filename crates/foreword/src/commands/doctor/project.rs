@@ -6,7 +6,7 @@ use crate::memory::Memory;
 use crate::open::Project;
 use crate::summary::{memories, size};
 use anyhow::{Context, Result, ensure};
-use foreword_agent::{Board, Lag};
+use foreword_agent::{Lag, StatusFile};
 use foreword_base::text::counted;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{SETTINGS_FILE, Source, Unusable};
@@ -78,7 +78,7 @@ impl Checks {
     }
 
     pub(super) fn snapshot(&mut self, Memory { home, tree, .. }: &Memory) -> Result<()> {
-        if let Some(Lag::Failed(reason)) = Board::of(&home.state, tree.root()).lag() {
+        if let Some(Lag::Failed(reason)) = StatusFile::of(&home.state, tree.root()).lag() {
             self.problem(
                 "snapshot",
                 format!("indexing in the background failed: {reason}"),

@@ -4,7 +4,7 @@ use crate::commands::upkeep;
 use crate::home::Home;
 use crate::open::is_vast;
 use crate::settings::Settings;
-use foreword_agent::{Board, Lag, Reply};
+use foreword_agent::{Lag, Reply, StatusFile};
 use foreword_index::WorkTree;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub fn is_allowed(tree: &WorkTree, settings: &Settings) -> bool {
 
 /// For a read that found the snapshot missing or outdated.
 pub fn catch_up(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut Reply) {
-    let board = Board::of(&home.state, tree.root());
+    let board = StatusFile::of(&home.state, tree.root());
     if !tell_refusal(home, tree, settings, reply)
         && is_allowed(tree, settings)
         && board.is_due("asked", PAUSE)
@@ -35,7 +35,7 @@ pub fn catch_up(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut R
 
 /// Whether the tree is too much to index unasked. The user is told once.
 pub fn tell_refusal(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut Reply) -> bool {
-    let board = Board::of(&home.state, tree.root());
+    let board = StatusFile::of(&home.state, tree.root());
     let reason = match board.lag() {
         _ if !settings.autoindexes() || tree.was_indexed() => return false,
         _ if is_vast(tree) => "is your home or the root folder".to_owned(),

@@ -5,7 +5,7 @@ use crate::home::Home;
 use crate::outline::{MappedFile, Presence, budget, with_outline};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
-use foreword_agent::{Board, Ledger, Page, Reader, Reply, Served};
+use foreword_agent::{Page, Reader, Reply, Served, ServedMaps, StatusFile};
 use foreword_base::is_sensitive;
 use foreword_grammars::{Language, content_hash};
 use foreword_graph::map::{BUDGETS, View};
@@ -146,7 +146,7 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
             map_bytes: text.len() as u64,
             ..Served::default()
         };
-        let _ = Board::of(&home.state, tree.root()).count(None, served);
+        let _ = StatusFile::of(&home.state, tree.root()).count(None, served);
     }
     reply.context.push(text);
     Ok(())
@@ -170,15 +170,15 @@ pub fn locate(path: &Path) -> Option<(WorkTree, String)> {
 
 /// Makes every map new to a reader whose context was compacted or cleared.
 pub fn forget(home: &Home, reader: Reader) -> Result<()> {
-    Ledger::new(home.state.join("ledger"), Duration::ZERO)
+    ServedMaps::new(home.state.join("ledger"), Duration::ZERO)
         .forget(reader)
         .context(LEDGER)
 }
 
 const LEDGER: &str = "cannot update the ledger of maps served";
 
-pub fn ledger(home: &Home, settings: &Settings) -> Ledger {
-    Ledger::new(
+pub fn ledger(home: &Home, settings: &Settings) -> ServedMaps {
+    ServedMaps::new(
         home.state.join("ledger"),
         Duration::from_secs(settings.file_context_ttl),
     )

@@ -6,7 +6,7 @@ use crate::commands::upkeep;
 use crate::home::Home;
 use crate::memory::Memory;
 use anyhow::{Context, Result};
-use foreword_agent::{Board, Happening, Lag, Reader, Reply, Served, Start, ToolUse};
+use foreword_agent::{Happening, Lag, Reader, Reply, Served, Start, StatusFile, ToolUse};
 use foreword_memory::{
     Brief, Entry, Filter, Freshness, Kind, Redactor, Session, View, fix_hint, one_line,
     without_injected,
@@ -322,8 +322,8 @@ impl Turn<'_> {
         Ok(self.session.untell(&self.reader.key())?)
     }
 
-    fn board(&self) -> Board {
-        Board::of(&self.memory.home.state, self.memory.tree.root())
+    fn board(&self) -> StatusFile {
+        StatusFile::of(&self.memory.home.state, self.memory.tree.root())
     }
 
     /// Starts a promotion, and with `index` an update of the snapshot. A shell command may have

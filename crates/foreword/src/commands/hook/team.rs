@@ -5,7 +5,7 @@ use crate::memory::Memory;
 use crate::remote;
 use anyhow::{Context, Result};
 use foreword_agent::install::{AUTO_MEMORY_FILE, Agent, AutoMemory};
-use foreword_agent::{Board, Reply};
+use foreword_agent::{Reply, StatusFile};
 use foreword_memory::{Filter, Hit, disk};
 use std::io::Write;
 use std::time::Duration;
@@ -35,7 +35,7 @@ pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
             "foreword: nothing reaches the team, because {fault}"
         ));
     } else if memory.remote.is_some()
-        && let Some((link, _)) = Board::of(&memory.home.state, memory.tree.root()).link()
+        && let Some((link, _)) = StatusFile::of(&memory.home.state, memory.tree.root()).link()
     {
         reply.messages.push(format!("foreword: the team's rules and notes are missing (server {link}); run `foreword doctor`"));
     }

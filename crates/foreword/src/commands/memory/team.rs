@@ -6,7 +6,7 @@ use crate::output;
 use crate::remote::Remote;
 use anyhow::{Context, Result};
 use foreword_memory::{Entry, Filter, Hit, one_line};
-use foreword_server::{Trouble, api};
+use foreword_server::{ClientError, api};
 
 impl Memory {
     /// Adds the server's answer to this machine's. See [`Memory::join_team`].
@@ -65,7 +65,7 @@ pub fn remember_there(remote: &Remote, note: Entry) -> Result<Entry> {
         ..<_>::default()
     };
     match remote.call(|client, dataset| client.remember(dataset, &note)) {
-        Err(Trouble::NotFound(cause)) => Err(NotFound(cause).into()),
+        Err(ClientError::NotFound(cause)) => Err(NotFound(cause).into()),
         answer => Ok(answer?.into()),
     }
 }

@@ -7,7 +7,7 @@ use crate::output;
 use crate::remote::{self, Connection, Remote};
 use crate::summary::memories;
 use anyhow::{Context, Result, ensure};
-use foreword_agent::Board;
+use foreword_agent::StatusFile;
 use foreword_agent::install::AutoMemory;
 use foreword_memory::Dataset;
 use foreword_server::{Client, api};
@@ -42,7 +42,7 @@ pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
     let connection = Connection { server, dataset };
     connection.keep(&memory.home, &memory.project)?;
     let root = memory.tree.root();
-    Board::of(&memory.home.state, root).set_link(None)?;
+    StatusFile::of(&memory.home.state, root).set_link(None)?;
     output::print(&format!(
         "Connected to the dataset {} at {}, as {}. It holds {}.\n\
          New notes reach the team, and new sessions are {}. Nothing earlier is shipped.",

@@ -6,14 +6,14 @@ use crate::output;
 use crate::remote::Remote;
 use anyhow::{Result, bail};
 use foreword_memory::{Dataset, Entry, Outbox, Plan, Quotes, Selection, Store};
-use foreword_server::{Trouble, api};
+use foreword_server::{ClientError, api};
 use std::collections::HashSet;
 
 pub struct Team<'a> {
     remote: &'a Remote,
     asked: api::Forget,
     /// What would go there. Nothing goes that the user has not been shown.
-    pub preview: Result<Plan, Trouble>,
+    pub preview: Result<Plan, ClientError>,
 }
 
 impl<'a> Team<'a> {
