@@ -46,11 +46,9 @@ fn main() -> ExitCode {
         .is_some_and(|name| name == "hook")
         && !asks_for_help()
     {
-        allocator::be_frugal();
         hook();
         return ExitCode::SUCCESS;
     }
-    allocator::be_fast();
     let Cli { command, generate } =
         Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let export = || {
