@@ -1,9 +1,9 @@
 //! What a command reads from the user: a file, stdin, or an answer.
 
-use crate::commands::NotFound;
-use crate::output;
-use crate::summary::size;
 use anyhow::{Context, Result, bail, ensure};
+use foreword_app::NotFound;
+use foreword_app::output;
+use foreword_app::summary::size;
 use std::io::Read;
 use std::path::Path;
 

@@ -1,25 +1,14 @@
 //! The `foreword` binary: flags, settings, wiring and printing.
 
 mod allocator;
-mod artifact;
 mod commands;
 mod examples;
-mod home;
 mod input;
-mod meaning;
-mod memory;
-mod named;
-mod open;
-mod outline;
-mod output;
-mod progress;
-mod remote;
-mod settings;
-mod summary;
 mod update;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use commands::{Command, NotFound, Outcome};
+use commands::{Command, Outcome};
+use foreword_app::NotFound;
 use std::process::ExitCode;
 
 /// Indexes a repository and hands coding agents a line map of each file before they read it.
@@ -76,7 +65,7 @@ fn hook() {
             Err(error) => {
                 let _ = error.print();
                 if error.use_stderr() {
-                    commands::hook::log(&anyhow::anyhow!("bad flags: {}", error.kind()));
+                    foreword_app::hook::log(&anyhow::anyhow!("bad flags: {}", error.kind()));
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! Tells of a newer release, but only if the user has named an address to ask.
 
-use crate::home::Home;
-use crate::output;
-use crate::settings::Settings;
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
+use foreword_app::output;
+use foreword_app::settings::Settings;
 use semver::Version;
 use std::fs::{self, File};
 use std::io::{Read, Write};

@@ -1,9 +1,10 @@
 //! What all questions share, and the plain ones: `find`, `show`, `callers`, `callees` and `path`.
 
-use super::{NotFound, Outcome};
-use crate::open::{Opened, Target};
-use crate::output;
+use super::Outcome;
 use anyhow::{Context, Result};
+use foreword_app::NotFound;
+use foreword_app::open::{Opened, Target};
+use foreword_app::output;
 use foreword_graph::Kind;
 use foreword_graph::query::{self, Miss, Query, Reach, Search};
 use serde::Serialize;

@@ -1,11 +1,12 @@
 //! `foreword cache`
 
-use super::{NotFound, Outcome};
-use crate::home::Home;
-use crate::output;
-use crate::settings::Settings;
-use crate::summary::size;
+use super::Outcome;
 use anyhow::Result;
+use foreword_app::NotFound;
+use foreword_app::home::Home;
+use foreword_app::output;
+use foreword_app::settings::Settings;
+use foreword_app::summary::size;
 use foreword_base::text::printable;
 use foreword_index::{Cache, CacheEntry, Remote, WorkTree};
 use serde_json::json;

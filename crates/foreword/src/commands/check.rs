@@ -1,10 +1,10 @@
 //! `foreword check`
 
 use super::Outcome;
-use crate::open::Target;
-use crate::output;
-use crate::settings::Settings;
 use anyhow::{Context, Result, anyhow};
+use foreword_app::open::Target;
+use foreword_app::output;
+use foreword_app::settings::Settings;
 use foreword_graph::check::{Check, Excuse, Rule};
 use foreword_graph::diff::Changes;
 use foreword_index::SETTINGS_FILE;

@@ -1,10 +1,10 @@
 //! `foreword diff`
 
 use super::Outcome;
-use crate::artifact::Artifact;
-use crate::open::{Opened, Target};
-use crate::output;
 use anyhow::Result;
+use foreword_app::artifact::Artifact;
+use foreword_app::open::{Opened, Target};
+use foreword_app::output;
 use foreword_graph::diff::Changes;
 use std::ffi::OsString;
 use std::path::Path;

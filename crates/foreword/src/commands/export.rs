@@ -1,9 +1,9 @@
 //! `foreword export`, and `foreword --generate`, which is what cognee calls it.
 
 use super::Outcome;
-use crate::open::Project;
-use crate::{artifact, output};
 use anyhow::Result;
+use foreword_app::open::Project;
+use foreword_app::{artifact, output};
 use foreword_base::text::counted;
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -1,10 +1,10 @@
 //! `foreword impact`
 
 use super::ask::{Answer, Asking, Question, positive};
-use crate::open::Opened;
-use crate::output;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use foreword_app::open::Opened;
+use foreword_app::output;
 use foreword_base::text::counted;
 use foreword_base::text::printable;
 use foreword_graph::diff::Changes;

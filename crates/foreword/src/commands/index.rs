@@ -1,10 +1,10 @@
 //! `foreword index`
 
 use super::Outcome;
-use crate::open::Project;
-use crate::summary::{Counts, Problems, content_hash, summary};
-use crate::{artifact, output};
 use anyhow::Result;
+use foreword_app::open::Project;
+use foreword_app::summary::{Counts, Problems, content_hash, summary};
+use foreword_app::{artifact, output};
 use foreword_base::text::printable;
 use foreword_index::{Options, SUBMODULE};
 use serde_json::json;

@@ -1,8 +1,8 @@
 //! `foreword completions` and `foreword man`
 
 use super::Outcome;
-use crate::output;
 use anyhow::{Context, Result};
+use foreword_app::output;
 use std::path::PathBuf;
 
 /// Print the script that completes commands and flags in a shell

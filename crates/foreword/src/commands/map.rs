@@ -1,12 +1,13 @@
 //! `foreword map`
 
-use super::{NotFound, Outcome};
-use crate::home::Home;
-use crate::open::Target;
-use crate::outline::{MappedFile, budget, outline_of, with_outline};
-use crate::output;
-use crate::settings::Settings;
+use super::Outcome;
 use anyhow::{Context, Result, anyhow};
+use foreword_app::NotFound;
+use foreword_app::home::Home;
+use foreword_app::open::Target;
+use foreword_app::outline::{MappedFile, budget, outline_of, with_outline};
+use foreword_app::output;
+use foreword_app::settings::Settings;
 use foreword_grammars::{Language, content_hash};
 use foreword_graph::map::{BUDGETS, Outline, View};
 use foreword_index::WorkTree;

@@ -1,12 +1,12 @@
 //! `foreword mcp`
 
 use super::Outcome;
-use crate::home::Home;
-use crate::memory::Memory;
-use crate::settings::Settings;
-use crate::{meaning, remote};
 use anyhow::{Context, Result, anyhow};
 use foreword_agent::mcp::Server;
+use foreword_app::home::Home;
+use foreword_app::memory::Memory;
+use foreword_app::settings::Settings;
+use foreword_app::{meaning, remote};
 use foreword_memory::{Model, Near};
 use std::path::Path;
 use std::sync::OnceLock;

@@ -76,11 +76,6 @@ pub enum Outcome {
     Failed,
 }
 
-/// An error that exits with status 1: the named thing does not exist.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct NotFound(pub String);
-
 impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {

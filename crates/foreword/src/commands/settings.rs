@@ -1,10 +1,10 @@
 //! `foreword settings`
 
 use super::Outcome;
-use crate::home::Home;
-use crate::output;
-use crate::settings::Settings;
 use anyhow::Result;
+use foreword_app::home::Home;
+use foreword_app::output;
+use foreword_app::settings::Settings;
 use foreword_index::WorkTree;
 use serde_json::json;
 use std::path::Path;

@@ -1,12 +1,12 @@
 //! `foreword status`
 
 use super::Outcome;
-use crate::home::Home;
-use crate::open::Project;
-use crate::output;
-use crate::summary::{Counts, Problems, size};
 use anyhow::Result;
 use foreword_agent::{Served, StatusFile};
+use foreword_app::home::Home;
+use foreword_app::open::Project;
+use foreword_app::output;
+use foreword_app::summary::{Counts, Problems, size};
 use foreword_base::text::{counted, printable};
 use foreword_graph::snapshot::{Snapshot, Unreadable};
 use foreword_index::{Note, Source, Unusable, WatchState, WorkTree};
@@ -158,7 +158,7 @@ impl Status {
         } = self.served;
         let (maps, memories) = (
             counted(maps as usize, "map"),
-            crate::summary::memories(memories as usize),
+            foreword_app::summary::memories(memories as usize),
         );
         lines.push(format!(
             "Served      {maps} ({}), {memories} ({})",

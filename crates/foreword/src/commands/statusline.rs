@@ -1,14 +1,14 @@
 //! `foreword statusline`
 
 use super::Outcome;
-use super::hook::Policy;
-use crate::home::Home;
-use crate::memory::Memory;
-use crate::output;
-use crate::summary::memories;
 use anyhow::Result;
 use foreword_agent::install::Agent;
 use foreword_agent::{Lag, Link, StatusFile};
+use foreword_app::home::Home;
+use foreword_app::hook::Policy;
+use foreword_app::memory::Memory;
+use foreword_app::output;
+use foreword_app::summary::memories;
 use foreword_index::Unusable;
 use foreword_memory::{Dataset, one_line};
 use serde_json::Value;
@@ -35,7 +35,7 @@ enum State {
 /// It always succeeds, because an agent blanks the line on a failure.
 pub fn run(Args {}: Args) -> Result<Outcome> {
     // No other agent runs a status line.
-    crate::remote::work_for(Agent::Claude);
+    foreword_app::remote::work_for(Agent::Claude);
     let (state, text, theme) = describe(&input()).unwrap_or_else(|error| {
         (
             State::Failed,

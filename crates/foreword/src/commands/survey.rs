@@ -1,10 +1,10 @@
 //! `foreword endpoints`, `foreword deps` and `foreword overview`
 
-use super::NotFound;
 use super::ask::{Answer, Asking, Question, positive};
-use crate::open::Opened;
-use crate::output;
 use anyhow::Result;
+use foreword_app::NotFound;
+use foreword_app::open::Opened;
+use foreword_app::output;
 use foreword_grammars::Language;
 use foreword_graph::query::RouteSearch;
 use foreword_graph::survey::Manifests;

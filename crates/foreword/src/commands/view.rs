@@ -2,11 +2,11 @@
 
 use super::Outcome;
 use super::survey::name_of;
-use crate::home::Home;
-use crate::memory::Memory;
-use crate::open::Target;
-use crate::{output, summary};
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
+use foreword_app::memory::Memory;
+use foreword_app::open::Target;
+use foreword_app::{output, summary};
 use foreword_memory::picture;
 use std::io::Write;
 use std::path::PathBuf;

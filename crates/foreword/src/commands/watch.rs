@@ -1,9 +1,9 @@
 //! `foreword watch`
 
 use super::Outcome;
-use crate::open::Project;
-use crate::output;
 use anyhow::{Context, Result, bail};
+use foreword_app::open::Project;
+use foreword_app::output;
 use foreword_index::{Index, Watcher};
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         let is_news = watcher.report(result.as_ref().err().map(|error| format!("{error:#}")));
         match &result {
             Ok(index) if is_first || is_news || index.work.is_some() => {
-                output::print(&crate::summary::summary(
+                output::print(&foreword_app::summary::summary(
                     &project.source,
                     index,
                     started.elapsed(),

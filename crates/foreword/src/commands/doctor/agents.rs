@@ -1,10 +1,10 @@
 //! Checks that the agents can find foreword, and are set up to run it.
 
 use super::Checks;
-use crate::commands::install::{on_path, program, records};
-use crate::home::Home;
+use crate::commands::install::{on_path, program};
 use anyhow::Result;
 use foreword_agent::install::{Action, Agent, Target};
+use foreword_app::home::Home;
 use foreword_index::WorkTree;
 use std::path::Path;
 
@@ -55,11 +55,11 @@ impl Checks {
     fn agent(&mut self, target: &Target, install: &str, home: &Home) -> Result<()> {
         let place = format!("{} in {}", target.agent.title(), target.folder.display());
         let is_installed = target
-            .uninstall(&records(home))
+            .uninstall(&home.install_records())
             .iter()
             .any(|it| matches!(it.action, Action::Update | Action::Remove));
         let (before, mut outdated) = (self.0.len(), Vec::new());
-        for step in target.install(&program()?, &records(home)) {
+        for step in target.install(&program()?, &home.install_records()) {
             match step.action {
                 Action::Refuse(reason) => self.problem(
                     "hooks",

@@ -4,10 +4,10 @@ mod agents;
 mod project;
 
 use super::Outcome;
-use crate::home::Home;
-use crate::memory::Memory;
-use crate::output;
 use anyhow::Result;
+use foreword_app::home::Home;
+use foreword_app::memory::Memory;
+use foreword_app::output;
 use foreword_base::text::printable;
 use foreword_index::WorkTree;
 use serde::Serialize;

@@ -1,12 +1,12 @@
 //! Checks a project's settings, snapshot, memory and team, and plays one read.
 
 use super::Checks;
-use crate::commands::hook::Policy;
-use crate::memory::Memory;
-use crate::open::Project;
-use crate::summary::{memories, size};
 use anyhow::{Context, Result, ensure};
 use foreword_agent::{Lag, StatusFile};
+use foreword_app::hook::Policy;
+use foreword_app::memory::Memory;
+use foreword_app::open::Project;
+use foreword_app::summary::{memories, size};
 use foreword_base::text::counted;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{SETTINGS_FILE, Source, Unusable};

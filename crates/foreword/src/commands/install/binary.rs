@@ -1,7 +1,7 @@
 //! The path under which agents start this program, which must outlast upgrades and caches.
 
-use crate::home::Home;
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! Carries over the settings in `~/.cognee/.env`, so that a switch loses no privacy choice.
 
-use crate::home::Home;
-use crate::output;
-use crate::settings;
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
+use foreword_app::output;
+use foreword_app::settings;
 use std::io::IsTerminal;
 
 pub fn offer(home: &Home, is_asked: bool, dry_run: bool) -> Result<()> {

@@ -7,11 +7,11 @@ mod purge;
 pub use binary::{on_path, program};
 
 use super::Outcome;
-use crate::home::Home;
-use crate::output;
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_agent::install::{Action, Agent, AutoMemory, Step, Target};
+use foreword_app::home::Home;
+use foreword_app::output;
 use foreword_base::text::{counted, printable};
 use foreword_index::WorkTree;
 use std::path::{Path, PathBuf};
@@ -77,7 +77,7 @@ pub fn install(args: Install) -> Result<Outcome> {
     }
     let plans = targets
         .iter()
-        .map(|target| target.install(&program, &records(&home)))
+        .map(|target| target.install(&program, &home.install_records()))
         .collect();
     let refused = place.carry_out(&targets, plans)?;
     for target in &targets {
@@ -110,7 +110,7 @@ pub fn uninstall(args: Uninstall) -> Result<Outcome> {
     let (home, targets) = (Home::find()?, args.place.targets()?);
     let plans = targets
         .iter()
-        .map(|target| target.uninstall(&records(&home)))
+        .map(|target| target.uninstall(&home.install_records()))
         .collect();
     let refused = args.place.carry_out(&targets, plans)?;
     let is_claude = targets.iter().any(|it| it.agent == Agent::Claude);
@@ -118,9 +118,9 @@ pub fn uninstall(args: Uninstall) -> Result<Outcome> {
         let switched = match args.place.project {
             true => vec![AutoMemory::of(
                 WorkTree::at(Path::new("."))?.root(),
-                &records(&home),
+                &home.install_records(),
             )],
-            false => AutoMemory::all(&records(&home)),
+            false => AutoMemory::all(&home.install_records()),
         };
         for error in switched.iter().filter_map(|it| it.restore().err()) {
             output::warning(format_args!(
@@ -223,8 +223,4 @@ fn finish(refused: usize) -> Result<Outcome> {
         );
     }
     Ok(Outcome::Success)
-}
-
-pub fn records(home: &Home) -> PathBuf {
-    home.state.join("installed")
 }

@@ -1,10 +1,10 @@
 //! `foreword uninstall --purge`
 
-use super::{Uninstall, binary, records};
-use crate::home::Home;
+use super::{Uninstall, binary};
 use crate::input::confirmed;
-use crate::output;
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
+use foreword_app::output;
 use foreword_base::text::printable;
 use foreword_index::WorkTree;
 use std::fs;
@@ -21,9 +21,10 @@ pub fn run(home: &Home, args: &Uninstall) -> Result<()> {
         .flatten()
         .map(|it| it.path());
     // Another agent or project may still be installed.
-    let is_installed = || fs::read_dir(records(home)).is_ok_and(|mut it| it.next().is_some());
+    let is_installed =
+        || fs::read_dir(home.install_records()).is_ok_and(|mut it| it.next().is_some());
     let copy = binary::copy_folder(home);
-    let is_needed = |path: &Path| path == records(home) || path == copy && is_installed();
+    let is_needed = |path: &Path| path == home.install_records() || path == copy && is_installed();
     paths.extend(state.filter(|path| !is_needed(path)));
     paths.push(home.cache.clone());
     // The XDG variables may name one folder for several of these.

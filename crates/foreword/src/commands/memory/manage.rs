@@ -3,10 +3,10 @@
 use super::{LINE_BYTES, heading, parse_kind, promote, team};
 use crate::commands::Outcome;
 use crate::input::read_text;
-use crate::memory::{Memory, Scope};
-use crate::output;
-use crate::summary::{memories, size};
 use anyhow::{Context, Result};
+use foreword_app::memory::{Memory, Scope};
+use foreword_app::output;
+use foreword_app::summary::{memories, size};
 use foreword_base::text::counted;
 use foreword_memory::{
     Dataset, Filter, Freshness, Kind, View, one_line, parse_import, parse_vocabulary,

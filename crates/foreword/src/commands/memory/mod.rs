@@ -7,10 +7,10 @@ pub mod remember;
 pub mod sync;
 mod team;
 
-use super::NotFound;
-use crate::memory::Memory;
-use crate::open::{Opened, Target};
-use crate::output;
+use foreword_app::NotFound;
+use foreword_app::memory::Memory;
+use foreword_app::open::{Opened, Target};
+use foreword_app::output;
 use foreword_memory::{Entry, Error, Kind, Writer, one_line};
 
 const LINE_BYTES: usize = 160;

@@ -2,9 +2,9 @@
 
 use super::{heading, parse_kind};
 use crate::commands::Outcome;
-use crate::memory::{Memory, Scope};
-use crate::{named, output};
 use anyhow::Result;
+use foreword_app::memory::{Memory, Scope};
+use foreword_app::{named, output};
 use foreword_base::text::printable;
 use foreword_graph::snapshot::{Endpoint, Symbol};
 use foreword_memory::{Filter, Freshness, Kind, Time, excerpt};

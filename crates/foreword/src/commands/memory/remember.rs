@@ -1,13 +1,14 @@
 //! `foreword remember`
 
 use super::{not_found, promote, team};
+use crate::commands::Outcome;
 use crate::commands::ask::Asking;
-use crate::commands::{NotFound, Outcome};
 use crate::input::read_text;
-use crate::memory::{Memory, Scope};
-use crate::open::Target;
-use crate::output;
 use anyhow::{Context, Result, bail, ensure};
+use foreword_app::NotFound;
+use foreword_app::memory::{Memory, Scope};
+use foreword_app::open::Target;
+use foreword_app::output;
 use foreword_base::is_sensitive;
 use foreword_base::text::counted;
 use foreword_graph::query::Query;

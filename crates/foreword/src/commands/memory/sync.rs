@@ -1,9 +1,9 @@
 //! `foreword sync`
 
 use crate::commands::Outcome;
-use crate::memory::{Scope, Synced};
-use crate::output;
 use anyhow::{Context, Result};
+use foreword_app::memory::{Scope, Synced};
+use foreword_app::output;
 
 /// Promote what sessions have recorded into the memory graph, and ship it in remote mode
 #[derive(clap::Args)]
@@ -47,7 +47,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         (total.expired, "expired"),
         (total.moved, "followed changes in the code"),
     ] {
-        text.extend((count > 0).then(|| format!(" {} {what}.", crate::summary::memories(count))));
+        text.extend(
+            (count > 0).then(|| format!(" {} {what}.", foreword_app::summary::memories(count))),
+        );
     }
     if args.json {
         output::json(&total)

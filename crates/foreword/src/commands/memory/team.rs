@@ -1,10 +1,10 @@
 //! The part that the team server plays in the memory commands.
 
-use super::NotFound;
-use crate::memory::Memory;
-use crate::output;
-use crate::remote::Remote;
 use anyhow::{Context, Result};
+use foreword_app::NotFound;
+use foreword_app::memory::Memory;
+use foreword_app::output;
+use foreword_app::remote::Remote;
 use foreword_memory::{Entry, Filter, Hit, one_line};
 use foreword_server::{ClientError, api};
 

@@ -1,14 +1,13 @@
 //! `foreword connect` and `foreword disconnect`
 
 use crate::commands::Outcome;
-use crate::commands::install::records;
-use crate::memory::Scope;
-use crate::output;
-use crate::remote::{self, Connection, Remote};
-use crate::summary::memories;
 use anyhow::{Context, Result, ensure};
 use foreword_agent::StatusFile;
 use foreword_agent::install::AutoMemory;
+use foreword_app::memory::Scope;
+use foreword_app::output;
+use foreword_app::remote::{self, Connection, Remote};
+use foreword_app::summary::memories;
 use foreword_memory::Dataset;
 use foreword_server::{Client, api};
 
@@ -74,7 +73,7 @@ pub fn disconnect(Disconnect {}: Disconnect) -> Result<Outcome> {
         return Ok(Outcome::Success);
     };
     Connection::remove(&memory.home, &memory.project)?;
-    let restored = AutoMemory::of(memory.tree.root(), &records(&memory.home)).restore();
+    let restored = AutoMemory::of(memory.tree.root(), &memory.home.install_records()).restore();
     restored.context("cannot switch Claude's auto-memory on again")?;
     let store = memory.stores.store(connection.outbox(&memory.project));
     let is_waiting = !store.unshipped()?.is_empty() || !store.orders().forget.is_empty();

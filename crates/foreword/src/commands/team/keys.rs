@@ -1,11 +1,12 @@
 //! `foreword keys`
 
 use super::Database;
-use crate::commands::{NotFound, Outcome};
-use crate::home::Home;
-use crate::output;
-use crate::settings::Settings;
+use crate::commands::Outcome;
 use anyhow::Result;
+use foreword_app::NotFound;
+use foreword_app::home::Home;
+use foreword_app::output;
+use foreword_app::settings::Settings;
 use foreword_server::Key;
 use serde_json::{Value, json};
 

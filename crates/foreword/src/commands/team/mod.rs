@@ -5,9 +5,9 @@ pub mod keys;
 pub mod push;
 pub mod serve;
 
-use crate::home::Home;
-use crate::settings::Settings;
 use anyhow::Result;
+use foreword_app::home::Home;
+use foreword_app::settings::Settings;
 use foreword_server::Backend;
 
 // The flag that chooses the server's store. A doc comment would replace the commands' own help.

@@ -1,12 +1,12 @@
 //! `foreword push`
 
 use crate::commands::Outcome;
-use crate::memory::Scope;
-use crate::open::Project;
-use crate::output;
-use crate::remote::{self, Connection};
-use crate::summary::size;
 use anyhow::{Context, Result, bail};
+use foreword_app::memory::Scope;
+use foreword_app::open::Project;
+use foreword_app::output;
+use foreword_app::remote::{self, Connection};
+use foreword_app::summary::size;
 use foreword_index::Source;
 use foreword_server::api::{Revision, check_dataset};
 use std::time::Duration;

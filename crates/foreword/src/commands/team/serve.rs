@@ -2,10 +2,10 @@
 
 use super::Database;
 use crate::commands::Outcome;
-use crate::home::Home;
-use crate::settings::Settings;
-use crate::{meaning, output};
 use anyhow::{Context, Result};
+use foreword_app::home::Home;
+use foreword_app::settings::Settings;
+use foreword_app::{meaning, output};
 use foreword_memory::Redactor;
 use foreword_server::{Key, Limits, Team};
 use std::net::TcpListener;

@@ -1,10 +1,10 @@
 //! The team server's part of `forget`.
 
 use super::Reach;
-use crate::memory::Memory;
-use crate::output;
-use crate::remote::Remote;
 use anyhow::{Result, bail};
+use foreword_app::memory::Memory;
+use foreword_app::output;
+use foreword_app::remote::Remote;
 use foreword_memory::{Dataset, Entry, Outbox, Plan, Quotes, Selection, Store};
 use foreword_server::{ClientError, api};
 use std::collections::HashSet;

@@ -11,7 +11,6 @@ mod team;
 
 pub use capture::Policy;
 
-use super::install::agent_parser;
 use crate::home::Home;
 use crate::output;
 use anyhow::Result;
@@ -26,19 +25,13 @@ use std::time::Duration;
 /// Covers reading the event too, because an agent may never close stdin.
 const DEADLINE: Duration = Duration::from_secs(1);
 
-/// Answer one agent event, given as JSON on stdin
-#[derive(clap::Parser)]
-#[command(bin_name = "foreword hook")]
-pub struct Args {
-    /// The agent that sends the event
-    #[arg(long, default_value = "claude", value_parser = agent_parser())]
-    agent: Agent,
-    /// Where this hook was set up: a plugin's gives way to a project's, and both to the user's
-    #[arg(long, default_value = "user", value_name = "user|project|plugin")]
-    scope: Scope,
+/// The flags with which this hook was installed.
+pub struct Installed {
+    pub agent: Agent,
+    pub scope: Scope,
 }
 
-pub fn run(args: Args) {
+pub fn run(args: Installed) {
     crate::remote::work_for(args.agent);
     let stack = foreword_grammars::STACK_BYTES;
     let answer = foreword_agent::guarded(DEADLINE, stack, move || answer(&args));
@@ -62,7 +55,7 @@ pub fn log(error: &anyhow::Error) {
 }
 
 /// The JSON to print, if there is anything to tell the agent.
-fn answer(args: &Args) -> Result<Option<String>> {
+fn answer(args: &Installed) -> Result<Option<String>> {
     let event = Event::read(std::io::stdin().lock())?;
     if args.gives_way(&event) {
         return Ok(None);
@@ -113,7 +106,7 @@ fn report(done: Result<()>) {
     done.unwrap_or_else(|error| log(&error));
 }
 
-impl Args {
+impl Installed {
     /// Whether a hook that was set up elsewhere answers this event too.
     fn gives_way(&self, event: &Event) -> bool {
         let runs = |target: Target| {

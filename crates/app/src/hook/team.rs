@@ -1,6 +1,5 @@
 //! What remote mode adds to a session's hooks.
 
-use crate::commands::install::records;
 use crate::memory::Memory;
 use crate::remote;
 use anyhow::{Context, Result};
@@ -42,7 +41,7 @@ pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
     if remote::agent() != Some(Agent::Claude) {
         return Ok(());
     }
-    let auto_memory = AutoMemory::of(memory.tree.root(), &records(&memory.home));
+    let auto_memory = AutoMemory::of(memory.tree.root(), &memory.home.install_records());
     let is_connected = memory
         .remote
         .as_ref()

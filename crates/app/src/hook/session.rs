@@ -2,9 +2,9 @@
 
 use super::capture::Policy;
 use super::{autoindex, code, report, team};
-use crate::commands::upkeep;
 use crate::home::Home;
 use crate::memory::Memory;
+use crate::upkeep;
 use anyhow::{Context, Result};
 use foreword_agent::{Happening, Lag, Reader, Reply, Served, Start, StatusFile, ToolUse};
 use foreword_memory::{
@@ -339,7 +339,7 @@ impl Turn<'_> {
         let cooldown = Duration::from_secs(settings.sync_cooldown);
         let has_work = store.exists() || self.memory.remote.is_some();
         let is_due = has_work && store.since_promotion().is_none_or(|it| it >= cooldown);
-        let work = upkeep::Args {
+        let work = upkeep::Work {
             index: index && autoindex::is_allowed(tree, settings),
             promote: is_due.then(|| store.dataset.name().to_owned()),
         };

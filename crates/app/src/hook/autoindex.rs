@@ -1,9 +1,9 @@
 //! Decides when a hook starts the index in the background.
 
-use crate::commands::upkeep;
 use crate::home::Home;
 use crate::open::is_vast;
 use crate::settings::Settings;
+use crate::upkeep;
 use foreword_agent::{Lag, Reply, StatusFile};
 use foreword_index::WorkTree;
 use std::time::Duration;
@@ -24,7 +24,7 @@ pub fn catch_up(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut R
         && is_allowed(tree, settings)
         && board.is_due("asked", PAUSE)
     {
-        let work = upkeep::Args {
+        let work = upkeep::Work {
             index: true,
             promote: None,
         };

@@ -50,6 +50,11 @@ impl Home {
         self.memory.with_file_name("server")
     }
 
+    /// The folder in which `install` records what it changed, so that `uninstall` can undo it.
+    pub fn install_records(&self) -> PathBuf {
+        self.state.join("installed")
+    }
+
     pub fn hook_log(&self) -> PathBuf {
         self.state.join("hook.log")
     }

@@ -1,0 +1,22 @@
+//! The application as a library: settings, opening a project, answering a hook, remembering and
+//! forgetting, and the team's sync. The binary adds flags and printing.
+//!
+//! This crate is internal to foreword, and its interface changes freely.
+
+pub mod artifact;
+mod error;
+pub mod home;
+pub mod hook;
+pub mod meaning;
+pub mod memory;
+pub mod named;
+pub mod open;
+pub mod outline;
+pub mod output;
+pub mod progress;
+pub mod remote;
+pub mod settings;
+pub mod summary;
+pub mod upkeep;
+
+pub use error::NotFound;
