@@ -1,6 +1,6 @@
 //! What hooks and background work leave for `status` and the status line, for one work tree.
 
-use crate::ledger::name_for;
+use crate::served_maps::name_for;
 use foreword_base::files;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};

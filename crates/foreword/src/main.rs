@@ -50,7 +50,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
-            output::notice(format_args!("foreword: {error:#}"));
+            foreword_app::output::notice(format_args!("foreword: {error:#}"));
             ExitCode::from(if error.is::<NotFound>() { 1 } else { 2 })
         }
     }

@@ -1,7 +1,7 @@
 //! Import and export, as JSON Lines.
 
 use crate::entry::{id_from, random};
-use crate::{Entry, Error, Redactor, Result, Store, Time, Writer, disk, journal};
+use crate::{Entry, Error, Redactor, Result, Store, Time, Writer, journal};
 use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
 use serde_json::Value;

@@ -3,7 +3,6 @@
 use super::members::MemberQuery;
 use super::session::Session;
 use super::ty::{DefRef, Hit, Hits, Sort, Ty};
-use foreword_base::paths;
 use foreword_grammars::family::{MODULE_VALUE, Module};
 use foreword_graph::facts::*;
 use foreword_graph::links::{FileLinks, Link, Located};

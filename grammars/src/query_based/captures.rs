@@ -138,7 +138,7 @@ impl<'t> Found<'t> {
 
 impl Compiled {
     pub fn new(description: &Description) -> Self {
-        let (language, name) = ((description.grammar)(), description.name);
+        let (language, name) = ((description.grammar)(), description.id.name());
         let query = Query::new(&language, description.query)
             .unwrap_or_else(|error| panic!("the query of {name} is wrong: {error}"));
         let capture = |text: &&str| {

@@ -2,7 +2,7 @@
 
 use super::json::Json;
 use super::{BOM, read, real_path, replace};
-use crate::ledger::name_for;
+use crate::served_maps::name_for;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -14,7 +14,7 @@ use foreword_app::home::Home;
 use foreword_app::output;
 use foreword_base::text::{counted, printable};
 use foreword_index::WorkTree;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Set Claude Code or Codex up: hooks, the MCP server and skills
 #[derive(clap::Args)]

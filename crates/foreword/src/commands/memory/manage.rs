@@ -1,5 +1,6 @@
 //! `foreword memory`
 
+use super::team::WithTeam;
 use super::{LINE_BYTES, heading, parse_kind, promote, team};
 use crate::commands::Outcome;
 use crate::input::read_text;

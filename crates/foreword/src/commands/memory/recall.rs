@@ -1,5 +1,6 @@
 //! `foreword recall`
 
+use super::team::WithTeam;
 use super::{heading, parse_kind};
 use crate::commands::Outcome;
 use anyhow::Result;

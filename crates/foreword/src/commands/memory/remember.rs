@@ -1,5 +1,6 @@
 //! `foreword remember`
 
+use super::team::WithTeam;
 use super::{not_found, promote, team};
 use crate::commands::Outcome;
 use crate::commands::ask::Asking;

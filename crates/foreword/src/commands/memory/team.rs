@@ -8,9 +8,20 @@ use foreword_app::remote::Remote;
 use foreword_memory::{Entry, Filter, Hit, one_line};
 use foreword_server::{ClientError, api};
 
-impl Memory {
+pub(super) trait WithTeam {
+    fn add_teams(
+        &self,
+        hits: &mut Vec<Hit>,
+        query: Option<&str>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<()>;
+    fn ship_stored(&self, ids: &[&str]);
+}
+
+impl WithTeam for Memory {
     /// Adds the server's answer to this machine's. See [`Memory::join_team`].
-    pub(super) fn add_teams(
+    fn add_teams(
         &self,
         hits: &mut Vec<Hit>,
         query: Option<&str>,
@@ -25,7 +36,7 @@ impl Memory {
     }
 
     /// Ships what a command has just stored. It is safe here, so a failure is only a warning.
-    pub(super) fn ship_stored(&self, ids: &[&str]) {
+    fn ship_stored(&self, ids: &[&str]) {
         let Some(remote) = &self.remote else { return };
         let ship = || {
             let mut outbox = self.store.outbox()?;
