@@ -16,6 +16,7 @@ mod install;
 mod map;
 mod memory;
 mod release;
+mod released;
 mod session;
 mod settings;
 mod shop;

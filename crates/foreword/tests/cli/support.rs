@@ -1,5 +1,6 @@
 //! A scratch repository with a scratch home, and the binary run inside it.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -20,6 +21,14 @@ pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// The binary under test: the one that Cargo built, or the one that `FOREWORD_TEST_BINARY` names.
+pub fn binary() -> PathBuf {
+    match std::env::var_os("FOREWORD_TEST_BINARY") {
+        Some(path) => path.into(),
+        None => env!("CARGO_BIN_EXE_foreword").into(),
+    }
 }
 
 impl Project {
@@ -89,7 +98,7 @@ impl Project {
 
     /// The binary, ready to run in the repository. Pass it to [`Run::of`].
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.isolated(env!("CARGO_BIN_EXE_foreword"));
+        let mut command = self.isolated(binary());
         command.env("FOREWORD_HOME", &self.home).args(args);
         command
     }
@@ -99,7 +108,7 @@ impl Project {
     }
 
     /// A program that sees none of the developer's own settings.
-    pub fn isolated(&self, program: &str) -> Command {
+    pub fn isolated(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env_clear();
         for name in ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LLVM_PROFILE_FILE"] {
