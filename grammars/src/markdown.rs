@@ -1,4 +1,5 @@
-//! The headings of a Markdown file, each as a section that runs to the next of its rank.
+//! The headings of a Markdown file, each as a section that runs to the next heading of
+//! its level or a higher one.
 
 use crate::lower::Lower;
 use foreword_graph::facts::FileFacts;
@@ -9,24 +10,28 @@ use std::ops::Range;
 struct Heading {
     level: HeadingLevel,
     title: String,
-    place: Range<usize>,
+    range: Range<usize>,
 }
 
 pub fn extract(text: &str) -> FileFacts {
-    let (headings, mut out) = (headings(text), Lower::with_problems(text, None, None));
+    let headings = headings(text);
+    let mut out = Lower::with_problems(text, None, None);
+    // The level of each section around the current heading, and the scope outside it.
     let mut open = Vec::new();
+
     for (index, heading) in headings.iter().enumerate() {
         while let Some((_, outside)) = open.pop_if(|(level, _)| *level >= heading.level) {
             out.leave(outside);
         }
+
         let next = headings[index + 1..]
             .iter()
             .find(|next| next.level <= heading.level);
-        let section = heading.place.start..next.map_or(text.len(), |next| next.place.start);
+        let section = heading.range.start..next.map_or(text.len(), |next| next.range.start);
         let mut def = out.symbol(
             Kind::Section,
             heading.title.trim(),
-            heading.place.clone(),
+            heading.range.clone(),
             section,
         );
         def.visibility = Visibility::Public;
@@ -38,14 +43,15 @@ pub fn extract(text: &str) -> FileFacts {
 
 fn headings(text: &str) -> Vec<Heading> {
     let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_HEADING_ATTRIBUTES;
-    let (mut headings, mut open) = (Vec::new(), None);
-    for (event, place) in Parser::new_ext(text, options).into_offset_iter() {
+    let mut headings = Vec::new();
+    let mut open = None;
+    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::Heading { level, .. }), _) => {
                 open = Some(Heading {
                     level,
                     title: String::new(),
-                    place,
+                    range,
                 });
             }
             (Event::Text(words) | Event::Code(words), Some(heading)) => heading.title += &words,

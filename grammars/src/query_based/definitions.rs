@@ -1,302 +1,241 @@
-//! Definitions, with their owners, modifiers and parameters.
+//! Definitions of a query-based language: their names, owners and kinds.
 
-use super::Description;
-use super::captures::{Found, Part};
-use super::extract::{Extractor, Frame, Opened};
-use super::spelling::{self, Spelling};
-use crate::lower::{Lower, UNKNOWN};
-use foreword_graph::facts::{Def, DefId, ExprId, Param, ParamFlags, Role};
-use foreword_graph::{DefFlags, Kind, Visibility};
+use super::captures::{Match, Part};
+use super::extract::{Extractor, Frame, MethodRun, Opened, VariableDeclaration};
+use super::parameters::{ParameterList, comparable_type, entries, types_in};
+use super::spelling;
+use foreword_graph::facts::{DefId, ExprId, Role};
+use foreword_graph::{DefFlags, Kind};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 use tree_sitter::Node;
 
-/// Annotations that make a function a test, in any of the usual frameworks.
-const TEST_MARKS: &str = "Fact ParameterizedTest RepeatedTest Test TestCase TestCaseSource TestFactory TestMethod Theory";
-
-/// The parameters of a function that is still open.
-pub struct Signature {
-    function: DefId,
-    /// Where its own parameters stand.
-    pub place: Range<usize>,
-    /// The text between the commas, if the query captured the list.
-    slots: Vec<Range<usize>>,
-    /// The place of each type in that list, where the grammar names it.
-    types: Vec<Range<usize>>,
-    /// Each with where its name stands. Its label takes the place of a default value.
-    pub names: Vec<(usize, Param)>,
-}
-
-impl Signature {
-    /// Gives every slot a parameter, named or not, since their number tells overloads apart.
-    pub fn finish(self, out: &mut Lower, language: &Description) {
-        let named = |&(_, param): &(usize, Param)| param;
-        let mut params = Vec::new();
-        let (mut names, mut types) = (self.names.iter().peekable(), self.types.iter().peekable());
-        for slot in &self.slots {
-            let (text, first) = (
-                out.source.get(slot.clone()).unwrap_or_default(),
-                params.len(),
-            );
-            let is_rest = ["...", "vararg ", "params "]
-                .iter()
-                .any(|mark| text.contains(mark));
-            params.extend(std::iter::from_fn(|| names.next_if(|it| it.0 < slot.end)).map(named));
-            if params.len() == first && text != "void" {
-                let name = out.intern(if is_rest { "..." } else { "_" });
-                params.push(Param {
-                    name,
-                    ..Param::default()
-                });
-            }
-            let ty = types
-                .next_if(|it| it.start < slot.end)
-                .and_then(|it| out.source.get(it.clone()));
-            // In `String names[]` the type is written in two places.
-            let ty = ty.filter(|ty| text.ends_with(ty) || !text.ends_with(']'));
-            let ty = ty.map_or(UNKNOWN, |ty| compared_type(ty, out, language));
-            for param in &mut params[first..] {
-                param.ty = ty;
-                param.flags.set(ParamFlags::REST, is_rest);
-                param
-                    .flags
-                    .set(ParamFlags::OPTIONAL, text.contains(language.default_mark));
-            }
-        }
-        params.extend(names.map(named));
-        out.set_params(self.function, &params);
-    }
-}
-
-/// The places of the entries of a list that commas separate.
-pub fn entries(list: Node) -> Vec<Range<usize>> {
-    let (mut entries, mut is_open) = (Vec::<Range<usize>>::new(), false);
-    for child in list
-        .children(&mut list.walk())
-        .filter(|child| !child.is_extra())
-    {
-        match (child.kind(), entries.last_mut().filter(|_| is_open)) {
-            ("," | "(" | ")", _) => is_open = false,
-            (_, Some(entry)) => entry.end = child.end_byte(),
-            (_, None) => {
-                entries.push(child.byte_range());
-                is_open = true;
-            }
-        }
-    }
-    entries
-}
-
-/// A type's spelling, which tells overloads apart and is never resolved.
-fn compared_type(text: &str, out: &mut Lower, language: &Description) -> ExprId {
-    let package = language
-        .is_structural
-        .then(|| out.text(out.def(DefId::FILE).qualifier));
-    let plain = spelling::plain_type(text, package);
-    out.builtin(&plain)
-}
-
-fn types_in(list: Node) -> Vec<Range<usize>> {
-    let mut cursor = list.walk();
-    let types = list
-        .named_children(&mut cursor)
-        .filter_map(|it| it.child_by_field_name("type"));
-    types.map(|it| it.byte_range()).collect()
-}
-
 impl<'s> Extractor<'s> {
+    /// Records the namespace that a file declares, as `package shop.cart` does.
     pub fn package(&mut self, node: Node) {
-        if let Some(Spelling { names, .. }) = spelling::read(self.text(node)) {
-            self.out.def_mut(DefId::FILE).qualifier = self.out.intern(&names.join("."));
+        if let Some(path) = spelling::read(self.text(node)) {
+            self.out.def_mut(DefId::FILE).qualifier = self.out.intern(&path.names.join("."));
         }
     }
 
-    pub fn define(&mut self, mut kind: Kind, found: &Found) {
-        let (node, name_node) = (found.node, found.name());
-        let end = node.end_byte();
+    /// Adds a definition and enters it. The sweep leaves it at the end of its node.
+    pub fn define(&mut self, kind: Kind, matched: &Match) {
         if kind == Kind::Object {
-            let object = self.out.hidden(kind);
-            self.enter_definition(object, end, None);
-            return found
-                .part(Part::Of)
-                .into_iter()
-                .for_each(|base| self.inherit(base));
+            self.define_anonymous_class(matched);
+            return;
         }
-        let (mut path, name) = match name_node.child_count() {
-            0 => (Vec::new(), self.text(name_node)),
-            _ => match spelling::split_defined(self.text(name_node)) {
-                // Such as a setter's `name=`, or an operator.
-                (path, name)
-                    if path.is_empty() && self.text(name_node).ends_with('=')
-                        || name.is_empty() =>
-                {
-                    (path, self.text(name_node))
-                }
-                split => split,
-            },
-        };
+        let (mut owner, name) = self.owner_and_name(matched);
         if name.is_empty() {
             return;
         }
-        // In `var a, b`, the second is no part of the first.
-        let is_sibling = self.last_variable == Some((node.id(), self.out.scope));
-        if let Some(frame) = self.frames.pop_if(|_| is_sibling) {
-            self.close(frame);
-        }
+
+        self.leave_sibling_variable(matched.node);
         if !self.out.in_function() {
             self.used = FxHashSet::default();
         }
-        if let Some(owner) = found.part(Part::Owner) {
-            let text = self.text(owner);
-            path = spelling::read(text)
-                .map_or_else(|| vec![spelling::declared_name(text)], |it| it.names);
+        if kind.is_function() && !owner.is_empty() {
+            self.enter_method_run(std::mem::take(&mut owner), matched.node);
         }
-        if kind.is_function() && !path.is_empty() {
-            self.enter_block(std::mem::take(&mut path), node);
+        self.define_in_scope(kind, &owner, name, matched);
+    }
+
+    /// `new Base() { ... }` has methods and a base, but no name and no row in an outline.
+    fn define_anonymous_class(&mut self, matched: &Match) {
+        let object = self.out.hidden(Kind::Object);
+        self.enter_definition(object, matched.node.end_byte(), None);
+        if let Some(base) = matched.part(Part::Of) {
+            self.inherit(base);
         }
+    }
+
+    /// `(["Cart"], "add")` for `void Cart::add()`, and for Go's `func (cart *Cart) add()`.
+    fn owner_and_name(&self, matched: &Match) -> (Vec<&'s str>, &'s str) {
+        let (qualifier, name) = self.split_name(matched.name());
+        let Some(owner) = matched.part(Part::Owner) else {
+            return (qualifier, name);
+        };
+        (spelling::names_or_declared(self.text(owner)), name)
+    }
+
+    fn split_name(&self, node: Node) -> (Vec<&'s str>, &'s str) {
+        let text = self.text(node);
+        if node.child_count() == 0 {
+            return (Vec::new(), text);
+        }
+        let (qualifier, name) = spelling::split_defined(text);
+        // A setter such as `name=`, and an operator such as `+`, go by their whole text.
+        let is_setter = qualifier.is_empty() && text.ends_with('=');
+        if is_setter || name.is_empty() {
+            return (qualifier, text);
+        }
+        (qualifier, name)
+    }
+
+    /// In `var a, b`, one node declares both, and the second is no part of the first.
+    fn leave_sibling_variable(&mut self, node: Node) {
+        let sibling = VariableDeclaration {
+            node_id: node.id(),
+            variable: self.out.scope,
+        };
+        if self.last_variable == Some(sibling)
+            && let Some(frame) = self.frames.pop()
+        {
+            self.close(frame);
+        }
+    }
+
+    fn define_in_scope(&mut self, kind: Kind, qualifier: &[&str], name: &str, matched: &Match) {
         let around = self.out.scope_kind();
         let is_member = around.is_class_like() || matches!(around, Kind::Impl | Kind::Object);
-        if kind == Kind::Function && is_member {
-            kind = Kind::Method;
-        }
+        let kind = match kind {
+            Kind::Function if is_member => Kind::Method,
+            other => other,
+        };
+        let node = matched.node;
+        let name_node = matched.name();
+        let body = matched
+            .part(Part::Body)
+            .or_else(|| node.child_by_field_name("body"));
+        let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
+        let signature = name_node.end_byte()..signature_end;
+
         let mut def = self
             .out
             .symbol(kind, name, name_node.byte_range(), node.byte_range());
-        let body = found
-            .part(Part::Body)
-            .or_else(|| node.child_by_field_name("body"));
-        let head_end = body.map_or(end, |body| body.start_byte());
         if kind.is_function() || body.is_some() {
-            def.signature_hash = self.out.hash(name_node.end_byte()..head_end);
+            def.signature_hash = self.out.hash(signature.clone());
         }
-        self.apply_modifiers(&mut def, found, name, is_member);
-        def.flags
-            .set(DefFlags::ABSTRACT, kind.is_function() && body.is_none());
+        self.apply_modifiers(&mut def, matched, name, is_member);
+        let is_declaration = kind.is_function() && body.is_none();
+        def.flags.set(DefFlags::ABSTRACT, is_declaration);
         let is_prototype = kind == Kind::Function && body.is_none();
         def.flags.set(
             DefFlags::CONDITIONAL,
             is_prototype && self.is_conditional(node),
         );
         if kind == Kind::Impl {
-            def.ty = self.path_expr(&[&path[..], &[name]].concat());
-        } else if !path.is_empty() {
-            def.qualifier = self.out.intern(&path.join("."));
+            def.ty = self.path_expr(&[qualifier, &[name]].concat());
+        } else if !qualifier.is_empty() {
+            def.qualifier = self.out.intern(&qualifier.join("."));
         }
-        if let Some(result) = node
-            .child_by_field_name("result")
-            .filter(|_| is_member && self.language.is_structural)
+        if is_member
+            && self.language.is_structural
+            && let Some(result) = node.child_by_field_name("result")
         {
-            let types = if self.text(result).starts_with('(') {
-                types_in(result)
-            } else {
-                vec![result.byte_range()]
-            };
-            let types: Vec<_> = types
-                .into_iter()
-                .filter_map(|it| self.out.source.get(it))
-                .collect();
-            def.returned = compared_type(&types.join(","), &mut self.out, self.language);
+            def.returned = self.comparable_results(result);
         }
+
         let id = self.out.define(def);
-        self.last_variable =
-            matches!(kind, Kind::Variable | Kind::Constant).then_some((node.id(), id));
-        let list = found.part(Part::Parameters);
-        let compares_types =
-            is_member && (self.language.has_overloads || self.language.is_structural);
-        let signature = (kind.is_function() || kind == Kind::Macro).then(|| Signature {
-            function: id,
-            place: list.map_or(name_node.end_byte()..head_end, |list| list.byte_range()),
-            slots: list.map_or(Vec::new(), entries),
-            types: list.filter(|_| compares_types).map_or(Vec::new(), types_in),
-            names: Vec::new(),
-        });
-        // What a `typedef` declares on the way belongs to the scope around it.
-        let is_wrapper = kind == Kind::Type && body.is_none();
-        self.enter_definition(id, if is_wrapper { 0 } else { end }, signature);
+        self.last_variable = match kind {
+            Kind::Variable | Kind::Constant => Some(VariableDeclaration {
+                node_id: node.id(),
+                variable: id,
+            }),
+            _ => None,
+        };
+        let parameters = if kind.is_function() || kind == Kind::Macro {
+            Some(self.parameter_list(id, matched, signature, is_member))
+        } else {
+            None
+        };
+        // What a `typedef` declares on the way belongs to the scope around it, so the sweep leaves
+        // the alias again at its next step.
+        let is_typedef = kind == Kind::Type && body.is_none();
+        let end = if is_typedef { 0 } else { node.end_byte() };
+        self.enter_definition(id, end, parameters);
+
         if kind == Kind::Impl {
             self.out.refer(def.ty, Role::Attaches, def.name_line);
-        } else if let Some(ty) = found.part(Part::Of) {
+        } else if let Some(ty) = matched.part(Part::Of) {
             self.out.def_mut(id).ty = self.used_type(ty);
         }
     }
 
-    fn enter_definition(&mut self, def: DefId, end: usize, signature: Option<Signature>) {
-        let opened = Opened::Definition(self.out.enter(def), signature);
+    /// The result types of a Go method as one text, to compare with those of an interface's.
+    fn comparable_results(&mut self, result: Node) -> ExprId {
+        let ranges = if self.text(result).starts_with('(') {
+            types_in(result)
+        } else {
+            vec![result.byte_range()]
+        };
+        let types: Vec<&str> = ranges
+            .into_iter()
+            .filter_map(|range| self.out.source.get(range))
+            .collect();
+        comparable_type(&types.join(","), &mut self.out, self.language)
+    }
+
+    /// Without a captured list, the parameters are those anywhere in `signature`.
+    fn parameter_list(
+        &self,
+        function: DefId,
+        matched: &Match,
+        signature: Range<usize>,
+        is_member: bool,
+    ) -> ParameterList {
+        let mut parameters = ParameterList {
+            function,
+            range: signature,
+            slots: Vec::new(),
+            types: Vec::new(),
+            captured: Vec::new(),
+        };
+        let Some(list) = matched.part(Part::Parameters) else {
+            return parameters;
+        };
+        parameters.range = list.byte_range();
+        parameters.slots = entries(list);
+        if is_member && (self.language.has_overloads || self.language.is_structural) {
+            parameters.types = types_in(list);
+        }
+        parameters
+    }
+
+    fn enter_definition(&mut self, def: DefId, end: usize, parameters: Option<ParameterList>) {
+        let opened = Opened::Definition(self.out.enter(def), parameters);
         self.frames.push(Frame { end, opened });
     }
 
-    /// Methods of one type that follow each other share a block, as if it were written out.
-    fn enter_block(&mut self, owner: Vec<&'s str>, method: Node) {
-        let (scope, place) = (self.out.scope, method.byte_range());
-        let name = owner.last().copied().unwrap_or_default();
-        let mut def = self
-            .out
-            .symbol(Kind::Impl, name, place.start..place.start, place.clone());
-        let last = self.last_block.take().filter(|(block, newest, path)| {
-            let defs = self.out.defs_mut();
-            let is_adjacent = defs[*newest..].iter().skip(1).all(|it| it.parent >= *block);
-            *path == owner && defs[block.index()].parent == scope && is_adjacent
-        });
-        let block = match last {
-            Some((block, ..)) => {
-                self.out.def_mut(block).last_line = def.last_line;
-                self.enter_definition(block, place.end, None);
-                block
-            }
-            None => {
-                (def.ty, def.body_hash) = (self.path_expr(&owner), 0);
-                let block = self.out.define(def);
-                self.enter_definition(block, place.end, None);
-                self.out.refer(def.ty, Role::Attaches, def.first_line);
-                block
-            }
+    /// Enters the block for a method that is defined outside its type. Methods of one type that
+    /// follow each other share a block, as if Rust's `impl` were written around them.
+    fn enter_method_run(&mut self, owner: Vec<&'s str>, method: Node) {
+        let range = method.byte_range();
+        let type_name = owner.last().copied().unwrap_or_default();
+        let mut def = self.out.symbol(
+            Kind::Impl,
+            type_name,
+            range.start..range.start,
+            range.clone(),
+        );
+
+        let block = if let Some(block) = self.take_run_to_continue(&owner) {
+            self.out.def_mut(block).last_line = def.last_line;
+            self.enter_definition(block, range.end, None);
+            block
+        } else {
+            def.ty = self.path_expr(&owner);
+            def.body_hash = 0;
+            let block = self.out.define(def);
+            self.enter_definition(block, range.end, None);
+            self.out.refer(def.ty, Role::Attaches, def.first_line);
+            block
         };
-        self.last_block = Some((block, self.out.defs_mut().len() - 1, owner));
+        self.last_method_run = Some(MethodRun {
+            block,
+            checked_up_to: self.out.defs_mut().len(),
+            owner,
+        });
     }
 
-    fn apply_modifiers(&self, def: &mut Def, found: &Found, name: &str, is_member: bool) {
-        let head = self
-            .out
-            .source
-            .get(found.node.start_byte()..found.name().start_byte());
-        let head = head.unwrap_or_default();
-        let words = || head.split(|it: char| it.is_whitespace() || it == ']');
-        let has = |wanted: &[&str]| words().any(|word| wanted.contains(&word));
-        let is_static = has(&["static"]);
-        def.visibility = if has(&["public", "open"]) && !has(&["private", "protected", "internal"])
-        {
-            Visibility::Public
-        } else if has(&["protected", "internal"]) {
-            Visibility::Restricted
-        } else if has(&["private", "fileprivate", "local"])
-            || found.part(Part::Private).is_some()
-            || is_static && !is_member && self.language.static_is_private
-            || self.out.in_function()
-        {
-            Visibility::Private
-        } else if self.out.scope_kind() == Kind::Interface {
-            self.out.def(self.out.scope).visibility
-        } else {
-            (self.language.visibility)(name, is_member)
-        };
-        let in_statics = matches!(
-            self.frames.last(),
-            Some(Frame {
-                opened: Opened::Statics,
-                ..
-            })
-        );
-        let is_static = is_static && is_member || in_statics || found.part(Part::Static).is_some();
-        def.flags.set(DefFlags::STATIC, is_static);
-        let is_test_mark = |after: &str| {
-            let name = after
-                .split(|it: char| !it.is_alphanumeric())
-                .next()
-                .unwrap_or_default();
-            TEST_MARKS.split(' ').any(|mark| mark == name)
-        };
-        if def.kind.is_function() && head.split(['@', '[']).skip(1).any(is_test_mark) {
-            def.flags |= DefFlags::TEST | DefFlags::TEST_CASE;
-        }
+    /// The block of the latest run, if it has this owner and nothing was defined outside it since.
+    fn take_run_to_continue(&mut self, owner: &[&str]) -> Option<DefId> {
+        let run = self.last_method_run.take()?;
+        let scope = self.out.scope;
+        let defs = self.out.defs_mut();
+        let is_unbroken = defs[run.checked_up_to..]
+            .iter()
+            .all(|def| def.parent >= run.block);
+        let is_in_same_scope = defs[run.block.index()].parent == scope;
+        (run.owner == owner && is_in_same_scope && is_unbroken).then_some(run.block)
     }
 }

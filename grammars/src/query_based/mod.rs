@@ -1,13 +1,19 @@
-//! The languages that a tree-sitter query and a little data describe, and that share one
-//! extractor. `docs/adding-a-language.md` is the manual.
+//! The query-based languages, such as Go, Java and C. Each is a tree-sitter query and a
+//! [`Description`], and all share one extractor. They get no inferred types.
+//!
+//! `docs/adding-a-language.md` says how to add one.
 
 mod captures;
 #[cfg(any(feature = "c", feature = "csharp", feature = "swift"))]
 mod conditionals;
 mod definitions;
 mod extract;
+mod imports;
+mod modifiers;
+mod parameters;
 mod references;
 mod spelling;
+mod variables;
 
 #[cfg(feature = "c")]
 mod c;
@@ -62,6 +68,7 @@ static ALL: &[&Description] = &[
 ];
 
 use crate::family::{Family, Manifest};
+use captures::CompiledQuery;
 use foreword_graph::facts::FileFacts;
 use foreword_graph::{LanguageId, Visibility};
 use std::borrow::Cow;
@@ -69,10 +76,13 @@ use std::sync::OnceLock;
 
 /// Stands for all query-based languages. Their own data takes the place of a family's.
 pub static FAMILY: Family = Family {
-    is_test_file: |name| QueryBased::of(name).is_some_and(|it| (it.get().is_test_file)(name)),
+    is_test_file: |name| {
+        QueryBased::of(name).is_some_and(|language| (language.get().is_test_file)(name))
+    },
     ..Family::PLAIN
 };
 
+/// What the shared extractor and the resolver must know of a query-based language.
 pub struct Description {
     pub id: LanguageId,
     pub(crate) extensions: &'static [&'static str],
@@ -142,11 +152,13 @@ pub struct Description {
     pub forwarder: Option<&'static str>,
 }
 
+/// Where a bare name is sought last, after the scopes around it and the imports.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Beyond {
     Nothing,
     /// The first part of a fully qualified name.
     TopNamespaces,
+    /// A function in the top namespace, as in PHP.
     TopFunctions,
     /// Whatever is declared at the top.
     Top,
@@ -155,6 +167,7 @@ pub enum Beyond {
 }
 
 impl Description {
+    /// Suits a language like Java. Each language sets at least the first four fields.
     const DEFAULT: Self = Self {
         id: LanguageId::Unknown,
         extensions: &[],
@@ -168,7 +181,7 @@ impl Description {
             let stem = name.split('.').next().unwrap_or_default();
             ["Test", "Tests", "_test", "_unittest", "_spec"]
                 .iter()
-                .any(|it| stem.ends_with(it))
+                .any(|suffix| stem.ends_with(suffix))
         },
         visibility: |_, _| Visibility::Public,
         static_is_private: false,
@@ -205,14 +218,13 @@ pub struct QueryBased(u8);
 
 impl QueryBased {
     pub(crate) fn of(path: &str) -> Option<Self> {
-        let extension = path.rsplit_once('.')?.1;
-        ALL.iter()
-            .position(|it| {
-                it.extensions
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(extension))
-            })
-            .map(|at| Self(at as u8))
+        let (_, extension) = path.rsplit_once('.')?;
+        let has_extension = |description: &&Description| {
+            let mut extensions = description.extensions.iter();
+            extensions.any(|known| known.eq_ignore_ascii_case(extension))
+        };
+        let index = ALL.iter().position(has_extension)?;
+        Some(Self(index as u8))
     }
 
     pub fn get(self) -> &'static Description {
@@ -220,33 +232,37 @@ impl QueryBased {
     }
 
     pub(crate) fn extract(self, text: &str) -> Option<FileFacts> {
-        static COMPILED: [OnceLock<captures::Compiled>; 32] = [const { OnceLock::new() }; 32];
+        // Compiling a query takes up to 230 ms, so each is compiled on its first use.
+        static COMPILED: [OnceLock<CompiledQuery>; ALL.len()] =
+            [const { OnceLock::new() }; ALL.len()];
+
         let description = (self.get().instead)(text).unwrap_or(self.get());
-        let index = ALL.iter().position(|it| std::ptr::eq(*it, description))?;
-        let compiled = COMPILED[index].get_or_init(|| captures::Compiled::new(description));
+        let index = ALL.iter().position(|known| known.id == description.id)?;
+        let compiled = COMPILED[index].get_or_init(|| CompiledQuery::new(description));
         extract::extract(description, compiled, text)
     }
 }
 
 pub(crate) fn is_manifest(name: &str) -> bool {
-    ALL.iter().any(|it| it.manifests.contains(&name))
+    ALL.iter()
+        .any(|description| description.manifests.contains(&name))
 }
 
 /// Whether the first part of a dotted or slashed name is one of `names`.
-fn starts_with_any(specifier: &str, names: &str) -> bool {
+fn first_part_is_any(specifier: &str, names: &[&str]) -> bool {
     let first = specifier
         .split(['.', '/', ':', '\\'])
         .next()
         .unwrap_or_default();
-    names.split_whitespace().any(|name| name == first)
+    names.contains(&first)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn every_query_fits_its_grammar_and_uses_known_captures() {
-        super::ALL
-            .iter()
-            .for_each(|it| drop(super::captures::Compiled::new(it)));
+        for description in super::ALL {
+            super::CompiledQuery::new(description);
+        }
     }
 }

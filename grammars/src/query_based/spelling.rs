@@ -1,151 +1,211 @@
-//! Reads qualified names from their text, which these languages spell much alike.
+//! Reads qualified names and types from their text. The query-based languages spell them much
+//! alike, so their queries need no patterns for the parts of a name.
 
-/// Longer text is no mere name.
+/// Longer text is not read as a name.
 pub const MAX_BYTES: usize = 400;
 
 /// Words around a type or a declared name that do not change which members it has.
-const QUALIFIERS: [&str; 9] = [
+const MODIFIERS: [&str; 9] = [
     "any", "class", "const", "inout", "restrict", "some", "struct", "template", "typename",
 ];
 
+/// What may stand between the parts of a name.
+const SEPARATORS: [&str; 4] = [".", "::", "->", "\\"];
+
+/// What may stand before a name that starts at the top namespace.
+const ROOTS: [&str; 3] = ["::", "\\", "global::"];
+
+/// Names of classes that mean the same type as a keyword does.
+const TYPE_KEYWORDS: [(&str, &str); 6] = [
+    ("Boolean", "bool"),
+    ("Double", "double"),
+    ("Int32", "int"),
+    ("Int64", "long"),
+    ("Object", "object"),
+    ("String", "string"),
+];
+
 #[derive(Debug, PartialEq)]
-pub struct Spelling<'s> {
+pub struct QualifiedName<'s> {
     /// Whether it starts at the top namespace, as `::a` and `\a` do.
     pub is_rooted: bool,
     pub names: Vec<&'s str>,
 }
 
-fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '$' | '~')
-}
-
-fn take_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|letter| !is_letter(letter)).unwrap_or(text.len()))
-}
-
-/// Reads `a.b`, `*a::B<T>` or `a?->b`, less type arguments and signs of pointers and null.
+/// Reads `a.b`, `*a::B<T>` or `a?->b`, without type arguments and the signs of pointers and null.
 /// Anything else, such as an array type or a call, gives none.
-pub fn read(text: &str) -> Option<Spelling<'_>> {
-    let text = (text.len() <= MAX_BYTES)
-        .then_some(text)?
-        .trim_start_matches(['*', '&', '?']);
-    let rooted = ["::", "\\", "global::"]
-        .iter()
-        .find_map(|root| text.strip_prefix(root));
-    let (mut rest, mut names) = (rooted.unwrap_or(text), Vec::new());
+pub fn read(text: &str) -> Option<QualifiedName<'_>> {
+    if text.len() > MAX_BYTES {
+        return None;
+    }
+    let text = text.trim_start_matches(['*', '&', '?']);
+    let after_root = strip_any(text, &ROOTS);
+
+    let mut names = Vec::new();
+    let mut rest = after_root.unwrap_or(text);
     loop {
-        let (name, after) = take_name(rest.trim_start());
-        if QUALIFIERS.contains(&name)
-            && after.starts_with(' ')
-            && after.trim().starts_with(is_letter)
-        {
+        let (name, after) = split_name(rest.trim_start());
+        if name.is_empty() {
+            return None;
+        }
+        let is_before_a_name = after.starts_with(' ') && after.trim().starts_with(is_name_char);
+        if is_before_a_name && MODIFIERS.contains(&name) {
             rest = after;
             continue;
         }
-        names.push((!name.is_empty()).then_some(name)?);
+        names.push(name);
+
         rest = skip_type_arguments(after.trim_start())?;
-        rest = rest.trim_start_matches(|it: char| it.is_whitespace() || "?!*&".contains(it));
+        rest = rest.trim_start_matches(|sign: char| sign.is_whitespace() || "?!*&".contains(sign));
         if rest.is_empty() {
-            return Some(Spelling {
-                is_rooted: rooted.is_some(),
+            return Some(QualifiedName {
+                is_rooted: after_root.is_some(),
                 names,
             });
         }
-        rest = [".", "::", "->", "\\"]
-            .iter()
-            .find_map(|mark| rest.strip_prefix(mark))?;
+        rest = strip_any(rest, &SEPARATORS)?;
     }
 }
 
+/// The `at` of the argument `at: 1`.
+pub fn label(argument: &str) -> Option<&str> {
+    let (name, after) = split_name(argument.trim_start_matches('`'));
+    let has_colon = after.trim_start_matches(['`', ' ']).starts_with(':');
+    has_colon.then_some(name)
+}
+
+/// The name in a C declarator such as `*const p` or `(*callback)(int)`.
+pub fn declared_name(declarator: &str) -> &str {
+    declarator
+        .split(|letter| !is_name_char(letter))
+        .find(|word| !word.is_empty() && !MODIFIERS.contains(word))
+        .unwrap_or_default()
+}
+
+/// The parts of a qualified name, or else the one name in a declarator.
+pub fn names_or_declared(text: &str) -> Vec<&str> {
+    match read(text) {
+        Some(qualified) => qualified.names,
+        None => vec![declared_name(text)],
+    }
+}
+
+/// Splits the name of a definition, such as `A<T>::operator<`, into its owner and its own name.
+pub fn split_defined(text: &str) -> (Vec<&str>, &str) {
+    let Some(start) = find_word(text, "operator") else {
+        let mut names = names_or_declared(text);
+        let name = names.pop().unwrap_or_default();
+        return (names, name);
+    };
+
+    let (before, operator) = text.split_at(start);
+    let owner = read(before.trim_end().trim_end_matches("::"));
+    let owner = owner.map_or(Vec::new(), |qualified| qualified.names);
+    // In `operator bool() const` the parentheses end the name. In `operator()` they are the name.
+    match operator.find("()") {
+        Some(end) if end > "operator ".len() => (owner, &operator[..end]),
+        _ => (owner, operator),
+    }
+}
+
+/// How [`normal_type`] makes the names of two files comparable.
+#[derive(Clone, Copy)]
+pub enum Qualifiers<'a> {
+    /// `java.util.List` becomes `List`.
+    Drop,
+    /// In Go's package `shop`, the public name `Cart` becomes `shop.Cart`.
+    Add(&'a str),
+}
+
+/// A type in the one spelling that two files have in common: without spaces, `?` and type
+/// arguments, and with its qualifiers all dropped or all added.
+pub fn normal_type(text: &str, qualifiers: Qualifiers) -> String {
+    let mut normal = String::new();
+    let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
+    while let Some(first) = rest.chars().next() {
+        // A struct tag, an annotation or a comment ends the type. Strings are never stored.
+        if matches!(first, '"' | '`' | '@' | '/') {
+            break;
+        }
+        let (name, after) = split_name(rest);
+        if name.is_empty() {
+            if !first.is_whitespace() && first != '?' {
+                normal.push(first);
+            }
+            rest = &rest[first.len_utf8()..];
+            continue;
+        }
+
+        match qualifiers {
+            Qualifiers::Drop => {
+                if let Some(member) = after.strip_prefix('.')
+                    && member.starts_with(is_name_char)
+                {
+                    rest = member;
+                    continue;
+                }
+                normal.push_str(keyword_for(name));
+            }
+            Qualifiers::Add(package) => {
+                if first.is_uppercase() && !normal.ends_with('.') {
+                    normal.extend([package, "."]);
+                }
+                normal.push_str(name);
+            }
+        }
+        rest = skip_type_arguments(after).unwrap_or_default();
+    }
+    normal.replace("interface{}", "any")
+}
+
+fn keyword_for(type_name: &str) -> &str {
+    TYPE_KEYWORDS
+        .iter()
+        .find(|(class, _)| *class == type_name)
+        .map_or(type_name, |(_, keyword)| keyword)
+}
+
+/// The `~` is that of a C++ destructor.
+fn is_name_char(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$' | '~')
+}
+
+/// The name at the start of `text`, which may be empty, and the rest.
+fn split_name(text: &str) -> (&str, &str) {
+    let end = text.find(|letter| !is_name_char(letter));
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+/// The offset of `word`, where it is not part of a longer name.
+fn find_word(text: &str, word: &str) -> Option<usize> {
+    let stands_alone = |start: &usize| {
+        !text[..*start].ends_with(is_name_char)
+            && !text[start + word.len()..].starts_with(is_name_char)
+    };
+    text.match_indices(word)
+        .map(|(start, _)| start)
+        .find(stands_alone)
+}
+
+fn strip_any<'s>(text: &'s str, prefixes: &[&str]) -> Option<&'s str> {
+    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))
+}
+
+/// What follows a leading `<...>`, or nothing if that is not closed.
 fn skip_type_arguments(text: &str) -> Option<&str> {
     if !text.starts_with('<') {
         return Some(text);
     }
     let mut depth = 0;
-    let end = text.find(|letter| {
-        depth += i32::from(letter == '<') - i32::from(letter == '>');
-        depth == 0
-    })?;
-    Some(&text[end + 1..])
-}
-
-/// The `at` of the argument `at: 1`.
-pub fn label(text: &str) -> Option<&str> {
-    let (name, after) = take_name(text.trim_start_matches('`'));
-    after
-        .trim_start_matches(['`', ' '])
-        .starts_with(':')
-        .then_some(name)
-}
-
-/// The name in a C declarator such as `*const p` or `(*callback)(int)`.
-pub fn declared_name(text: &str) -> &str {
-    let mut words = text.split(|letter| !is_letter(letter));
-    words
-        .find(|word| !word.is_empty() && !QUALIFIERS.contains(word))
-        .unwrap_or_default()
-}
-
-/// Splits the name of a definition, such as `A<T>::operator<`, into its owner and the plain name.
-pub fn split_defined(text: &str) -> (Vec<&str>, &str) {
-    let is_operator = |&(at, word): &(usize, &str)| {
-        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
-    };
-    if let Some((at, _)) = text.match_indices("operator").find(is_operator) {
-        let owner = read(text[..at].trim_end().trim_end_matches("::"));
-        let end = text[at..].find("()").filter(|&end| end > "operator ".len());
-        return (
-            owner.map_or(Vec::new(), |it| it.names),
-            &text[at..end.map_or(text.len(), |it| at + it)],
-        );
-    }
-    let mut names = read(text).map_or_else(|| vec![declared_name(text)], |it| it.names);
-    let name = names.pop().unwrap_or_default();
-    (names, name)
-}
-
-/// A type as two files may both spell it: without spaces and type arguments. With a `package`, each
-/// of its own public names gets that qualifier, and otherwise no name has any.
-pub fn plain_type(text: &str, package: Option<&str>) -> String {
-    const ALIASES: [(&str, &str); 6] = [
-        ("Boolean", "bool"),
-        ("Double", "double"),
-        ("Int32", "int"),
-        ("Int64", "long"),
-        ("Object", "object"),
-        ("String", "string"),
-    ];
-    let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let mut plain = String::new();
-    while let Some(first) = rest.chars().next().filter(|it| !"\"`@/".contains(*it)) {
-        let (name, after) = take_name(rest);
-        let is_qualifier = after
-            .strip_prefix('.')
-            .is_some_and(|it| it.starts_with(is_letter));
-        match package {
-            _ if name.is_empty() => {
-                plain.extend(Some(first).filter(|it| !it.is_whitespace() && *it != '?'));
-                rest = &rest[first.len_utf8()..];
-                continue;
-            }
-            None if is_qualifier => {
-                rest = &after[1..];
-                continue;
-            }
-            None => {
-                plain += ALIASES
-                    .iter()
-                    .find(|it| it.0 == name)
-                    .map_or(name, |it| it.1)
-            }
-            Some(package) if first.is_uppercase() && !plain.ends_with('.') => {
-                plain.extend([package, ".", name])
-            }
-            Some(_) => plain += name,
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'<' => depth += 1,
+            b'>' if depth == 1 => return Some(&text[offset + 1..]),
+            b'>' => depth -= 1,
+            _ => {}
         }
-        rest = skip_type_arguments(after).unwrap_or_default();
     }
-    plain.replace("interface{}", "any")
+    None
 }
 
 #[cfg(test)]
@@ -153,8 +213,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_are_read_and_other_expressions_are_not() {
-        let names = |text| read(text).map(|it| it.names.join(" "));
+    fn qualified_names_are_read_in_every_spelling() {
         for text in [
             "a.b",
             "*a.b",
@@ -164,24 +223,36 @@ mod tests {
             "const a::b &",
             r"\a\b",
         ] {
-            assert_eq!(names(text).as_deref(), Some("a b"), "{text}");
+            assert_eq!(read(text).expect(text).names, ["a", "b"], "{text}");
         }
+    }
+
+    #[test]
+    fn other_expressions_are_no_names() {
         for text in [
             "a[]", "[]a", "a[0].b", "a().b", "a < b", "a + b", ".a", "a * b", "", "a.",
         ] {
-            assert_eq!(names(text), None, "{text}");
+            assert_eq!(read(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_defined_name_splits_into_owner_and_name() {
         assert_eq!(split_defined("A<T>::operator<"), (vec!["A"], "operator<"));
         assert_eq!(
             split_defined("operator bool() const"),
             (vec![], "operator bool")
         );
-        assert_eq!(
-            plain_type("map[Key] *db.Row", Some("a")),
-            "map[a.Key]*db.Row"
-        );
-        assert_eq!(plain_type("a.List<T>[]", None), "List[]");
         assert_eq!(split_defined("A::~A"), (vec!["A"], "~A"));
         assert_eq!(split_defined("(*const run)(int)"), (vec![], "run"));
+    }
+
+    #[test]
+    fn types_get_one_spelling() {
+        assert_eq!(
+            normal_type("map[Key] *db.Row", Qualifiers::Add("a")),
+            "map[a.Key]*db.Row"
+        );
+        assert_eq!(normal_type("a.List<T>[]", Qualifiers::Drop), "List[]");
     }
 }

@@ -1,276 +1,377 @@
-//! Hides the macros that decorate declarations, which no grammar can tell from types.
+//! Hides the macros that decorate C and C++ declarations, which no grammar can tell from types.
+//!
+//! No preprocessor runs, so a macro is known only by its spelling, in capitals or with `__`, and by
+//! where it stands. Each function here finds one usual position, and returns the text to blank.
 
 use crate::query_based::conditionals::{self, blank};
 use std::borrow::Cow;
 
 /// Words that may stand before a function's name without being its type.
-const QUALIFIERS: &str = "const constexpr enum explicit extern friend inline local static struct \
-                          typedef union virtual volatile";
+#[rustfmt::skip]
+const QUALIFIERS: &[&str] = &[
+    "const", "constexpr", "enum", "explicit", "extern", "friend", "inline", "local", "static",
+    "struct", "typedef", "union", "virtual", "volatile",
+];
+
 /// Words that start a statement, and so no declaration.
-const STATEMENTS: &str = "case do else for if return sizeof switch typedef while";
-/// How far the macros after a function's parameters are sought.
+const STATEMENT_KEYWORDS: &[&str] = &[
+    "case", "do", "else", "for", "if", "return", "sizeof", "switch", "typedef", "while",
+];
+
+const NUMBER_TYPES: &[&str] = &[
+    "char", "double", "float", "int", "long", "short", "signed", "unsigned",
+];
+
+/// How far from the start of its line the macros after a function's parameters are sought.
 const MAX_HEAD_BYTES: usize = 1000;
 
+/// A copy of `text` with spaces in place of conditional directives and decorating macros.
 pub fn repair(text: &str) -> Cow<'_, [u8]> {
-    let mut input = conditionals::repair(text);
-    let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
-    let (mut lines, mut starts_statement) = (text.lines().peekable(), true);
+    let mut output = conditionals::repair(text);
+    let offset_of = |slice: &str| slice.as_ptr() as usize - text.as_ptr() as usize;
+    let mut lines = text.lines().peekable();
+    let mut starts_statement = true;
+
     while let Some(line) = lines.next() {
-        // The grammar wants a directive's line to end with its last word.
+        let start = offset_of(line);
         let code = line.trim_ascii_end();
-        if code.starts_with('#') && code.len() < line.len() {
-            input.to_mut()[offset(line) + code.len()] = b'\n';
-        }
+        let code_end = start + code.len();
         let next = lines.peek().copied().unwrap_or_default();
-        let rest = &text[offset(line)..text.floor_char_boundary(offset(line) + MAX_HEAD_BYTES)];
-        let words = [decorations(line, next), trailers(rest), shields(code)]
-            .into_iter()
-            .flatten();
-        for word in words
-            .chain(attributes(code))
-            .chain(invocation(code, next))
-            .chain(guard(code))
-        {
-            blank(&mut input, offset(word)..offset(word) + word.len());
+        let from_here = &text[start..text.floor_char_boundary(start + MAX_HEAD_BYTES)];
+
+        // The grammar wants a directive's line to end with its last word.
+        if code.starts_with('#') && code.len() < line.len() {
+            output.to_mut()[code_end] = b'\n';
         }
-        // After `if (a)`, a semicolon would part the `else` from it. After a type, it is a definition.
-        let is_loop = starts_statement && is_loop_macro(code);
+
+        let mut hidden = before_the_name(line, next);
+        hidden.extend(after_the_parameters(from_here));
+        hidden.extend(around_a_parenthesised_name(code));
+        hidden.extend(on_parameters(code));
+        hidden.extend(top_level_invocation(code, next));
+        hidden.extend(lock_annotation(code));
+        for slice in hidden {
+            let slice_start = offset_of(slice);
+            blank(&mut output, slice_start..slice_start + slice.len());
+        }
+
+        // With a semicolon after it, a loop macro reads as a call and a block. That is safe only
+        // where a statement starts: after `if (a)` it would part the `else` from its `if`, and
+        // after a type the line is a definition.
+        if starts_statement && is_loop_macro(code) {
+            if code.ends_with(") {") {
+                output.to_mut()[code_end - 2] = b';';
+            } else if code.ends_with(')') && is_indented(next) {
+                output.to_mut()[offset_of(next)] = b';';
+            }
+        }
         starts_statement = code.is_empty() || code.ends_with([';', '{', '}', '/']);
-        if is_loop && code.ends_with(") {") {
-            input.to_mut()[offset(code) + code.len() - 2] = b';';
-        } else if is_loop && code.ends_with(')') && next.starts_with([' ', '\t']) {
-            input.to_mut()[offset(next)] = b';';
-        }
     }
-    input
+    output
 }
 
-fn is_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
+/// The `API` and `CALL` of `API int CALL name(`, also if the name is on the next line; the `API` of
+/// `class API Name {`; and `BEGIN_DECLARATIONS` on a line of its own.
+fn before_the_name<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
+    let head_end = line.find(|letter| !is_name_char(letter) && !" \t*&".contains(letter));
+    let (head, rest) = line.split_at(head_end.unwrap_or(line.len()));
+    let mut words = words_in(head);
 
-fn is_macro(word: &str) -> bool {
-    word.len() > 2
-        && word.chars().all(is_letter)
-        && !word.starts_with(|it: char| it.is_ascii_digit())
-        && (word.starts_with("__") || !word.contains(char::is_lowercase))
-}
-
-fn is_qualifier(word: &str) -> bool {
-    QUALIFIERS.split_whitespace().any(|it| it == word)
-}
-
-fn names_function(line: &str) -> bool {
-    line.split_once('(')
-        .is_some_and(|it| it.0.trim_end().chars().all(is_letter))
-}
-
-fn decorations<'a>(line: &'a str, next: &str) -> Vec<&'a str> {
-    let end = line
-        .find(|it| !is_letter(it) && !" \t*&".contains(it))
-        .unwrap_or(line.len());
-    let mut words: Vec<_> = line[..end]
-        .split(|it| !is_letter(it))
-        .filter(|it| !it.is_empty())
-        .collect();
-    match (&words[..], line[end..].chars().next()) {
-        // `class API Name {`
-        (&["class" | "struct", word, name, ..], None | Some('{' | ':'))
-            if is_macro(word) && name != "final" =>
-        {
-            return vec![word];
-        }
-        // `BEGIN_DECLARATIONS`, on a line of its own.
-        (&[word], None)
-            if is_macro(word)
-                && line.trim_end() == word
-                && !names_function(next)
-                && !next.starts_with('}') =>
-        {
-            return vec![word];
-        }
-        // `API int CALL name(`, or the same with the name on the next line.
-        (_, Some('(')) if !words.contains(&"return") && !words.contains(&"operator") => {
-            words.truncate(words.len().saturating_sub(1))
-        }
-        (_, None) if names_function(next) && !line.starts_with([' ', '\t']) => {}
-        _ => return Vec::new(),
+    if let ["class" | "struct", word, name, ..] = words[..]
+        && (rest.is_empty() || rest.starts_with(['{', ':']))
+        && is_macro(word)
+        && name != "final"
+    {
+        return vec![word];
     }
+    if let [word] = words[..]
+        && is_macro(word)
+        && line.trim_end() == word
+        && rest.is_empty()
+        && !starts_with_function_name(next)
+        && !next.starts_with('}')
+    {
+        return vec![word];
+    }
+
+    let has_name_here =
+        rest.starts_with('(') && !words.contains(&"return") && !words.contains(&"operator");
+    let has_name_below = rest.is_empty() && starts_with_function_name(next) && !is_indented(line);
+    if has_name_here {
+        words.pop();
+    } else if !has_name_below {
+        return Vec::new();
+    }
+
+    // One word must stay as the type, even if it is spelt like a macro, as `BOOL` is.
     words.retain(|word| !is_qualifier(word));
-    let spare = words.len().saturating_sub(1);
-    words
-        .into_iter()
-        .rev()
+    let most = words.len().saturating_sub(1);
+    let from_the_end = words.into_iter().rev();
+    from_the_end
         .filter(|word| is_macro(word))
-        .take(spare)
+        .take(most)
         .collect()
+}
+
+/// The macros in `void lock() const EXCLUDES(a) NOEXCEPT {`, which may span lines.
+fn after_the_parameters(text: &str) -> Vec<&str> {
+    let Some(mut rest) = text_after_parameters(text) else {
+        return Vec::new();
+    };
+    let mut macros = Vec::new();
+    loop {
+        rest = rest.trim_start();
+        if rest.starts_with([';', '{', '=']) {
+            return macros;
+        }
+        let Some(word_end) = rest.find(|letter| !is_name_char(letter)) else {
+            return Vec::new();
+        };
+        let (word, after_word) = rest.split_at(word_end);
+        let mut end = word_end;
+        if after_word.starts_with('(') {
+            end += end_of_parentheses(after_word).unwrap_or(0);
+        }
+
+        if is_macro(word) {
+            macros.push(&rest[..end]);
+        } else if !["const", "final", "noexcept", "override"].contains(&word) {
+            return Vec::new();
+        }
+        rest = &rest[end..];
+    }
+}
+
+/// What follows the parameters, if `text` starts with the declaration of a function.
+fn text_after_parameters(text: &str) -> Option<&str> {
+    let (words, rest) = split_declaration(text)?;
+    let name = words.last()?;
+    // With no type before it, only a constructor's name starts a declaration.
+    let is_declaration = words.len() > 1 || name.starts_with(char::is_uppercase);
+    if !is_declaration || is_macro(name) {
+        return None;
+    }
+    Some(&rest[end_of_parentheses(rest)?..])
+}
+
+/// The parentheses that keep macros off the name in `API int (top) (State *state);`, and its `API`.
+fn around_a_parenthesised_name(line: &str) -> Vec<&str> {
+    if !line.starts_with(is_name_char) {
+        return Vec::new();
+    }
+    let Some((mut words, rest)) = split_declaration(line) else {
+        return Vec::new();
+    };
+    let Some((name, after)) = rest[1..].split_once(')') else {
+        return Vec::new();
+    };
+
+    let is_name = !name.is_empty() && name.chars().all(is_name_char);
+    // In `TYPE(int) (name)` or `MACRO(a)(b)`, the parentheses are a macro's own.
+    let is_apart = line[..line.len() - rest.len()].ends_with([' ', '*']);
+    let has_parameters = after.trim_start().starts_with('(');
+    words.retain(|word| !is_qualifier(word));
+    let has_type = words.pop().is_some();
+    if !(is_name && is_apart && has_parameters && has_type) {
+        return Vec::new();
+    }
+
+    words.retain(|word| is_macro(word));
+    let closing = 1 + name.len();
+    words.extend([&rest[..1], &rest[closing..closing + 1]]);
+    words
+}
+
+/// The `UNUSED` in `(int flags UNUSED,`.
+fn on_parameters(line: &str) -> Vec<&str> {
+    if line.starts_with('#') {
+        return Vec::new();
+    }
+    line.split_inclusive(['(', ',', ')'])
+        .filter_map(|piece| macro_after_parameter(piece.strip_suffix([',', ')'])?))
+        .collect()
+}
+
+fn macro_after_parameter(parameter: &str) -> Option<&str> {
+    let (declaration, word) = parameter.rsplit_once(' ')?;
+    if !is_macro(word) {
+        return None;
+    }
+    let (before, name) = declaration.rsplit_once([' ', '*'])?;
+
+    let is_name = name.starts_with(char::is_lowercase)
+        && !NUMBER_TYPES.contains(&name)
+        && !is_qualifier(name);
+    let is_plain = declaration
+        .chars()
+        .all(|letter| is_name_char(letter) || " \t*".contains(letter));
+    let has_type = before
+        .split_whitespace()
+        .any(|word| word.starts_with(is_name_char) && !is_qualifier(word));
+    let is_in_comment = before.trim_start().starts_with('*');
+    (is_name && is_plain && has_type && !is_in_comment).then_some(word)
 }
 
 /// A macro with arguments outside any block: a whole line that declares something, as
 /// `static DEFINE(a, b)` does, or an attribute before a type, as in `static ATTR(1) char *name(`.
-fn invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
-    let name_in = |line: &'_ str| -> Option<usize> {
-        let head = line.split_once('(')?.0;
-        let name = head.rsplit(' ').next()?;
-        let before = &head[..head.len() - name.len()];
-        (is_macro(name) && before.split_terminator(' ').all(is_qualifier)).then_some(before.len())
-    };
-    let (start, end) = (name_in(line)?, end_of_parentheses(line)?);
+fn top_level_invocation<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let start = start_of_invocation(line)?;
+    let end = end_of_parentheses(line)?;
+
     if end < line.len() {
         let (head, _) = line[end..].split_once('(')?;
-        let words = head
+        let type_and_name = head
             .split([' ', '*'])
-            .filter(|it| !it.is_empty() && !is_qualifier(it));
-        let is_plain = head.chars().all(|it| is_letter(it) || " *".contains(it));
-        return (is_plain && words.count() > 1).then(|| &line[start..end]);
+            .filter(|word| !word.is_empty() && !is_qualifier(word));
+        let is_plain = head
+            .chars()
+            .all(|letter| is_name_char(letter) || " *".contains(letter));
+        let is_attribute = is_plain && type_and_name.count() > 1;
+        return is_attribute.then(|| &line[start..end]);
     }
-    // Otherwise it is the head of a function, or its type.
-    let is_followed =
-        next.starts_with(['{', ':', ' ', '\t']) || names_function(next) && name_in(next).is_none();
-    (!is_followed).then_some(line)
-}
 
-/// Just after the first pair.
-fn end_of_parentheses(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    let is_last = |letter| {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == ')' && depth == 0
-    };
-    text.find(is_last).map(|at| at + 1)
-}
-
-/// The words before the first parenthesis, if they can start a declaration, and the rest.
-fn head_of(text: &str) -> Option<(Vec<&str>, &str)> {
-    let (head, rest) = text.split_at(text.find(|it| !is_letter(it) && !" \t*&:~<>".contains(it))?);
-    let words = rest
-        .starts_with('(')
-        .then(|| head.split(|it| !is_letter(it)))?;
-    let words: Vec<_> = words.filter(|it| !it.is_empty()).collect();
-    let is_statement = STATEMENTS.split(' ').any(|it| words.contains(&it));
-    (!is_statement).then_some((words, rest))
-}
-
-/// The macros in `void lock() const EXCLUDES(a) NOEXCEPT {`, which may span lines.
-fn trailers(text: &str) -> Vec<&str> {
-    let after_parameters = || {
-        let (words, rest) = head_of(text)?;
-        // Alone, only a constructor's name starts a declaration.
-        let is_declared = words.len() > 1 || words.first()?.starts_with(char::is_uppercase);
-        (is_declared && !is_macro(words.last()?)).then_some(())?;
-        Some(&rest[end_of_parentheses(rest)?..])
-    };
-    let (mut found, mut rest) = (
-        Vec::new(),
-        after_parameters().unwrap_or_default().trim_start(),
-    );
-    while !rest.starts_with([';', '{', '=']) {
-        let (word, after) = rest.split_at(rest.find(|it| !is_letter(it)).unwrap_or(0));
-        let arguments = after
-            .starts_with('(')
-            .then(|| end_of_parentheses(after))
-            .flatten();
-        let (whole, after) = rest.split_at(word.len() + arguments.unwrap_or(0));
-        if is_macro(word) {
-            found.push(whole);
-        } else if !["const", "final", "noexcept", "override"].contains(&word) {
-            return Vec::new();
-        }
-        rest = after.trim_start();
+    // It must stay if it is the head of a function, as `TEST(a, b)` is, or the type of one.
+    let is_head = next.starts_with(['{', ':']) || is_indented(next);
+    let is_type = starts_with_function_name(next) && start_of_invocation(next).is_none();
+    if is_head || is_type {
+        return None;
     }
-    found
+    Some(line)
 }
 
-/// The annotation in `Table* table GUARDED_BY(mutex);`.
-fn guard(line: &str) -> Option<&str> {
-    let at = line
-        .find("GUARDED_BY(")
-        .filter(|_| !line.starts_with('#'))?;
-    let annotation = &line[line[..at].trim_end_matches(is_letter).len()..];
+/// The offset of `MACRO(`, if only qualifiers stand before it.
+fn start_of_invocation(line: &str) -> Option<usize> {
+    let (head, _) = line.split_once('(')?;
+    let name = head.rsplit(' ').next()?;
+    let start = head.len() - name.len();
+    let has_only_qualifiers = head[..start].split_terminator(' ').all(is_qualifier);
+    (is_macro(name) && has_only_qualifiers).then_some(start)
+}
+
+/// The annotation in `Table* table ABSL_GUARDED_BY(mutex);`.
+fn lock_annotation(line: &str) -> Option<&str> {
+    if line.starts_with('#') {
+        return None;
+    }
+    let suffix_start = line.find("GUARDED_BY(")?;
+    let start = line[..suffix_start].trim_end_matches(is_name_char).len();
+    let annotation = &line[start..];
     Some(&annotation[..end_of_parentheses(annotation)?])
 }
 
-/// The parentheses that keep macros off the name in `API int (top) (State *state);`, and its `API`.
-fn shields(line: &str) -> Vec<&str> {
-    let find = || {
-        let (mut words, rest) = head_of(line).filter(|_| line.starts_with(is_letter))?;
-        let (name, after) = rest[1..].split_once(')')?;
-        let is_name = !name.is_empty() && name.chars().all(is_letter);
-        words.retain(|word| !is_qualifier(word));
-        // In `TYPE(int) (name)` or `MACRO(a)(b)`, the parentheses are a macro's own.
-        let is_apart = line[..line.len() - rest.len()].ends_with([' ', '*']);
-        (is_name && is_apart && after.trim_start().starts_with('(')).then_some(())?;
-        words.pop()?;
-        words.retain(|word| is_macro(word));
-        Some([words, vec![&rest[..1], &rest[1 + name.len()..][..1]]].concat())
-    };
-    find().unwrap_or_default()
-}
-
-/// The `UNUSED` in `(int flags UNUSED,`.
-fn attributes(line: &str) -> impl Iterator<Item = &str> {
-    const TYPES: [&str; 8] = [
-        "char", "double", "float", "int", "long", "short", "signed", "unsigned",
-    ];
-    let parts = line
-        .split_inclusive(['(', ',', ')'])
-        .filter(|_| !line.starts_with('#'));
-    parts.filter_map(|part| {
-        let part = part.strip_suffix([',', ')'])?;
-        let (rest, word) = part.rsplit_once(' ').filter(|it| is_macro(it.1))?;
-        let (before, name) = rest.rsplit_once([' ', '*'])?;
-        let is_name =
-            name.starts_with(char::is_lowercase) && !TYPES.contains(&name) && !is_qualifier(name);
-        let is_plain = rest.chars().all(|it| is_letter(it) || " \t*".contains(it));
-        let has_type = before
-            .split_whitespace()
-            .any(|it| it.starts_with(is_letter) && !is_qualifier(it));
-        (is_name && is_plain && has_type && !before.trim_start().starts_with('*')).then_some(word)
-    })
-}
-
-/// `list_for_each(item, list) {` reads as a call and a block once a semicolon parts them.
+/// Whether an indented line is like `list_for_each(item, list) {`.
 fn is_loop_macro(line: &str) -> bool {
-    let head = line
-        .strip_prefix([' ', '\t'])
-        .and_then(|it| it.split_once('('));
-    let name = head.map_or("", |(name, _)| name.trim());
-    ["for_each", "foreach", "FOR_EACH", "FOREACH"]
+    if !is_indented(line) {
+        return false;
+    }
+    let Some((name, _)) = line.split_once('(') else {
+        return false;
+    };
+    let name = name.trim();
+    let says_for_each = ["for_each", "foreach", "FOR_EACH", "FOREACH"]
         .iter()
-        .any(|it| name.contains(it))
-        && name.chars().all(is_letter)
+        .any(|spelling| name.contains(spelling));
+    says_for_each
+        && name.chars().all(is_name_char)
         && line.matches('(').count() == line.matches(')').count()
+}
+
+/// The words before the first parenthesis, if they can start a declaration, and the text from it.
+fn split_declaration(text: &str) -> Option<(Vec<&str>, &str)> {
+    let head_end = text.find(|letter| !is_name_char(letter) && !" \t*&:~<>".contains(letter))?;
+    let (head, rest) = text.split_at(head_end);
+    if !rest.starts_with('(') {
+        return None;
+    }
+    let words = words_in(head);
+    if words.iter().any(|word| STATEMENT_KEYWORDS.contains(word)) {
+        return None;
+    }
+    Some((words, rest))
+}
+
+/// The offset just after the parenthesis that closes the first open one.
+fn end_of_parentheses(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 1 => return Some(offset + 1),
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn words_in(text: &str) -> Vec<&str> {
+    text.split(|letter| !is_name_char(letter))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+fn is_name_char(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+/// Whether a word is spelt as macros are: in capitals, or with `__` in front.
+fn is_macro(word: &str) -> bool {
+    word.len() > 2
+        && word.chars().all(is_name_char)
+        && !word.starts_with(|letter: char| letter.is_ascii_digit())
+        && (word.starts_with("__") || !word.contains(char::is_lowercase))
+}
+
+fn is_qualifier(word: &str) -> bool {
+    QUALIFIERS.contains(&word)
+}
+
+fn is_indented(line: &str) -> bool {
+    line.starts_with([' ', '\t'])
+}
+
+/// Whether a line starts like `name(`.
+fn starts_with_function_name(line: &str) -> bool {
+    line.split_once('(')
+        .is_some_and(|(name, _)| name.trim_end().chars().all(is_name_char))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::decorations;
+    use super::{before_the_name, repair};
 
     #[test]
     fn a_loop_macro_is_closed_only_where_a_statement_starts() {
-        assert_eq!(
-            *super::repair("{\n  for_each(a) {\n"),
-            *b"{\n  for_each(a);{\n"
-        );
+        assert_eq!(*repair("{\n  for_each(a) {\n"), *b"{\n  for_each(a);{\n");
         for text in ["if (a)\n  for_each(a) {\n", "  void\n  for_each(F f) {\n"] {
-            assert_eq!(*super::repair(text), *text.as_bytes());
+            assert_eq!(*repair(text), *text.as_bytes());
         }
     }
 
     #[test]
-    fn decorations_go_and_types_stay() {
-        assert_eq!(decorations("API int CALL run(void)", ""), ["CALL", "API"]);
-        assert_eq!(decorations("static BOOL WINAPI", "run(void)"), ["WINAPI"]);
-        assert_eq!(decorations("class API Cart : Base {", ""), ["API"]);
-        assert_eq!(decorations("BEGIN_DECL", ""), ["BEGIN_DECL"]);
+    fn macros_before_a_name_go() {
+        assert_eq!(
+            before_the_name("API int CALL run(void)", ""),
+            ["CALL", "API"]
+        );
+        assert_eq!(
+            before_the_name("static BOOL WINAPI", "run(void)"),
+            ["WINAPI"]
+        );
+        assert_eq!(before_the_name("class API Cart : Base {", ""), ["API"]);
+        assert_eq!(before_the_name("BEGIN_DECL", ""), ["BEGIN_DECL"]);
+    }
+
+    #[test]
+    fn types_and_values_in_capitals_stay() {
         for line in [
             "static BOOL run(void)",
             "struct URL final {",
             "struct URL a;",
             "x = A * f(1)",
         ] {
-            assert_eq!(decorations(line, ""), [""; 0], "{line}");
+            assert_eq!(before_the_name(line, ""), [""; 0], "{line}");
         }
-        assert_eq!(decorations("BOOL", "run(void)"), [""; 0]);
+        assert_eq!(before_the_name("BOOL", "run(void)"), [""; 0]);
     }
 }

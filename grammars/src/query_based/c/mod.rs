@@ -1,10 +1,13 @@
+//! C. Its names are global, and a file sees those that it or an included header declares.
+
 mod macros;
 
-use super::{Beyond, Description, starts_with_any};
+use super::{Beyond, Description, first_part_is_any};
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = C;
 
+/// A constant, so that C++ can start from it.
 pub const C: Description = Description {
     id: LanguageId::C,
     extensions: &["c", "h"],
@@ -17,16 +20,21 @@ pub const C: Description = Description {
     this: &[],
     bases: &[],
     realm: Some("c"),
-    is_standard: |header| !header.contains('.') || starts_with_any(header, STANDARD),
+    is_standard: |header| !header.contains('.') || first_part_is_any(header, STANDARD),
     library_folders: &["include"],
     beyond: Beyond::OuterNamespaces,
     needs_import: true,
-    conditional_parts: super::conditionals::parts,
+    conditional_parts: super::conditionals::conditional_parts,
     // A `.h` file is resolved as C, even if it was read as C++.
     forwarder: Some("operator->"),
     ..Description::DEFAULT
 };
 
-const STANDARD: &str = "arpa assert complex ctype dirent dlfcn errno fcntl fenv float inttypes \
-    limits locale math netdb netinet poll pthread setjmp signal stdalign stdarg stdatomic stdbool \
-    stddef stdint stdio stdlib string strings sys termios threads time unistd wchar wctype";
+/// The headers of C and POSIX, or their folders. Those of C++ have no extension.
+#[rustfmt::skip]
+const STANDARD: &[&str] = &[
+    "arpa", "assert", "complex", "ctype", "dirent", "dlfcn", "errno", "fcntl", "fenv", "float",
+    "inttypes", "limits", "locale", "math", "netdb", "netinet", "poll", "pthread", "setjmp",
+    "signal", "stdalign", "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib",
+    "string", "strings", "sys", "termios", "threads", "time", "unistd", "wchar", "wctype",
+];

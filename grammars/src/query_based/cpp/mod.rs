@@ -1,3 +1,5 @@
+//! C++, which is described as C with classes.
+
 use super::Description;
 use foreword_graph::LanguageId;
 
@@ -11,7 +13,7 @@ pub static DESCRIPTION: Description = Description {
     ..super::c::C
 };
 
-/// Whether a file that may be C, such as a header, has a line that only C++ starts so.
+/// Whether a file that may be C, such as a header, has a line that can only be C++.
 pub fn is_cpp(text: &str) -> bool {
     let starts = [
         "namespace ",

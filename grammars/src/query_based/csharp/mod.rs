@@ -1,6 +1,7 @@
-use super::{Beyond, Description, starts_with_any};
-use foreword_graph::LanguageId;
-use foreword_graph::Visibility;
+//! C#.
+
+use super::{Beyond, Description, first_part_is_any};
+use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {
     id: LanguageId::CSharp,
@@ -16,7 +17,7 @@ pub static DESCRIPTION: Description = Description {
         }
     },
     bases: &["base"],
-    is_standard: |name| starts_with_any(name, "System"),
+    is_standard: |name| first_part_is_any(name, &["System"]),
     beyond: Beyond::OuterNamespaces,
     reopens_types: true,
     root_members: &["Equals", "GetHashCode", "GetType", "ToString"],

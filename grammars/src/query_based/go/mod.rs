@@ -1,8 +1,9 @@
+//! Go.
+
 use super::Description;
 use crate::family::Manifest;
 use foreword_base::paths;
-use foreword_graph::LanguageId;
-use foreword_graph::Visibility;
+use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {
     id: LanguageId::Go,
@@ -10,9 +11,12 @@ pub static DESCRIPTION: Description = Description {
     grammar: || tree_sitter_go::LANGUAGE.into(),
     query: include_str!("query.scm"),
     is_test_file: |name| name.ends_with("_test.go"),
-    visibility: |name, _| match name.starts_with(char::is_uppercase) {
-        true => Visibility::Public,
-        false => Visibility::Restricted,
+    visibility: |name, _| {
+        if name.starts_with(char::is_uppercase) {
+            Visibility::Public
+        } else {
+            Visibility::Restricted
+        }
     },
     this: &[],
     bases: &[],

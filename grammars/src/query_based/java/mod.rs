@@ -1,6 +1,7 @@
-use super::{Beyond, Description, starts_with_any};
-use foreword_graph::LanguageId;
-use foreword_graph::Visibility;
+//! Java, which shares its packages with Kotlin.
+
+use super::{Beyond, Description, first_part_is_any};
+use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {
     id: LanguageId::Java,
@@ -9,7 +10,7 @@ pub static DESCRIPTION: Description = Description {
     query: include_str!("query.scm"),
     visibility: |_, _| Visibility::Restricted,
     realm: Some("jvm"),
-    is_standard: |name| starts_with_any(name, "java javax jdk"),
+    is_standard: |name| first_part_is_any(name, &["java", "javax", "jdk"]),
     beyond: Beyond::TopNamespaces,
     root_members: &[
         "clone",

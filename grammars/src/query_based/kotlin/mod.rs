@@ -1,4 +1,6 @@
-use super::{Beyond, Description, starts_with_any};
+//! Kotlin, which shares its packages with Java.
+
+use super::{Beyond, Description, first_part_is_any};
 use foreword_graph::LanguageId;
 use std::borrow::Cow;
 
@@ -9,7 +11,7 @@ pub static DESCRIPTION: Description = Description {
     query: include_str!("query.scm"),
     repair,
     realm: Some("jvm"),
-    is_standard: |name| starts_with_any(name, "java javax jdk kotlin"),
+    is_standard: |name| first_part_is_any(name, &["java", "javax", "jdk", "kotlin"]),
     beyond: Beyond::TopNamespaces,
     root_members: &["equals", "hashCode", "toString"],
     doubts_recursion: true,
@@ -17,26 +19,34 @@ pub static DESCRIPTION: Description = Description {
     ..Description::DEFAULT
 };
 
-/// The grammar loses a class whose members end on its own line, and takes the names in
-/// `override(a)` and `dynamic.a` for keywords.
+/// Works around two faults of the grammar.
 fn repair(text: &str) -> Cow<'_, [u8]> {
-    let (mut input, mut start) = (Cow::Borrowed(text.as_bytes()), 0);
+    let mut output = Cow::Borrowed(text.as_bytes());
+
+    // It loses `class A { fun a() }`, unless a semicolon ends the last member.
+    let mut line_start = 0;
     for line in text.split_inclusive('\n') {
-        let has = |words: &[&str]| line.split(' ').any(|it| words.contains(&it));
-        if let Some(members) = line.trim_end().strip_suffix(" }")
-            && !members.trim_end().ends_with([';', '{', ','])
-            && has(&["class", "interface", "object"])
-            && has(&["fun", "val", "var"])
-        {
-            input.to_mut()[start + members.len()] = b';';
+        if let Some(end) = end_of_members_on_one_line(line) {
+            output.to_mut()[line_start + end] = b';';
         }
-        start += line.len();
+        line_start += line.len();
     }
-    for (at, _) in text
-        .match_indices("override(")
-        .chain(text.match_indices("dynamic."))
-    {
-        input.to_mut()[at] = b'_';
+
+    // It takes the names in `override(a)` and `dynamic.a` for keywords.
+    for name in ["override(", "dynamic."] {
+        for (offset, _) in text.match_indices(name) {
+            output.to_mut()[offset] = b'_';
+        }
     }
-    input
+    output
+}
+
+/// The offset of the space before the last brace, if the line is a whole class with members.
+fn end_of_members_on_one_line(line: &str) -> Option<usize> {
+    let has_any = |keywords: &[&str]| line.split(' ').any(|word| keywords.contains(&word));
+    let members = line.trim_end().strip_suffix(" }")?;
+    let needs_semicolon = !members.trim_end().ends_with([';', '{', ','])
+        && has_any(&["class", "interface", "object"])
+        && has_any(&["fun", "val", "var"]);
+    needs_semicolon.then_some(members.len())
 }

@@ -1,4 +1,6 @@
-use super::{Description, starts_with_any};
+//! Lua.
+
+use super::{Description, first_part_is_any};
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = Description {
@@ -10,9 +12,7 @@ pub static DESCRIPTION: Description = Description {
     bases: &[],
     // Nearly every module calls its table `M`, so no two files share a namespace.
     home: |path, _| path.replace('.', "/").into(),
-    is_standard: |name| {
-        starts_with_any(name, "coroutine debug io math os package string table utf8")
-    },
+    is_standard: |name| first_part_is_any(name, STANDARD),
     library_folders: &["", "lua", "lib", "src"],
     implied_extension: ".lua",
     // The usual `package.path` has `?.lua` and then `?/init.lua`.
@@ -20,3 +20,16 @@ pub static DESCRIPTION: Description = Description {
     implies_this: false,
     ..Description::DEFAULT
 };
+
+/// The libraries that come with Lua.
+const STANDARD: &[&str] = &[
+    "coroutine",
+    "debug",
+    "io",
+    "math",
+    "os",
+    "package",
+    "string",
+    "table",
+    "utf8",
+];

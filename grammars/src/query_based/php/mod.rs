@@ -1,3 +1,5 @@
+//! PHP.
+
 use super::{Beyond, Description};
 use foreword_graph::LanguageId;
 

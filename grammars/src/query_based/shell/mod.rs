@@ -1,3 +1,5 @@
+//! POSIX shell and Bash.
+
 use super::Description;
 use foreword_graph::LanguageId;
 
@@ -9,12 +11,14 @@ pub static DESCRIPTION: Description = Description {
     this: &[],
     bases: &[],
     needs_import: true,
-    // The last is git's way, which many projects have taken over: `t1400-update-ref.sh`.
-    is_test_file: |name| {
-        let is_numbered = |rest: &str| rest.bytes().take(4).all(|it| it.is_ascii_digit());
-        name.starts_with("test_")
-            || name.contains("_test.")
-            || name.strip_prefix('t').is_some_and(is_numbered)
-    },
+    is_test_file,
     ..Description::DEFAULT
 };
+
+fn is_test_file(name: &str) -> bool {
+    // Many projects number their tests as git does: `t1400-update-ref.sh`.
+    let is_numbered = name
+        .strip_prefix('t')
+        .is_some_and(|rest| rest.bytes().take(4).all(|byte| byte.is_ascii_digit()));
+    is_numbered || name.starts_with("test_") || name.contains("_test.")
+}

@@ -1,6 +1,8 @@
-use super::{Description, starts_with_any};
-use foreword_graph::LanguageId;
-use foreword_graph::Visibility;
+//! Swift.
+
+use super::{Description, first_part_is_any};
+use foreword_base::paths;
+use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {
     id: LanguageId::Swift,
@@ -10,19 +12,26 @@ pub static DESCRIPTION: Description = Description {
     repair: super::conditionals::repair,
     visibility: |_, _| Visibility::Restricted,
     this: &["self", "Self"],
-    // A module is a target of the package manager, or else a folder at the top.
-    home: |path, _| {
-        let folders = || foreword_base::paths::folder(path).split('/');
-        let target = folders()
-            .skip_while(|it| !matches!(*it, "Sources" | "Tests"))
-            .nth(1);
-        target.or(folders().next()).unwrap_or_default().into()
-    },
-    is_standard: |name| starts_with_any(name, STANDARD),
+    home: |path, _| module_of(path).into(),
+    is_standard: |name| first_part_is_any(name, STANDARD),
     constructor: Some("init"),
     has_overloads: true,
     ..Description::DEFAULT
 };
 
-const STANDARD: &str =
-    "AppKit Combine Darwin Dispatch Foundation Glibc Swift SwiftUI Testing UIKit XCTest";
+/// A module is a target of the package manager, as in `Sources/NAME`, or else a folder at the top.
+fn module_of(path: &str) -> &str {
+    let mut folders = paths::folder(path).split('/');
+    let target = folders
+        .clone()
+        .skip_while(|folder| !matches!(*folder, "Sources" | "Tests"))
+        .nth(1);
+    target.or(folders.next()).unwrap_or_default()
+}
+
+/// The modules that come with Swift and with Apple's systems.
+#[rustfmt::skip]
+const STANDARD: &[&str] = &[
+    "AppKit", "Combine", "Darwin", "Dispatch", "Foundation", "Glibc", "Swift", "SwiftUI", "Testing",
+    "UIKit", "XCTest",
+];
