@@ -61,8 +61,8 @@ def install() -> None:
 
 
 def build(package: str = "foreword") -> Path:
-    """The release binary of one of this workspace's packages."""
-    cargo = ["cargo", "build", "--release", "--locked", "--package", package]
+    """The binary, built as for a release, of one of this workspace's packages."""
+    cargo = ["cargo", "build", "--profile=dist", "--locked", "--package", package]
     cargo += ["--message-format=json-render-diagnostics"]
     messages = map(json.loads, subprocess.check_output(cargo, cwd=PROJECT).splitlines())
     return next(Path(message["executable"]) for message in messages if message.get("executable"))

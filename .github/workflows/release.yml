@@ -43,7 +43,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --profile dist --out wheels
       - name: Try the binary and pack it
         run: |
           mkdir -p dist "$NAME/completions"
