@@ -117,6 +117,7 @@ impl<'s> Extractor<'s> {
     }
 
     fn bind_import(&mut self, name: &str, module: ExprId) {
+        let scope = self.out.scope;
         let name = self.out.intern(name);
         let flags = BindingFlags::LEXICAL | BindingFlags::ALIAS;
         let space = Space::VALUE | Space::TYPE;
@@ -124,7 +125,7 @@ impl<'s> Extractor<'s> {
             // Elixir's `alias` holds from where it stands, and not in its whole scope.
             self.out.bind(name, space, flags)
         } else {
-            self.out.bind_in(self.out.scope, name, space, flags)
+            self.out.bind_in(scope, name, space, flags)
         };
         binding.value = module;
     }

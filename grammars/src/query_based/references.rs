@@ -123,11 +123,12 @@ impl<'s> Extractor<'s> {
     /// Adds a base to the type that the sweep is in.
     pub fn inherit(&mut self, node: Node) {
         let base = self.operand(node);
+        let scope = self.out.scope;
         let kind = self.out.scope_kind();
         if kind.is_function() || kind == Kind::File {
             return;
         }
-        self.out.add_bases(self.out.scope, &[base]);
+        self.out.add_bases(scope, &[base]);
 
         // An anonymous class is no symbol, so no edge can start from it.
         if kind != Kind::Object {
@@ -162,10 +163,11 @@ impl<'s> Extractor<'s> {
         if !qualified.is_rooted {
             return self.path_expr(&qualified.names);
         }
-        let top = self.out.add(Expr::Ancestor {
+        let ancestor = Expr::Ancestor {
             scope: self.out.scope,
             steps: STEPS_TO_THE_TOP,
-        });
+        };
+        let top = self.out.add(ancestor);
         self.members(top, &qualified.names)
     }
 

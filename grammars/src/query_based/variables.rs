@@ -5,7 +5,7 @@ use super::extract::{Extractor, Opened, PendingBinding, Variable};
 use super::spelling;
 use crate::lower::UNKNOWN;
 use foreword_graph::Kind;
-use foreword_graph::facts::{BindingFlags, DefId, Name, Param, Space};
+use foreword_graph::facts::{BindingFlags, DefId, Param, Space, TextId};
 use tree_sitter::Node;
 
 impl<'s> Extractor<'s> {
@@ -77,7 +77,7 @@ impl<'s> Extractor<'s> {
     }
 
     /// Adds a parameter to the signature of the function around it, unless it is a lambda's.
-    fn add_to_parameter_list(&mut self, name: Name, matched: &Match) {
+    fn add_to_parameter_list(&mut self, name: TextId, matched: &Match) {
         let offset = matched.node.start_byte();
         let label = matched
             .part(Part::Label)

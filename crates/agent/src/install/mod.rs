@@ -226,8 +226,9 @@ impl Target {
         records: &Path,
         is_install: bool,
     ) -> Step {
-        let record_path =
-            records.join(crate::served_maps::name_for(path.as_os_str().as_encoded_bytes()));
+        let record_path = records.join(crate::served_maps::name_for(
+            path.as_os_str().as_encoded_bytes(),
+        ));
         let mut record: Record = fs::read(&record_path)
             .ok()
             .and_then(|it| serde_json::from_slice(&it).ok())
