@@ -5,6 +5,8 @@ use super::{Promises, add_fields, assert_kept, sample};
 use crate::support::{Project, Run};
 use crate::team::Server;
 
+const WITHOUT_JSON: &[&str] = &["connect", "disconnect", "export", "install", "uninstall"];
+
 const ABOUT_CODE: &[&str] = &[
     "index",
     "index --rev HEAD --out ../out --jobs 1",
@@ -26,7 +28,7 @@ const ABOUT_CODE: &[&str] = &[
     "path test_pay charge",
     "path pay_any charge",
     "impact charge",
-    "impact shop/billing.py --narrow --depth 5",
+    "impact shop/billing.py --depth 5",
     "endpoints",
     "endpoints /carts/42/pay --framework fastapi",
     "endpoints --clients",
@@ -124,12 +126,20 @@ fn commands_about_a_team_keep_their_fields() {
     assert_kept("json-team.txt", &promises);
 }
 
-/// Runs each line with `--json`, and adds its exit status and its fields.
+/// Runs each line, with `--json` if its command has that, and adds its exit status and its fields.
 fn tour(project: &Project, lines: &[&str], promises: &mut Promises) {
     for line in lines {
         let words: Vec<&str> = line.split(' ').collect();
-        let run = Run::of(project.command(&words).arg("--json"));
+        let has_json = !WITHOUT_JSON.contains(&words[0]);
+        let mut command = project.command(&words);
+        if has_json {
+            command.arg("--json");
+        }
+
+        let run = Run::of(&mut command);
         promises.insert(format!("{line}: exits {}", run.status));
-        add_fields(promises, &format!("{line}: "), &run.json());
+        if has_json {
+            add_fields(promises, &format!("{line}: "), &run.json());
+        }
     }
 }

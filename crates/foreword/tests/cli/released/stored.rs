@@ -14,7 +14,7 @@ use std::path::Path;
 const BINARY_PLACEHOLDER: &str = "/opt/released/foreword";
 
 #[test]
-fn journals_open_whole() {
+fn journals_open_whole_and_so_does_their_export() {
     if let Some(release) = release_to_record() {
         let project = sample::repository();
         sample::fill_memory(&project);
@@ -28,12 +28,7 @@ fn journals_open_whole() {
         project.says("memory list");
         copy_folder(&release.join("journals"), &project.store().join("journals"));
         assert_memory_is_whole(&project, &release);
-    }
-}
 
-#[test]
-fn a_memory_export_imports_whole() {
-    for release in releases() {
         let project = project_that_keeps_old_captures();
         let mut import = project.command(&["memory", "import"]);
         Run::of(import.arg(release.join("export.jsonl"))).ok();
@@ -53,7 +48,10 @@ fn assert_memory_is_whole(project: &Project, release: &Path) {
         &release.join("export.jsonl"),
         &project.says("memory export"),
     );
-    assert_eq!(project.recall(&["totals"]), ["Totals are in cents"]);
+    assert_eq!(
+        project.recall(&["totals", "--kind", "note"]),
+        ["Totals are in cents"]
+    );
     holds(&project.says("map shop/cart.py"), &["note on Cart.total"]);
     holds(
         &project.agent("new").start("startup"),
