@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to foreword, and its interface changes freely.
 
+mod identifier;
 mod tokenizer;
 
+pub use identifier::{Profile, split_identifier};
 pub use tokenizer::{Class, Tokenizer, is_unspaced, parts, phrase_key};
