@@ -4,40 +4,50 @@
 use foreword_memory::{Dataset, Entry, Kind, Stores};
 use std::path::{Path, PathBuf};
 
-fn journal_in(folder: &Path) -> Option<PathBuf> {
-    let mut paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-    let is_journal = |path: &Path| path.extension().is_some_and(|it| it == "journal");
-    paths.find_map(|path| {
-        if is_journal(&path) {
-            Some(path)
-        } else {
-            journal_in(&path)
-        }
-    })
-}
+/// A line starts with eight hex digits and a space.
+const JSON_OFFSET: usize = 9;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
     let store = Stores::new(folder.path().into()).store(Dataset::Global);
     let entry = Entry::new(Kind::Note, "kept".into());
     store.capture(&entry).unwrap();
-    // Lines that look whole get their checksum, which no mutation would hit.
-    let mut bytes = Vec::new();
-    for line in input.split_inclusive(|&byte| byte == b'\n') {
-        let json = line.get(9..).filter(|rest| rest.starts_with(b"{"));
-        let sum = json.map(|json| format!("{:08x} ", crc32fast::hash(json.trim_ascii_end())));
-        bytes.extend(
-            sum.unwrap_or_default()
-                .bytes()
-                .chain(json.unwrap_or(line).iter().copied()),
-        );
-    }
-    std::fs::write(journal_in(folder.path()).unwrap(), bytes).unwrap();
-    // A journal that claims a newer format is refused.
-    if let Ok(entries) = store
-        .capture(&entry)
-        .and_then(|()| store.session(&entry.session))
+    std::fs::write(journal_in(folder.path()).unwrap(), with_checksums(input)).unwrap();
+
+    // A journal that claims a newer format is refused, so both steps may fail.
+    if store.capture(&entry).is_ok()
+        && let Ok(entries) = store.session(&entry.session)
     {
-        assert!(entries.iter().any(|it| it.id == entry.id));
+        assert!(entries.iter().any(|read| read.id == entry.id));
     }
 });
+
+/// Gives each line that looks like an entry its checksum, which no mutation would hit.
+fn with_checksums(input: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for line in input.split_inclusive(|&byte| byte == b'\n') {
+        match line.get(JSON_OFFSET..) {
+            Some(json) if json.starts_with(b"{") => {
+                let checksum = crc32fast::hash(json.trim_ascii_end());
+                bytes.extend(format!("{checksum:08x} ").bytes());
+                bytes.extend(json);
+            }
+            _ => bytes.extend(line),
+        }
+    }
+    bytes
+}
+
+/// The first journal in `folder` or below it.
+fn journal_in(folder: &Path) -> Option<PathBuf> {
+    for file in folder.read_dir().ok()?.flatten() {
+        let path = file.path();
+        if path.extension() == Some("journal".as_ref()) {
+            return Some(path);
+        }
+        if let Some(journal) = journal_in(&path) {
+            return Some(journal);
+        }
+    }
+    None
+}

@@ -1,4 +1,4 @@
-//! Whatever text stands around a key, the key does not survive.
+//! Whatever text stands around a key, the key does not survive redaction.
 #![no_main]
 
 use foreword_memory::{Redactor, error_in, parse_import};
@@ -14,6 +14,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         !redacted.contains(&secret) || text.contains(&secret),
         "{redacted}"
     );
+
+    // These read untrusted text too, and must not panic.
     error_in(text);
     let _ = parse_import(text, &REDACTOR);
 });
