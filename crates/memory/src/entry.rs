@@ -1,9 +1,16 @@
-//! One record of memory. The same JSON is a line of a journal and a line of an export.
+//! One record of memory. The same JSON is a line of a journal and a line of an export, so the
+//! names and the order of the fields are a released format.
 
-use crate::Time;
+use crate::ids;
+use crate::text::one_line;
+use crate::time::Time;
 use foreword_base::hash::hash;
 use serde::{Deserialize, Serialize};
 
+/// How much of each name [`Entry::origin`] shows.
+const NAME_BYTES: usize = 80;
+
+/// A field that does not apply is empty, and is left out of the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
@@ -11,6 +18,7 @@ pub struct Entry {
     pub kind: Kind,
     pub time: Time,
     pub text: String,
+    /// The id of the agent's session, or of an imported conversation.
     #[serde(skip_serializing_if = "is_default")]
     pub session: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -22,10 +30,10 @@ pub struct Entry {
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub anchors: Vec<Anchor>,
-    /// A standing rule.
+    /// Whether it is a standing rule, which the agent is told whatever it asks.
     #[serde(skip_serializing_if = "is_default")]
     pub pinned: bool,
-    /// Ends with its session.
+    /// Whether it expires when its session ends.
     #[serde(skip_serializing_if = "is_default")]
     pub temporary: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -50,7 +58,7 @@ pub struct Entry {
     pub place: String,
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<Call>,
-    /// The ids of the entries that a fix was derived from.
+    /// The ids of the calls that a fix was derived from: the changes, the failure, and the pass.
     #[serde(skip_serializing_if = "is_default")]
     pub from: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -67,6 +75,7 @@ pub struct Concept {
     pub narrower: Vec<String>,
 }
 
+/// The view stores a variant's number, so a new one goes at the end.
 #[derive(
     Clone,
     Copy,
@@ -84,18 +93,22 @@ pub struct Concept {
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]
 pub enum Kind {
+    /// Text that was remembered on purpose, or imported.
     #[default]
     Note,
+    /// A piece of a remembered document.
     Passage,
     Prompt,
     Answer,
+    /// A tool call, with some of its output.
     Tool,
+    /// The changes after which a failed command passed.
     Fix,
     /// Marks where the agent's context was compacted.
     Compaction,
     /// Marks where a session ended.
     End,
-    /// Of a vocabulary.
+    /// A term of a vocabulary.
     Term,
 }
 
@@ -129,10 +142,10 @@ pub struct Anchor {
     /// The qualified name, or nothing for the whole file.
     #[serde(skip_serializing_if = "is_default")]
     pub symbol: String,
-    /// Of the body or the file when the entry was written.
+    /// The hash of the symbol's body, or of the file, when the entry was written.
     #[serde(skip_serializing_if = "is_default")]
     pub hash: String,
-    /// The hashes by which the code is known again after a move.
+    /// The hashes by which the code is recognised after a move.
     #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<String>,
 }
@@ -142,9 +155,10 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Entry {
+    /// An entry with a random id, at the present time.
     pub fn new(kind: Kind, text: String) -> Self {
         Self {
-            id: id_from(random()),
+            id: ids::random_entry_id(),
             kind,
             time: Time::now(),
             text,
@@ -152,45 +166,45 @@ impl Entry {
         }
     }
 
-    /// When it stops holding.
+    /// When it expires or is superseded, whichever is first. If neither, the latest time there is.
     pub fn until(&self) -> Time {
-        self.expires
-            .into_iter()
-            .chain(self.superseded)
-            .min()
-            .unwrap_or(Time(i64::MAX))
+        let expires = self.expires.unwrap_or(Time::NEVER);
+        let superseded = self.superseded.unwrap_or(Time::NEVER);
+        expires.min(superseded)
     }
 
     /// Who said it. A name that a client gave is shown with the user whose key stored it.
     pub fn speaker(&self) -> String {
-        match (&*self.author, &*self.user) {
-            (name, "") | ("", name) => name.to_owned(),
-            (author, user) if author == user => user.to_owned(),
-            (author, user) => format!("{author} via {user}"),
+        if self.user.is_empty() || self.user == self.author {
+            self.author.clone()
+        } else if self.author.is_empty() {
+            self.user.clone()
+        } else {
+            format!("{} via {}", self.author, self.user)
         }
     }
 
-    /// ` by ada of guide.md on Cart.add`, as far as it has those.
+    /// ` by ada of guide.md on Cart.add`, as far as it has a speaker, a source and, if it is a
+    /// note, an anchor.
     pub fn origin(&self) -> String {
-        let anchor = self
-            .anchors
-            .first()
-            .filter(|_| self.kind == Kind::Note)
-            .map_or("", Anchor::name);
-        let parts = [
-            ("by", &*self.speaker()),
-            ("of", &self.source),
-            ("on", anchor),
-        ]
-        .map(|(word, name)| (word, crate::one_line(name, 80)));
-        parts
-            .iter()
-            .filter(|it| !it.1.is_empty())
-            .flat_map(|(word, name)| [" ", word, " ", name])
-            .collect()
+        let mut origin = String::new();
+        let mut add = |preposition: &str, name: &str| {
+            let name = one_line(name, NAME_BYTES);
+            if !name.is_empty() {
+                origin.extend([" ", preposition, " ", &name]);
+            }
+        };
+        add("by", &self.speaker());
+        add("of", &self.source);
+        if self.kind == Kind::Note
+            && let Some(anchor) = self.anchors.first()
+        {
+            add("on", anchor.name());
+        }
+        origin
     }
 
-    /// Takes the place of an older note in all that it does not say itself.
+    /// Takes over the pin of the note that it replaces, and its tags and anchors if it has none.
     pub fn inherit(&mut self, old: &Self) {
         self.pinned |= old.pinned;
         if self.tags.is_empty() {
@@ -206,38 +220,38 @@ impl Entry {
         self.kind == Kind::Note && !self.session.is_empty()
     }
 
-    /// The same for entries that repeat each other.
-    pub fn fingerprint(&self) -> u64 {
-        let mut said = format!("{} {} {}", self.kind, self.source, self.temporary);
-        said.extend(
-            self.anchors
-                .iter()
-                .flat_map(|it| [" ", &it.path, " ", &it.symbol]),
-        );
-        said.extend(self.text.split_whitespace().flat_map(|word| [" ", word]));
-        hash(&said)
+    /// Whether its paths are those of `project`. An entry that names no project belongs to any.
+    pub(crate) fn belongs_to(&self, project: &str) -> bool {
+        self.project.is_empty() || self.project == project
     }
 
-    /// Every field that holds the user's words.
+    /// A hash that is equal for entries which repeat each other, whatever their white space.
+    pub fn fingerprint(&self) -> u64 {
+        let mut content = format!("{} {} {}", self.kind, self.source, self.temporary);
+        for anchor in &self.anchors {
+            content.extend([" ", &anchor.path, " ", &anchor.symbol]);
+        }
+        for word in self.text.split_whitespace() {
+            content.extend([" ", word]);
+        }
+        hash(&content)
+    }
+
+    /// Every field that holds the user's words, and so must be redacted and forgotten.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let call = self
-            .call
-            .iter_mut()
-            .flat_map(|it| [&mut it.command, &mut it.error, &mut it.edit]);
-        let anchors = self
-            .anchors
-            .iter_mut()
-            .flat_map(|it| [&mut it.path, &mut it.symbol]);
-        let own = [&mut self.text, &mut self.author, &mut self.source];
-        let labels = self
-            .concept
-            .iter_mut()
-            .flat_map(|it| it.labels.iter_mut().chain(&mut it.narrower));
-        own.into_iter()
-            .chain(&mut self.tags)
-            .chain(call)
-            .chain(anchors)
-            .chain(labels)
+        let mut texts = vec![&mut self.text, &mut self.author, &mut self.source];
+        texts.extend(&mut self.tags);
+        if let Some(call) = &mut self.call {
+            texts.extend([&mut call.command, &mut call.error, &mut call.edit]);
+        }
+        for anchor in &mut self.anchors {
+            texts.extend([&mut anchor.path, &mut anchor.symbol]);
+        }
+        if let Some(concept) = &mut self.concept {
+            texts.extend(&mut concept.labels);
+            texts.extend(&mut concept.narrower);
+        }
+        texts.into_iter()
     }
 }
 
@@ -251,27 +265,19 @@ impl Kind {
 impl Anchor {
     /// `Cart.total`, or the path for a whole file.
     pub fn name(&self) -> &str {
-        if self.symbol.is_empty() {
+        if self.is_whole_file() {
             &self.path
         } else {
             &self.symbol
         }
     }
-}
 
-pub(crate) fn hex(number: u64) -> String {
-    format!("{number:016x}")
-}
+    pub(crate) fn is_whole_file(&self) -> bool {
+        self.symbol.is_empty()
+    }
 
-pub(crate) fn random() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one((std::process::id(), std::time::SystemTime::now()))
-}
-
-/// Twelve letters and digits that are hard to mix up.
-pub(crate) fn id_from(bits: u64) -> String {
-    let letters = b"0123456789abcdefghjkmnpqrstvwxyz";
-    (0..12)
-        .map(|place| letters[(bits >> (5 * place)) as usize % 32] as char)
-        .collect()
+    /// The marks as numbers. One that is not hex is skipped.
+    pub(crate) fn mark_hashes(&self) -> impl Iterator<Item = u64> {
+        self.marks.iter().filter_map(|mark| ids::from_hex(mark))
+    }
 }

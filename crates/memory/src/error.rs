@@ -1,3 +1,5 @@
+//! What can go wrong in memory, each with what the user should do next.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +14,7 @@ pub enum Error {
         path: PathBuf,
         source: io::Error,
     },
+    /// A journal has a format version above ours.
     #[error("{} was written by a newer foreword; upgrade to use this memory", .0.display())]
     Newer(PathBuf),
     #[error(
@@ -22,13 +25,16 @@ pub enum Error {
     NoSuchId(String),
     #[error("line {line}: {problem}; nothing was imported")]
     Import { line: usize, problem: String },
+    /// What the user gave cannot be taken.
     #[error("{0}")]
     Invalid(String),
+    /// The embedding model did not load, or failed.
     #[error("{0}")]
     Model(String),
 }
 
 impl Error {
+    /// For `map_err`. `action` completes "cannot … PATH".
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io {
             action,

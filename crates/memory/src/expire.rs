@@ -1,10 +1,21 @@
 //! Raw captures expire by age and size. Notes, imports and summaries of fixes stay.
 
-use super::{Writer, fixes};
-use crate::time::DAY;
-use crate::{Dataset, Entry, Kind, Result, Time, disk, journal};
+use crate::dataset::Dataset;
+use crate::derive::find_fixes;
+use crate::disk;
+use crate::entry::{Entry, Kind};
+use crate::error::Result;
+use crate::journal::{self, JournalFile};
+use crate::time::{DAY, Time};
+use crate::writer::Writer;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+const CHECK_EVERY: Duration = Duration::from_secs(86_400);
+/// The time at which this file was modified is that of the last check.
+const STAMP_FILE: &str = "expired";
+
+/// How long, and how much, raw captures are kept.
 #[derive(Clone, Copy, Debug)]
 pub struct Retention {
     /// 0 keeps captures of any age.
@@ -13,90 +24,125 @@ pub struct Retention {
     pub bytes: u64,
 }
 
-const CHECK_EVERY: Duration = Duration::from_secs(86_400);
+/// An entry that may expire.
+struct Capture<'a> {
+    time: Time,
+    /// The size of its line.
+    bytes: u64,
+    journal: &'a str,
+}
 
 impl Writer<'_> {
-    /// Says how many entries went. Ages are checked once a day, unless `now` is set.
-    pub fn expire(&mut self, retention: Retention, now: bool) -> Result<usize> {
-        let mut sessions = self.store.journals()?;
-        sessions.retain(|it| journal::is_session(&it.name));
-        // An outage, however long, must lose nothing.
-        if matches!(self.store.dataset, Dataset::Team { .. }) {
-            let waiting = self.store.unshipped()?;
-            sessions.retain(|it| !waiting.contains(&it.name));
-        }
-        let total: u64 = sessions.iter().map(|it| it.length).sum();
-        let is_large = retention.bytes > 0 && total > retention.bytes;
-        let stamp = self.store.folder().join("expired");
-        let since = stamp
-            .metadata()
-            .and_then(|it| it.modified())
-            .ok()
-            .and_then(|it| it.elapsed().ok());
-        if !now && !is_large && since.is_some_and(|since| since < CHECK_EVERY) {
+    /// Returns how many entries went. Ages are checked once a day, unless `force` is set.
+    pub fn expire(&mut self, retention: Retention, force: bool) -> Result<usize> {
+        let sessions = self.expirable_journals()?;
+        let excess_bytes = retention.excess(sessions.iter().map(|file| file.length).sum());
+        let stamp = self.store.folder().join(STAMP_FILE);
+        let was_checked = disk::age(&stamp).is_some_and(|age| age < CHECK_EVERY);
+        if was_checked && !force && excess_bytes == 0 {
             return Ok(0);
         }
-        let mut captures = Vec::new();
-        for (place, journal) in sessions.iter().enumerate() {
-            let entries = self.store.read(&journal.name)?.entries;
-            let size =
-                |entry: &Entry| serde_json::to_vec(entry).map_or(0, |it| it.len() as u64 + 10);
-            captures.extend(
-                entries
-                    .iter()
-                    .filter(|it| is_raw(it))
-                    .map(|it| (it.time, size(it), place)),
-            );
-        }
-        captures.sort();
-        let days = i64::try_from(retention.days).unwrap_or(i64::MAX);
-        let mut cutoff = Time(if days == 0 {
-            i64::MIN
-        } else {
-            Time::now().0.saturating_sub(days.saturating_mul(DAY))
-        });
-        // Going well under the limit keeps the next rebuild far off.
-        let mut excess = if is_large {
-            total - retention.bytes / 4 * 3
-        } else {
-            0
-        };
-        for &(time, size, _) in &captures {
-            if excess == 0 {
-                break;
-            }
-            (excess, cutoff) = (excess.saturating_sub(size), cutoff.max(Time(time.0 + 1)));
-        }
-        let old = &captures[..captures.partition_point(|it| it.0 < cutoff)];
-        let places: std::collections::BTreeSet<_> = old.iter().map(|it| it.2).collect();
-        if !places.is_empty() {
+
+        let mut captures = self.captures(&sessions)?;
+        let cutoff = retention.cutoff(&captures, excess_bytes);
+        captures.retain(|capture| capture.time < cutoff);
+
+        let affected: BTreeSet<_> = captures.iter().map(|capture| capture.journal).collect();
+        if !affected.is_empty() {
             self.discard_derived()?;
         }
-        for name in places.into_iter().map(|place| &sessions[place].name) {
-            let is_old = |entry: &Entry| entry.time < cutoff;
-            let entries = self.store.read(name)?.entries;
-            let mut kept = fixes::find(&entries);
-            kept.extend(entries.iter().filter(|it| it.kind == Kind::Fix).cloned());
-            kept.retain(is_old);
-            self.append(journal::NOTES, &kept)?;
-            self.rewrite(name, |content| {
-                let mut found = fixes::find(&content.entries);
-                found.retain(|fix| {
-                    !is_old(fix)
-                        && content
-                            .entries
-                            .iter()
-                            .any(|it| is_old(it) && fix.from.contains(&it.id))
-                });
-                content.entries.retain(|it| !is_old(it));
-                content.entries.extend(found);
-            })?;
+        for journal in affected {
+            self.expire_journal(journal, cutoff)?;
         }
         disk::write(&stamp, Time::now().to_string().as_bytes())?;
-        Ok(old.len())
+        Ok(captures.len())
+    }
+
+    /// The sessions' journals, except those that a team server still lacks: an outage, however
+    /// long, must lose nothing.
+    fn expirable_journals(&self) -> Result<Vec<JournalFile>> {
+        let mut sessions = self.store.journals_where(journal::is_session)?;
+        if matches!(self.store.dataset, Dataset::Team { .. }) {
+            let unshipped = self.store.unshipped()?;
+            sessions.retain(|file| !unshipped.contains(&file.name));
+        }
+        Ok(sessions)
+    }
+
+    /// Oldest first.
+    fn captures<'a>(&self, sessions: &'a [JournalFile]) -> Result<Vec<Capture<'a>>> {
+        let mut captures = Vec::new();
+        for file in sessions {
+            for entry in self.store.entries(&file.name)? {
+                if entry.kind == Kind::Fix {
+                    continue;
+                }
+                let json = serde_json::to_vec(&entry).expect("an entry is plain data");
+                captures.push(Capture {
+                    time: entry.time,
+                    bytes: (json.len() + journal::LINE_OVERHEAD_BYTES) as u64,
+                    journal: &file.name,
+                });
+            }
+        }
+        captures.sort_by_key(|capture| capture.time);
+        Ok(captures)
+    }
+
+    /// Removes the entries before `cutoff`, and keeps the fixes that were derived from them.
+    fn expire_journal(&self, journal: &str, cutoff: Time) -> Result<()> {
+        let is_old = |entry: &Entry| entry.time < cutoff;
+
+        // An old fix moves to the notes, which do not expire.
+        let entries = self.store.entries(journal)?;
+        let mut old_fixes = find_fixes(&entries);
+        old_fixes.extend(entries.into_iter().filter(|entry| entry.kind == Kind::Fix));
+        old_fixes.retain(is_old);
+        self.append(journal::NOTES, &old_fixes)?;
+
+        // A newer fix that loses one of its calls cannot be derived again, so it is written out.
+        self.rewrite(journal, |content| {
+            let loses_a_call = |fix: &Entry| {
+                let mut entries = content.entries.iter();
+                entries.any(|entry| is_old(entry) && fix.from.contains(&entry.id))
+            };
+            let mut fixes = find_fixes(&content.entries);
+            fixes.retain(|fix| !is_old(fix) && loses_a_call(fix));
+            content.entries.retain(|entry| !is_old(entry));
+            content.entries.extend(fixes);
+        })
     }
 }
 
-fn is_raw(entry: &Entry) -> bool {
-    entry.kind != Kind::Fix
+impl Retention {
+    /// How many of `total` bytes must go. Over the limit, that is all above three quarters of it,
+    /// which keeps the next rebuild far off.
+    fn excess(self, total: u64) -> u64 {
+        if self.bytes == 0 || total <= self.bytes {
+            return 0;
+        }
+        total - self.bytes / 4 * 3
+    }
+
+    /// The time before which captures go: those that are too old, and as many more as it takes to
+    /// free `excess_bytes`. `captures` are oldest first.
+    fn cutoff(self, captures: &[Capture], mut excess_bytes: u64) -> Time {
+        let mut cutoff = self.oldest_allowed();
+        for capture in captures {
+            if excess_bytes == 0 {
+                break;
+            }
+            excess_bytes = excess_bytes.saturating_sub(capture.bytes);
+            cutoff = cutoff.max(Time(capture.time.0 + 1));
+        }
+        cutoff
+    }
+
+    fn oldest_allowed(self) -> Time {
+        if self.days == 0 {
+            return Time(i64::MIN);
+        }
+        let days = i64::try_from(self.days).unwrap_or(i64::MAX);
+        Time(Time::now().0.saturating_sub(days.saturating_mul(DAY)))
+    }
 }

@@ -1,133 +1,178 @@
 //! Journals are the record; all else in a store is derived from them.
 //!
-//! A journal is a header line and then one line for each entry: a checksum, a space and JSON.
+//! A journal is a header line and then one line for each entry: a CRC-32 in hex, a space and JSON.
 //! A later line with the same id is a new version of that entry. Lines are only appended, except
 //! by forgetting and expiry, which first discard all that was derived.
+//!
+//! A journal's name says what it holds: `session-HASH`, `import-NUMBER`, `vocabulary`, `notes`,
+//! or on a team server `notes-NUMBER`.
 
-use crate::entry::hex;
-use crate::{Entry, Error, Result, disk};
+use crate::entry::Entry;
+use crate::error::{Error, Result};
+use crate::{disk, ids};
 use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-const MAGIC: &str = "foreword-journal ";
-const VERSION: u32 = 1;
 pub const EXTENSION: &str = "journal";
 pub const NOTES: &str = "notes";
 pub const VOCABULARY: &str = "vocabulary";
-const SESSION: &str = "session-";
-const IMPORT: &str = "import-";
+const SESSION_PREFIX: &str = "session-";
+const IMPORT_PREFIX: &str = "import-";
 
-/// A journal as a listing shows it.
+const MAGIC: &str = "foreword-journal ";
+const VERSION: u32 = 1;
+const MAX_HEADER_BYTES: u64 = 32;
+const CHECKSUM_DIGITS: usize = 8;
+/// What a line holds besides its JSON: the checksum, a space and a line break.
+pub const LINE_OVERHEAD_BYTES: usize = CHECKSUM_DIGITS + 2;
+
+/// A journal as a listing shows it. Since it only grows, its length tells whether it has changed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
+pub struct JournalFile {
     pub name: String,
     pub length: u64,
 }
 
+/// What was read from a journal.
 #[derive(Default)]
 pub struct Content {
-    /// The last version of each, in the order of the first.
+    /// The last version of each entry, in the order of their first versions.
     pub entries: Vec<Entry>,
     /// The earlier versions.
     pub outdated: Vec<Entry>,
     /// Lines that were cut short or fail their checksum.
     pub damaged: Vec<Vec<u8>>,
+    /// How many bytes were read.
     pub length: u64,
 }
 
-pub fn of_session(session: &str) -> String {
-    format!("{SESSION}{}", hex(hash(session)))
+pub fn name_for_session(session: &str) -> String {
+    format!("{SESSION_PREFIX}{}", ids::hex_hash(session))
 }
 
-pub fn of_import(number: u64) -> String {
-    format!("{IMPORT}{}", hex(number))
+pub fn name_for_import(number: u64) -> String {
+    format!("{IMPORT_PREFIX}{}", ids::to_hex(number))
 }
 
 pub fn is_session(name: &str) -> bool {
-    name.starts_with(SESSION)
+    name.starts_with(SESSION_PREFIX)
 }
 
 pub fn is_import(name: &str) -> bool {
-    name.starts_with(IMPORT)
+    name.starts_with(IMPORT_PREFIX)
 }
 
-/// Sorted by name.
-pub fn list(folder: &Path) -> Result<Vec<Listed>> {
-    let listed = |file: std::fs::DirEntry| {
-        let name = file
-            .file_name()
-            .to_str()?
-            .strip_suffix(EXTENSION)?
-            .strip_suffix('.')?
-            .to_owned();
-        Some(Listed {
-            name,
-            length: file.metadata().ok()?.len(),
-        })
-    };
-    let mut all: Vec<_> = disk::list(folder)?.into_iter().filter_map(listed).collect();
-    all.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(all)
+pub fn is_notes(name: &str) -> bool {
+    name.starts_with(NOTES)
 }
 
+/// Whether a damaged line lacks the end of its JSON. Such a write was never acknowledged.
+pub fn is_truncated(line: &[u8]) -> bool {
+    !line.ends_with(b"}")
+}
+
+/// The journals in `folder`, sorted by name.
+pub fn list(folder: &Path) -> Result<Vec<JournalFile>> {
+    let mut journals: Vec<_> = disk::list(folder)?.iter().filter_map(as_journal).collect();
+    journals.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(journals)
+}
+
+fn as_journal(file: &DirEntry) -> Option<JournalFile> {
+    let file_name = file.file_name();
+    let name = file_name
+        .to_str()?
+        .strip_suffix(EXTENSION)?
+        .strip_suffix('.')?;
+    Some(JournalFile {
+        name: name.to_owned(),
+        length: file.metadata().ok()?.len(),
+    })
+}
+
+/// A missing journal is empty.
 pub fn read(path: &Path) -> Result<Content> {
     let bytes = disk::read(path)?;
     refuse_newer(&bytes, path)?;
+
     let mut content = Content {
         length: bytes.len() as u64,
         ..Content::default()
     };
-    let mut places = FxHashMap::default();
-    for line in bytes
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii_end)
-    {
-        match decode(line) {
-            Some(entry) => match *places
-                .entry(hash(&entry.id))
-                .or_insert(content.entries.len())
-            {
-                place if place == content.entries.len() => content.entries.push(entry),
-                place => content
-                    .outdated
-                    .push(std::mem::replace(&mut content.entries[place], entry)),
-            },
-            None if line.is_empty() || line.starts_with(MAGIC.as_bytes()) => {}
-            None => content.damaged.push(line.to_vec()),
+    let mut index_by_id = FxHashMap::default();
+    for line in lines(&bytes) {
+        let Some(entry) = decode(line) else {
+            if !line.is_empty() && !line.starts_with(MAGIC.as_bytes()) {
+                content.damaged.push(line.to_vec());
+            }
+            continue;
+        };
+        let index = *index_by_id
+            .entry(hash(&entry.id))
+            .or_insert(content.entries.len());
+        match content.entries.get_mut(index) {
+            Some(earlier) => content.outdated.push(std::mem::replace(earlier, entry)),
+            None => content.entries.push(entry),
         }
     }
     Ok(content)
 }
 
-/// The caller holds the store's lock on appending. The file is returned for syncing.
+/// The caller holds the store's lock on appending. The file is returned for an fsync.
 pub fn append(path: &Path, entries: &[Entry]) -> Result<File> {
     let mut file = disk::open(File::options().read(true).write(true), path)?;
-    let (mut head, mut last) = (Vec::new(), [b'\n']);
-    let mut inspect = || -> io::Result<u64> {
-        (&file).take(32).read_to_end(&mut head)?;
-        if !head.is_empty() {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
-        file.stream_position()
+    let ends = read_ends(&mut file).map_err(Error::io("read", path))?;
+    refuse_newer(&ends.head, path)?;
+
+    let mut bytes = match ends.last_byte {
+        None => header(),
+        Some(b'\n') => Vec::new(),
+        // A writer that was killed has left half a line.
+        Some(_) => vec![b'\n'],
     };
-    let length = inspect().map_err(Error::io("read", path))?;
-    refuse_newer(&head, path)?;
-    // A writer that was killed may have left half a line.
-    let mut bytes = if length == 0 {
-        header()
-    } else {
-        vec![b'\n'; usize::from(last != [b'\n'])]
-    };
-    entries.iter().for_each(|entry| encode(entry, &mut bytes));
-    file.write_all(&bytes).map_err(|error| {
-        let _ = file.set_len(length);
-        Error::io("write", path)(error)
-    })?;
+    for entry in entries {
+        encode(entry, &mut bytes);
+    }
+
+    if let Err(error) = file.write_all(&bytes) {
+        // Take back whatever part was written.
+        let _ = file.set_len(ends.length);
+        return Err(Error::io("write", path)(error));
+    }
     Ok(file)
+}
+
+/// What appending must know of a file.
+struct FileEnds {
+    head: Vec<u8>,
+    /// `None` if the file is empty.
+    last_byte: Option<u8>,
+    length: u64,
+}
+
+/// Leaves the file positioned at its end.
+fn read_ends(file: &mut File) -> io::Result<FileEnds> {
+    let mut head = Vec::new();
+    (&*file).take(MAX_HEADER_BYTES).read_to_end(&mut head)?;
+    if head.is_empty() {
+        return Ok(FileEnds {
+            head,
+            last_byte: None,
+            length: 0,
+        });
+    }
+
+    let mut last = [0];
+    let length = file.seek(SeekFrom::End(-1))? + 1;
+    file.read_exact(&mut last)?;
+    Ok(FileEnds {
+        head,
+        last_byte: Some(last[0]),
+        length,
+    })
 }
 
 /// Replaces the journal, or removes it if nothing is left. An entry that is unchanged keeps its
@@ -136,33 +181,38 @@ pub fn write(path: &Path, entries: &[Entry], damaged: &[Vec<u8>]) -> Result<()> 
     if entries.iter().all(|entry| entry.kind.is_marker()) && damaged.is_empty() {
         return disk::remove(path);
     }
-    let old = disk::read(path)?;
-    let places: FxHashMap<_, _> = entries
-        .iter()
-        .zip(0..)
-        .map(|(it, at)| (&it.id, at))
-        .collect();
-    let mut kept = vec![None; entries.len()];
-    for line in old.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end) {
-        let place = |entry: Entry| {
-            places
-                .get(&entry.id)
-                .copied()
-                .filter(|&at: &usize| entries[at] == entry)
-        };
-        if let Some(at) = decode(line).and_then(place) {
-            kept[at] = Some(line);
-        }
-    }
+
+    let old_bytes = disk::read(path)?;
     let mut bytes = header();
-    for (entry, line) in entries.iter().zip(kept) {
-        match line {
-            Some(line) => bytes.extend(line.iter().chain(b"\n")),
+    for (entry, old_line) in entries.iter().zip(unchanged_lines(&old_bytes, entries)) {
+        match old_line {
+            Some(line) => push_line(line, &mut bytes),
             None => encode(entry, &mut bytes),
         }
     }
-    bytes.extend(damaged.iter().flat_map(|line| line.iter().chain(b"\n")));
+    for line in damaged {
+        push_line(line, &mut bytes);
+    }
     disk::replace(path, &bytes)
+}
+
+/// For each entry, the last line of `old_bytes` that decodes to exactly that entry.
+fn unchanged_lines<'a>(old_bytes: &'a [u8], entries: &[Entry]) -> Vec<Option<&'a [u8]>> {
+    let index_by_id: FxHashMap<_, _> = entries
+        .iter()
+        .enumerate()
+        .map(|(index, entry)| (&entry.id, index))
+        .collect();
+    let mut unchanged = vec![None; entries.len()];
+    for line in lines(old_bytes) {
+        if let Some(old) = decode(line)
+            && let Some(&index) = index_by_id.get(&old.id)
+            && entries[index] == old
+        {
+            unchanged[index] = Some(line);
+        }
+    }
+    unchanged
 }
 
 fn header() -> Vec<u8> {
@@ -170,55 +220,69 @@ fn header() -> Vec<u8> {
 }
 
 fn refuse_newer(bytes: &[u8], path: &Path) -> Result<()> {
-    let version = || {
-        let line = bytes
-            .strip_prefix(MAGIC.as_bytes())?
-            .split(|&byte| byte == b'\n')
-            .next()?;
-        str::from_utf8(line).ok()?.trim().parse::<u32>().ok()
-    };
-    if version() > Some(VERSION) {
-        Err(Error::Newer(path.to_owned()))
-    } else {
-        Ok(())
+    if version_in_header(bytes).is_some_and(|version| version > VERSION) {
+        return Err(Error::Newer(path.to_owned()));
     }
+    Ok(())
+}
+
+fn version_in_header(bytes: &[u8]) -> Option<u32> {
+    let version = lines(bytes.strip_prefix(MAGIC.as_bytes())?).next()?;
+    str::from_utf8(version).ok()?.trim().parse().ok()
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
+}
+
+fn push_line(line: &[u8], bytes: &mut Vec<u8>) {
+    bytes.extend(line);
+    bytes.push(b'\n');
 }
 
 fn encode(entry: &Entry, bytes: &mut Vec<u8>) {
     let json = serde_json::to_vec(entry).expect("an entry is plain data");
-    bytes.extend(format!("{:08x} ", crc32fast::hash(&json)).bytes());
-    bytes.extend(json);
-    bytes.push(b'\n');
+    bytes.extend(format!("{:0CHECKSUM_DIGITS$x} ", crc32fast::hash(&json)).bytes());
+    push_line(&json, bytes);
 }
 
 fn decode(line: &[u8]) -> Option<Entry> {
-    let (sum, json) = (str::from_utf8(line.get(..8)?).ok()?, line.get(9..)?);
-    (u32::from_str_radix(sum, 16).ok()? == crc32fast::hash(json)).then_some(())?;
+    let checksum = str::from_utf8(line.get(..CHECKSUM_DIGITS)?).ok()?;
+    let json = line.get(CHECKSUM_DIGITS + 1..)?;
+    if u32::from_str_radix(checksum, 16).ok()? != crc32fast::hash(json) {
+        return None;
+    }
     serde_json::from_slice(json).ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Kind;
+    use crate::entry::Kind;
 
     #[test]
     fn a_journal_cut_at_any_byte_keeps_its_whole_lines_and_takes_more() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.journal");
-        let [first, second, third] = ["é", "b", "c"].map(|it| Entry::new(Kind::Note, it.into()));
+        let [first, second, third] =
+            ["é", "b", "c"].map(|text| Entry::new(Kind::Note, text.into()));
         append(&path, std::slice::from_ref(&first)).unwrap();
-        let whole = read(&path).unwrap().length as usize;
+        // A line is whole even without its line break.
+        let end_of_first = read(&path).unwrap().length as usize - 1;
         append(&path, &[second]).unwrap();
         let bytes = std::fs::read(&path).unwrap();
+
         for cut in 0..bytes.len() - 1 {
             std::fs::write(&path, &bytes[..cut]).unwrap();
             append(&path, std::slice::from_ref(&third)).unwrap();
-            let expected = [first.clone(), third.clone()];
-            assert_eq!(
-                read(&path).unwrap().entries,
-                expected[usize::from(cut + 1 < whole)..]
-            );
+            let expected = if cut < end_of_first {
+                vec![third.clone()]
+            } else {
+                vec![first.clone(), third.clone()]
+            };
+            assert_eq!(read(&path).unwrap().entries, expected);
         }
     }
 
@@ -240,9 +304,11 @@ mod tests {
             format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()))
         });
         std::fs::write(&path, format!("foreword-journal 1\n{kept}{changed}")).unwrap();
+
         let mut entries = read(&path).unwrap().entries;
         entries[1].text = "new".into();
         write(&path, &entries, &[]).unwrap();
+
         assert!(std::fs::read_to_string(&path).unwrap().contains(&kept));
         assert_eq!(read(&path).unwrap().entries, entries);
     }

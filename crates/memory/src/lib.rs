@@ -1,20 +1,35 @@
 //! Session memory: redaction, journals, promotion, recall and forgetting.
 //!
-//! Hooks append to journals and read a published view. One short-lived [`Writer`] at a time turns
-//! the first into the second. This crate knows no hook protocol and no parser.
+//! - An [`Entry`] is one record: a note, a prompt, a tool call and so on.
+//! - A [`Store`] is the folder of one [`Dataset`]. Its *journals* are the record, and all else in it
+//!   is derived from them.
+//! - *Promotion* derives a graph from the journals, and publishes a [`View`] of it, which is a
+//!   memory-mapped inverted index. One short-lived [`Writer`] at a time does that.
+//! - Hooks only append to journals and read the view, so they never wait for a writer.
+//!
+//! This crate knows no hook protocol and no parser. It is internal to foreword, and its interface
+//! changes freely.
 
 mod anchors;
 mod brief;
+mod dataset;
+mod derive;
 pub mod disk;
+mod documents;
 mod entry;
 mod error;
+mod excerpt;
+mod expire;
 mod failure;
 mod forget;
+mod graph;
+mod ids;
 mod journal;
-mod needle;
 mod notes;
 mod outbox;
+mod passages;
 mod picture;
+mod project;
 mod promote;
 mod recall;
 mod records;
@@ -27,25 +42,31 @@ mod transfer;
 mod vectors;
 mod view;
 mod vocabulary;
+mod writer;
 
 pub use anchors::{Code, Current};
-pub use brief::{Brief, excerpt, fix_hint, without_injected};
+pub use brief::{Brief, fix_hint, without_injected};
+pub use dataset::Dataset;
+pub use derive::{Thing, mentions};
+pub use documents::Passages;
 pub use entry::{Anchor, Call, Concept, Entry, Kind};
 pub use error::{Error, Result};
+pub use excerpt::excerpt;
+pub use expire::Retention;
 pub use failure::{error_in, error_of_failure};
-pub use forget::{Plan, Quotes, Selection};
-pub use needle::Needle;
-pub use notes::{MAX_NOTE_BYTES, Passages};
+pub use forget::{Needle, Plan, Quotes, Selection};
+pub use notes::MAX_NOTE_BYTES;
 pub use outbox::{Outbox, PendingRequests, UploadBatch};
 pub use picture::picture;
-pub use promote::{Retention, Thing, Writer, mentions};
+pub use project::{project_id, stored_project_id};
 pub use recall::{Filter, Hit, Near, Outside, Postings, Size, recall_outside};
 pub use redact::{BadPattern, Redactor};
 pub use sessions::{Session, Sessions, Told};
-pub use store::{Dataset, Store, Stores, project_id, stored_project_id};
+pub use store::{Store, Stores};
 pub use text::{capped, one_line, without_colours};
 pub use time::{BadTime, Time};
 pub use transfer::{Imported, parse_import};
 pub use vectors::Model;
 pub use view::{Freshness, View};
 pub use vocabulary::parse_vocabulary;
+pub use writer::Writer;

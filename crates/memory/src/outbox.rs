@@ -1,21 +1,30 @@
-//! Which of a store's entries have reached a team server.
+//! Records which of a store's entries have been shipped to a team server.
 //!
-//! The record holds ids and hashes, and never text. It is written after the server has answered,
-//! so a batch may be sent twice; the server knows it again by its ids.
+//! Each journal has a [`Receipt`], which holds ids and hashes, and never text. It is written after
+//! the server has answered, so a batch may be sent twice; the server recognises it by its ids.
 
-use crate::promote::with_fixes;
-use crate::{Entry, Kind, Plan, Result, Store, Time, disk, journal};
+use crate::derive::with_fixes;
+use crate::entry::{Entry, Kind};
+use crate::error::Result;
+use crate::forget::Plan;
+use crate::store::Store;
+use crate::time::Time;
+use crate::{disk, journal};
 use foreword_base::hash::hash;
+use memchr::memmem;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;
 
-const ORDERS: &str = "orders";
+/// Holds the [`PendingRequests`]. Each receipt is beside it, under its journal's name.
+const REQUESTS_FILE: &str = "orders";
 
-/// Holds the lock, so that nothing is shipped while it is being forgotten.
+/// Holds the lock on shipping, so that nothing is shipped while it is being forgotten.
 pub struct Outbox<'a> {
     store: &'a Store,
+    /// Call [`Self::keep_orders`] after a change.
     pub orders: PendingRequests,
     _lock: File,
 }
@@ -30,10 +39,20 @@ pub struct PendingRequests {
     pub forget: BTreeSet<String>,
 }
 
+/// The entries of one journal that the server lacks.
+pub struct UploadBatch {
+    /// Each with whether an earlier version was sent.
+    pub entries: Vec<(Entry, bool)>,
+    journal: String,
+    /// The journal's length when it was read.
+    journal_length: u64,
+    receipt: Receipt,
+}
+
 /// What the server has of one journal.
 #[derive(Default, Serialize, Deserialize)]
 struct Receipt {
-    /// The journal's length, if the server has all of it.
+    /// The journal's length if the server has all of it, and otherwise 0.
     length: u64,
     /// For each id, the hash of the version that was sent.
     sent: BTreeMap<String, u64>,
@@ -42,14 +61,19 @@ struct Receipt {
     refused: BTreeSet<u64>,
 }
 
-/// The entries of one journal that the server lacks.
-pub struct UploadBatch {
-    journal: String,
-    receipt: Receipt,
-    length: u64,
+impl Receipt {
+    /// Makes the next shipment look at the journal, whatever its length.
+    fn mark_incomplete(&mut self) {
+        self.length = 0;
+    }
 
-    /// Each with whether an earlier version was sent.
-    pub entries: Vec<(Entry, bool)>,
+    /// Drops what it says of entries and versions that the journal no longer has.
+    fn restrict_to(&mut self, entries: &[Entry]) {
+        let versions: BTreeSet<_> = entries.iter().map(version_hash).collect();
+        self.refused.retain(|version| versions.contains(version));
+        let ids: BTreeSet<_> = entries.iter().map(|entry| &entry.id).collect();
+        self.sent.retain(|id, _| ids.contains(id));
+    }
 }
 
 impl Store {
@@ -68,76 +92,78 @@ impl Store {
         disk::unless_queued(&self.outbox_folder(), || self.outbox())
     }
 
-    /// The journals that hold something which is not shipped.
+    /// The names of the journals that hold something which is not shipped.
     pub fn unshipped(&self) -> Result<Vec<String>> {
-        let journals = self.journals()?.into_iter();
-        let waiting = journals.filter(|it| self.receipt(&it.name).length != it.length);
-        Ok(waiting.map(|it| it.name).collect())
+        let mut journals = self.journals()?;
+        journals.retain(|file| self.receipt(&file.name).length != file.length);
+        Ok(journals.into_iter().map(|file| file.name).collect())
     }
 
-    /// The ids of those that the server was sent. It may have forgotten them since.
+    /// The ids of those of the entries that the server was sent. It may have forgotten them since.
     pub fn shipped<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> BTreeSet<String> {
-        let (entries, mut shipped): (Vec<_>, _) = (entries.collect(), BTreeSet::new());
-        let sessions: Vec<_> = entries
+        let entries: Vec<_> = entries.collect();
+        let mut shipped = BTreeSet::new();
+        if entries.is_empty() {
+            return shipped;
+        }
+
+        let own_sessions: Vec<_> = entries
             .iter()
-            .map(|it| journal::of_session(&it.session))
+            .map(|entry| journal::name_for_session(&entry.session))
             .collect();
-        let files = disk::list(&self.outbox_folder()).into_iter().flatten();
-        for file in files.filter(|_| !entries.is_empty()) {
+        for file in disk::list(&self.outbox_folder()).unwrap_or_default() {
             let name = file.file_name().to_string_lossy().into_owned();
-            if journal::is_session(&name) && !sessions.contains(&name) {
+            if journal::is_session(&name) && !own_sessions.contains(&name) {
                 continue;
             }
-            // A hook has no time to parse the receipt of a large import.
-            let bytes = disk::read(&file.path()).unwrap_or_default();
-            let is_sent = |id: &&String| {
-                let key = format!("{}:", serde_json::Value::from(id.as_str()));
-                memchr::memmem::find(&bytes, key.as_bytes()).is_some()
-            };
-            shipped.extend(entries.iter().map(|it| &it.id).filter(is_sent).cloned());
+            // A hook has no time to parse the receipt of a large import, so this searches its JSON.
+            let receipt = disk::read(&file.path()).unwrap_or_default();
+            for entry in &entries {
+                let json_key = format!("{}:", serde_json::Value::from(entry.id.as_str()));
+                if memmem::find(&receipt, json_key.as_bytes()).is_some() {
+                    shipped.insert(entry.id.clone());
+                }
+            }
         }
         shipped
     }
 
     /// The notes that the server was sent, and that still hold here.
     pub fn shipped_notes(&self) -> Result<Vec<Entry>> {
+        let now = Time::now();
         let mut notes = Vec::new();
-        for listed in self
-            .journals()?
-            .iter()
-            .filter(|it| it.name.starts_with(journal::NOTES))
-        {
-            let (sent, entries) = (
-                self.receipt(&listed.name).sent,
-                self.read(&listed.name)?.entries,
-            );
-            let holds = |it: &Entry| it.kind == Kind::Note && it.until() > Time::now();
-            notes.extend(
-                entries
-                    .into_iter()
-                    .filter(|it| holds(it) && sent.contains_key(&it.id)),
-            );
+        for file in self.journals_where(journal::is_notes)? {
+            let sent = self.receipt(&file.name).sent;
+            for entry in self.entries(&file.name)? {
+                if entry.kind == Kind::Note && entry.until() > now && sent.contains_key(&entry.id) {
+                    notes.push(entry);
+                }
+            }
         }
         Ok(notes)
     }
 
     /// How many entries the server would not take.
     pub fn refused(&self) -> Result<usize> {
-        Ok(self
-            .journals()?
+        let journals = self.journals()?;
+        Ok(journals
             .iter()
-            .map(|it| self.receipt(&it.name).refused.len())
+            .map(|file| self.receipt(&file.name).refused.len())
             .sum())
     }
 
+    /// The pending requests, read without the lock.
     pub fn orders(&self) -> PendingRequests {
-        let bytes = disk::read(&self.outbox_folder().join(ORDERS)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        self.read_outbox_file(REQUESTS_FILE)
     }
 
     /// One that is missing or damaged only makes the journal be sent again.
     fn receipt(&self, journal: &str) -> Receipt {
-        let bytes = disk::read(&self.outbox_folder().join(journal)).unwrap_or_default();
+        self.read_outbox_file(journal)
+    }
+
+    fn read_outbox_file<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+        let bytes = disk::read(&self.outbox_folder().join(name)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
@@ -147,116 +173,93 @@ impl Store {
 }
 
 impl Outbox<'_> {
-    /// `cut` gives what may leave the machine of an entry, given whether it was imported. Fixes
-    /// are derived afterwards, so they hold no more than that.
+    /// What the server lacks of one journal. `strip` gives what of an entry may leave the machine,
+    /// given whether it was imported.
     pub fn parcel(
         &self,
         journal: &str,
-        cut: fn(Entry, bool) -> Option<Entry>,
+        strip: fn(Entry, bool) -> Option<Entry>,
     ) -> Result<UploadBatch> {
-        let (content, mut receipt) = (self.store.read(journal)?, self.store.receipt(journal));
-        let real: BTreeSet<_> = with_fixes(journal, content.entries.clone())
-            .into_iter()
-            .map(|it| it.id)
-            .collect();
-        let entries = content
-            .entries
-            .into_iter()
-            .filter_map(|it| cut(it, journal::is_import(journal)));
-        let mut entries = with_fixes(journal, entries.collect());
-        // Two commands may look the same once they are cut.
-        entries.retain(|it| real.contains(&it.id));
-        let versions: BTreeSet<_> = entries.iter().map(version).collect();
-        receipt.refused.retain(|it| versions.contains(it));
-        let held: BTreeSet<_> = entries.iter().map(|it| &it.id).collect();
-        receipt.sent.retain(|id, _| held.contains(id));
-        let entries = entries.into_iter().filter_map(|entry| {
-            let sent = receipt.sent.get(&entry.id);
-            let version = version(&entry);
-            (sent != Some(&version) && !receipt.refused.contains(&version))
-                .then(|| (entry, sent.is_some()))
-        });
+        let content = self.store.read(journal)?;
+        let stripped = stripped_with_fixes(journal, content.entries, strip);
+        let mut receipt = self.store.receipt(journal);
+        receipt.restrict_to(&stripped);
+
+        let mut entries = Vec::new();
+        for entry in stripped {
+            let version = version_hash(&entry);
+            let sent_version = receipt.sent.get(&entry.id);
+            if sent_version != Some(&version) && !receipt.refused.contains(&version) {
+                entries.push((entry, sent_version.is_some()));
+            }
+        }
         Ok(UploadBatch {
+            entries,
             journal: journal.to_owned(),
-            entries: entries.collect(),
-            length: content.length,
+            journal_length: content.length,
             receipt,
         })
     }
 
-    /// Notes that the server has the parcel's first `count` entries, and takes them out.
-    pub fn delivered(&self, parcel: &mut UploadBatch, count: usize) -> Result<()> {
-        let sent = parcel
-            .entries
-            .drain(..count)
-            .map(|(it, _)| (it.id.clone(), version(&it)));
-        parcel.receipt.sent.extend(sent);
-        parcel.receipt.length = if parcel.entries.is_empty() {
-            parcel.length
+    /// Records that the server has the batch's first `count` entries, and takes them out.
+    pub fn delivered(&self, batch: &mut UploadBatch, count: usize) -> Result<()> {
+        for (entry, _) in batch.entries.drain(..count) {
+            let version = version_hash(&entry);
+            batch.receipt.sent.insert(entry.id, version);
+        }
+        if batch.entries.is_empty() {
+            batch.receipt.length = batch.journal_length;
         } else {
-            0
-        };
-        self.write(&parcel.journal, &parcel.receipt)
+            batch.receipt.mark_incomplete();
+        }
+        self.write(&batch.journal, &batch.receipt)
     }
 
-    /// Sets the parcel's first entry aside, so that it holds up no other.
-    pub fn refused(&self, parcel: &mut UploadBatch) -> Result<()> {
-        parcel
-            .receipt
-            .refused
-            .extend(parcel.entries.drain(..1).map(|it| version(&it.0)));
-        self.delivered(parcel, 0)
+    /// Sets the batch's first entry aside, so that it holds up no other.
+    pub fn refused(&self, batch: &mut UploadBatch) -> Result<()> {
+        let (entry, _) = batch.entries.remove(0);
+        batch.receipt.refused.insert(version_hash(&entry));
+        self.delivered(batch, 0)
     }
 
-    /// Has entries that were just stored again sent as new ones, in case the server forgot them.
+    /// Makes entries that were just stored again be sent as new, in case the server forgot them.
     pub fn renew(&self, ids: &[&str]) -> Result<()> {
-        for listed in self
+        for file in self
             .store
-            .journals()?
-            .iter()
-            .filter(|it| !journal::is_session(&it.name))
+            .journals_where(|name| !journal::is_session(name))?
         {
-            let mut receipt = self.store.receipt(&listed.name);
-            if ids.iter().filter_map(|id| receipt.sent.remove(*id)).count() > 0 {
-                self.write(
-                    &listed.name,
-                    &Receipt {
-                        length: 0,
-                        ..receipt
-                    },
-                )?;
+            let mut receipt = self.store.receipt(&file.name);
+            let sent_before = receipt.sent.len();
+            for &id in ids {
+                receipt.sent.remove(id);
+            }
+            if receipt.sent.len() < sent_before {
+                receipt.mark_incomplete();
+                self.write(&file.name, &receipt)?;
             }
         }
         Ok(())
     }
 
-    /// PendingRequests the server to follow a plan, before that is carried out here. What is only masked
-    /// is shipped again.
+    /// Queues the deletions that make the server follow a plan. Call it before the plan is carried
+    /// out here. What is only masked is not deleted, but shipped again.
     pub fn withdraw(&mut self, plan: &Plan, is_masked: bool) -> Result<()> {
-        let gone = plan
-            .chosen
-            .iter()
-            .chain(&plan.related)
-            .filter(|_| !is_masked)
-            .map(|it| &it.id);
-        self.orders.forget.extend(gone.clone().cloned());
+        let deleted: Vec<_> = if is_masked {
+            Vec::new()
+        } else {
+            plan.entries().map(|entry| &entry.id).collect()
+        };
+        self.orders.forget.extend(deleted.iter().copied().cloned());
         self.keep_orders()?;
-        // A journal's length proves nothing once it is rewritten.
-        for listed in self
-            .store
-            .journals()?
-            .iter()
-            .filter(|it| plan.rewrites(&it.name))
-        {
-            let mut receipt = self.store.receipt(&listed.name);
-            gone.clone().for_each(|id| _ = receipt.sent.remove(id));
-            self.write(
-                &listed.name,
-                &Receipt {
-                    length: 0,
-                    ..receipt
-                },
-            )?;
+
+        for file in self.store.journals_where(|name| plan.rewrites(name))? {
+            let mut receipt = self.store.receipt(&file.name);
+            for &id in &deleted {
+                receipt.sent.remove(id);
+            }
+            // A journal's length proves nothing once it is rewritten.
+            receipt.mark_incomplete();
+            self.write(&file.name, &receipt)?;
         }
         Ok(())
     }
@@ -265,8 +268,9 @@ impl Outbox<'_> {
         self.store.dataset == store.dataset
     }
 
+    /// Saves the pending requests.
     pub fn keep_orders(&self) -> Result<()> {
-        self.write(ORDERS, &self.orders)
+        self.write(REQUESTS_FILE, &self.orders)
     }
 
     fn write(&self, name: &str, record: &impl Serialize) -> Result<()> {
@@ -275,6 +279,25 @@ impl Outbox<'_> {
     }
 }
 
-fn version(entry: &Entry) -> u64 {
+/// Fixes are derived after stripping, so that they hold no more than may leave the machine.
+fn stripped_with_fixes(
+    journal: &str,
+    entries: Vec<Entry>,
+    strip: fn(Entry, bool) -> Option<Entry>,
+) -> Vec<Entry> {
+    let local = with_fixes(journal, entries.clone());
+    let local_ids: BTreeSet<_> = local.iter().map(|entry| &entry.id).collect();
+
+    let is_imported = journal::is_import(journal);
+    let stripped = entries
+        .into_iter()
+        .filter_map(|entry| strip(entry, is_imported));
+    let mut stripped = with_fixes(journal, stripped.collect());
+    // Two commands may look the same once they are stripped, and so give a false fix.
+    stripped.retain(|entry| local_ids.contains(&entry.id));
+    stripped
+}
+
+fn version_hash(entry: &Entry) -> u64 {
     hash(&serde_json::to_string(entry).expect("an entry is plain data"))
 }

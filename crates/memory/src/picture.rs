@@ -1,86 +1,125 @@
-//! The memory graph, laid out for drawing.
+//! The memory graph as nodes and edges for the page that draws it.
 
-use crate::promote::{Link, Relation, Thing, derive};
+use crate::derive::{Edge, Node, Relation, Thing, derive_nodes};
+use crate::entry::{Entry, Kind};
+use crate::error::Result;
+use crate::store::Store;
 use crate::text::one_line;
-use crate::{Kind, Result, Store, Time};
+use crate::time::Time;
 use foreword_graph::survey::{Memories, Memory};
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 /// The newest this many are drawn, with notes and fixes first.
 const MAX_ENTRIES: usize = 3000;
 const TEXT_BYTES: usize = 1200;
+const ID_BYTES: usize = 80;
 
-/// What holds now, without the tool calls, whose files and errors their turn has.
+/// An entry that is drawn.
+struct Drawn {
+    node: Node,
+    /// The id of the entry before it in its thread.
+    previous_id: Option<String>,
+}
+
+/// The entries that hold at present, and the sessions, documents, tags, commands and fixed errors
+/// that they share. Tool calls are left out, since their turn has their files and errors.
 pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
-    let (mut nodes, now) = (Vec::new(), Time::now());
-    for store in stores {
-        for journal in store.journals()? {
-            let all = derive(&journal.name, store.read(&journal.name)?.entries);
-            let before: Vec<_> = all
-                .iter()
-                .map(|it| it.follows.map(|at| all[at as usize].entry.id.clone()))
-                .collect();
-            nodes.extend(
-                all.into_iter()
-                    .zip(before)
-                    .filter(|(it, _)| it.entry.kind != Kind::Tool && it.entry.until() > now),
-            );
+    let entries = entries_to_draw(stores)?;
+    let mut picture = Memories::default();
+    // The positions in `picture.nodes`. An entry of any kind is a `Thing::Note` here.
+    let mut positions = FxHashMap::<(Thing, &str), usize>::default();
+    for Drawn { node, .. } in &entries {
+        positions.insert((Thing::Note, &node.entry.id), picture.nodes.len());
+        picture.nodes.push(entry_node(node, project));
+    }
+
+    for (position, Drawn { node, previous_id }) in entries.iter().enumerate() {
+        if let Some(id) = previous_id
+            && let Some(&previous) = positions.get(&(Thing::Note, id.as_str()))
+        {
+            picture.edges.push((previous, position));
         }
-    }
-    nodes.sort_by_key(|(it, _)| {
-        (
-            !matches!(it.entry.kind, Kind::Note | Kind::Fix),
-            std::cmp::Reverse(it.entry.time),
-        )
-    });
-    nodes.truncate(MAX_ENTRIES);
-    let (mut picture, mut places) = (Memories::default(), FxHashMap::default());
-    for (node, _) in &nodes {
-        let entry = &node.entry;
-        places.insert((Thing::Note, entry.id.clone()), picture.nodes.len());
-        let is_ours = entry.project.is_empty() || entry.project == project;
-        let touched = node
-            .links
-            .iter()
-            .filter(|it| it.1 == Thing::File && entry.anchors.is_empty())
-            .map(|it| (it.2.clone(), String::new()));
-        let code = entry
-            .anchors
-            .iter()
-            .map(|it| (it.path.clone(), it.symbol.clone()))
-            .chain(touched);
-        picture.nodes.push(Memory {
-            kind: entry.kind.to_string(),
-            text: one_line(&entry.text, TEXT_BYTES),
-            about: format!("{}, {}", entry.time.day(), one_line(&entry.id, 80)),
-            code: code.filter(|_| is_ours).collect(),
-        });
-    }
-    for (place, (node, before)) in nodes.iter().enumerate() {
-        let before = before.clone().and_then(|id| places.get(&(Thing::Note, id)));
-        picture.edges.extend(before.map(|&before| (before, place)));
-        for Link(relation, thing, name) in &node.links {
-            let text = match (thing, &node.entry.call) {
-                (Thing::Session | Thing::Document | Thing::Tag | Thing::Command, _) => name,
-                (Thing::Error, Some(call)) if *relation == Relation::Fixes => &call.error,
-                _ => continue,
+        for edge in &node.edges {
+            let Some(label) = label_of_target(edge, &node.entry) else {
+                continue;
             };
-            let other = *places.entry((*thing, name.clone())).or_insert_with(|| {
-                let (kind, text, about) = (
-                    thing.to_string(),
-                    one_line(text, TEXT_BYTES),
-                    node.entry.time.day(),
-                );
-                picture.nodes.push(Memory {
-                    kind,
-                    text,
-                    about,
-                    code: Vec::new(),
+            let target = *positions
+                .entry((edge.target, &edge.name))
+                .or_insert_with(|| {
+                    picture.nodes.push(Memory {
+                        kind: edge.target.to_string(),
+                        text: one_line(label, TEXT_BYTES),
+                        about: node.entry.time.day(),
+                        code: Vec::new(),
+                    });
+                    picture.nodes.len() - 1
                 });
-                picture.nodes.len() - 1
-            });
-            picture.edges.push((other, place));
+            picture.edges.push((target, position));
         }
     }
     Ok(picture)
+}
+
+fn entries_to_draw(stores: &[Store]) -> Result<Vec<Drawn>> {
+    let now = Time::now();
+    let mut entries = Vec::new();
+    for store in stores {
+        for file in store.journals()? {
+            let nodes = derive_nodes(&file.name, store.entries(&file.name)?);
+            let ids: Vec<_> = nodes.iter().map(|node| node.entry.id.clone()).collect();
+            for node in nodes {
+                if node.entry.kind != Kind::Tool && node.entry.until() > now {
+                    let previous_id = node.follows.map(|index| ids[index as usize].clone());
+                    entries.push(Drawn { node, previous_id });
+                }
+            }
+        }
+    }
+
+    entries.sort_by_key(|Drawn { node, .. }| {
+        let is_note_or_fix = matches!(node.entry.kind, Kind::Note | Kind::Fix);
+        Reverse((is_note_or_fix, node.entry.time))
+    });
+    entries.truncate(MAX_ENTRIES);
+    Ok(entries)
+}
+
+fn entry_node(node: &Node, project: &str) -> Memory {
+    let entry = &node.entry;
+    Memory {
+        kind: entry.kind.to_string(),
+        text: one_line(&entry.text, TEXT_BYTES),
+        about: format!("{}, {}", entry.time.day(), one_line(&entry.id, ID_BYTES)),
+        code: if entry.belongs_to(project) {
+            code_of(node)
+        } else {
+            Vec::new()
+        },
+    }
+}
+
+/// The path and symbol of each anchor or, if it has none, the files that it has edges to.
+fn code_of(node: &Node) -> Vec<(String, String)> {
+    let anchors = &node.entry.anchors;
+    if !anchors.is_empty() {
+        return anchors
+            .iter()
+            .map(|anchor| (anchor.path.clone(), anchor.symbol.clone()))
+            .collect();
+    }
+    let files = node.edges.iter().filter(|edge| edge.target == Thing::File);
+    files
+        .map(|edge| (edge.name.clone(), String::new()))
+        .collect()
+}
+
+/// `None` if the target of the edge is not drawn as a node.
+fn label_of_target<'a>(edge: &'a Edge, entry: &'a Entry) -> Option<&'a str> {
+    match edge.target {
+        Thing::Session | Thing::Document | Thing::Tag | Thing::Command => Some(&edge.name),
+        // An error's name is only a hash.
+        Thing::Error if edge.relation == Relation::Fixes => Some(&entry.call.as_ref()?.error),
+        _ => None,
+    }
 }

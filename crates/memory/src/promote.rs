@@ -1,81 +1,46 @@
-//! The store's one writer: it promotes journals into the graph, and publishes the recall view.
+//! Promotion: brings the graph up to the journals, and publishes the recall view from it.
 
-mod derive;
-mod expire;
-mod fixes;
-mod graph;
-
-pub(crate) use derive::{Link, Node, Relation, derive, end_temporary, with_fixes};
-pub use derive::{Thing, mentions};
-pub use expire::Retention;
-
-use crate::journal::{self, Listed};
-use crate::view::{Builder, Published};
-use crate::{Entry, Error, Result, Store, disk};
-use graph::Graph;
-use std::fs::File;
+use crate::derive::derive_nodes;
+use crate::disk;
+use crate::error::{Error, Result};
+use crate::graph::Graph;
+use crate::journal::JournalFile;
+use crate::store::Store;
+use crate::view::{Published, SegmentBuilder};
+use crate::writer::Writer;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-/// The recent segment is rebuilt at each promotion, so past this size it joins the base.
+/// The recent segment is rebuilt at each promotion. So it joins the base once its journals exceed
+/// both this size and one part in [`RECENT_PARTS`] of all journals.
 const MIN_RECENT_BYTES: u64 = 1 << 20;
-/// sled leaves old copies behind. A graph this much larger than its journals is built afresh.
-const MAX_GRAPH_WASTE: u64 = 64 << 20;
+const RECENT_PARTS: u64 = 16;
+/// sled leaves old copies behind. A graph is built afresh once it is larger than this multiple of
+/// its journals, plus the allowance.
+const MAX_GRAPH_FACTOR: u64 = 16;
+const GRAPH_ALLOWANCE_BYTES: u64 = 64 << 20;
 
-/// Holds the store's lock. It opens sled, so only a short-lived process should have one.
-pub struct Writer<'a> {
-    pub(crate) store: &'a Store,
-    graph: Option<Graph>,
-    _lock: File,
+/// The segment that a promotion writes.
+enum NextSegment<'a> {
+    /// A new base, of all journals.
+    Base,
+    /// A recent segment, of the journals that have changed since this base.
+    Recent {
+        base_id: u64,
+        journals: Vec<&'a JournalFile>,
+    },
 }
 
 impl Store {
-    /// Waits for the writer before it.
-    pub fn writer(&self) -> Result<Writer<'_>> {
-        let lock = disk::lock(&self.folder().join("write.lock"))?;
-        // A writer that was killed may have left copies of what is forgotten later.
-        for folder in [
-            self.folder().to_owned(),
-            self.journal_folder(),
-            self.view_folder(),
-        ] {
-            for path in disk::list(&folder)?.iter().map(|file| file.path()) {
-                if path.extension().is_some_and(|it| it == disk::UNFINISHED) {
-                    disk::remove(&path)?;
-                }
-            }
-        }
-        Ok(Writer {
-            store: self,
-            graph: None,
-            _lock: lock,
-        })
-    }
-
-    /// Like [`Self::writer`], but gives way if another process is waiting already, since that
-    /// one will find all that has been written so far.
-    pub fn writer_unless_queued(&self) -> Result<Option<Writer<'_>>> {
-        disk::unless_queued(self.folder(), || self.writer())
-    }
-
     /// How many journals hold something that is not promoted.
     pub fn unpromoted(&self) -> Result<usize> {
         let published = Published::open(self);
-        Ok(self
-            .journals()?
-            .iter()
-            .filter(|journal| !published.holds(journal))
-            .count())
+        Ok(published.count_changed(&self.journals()?))
     }
 
     /// The time since the view was last published, if it ever was.
-    pub fn since_promotion(&self) -> Option<std::time::Duration> {
-        self.view_folder()
-            .metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .elapsed()
-            .ok()
+    pub fn since_promotion(&self) -> Option<Duration> {
+        disk::age(&self.view_folder())
     }
 }
 
@@ -88,123 +53,102 @@ impl Writer<'_> {
                 self.discard_graph()?;
                 self.try_promote()
             }
-            Ok(done) => done,
+            Ok(result) => result,
         }
     }
 
     fn try_promote(&mut self) -> Result<usize> {
-        let (store, journals) = (self.store, self.store.journals()?);
+        let store = self.store;
+        let journals = store.journals()?;
         let published = Published::open(store).verified();
-        let changed = journals
-            .iter()
-            .filter(|journal| !published.holds(journal))
-            .count();
-        let has_extra = published.has_other_than(&journals);
-        if changed == 0 && !has_extra && (journals.is_empty() || store.graph_folder().is_dir()) {
+        let changed = published.count_changed(&journals);
+        let has_removed_journal = published.has_other_than(&journals);
+        let lacks_graph = !journals.is_empty() && !store.graph_folder().is_dir();
+        if changed == 0 && !has_removed_journal && !lacks_graph {
             return Ok(0);
         }
-        if has_extra {
+
+        let next = if has_removed_journal {
             self.discard_graph()?;
-        }
-        let graph = match &mut self.graph {
-            Some(graph) => graph,
-            closed => closed.insert(Graph::open(&store.graph_folder())?),
+            NextSegment::Base
+        } else {
+            NextSegment::choose(&published, &journals)
         };
-        let bytes = |journals: &[&Listed]| journals.iter().map(|it| it.length).sum::<u64>();
-        let all: Vec<_> = journals.iter().collect();
-        let recent: Vec<_> = journals
-            .iter()
-            .filter(|it| !published.base_holds(it))
-            .collect();
-        let is_small = bytes(&recent) <= MIN_RECENT_BYTES.max(bytes(&all) / 16);
-        let base = published.base_id().filter(|_| is_small && !has_extra);
+        // Unmap the old segments before they are replaced.
         drop(published);
 
-        let mut builder = Builder::default();
-        for journal in &journals {
-            let is_wanted = base.is_none() || recent.contains(&journal);
-            if !graph.holds(journal)? {
-                let content = store.read(&journal.name)?;
-                let journal = Listed {
-                    name: journal.name.clone(),
-                    length: content.length,
-                };
-                let nodes = derive(&journal.name, content.entries);
-                graph.put(&journal, &nodes)?;
-                if is_wanted {
-                    builder.add(&journal, &nodes);
-                }
-            } else if is_wanted {
-                builder.add(journal, &graph.nodes(&journal.name)?);
+        let graph = self.graph()?;
+        let builder = update_graph(store, graph, &journals, &next)?;
+        match next {
+            NextSegment::Base => Published::write_base(store, builder)?,
+            NextSegment::Recent { base_id, .. } => {
+                Published::write_recent(store, builder, base_id)?
             }
         }
-        graph.flush()?;
-        Published::write(store, builder, base)?;
-        if graph.bytes() > MAX_GRAPH_WASTE + 16 * bytes(&all) {
+
+        if graph.bytes() > GRAPH_ALLOWANCE_BYTES + MAX_GRAPH_FACTOR * total_bytes(&journals) {
             self.discard_graph()?;
         }
         Ok(changed)
     }
+}
 
-    /// Appends entries, or new versions of them, and waits until they are on the disk.
-    pub(crate) fn append(&self, journal: &str, entries: &[Entry]) -> Result<()> {
-        if entries.is_empty() {
-            return Ok(());
+impl<'a> NextSegment<'a> {
+    fn choose(published: &Published, all: &'a [JournalFile]) -> Self {
+        let Some(base_id) = published.base_id() else {
+            return Self::Base;
+        };
+        let journals: Vec<_> = all
+            .iter()
+            .filter(|file| !published.base_holds(file))
+            .collect();
+        let limit = MIN_RECENT_BYTES.max(total_bytes(all) / RECENT_PARTS);
+        if total_bytes(journals.iter().copied()) > limit {
+            return Self::Base;
         }
-        let file = self.store.append(journal, entries)?;
-        file.sync_data()
-            .map_err(Error::io("write", &self.store.journal(journal)))?;
-        foreword_base::files::sync_folder(&self.store.journal_folder());
-        Ok(())
+        Self::Recent { base_id, journals }
     }
 
-    /// Rewrites a journal as `change` leaves it, without the outdated versions of its entries.
-    /// Call [`Self::discard_derived`] first.
-    pub(crate) fn rewrite(
-        &self,
-        name: &str,
-        change: impl FnOnce(&mut journal::Content),
-    ) -> Result<()> {
-        // Only sessions are appended to without this writer's lock.
-        let lock = journal::is_session(name)
-            .then(|| self.store.lock_appending())
-            .transpose()?;
-        let mut content = self.store.read(name)?;
-        let old = self
-            .store
-            .vectors_path()
-            .exists()
-            .then(|| content.entries.clone());
-        change(&mut content);
-        old.map_or(Ok(()), |old| self.drop_vectors(name, old, &content.entries))?;
-        journal::write(
-            &self.store.journal(name),
-            &content.entries,
-            &content.damaged,
-        )?;
-        drop(lock);
-        foreword_base::files::sync_folder(&self.store.journal_folder());
-        Ok(())
-    }
-
-    /// Removes the view and the graph. Until the next promotion, readers read the journals.
-    pub(crate) fn discard_derived(&mut self) -> Result<()> {
-        disk::remove(&self.store.view_folder())?;
-        self.discard_graph()?;
-        foreword_base::files::sync_folder(self.store.folder());
-        Ok(())
-    }
-
-    fn discard_graph(&mut self) -> Result<()> {
-        self.graph = None;
-        let (folder, old) = (
-            self.store.graph_folder(),
-            self.store.graph_folder().with_extension(disk::UNFINISHED),
-        );
-        // Renamed first, so that a kill leaves no half of it to open.
-        match std::fs::rename(&folder, &old) {
-            Ok(()) => disk::remove(&old),
-            Err(_) => disk::remove(&folder),
+    fn includes(&self, file: &JournalFile) -> bool {
+        match self {
+            Self::Base => true,
+            Self::Recent { journals, .. } => journals.contains(&file),
         }
     }
+}
+
+/// Puts the changed journals into the graph, and collects the nodes of the next segment.
+fn update_graph(
+    store: &Store,
+    graph: &Graph,
+    journals: &[JournalFile],
+    next: &NextSegment,
+) -> Result<SegmentBuilder> {
+    let mut builder = SegmentBuilder::default();
+    for file in journals {
+        if graph.holds(file)? {
+            if next.includes(file) {
+                builder.add_journal(file, &graph.nodes(&file.name)?);
+            }
+            continue;
+        }
+
+        // A session's journal may have grown since it was listed.
+        let content = store.read(&file.name)?;
+        let as_read = JournalFile {
+            name: file.name.clone(),
+            length: content.length,
+        };
+        let nodes = derive_nodes(&file.name, content.entries);
+        graph.put(&as_read, &nodes)?;
+        if next.includes(file) {
+            builder.add_journal(&as_read, &nodes);
+        }
+    }
+    graph.flush()?;
+    Ok(builder)
+}
+
+fn total_bytes<'a>(journals: impl IntoIterator<Item = &'a JournalFile>) -> u64 {
+    journals.into_iter().map(|file| file.length).sum()
 }

@@ -1,138 +1,139 @@
-//! Entries by their ids, for a caller that decides itself what is stored and what goes.
+//! Stores and erases entries by their ids, for a caller that decides itself what is stored and what
+//! goes, as the team server does.
 
-use crate::{Entry, Freshness, Kind, Result, Store, View, Writer, journal};
+use crate::entry::{Entry, Kind};
+use crate::error::Result;
+use crate::journal;
+use crate::store::Store;
+use crate::time::Time;
+use crate::view::{Freshness, View};
+use crate::writer::Writer;
 use foreword_base::hash::hash;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// A reader indexes a journal that has grown whole, so notes are spread over this many.
+/// A reader must index the whole of any journal that has grown since the last promotion, so notes
+/// are spread over this many.
 const NOTE_JOURNALS: u64 = 32;
 
 impl Store {
-    /// Those of the ids that are stored, whether or not they still hold.
+    /// The entries with these ids, also those that are expired or superseded.
     pub fn get(&self, ids: &[&str]) -> Result<Vec<Entry>> {
-        let hashes: FxHashSet<_> = ids.iter().map(|id| hash(id)).collect();
-        Ok(View::open([self], Freshness::Whole)?.with_ids(|id| hashes.contains(&id)))
-    }
-}
-
-impl View {
-    /// All entries, whether or not they still hold.
-    pub fn count(&self) -> u64 {
-        self.layers()
-            .iter()
-            .flat_map(|layer| layer.docs())
-            .map(|it| u64::from(it.1.count))
-            .sum()
-    }
-
-    pub(crate) fn with_ids(&self, is_wanted: impl Fn(u64) -> bool) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for layer in self.layers() {
-            let docs = layer.docs().filter(|(_, doc)| is_wanted(doc.id));
-            entries.extend(docs.filter_map(|(_, doc)| layer.segment.entry(doc)));
-        }
-        entries
+        let wanted: FxHashSet<_> = ids.iter().map(|id| hash(id)).collect();
+        let view = View::open([self], Freshness::Whole)?;
+        Ok(view.entries_by_id_hash(|id_hash| wanted.contains(&id_hash)))
     }
 }
 
 impl Writer<'_> {
-    /// Stores entries, or new versions with the same kind and session, and waits for the disk.
+    /// Stores entries, or new versions with the same kind and session, and fsyncs them.
     pub fn put(&mut self, entries: &[Entry]) -> Result<()> {
-        let mut journals = BTreeMap::<_, Vec<_>>::new();
+        let mut by_journal = BTreeMap::<_, Vec<_>>::new();
         for entry in entries {
-            let name = match entry.kind {
-                _ if entry.is_of_transcript() => journal::of_import(hash(&entry.session)),
-                Kind::Term => journal::VOCABULARY.to_owned(),
-                _ if !entry.session.is_empty() => journal::of_session(&entry.session),
-                _ => format!("{}-{}", journal::NOTES, hash(&entry.id) % NOTE_JOURNALS),
-            };
-            journals.entry(name).or_default().push(entry.clone());
+            by_journal
+                .entry(journal_for(entry))
+                .or_default()
+                .push(entry.clone());
         }
-        journals
-            .iter()
-            .try_for_each(|(name, entries)| self.append(name, entries))
-    }
-
-    /// Removes all versions of `ids` from the disk, and leaves those of `instead` in their places.
-    /// Promote afterwards.
-    pub fn erase(&mut self, ids: &[&str], instead: &[Entry]) -> Result<()> {
-        let ids: FxHashSet<_> = ids.iter().copied().collect();
-        let instead: BTreeMap<_, _> = instead.iter().map(|it| (it.id.as_str(), it)).collect();
-        for listed in self.store.journals()? {
-            let content = self.store.read(&listed.name)?;
-            // A line that was cut short was never acknowledged, and may hold what goes.
-            let is_whole = |line: &Vec<u8>| line.ends_with(b"}");
-            if content.entries.iter().any(|it| ids.contains(&*it.id))
-                || !content.damaged.iter().all(is_whole)
-            {
-                self.discard_derived()?;
-                self.rewrite(&listed.name, |content| {
-                    content.damaged.retain(is_whole);
-                    content
-                        .entries
-                        .retain_mut(|entry| match instead.get(&*entry.id) {
-                            Some(new) => {
-                                entry.clone_from(new);
-                                true
-                            }
-                            None => !ids.contains(&*entry.id),
-                        });
-                })?;
-            }
+        for (journal, entries) in by_journal {
+            self.append(&journal, &entries)?;
         }
         Ok(())
     }
 
-    /// Stores new versions of notes, each where it is.
-    pub fn revise_notes(&mut self, notes: &[Entry]) -> Result<()> {
-        for listed in self
-            .store
-            .journals()?
+    /// Removes all versions of `ids` from the disk. An entry of `replacements` takes the place of
+    /// the one with its id. Promote afterwards.
+    pub fn erase(&mut self, ids: &[&str], replacements: &[Entry]) -> Result<()> {
+        let ids: FxHashSet<_> = ids.iter().copied().collect();
+        let replacements: BTreeMap<_, _> = replacements
             .iter()
-            .filter(|it| it.name.starts_with(journal::NOTES))
-        {
-            let held: FxHashSet<_> = self
-                .store
-                .read(&listed.name)?
-                .entries
-                .into_iter()
-                .map(|it| it.id)
-                .collect();
-            let own: Vec<_> = notes
+            .map(|entry| (entry.id.as_str(), entry))
+            .collect();
+
+        for file in self.store.journals()? {
+            let content = self.store.read(&file.name)?;
+            let has_id = content.entries.iter().any(|entry| ids.contains(&*entry.id));
+            // A truncated line may hold part of what is erased.
+            let has_truncated = content
+                .damaged
                 .iter()
-                .filter(|it| held.contains(&it.id))
+                .any(|line| journal::is_truncated(line));
+            if !has_id && !has_truncated {
+                continue;
+            }
+
+            self.discard_derived()?;
+            self.rewrite(&file.name, |content| {
+                content.damaged.retain(|line| !journal::is_truncated(line));
+                for entry in std::mem::take(&mut content.entries) {
+                    if let Some(&replacement) = replacements.get(&*entry.id) {
+                        content.entries.push(replacement.clone());
+                    } else if !ids.contains(&*entry.id) {
+                        content.entries.push(entry);
+                    }
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Stores new versions of notes, each in the journal that holds it.
+    pub fn revise_notes(&mut self, notes: &[Entry]) -> Result<()> {
+        for file in self.store.journals_where(journal::is_notes)? {
+            let entries = self.store.entries(&file.name)?;
+            let held: FxHashSet<_> = entries.iter().map(|entry| &entry.id).collect();
+            let revised: Vec<_> = notes
+                .iter()
+                .filter(|note| held.contains(&note.id))
                 .cloned()
                 .collect();
-            self.append(&listed.name, &own)?;
+            self.append(&file.name, &revised)?;
         }
         Ok(())
     }
 
-    /// Makes `terms` all that holds of the vocabulary from `source`, and says how many changed.
+    /// Makes `terms` the whole vocabulary from `source`, superseding its other terms. Returns how
+    /// many terms changed.
     pub fn keep_vocabulary(&mut self, source: &str, terms: Vec<Entry>) -> Result<usize> {
-        let mut old = BTreeMap::new();
-        for term in self.store.read(journal::VOCABULARY)?.entries {
-            old.extend((term.source == source).then(|| (term.id.clone(), term)));
+        let mut stored = BTreeMap::new();
+        for term in self.store.entries(journal::VOCABULARY)? {
+            if term.source == source {
+                stored.insert(term.id.clone(), term);
+            }
         }
-        let is_new = |new: &Entry| {
-            old.remove(&new.id).is_none_or(|old| {
-                Entry {
-                    time: new.time,
-                    ..old
-                } != *new
-            })
-        };
-        let mut changes: Vec<_> = terms.into_iter().filter(is_new).collect();
-        let (gone, now) = (
-            old.into_values().filter(|it| it.superseded.is_none()),
-            crate::Time::now(),
-        );
-        changes.extend(gone.map(|term| Entry {
-            superseded: Some(now),
-            ..term
-        }));
-        self.append(journal::VOCABULARY, &changes)
-            .map(|()| changes.len())
+
+        let mut changes = Vec::new();
+        for term in terms {
+            // A term has the time at which its file was read, which alone is no change.
+            let old = stored.remove(&term.id).map(|old| Entry {
+                time: term.time,
+                ..old
+            });
+            if old.as_ref() != Some(&term) {
+                changes.push(term);
+            }
+        }
+
+        let now = Time::now();
+        for mut dropped in stored.into_values() {
+            if dropped.superseded.is_none() {
+                dropped.superseded = Some(now);
+                changes.push(dropped);
+            }
+        }
+        self.append(journal::VOCABULARY, &changes)?;
+        Ok(changes.len())
+    }
+}
+
+fn journal_for(entry: &Entry) -> String {
+    if entry.is_of_transcript() {
+        journal::name_for_import(hash(&entry.session))
+    } else if entry.kind == Kind::Term {
+        journal::VOCABULARY.to_owned()
+    } else if !entry.session.is_empty() {
+        journal::name_for_session(&entry.session)
+    } else {
+        format!("{}-{}", journal::NOTES, hash(&entry.id) % NOTE_JOURNALS)
     }
 }

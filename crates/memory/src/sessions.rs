@@ -1,41 +1,50 @@
-//! What is known of a project's running sessions. It holds ids and counts, and never text.
+//! The state of a project's agent sessions: which are running, and what each has been told.
+//!
+//! Each session has a folder of small files. They hold ids and counts, and never text.
 
-use crate::entry::hex;
-use crate::{Error, Result, Stores, Time, disk};
+use crate::error::{Error, Result};
+use crate::store::Stores;
+use crate::time::Time;
+use crate::{disk, ids};
 use foreword_base::hash::hash;
-use std::fs::File;
-use std::io::{Seek, Write};
+use std::fs;
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// A session that has been silent this long has died.
-const SILENCE: Duration = Duration::from_secs(12 * 3600);
-/// A turn with no event for this long was interrupted.
-const TURN_SILENCE: Duration = Duration::from_secs(600);
-const KEPT: Duration = Duration::from_secs(30 * 86_400);
+/// A session with no prompt for this long counts as dead.
+const SESSION_TIMEOUT: Duration = Duration::from_secs(12 * 3600);
+/// A turn with no event for this long counts as interrupted.
+const TURN_TIMEOUT: Duration = Duration::from_secs(600);
+const PRUNE_AFTER: Duration = Duration::from_secs(30 * 86_400);
 
-/// Holds the id while the session runs.
-const RUNNING: &str = "running";
-/// One byte for each event of the open turn.
-const TURN: &str = "turn";
-const MUTED: &str = "muted";
-const DATASET: &str = "dataset";
-const TOLD: &str = "told";
+/// Holds the id while the session runs, and is written again at each prompt.
+const RUNNING_FILE: &str = "running";
+/// Holds one byte for each event of the open turn.
+const TURN_FILE: &str = "turn";
+const MUTED_FILE: &str = "muted";
+const DATASET_FILE: &str = "dataset";
+/// Holds a file for each context window: perhaps a line with the time at which it was reset, and
+/// then a line with the hash of each id that it was told.
+const TOLD_FOLDER: &str = "told";
 
+/// The sessions of one project.
 pub struct Sessions {
     folder: PathBuf,
 }
 
+/// The state of one agent session. What it captured is in a journal.
 pub struct Session {
     pub id: String,
     folder: PathBuf,
 }
 
-/// What one context window has been told since it began.
+/// The entries that were injected into one context window since it began.
 #[derive(Default)]
 pub struct Told {
-    /// When the context was last compacted or cleared.
+    /// When the context was last compacted or cleared, or else the start of 1970.
     pub since: Time,
+    /// The hashes of the entries' ids.
     pub ids: Vec<u64>,
 }
 
@@ -48,10 +57,11 @@ impl Stores {
 }
 
 impl Sessions {
+    /// Nothing is created until the session is written.
     pub fn get(&self, id: &str) -> Session {
         Session {
             id: id.to_owned(),
-            folder: self.folder.join(hex(hash(id))),
+            folder: self.folder.join(ids::hex_hash(id)),
         }
     }
 
@@ -61,28 +71,26 @@ impl Sessions {
 
     /// Those that have not ended or died, the last prompted first.
     pub fn running(&self) -> Vec<Session> {
-        let running = |folder: std::fs::DirEntry| {
-            let path = folder.path().join(RUNNING);
-            let age = age(&path).filter(|age| *age < SILENCE)?;
-            Some((age, self.get(&std::fs::read_to_string(path).ok()?)))
-        };
-        let mut all: Vec<_> = disk::list(&self.folder)
-            .into_iter()
-            .flatten()
-            .filter_map(running)
-            .collect();
-        all.sort_by_key(|(age, _)| *age);
-        all.into_iter().map(|(_, session)| session).collect()
+        let mut running = Vec::new();
+        for folder in disk::list(&self.folder).unwrap_or_default() {
+            let path = folder.path().join(RUNNING_FILE);
+            if let Some(idle) = idle_time(&path)
+                && idle < SESSION_TIMEOUT
+                && let Ok(id) = fs::read_to_string(path)
+            {
+                running.push((idle, self.get(&id)));
+            }
+        }
+        running.sort_by_key(|(idle, _)| *idle);
+        running.into_iter().map(|(_, session)| session).collect()
     }
 
+    /// Removes the state of old sessions, as far as it can.
     pub fn prune(&self) {
-        for folder in disk::list(&self.folder)
-            .into_iter()
-            .flatten()
-            .map(|it| it.path())
-        {
-            if age(&folder).is_some_and(|age| age > KEPT) {
-                let _ = disk::remove(&folder);
+        for folder in disk::list(&self.folder).unwrap_or_default() {
+            let path = folder.path();
+            if idle_time(&path).is_some_and(|idle| idle > PRUNE_AFTER) {
+                let _ = disk::remove(&path);
             }
         }
     }
@@ -90,111 +98,99 @@ impl Sessions {
 
 impl Session {
     pub fn start(&self) -> Result<()> {
-        disk::write(&self.folder.join(RUNNING), self.id.as_bytes())
+        disk::write(&self.folder.join(RUNNING_FILE), self.id.as_bytes())
     }
 
     pub fn end(&self) -> Result<()> {
-        [RUNNING, TURN]
-            .iter()
-            .try_for_each(|name| disk::remove(&self.folder.join(name)))
+        disk::remove(&self.folder.join(RUNNING_FILE))?;
+        self.end_turn()
     }
 
     pub fn is_running(&self) -> bool {
-        age(&self.folder.join(RUNNING)).is_some_and(|age| age < SILENCE)
+        idle_time(&self.folder.join(RUNNING_FILE)).is_some_and(|idle| idle < SESSION_TIMEOUT)
     }
 
     pub fn start_turn(&self) -> Result<()> {
-        disk::remove(&self.folder.join(MUTED))?;
+        disk::remove(&self.folder.join(MUTED_FILE))?;
         self.start()?;
-        disk::write(&self.folder.join(TURN), b"")
+        disk::write(&self.folder.join(TURN_FILE), b"")
     }
 
-    /// Returns how many events the turn has had.
+    /// Counts one more event, and returns how many the turn has had.
     pub fn count_event(&self) -> Result<u64> {
-        let path = self.folder.join(TURN);
-        let mut file = disk::open(File::options().append(true), &path)?;
-        file.write_all(b".")
-            .and_then(|()| file.stream_position())
-            .map_err(Error::io("write", &path))
+        let path = self.folder.join(TURN_FILE);
+        let mut file = disk::append(&path, b".")?;
+        file.stream_position().map_err(Error::io("write", &path))
     }
 
     pub fn end_turn(&self) -> Result<()> {
-        disk::remove(&self.folder.join(TURN))
+        disk::remove(&self.folder.join(TURN_FILE))
     }
 
     pub fn is_in_turn(&self) -> bool {
-        age(&self.folder.join(TURN)).is_some_and(|age| age < TURN_SILENCE)
+        idle_time(&self.folder.join(TURN_FILE)).is_some_and(|idle| idle < TURN_TIMEOUT)
     }
 
     /// Stops capture until the next prompt.
     pub fn mute(&self) -> Result<()> {
-        disk::write(&self.folder.join(MUTED), b"")
+        disk::write(&self.folder.join(MUTED_FILE), b"")
     }
 
     pub fn is_muted(&self) -> bool {
-        self.folder.join(MUTED).exists()
+        self.folder.join(MUTED_FILE).exists()
     }
 
     /// The dataset that it was switched to.
     pub fn dataset(&self) -> Option<String> {
-        std::fs::read_to_string(self.folder.join(DATASET)).ok()
+        fs::read_to_string(self.folder.join(DATASET_FILE)).ok()
     }
 
     pub fn switch(&self, dataset: &str) -> Result<()> {
-        disk::write(&self.folder.join(DATASET), dataset.as_bytes())
+        disk::write(&self.folder.join(DATASET_FILE), dataset.as_bytes())
     }
 
-    /// `reader` names one context window of the session.
-    pub fn told(&self, reader: &str) -> Told {
-        Told::read(&self.told_path(reader))
+    /// `context` names one context window of the session: the main agent's, or a subagent's.
+    pub fn told(&self, context: &str) -> Told {
+        Told::read(&self.told_path(context))
     }
 
-    pub fn tell<'a>(&self, reader: &str, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let lines: String = ids.into_iter().map(|id| hex(hash(id)) + "\n").collect();
-        let path = self.told_path(reader);
-        let mut file = disk::open(File::options().append(true), &path)?;
-        file.write_all(lines.as_bytes())
-            .map_err(Error::io("write", &path))
+    /// Records that these entries were injected into a context window.
+    pub fn tell<'a>(&self, context: &str, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let lines: String = ids.into_iter().map(|id| ids::hex_hash(id) + "\n").collect();
+        disk::append(&self.told_path(context), lines.as_bytes())?;
+        Ok(())
     }
 
-    /// Makes everything new to a reader whose context was compacted or cleared.
-    pub fn untell(&self, reader: &str) -> Result<()> {
-        disk::write(
-            &self.told_path(reader),
-            format!("{}\n", Time::now()).as_bytes(),
-        )
+    /// Resets a context window that was compacted or cleared, so that it may be told all again.
+    pub fn untell(&self, context: &str) -> Result<()> {
+        let line = format!("{}\n", Time::now());
+        disk::write(&self.told_path(context), line.as_bytes())
     }
 
-    /// Whether any of its readers was told one of these entries.
+    /// Whether any of its context windows was told one of these entries.
     pub fn was_told<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> bool {
-        let readers = disk::list(&self.folder.join(TOLD)).into_iter().flatten();
-        let told = Told {
-            ids: readers.flat_map(|it| Told::read(&it.path()).ids).collect(),
-            ..Told::default()
-        };
-        ids.into_iter().any(|id| told.has(id))
+        let files = disk::list(&self.folder.join(TOLD_FOLDER)).unwrap_or_default();
+        let contexts: Vec<_> = files.iter().map(|file| Told::read(&file.path())).collect();
+        ids.into_iter()
+            .any(|id| contexts.iter().any(|told| told.has(id)))
     }
 
-    fn told_path(&self, reader: &str) -> PathBuf {
-        self.folder.join(TOLD).join(hex(hash(reader)))
+    fn told_path(&self, context: &str) -> PathBuf {
+        self.folder.join(TOLD_FOLDER).join(ids::hex_hash(context))
     }
 }
 
 impl Told {
     fn read(path: &Path) -> Self {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        let since = text
-            .lines()
-            .next()
-            .filter(|it| it.contains(':'))
-            .and_then(|it| it.parse().ok());
-        let ids = text
-            .lines()
-            .filter_map(|line| u64::from_str_radix(line, 16).ok())
-            .collect();
+        let text = fs::read_to_string(path).unwrap_or_default();
+        let since = match text.lines().next() {
+            // A time has a colon, and a hash has none.
+            Some(first) if first.contains(':') => first.parse().unwrap_or_default(),
+            _ => Time::default(),
+        };
         Self {
-            since: since.unwrap_or_default(),
-            ids,
+            since,
+            ids: text.lines().filter_map(ids::from_hex).collect(),
         }
     }
 
@@ -203,13 +199,9 @@ impl Told {
     }
 }
 
-fn age(path: &Path) -> Option<Duration> {
-    Some(
-        path.metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .elapsed()
-            .unwrap_or_default(),
-    )
+/// The time since `path` was modified. Unlike [`disk::age`], it is zero for a time in the future,
+/// so that a session outlasts a clock that is set back.
+fn idle_time(path: &Path) -> Option<Duration> {
+    let modified = path.metadata().ok()?.modified().ok()?;
+    Some(modified.elapsed().unwrap_or_default())
 }

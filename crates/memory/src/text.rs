@@ -1,23 +1,22 @@
-//! Cuts text to size.
+//! Shortens captured text at word boundaries, and cleans it for storing and printing.
+
+use foreword_base::text::printable;
 
 /// How far a cut moves to fall between words, so that it leaves no half of an unknown secret.
-const SLACK: usize = 200;
+const SLACK_BYTES: usize = 200;
 
-/// At most about `bytes` of the text: its start and its end, where results and errors stand.
+/// At most about `bytes` of the text: its start, and a third from its end, where results and
+/// errors stand.
 pub fn capped(text: &str, bytes: usize) -> String {
     let text = text.trim();
     if text.len() <= bytes {
         return text.to_owned();
     }
-    let tail = &text[text.ceil_char_boundary(text.len() - bytes / 3)..];
-    let start = tail
-        .find(char::is_whitespace)
-        .filter(|&at| at < SLACK)
-        .unwrap_or(0);
+    let tail_bytes = bytes / 3;
     format!(
         "{} […] {}",
-        head(text, bytes - bytes / 3),
-        tail[start..].trim_start()
+        head(text, bytes - tail_bytes),
+        tail(text, tail_bytes)
     )
 }
 
@@ -25,10 +24,10 @@ pub fn capped(text: &str, bytes: usize) -> String {
 pub fn one_line(text: &str, bytes: usize) -> String {
     let mut line = String::new();
     for word in text.split_whitespace() {
-        line.extend([
-            if line.is_empty() { "" } else { " " },
-            &foreword_base::text::printable(word),
-        ]);
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(&printable(word));
         if line.len() > bytes {
             return format!("{}…", head(&line, bytes));
         }
@@ -38,23 +37,34 @@ pub fn one_line(text: &str, bytes: usize) -> String {
 
 /// The text without a terminal's colour codes, which would run into the words beside them.
 pub fn without_colours(text: &str) -> String {
+    let is_parameter = |letter: char| letter.is_ascii_digit() || ";:?".contains(letter);
+    let is_command = |letter: char| letter.is_ascii_alphabetic();
+
     let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| {
-        let piece = piece.trim_start_matches(|it: char| it.is_ascii_digit() || ";:?".contains(it));
-        piece
-            .strip_prefix(|it: char| it.is_ascii_alphabetic())
-            .unwrap_or(piece)
-    });
-    std::iter::once(first).chain(rest).collect()
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let piece = piece.trim_start_matches(is_parameter);
+        plain.push_str(piece.strip_prefix(is_command).unwrap_or(piece));
+    }
+    plain
 }
 
+/// The first `bytes`, without a last word that they cut, unless that word is long.
 fn head(text: &str, bytes: usize) -> &str {
     let head = &text[..text.floor_char_boundary(bytes)];
-    let end = head
-        .rfind(char::is_whitespace)
-        .filter(|at| head.len() - at < SLACK.min(bytes / 2));
-    &head[..end.unwrap_or(head.len())]
+    match head.rfind(char::is_whitespace) {
+        Some(space) if head.len() - space < SLACK_BYTES.min(bytes / 2) => &head[..space],
+        _ => head,
+    }
+}
+
+/// The last `bytes`, without a first word that they cut, unless that word is long.
+fn tail(text: &str, bytes: usize) -> &str {
+    let tail = &text[text.ceil_char_boundary(text.len() - bytes)..];
+    match tail.find(char::is_whitespace) {
+        Some(space) if space < SLACK_BYTES => tail[space..].trim_start(),
+        _ => tail,
+    }
 }
 
 #[cfg(test)]

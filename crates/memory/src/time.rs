@@ -8,6 +8,7 @@ use std::{fmt, str::FromStr};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub i64);
 
+/// In milliseconds.
 pub(crate) const DAY: i64 = 86_400_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +16,9 @@ pub(crate) const DAY: i64 = 86_400_000;
 pub struct BadTime;
 
 impl Time {
+    /// Later than any other time.
+    pub(crate) const NEVER: Self = Self(i64::MAX);
+
     pub fn now() -> Self {
         Self(Timestamp::now().as_millisecond())
     }
@@ -27,20 +31,22 @@ impl Time {
     /// Like `parse`, but a date alone means the end of that day.
     pub fn through(text: &str) -> Result<Self, BadTime> {
         let time: Self = text.parse()?;
-        Ok(if text.trim().len() <= "2026-03-14".len() {
-            Self(time.0 + DAY - 1)
-        } else {
-            time
-        })
+        let is_date_alone = text.trim().len() <= "2026-03-14".len();
+        if is_date_alone {
+            return Ok(Self(time.0 + DAY - 1));
+        }
+        Ok(time)
     }
 
     /// A date, a time, or a span from now such as `12h`, `7d` or `2 weeks`.
     pub fn deadline(text: &str) -> Result<Self, BadTime> {
-        Self::through(text).or_else(|_| {
-            let span: jiff::Span = text.parse().or(Err(BadTime))?;
-            let end = Timestamp::now().to_zoned(TimeZone::UTC).checked_add(span);
-            Ok(Self(end.or(Err(BadTime))?.timestamp().as_millisecond()))
-        })
+        if let Ok(time) = Self::through(text) {
+            return Ok(time);
+        }
+        let span: jiff::Span = text.parse().map_err(|_| BadTime)?;
+        let now = Timestamp::now().to_zoned(TimeZone::UTC);
+        let end = now.checked_add(span).map_err(|_| BadTime)?;
+        Ok(Self(end.timestamp().as_millisecond()))
     }
 
     pub(crate) fn date(self) -> civil::Date {
@@ -58,11 +64,12 @@ impl FromStr for Time {
 
     fn from_str(text: &str) -> Result<Self, BadTime> {
         let text = text.trim();
-        let local = |_| TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>()?);
-        text.parse::<Timestamp>()
-            .or_else(local)
-            .map(|it| Self(it.as_millisecond()))
-            .or(Err(BadTime))
+        if let Ok(timestamp) = text.parse::<Timestamp>() {
+            return Ok(Self(timestamp.as_millisecond()));
+        }
+        let civil: civil::DateTime = text.parse().map_err(|_| BadTime)?;
+        let timestamp = TimeZone::UTC.to_timestamp(civil).map_err(|_| BadTime)?;
+        Ok(Self(timestamp.as_millisecond()))
     }
 }
 

@@ -1,28 +1,46 @@
 //! Import and export, as JSON Lines.
 
-use crate::entry::{id_from, random};
-use crate::{Entry, Error, Redactor, Result, Store, Time, Writer, journal};
+use crate::derive::expire_temporary_notes;
+use crate::entry::Entry;
+use crate::error::{Error, Result};
+use crate::redact::Redactor;
+use crate::store::Store;
+use crate::time::{BadTime, Time};
+use crate::writer::Writer;
+use crate::{ids, journal};
+use foreword_base::files::sync_folder;
 use foreword_base::hash::hash;
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_ID_BYTES: usize = 200;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+/// How many lines an import had.
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Imported {
     pub imported: usize,
     /// Lines whose id and text were stored already.
     pub known: usize,
 }
 
+/// What has an id already.
+struct IdHolder {
+    text_hash: u64,
+    /// The line of the import that gave the id, or `None` for a stored entry.
+    line: Option<usize>,
+}
+
 impl Store {
-    /// Every entry, in an order that keeps each session's. Fixes follow from the calls again.
+    /// Every entry, in an order that keeps each session's. Fixes that are only derived are left
+    /// out, since they follow from the calls again.
     pub fn export(&self) -> Result<Vec<Entry>> {
         let mut journals = Vec::new();
-        for listed in self.journals()? {
-            let mut entries = self.read(&listed.name)?.entries;
-            crate::promote::end_temporary(&mut entries);
+        for file in self.journals()? {
+            let mut entries = self.entries(&file.name)?;
+            expire_temporary_notes(&mut entries);
             entries.retain(|entry| !entry.kind.is_marker());
             journals.push(entries);
         }
@@ -31,113 +49,156 @@ impl Store {
     }
 }
 
-/// Reads and redacts all lines, each with its number, or names the first that is bad.
+impl Writer<'_> {
+    /// Stores what [`parse_import`] gave in a new journal: all of it, or on an error none. Promote
+    /// afterwards.
+    pub fn import(&mut self, lines: Vec<(usize, Entry)>) -> Result<Imported> {
+        let mut holders = self.id_holders()?;
+        let mut entries = Vec::new();
+        let mut known = 0;
+        for (line, entry) in lines {
+            let text_hash = hash(&entry.text);
+            match holders.insert(
+                hash(&entry.id),
+                IdHolder {
+                    text_hash,
+                    line: Some(line),
+                },
+            ) {
+                None => entries.push(entry),
+                Some(holder) if holder.text_hash == text_hash => known += 1,
+                Some(holder) => {
+                    return Err(Error::Import {
+                        line,
+                        problem: holder.conflict(&entry.id),
+                    });
+                }
+            }
+        }
+
+        let path = self
+            .store
+            .journal_path(&journal::name_for_import(ids::random()));
+        journal::write(&path, &entries, &[])?;
+        sync_folder(&self.store.journal_folder());
+        Ok(Imported {
+            imported: entries.len(),
+            known,
+        })
+    }
+
+    /// The stored entries, by the hash of their id.
+    fn id_holders(&self) -> Result<FxHashMap<u64, IdHolder>> {
+        let mut holders = FxHashMap::default();
+        for file in self.store.journals()? {
+            for entry in self.store.entries(&file.name)? {
+                holders.insert(
+                    hash(&entry.id),
+                    IdHolder {
+                        text_hash: hash(&entry.text),
+                        line: None,
+                    },
+                );
+            }
+        }
+        Ok(holders)
+    }
+}
+
+impl IdHolder {
+    fn conflict(&self, id: &str) -> String {
+        match self.line {
+            Some(line) => format!("line {line} has the id {id:?} too"),
+            None => format!(
+                "a memory with other text has the id {id:?}; forget that first, or drop the id"
+            ),
+        }
+    }
+}
+
+/// Reads and redacts all lines, each after its number, or names the first that is bad.
 pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry)>> {
-    let (seed, now, mut entries) = (hash(text), Time::now(), Vec::new());
-    for (line, text) in (1..)
-        .zip(text.lines())
-        .filter(|(_, text)| !text.trim().is_empty())
-    {
-        let mut entry = parse_line(text, now).map_err(|problem| Error::Import { line, problem })?;
+    let file_hash = hash(text);
+    let now = Time::now();
+    let mut entries = Vec::new();
+    for (line, json) in (1..).zip(text.lines()) {
+        if json.trim().is_empty() {
+            continue;
+        }
+        let mut entry = parse_line(json, now).map_err(|problem| Error::Import { line, problem })?;
         // The same file gives the same ids, so that importing it twice doubles nothing.
         if entry.id.is_empty() {
-            entry.id = id_from(hash(&format!("{seed} {line}")));
+            entry.id = ids::entry_id_for(&format!("{file_hash} {line}"));
         }
-        entry
-            .texts_mut()
-            .filter(|it| !it.is_empty())
-            .for_each(|it| *it = redactor.redact(it));
-        entry
-            .tags
-            .iter_mut()
-            .for_each(|tag| *tag = tag.trim().to_owned());
+        for text in entry.texts_mut().filter(|text| !text.is_empty()) {
+            *text = redactor.redact(text);
+        }
+        for tag in &mut entry.tags {
+            *tag = tag.trim().to_owned();
+        }
         entries.push((line, entry));
     }
     Ok(entries)
 }
 
+/// A line without a time gets `now`. The error quotes no value, as serde's own would.
 fn parse_line(line: &str, now: Time) -> Result<Entry, String> {
-    let mut fields: serde_json::Map<String, Value> =
-        serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
+    let mut fields: Map<String, Value> =
+        serde_json::from_str(line.trim_start_matches(BYTE_ORDER_MARK)).map_err(|error| {
             format!(
                 "it is not one JSON object (column {})",
                 error.column().max(1)
             )
         })?;
+    accept_loose_forms(&mut fields);
+
+    let mut entry = Entry::deserialize(&fields).map_err(|_| describe_bad_field(&fields))?;
+    check_entry(&entry)?;
+    if !fields.contains_key("time") {
+        entry.time = now;
+    }
+    Ok(entry)
+}
+
+/// Takes `null` for a missing field, a number for an id, and one tag for a list of them.
+fn accept_loose_forms(fields: &mut Map<String, Value>) {
     fields.retain(|_, value| !value.is_null());
-    for (name, value) in &mut fields {
+    for (name, value) in fields {
         match (name.as_str(), &*value) {
             ("id" | "session", Value::Number(number)) => *value = number.to_string().into(),
             ("tags", Value::String(tag)) => *value = vec![tag.clone()].into(),
             _ => {}
         }
     }
-    let has_time = fields.contains_key("time");
-    let fields = Value::Object(fields);
-    // serde's own message would quote the value.
-    let parse = <Entry as serde::Deserialize>::deserialize;
-    let entry = parse(&fields).map_err(|_| {
-        let mut fields = fields.as_object().into_iter().flatten();
-        let is_bad = |(name, value): &(&String, &Value)| {
-            serde_json::from_value::<Entry>(serde_json::json!({*name: value})).is_err()
-        };
-        match fields.find(is_bad).map_or("", |(name, _)| name) {
-            name @ ("time" | "expires" | "superseded") => format!("`{name}` is {}", crate::BadTime),
-            "tags" => "`tags` is not a list of strings".to_owned(),
-            name => format!("`{name}` has the wrong type or an unknown value"),
-        }
-    })?;
-    match entry {
-        _ if entry.text.trim().is_empty() => Err("`text` is missing or empty".into()),
-        _ if entry.text.len() > MAX_TEXT_BYTES => Err("`text` is longer than 1 MiB".into()),
-        _ if entry.kind.is_marker() => Err("`kind` is not one of a memory".into()),
-        _ if entry.id.len() > MAX_ID_BYTES || entry.id.contains(char::is_control) => Err(format!(
-            "`id` is longer than {MAX_ID_BYTES} bytes or holds a control character"
-        )),
-        entry => Ok(Entry {
-            time: if has_time { entry.time } else { now },
-            ..entry
-        }),
+}
+
+/// Finds the field that serde refused by trying each alone.
+fn describe_bad_field(fields: &Map<String, Value>) -> String {
+    let bad = fields
+        .iter()
+        .find(|&(name, value)| Entry::deserialize(json!({ name: value })).is_err());
+    let name = bad.map_or("", |(name, _)| name);
+    match name {
+        "time" | "expires" | "superseded" => format!("`{name}` is {BadTime}"),
+        "tags" => "`tags` is not a list of strings".to_owned(),
+        _ => format!("`{name}` has the wrong type or an unknown value"),
     }
 }
 
-impl Writer<'_> {
-    /// Stores all of the lines in a new journal, or none. Promote afterwards.
-    pub fn import(&mut self, lines: Vec<(usize, Entry)>) -> Result<Imported> {
-        let mut stored = FxHashMap::default();
-        for listed in self.store.journals()? {
-            let entries = self.store.read(&listed.name)?.entries;
-            stored.extend(
-                entries
-                    .iter()
-                    .map(|it| (hash(&it.id), (hash(&it.text), None))),
-            );
-        }
-        let (total, mut entries) = (lines.len(), Vec::new());
-        for (line, entry) in lines {
-            let problem = match stored.insert(hash(&entry.id), (hash(&entry.text), Some(line))) {
-                None => {
-                    entries.push(entry);
-                    continue;
-                }
-                Some((text, _)) if text == hash(&entry.text) => continue,
-                Some((_, Some(first))) => format!("line {first} has the id {:?} too", entry.id),
-                Some(_) => format!(
-                    "a memory with other text has the id {:?}; forget that first, or drop the id",
-                    entry.id
-                ),
-            };
-            return Err(Error::Import { line, problem });
-        }
-        journal::write(
-            &self.store.journal(&journal::of_import(random())),
-            &entries,
-            &[],
-        )?;
-        foreword_base::files::sync_folder(&self.store.journal_folder());
-        Ok(Imported {
-            imported: entries.len(),
-            known: total - entries.len(),
-        })
+fn check_entry(entry: &Entry) -> Result<(), String> {
+    if entry.text.trim().is_empty() {
+        return Err("`text` is missing or empty".into());
     }
+    if entry.text.len() > MAX_TEXT_BYTES {
+        return Err("`text` is longer than 1 MiB".into());
+    }
+    if entry.kind.is_marker() {
+        return Err("`kind` is not one of a memory".into());
+    }
+    if entry.id.len() > MAX_ID_BYTES || entry.id.contains(char::is_control) {
+        return Err(format!(
+            "`id` is longer than {MAX_ID_BYTES} bytes or holds a control character"
+        ));
+    }
+    Ok(())
 }

@@ -1,48 +1,35 @@
-//! The tokenizer that entries and queries share.
+//! Turns text into terms. Documents and queries must go through the same tokenizer.
 //!
 //! It stems English, splits identifiers and also keeps them whole, and takes scripts without
-//! spaces in overlapping pairs. A term is stored as a hash.
+//! spaces in overlapping pairs of characters. A term is a hash, and indexes store it, so any change
+//! to the terms of a text needs a new version of those indexes.
 
+use crate::english::{IRREGULAR_FORMS, STOP_WORDS, WEAK_WORDS};
+use crate::identifier::{Profile, split_identifier};
 use foreword_base::hash::hash;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Longer words are encoded data.
+/// A longer word is encoded data, and gives no term.
 const MAX_WORD_BYTES: usize = 80;
 
-const STOP_WORDS: &str = " a about after again all also am an and any are aren as at be because \
-    been before being both but by can cannot could couldn d did didn do does doesn doing don during \
-    each for from had has hasn have haven having he her here hers herself him himself his how i if \
-    in into is isn it its itself just ll m me might more most much my myself no nor not now of off \
-    oh on once only or other our ours out over own re s same shall she should so some such t than \
-    that the their theirs them themselves then there these they this those through to too until \
-    up us ve very was wasn we were what when where which while who whom whose why will with \
-    would you your yours ";
+/// Reuse one for many texts: it caches the term of each word that it has seen.
+pub struct Tokenizer {
+    stemmer: Stemmer,
+    /// `None` for a stop word.
+    stems: FxHashMap<String, Option<Stem>>,
+    weak_terms: Vec<u64>,
+}
 
-/// Words that frame a request or a question, and say little of what it is about.
-const WEAK_WORDS: &str = " ahead add ago already always another anything change check code come \
-    continue decide done explain file fine fix get give go good great happen help hello hi keep \
-    kind know last let like likely look make many mention need never new next ok okay one please \
-    proceed really recently remember remind right run say see show something sound still sure take \
-    tell thank thing think time try type update use want way well work write yeah yes ";
-
-/// The past tenses that no stemmer finds.
-const IRREGULAR: &str = " ate:eat became:become began:begin begun:begin bought:buy broke:break \
-    broken:break brought:bring built:build came:come caught:catch children:child chose:choose \
-    chosen:choose drew:draw drawn:draw drove:drive fell:fall felt:feel flew:fly forgot:forget \
-    found:find froze:freeze gave:give given:give gone:go got:get grew:grow heard:hear held:hold \
-    hid:hide hidden:hide hung:hang indices:index kept:keep knew:know known:know learnt:learn \
-    led:lead lost:lose made:make meant:mean met:meet paid:pay people:person ran:run said:say \
-    sang:sing saw:see seen:see sent:send shot:shoot sold:sell spent:spend spoke:speak \
-    taken:take taught:teach thought:think threw:throw thrown:throw told:tell took:take \
-    went:go won:win wore:wear written:write wrote:write ";
-
-/// What a term is worth to a query, before its rarity counts.
+/// What a term is worth to a query before its rarity counts, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    /// A single character of a longer run. A query does not ask for it.
+pub enum TermClass {
+    /// A single character of a longer run without spaces. A query should not ask for it.
     Letter,
+    /// A word such as `please`, or a pair of characters that holds a particle.
     Weak,
     /// One of several terms from one word.
     Part,
@@ -51,178 +38,176 @@ pub enum Class {
     Identifier,
 }
 
-pub struct Tokenizer {
-    stemmer: Stemmer,
-    known: FxHashMap<String, Option<(u64, bool)>>,
-    weak: Vec<u64>,
+#[derive(Clone, Copy)]
+struct Stem {
+    term: u64,
+    is_weak: bool,
 }
 
 impl Default for Tokenizer {
     fn default() -> Self {
         let stemmer = Stemmer::create(Algorithm::English);
-        let weak = WEAK_WORDS
-            .split_whitespace()
+        let weak_terms = WEAK_WORDS
+            .iter()
             .map(|word| hash(&stemmer.stem(word)))
             .collect();
         Self {
             stemmer,
-            known: FxHashMap::default(),
-            weak,
+            stems: FxHashMap::default(),
+            weak_terms,
         }
     }
 }
 
 impl Tokenizer {
-    pub fn terms(&mut self, text: &str, found: &mut impl FnMut(u64, Class)) {
-        let folded;
-        let text = match text.is_ascii() {
-            true => text,
-            false => {
-                let is_accent = |it: &char| ('\u{300}'..='\u{36f}').contains(it);
-                folded = text
-                    .nfkd()
-                    .filter(|it| !is_accent(it))
-                    .nfc()
-                    .collect::<String>();
-                &folded
-            }
-        };
-        for mut rest in text.split(|it: char| !it.is_alphanumeric() && it != '_') {
+    /// Calls `emit` with each term of `text`, in order and with repeats.
+    pub fn for_each_term(&mut self, text: &str, mut emit: impl FnMut(u64, TermClass)) {
+        let text = without_accents(text);
+        for mut rest in text.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+            // One stretch of letters may mix scripts, as `用Redis做锁` does.
             while let Some(first) = rest.chars().next() {
-                let end = rest.find(|it| is_unspaced(it) != is_unspaced(first));
-                let run;
-                (run, rest) = rest.split_at(end.unwrap_or(rest.len()));
-                match is_unspaced(first) {
-                    true => pairs(run, found),
-                    false if run.len() <= MAX_WORD_BYTES => self.word(run, found),
-                    false => {}
+                let unspaced = is_unspaced(first);
+                let end = rest.find(|letter| is_unspaced(letter) != unspaced);
+                let (run, after) = rest.split_at(end.unwrap_or(rest.len()));
+                if unspaced {
+                    emit_pairs(run, &mut emit);
+                } else if run.len() <= MAX_WORD_BYTES {
+                    self.emit_word(run, &mut emit);
                 }
+                rest = after;
             }
         }
     }
 
-    /// The words of a label or a question, in order, whatever their case.
+    /// One term for each word of a phrase, in order, whatever its case. See [`phrase_key`].
     pub fn phrase(&mut self, text: &str) -> Vec<u64> {
-        let mut words = Vec::new();
-        self.terms(&text.to_lowercase(), &mut |term, class| {
-            words.extend((!matches!(class, Class::Letter | Class::Identifier)).then_some(term));
+        let mut terms = Vec::new();
+        self.for_each_term(&text.to_lowercase(), |term, class| {
+            if !matches!(class, TermClass::Letter | TermClass::Identifier) {
+                terms.push(term);
+            }
         });
-        words
+        terms
     }
 
-    fn word(&mut self, word: &str, found: &mut impl FnMut(u64, Class)) {
-        let parts = parts(word);
-        let class = if parts.len() > 1 {
-            Class::Part
-        } else {
-            Class::Word
-        };
+    fn emit_word(&mut self, word: &str, emit: &mut impl FnMut(u64, TermClass)) {
+        let parts = split_identifier(word, Profile::Prose);
+        let is_compound = parts.len() > 1;
         for part in &parts {
-            if let Some((term, is_weak)) = self.term(part) {
-                found(term, if is_weak { Class::Weak } else { class });
+            match self.stem(part) {
+                None => {}
+                Some(stem) if stem.is_weak => emit(stem.term, TermClass::Weak),
+                Some(stem) if is_compound => emit(stem.term, TermClass::Part),
+                Some(stem) => emit(stem.term, TermClass::Word),
             }
         }
+
         // `loadCart`, `load_cart` and `loadcart` are one term.
-        if parts.len() > 1 {
-            self.term(&parts.concat())
-                .into_iter()
-                .for_each(|it| found(it.0, Class::Identifier));
+        if is_compound && let Some(stem) = self.stem(&parts.concat()) {
+            emit(stem.term, TermClass::Identifier);
         }
     }
 
-    fn term(&mut self, word: &str) -> Option<(u64, bool)> {
-        if let Some(known) = self.known.get(word) {
-            return *known;
+    /// `None` for a stop word.
+    fn stem(&mut self, word: &str) -> Option<Stem> {
+        if let Some(&cached) = self.stems.get(word) {
+            return cached;
         }
-        let lower = word.to_lowercase();
-        let term = (!STOP_WORDS.contains(&format!(" {lower} "))).then(|| {
-            let regular = IRREGULAR.split_once(&format!(" {lower}:"));
-            let regular = regular.and_then(|(_, rest)| rest.split(' ').next());
-            let term = hash(&self.stemmer.stem(regular.unwrap_or(&lower)));
-            (term, self.weak.contains(&term))
-        });
-        self.known.insert(word.to_owned(), term);
-        term
+        let stem = self.stem_uncached(&word.to_lowercase());
+        self.stems.insert(word.to_owned(), stem);
+        stem
+    }
+
+    fn stem_uncached(&self, lower: &str) -> Option<Stem> {
+        if STOP_WORDS.contains(&lower) {
+            return None;
+        }
+        let irregular = IRREGULAR_FORMS.iter().find(|(form, _)| *form == lower);
+        let base = irregular.map_or(lower, |(_, base)| base);
+        let term = hash(&self.stemmer.stem(base));
+        Some(Stem {
+            term,
+            is_weak: self.weak_terms.contains(&term),
+        })
     }
 }
 
-pub fn phrase_key(words: &[u64]) -> u64 {
-    words.iter().fold(hash("phrase"), |key, word| {
-        xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), key)
-    })
-}
-
-/// `HTTPServer_v2` is `HTTP`, `Server` and `v2`.
-pub fn parts(word: &str) -> Vec<&str> {
-    let mut parts = Vec::with_capacity(1);
-    for piece in word.split('_').filter(|piece| !piece.is_empty()) {
-        let (bytes, mut start) = (piece.as_bytes(), 0);
-        for at in (1..bytes.len()).filter(|&at| bytes[at].is_ascii_uppercase()) {
-            let starts_word = || {
-                bytes[at + 1..]
-                    .iter()
-                    .take_while(|it| it.is_ascii_lowercase())
-                    .count()
-                    > 1
-            };
-            if bytes[at - 1].is_ascii_lowercase() || starts_word() {
-                parts.push(&piece[start..at]);
-                start = at;
-            }
-        }
-        parts.push(&piece[start..]);
+/// One key for a sequence of terms, under which a whole phrase can be indexed and looked up.
+pub fn phrase_key(terms: &[u64]) -> u64 {
+    let mut key = hash("phrase");
+    for term in terms {
+        key = xxh3_64_with_seed(&term.to_le_bytes(), key);
     }
-    parts
+    key
 }
 
-fn pairs(run: &str, found: &mut impl FnMut(u64, Class)) {
-    // Japanese writes its grammar in hiragana.
-    let is_grammar = |it: char| {
-        ('\u{3040}'..='\u{309f}').contains(&it) || "的了是吗呢在我们你这那什么怎哪".contains(it)
-    };
-    let letters: Vec<_> = run.char_indices().collect();
-    for (place, &(at, letter)) in letters.iter().enumerate() {
-        let end = at + letter.len_utf8();
-        found(
-            hash(&run[at..end]),
-            if letters.len() == 1 {
-                Class::Word
-            } else {
-                Class::Letter
-            },
-        );
-        if let Some(&(_, next)) = letters.get(place + 1) {
-            let class = if is_grammar(letter) || is_grammar(next) {
-                Class::Weak
-            } else {
-                Class::Part
-            };
-            found(hash(&run[at..end + next.len_utf8()]), class);
-        }
-    }
-}
-
-/// Chinese, Japanese, Korean and Thai.
+/// Whether a letter is Chinese, Japanese, Korean or Thai, in which spaces do not mark each word.
 pub fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{e00}'..='\u{e7f}' | '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
         || matches!(letter, '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Also folds compatibility forms, such as full-width letters, into the usual ones.
+fn without_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
+    text.nfkd()
+        .filter(|letter| !is_accent(letter))
+        .nfc()
+        .collect()
+}
+
+/// Emits each character of a run without spaces, and each pair of neighbours.
+fn emit_pairs(run: &str, emit: &mut impl FnMut(u64, TermClass)) {
+    let letters: Vec<_> = run.char_indices().collect();
+    let letter_class = if letters.len() == 1 {
+        TermClass::Word
+    } else {
+        TermClass::Letter
+    };
+
+    for (index, &(start, letter)) in letters.iter().enumerate() {
+        let end = start + letter.len_utf8();
+        emit(hash(&run[start..end]), letter_class);
+
+        let Some(&(_, next)) = letters.get(index + 1) else {
+            break;
+        };
+        let pair = hash(&run[start..end + next.len_utf8()]);
+        if is_particle(letter) || is_particle(next) {
+            emit(pair, TermClass::Weak);
+        } else {
+            emit(pair, TermClass::Part);
+        }
+    }
+}
+
+/// Hiragana, in which Japanese writes its grammar, and the commonest Chinese function words.
+fn is_particle(letter: char) -> bool {
+    ('\u{3040}'..='\u{309f}').contains(&letter) || "的了是吗呢在我们你这那什么怎哪".contains(letter)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn terms(text: &str) -> Vec<(u64, TermClass)> {
+        let mut terms = Vec::new();
+        Tokenizer::default().for_each_term(text, |term, class| terms.push((term, class)));
+        terms
+    }
+
     fn finds(text: &str, query: &str) -> bool {
-        let (mut tokenizer, mut terms, mut asked) = (Tokenizer::default(), Vec::new(), Vec::new());
-        tokenizer.terms(text, &mut |term, _| terms.push(term));
-        tokenizer.terms(query, &mut |term, class| {
-            asked.extend((class != Class::Letter).then_some(term))
-        });
-        !asked.is_empty() && asked.iter().all(|term| terms.contains(term))
+        let held: Vec<_> = terms(text).into_iter().map(|(term, _)| term).collect();
+        let mut asked = terms(query);
+        asked.retain(|(_, class)| *class != TermClass::Letter);
+        !asked.is_empty() && asked.iter().all(|(term, _)| held.contains(term))
     }
 
     #[test]
-    fn forms_of_one_word_meet() {
+    fn forms_of_one_word_give_the_same_term() {
         for (text, query) in [
             ("retrying the uploads", "upload retries"),
             ("we chose it", "choose"),
@@ -235,6 +220,26 @@ mod tests {
         ] {
             assert!(finds(text, query), "{text} / {query}");
         }
-        assert!(!finds("the cart", "the") && !finds("连接池", "连池"));
+        assert!(!finds("the cart", "the"));
+        assert!(!finds("连接池", "连池"));
+    }
+
+    #[test]
+    fn an_identifier_gives_its_parts_and_itself() {
+        let expected = [
+            (hash("pleas"), TermClass::Weak),
+            (hash("load"), TermClass::Part),
+            (hash("cart"), TermClass::Part),
+            (hash("loadcart"), TermClass::Identifier),
+            (hash("shop"), TermClass::Word),
+        ];
+        assert_eq!(terms("Please load_cart in the shop"), expected);
+    }
+
+    #[test]
+    fn a_phrase_is_known_by_its_words_in_order() {
+        let key = |text| phrase_key(&Tokenizer::default().phrase(text));
+        assert_eq!(key("Message Queues"), key("message_queue"));
+        assert_ne!(key("message queue"), key("queue message"));
     }
 }

@@ -1,183 +1,80 @@
-//! Finds what went wrong in a command's output, and knows the same error again.
+//! Picks from a command's output the line that states the error.
 
+use super::lines::{Evidence, evidence, failed_test, is_exception, is_exit_status};
 use crate::text::{one_line, without_colours};
-use foreword_base::hash::hash;
+use std::cmp::Reverse;
 
+/// The size of each line of the result.
 const LINE_BYTES: usize = 200;
-/// The causes of a failure stand at its start or its end.
+const LINE_BYTES_READ: usize = 4 * LINE_BYTES;
+/// This many lines are read at each end of the output, where the causes of a failure stand.
 const LINES_READ: usize = 400;
 
-/// The line that says most about the failure, and on a second line the test that failed.
+/// The line that says most about the failure, and on a second line the test that failed. `None` if
+/// no line looks like an error.
 pub fn error_in(output: &str) -> Option<String> {
-    let lines: Vec<_> = output
+    let mut lines: Vec<_> = output
         .lines()
         .map(tidy)
         .filter(|line| !line.is_empty())
         .collect();
-    let (head, rest) = lines.split_at(lines.len().min(LINES_READ));
-    let lines: Vec<_> = head
-        .iter()
-        .chain(&rest[rest.len().saturating_sub(LINES_READ)..])
-        .collect();
-    let best = (0..lines.len())
-        .rev()
-        .max_by_key(|&at| telling(lines[at]))?;
-    // Python prints the cause last, and compilers print it first.
-    let best = match output.contains("Traceback (most recent call last)") {
-        true => lines
-            .iter()
-            .rposition(|line| is_exception(line))
-            .unwrap_or(best),
-        false => best,
-    };
-    if telling(lines[best]) == 0 {
+    if lines.len() > 2 * LINES_READ {
+        lines.drain(LINES_READ..lines.len() - LINES_READ);
+    }
+
+    let best = line_of_cause(output, &lines)?;
+    if evidence(&lines[best]) == Evidence::None {
         return None;
     }
-    let mut error = lines[best].to_string();
-    if let Some(next) = lines.get(best + 1).filter(|_| error.ends_with(':')) {
-        error = format!("{error} {next}");
+    let mut cause = lines[best].clone();
+    if cause.ends_with(':')
+        && let Some(next) = lines.get(best + 1)
+    {
+        cause = format!("{cause} {next}");
     }
-    let test = lines
-        .iter()
-        .find_map(|line| failed_test(line))
-        .filter(|test| !error.contains(test));
-    let test = test.map(|test| format!("\n{}", one_line(test, LINE_BYTES)));
-    Some(one_line(&error, LINE_BYTES) + &test.unwrap_or_default())
+
+    let mut error = one_line(&cause, LINE_BYTES);
+    if let Some(test) = lines.iter().find_map(|line| failed_test(line))
+        && !cause.contains(test)
+    {
+        error.push('\n');
+        error.push_str(&one_line(test, LINE_BYTES));
+    }
+    Some(error)
 }
 
-/// Like [`error_in`], for a command that is known to have failed.
+/// Like [`error_in`], for a command that is known to have failed. If no line looks like an error,
+/// this gives the last one that is not an exit status.
 pub fn error_of_failure(output: &str) -> String {
-    let last = || {
-        output
-            .lines()
-            .map(tidy)
-            .rfind(|line| !line.is_empty() && !is_status(line))
-    };
-    error_in(output)
-        .or_else(|| Some(one_line(&last()?, LINE_BYTES)))
-        .unwrap_or_default()
-}
-
-/// The same for the same error, whatever its line numbers, addresses and timings.
-pub fn signature(error: &str, command: &str) -> u64 {
-    let (cause, test) = error.split_once('\n').unwrap_or((error, ""));
-    let lower = cause.to_lowercase();
-    // Many faults end in a failed assertion or in one short word, so these need their setting.
-    let is_vague = lower.contains("assert") || cause.split(' ').count() < 2 || telling(cause) < 2;
-    let setting = if !is_vague {
-        ""
-    } else if test.is_empty() {
-        command
-    } else {
-        test
-    };
-    let words = cause.split(' ').chain(setting.split(' '));
-    let mut before = "";
-    let steady = words.map(|word| steady(word, std::mem::replace(&mut before, word)));
-    hash(&steady.collect::<Vec<_>>().join(" "))
-}
-
-/// The word without what differs from run to run.
-fn steady(word: &str, before: &str) -> String {
-    let word = word
-        .rsplit(['/', '\\'])
-        .next()
-        .filter(|_| word.contains("tmp") || word.starts_with('/'))
-        .unwrap_or(word);
-    let core = word.trim_matches(|it: char| !it.is_alphanumeric());
-    let number = core.trim_end_matches(['m', 's']);
-    let is_timing = number.len() < core.len() && number.parse::<f64>().is_ok();
-    let is_position = word.contains(':') && word.contains(['.', 'T']) || word.contains('(');
-    let is_counter = matches!(before, "line" | "column" | "pid" | "process");
-    match () {
-        _ if core.starts_with("0x") => String::new(),
-        _ if is_timing || is_position || is_counter => {
-            word.replace(|it: char| it.is_ascii_digit() || it == '.', "")
-        }
-        _ => word.to_owned(),
+    if let Some(error) = error_in(output) {
+        return error;
     }
+    let last = output
+        .lines()
+        .map(tidy)
+        .rfind(|line| !line.is_empty() && !is_exit_status(line));
+    one_line(&last.unwrap_or_default(), LINE_BYTES)
 }
 
-/// Without colours, and without pytest's mark.
+/// Python prints the cause last, and compilers print it first.
+fn line_of_cause(output: &str, lines: &[String]) -> Option<usize> {
+    if output.contains("Traceback (most recent call last)")
+        && let Some(last_exception) = lines.iter().rposition(|line| is_exception(line))
+    {
+        return Some(last_exception);
+    }
+    // Of equal lines, `min_by_key` takes the first.
+    (0..lines.len()).min_by_key(|&index| Reverse(evidence(&lines[index])))
+}
+
+/// The start of a line, without colours and without pytest's `E` mark.
 fn tidy(line: &str) -> String {
-    let plain = without_colours(&line[..line.floor_char_boundary(4 * LINE_BYTES)]);
+    let plain = without_colours(&line[..line.floor_char_boundary(LINE_BYTES_READ)]);
     plain
         .strip_prefix("E  ")
         .unwrap_or(&plain)
         .trim()
         .to_owned()
-}
-
-fn telling(line: &str) -> u8 {
-    let lower = line.to_lowercase();
-    let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    let is_summary = has(&[
-        "could not compile",
-        "test failed, to rerun",
-        "aborting due to",
-        "a complete log",
-    ]);
-    match () {
-        _ if is_status(line) || has(&["0 failed", "0 errors"]) && !has(&["failed."]) => 0,
-        _ if is_summary => 1,
-        _ if is_exception(line) || lower.starts_with("assert") => 4,
-        _ if has(&[
-            "error:",
-            "error[",
-            "error ts",
-            "fatal:",
-            "panicked at",
-            "panic:",
-            "undefined:",
-        ]) =>
-        {
-            3
-        }
-        _ if has(&[
-            "not found",
-            "no such file",
-            "denied",
-            "refused",
-            "cannot find",
-            "err!",
-            "npm error",
-            "segmentation fault",
-        ]) =>
-        {
-            2
-        }
-        _ if failed_test(line).is_some() || has(&[" failed"]) => 1,
-        _ => 0,
-    }
-}
-
-/// `KeyError: 'a'` or `shop.errors.StockException`.
-fn is_exception(line: &str) -> bool {
-    let name = line.split([':', '[']).next().unwrap_or_default().trim_end();
-    !name.contains([' ', '('])
-        && (name.ends_with("Error") || name.ends_with("Exception"))
-        && !is_status(line)
-}
-
-fn is_status(line: &str) -> bool {
-    let line = line.trim_start_matches("Error: ").to_lowercase();
-    [
-        "exit code",
-        "exit status",
-        "process exited",
-        "command failed with exit",
-        "command exited",
-    ]
-    .iter()
-    .any(|start| line.starts_with(start))
-}
-
-fn failed_test(line: &str) -> Option<&str> {
-    let starts = ["FAILED ", "FAIL: ", "FAIL ", "--- FAIL: ", "✕ ", "× "];
-    let named = starts.iter().find_map(|start| line.strip_prefix(start));
-    let name = named.or_else(|| line.strip_prefix("test ")?.strip_suffix(" ... FAILED"))?;
-    let name = name.split(" - ").next()?.split(" (").next()?.trim();
-    (!name.is_empty() && !name.starts_with('(')).then_some(name)
 }
 
 #[cfg(test)]
@@ -213,23 +110,5 @@ mod tests {
             assert_eq!(error_of_failure(output), error);
         }
         assert_eq!(error_in("test result: ok. 3 passed; 0 failed"), None);
-    }
-
-    #[test]
-    fn only_what_varies_between_runs_is_ignored() {
-        let same = |a: &str, b: &str| signature(a, "make") == signature(b, "make");
-        assert!(same(
-            "a.ts(3,7): error TS2304: no 'x'",
-            "a.ts(14,2): error TS2304: no 'x'"
-        ));
-        assert!(same(
-            "OSError: <A at 0x7f01> after 3.1s",
-            "OSError: <A at 0x7fe2> after 12s"
-        ));
-        assert!(same("KeyError: 'a'\ntest_one", "KeyError: 'a'\ntest_two"));
-        assert!(!same("KeyError: 'a'", "KeyError: 'b'"));
-        assert!(!same("HTTPError: 404", "HTTPError: 500"));
-        assert!(!same("assert 1 == 2\ntest_one", "assert 1 == 2\ntest_two"));
-        assert_ne!(signature("", "make a"), signature("", "make b"));
     }
 }

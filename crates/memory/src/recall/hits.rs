@@ -1,57 +1,103 @@
-//! Has candidates ranked, and turns the best into hits.
+//! Has the candidates ranked, and turns the best into hits.
 
-use super::query::Question;
-use super::rank::{Candidate, Corpus, rank};
-use super::{Filter, Hit, Near};
-use crate::view::{Doc, Layer, Posting};
-use crate::{Kind, Time};
+use super::filter::{Filter, Near};
+use super::query::Query;
+use super::rank::{Candidate, Corpus, Rank, rank};
+use super::seeds::DocRef;
+use crate::entry::{Entry, Kind};
+use crate::view::keys::author_key;
+use crate::view::{Doc, Layer};
+use foreword_base::hash::hash;
+use foreword_text::{Posting, count_in};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use std::cmp::Ordering;
 
-/// A layer and a document in it.
-pub type Place = (usize, u32);
+/// An entry that a search or a listing found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub entry: Entry,
+    pub dataset: String,
+    /// How many repeats it stands for.
+    pub count: u32,
+    /// Only a search gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
+}
 
-pub fn hits(
+impl Hit {
+    /// `None` if the entry is damaged.
+    pub(super) fn read(layer: &Layer, doc: &Doc) -> Option<Self> {
+        Some(Self {
+            entry: layer.segment.entry(doc)?,
+            dataset: layer.dataset.name().to_owned(),
+            count: doc.count,
+            score: None,
+        })
+    }
+}
+
+/// A candidate that has a score.
+struct Ranked<'a> {
+    layer: &'a Layer<'a>,
+    doc: &'a Doc,
+    rank: Rank,
+    /// The asking session has just recorded it, and it matches by itself. It then comes first.
+    is_fresh: bool,
+}
+
+/// The best of `docs`, best first. Repeats are merged.
+pub fn best_hits(
     layers: &[Layer],
-    places: &[Place],
-    question: &Question,
+    docs: &[DocRef],
+    query: &Query,
     corpus: &Corpus,
     filter: &Filter,
     limit: usize,
 ) -> Vec<Hit> {
-    let candidates = candidates(layers, places, question, &filter.near);
-    let ranks = rank(question, corpus, &candidates, filter.now());
+    let candidates = candidates(layers, docs, query, &filter.near);
+    let ranks = rank(query, corpus, &candidates, filter.now());
 
-    let mut order: Vec<_> = (0..places.len())
-        .filter(|&at| ranks[at].score > 0.0)
-        .collect();
-    // What the session has just recorded comes first, if it matches by itself.
-    let is_fresh = |at: usize| {
-        layers[places[at].0].is_unpromoted
-            && ranks[at].is_relevant
-            && !filter.unasked
-            && candidates[at].session == filter.session_key()
-            && candidates[at].kind != Kind::Tool
-    };
-    order.sort_by(|&a, &b| {
-        (is_fresh(b).cmp(&is_fresh(a)))
-            .then(ranks[b].score.total_cmp(&ranks[a].score))
-            .then(candidates[b].time.cmp(&candidates[a].time))
-    });
-    let (mut hits, mut seen) = (Vec::<Hit>::new(), FxHashMap::<u64, usize>::default());
-    for at in order {
-        let (layer, place) = (&layers[places[at].0], places[at].1);
-        let Some(doc) = layer.doc(place) else {
-            continue;
-        };
-        if let Some(&first) = seen.get(&doc.fingerprint) {
+    let session = Some(hash(&filter.session));
+    let mut ranked = Vec::new();
+    for (doc_ref, rank) in docs.iter().zip(ranks) {
+        let layer = &layers[doc_ref.index()];
+        if rank.score > 0.0
+            && let Some(doc) = layer.doc(doc_ref.number)
+        {
+            let is_just_recorded = layer.is_unpromoted && doc.session() == session;
+            let is_fresh =
+                is_just_recorded && rank.is_relevant && !filter.unasked && doc.kind() != Kind::Tool;
+            ranked.push(Ranked {
+                layer,
+                doc,
+                rank,
+                is_fresh,
+            });
+        }
+    }
+    ranked.sort_by(|a, b| b.compare(a));
+    merge_repeats(&ranked, filter, limit)
+}
+
+/// Takes up to `limit` hits. The repeats of each add to its count, also those beyond the limit.
+fn merge_repeats(ranked: &[Ranked], filter: &Filter, limit: usize) -> Vec<Hit> {
+    let mut hits = Vec::<Hit>::new();
+    let mut hit_by_fingerprint = FxHashMap::<u64, usize>::default();
+    for candidate in ranked {
+        let doc = candidate.doc;
+        if let Some(&first) = hit_by_fingerprint.get(&doc.fingerprint) {
             hits[first].count += doc.count;
-        } else if hits.len() < limit && (!filter.unasked || ranks[at].is_relevant && informs(doc)) {
-            let Some(hit) = Hit::of(layer, doc) else {
-                continue;
-            };
-            seen.insert(doc.fingerprint, hits.len());
+            continue;
+        }
+        if hits.len() >= limit || (filter.unasked && !candidate.may_be_shown_unasked()) {
+            continue;
+        }
+        if let Some(hit) = Hit::read(candidate.layer, doc) {
+            hit_by_fingerprint.insert(doc.fingerprint, hits.len());
             hits.push(Hit {
-                score: Some(ranks[at].score),
+                score: Some(candidate.rank.score),
                 ..hit
             });
         }
@@ -59,59 +105,83 @@ pub fn hits(
     hits
 }
 
-/// A question that was asked before tells nothing. Its answer does.
-fn informs(doc: &Doc) -> bool {
-    doc.kind() != Kind::Prompt || !doc.is(Doc::ASKS)
+impl Ranked<'_> {
+    /// The better one is greater.
+    fn compare(&self, other: &Self) -> Ordering {
+        self.is_fresh
+            .cmp(&other.is_fresh)
+            .then(self.rank.score.total_cmp(&other.rank.score))
+            .then(self.doc.time().cmp(&other.doc.time()))
+    }
+
+    /// A question that was asked before tells the agent nothing. Its answer does.
+    fn may_be_shown_unasked(&self) -> bool {
+        let is_old_question = self.doc.kind() == Kind::Prompt && self.doc.is_question();
+        self.rank.is_relevant && !is_old_question
+    }
 }
 
+/// One layer's lists for one term of the query.
+struct TermLists<'a> {
+    in_text: &'a [Posting],
+    in_author: &'a [Posting],
+}
+
+fn term_lists<'a>(layer: &Layer<'a>, query: &Query) -> Vec<TermLists<'a>> {
+    let lists = query.terms.iter().map(|term| TermLists {
+        in_text: layer.segment.words.get(term.hash),
+        in_author: layer.segment.links.get(author_key(term.hash)),
+    });
+    lists.collect()
+}
+
+/// What ranking needs of each document, in the same order.
 fn candidates<'a>(
     layers: &[Layer<'a>],
-    places: &[Place],
-    question: &Question,
+    docs: &[DocRef],
+    query: &Query,
     near: &Near,
 ) -> Vec<Candidate<'a>> {
-    let near = near.by_hash();
-    let index: FxHashMap<_, _> = places
+    let cosines = near.cosines_by_id_hash();
+    let positions: FxHashMap<_, _> = docs
         .iter()
         .enumerate()
-        .map(|(at, &place)| (place, at))
+        .map(|(position, &doc)| (doc, position))
         .collect();
-    let lists = |layer: &Layer<'a>| -> Vec<_> {
-        let segment = layer.segment;
-        question
-            .terms
-            .iter()
-            .map(|it| (segment.words.get(it.hash), segment.links.get(!it.hash)))
-            .collect()
-    };
-    let lists: Vec<_> = layers.iter().map(lists).collect();
-    let candidate = |&(number, place): &Place| {
-        let (segment, lists) = (layers[number].segment, &lists[number]);
-        let doc = &segment.docs[place as usize];
-        Candidate {
+    let lists_by_layer: Vec<_> = layers
+        .iter()
+        .map(|layer| term_lists(layer, query))
+        .collect();
+
+    let mut candidates = Vec::with_capacity(docs.len());
+    for doc_ref in docs {
+        let segment = &layers[doc_ref.index()].segment;
+        let lists = &lists_by_layer[doc_ref.index()];
+        let number = doc_ref.number;
+        let doc = &segment.docs[number as usize];
+        let position_of = |neighbour| {
+            positions
+                .get(&DocRef::new(doc_ref.index(), neighbour))
+                .copied()
+        };
+        candidates.push(Candidate {
             counts: lists
                 .iter()
-                .map(|(words, _)| count_in(words, place))
+                .map(|term| count_in(term.in_text, number))
                 .collect(),
             length: doc.length,
             kind: doc.kind(),
-            time: Time(doc.time),
-            session: doc.session,
-            code: doc.code.of(segment.code),
-            before: index.get(&(number, doc.before)).copied(),
-            after: index.get(&(number, doc.after)).copied(),
-            asks: doc.is(Doc::ASKS),
-            cosine: near.get(&doc.id).copied().unwrap_or_default(),
+            time: doc.time(),
+            session: doc.session(),
+            code_keys: segment.code_keys(doc),
+            before: doc.before().and_then(position_of),
+            after: doc.after().and_then(position_of),
+            is_question: doc.is_question(),
             is_by_named_author: lists
                 .iter()
-                .any(|(_, written)| count_in(written, place) > 0),
-        }
-    };
-    places.iter().map(candidate).collect()
-}
-
-pub(super) fn count_in(postings: &[Posting], doc: u32) -> u8 {
-    postings
-        .binary_search_by_key(&doc, |it| it.doc())
-        .map_or(0, |at| postings[at].count())
+                .any(|term| count_in(term.in_author, number) > 0),
+            cosine: cosines.get(&doc.id_hash).copied(),
+        });
+    }
+    candidates
 }

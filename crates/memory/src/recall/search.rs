@@ -1,64 +1,72 @@
-//! Draws candidates from the view's layers.
+//! Searches the view: draws the candidates from its layers.
 
-use super::hits::{Place, hits};
-use super::query::Question;
-use super::seeds::{self, LINKED_SEEDS, Lists, MAX_LINKED, NEIGHBOURS};
-use super::{Filter, Hit, Near};
-use crate::Kind;
-use crate::view::{Doc, Layer, NONE, Posting, VOCABULARY, View};
+use super::filter::{DocFilter, Filter, Near};
+use super::hits::{Hit, best_hits};
+use super::query::Query;
+use super::seeds::{self, DocRef, InvertedIndex, LINKED_SEEDS, MAX_LINKED, NEIGHBOURS};
+use crate::entry::Kind;
+use crate::view::keys::VOCABULARY;
+use crate::view::{Doc, Layer, View};
+use foreword_text::Posting;
 use rustc_hash::FxHashSet;
 use std::convert::Infallible;
 
 impl View {
     /// The best matches, best first. Repeats are merged.
     pub fn recall(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
-        let layers = self.layers();
-        let Some(mut question) = Question::asked(text, filter) else {
+        let Some(mut query) = Query::parse(text, filter) else {
             return Vec::new();
         };
+        let layers = self.layers();
         if layers
             .iter()
             .any(|layer| !layer.links(VOCABULARY).is_empty())
         {
-            let terms = Filter {
-                as_of: filter.as_of,
-                ..Filter::of_kind(Kind::Term)
-            };
-            let Ok(()) = question.widen(text, |keys| {
-                let found = keys.iter().flat_map(|&it| self.linked(it, &terms));
-                Ok::<_, Infallible>(found.map(|hit| hit.entry).collect())
-            });
+            self.widen(&mut query, text, filter);
         }
-        let corpus = seeds::measure(&layers, &mut question);
-        let admits = filter.test(&layers);
-        let matches = seeds::best_first(&layers, &question, &corpus);
-        let mut found: Vec<_> = matches
-            .filter(|&(layer, doc)| admits(layer, doc))
-            .take(seeds::wanted(limit))
+        let corpus = seeds::measure(&layers, &mut query);
+
+        let doc_filter = DocFilter::new(filter);
+        let is_admitted = |doc: &DocRef| doc_filter.admits(&layers[doc.index()], doc.number);
+        let mut seeds: Vec<_> = seeds::best_first(&layers, &query, &corpus)
+            .filter(is_admitted)
+            .take(seeds::seed_count(limit))
             .collect();
-        found.extend(places_of(&layers, &filter.near));
-        hits(
-            &layers,
-            &surroundings(&layers, &found, &admits),
-            &question,
-            &corpus,
-            filter,
-            limit,
-        )
+        seeds.extend(find_near(&layers, &filter.near));
+
+        let mut candidates = with_surroundings(&layers, &seeds);
+        candidates.retain(is_admitted);
+        best_hits(&layers, &candidates, &query, &corpus, filter, limit)
+    }
+
+    fn widen(&self, query: &mut Query, text: &str, filter: &Filter) {
+        let terms_only = Filter {
+            as_of: filter.as_of,
+            ..Filter::of_kind(Kind::Term)
+        };
+        let Ok(()) = query.widen(text, |keys| {
+            let hits = keys.iter().flat_map(|&key| self.linked(key, &terms_only));
+            Ok::<_, Infallible>(hits.map(|hit| hit.entry).collect())
+        });
     }
 }
 
-impl Lists for Layer<'_> {
-    fn places(&self) -> usize {
+/// Hidden documents are counted too, which changes the statistics little.
+impl InvertedIndex for Layer<'_> {
+    fn number_limit(&self) -> usize {
         self.segment.docs.len()
     }
 
-    fn size(&self) -> (u64, u64) {
-        (self.places() as u64, self.segment.header.terms)
+    fn doc_count(&self) -> u64 {
+        self.segment.docs.len() as u64
     }
 
-    fn words(&self, key: u64) -> &[Posting] {
-        self.segment.words.get(key)
+    fn total_length(&self) -> u64 {
+        self.segment.total_length()
+    }
+
+    fn words(&self, term: u64) -> &[Posting] {
+        self.segment.words.get(term)
     }
 
     fn links(&self, key: u64) -> &[Posting] {
@@ -66,53 +74,72 @@ impl Lists for Layer<'_> {
     }
 }
 
-fn places_of(layers: &[Layer], near: &Near) -> Vec<Place> {
-    let (ids, mut places) = (near.by_hash(), Vec::new());
-    for (number, layer) in layers.iter().enumerate().filter(|_| !ids.is_empty()) {
-        let found = layer.docs().filter(|(_, doc)| ids.contains_key(&doc.id));
-        places.extend(found.map(|(place, _)| (number, place)));
+/// The documents of the entries that are near in meaning.
+fn find_near(layers: &[Layer], near: &Near) -> Vec<DocRef> {
+    let cosines = near.cosines_by_id_hash();
+    if cosines.is_empty() {
+        return Vec::new();
     }
-    places
+    let mut found = Vec::new();
+    for (index, layer) in layers.iter().enumerate() {
+        for (number, doc) in layer.docs() {
+            if cosines.contains_key(&doc.id_hash) {
+                found.push(DocRef::new(index, number));
+            }
+        }
+    }
+    found
 }
 
-/// The seeds, their neighbours in time, and the notes and fixes on the same code.
-fn surroundings(
-    layers: &[Layer],
-    seeds: &[Place],
-    admits: &impl Fn(usize, u32) -> bool,
-) -> Vec<Place> {
-    let mut places = seeds.to_vec();
-    for (rank, &(number, seed)) in seeds.iter().enumerate() {
-        let layer = &layers[number];
-        for step in [|doc: &Doc| doc.before, |doc: &Doc| doc.after] {
-            let chain = std::iter::successors(Some(seed), |&at| {
-                layer.doc(at).map(step).filter(|&it| it != NONE)
-            });
-            places.extend(chain.skip(1).take(NEIGHBOURS).map(|doc| (number, doc)));
-        }
-        let code = layer
-            .doc(seed)
-            .filter(|_| rank < LINKED_SEEDS)
-            .map(|doc| doc.code.of(layer.segment.code));
-        for &key in code.unwrap_or_default() {
-            for (number, layer) in layers.iter().enumerate() {
-                let is_lesson = |&at: &u32| {
-                    layer.doc(at).is_some_and(|doc| {
-                        doc.kind() == Kind::Fix
-                            || doc.kind() == Kind::Note && !doc.is(Doc::IMPORTED)
-                    })
-                };
-                let linked = layer.segment.links.get(key).iter().rev().take(MAX_LINKED);
-                places.extend(
-                    linked
-                        .map(|it| it.doc())
-                        .filter(is_lesson)
-                        .map(|doc| (number, doc)),
-                );
+/// The seeds, their neighbours in their threads, and the notes and fixes on the code of the best.
+/// Each document comes once.
+fn with_surroundings(layers: &[Layer], seeds: &[DocRef]) -> Vec<DocRef> {
+    let mut found = seeds.to_vec();
+    for (rank, &seed) in seeds.iter().enumerate() {
+        let layer = &layers[seed.index()];
+        add_neighbours(layer, seed, Doc::before, &mut found);
+        add_neighbours(layer, seed, Doc::after, &mut found);
+        if rank < LINKED_SEEDS
+            && let Some(doc) = layer.doc(seed.number)
+        {
+            for &key in layer.segment.code_keys(doc) {
+                add_notes_and_fixes(layers, key, &mut found);
             }
         }
     }
     let mut seen = FxHashSet::default();
-    places.retain(|&(layer, doc)| seen.insert((layer, doc)) && admits(layer, doc));
-    places
+    found.retain(|&doc| seen.insert(doc));
+    found
+}
+
+/// Follows the seed's thread in the direction of `next`.
+fn add_neighbours(
+    layer: &Layer,
+    seed: DocRef,
+    next: fn(&Doc) -> Option<u32>,
+    found: &mut Vec<DocRef>,
+) {
+    let mut number = seed.number;
+    for _ in 0..NEIGHBOURS {
+        let Some(neighbour) = layer.doc(number).and_then(next) else {
+            return;
+        };
+        found.push(DocRef::new(seed.index(), neighbour));
+        number = neighbour;
+    }
+}
+
+/// `code_key` is that of a file or symbol. Imported lines do not count as notes.
+fn add_notes_and_fixes(layers: &[Layer], code_key: u64, found: &mut Vec<DocRef>) {
+    for (index, layer) in layers.iter().enumerate() {
+        for posting in layer.links(code_key).iter().rev().take(MAX_LINKED) {
+            let Some(doc) = layer.doc(posting.doc()) else {
+                continue;
+            };
+            let is_note = doc.kind() == Kind::Note && !doc.is_imported();
+            if is_note || doc.kind() == Kind::Fix {
+                found.push(DocRef::new(index, posting.doc()));
+            }
+        }
+    }
 }

@@ -1,94 +1,130 @@
-//! The best matches by words alone, around which every store draws its candidates.
+//! Finds the *seeds*: the best matches by words alone, around which every store draws its
+//! candidates.
 
-use super::hits::Place;
-use super::query::Question;
-use super::rank::{Corpus, saturated};
-use crate::view::Posting;
+use super::query::Query;
+use super::rank::{BM25, Corpus};
+use crate::view::keys::author_key;
+use foreword_text::Posting;
 use std::collections::BinaryHeap;
 
-/// Of a longer question, only this many of the rarest terms count.
+/// Of a longer query, only this many of the rarest terms count.
 const MAX_TERMS: usize = 48;
 const MIN_SEEDS: usize = 120;
+const SEEDS_PER_HIT: usize = 3;
 /// This many turns on either side of a seed are candidates too.
 pub const NEIGHBOURS: usize = 2;
-/// And so are the notes and fixes on the code of this many seeds.
+/// The notes and fixes on the code of this many of the best seeds are candidates too.
 pub const LINKED_SEEDS: usize = 3;
+/// Those notes and fixes are sought among this many of the latest entries on each file or symbol.
 pub const MAX_LINKED: usize = 50;
 
-/// An inverted index.
-pub trait Lists {
-    /// One more than the last place.
-    fn places(&self) -> usize;
-    /// How many documents it holds, and the sum of their lengths.
-    fn size(&self) -> (u64, u64);
-    fn words(&self, key: u64) -> &[Posting];
+/// One layer of the view, or one outside index.
+pub trait InvertedIndex {
+    /// One more than the highest number of a document.
+    fn number_limit(&self) -> usize;
+    fn doc_count(&self) -> u64;
+    /// The sum of the lengths of the documents.
+    fn total_length(&self) -> u64;
+    fn words(&self, term: u64) -> &[Posting];
+    /// By one of the [keys](crate::view::keys).
     fn links(&self, key: u64) -> &[Posting];
 }
 
-pub fn wanted(limit: usize) -> usize {
-    MIN_SEEDS.max(limit.saturating_mul(3))
+/// A document in one of several indexes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct DocRef {
+    /// First, so that of two equal matches the one with the higher number, the later, wins.
+    pub number: u32,
+    index: u32,
 }
 
-/// Fills in how common each term is.
-pub fn measure(all: &[impl Lists], question: &mut Question) -> Corpus {
-    let documents: u64 = all.iter().map(|it| it.size().0).sum();
-    let terms: f32 = all.iter().map(|it| it.size().1 as f32).sum();
-    for term in &mut question.terms {
-        term.documents = all.iter().map(|it| it.words(term.hash).len() as u32).sum();
-        term.is_author = all.iter().any(|it| !it.links(!term.hash).is_empty());
+impl DocRef {
+    pub fn new(index: usize, number: u32) -> Self {
+        Self {
+            number,
+            index: index as u32,
+        }
     }
-    question
+
+    /// Which of the indexes holds it.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+/// How many seeds to draw for `limit` hits.
+pub fn seed_count(limit: usize) -> usize {
+    MIN_SEEDS.max(limit.saturating_mul(SEEDS_PER_HIT))
+}
+
+/// Fills in how common each term of the query is, and drops the terms that are least use.
+pub fn measure(indexes: &[impl InvertedIndex], query: &mut Query) -> Corpus {
+    for term in &mut query.terms {
+        term.documents = indexes
+            .iter()
+            .map(|index| index.words(term.hash).len() as u32)
+            .sum();
+        term.is_author = indexes
+            .iter()
+            .any(|index| !index.links(author_key(term.hash)).is_empty());
+    }
+    query
         .terms
         .retain(|term| term.is_asked() || term.documents > 0);
-    if question.terms.len() > MAX_TERMS {
-        question.terms.sort_by_key(|term| {
-            // An added word is always in the vocabulary's own entry, which is no reason to keep it.
-            let is_added = !term.is_asked();
-            (
-                term.documents <= u32::from(is_added),
-                is_added,
-                term.documents,
-            )
-        });
-        question.terms.truncate(MAX_TERMS);
+    if query.terms.len() > MAX_TERMS {
+        keep_rarest_terms(query);
     }
+
+    let documents: u64 = indexes.iter().map(|index| index.doc_count()).sum();
+    let total_length: f32 = indexes
+        .iter()
+        .map(|index| index.total_length() as f32)
+        .sum();
     Corpus {
         documents: documents as u32,
-        average_length: terms / documents.max(1) as f32,
+        average_length: total_length / documents.max(1) as f32,
     }
 }
 
-pub fn best_first<L: Lists>(
-    all: &[L],
-    question: &Question,
+/// Prefers the terms that find something, then those that were asked, and then the rare ones.
+fn keep_rarest_terms(query: &mut Query) {
+    query.terms.sort_by_key(|term| {
+        let is_added = !term.is_asked();
+        // An added word is always in the vocabulary's own entry, which is no reason to keep it.
+        let own_entries = if is_added { 1 } else { 0 };
+        let finds_nothing = term.documents <= own_entries;
+        (finds_nothing, is_added, term.documents)
+    });
+    query.terms.truncate(MAX_TERMS);
+}
+
+/// Every document that holds a term, the best first. Only those that are taken get sorted.
+pub fn best_first<I: InvertedIndex>(
+    indexes: &[I],
+    query: &Query,
     corpus: &Corpus,
-) -> impl Iterator<Item = Place> + use<L> {
-    let mut found = Vec::new();
-    let only_authors = question.terms.iter().all(|term| term.is_author);
-    for (number, lists) in all.iter().enumerate() {
-        let mut scores = vec![0f32; lists.places()];
-        for term in &question.terms {
-            // Lengths are left out here, so that no document has to be read.
-            let worth: [f32; 16] =
-                std::array::from_fn(|count| corpus.weight(term) * saturated(count as f32));
-            let written = if only_authors {
-                lists.links(!term.hash)
-            } else {
-                &[]
-            };
-            for posting in lists.words(term.hash).iter().chain(written) {
-                if let Some(score) = scores.get_mut(posting.doc() as usize) {
-                    *score += worth[usize::from(posting.count())];
-                }
+) -> impl Iterator<Item = DocRef> + use<I> {
+    // A query of nothing but names asks for what those people said.
+    let asks_for_authors = query.terms.iter().all(|term| term.is_author);
+
+    let mut matches = Vec::new();
+    for (position, index) in indexes.iter().enumerate() {
+        let mut scores = vec![0.0; index.number_limit()];
+        for term in &query.terms {
+            let weight = corpus.weight(term);
+            BM25.add_scores(&mut scores, index.words(term.hash), weight);
+            if asks_for_authors {
+                BM25.add_scores(&mut scores, index.links(author_key(term.hash)), weight);
             }
         }
-        let scored = scores
-            .into_iter()
-            .enumerate()
-            .filter(|(_, score)| *score > 0.0);
-        found.extend(scored.map(|(doc, score)| (score.to_bits(), doc as u32, number as u32)));
+        for (number, score) in scores.into_iter().enumerate() {
+            if score > 0.0 {
+                // Positive floats order as their bits do.
+                matches.push((score.to_bits(), DocRef::new(position, number as u32)));
+            }
+        }
     }
-    // Positive floats order as their bits do.
-    let mut found = BinaryHeap::from(found);
-    std::iter::from_fn(move || found.pop()).map(|(_, doc, number)| (number as usize, doc))
+
+    let mut heap = BinaryHeap::from(matches);
+    std::iter::from_fn(move || heap.pop()).map(|(_, doc)| doc)
 }

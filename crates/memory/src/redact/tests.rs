@@ -1,4 +1,6 @@
-use super::*;
+//! Each rule, with what it must mask and what it must leave.
+
+use super::Redactor;
 
 fn redact(text: &str) -> String {
     Redactor::default().redact(text)
@@ -187,6 +189,7 @@ fn hashes_ids_and_code_stay_readable() {
 fn the_users_patterns_apply_and_a_bad_one_is_not_quoted() {
     let redactor = Redactor::new(&["ACME-\\d+".into(), "x*".into()]).unwrap();
     assert_eq!(redactor.redact("see ACME-42."), "see [redacted:custom].");
+
     let error = Redactor::new(&["a".into(), "hunter2(".into()])
         .err()
         .unwrap()
@@ -196,18 +199,21 @@ fn the_users_patterns_apply_and_a_bad_one_is_not_quoted() {
 
 #[test]
 fn no_mix_of_fragments_panics() {
-    let parts = "password|token|-p|-u|curl |mysql |Bearer |Cookie|=|:| |\"|'|\\|n|é|語|://|@|<|>|\
-                 </|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|abc12345| is |_2|value|name|pass";
-    let parts: Vec<_> = parts.split('|').collect();
+    let fragments = "password|token|-p|-u|curl |mysql |Bearer |Cookie|=|:| |\"|'|\\|n|é|語|://|@|<|>|\
+                     </|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|abc12345|\
+                     _2| is |value|name|pass";
+    let fragments: Vec<_> = fragments.split('|').collect();
+
+    // A linear congruential generator, so that each run tries the same texts.
     let mut seed = 7u64;
     for _ in 0..20_000 {
-        let mut next = || {
+        let mut next_fragment = || {
             seed = seed
                 .wrapping_mul(6364136223846793005)
                 .wrapping_add(1442695040888963407);
-            parts[(seed >> 33) as usize % parts.len()]
+            fragments[(seed >> 33) as usize % fragments.len()]
         };
-        let text: String = (0..12).map(|_| next()).collect();
+        let text: String = (0..12).map(|_| next_fragment()).collect();
         assert!(!redact(&text).contains("<private>"), "{text}");
     }
 }

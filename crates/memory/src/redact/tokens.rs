@@ -1,11 +1,12 @@
 //! Secrets that are known by their own shape, wherever they stand.
 
-use super::{is_word, run};
+use super::scan::{is_word_byte, take_while};
+use super::secret::{Secret, SecretKind};
 use std::ops::Range;
 
-/// Each prefix, with the least length of what follows it.
+/// The prefix of each vendor's keys, with the least length of what follows it.
 #[rustfmt::skip]
-const VENDORS: &[(&str, usize)] = &[
+const VENDOR_PREFIXES: &[(&str, usize)] = &[
     ("sk-", 16), ("sk_live_", 10), ("sk_test_", 10), ("rk_live_", 10), ("rk_test_", 10),
     ("whsec_", 16), ("ghp_", 16), ("gho_", 16), ("ghu_", 16), ("ghs_", 16), ("ghr_", 16),
     ("github_pat_", 16), ("glpat-", 16), ("glrt-", 16), ("xoxb-", 10), ("xoxp-", 10),
@@ -16,42 +17,84 @@ const VENDORS: &[(&str, usize)] = &[
     ("sntrys_", 30), ("glsa_", 30), ("PMAK-", 30), ("ATATT", 30), ("tskey-", 20), ("ntn_", 30),
     ("AGE-SECRET-KEY-", 30), ("fwk_", 30),
 ];
+const AWS_KEY_ID_BYTES: usize = 20;
+const MIN_JWT_HEADER_BYTES: usize = 10;
+/// Without its first `$`.
+const BCRYPT_BYTES: usize = 59;
+/// A run of this many small letters is no English word.
+const MIN_RANDOM_LETTERS: usize = 16;
 
-/// The secret that starts with the word at `word`, if any.
-pub(super) fn at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'static str)> {
+/// The secret that starts with this word, if any.
+pub fn starting_at(text: &str, word: Range<usize>) -> Option<Secret> {
     // A removed line of a diff starts with a dash.
-    let start = word.start + run(&text[word.clone()], |it| it == b'-');
-    let (name, rest) = (&text[start..word.end], &text[start..]);
-    let dotted = || rest[..run(rest, |it| is_word(it) || it == b'.')].trim_end_matches('.');
-    if name.len() == 20
+    let name = text[word.clone()].trim_start_matches('-');
+    let start = word.end - name.len();
+    let rest = &text[start..];
+
+    if is_aws_key_id(name) {
+        return Some(Secret::new(start..word.end, SecretKind::AwsKeyId));
+    }
+    if is_jwt(name, rest) {
+        return Some(Secret::of_slice(text, with_dots(rest), SecretKind::Jwt));
+    }
+    if matches!(name, "2a" | "2b" | "2y") && text[..start].ends_with('$') {
+        let hash = take_while(rest, |byte| {
+            byte.is_ascii_alphanumeric() || b"$./".contains(&byte)
+        });
+        if hash.len() < BCRYPT_BYTES {
+            return None;
+        }
+        return Some(Secret::new(
+            start - 1..start + hash.len(),
+            SecretKind::Bcrypt,
+        ));
+    }
+    let key = vendor_key(name, rest)?;
+    Some(Secret::of_slice(text, key, SecretKind::VendorKey))
+}
+
+fn is_aws_key_id(name: &str) -> bool {
+    name.len() == AWS_KEY_ID_BYTES
         && (name.starts_with("AKIA") || name.starts_with("ASIA"))
         && name
             .bytes()
-            .all(|it| it.is_ascii_uppercase() || it.is_ascii_digit())
-    {
-        return Some((start..word.end, "aws-key-id"));
-    }
-    if name.starts_with("eyJ") && name.len() >= 10 && dotted().matches('.').count() >= 2 {
-        return Some((start..start + dotted().len(), "jwt"));
-    }
-    if matches!(name, "2a" | "2b" | "2y") && text[..start].ends_with('$') {
-        let length = run(rest, |it| {
-            it.is_ascii_alphanumeric() || b"$./".contains(&it)
-        });
-        return (length >= 59).then_some((start - 1..start + length, "bcrypt"));
-    }
-    let first = *name.as_bytes().first()?;
-    let (prefix, least) = VENDORS
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+}
+
+/// Three parts with dots between them, of which the first is `{"…` in base 64. `rest` starts with
+/// `name`.
+fn is_jwt(name: &str, rest: &str) -> bool {
+    name.starts_with("eyJ")
+        && name.len() >= MIN_JWT_HEADER_BYTES
+        && with_dots(rest).matches('.').count() >= 2
+}
+
+/// `rest` starts with `name`.
+fn vendor_key<'a>(name: &'a str, rest: &'a str) -> Option<&'a str> {
+    // This runs at every word, and comparing one byte first is quicker.
+    let first_byte = *name.as_bytes().first()?;
+    let &(prefix, min_length) = VENDOR_PREFIXES
         .iter()
-        .find(|(it, _)| it.as_bytes()[0] == first && rest.starts_with(it))?;
-    let token = if prefix.ends_with('.') {
-        dotted()
+        .find(|(prefix, _)| prefix.as_bytes()[0] == first_byte && rest.starts_with(prefix))?;
+
+    let key = if prefix.ends_with('.') {
+        with_dots(rest)
     } else {
         name
     };
-    let body = token.get(prefix.len()..)?;
-    // `npm_config_registry` and `sk-learn-style-estimator` are short words in lower case.
-    let is_word = |part: &str| part.len() < 16 && part.bytes().all(|it| it.is_ascii_lowercase());
-    let is_random = !body.split(['-', '_', '.']).all(is_word);
-    (body.len() >= *least && is_random).then_some((start..start + token.len(), "vendor-key"))
+    let body = key.get(prefix.len()..)?;
+    (body.len() >= min_length && !is_plain_words(body)).then_some(key)
+}
+
+/// Short words in lower case, as in `npm_config_registry` and `sk-learn-style-estimator`.
+fn is_plain_words(text: &str) -> bool {
+    let is_word = |part: &str| {
+        part.len() < MIN_RANDOM_LETTERS && part.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    text.split(['-', '_', '.']).all(is_word)
+}
+
+/// The word at the start of `text`, with those that dots join to it.
+fn with_dots(text: &str) -> &str {
+    take_while(text, |byte| is_word_byte(byte) || byte == b'.').trim_end_matches('.')
 }

@@ -1,310 +1,211 @@
-//! Recall from an index that another store keeps, such as a database.
-//!
-//! That store holds entries by place and lists by key, and knows nothing of what the lists mean.
-//! The candidates drawn from it are ranked as those of the view are.
+//! Searches outside indexes: reads the candidates from them, and builds a small segment of those,
+//! so that they are ranked by the same code as the view's.
 
-use super::hits::{Place, hits};
-use super::query::Question;
-use super::seeds::{self, LINKED_SEEDS, Lists, MAX_LINKED};
-use super::{Filter, Hit};
-use crate::promote::{Link, Node, Thing};
-use crate::view::{Builder, Layer, Posting, Segment, VOCABULARY, key};
-use crate::{Dataset, Entry, Kind};
+use super::index::Outside;
+use super::reader::IndexReader;
+use crate::dataset::Dataset;
+use crate::derive::edges_of;
+use crate::recall::filter::Filter;
+use crate::recall::hits::{Hit, best_hits};
+use crate::recall::query::Query;
+use crate::recall::seeds::{self, DocRef, InvertedIndex, LINKED_SEEDS};
+use crate::view::keys::{VOCABULARY, edge_key, kind_key};
+use crate::view::{Layer, Segment, SegmentBuilder};
+use foreword_base::sections::Aligned;
+use foreword_text::count_in;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
-/// No more matches than this are read in search of some that pass the filter.
+/// After this many matches, no more are read in search of some that pass the filter.
 const MAX_TRIED: usize = 4000;
 
-pub trait Outside {
-    type Error;
-
-    fn size(&self) -> Size;
-    /// The lists that [`Postings::of`] gave for these keys, joined in the order of their places.
-    fn postings(&mut self, keys: &[u64]) -> Result<Postings, Self::Error>;
-    fn entries(&mut self, places: &[u32]) -> Result<Vec<(u32, Entry)>, Self::Error>;
-    fn places_of(&mut self, ids: &[&str]) -> Result<Vec<u32>, Self::Error>;
-    /// For each place, itself and up to `reach` turns of its thread on either side, in order.
-    /// A tool call is no turn, and has only those before it.
-    fn windows(&mut self, places: &[u32], reach: usize) -> Result<Vec<Vec<u32>>, Self::Error>;
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Size {
-    /// One more than the last place.
-    pub places: u32,
-    pub entries: u64,
-    /// The sum of [`Postings::length`].
-    pub length: u64,
-}
-
-/// For each key, the places that hold it.
-#[derive(Default)]
-pub struct Postings {
-    lists: FxHashMap<u64, Vec<Posting>>,
-    /// How many terms the entries have.
-    pub length: u64,
-}
-
-impl Postings {
-    /// Lists of another version must be made again.
-    pub const VERSION: i32 = crate::view::VERSION as i32;
-    pub const MAX_PLACES: u32 = 1 << 28;
-
-    /// `entries` are in the order of their places.
-    pub fn of(entries: &[(u32, Entry)]) -> Self {
-        let mut builder = Builder::default();
-        entries
-            .iter()
-            .for_each(|(_, entry)| builder.add_alone(&Node::of(entry.clone(), None)));
-        let (mut lists, length) = builder.into_lists();
-        for posting in lists.values_mut().flatten() {
-            *posting = Posting::new(entries[posting.doc() as usize].0, posting.count());
-        }
-        for (place, entry) in entries {
-            lists
-                .entry(kind_key(entry.kind))
-                .or_default()
-                .push(Posting::new(*place, 1));
-        }
-        Self { lists, length }
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = u64> {
-        self.lists.keys().copied()
-    }
-
-    /// A list as it is stored. Those of later places may be appended to it.
-    pub fn bytes(&self, key: u64) -> Vec<u8> {
-        self.get(key).iter().flat_map(|it| it.to_bytes()).collect()
-    }
-
-    pub fn append(&mut self, key: u64, bytes: &[u8]) {
-        let postings = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|it| Posting::from_bytes(*it));
-        self.lists.entry(key).or_default().extend(postings);
-    }
-
-    /// Takes out the places that `old` lists, and puts in those of `new`.
-    pub fn change(&mut self, old: &Self, new: &Self) {
-        for (key, list) in &mut self.lists {
-            list.retain(|it| super::hits::count_in(old.get(*key), it.doc()) == 0);
-        }
-        for (key, more) in &new.lists {
-            let list = self.lists.entry(*key).or_default();
-            list.extend(more);
-            list.sort_by_key(|it| it.doc());
-        }
-    }
-
-    fn get(&self, key: u64) -> &[Posting] {
-        self.lists.get(&key).map_or(&[], |list| list)
-    }
-}
-
-fn kind_key(kind: Kind) -> u64 {
-    key("kind", &kind.to_string())
-}
-
-/// What has been read of one index.
-struct Read<'a, I> {
-    index: &'a mut I,
-    postings: Postings,
-    entries: BTreeMap<u32, Entry>,
-    /// The turn that each follows.
-    follows: FxHashMap<u32, u32>,
-}
-
-/// As [`crate::View::recall`], over several indexes.
+/// As [`View::recall`](crate::View::recall), over several indexes. The `dataset` of the hits means
+/// nothing.
 pub fn recall_outside<I: Outside>(
     indexes: &mut [I],
     text: &str,
     filter: &Filter,
     limit: usize,
 ) -> Result<Vec<Hit>, I::Error> {
-    let Some(mut question) = Question::asked(text, filter) else {
+    let Some(mut query) = Query::parse(text, filter) else {
         return Ok(Vec::new());
     };
-    let mut all: Vec<_> = indexes.iter_mut().map(Read::new).collect();
-    let kinds: Vec<_> = filter.kinds.iter().map(|kind| kind_key(*kind)).collect();
-    let required = filter.required();
-    let keys: Vec<_> = question.keys().chain([VOCABULARY]).collect();
-    for read in &mut all {
-        read.load(&[&keys[..], &kinds, &required].concat())?;
-    }
-    if all.iter().any(|read| !read.links(VOCABULARY).is_empty()) {
-        question.widen(text, |keys| {
-            let mut terms = Vec::new();
-            for read in &mut all {
-                let places = read.linked(keys)?;
-                terms.extend(read.index.entries(&places)?.into_iter().map(|it| it.1));
-            }
-            terms.retain(|term| term.until() > filter.now());
-            Ok(terms)
-        })?;
-        let keys: Vec<_> = question.keys().collect();
-        all.iter_mut().try_for_each(|read| read.load(&keys))?;
-    }
-    let corpus = seeds::measure(&all, &mut question);
-    let (mut matches, mut found) = (seeds::best_first(&all, &question, &corpus), Vec::new());
-    let (wanted, mut tried) = (seeds::wanted(limit), 0);
-    while found.len() < wanted && tried < MAX_TRIED {
-        let passes = |&(number, place): &Place| {
-            let holds = |key: &u64| super::hits::count_in(all[number].links(*key), place) > 0;
-            required.iter().all(holds) && (kinds.is_empty() || kinds.iter().any(holds))
-        };
-        let round = (wanted - found.len()).max(tried / 2);
-        let mut next: Vec<_> = matches.by_ref().filter(passes).take(round).collect();
-        if next.is_empty() {
-            break;
-        }
-        tried += next.len();
-        for (number, read) in all.iter_mut().enumerate() {
-            read.fetch(&in_index(&next, number))?;
-        }
-        next.retain(|(number, place)| {
-            all[*number]
-                .entries
-                .get(place)
-                .is_some_and(|entry| filter.admits(entry))
-        });
-        found.extend(next);
-    }
-    found.truncate(wanted);
-    surround(&mut all, &found, filter)?;
-
-    let mut builder = Builder::default();
-    let mut count = 0;
-    for Read {
-        entries, follows, ..
-    } in all
+    let mut readers: Vec<_> = indexes.iter_mut().map(IndexReader::new).collect();
+    let list_filter = ListFilter::new(filter);
+    let keys: Vec<_> = query
+        .keys()
+        .chain([VOCABULARY])
+        .chain(list_filter.keys())
+        .collect();
+    load_lists(&mut readers, &keys)?;
+    if readers
+        .iter()
+        .any(|reader| !reader.links(VOCABULARY).is_empty())
     {
-        let admitted = entries
-            .into_iter()
-            .filter(|(_, entry)| filter.admits(entry));
-        let mut docs = FxHashMap::default();
-        for (place, entry) in admitted {
-            let before = follows.get(&place).and_then(|it| docs.get(it)).copied();
-            builder.add_alone(&Node::of(entry, before));
-            docs.insert(place, count);
-            count += 1;
-        }
+        widen(&mut readers, &mut query, text, filter)?;
     }
-    let bytes = builder.finish(0);
+
+    let corpus = seeds::measure(&readers, &mut query);
+    let matches = seeds::best_first(&readers, &query, &corpus);
+    let seeds = load_seeds(
+        &mut readers,
+        matches,
+        &list_filter,
+        filter,
+        seeds::seed_count(limit),
+    )?;
+    load_surroundings(&mut readers, &seeds, filter)?;
+
+    let bytes = build_segment(readers, filter);
     let segment = Segment::read(bytes.bytes()).expect("it was just built");
-    let places: Vec<_> = (0..count).map(|doc| (0, doc)).collect();
-    let layers = [Layer::whole(segment, &Dataset::Global)];
-    Ok(hits(&layers, &places, &question, &corpus, filter, limit))
+    let layer = Layer::new(segment, &Dataset::Global, &[]);
+    let docs: Vec<_> = layer
+        .docs()
+        .map(|(number, _)| DocRef::new(0, number))
+        .collect();
+    Ok(best_hits(&[layer], &docs, &query, &corpus, filter, limit))
 }
 
-/// Leaves as entries the seeds, their neighbours in time, and the lessons on the same code.
-fn surround<I: Outside>(
-    all: &mut [Read<I>],
-    seeds: &[Place],
-    filter: &Filter,
-) -> Result<(), I::Error> {
-    let first = seeds
-        .iter()
-        .take(LINKED_SEEDS)
-        .filter_map(|it| all[it.0].entries.get(&it.1));
-    let code: Vec<_> = (first.flat_map(|entry| Node::of(entry.clone(), None).links))
-        .filter(|Link(_, thing, _)| matches!(thing, Thing::File | Thing::Symbol))
-        .map(|Link(_, thing, name)| key(thing, &name))
-        .collect();
-    let near: Vec<_> = filter.near.0.iter().map(|(id, _)| id.as_str()).collect();
-    for (number, read) in all.iter_mut().enumerate() {
-        let mut seeds = in_index(seeds, number);
-        if !near.is_empty() {
-            seeds.extend(read.index.places_of(&near)?);
+/// The part of a [`Filter`] that the lists can test, before any entry is read.
+struct ListFilter {
+    required_keys: Vec<u64>,
+    /// If not empty, an entry must be in one of these lists.
+    kind_keys: Vec<u64>,
+}
+
+impl ListFilter {
+    fn new(filter: &Filter) -> Self {
+        Self {
+            required_keys: filter.required_keys(),
+            kind_keys: filter.kinds.iter().map(|&kind| kind_key(kind)).collect(),
         }
-        let windows = read.index.windows(&seeds, seeds::NEIGHBOURS)?;
-        let pairs = windows.iter().flat_map(|window| window.windows(2));
-        read.follows = pairs.map(|pair| (pair[1], pair[0])).collect();
-        let (mut around, linked) = (windows.concat(), read.linked(&code)?);
-        read.fetch(&[&around[..], &linked].concat())?;
-        around.sort_unstable();
-        read.entries.retain(|place, entry| {
-            let is_lesson =
-                entry.kind == Kind::Fix || entry.kind == Kind::Note && !entry.is_of_transcript();
-            around.binary_search(place).is_ok() || is_lesson && linked.contains(place)
-        });
+    }
+
+    fn keys(&self) -> impl Iterator<Item = u64> {
+        self.required_keys.iter().chain(&self.kind_keys).copied()
+    }
+
+    fn admits(&self, index: &impl InvertedIndex, place: u32) -> bool {
+        let is_listed = |key: &u64| count_in(index.links(*key), place) > 0;
+        self.required_keys.iter().all(is_listed)
+            && (self.kind_keys.is_empty() || self.kind_keys.iter().any(is_listed))
+    }
+}
+
+fn load_lists<I: Outside>(readers: &mut [IndexReader<I>], keys: &[u64]) -> Result<(), I::Error> {
+    for reader in readers {
+        reader.load_lists(keys)?;
     }
     Ok(())
 }
 
-fn in_index(places: &[Place], number: usize) -> Vec<u32> {
-    places
+/// Also loads the lists of the terms that it adds.
+fn widen<I: Outside>(
+    readers: &mut [IndexReader<I>],
+    query: &mut Query,
+    text: &str,
+    filter: &Filter,
+) -> Result<(), I::Error> {
+    query.widen(text, |label_keys| {
+        let mut terms = Vec::new();
+        for reader in readers.iter_mut() {
+            let places = reader.latest_places(label_keys)?;
+            let entries = reader.index.entries(&places)?;
+            terms.extend(entries.into_iter().map(|(_, entry)| entry));
+        }
+        terms.retain(|term| term.until() > filter.now());
+        Ok(terms)
+    })?;
+    let keys: Vec<_> = query.keys().collect();
+    load_lists(readers, &keys)
+}
+
+/// Reads `matches` in batches until `wanted` of them have passed the filter.
+fn load_seeds<I: Outside>(
+    readers: &mut [IndexReader<I>],
+    mut matches: impl Iterator<Item = DocRef>,
+    list_filter: &ListFilter,
+    filter: &Filter,
+    wanted: usize,
+) -> Result<Vec<DocRef>, I::Error> {
+    let mut seeds = Vec::new();
+    let mut tried = 0;
+    while seeds.len() < wanted && tried < MAX_TRIED {
+        // Batches grow, so that a strict filter takes few round trips.
+        let batch_size = (wanted - seeds.len()).max(tried / 2);
+        let batch: Vec<_> = matches
+            .by_ref()
+            .filter(|doc| list_filter.admits(&readers[doc.index()], doc.number))
+            .take(batch_size)
+            .collect();
+        if batch.is_empty() {
+            break;
+        }
+        tried += batch.len();
+
+        for (index, reader) in readers.iter_mut().enumerate() {
+            reader.load_entries(&places_in(index, &batch))?;
+        }
+        for doc in batch {
+            let entry = readers[doc.index()].entries.get(&doc.number);
+            if entry.is_some_and(|entry| filter.admits(entry)) {
+                seeds.push(doc);
+            }
+        }
+    }
+    seeds.truncate(wanted);
+    Ok(seeds)
+}
+
+/// Leaves in each reader the entries that are candidates. Those near in meaning count as seeds.
+fn load_surroundings<I: Outside>(
+    readers: &mut [IndexReader<I>],
+    seeds: &[DocRef],
+    filter: &Filter,
+) -> Result<(), I::Error> {
+    let code_keys: Vec<_> = seeds
         .iter()
-        .filter(|it| it.0 == number)
-        .map(|it| it.1)
+        .take(LINKED_SEEDS)
+        .filter_map(|seed| readers[seed.index()].entries.get(&seed.number))
+        .flat_map(edges_of)
+        .filter(|edge| edge.target.is_code())
+        .map(|edge| edge_key(edge.target, &edge.name))
+        .collect();
+    let near_ids: Vec<_> = filter.near.0.iter().map(|(id, _)| id.as_str()).collect();
+
+    for (index, reader) in readers.iter_mut().enumerate() {
+        let mut places = places_in(index, seeds);
+        if !near_ids.is_empty() {
+            places.extend(reader.index.places_of(&near_ids)?);
+        }
+        reader.load_surroundings(&places, &code_keys)?;
+    }
+    Ok(())
+}
+
+/// One segment of all the readers' entries that pass the filter.
+fn build_segment<I>(readers: Vec<IndexReader<I>>, filter: &Filter) -> Aligned {
+    let mut builder = SegmentBuilder::default();
+    for reader in readers {
+        let mut number_by_place = FxHashMap::default();
+        for (place, entry) in reader.entries {
+            if !filter.admits(&entry) {
+                continue;
+            }
+            let before = reader
+                .follows
+                .get(&place)
+                .and_then(|before| number_by_place.get(before));
+            let number = builder.add_entry(entry, before.copied());
+            number_by_place.insert(place, number);
+        }
+    }
+    builder.finish(None)
+}
+
+/// The places of those of `docs` that are in one index.
+fn places_in(index: usize, docs: &[DocRef]) -> Vec<u32> {
+    docs.iter()
+        .filter(|doc| doc.index() == index)
+        .map(|doc| doc.number)
         .collect()
-}
-
-impl<'a, I: Outside> Read<'a, I> {
-    fn new(index: &'a mut I) -> Self {
-        Self {
-            index,
-            postings: <_>::default(),
-            entries: <_>::default(),
-            follows: <_>::default(),
-        }
-    }
-
-    fn load(&mut self, keys: &[u64]) -> Result<(), I::Error> {
-        let mut missing = keys.to_vec();
-        missing.retain(|key| !self.postings.lists.contains_key(key));
-        missing.sort_unstable();
-        missing.dedup();
-        if !missing.is_empty() {
-            let mut read = self.index.postings(&missing)?.lists;
-            let lists = missing
-                .into_iter()
-                .map(|it| (it, read.remove(&it).unwrap_or_default()));
-            self.postings.lists.extend(lists);
-        }
-        Ok(())
-    }
-
-    /// The last places that hold each key.
-    fn linked(&mut self, keys: &[u64]) -> Result<Vec<u32>, I::Error> {
-        self.load(keys)?;
-        let lists = keys.iter().map(|key| self.links(*key));
-        Ok(lists
-            .flat_map(|list| list.iter().rev().take(MAX_LINKED))
-            .map(|it| it.doc())
-            .collect())
-    }
-
-    fn fetch(&mut self, places: &[u32]) -> Result<(), I::Error> {
-        let mut missing = places.to_vec();
-        missing.retain(|place| !self.entries.contains_key(place));
-        if !missing.is_empty() {
-            self.entries.extend(self.index.entries(&missing)?);
-        }
-        Ok(())
-    }
-}
-
-impl<I: Outside> Lists for Read<'_, I> {
-    fn places(&self) -> usize {
-        self.index.size().places as usize
-    }
-
-    fn size(&self) -> (u64, u64) {
-        let Size {
-            entries, length, ..
-        } = self.index.size();
-        (entries, length)
-    }
-
-    fn words(&self, key: u64) -> &[Posting] {
-        self.postings.get(key)
-    }
-
-    fn links(&self, key: u64) -> &[Posting] {
-        self.postings.get(key)
-    }
 }

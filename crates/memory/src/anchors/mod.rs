@@ -1,0 +1,12 @@
+//! Ties entries to code, and keeps them tied when the code moves.
+//!
+//! An anchor holds a path, a symbol's name, and *marks*: hashes of bodies and files that were unique
+//! when it was made. When the path or the name is gone, the code is where those marks are found.
+
+mod code;
+mod follow;
+mod marks;
+mod notes;
+
+pub use code::Code;
+pub use notes::Current;

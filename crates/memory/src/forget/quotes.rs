@@ -1,0 +1,123 @@
+//! Recognises the entries that quote, repeat or were derived from those that are being forgotten.
+
+use crate::entry::{Entry, Kind};
+use crate::ids::ENTRY_ID_BYTES;
+use foreword_base::hash::hash;
+use foreword_text::is_unspaced;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// An answer that shares this many words in a row with a note quotes it.
+const NOTE_RUN_WORDS: usize = 6;
+/// The same for a turn. Turns are full of stock phrases, which unrelated ones share.
+const TURN_RUN_WORDS: usize = 12;
+/// Text with fewer words, such as "run the tests", is said again without being quoted.
+const MIN_WORDS: usize = 5;
+/// Shorter entries, such as "yes", turn up in other text by chance.
+const MIN_BYTES: usize = 12;
+
+/// What some entries say, as hashes.
+#[derive(Default)]
+pub struct Quotes {
+    ids: FxHashSet<String>,
+    fingerprints: FxHashSet<u64>,
+    /// The hashes of runs of words, indexed by the length of the run.
+    runs: [FxHashSet<u64>; TURN_RUN_WORDS + 1],
+    /// All words of each entry, by its first word.
+    whole_texts: FxHashMap<u64, Vec<Vec<u64>>>,
+}
+
+impl Quotes {
+    pub fn add(&mut self, entry: &Entry) {
+        self.add_id(&entry.id);
+        // Tool output is mostly the project's own code, which any answer may show.
+        if entry.kind == Kind::Tool || entry.text.len() < MIN_BYTES {
+            return;
+        }
+        let words = word_hashes(&entry.text);
+        if words.len() < MIN_WORDS {
+            return;
+        }
+
+        let run_words = match entry.kind {
+            Kind::Prompt | Kind::Answer => TURN_RUN_WORDS,
+            _ => NOTE_RUN_WORDS,
+        };
+        let length = words.len().min(run_words);
+        self.runs[length].extend(words.windows(length).map(run_hash));
+        self.whole_texts.entry(words[0]).or_default().push(words);
+    }
+
+    /// Makes the entries that repeat this one count too, also if they are notes or short.
+    pub fn add_repeats(&mut self, entry: &Entry) {
+        self.fingerprints.insert(entry.fingerprint());
+    }
+
+    /// Whether an entry quotes, repeats or was derived from one that was added.
+    pub fn are_in(&self, entry: &Entry) -> bool {
+        let is_derived = entry.from.iter().any(|id| self.has_id(id));
+        if is_derived || self.is_repeat(entry) {
+            return true;
+        }
+        match entry.kind {
+            // These were stored on purpose.
+            Kind::Note | Kind::Passage | Kind::Term => false,
+            Kind::Answer => self.are_in_answer(&entry.text),
+            _ => self.has_whole_text(&entry.text),
+        }
+    }
+
+    /// An agent's answer may cite an entry by its id, or use only some of its words.
+    fn are_in_answer(&self, text: &str) -> bool {
+        let mut tokens = text.split(|letter: char| !letter.is_alphanumeric());
+        if tokens.any(|token| token.len() >= ENTRY_ID_BYTES && self.has_id(token)) {
+            return true;
+        }
+        let words = word_hashes(text);
+        self.runs.iter().enumerate().any(|(length, runs)| {
+            !runs.is_empty()
+                && words
+                    .windows(length)
+                    .any(|run| runs.contains(&run_hash(run)))
+        })
+    }
+
+    pub(super) fn add_id(&mut self, id: &str) {
+        self.ids.insert(id.to_owned());
+    }
+
+    pub(super) fn has_id(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
+    fn is_repeat(&self, entry: &Entry) -> bool {
+        // The first test spares hashing the entry.
+        !self.fingerprints.is_empty() && self.fingerprints.contains(&entry.fingerprint())
+    }
+
+    /// Whether `text` holds all words of an added entry, in a row.
+    fn has_whole_text(&self, text: &str) -> bool {
+        let words = word_hashes(text);
+        for (start, word) in words.iter().enumerate() {
+            if let Some(texts) = self.whole_texts.get(word)
+                && texts.iter().any(|whole| words[start..].starts_with(whole))
+            {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Case and punctuation are ignored. In scripts without spaces, each character counts as a word.
+fn word_hashes(text: &str) -> Vec<u64> {
+    text.to_lowercase()
+        .split(|letter: char| !letter.is_alphanumeric())
+        .flat_map(|word| word.split_inclusive(is_unspaced))
+        .map(hash)
+        .collect()
+}
+
+fn run_hash(words: &[u64]) -> u64 {
+    xxh3_64(bytemuck::cast_slice(words))
+}

@@ -1,0 +1,101 @@
+//! Look-ups in the view that need no ranking.
+
+use super::filter::{DocFilter, Filter};
+use super::hits::Hit;
+use crate::derive::Thing;
+use crate::entry::{Entry, Kind};
+use crate::view::View;
+use crate::view::keys::{PINNED, edge_key, place_key};
+use crate::{failure, ids};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
+
+impl View {
+    /// The newest entries, newest first, and how many there are in all. Repeats are merged.
+    pub fn list(&self, filter: &Filter, limit: usize) -> (Vec<Hit>, usize) {
+        let layers = self.layers();
+        let filter = DocFilter::new(filter);
+        let mut admitted = Vec::new();
+        let mut count_by_fingerprint = FxHashMap::<u64, u32>::default();
+        for layer in &layers {
+            for (number, doc) in layer.docs() {
+                if filter.admits(layer, number) {
+                    admitted.push((layer, doc));
+                    *count_by_fingerprint.entry(doc.fingerprint).or_default() += doc.count;
+                }
+            }
+        }
+        let total = count_by_fingerprint.len();
+
+        admitted.sort_by_key(|(_, doc)| doc.time());
+        let mut hits = Vec::new();
+        for (layer, doc) in admitted.into_iter().rev() {
+            if hits.len() == limit {
+                break;
+            }
+            // The newest of some repeats takes their count, and the others find none.
+            if let Some(count) = count_by_fingerprint.remove(&doc.fingerprint)
+                && let Some(hit) = Hit::read(layer, doc)
+            {
+                hits.push(Hit { count, ..hit });
+            }
+        }
+        (hits, total)
+    }
+
+    /// The standing rules, oldest first, without repeats.
+    pub fn pinned(&self, filter: &Filter) -> Vec<Hit> {
+        let mut rules = self.linked(PINNED, filter);
+        rules.sort_by_key(|rule| rule.entry.time);
+        let mut seen = FxHashSet::default();
+        rules.retain(|rule| seen.insert(rule.entry.fingerprint()));
+        rules
+    }
+
+    /// The latest fix of this error.
+    pub fn fix_for(&self, error: &str, command: &str) -> Option<Entry> {
+        let signature = ids::to_hex(failure::signature(error, command));
+        let fixes = self.linked(
+            edge_key(Thing::Error, &signature),
+            &Filter::of_kind(Kind::Fix),
+        );
+        fixes
+            .into_iter()
+            .map(|hit| hit.entry)
+            .max_by_key(|fix| fix.time)
+    }
+
+    /// The sessions that worked at `place`, the latest first. See [`Entry::place`].
+    pub fn sessions_at(&self, place: &str) -> impl Iterator<Item = String> + use<'_> {
+        let mut found = Vec::new();
+        for layer in self.layers() {
+            for posting in layer.segment.links.get(place_key(place)) {
+                if let Some(doc) = layer.doc(posting.doc()) {
+                    found.push((layer.segment, doc));
+                }
+            }
+        }
+        found.sort_by_key(|(_, doc)| Reverse(doc.time()));
+        let mut seen = FxHashSet::default();
+        found.retain(|(_, doc)| seen.insert(doc.session()));
+        found
+            .into_iter()
+            .filter_map(|(segment, doc)| Some(segment.entry(doc)?.session))
+    }
+
+    /// The entries that are listed under `key` in the tables of links, and pass the filter.
+    pub(super) fn linked(&self, key: u64, filter: &Filter) -> Vec<Hit> {
+        let filter = DocFilter::new(filter);
+        let mut hits = Vec::new();
+        for layer in self.layers() {
+            for posting in layer.segment.links.get(key) {
+                if filter.admits(&layer, posting.doc())
+                    && let Some(doc) = layer.doc(posting.doc())
+                {
+                    hits.extend(Hit::read(&layer, doc));
+                }
+            }
+        }
+        hits
+    }
+}

@@ -1,0 +1,107 @@
+//! The two segments that the writer publishes, as files that are replaced by rename.
+
+use super::builder::SegmentBuilder;
+use super::segment::Segment;
+use crate::disk;
+use crate::error::Result;
+use crate::journal::JournalFile;
+use crate::store::Store;
+use foreword_base::Mapped;
+use foreword_base::hash::hash;
+use rustc_hash::FxHashSet;
+use std::fs::File;
+
+const BASE_FILE: &str = "base";
+const RECENT_FILE: &str = "recent";
+
+#[derive(Default)]
+pub struct Published {
+    base: Option<Mapped>,
+    recent: Option<Mapped>,
+}
+
+impl Published {
+    /// A file that is missing or of another version counts as empty.
+    pub fn open(store: &Store) -> Self {
+        let map = |name| {
+            let file = File::open(store.view_folder().join(name)).ok()?;
+            Mapped::new(&file).ok()
+        };
+        // In this order, a base that is published in between is newer than `recent`.
+        let recent = map(RECENT_FILE);
+        let base = map(BASE_FILE);
+        Self { base, recent }
+    }
+
+    /// Reads every byte, and counts as empty if any has changed.
+    pub fn verified(self) -> Self {
+        if self.segments().all(|segment| segment.is_intact()) {
+            self
+        } else {
+            Self::default()
+        }
+    }
+
+    /// Publishes a segment of all journals, which replaces both files.
+    pub fn write_base(store: &Store, builder: SegmentBuilder) -> Result<()> {
+        let folder = store.view_folder();
+        disk::replace(&folder.join(BASE_FILE), builder.finish(None).bytes())?;
+        disk::remove(&folder.join(RECENT_FILE))
+    }
+
+    /// Publishes a segment of the journals that have changed since the base with this id.
+    pub fn write_recent(store: &Store, builder: SegmentBuilder, base_id: u64) -> Result<()> {
+        let path = store.view_folder().join(RECENT_FILE);
+        disk::replace(&path, builder.finish(Some(base_id)).bytes())
+    }
+
+    pub fn base_id(&self) -> Option<u64> {
+        Some(self.base()?.id())
+    }
+
+    /// The newest first. A recent segment counts only with the base that it adds to.
+    pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
+        let base = self.base();
+        let recent = base.and_then(|base| self.recent().filter(|recent| recent.adds_to(&base)));
+        [recent, base].into_iter().flatten()
+    }
+
+    /// Whether it has the journal at its present length.
+    pub fn holds(&self, journal: &JournalFile) -> bool {
+        let name_hash = hash(&journal.name);
+        let row = self
+            .segments()
+            .find_map(|segment| segment.journal(name_hash));
+        row.is_some_and(|row| row.length == journal.length)
+    }
+
+    pub fn base_holds(&self, journal: &JournalFile) -> bool {
+        let row = self
+            .base()
+            .and_then(|base| base.journal(hash(&journal.name)));
+        row.is_some_and(|row| row.length == journal.length)
+    }
+
+    /// How many of the journals it lacks, or has at another length.
+    pub fn count_changed(&self, journals: &[JournalFile]) -> usize {
+        journals
+            .iter()
+            .filter(|journal| !self.holds(journal))
+            .count()
+    }
+
+    /// Whether it holds a journal besides these, as it does after one was removed by hand.
+    pub fn has_other_than(&self, journals: &[JournalFile]) -> bool {
+        let names: FxHashSet<_> = journals.iter().map(|journal| hash(&journal.name)).collect();
+        let mut rows = self.segments().flat_map(|segment| segment.journals);
+        rows.any(|row| !names.contains(&row.name_hash))
+    }
+
+    fn base(&self) -> Option<Segment<'_>> {
+        Segment::read(self.base.as_ref()?.bytes())
+    }
+
+    fn recent(&self) -> Option<Segment<'_>> {
+        Segment::read(self.recent.as_ref()?.bytes())
+    }
+}
