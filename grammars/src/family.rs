@@ -1,68 +1,90 @@
-//! What the resolver needs to know of a language, as data, and how it finds modules.
+//! The data that the resolver needs of a language, and the interface of its module locator.
 //!
-//! Languages that can import each other's files form one family.
+//! Languages that can import each other's files form one family. A family names what its stubs
+//! and its extractor declare. The rules of its type system are code, and live in the resolver's
+//! `semantics` module, which picks them by [`FamilyId`].
 
 use crate::framework::Framework;
 use crate::{FAMILIES, Language};
+use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Facts, FileFacts, Import, Name, Space};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
+/// A typed family spells out every field, so that a new one cannot overlook any.
 pub struct Family {
+    pub id: FamilyId,
+    /// Builds the module locator, and reports the manifests that it cannot read.
     pub locator: for<'a> fn(Project<'a>, &mut Problems) -> Box<dyn Locator + 'a>,
     /// Whether a file of this name, without its folder, holds tests.
     pub is_test_file: fn(&str) -> bool,
-    /// Whether a file of this name offers to others what it imports from the repository.
+    /// Whether a file of this name re-exports whatever it imports from the repository.
     pub exports_imports: fn(&str) -> bool,
-    /// The wrappers and containers of its libraries, declared in the language itself, each with
-    /// the packages that it describes. The first holds the built-in names.
-    pub stubs: &'static [(&'static [&'static str], &'static str)],
+    /// The first stub holds the built-in names.
+    pub stubs: &'static [Stub],
     pub stub_language: Language,
     pub frameworks: &'static [Framework],
-    /// Further built-in names, separated by white space, of which nothing more is known.
+    /// The text of a file that lists further built-in names, separated by white space. Nothing
+    /// more is known of them.
     pub standard_names: &'static str,
-    /// A function sees the names around it as they are when it runs, and an assignment anywhere
-    /// in it makes a name local.
-    pub binds_late: bool,
-    /// A variable has the type of its latest value, even if it declares a wider one.
-    pub narrows_assignments: bool,
-    /// Declarations of one name add up to one thing, as an interface and a namespace do.
-    pub merges_declarations: bool,
-    /// A class and its instances share no members, and a receiver is never an argument.
-    pub separates_statics: bool,
-    /// Awaiting a plain value gives that value.
-    pub awaits_anything: bool,
-    /// Methods live in `impl` blocks, and a type that lacks one may dereference to another.
-    pub has_impls: bool,
-    /// The methods that run when a class is instantiated, the telling one first.
+
+    /// The methods that run when a class is instantiated. The first that a class has counts.
     pub constructors: &'static [Name<'static>],
     /// The member that makes an object callable.
     pub call: Name<'static>,
-    /// The members through which a function is called all the same.
+    /// The members of a function that call it, as JavaScript's `apply` does.
     pub forwarders: &'static [Name<'static>],
-    /// The built-in types of list and string literals.
+    /// The built-in type of a list literal.
     pub list: Name<'static>,
-    pub text: Name<'static>,
-    /// How to get from a value to what awaiting, iterating, indexing, `?` and `*` give.
-    pub awaited: &'static [Step],
-    pub element: &'static [Step],
-    pub index: &'static [Step],
-    pub tried: &'static [Step],
-    pub deref: &'static [Step],
+    /// The built-in type of a string literal.
+    pub string: Name<'static>,
+
+    /// From a value to what awaiting it gives.
+    pub awaited: Protocol,
+    /// From a value to what iterating over it gives.
+    pub element: Protocol,
+    /// From a value to what indexing it gives.
+    pub index: Protocol,
+    /// From a value to what the operator `?` gives.
+    pub tried: Protocol,
+    /// From a pointer to what it points to.
+    pub deref: Protocol,
 }
 
+/// Tells the families apart, whichever of them this build has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FamilyId {
+    Python,
+    Rust,
+    /// With JavaScript and the component formats.
+    TypeScript,
+    /// All query-based languages. They are resolved by name, with no inference of types.
+    QueryBased,
+}
+
+/// Declares the wrappers and containers of some libraries, in the language itself.
+pub struct Stub {
+    /// The packages whose names it declares.
+    pub packages: &'static [&'static str],
+    pub text: &'static str,
+}
+
+/// The members that an operator goes through, in order. It is empty in a language that lacks the
+/// operator.
+pub type Protocol = &'static [ProtocolMember];
+
 #[derive(Clone, Copy)]
-pub enum Step {
-    /// The result of calling this method.
-    Call(&'static str),
+pub enum ProtocolMember {
+    /// The result of calling this method with no arguments.
+    Method(&'static str),
     Field(&'static str),
-    /// This associated type.
-    Type(&'static str),
+    AssociatedType(&'static str),
 }
 
 /// The member under which a module that is itself a value, as in CommonJS, keeps that value.
 pub const MODULE_VALUE: Name = Name::new("export=");
+
 /// The member that stands for every name which a type does not list.
 pub const ANY_MEMBER: Name = Name::new("[]");
 
@@ -74,19 +96,22 @@ impl Family {
     pub fn library(&'static self) -> &'static [FileFacts] {
         static PARSED: [OnceLock<Vec<FileFacts>>; FAMILIES.len()] =
             [const { OnceLock::new() }; FAMILIES.len()];
-        let parse = |(_, text): &(_, &str)| crate::extract(self.stub_language, text.as_bytes());
+
+        let parse = |stub: &Stub| crate::extract(self.stub_language, stub.text.as_bytes());
         PARSED[self.index()].get_or_init(|| self.stubs.iter().map(parse).collect())
     }
 
-    /// Its place in [`FAMILIES`].
-    pub fn index(&'static self) -> usize {
+    /// Its position in [`FAMILIES`].
+    pub fn index(&self) -> usize {
         FAMILIES
             .iter()
-            .position(|&family| std::ptr::eq(family, self))
-            .unwrap_or_default()
+            .position(|family| family.id == self.id)
+            .expect("`FAMILIES` lists every family")
     }
 
+    /// What the family of the query-based languages starts from: no modules, stubs or protocols.
     pub(crate) const PLAIN: Self = Self {
+        id: FamilyId::QueryBased,
         locator: |_, _| Box::new(NoModules),
         is_test_file: |_| false,
         exports_imports: |_| false,
@@ -94,17 +119,11 @@ impl Family {
         stub_language: Language::Python,
         frameworks: &[],
         standard_names: "",
-        binds_late: false,
-        narrows_assignments: false,
-        merges_declarations: false,
-        separates_statics: false,
-        awaits_anything: false,
-        has_impls: false,
         constructors: &[],
         call: Name::new("()"),
         forwarders: &[],
         list: Name::new(""),
-        text: Name::new(""),
+        string: Name::new(""),
         awaited: &[],
         element: &[],
         index: &[],
@@ -113,7 +132,7 @@ impl Family {
     };
 }
 
-/// One source file, whose place in the list is its [`FileId`].
+/// One source file, whose position in the list of sources is its [`FileId`].
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub path: &'a str,
@@ -144,14 +163,14 @@ impl<'a> Project<'a> {
         &self,
         family: &'static Family,
     ) -> impl Iterator<Item = (FileId, &'a Source<'a>)> + use<'a> {
-        let numbered = self
-            .sources
+        self.sources
             .iter()
             .enumerate()
-            .map(|(index, source)| (FileId::at(index), source));
-        numbered.filter(move |(_, source)| std::ptr::eq(source.language.family(), family))
+            .filter(move |(_, source)| source.language.family().id == family.id)
+            .map(|(index, source)| (FileId::at(index), source))
     }
 
+    /// The files of a family, by path.
     pub(crate) fn paths_of(&self, family: &'static Family) -> FxHashMap<&'a str, FileId> {
         self.files_of(family)
             .map(|(id, source)| (source.path, id))
@@ -163,11 +182,10 @@ impl<'a> Project<'a> {
         &self,
         name: &'static str,
     ) -> impl Iterator<Item = (&'a str, &'a Manifest<'a>)> + use<'a> {
-        let named = self
-            .manifests
+        self.manifests
             .iter()
-            .filter(move |manifest| foreword_base::paths::file_name(manifest.path) == name);
-        named.map(|manifest| (foreword_base::paths::folder(manifest.path), manifest))
+            .filter(move |manifest| paths::file_name(manifest.path) == name)
+            .map(|manifest| (paths::folder(manifest.path), manifest))
     }
 }
 
@@ -180,6 +198,7 @@ pub enum Module<'a> {
     Folder(&'a str),
     /// A library, by the path of the module.
     External(&'a str),
+    /// The same, for the language's standard library.
     Standard(&'a str),
     /// It should be in the repository, and is not indexed.
     Missing,
@@ -192,11 +211,13 @@ impl Module<'_> {
 }
 
 /// Applies one language's rules for finding modules. It sees the list of files, never the disk.
+///
+/// Each default is the answer of a language that lacks the feature.
 pub trait Locator: Send + Sync {
     /// The module that an import names.
     fn locate(&self, file: FileId, import: &Import) -> Module<'_>;
 
-    /// A module inside another that the other need not declare.
+    /// A child module that `parent` does not declare, such as a file in a Python package.
     fn child(&self, _parent: Module, _name: &str) -> Option<Module<'_>> {
         None
     }
@@ -242,6 +263,7 @@ pub trait Locator: Send + Sync {
     }
 }
 
+/// The locator of the query-based languages, whose imports the resolver follows by name.
 struct NoModules;
 
 impl Locator for NoModules {

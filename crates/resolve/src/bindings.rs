@@ -8,7 +8,10 @@ use foreword_graph::{DefFlags, FileId, Kind};
 impl<'s> Session<'s> {
     pub fn type_of(&mut self, hits: Hits<'s>) -> Ty<'s> {
         if hits.len() > 1
-            && self.family.merges_declarations
+            && self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::TypeScript)
             && hits.iter().all(|hit| hit.place().is_some())
         {
             let mut parts = self.list();
@@ -72,7 +75,11 @@ impl<'s> Session<'s> {
                 Ty::Instance(class, self.map(written, fill))
             }
             (_, Ty::Instance(class, _) | Ty::SelfOf(class))
-                if (self.family.narrows_assignments || matches!(declared, Ty::Union(_)))
+                if (self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Python)
+                    || matches!(declared, Ty::Union(_)))
                     && !self.world.is_stub(class.file)
                     && self.kind(class) == Kind::Class =>
             {

@@ -67,7 +67,10 @@ impl<'s> Session<'s> {
     }
 
     fn callee(&mut self, callee: ExprId, args: Arguments<'s>) -> Ty<'s> {
-        if self.family.has_impls
+        if self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust)
             && matches!(self.facts(args.file).expr(callee), Expr::Member { .. })
         {
             let hits = self.callee_hits(callee, args);
@@ -79,7 +82,11 @@ impl<'s> Session<'s> {
     /// What a callee names. Among the methods of several `impl` blocks, the arguments decide.
     pub fn callee_hits(&mut self, callee: ExprId, args: Arguments<'s>) -> Hits<'s> {
         let hits = self.hits(args.file, callee);
-        if !self.family.has_impls {
+        if !self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust)
+        {
             return hits;
         }
         let hits = self.through_trait_path(callee, hits, args).unwrap_or(hits);
@@ -207,7 +214,10 @@ impl<'s> Session<'s> {
             _ if library.sort != Sort::Item => Ty::Unknown,
             _ if args.is_new || is_class(library.path) => self.as_sort(library, Sort::Instance),
             Some((path, "new" | "default" | "from"))
-                if self.family.has_impls
+                if self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
                     && is_class(path)
                     && !path.ends_with("Default")
                     && !path.ends_with("From") =>
@@ -309,7 +319,11 @@ impl<'s> Session<'s> {
                     matches!(base, Ty::Function(..)).then(|| this.callables(base, args))?
                 })
             }
-            _ if this.family.has_impls => {
+            _ if this
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 let inner = this.follow_steps(args.file, callee, this.family.deref);
                 this.callables(inner, args)
             }
@@ -379,7 +393,10 @@ impl<'s> Session<'s> {
         if let Some(receiver) = first.filter(|first| {
             callable.is_bound
                 && first.flags.contains(ParamFlags::RECEIVER)
-                && !self.family.has_impls
+                && !self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
         }) && let Some(mut actual) = get(env, Slot::This)
         {
             if def.flags.contains(DefFlags::STATIC) {

@@ -2,7 +2,7 @@
 
 use super::session::{Question, Session};
 use super::ty::{DefRef, Env, Library, Slot, Sort, Ty};
-use foreword_grammars::family::Step;
+use foreword_grammars::family::ProtocolMember;
 use foreword_graph::facts::*;
 use foreword_graph::{FileId, Kind};
 
@@ -78,7 +78,9 @@ impl<'s> Session<'s> {
                 Ty::Meta(_)
                 | Ty::Library(Library {
                     sort: Sort::Item, ..
-                }) if family.binds_late => self.apply(file, base, args),
+                }) if family.id.eq(&foreword_grammars::family::FamilyId::Python) => {
+                    self.apply(file, base, args)
+                }
                 Ty::Tuple(items) => self.union_of(items, |_, item| item),
                 base => self.follow_steps(file, base, family.index),
             },
@@ -151,7 +153,7 @@ impl<'s> Session<'s> {
                 let parts = self.map(facts.list(parts), eval);
                 self.both(parts)
             }
-            Expr::Text(_) | Expr::Concat(_) => self.builtin_instance(family.text, Ty::Unknown),
+            Expr::Text(_) | Expr::Concat(_) => self.builtin_instance(family.string, Ty::Unknown),
             Expr::Import(import) => self.module(
                 self.world
                     .locator
@@ -186,12 +188,23 @@ impl<'s> Session<'s> {
         let family = self.family;
         self.union_of(value.options(), |this, value| {
             match this.follow_steps(file, value, family.awaited) {
-                Ty::Unknown if family.awaits_anything => value,
-                inner @ (Ty::Instance(..) | Ty::Union(_)) if family.awaits_anything => this
-                    .union_of(inner.options(), |this, inner| {
+                Ty::Unknown
+                    if family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::TypeScript) =>
+                {
+                    value
+                }
+                inner @ (Ty::Instance(..) | Ty::Union(_))
+                    if family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::TypeScript) =>
+                {
+                    this.union_of(inner.options(), |this, inner| {
                         this.follow_steps(file, inner, family.awaited)
                             .or_else(|| inner)
-                    }),
+                    })
+                }
                 inner => inner,
             }
         })
@@ -204,14 +217,19 @@ impl<'s> Session<'s> {
         })
     }
 
-    pub fn follow_steps(&mut self, file: FileId, start: Ty<'s>, steps: &[Step]) -> Ty<'s> {
+    pub fn follow_steps(
+        &mut self,
+        file: FileId,
+        start: Ty<'s>,
+        steps: &[ProtocolMember],
+    ) -> Ty<'s> {
         if steps.is_empty() {
             return Ty::Unknown;
         }
         steps.iter().fold(start, |ty, step| match *step {
             _ if !ty.is_known() => Ty::Unknown,
-            Step::Type(name) => self.associated(file, ty, Name::new(name)),
-            Step::Field(name) | Step::Call(name) => {
+            ProtocolMember::AssociatedType(name) => self.associated(file, ty, Name::new(name)),
+            ProtocolMember::Field(name) | ProtocolMember::Method(name) => {
                 let hits = self.member(file, ty, Name::new(name), Space::VALUE);
                 match (self.type_of(hits), step) {
                     (
@@ -220,7 +238,7 @@ impl<'s> Session<'s> {
                         }),
                         _,
                     ) => Ty::Unknown,
-                    (method, Step::Call(_)) => {
+                    (method, ProtocolMember::Method(_)) => {
                         self.invoke(method, super::calls::Arguments::none(file))
                     }
                     (field, _) => field,
@@ -264,7 +282,11 @@ impl<'s> Session<'s> {
                 this.applied(base, given)
             }
         });
-        if self.family.merges_declarations {
+        if self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::TypeScript)
+        {
             self.both(parts)
         } else {
             self.union_of(parts, |_, part| part)

@@ -20,7 +20,13 @@ impl<'s> Session<'s> {
         let facts = self.facts(place.file);
         let def = facts.def(place.def);
         let declared = facts.type_params(def);
-        if !declared.is_empty() || def.kind != Kind::Class || !self.family.binds_late {
+        if !declared.is_empty()
+            || def.kind != Kind::Class
+            || !self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Python)
+        {
             return self.map(declared, |_, param| Ty::Param(place.with(param)));
         }
         self.remember_list(Question::Params(place), |this| {
@@ -131,7 +137,11 @@ impl<'s> Session<'s> {
             Ty::Instance(place, _) | Ty::Function(place, ..)
                 if !this.kind(place).is_class_like() =>
             {
-                env.iter().any(|(_, ty)| !ty.is_known()) || this.family.binds_late
+                env.iter().any(|(_, ty)| !ty.is_known())
+                    || this
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Python)
             }
             Ty::Instance(_, args) | Ty::Library(&Library { args, .. }) => {
                 args.iter().any(|&(_, arg)| this.is_open(arg, env))
@@ -217,7 +227,11 @@ impl<'s> Session<'s> {
         actual: Ty<'s>,
         env: &mut Inferred<'s>,
     ) {
-        let is_callable = matches!(actual, Ty::Function(..)) && !self.family.has_impls;
+        let is_callable = matches!(actual, Ty::Function(..))
+            && !self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust);
         if let Some((signature, own)) = is_callable
             .then(|| self.signature(self.file, Ty::Instance(class, args)))
             .flatten()
@@ -332,7 +346,9 @@ impl<'s> Session<'s> {
                 .all(|&option| this.conflicts(declared, option)),
             (Ty::Null, _) => actual.is_known(),
             (Ty::Instance(class, wanted), Ty::Instance(own, given)) if class == own => {
-                this.family.has_impls
+                this.family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
                     && wanted.iter().any(|&(slot, ty)| {
                         get(given, slot).is_some_and(|given| this.conflicts(ty, given))
                     })
@@ -344,14 +360,25 @@ impl<'s> Session<'s> {
                 let is_nominal =
                     matches!(this.kind(class), Kind::Class | Kind::Struct | Kind::Enum);
                 is_nominal
-                    && this.def(class).bindings.len + u32::from(this.family.has_impls) > 0
+                    && this.def(class).bindings.len
+                        + u32::from(
+                            this.family
+                                .id
+                                .eq(&foreword_grammars::family::FamilyId::Rust),
+                        )
+                        > 0
                     && this.seen_as(actual, class).is_none()
             }
             (Ty::Function(..), Ty::Instance(class, _)) => {
                 this.kind(class) != Kind::Trait && this.signature(this.file, actual).is_none()
             }
             (Ty::Tuple(wanted), Ty::Tuple(given)) => wanted.len() != given.len(),
-            (Ty::Library(wanted), Ty::Library(given)) if this.family.has_impls => {
+            (Ty::Library(wanted), Ty::Library(given))
+                if this
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 let differs = |&(slot, ty): &(Slot, Ty<'s>)| {
                     get(given.args, slot).is_some_and(|given| this.conflicts(ty, given))
                 };

@@ -286,7 +286,12 @@ impl<'s> Session<'s> {
 
     /// The type arguments with which `ty` implements a trait, if it does.
     pub fn implemented(&mut self, ty: Ty<'s>, wanted: DefRef) -> Option<Env<'s>> {
-        if !self.family.has_impls || self.kind(wanted) != Kind::Trait {
+        if !self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust)
+            || self.kind(wanted) != Kind::Trait
+        {
             return None;
         }
         let own = Subject::of(ty).map_or(&[][..], |subject| self.world.impls.blocks(subject));

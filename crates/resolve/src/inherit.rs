@@ -126,7 +126,12 @@ impl<'s> Session<'s> {
                     _ => this.implemented(ty, class),
                 }
             }
-            Ty::Tuple(items) if !this.family.has_impls => {
+            Ty::Tuple(items)
+                if !this
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 let item = this.union_of(items, |_, item| item);
                 let list = this.builtin_instance(this.family.list, item);
                 this.seen_as(list, class)

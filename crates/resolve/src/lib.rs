@@ -138,7 +138,7 @@ impl<'a> World<'a> {
             route_calls: routes::call_names(family.frameworks),
             impls: ImplIndex::default(),
         };
-        if family.has_impls {
+        if family.id.eq(&foreword_grammars::family::FamilyId::Rust) {
             let stubs = (0..world.stubs.len()).map(|index| world.stub(index));
             let files: Vec<_> = project
                 .files_of(family)

@@ -151,7 +151,12 @@ impl<'s> Session<'s> {
             .filter(|(kind, _)| *kind == EdgeKind::Calls)
             .count();
         let is_ambiguous = called > 1
-            && (called > MAX_TARGETS || self.family.has_impls && !self.are_alternatives(hits));
+            && (called > MAX_TARGETS
+                || self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
+                    && !self.are_alternatives(hits));
         for (kind, target) in targets {
             edges.add(
                 if is_ambiguous && kind == EdgeKind::Calls {
@@ -218,7 +223,12 @@ impl<'s> Session<'s> {
                     }
                     true
                 }
-                Ty::Instance(..) | Ty::SelfOf(_) if !self.family.has_impls => {
+                Ty::Instance(..) | Ty::SelfOf(_)
+                    if !self
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Rust) =>
+                {
                     let method = self.member(self.file, option, self.family.call, Space::VALUE);
                     let methods = self.symbols(method);
                     targets.extend(methods.iter().map(|&method| (EdgeKind::Uses, method)));
@@ -281,7 +291,10 @@ impl<'s> Session<'s> {
         self.refuel();
         let (file, facts) = (self.file, self.facts(self.file));
         let mut expr = import.expr;
-        let is_path = self.family.has_impls;
+        let is_path = self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust);
         loop {
             let hits = self.hits(file, expr);
             let module = hits.iter().find_map(|hit| match *hit {

@@ -49,7 +49,10 @@ impl<'s> Session<'s> {
                 this.in_first(parts, |this, part| this.member(file, part, name, space))
             }
             Ty::Meta(&inner)
-                if this.family.has_impls
+                if this
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
                     && space == Space::TYPE
                     && !matches!(inner, Ty::Instance(..)) =>
             {
@@ -57,7 +60,13 @@ impl<'s> Session<'s> {
                 this.plain(this.meta(associated))
             }
             Ty::Meta(&inner) => this.lookup(inner, on(inner, false)),
-            Ty::Library(library) if library.sort == Sort::Item && this.family.has_impls => {
+            Ty::Library(library)
+                if library.sort == Sort::Item
+                    && this
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 let instance = this.as_sort(library, Sort::Instance);
                 let own = this.in_impls(instance, on(instance, false), false);
                 if own.is_empty() {
@@ -66,13 +75,28 @@ impl<'s> Session<'s> {
                     own
                 }
             }
-            Ty::Library(library) if !this.family.has_impls => {
+            Ty::Library(library)
+                if !this
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 this.library_member(library, name, space)
             }
-            _ if this.family.has_impls => this.through_derefs(on(ty, true)),
+            _ if this
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
+                this.through_derefs(on(ty, true))
+            }
             _ => match this.lookup(ty, on(ty, true)) {
                 found @ ([] | [Hit::Plain(Ty::Library(_))])
-                    if this.family.merges_declarations && !is_protocol(name) =>
+                    if this
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::TypeScript)
+                        && !is_protocol(name) =>
                 {
                     match this.lookup(
                         ty,
@@ -144,7 +168,11 @@ impl<'s> Session<'s> {
         self.step(&[][..], |this| match ty {
             Ty::Instance(class, env) => {
                 let own = this.in_class(class, env, sought, true);
-                let may_be_elsewhere = matches!(own, [] | [Hit::Plain(_)]) && this.family.has_impls;
+                let may_be_elsewhere = matches!(own, [] | [Hit::Plain(_)])
+                    && this
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Rust);
                 let attached = if may_be_elsewhere {
                     this.in_impls(ty, sought, false)
                 } else {
@@ -181,7 +209,12 @@ impl<'s> Session<'s> {
                     .and_then(|index: usize| items.get(index));
                 item.map_or(&[], |&item| this.plain(item))
             }
-            Ty::Tuple(items) if !this.family.has_impls => {
+            Ty::Tuple(items)
+                if !this
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust) =>
+            {
                 let item = this.union_of(items, |_, item| item);
                 let list = this.builtin_instance(this.family.list, item);
                 this.lookup(list, sought)
@@ -245,8 +278,18 @@ impl<'s> Session<'s> {
             }
         }
         // A member that stands for a protocol is never left to a library.
-        let is_protocol = self.family.merges_declarations && is_protocol(sought.name);
-        if found.is_empty() && !self.family.has_impls && !is_protocol {
+        let is_protocol = self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::TypeScript)
+            && is_protocol(sought.name);
+        if found.is_empty()
+            && !self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust)
+            && !is_protocol
+        {
             let outside = outside.or(self.world.is_stub(class.file).then_some(&UNLISTED));
             return outside.map_or(&[], |library| {
                 self.library_member(library, sought.name, sought.space)
@@ -258,7 +301,10 @@ impl<'s> Session<'s> {
     fn is_declared(&self, hits: Hits) -> bool {
         hits.first().is_some_and(|hit| match hit {
             Hit::Bound { binding, .. } => {
-                !self.family.narrows_assignments
+                !self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Python)
                     || binding.def.get().is_some()
                     || binding.ty.get().is_some()
             }
@@ -269,7 +315,11 @@ impl<'s> Session<'s> {
     /// A member that `owner` itself has.
     pub fn own_member(&mut self, owner: DefRef, env: Env<'s>, sought: MemberQuery<'s>) -> Hits<'s> {
         let kind = self.kind(owner);
-        let is_split = self.family.separates_statics && kind == Kind::Class;
+        let is_split = self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::TypeScript)
+            && kind == Kind::Class;
         let fits = |binding: &&Binding| {
             binding.flags.contains(BindingFlags::MEMBER)
                 && binding.space.intersects(sought.space)
@@ -311,7 +361,17 @@ impl<'s> Session<'s> {
                 .filter(|binding| binding.ty.get().is_some());
             found.extend(
                 declared
-                    .take(if self.family.has_impls { usize::MAX } else { 1 })
+                    .take(
+                        if self
+                            .family
+                            .id
+                            .eq(&foreword_grammars::family::FamilyId::Rust)
+                        {
+                            usize::MAX
+                        } else {
+                            1
+                        },
+                    )
                     .map(hit),
             );
         }

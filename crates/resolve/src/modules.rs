@@ -168,7 +168,12 @@ impl<'s> Session<'s> {
                     }
                 }
                 // Only alternatives under `cfg` can bring in one name twice without one winning.
-                if !found.is_empty() && !self.family.has_impls {
+                if !found.is_empty()
+                    && !self
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Rust)
+                {
                     break;
                 }
             }
@@ -179,7 +184,9 @@ impl<'s> Session<'s> {
 
     /// Whether `scope` lies in `module` or in a module that it declares, and so sees what is private.
     fn is_inside(&mut self, scope: DefRef, module: DefRef) -> bool {
-        self.family.has_impls
+        self.family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust)
             && (0..32)
                 .map_while(|steps| self.ancestor(scope, steps))
                 .any(|above| above == module)
@@ -202,7 +209,7 @@ impl<'s> Session<'s> {
             .family
             .stubs
             .iter()
-            .position(|(packages, _)| is_module && packages.contains(&package));
+            .position(|stub| is_module && stub.packages.contains(&package));
         if let Some(stub) = stub {
             // A stub declares a name at its top, or in a module where the name alone is not enough.
             let top = DefRef {

@@ -45,7 +45,12 @@ impl<'s> Session<'s> {
         loop {
             let def = facts.def(scope.def);
             if def.kind == Kind::File || def.flags.contains(DefFlags::OPAQUE) {
-                if in_function && self.family.binds_late {
+                if in_function
+                    && self
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Python)
+                {
                     at = END;
                 }
                 let found = self.bound_in(scope, name, space, at, hidden);
@@ -57,10 +62,21 @@ impl<'s> Session<'s> {
             }
             if def.bindings.len > 0 {
                 let mut found = self.bound_in(scope, name, space, at, hidden);
-                if found.is_empty() && def.kind.is_function() && self.family.binds_late {
+                if found.is_empty()
+                    && def.kind.is_function()
+                    && self
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Python)
+                {
                     found = self.assigned_later(scope, name, space);
                 }
-                if found.is_empty() && self.family.has_impls {
+                if found.is_empty()
+                    && self
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::Rust)
+                {
                     found = self.through_globs(scope, name, space, Some(at));
                 }
                 if !found.is_empty() {
@@ -166,12 +182,23 @@ impl<'s> Session<'s> {
         };
         let fits = |hit: &&Hit| match hit {
             Hit::Bound { binding, .. } => binding.space.intersects(space),
-            Hit::Plain(Ty::Module(_)) => !self.family.has_impls || space.contains(Space::TYPE),
+            Hit::Plain(Ty::Module(_)) => {
+                !self
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Rust)
+                    || space.contains(Space::TYPE)
+            }
             Hit::Plain(_) => true,
         };
         found.extend(named.iter().filter(fits));
         // An import that leads nowhere still hides what lies further out.
-        if named.is_empty() && !self.family.has_impls {
+        if named.is_empty()
+            && !self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust)
+        {
             found.push(Hit::Plain(Ty::Unknown));
         }
     }

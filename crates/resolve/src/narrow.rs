@@ -6,7 +6,11 @@ use foreword_graph::Kind;
 
 impl<'s> Session<'s> {
     pub fn matched(&mut self, value: Ty<'s>, pattern: Ty<'s>) -> Ty<'s> {
-        if self.family.has_impls {
+        if self
+            .family
+            .id
+            .eq(&foreword_grammars::family::FamilyId::Rust)
+        {
             return self.union_of(pattern.options(), |this, pattern| {
                 this.destructured(value, pattern)
             });

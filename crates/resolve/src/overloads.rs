@@ -15,7 +15,12 @@ impl<'s> Session<'s> {
     pub(super) fn overloads(&mut self, function: DefRef) -> impl Iterator<Item = DefRef> + use<'s> {
         let facts = self.facts(function.file);
         let def = facts.def(function.def);
-        let may_have = def.kind.is_function() && def.name.get().is_some() && !self.family.has_impls;
+        let may_have = def.kind.is_function()
+            && def.name.get().is_some()
+            && !self
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Rust);
         let namesakes = if may_have {
             self.namesakes(function.with(def.parent), facts.name(def.name).key)
         } else {
@@ -61,7 +66,11 @@ impl<'s> Session<'s> {
         match self.facts(callable.function.file).params(def) {
             [first, rest @ ..]
                 if first.flags.contains(ParamFlags::RECEIVER)
-                    && (callable.is_bound || self.family.separates_statics) =>
+                    && (callable.is_bound
+                        || self
+                            .family
+                            .id
+                            .eq(&foreword_grammars::family::FamilyId::TypeScript)) =>
             {
                 rest
             }

@@ -11,26 +11,28 @@ mod syntax;
 mod types;
 
 use crate::Strings;
-use crate::family::{Family, Step};
+use crate::family::{Family, FamilyId, ProtocolMember, Stub};
 use crate::lower::Lower;
 use foreword_graph::facts::{DefId, FileFacts, Key, Name};
 use rustc_hash::FxHashMap;
 use syntax::{GRAMMAR, K, Node};
 
 pub static FAMILY: Family = Family {
+    id: FamilyId::Python,
     locator: locator::new,
     is_test_file: |name| {
         name.starts_with("test_")
             || name.ends_with("_test.py")
             || matches!(name, "conftest.py" | "tests.py")
     },
+    exports_imports: |name| name.starts_with("__init__."),
     stubs: &[
-        (
-            &["builtins", "typing", "typing_extensions", "collections"],
-            include_str!("stubs/builtins.pyi"),
-        ),
-        (
-            &[
+        Stub {
+            packages: &["builtins", "typing", "typing_extensions", "collections"],
+            text: include_str!("stubs/builtins.pyi"),
+        },
+        Stub {
+            packages: &[
                 "asyncio",
                 "contextlib",
                 "copy",
@@ -41,23 +43,25 @@ pub static FAMILY: Family = Family {
                 "queue",
                 "dataclasses",
             ],
-            include_str!("stubs/library.pyi"),
-        ),
+            text: include_str!("stubs/library.pyi"),
+        },
     ],
     stub_language: crate::Language::Python,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/builtin_names.txt"),
-    exports_imports: |name| name.starts_with("__init__."),
-    binds_late: true,
-    narrows_assignments: true,
     constructors: &[Name::new("__init__"), Name::new("__new__")],
     call: Name::new("__call__"),
+    forwarders: &[],
     list: Name::new("list"),
-    text: Name::new("str"),
-    awaited: &[Step::Call("__await__")],
-    element: &[Step::Call("__iter__"), Step::Call("__next__")],
-    index: &[Step::Call("__getitem__")],
-    ..Family::PLAIN
+    string: Name::new("str"),
+    awaited: &[ProtocolMember::Method("__await__")],
+    element: &[
+        ProtocolMember::Method("__iter__"),
+        ProtocolMember::Method("__next__"),
+    ],
+    index: &[ProtocolMember::Method("__getitem__")],
+    tried: &[],
+    deref: &[],
 };
 
 pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {

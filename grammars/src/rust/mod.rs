@@ -16,41 +16,53 @@ mod syntax;
 mod tokens;
 
 use crate::Strings;
-use crate::family::{Family, Step};
+use crate::family::{Family, FamilyId, ProtocolMember, Stub};
 use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
 use syntax::{GRAMMAR, K, Node};
 
 pub static FAMILY: Family = Family {
+    id: FamilyId::Rust,
     locator: locator::new,
     is_test_file: |name| {
         name == "tests.rs" || name.ends_with("_tests.rs") || name.ends_with("_test.rs")
     },
+    exports_imports: |_| false,
     stubs: &[
-        (
-            &["std", "core", "alloc", "once_cell", "hashbrown", "indexmap"],
-            include_str!("stubs/std.rs"),
-        ),
-        (&["tokio"], include_str!("stubs/tokio.rs")),
-        (&["parking_lot"], include_str!("stubs/parking_lot.rs")),
-        (&["anyhow", "eyre"], include_str!("stubs/anyhow.rs")),
-        (
-            &["axum", "actix_web", "rocket"],
-            include_str!("stubs/web.rs"),
-        ),
+        Stub {
+            packages: &["std", "core", "alloc", "once_cell", "hashbrown", "indexmap"],
+            text: include_str!("stubs/std.rs"),
+        },
+        Stub {
+            packages: &["tokio"],
+            text: include_str!("stubs/tokio.rs"),
+        },
+        Stub {
+            packages: &["parking_lot"],
+            text: include_str!("stubs/parking_lot.rs"),
+        },
+        Stub {
+            packages: &["anyhow", "eyre"],
+            text: include_str!("stubs/anyhow.rs"),
+        },
+        Stub {
+            packages: &["axum", "actix_web", "rocket"],
+            text: include_str!("stubs/web.rs"),
+        },
     ],
     stub_language: crate::Language::Rust,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/prelude.txt"),
-    has_impls: true,
+    constructors: &[],
+    call: Name::new("()"),
+    forwarders: &[],
     list: Name::new("Slice"),
-    text: Name::new("str"),
-    awaited: &[Step::Type("Output")],
-    element: &[Step::Type("Item")],
-    index: &[Step::Type("Output")],
-    tried: &[Step::Type("Tried")],
-    deref: &[Step::Type("Target")],
-    ..Family::PLAIN
+    string: Name::new("str"),
+    awaited: &[ProtocolMember::AssociatedType("Output")],
+    element: &[ProtocolMember::AssociatedType("Item")],
+    index: &[ProtocolMember::AssociatedType("Output")],
+    tried: &[ProtocolMember::AssociatedType("Tried")],
+    deref: &[ProtocolMember::AssociatedType("Target")],
 };
 
 pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {

@@ -18,7 +18,7 @@ mod variables;
 
 use crate::Language;
 use crate::Strings;
-use crate::family::{Family, Step};
+use crate::family::{Family, FamilyId, ProtocolMember, Stub};
 use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
 use rustc_hash::FxHashMap;
@@ -26,27 +26,31 @@ use std::borrow::Cow;
 use syntax::{K, Node};
 
 pub static FAMILY: Family = Family {
+    id: FamilyId::TypeScript,
     locator: locator::new,
     is_test_file: |name| {
         [".test.", ".spec.", ".test-d.", ".e2e-spec.", ".cy."]
             .iter()
             .any(|mark| name.contains(mark))
     },
-    stubs: &[(&[], include_str!("stubs/globals.d.ts"))],
+    exports_imports: |_| false,
+    stubs: &[Stub {
+        packages: &[],
+        text: include_str!("stubs/globals.d.ts"),
+    }],
     stub_language: Language::TypeScript,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/global_names.txt"),
-    merges_declarations: true,
-    separates_statics: true,
-    awaits_anything: true,
     constructors: &[Name::new("constructor")],
+    call: Name::new("()"),
     forwarders: &[Name::new("call"), Name::new("apply")],
     list: Name::new("Array"),
-    text: Name::new("String"),
-    awaited: &[Step::Field("__awaited")],
-    element: &[Step::Field(ELEMENT)],
-    index: &[Step::Field(INDEX)],
-    ..Family::PLAIN
+    string: Name::new("String"),
+    awaited: &[ProtocolMember::Field("__awaited")],
+    element: &[ProtocolMember::Field(ELEMENT)],
+    index: &[ProtocolMember::Field(INDEX)],
+    tried: &[],
+    deref: &[],
 };
 
 /// The members that stand for what iterating and indexing give.

@@ -183,7 +183,11 @@ impl<'s> Tracer<'_, 's> {
         match value {
             Value::Def(_) => true,
             Value::Expr(file, id) => {
-                self.session.family.merges_declarations && self.call_at(file, id).is_some()
+                self.session
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::TypeScript)
+                    && self.call_at(file, id).is_some()
             }
             _ => false,
         }
@@ -257,7 +261,14 @@ impl<'s> Tracer<'_, 's> {
                 Node::of_def(call.file, self.source)
             }
             // `app.get("/x")(handler)`.
-            None if self.session.family.binds_late => self.applied_to(call)?,
+            None if self
+                .session
+                .family
+                .id
+                .eq(&foreword_grammars::family::FamilyId::Python) =>
+            {
+                self.applied_to(call)?
+            }
             None => return None,
         };
         let default = if let Verb::Given(_, default) = verb {

@@ -26,7 +26,11 @@ impl<'s> Tracer<'_, 's> {
                         .world
                         .facts(self.session.world.locator.root(file));
                     names.split(' ').any(|name| name == call.name.text)
-                        && self.session.family.has_impls
+                        && self
+                            .session
+                            .family
+                            .id
+                            .eq(&foreword_grammars::family::FamilyId::Rust)
                         && facts.imports.iter().any(|import| {
                             framework.packages.contains(&facts.text(import.specifier))
                         })

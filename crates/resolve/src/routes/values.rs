@@ -252,7 +252,13 @@ impl<'s> Tracer<'_, 's> {
                 {
                     return Some(self.value(call.file, value));
                 }
-                Expr::Def(_) | Expr::Name { .. } if self.session.family.merges_declarations => {
+                Expr::Def(_) | Expr::Name { .. }
+                    if self
+                        .session
+                        .family
+                        .id
+                        .eq(&foreword_grammars::family::FamilyId::TypeScript) =>
+                {
                     if let Value::Def(object) = self.value(call.file, arg)
                         && let Some(key) = keywords().find(|&key| {
                             self.session.kind(object) == Kind::Object

@@ -26,7 +26,13 @@ impl<'s> Tracer<'_, 's> {
         self.spend()?;
         match value {
             Value::Def(class) => (self.session.kind(class) == Kind::Class).then_some(class),
-            Value::Expr(file, id) if self.session.family.binds_late => {
+            Value::Expr(file, id)
+                if self
+                    .session
+                    .family
+                    .id
+                    .eq(&foreword_grammars::family::FamilyId::Python) =>
+            {
                 let call = self.call_at(file, id)?;
                 let inner = self.value(
                     file,
