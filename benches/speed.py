@@ -123,9 +123,9 @@ def main() -> None:
         peers.install()
         tools |= peers.TOOLS
 
-    times = [["Package", "Tool", "Cold", "Nothing changed", "One edit", "Rename", "Peak memory"]]
+    times = [["Package", "Tool", "Cold", "Nothing changed", "A blank line", "Rename", "Peak memory"]]
     ratios = [
-        ["Package", "Cold / floor", "One edit / floor", "Cold", "Nothing changed", "One edit"]
+        ["Package", "Cold / floor", "A blank line / floor", "Cold", "Nothing changed", "A blank line"]
     ]
     sizes = [["Package", "Files", "Parse floor", "Snapshot", "Function renamed", "Calling files"]]
     for name in args.names:
