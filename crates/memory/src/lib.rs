@@ -1,8 +1,8 @@
 //! Session memory: redaction, journals, promotion, recall and forgetting.
 //!
 //! - An [`Entry`] is one record: a note, a prompt, a tool call and so on.
-//! - A [`Store`] is the folder of one [`Dataset`]. Its *journals* are the record, and all else in it
-//!   is derived from them.
+//! - A [`Store`] is the folder of one [`Dataset`]. Its *journals* are the record, and all else in
+//!   it is derived from them.
 //! - *Promotion* derives a graph from the journals, and publishes a [`View`] of it, which is a
 //!   memory-mapped inverted index. One short-lived [`Writer`] at a time does that.
 //! - Hooks only append to journals and read the view, so they never wait for a writer.
@@ -25,6 +25,7 @@ mod forget;
 mod graph;
 mod ids;
 mod journal;
+mod model;
 mod notes;
 mod outbox;
 mod passages;
@@ -39,6 +40,7 @@ mod store;
 mod text;
 mod time;
 mod transfer;
+mod vector_file;
 mod vectors;
 mod view;
 mod vocabulary;
@@ -55,6 +57,7 @@ pub use excerpt::excerpt;
 pub use expire::Retention;
 pub use failure::{error_in, error_of_failure};
 pub use forget::{Needle, Plan, Quotes, Selection};
+pub use model::Model;
 pub use notes::MAX_NOTE_BYTES;
 pub use outbox::{Outbox, PendingRequests, UploadBatch};
 pub use picture::picture;
@@ -66,7 +69,6 @@ pub use store::{Store, Stores};
 pub use text::{capped, one_line, without_colours};
 pub use time::{BadTime, Time};
 pub use transfer::{Imported, parse_import};
-pub use vectors::Model;
 pub use view::{Freshness, View};
 pub use vocabulary::parse_vocabulary;
 pub use writer::Writer;

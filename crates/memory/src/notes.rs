@@ -58,7 +58,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Another note that says the same and still holds. A temporary one must be of the same session.
+    /// Another note that says the same and still holds. If temporary, it is of the same session.
     fn find_repeated(&self, view: &View, note: &Entry) -> Result<Option<StoredEntry>> {
         let fingerprint = note.fingerprint();
         let replaced = hash(&note.replaces);

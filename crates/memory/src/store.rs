@@ -6,7 +6,8 @@
 //! | `graph/`, `view/`, `vectors` | What is derived from it |
 //! | `outbox/` | What a team server has received |
 //! | `expired` | When ages were last checked |
-//! | `write.lock`, `queue.lock`, `append.lock` | The locks of the writer, of the one that waits for it, and of an append |
+//! | `write.lock`, `queue.lock` | The locks of the writer, and of the one that waits for it |
+//! | `append.lock` | The lock of one append to a journal |
 
 use crate::dataset::Dataset;
 use crate::disk;

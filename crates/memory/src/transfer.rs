@@ -141,7 +141,7 @@ pub fn parse_import(text: &str, redactor: &Redactor) -> Result<Vec<(usize, Entry
     Ok(entries)
 }
 
-/// A line without a time gets `now`. The error quotes no value, as serde's own would.
+/// A line without a time gets `now`. Unlike serde's, the error quotes no value.
 fn parse_line(line: &str, now: Time) -> Result<Entry, String> {
     let mut fields: Map<String, Value> =
         serde_json::from_str(line.trim_start_matches(BYTE_ORDER_MARK)).map_err(|error| {

@@ -7,7 +7,7 @@ use crate::entry::Entry;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::store::Store;
-use crate::vectors::file::drop_stale_vectors;
+use crate::vector_file::drop_stale_vectors;
 use crate::{disk, journal};
 use foreword_base::files::sync_folder;
 use foreword_base::hash::hash;

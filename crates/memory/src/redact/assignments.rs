@@ -74,7 +74,7 @@ fn element_text(after_name: &str) -> Option<&str> {
     content[text.len()..].starts_with("</").then_some(text)
 }
 
-/// A value that no sign comes before: in `the password is …`, `--token …` or `config set token …`.
+/// A value without a sign before it: `the password is …`, `--token …` or `config set token …`.
 fn split_at_space<'a>(before: &str, name: &str, after: &'a str) -> Option<(Separator, &'a str)> {
     if let Some(rest) = after.strip_prefix(" is ") {
         return Some((Separator::Is, rest.trim_start_matches(": ")));

@@ -199,9 +199,9 @@ fn the_users_patterns_apply_and_a_bad_one_is_not_quoted() {
 
 #[test]
 fn no_mix_of_fragments_panics() {
-    let fragments = "password|token|-p|-u|curl |mysql |Bearer |Cookie|=|:| |\"|'|\\|n|é|語|://|@|<|>|\
-                     </|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|abc12345|\
-                     _2| is |value|name|pass";
+    let fragments = "password|token|-p|-u|curl |mysql |Bearer |Cookie|=|:| |\"|'|\\|n|é|語|://|@|\
+                     <|>|</|<private>|BEGIN |END |PRIVATE KEY|-----|\n|eyJ|.|sk-|SG.|$|2b|\
+                     abc12345|_2| is |value|name|pass";
     let fragments: Vec<_> = fragments.split('|').collect();
 
     // A linear congruential generator, so that each run tries the same texts.

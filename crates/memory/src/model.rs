@@ -30,7 +30,7 @@ impl Entry {
 }
 
 impl Kind {
-    pub(super) fn has_meaning(self) -> bool {
+    pub(crate) fn has_meaning(self) -> bool {
         !matches!(self, Self::Tool | Self::Term) && !self.is_marker()
     }
 }

@@ -1,11 +1,13 @@
 //! Gives a store's entries their vectors, and finds those that are nearest to a query's.
+//!
+//! Vectors are derived, but costly, so forgetting takes out single ones where it rebuilds the rest.
 
-use super::file::{Header, Record, VectorFile, VectorKey, put_vectors};
-use super::model::Model;
 use crate::entry::Entry;
 use crate::error::Result;
+use crate::model::Model;
 use crate::recall::Near;
 use crate::store::Store;
+use crate::vector_file::{Header, Record, VectorFile, VectorKey, put_vectors};
 use crate::view::{Freshness, View};
 use crate::writer::Writer;
 use foreword_base::hash::hash;
