@@ -2,7 +2,11 @@
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// Names one folder that holds everything, in place of the system's usual folders.
+pub(crate) const HOME_VARIABLE: &str = "FOREWORD_HOME";
 
 #[derive(Clone, Debug)]
 pub struct Home {
@@ -12,40 +16,47 @@ pub struct Home {
     pub state: PathBuf,
     /// The folder for what can be made again.
     pub cache: PathBuf,
-    /// The folder for what cannot.
+    /// The folder for the user's memory, which cannot be made again.
     pub memory: PathBuf,
 }
 
 impl Home {
     pub fn find() -> Result<Self> {
-        if let Some(home) = std::env::var_os("FOREWORD_HOME").filter(|home| !home.is_empty()) {
-            let home = std::path::absolute(home).context("FOREWORD_HOME is not a usable path")?;
-            let config = home.join("config.toml");
-            let [state, cache, memory] = ["state", "cache", "memory"].map(|name| home.join(name));
-            return Ok(Self {
-                config,
-                state,
-                cache,
-                memory,
-            });
-        }
-        let base = etcetera::choose_base_strategy()
-            .context("cannot find the home folder; set FOREWORD_HOME")?;
-        let state = match base.state_dir() {
-            Some(state) => state.join("foreword"),
-            None => base.data_dir().join("foreword").join("state"),
+        let Some(folder) = folder_from_variable() else {
+            return Self::in_system_folders();
         };
-        let config = base.config_dir().join("foreword").join("config.toml");
-        let memory = base.data_dir().join("foreword").join("memory");
+        let folder = std::path::absolute(folder).context("FOREWORD_HOME is not a usable path")?;
+        Ok(Self::in_folder(&folder))
+    }
+
+    fn in_folder(folder: &Path) -> Self {
+        Self {
+            config: folder.join("config.toml"),
+            state: folder.join("state"),
+            cache: folder.join("cache"),
+            memory: folder.join("memory"),
+        }
+    }
+
+    fn in_system_folders() -> Result<Self> {
+        let system = etcetera::choose_base_strategy()
+            .context("cannot find the home folder; set FOREWORD_HOME")?;
+        let data = system.data_dir().join("foreword");
+        let state = match system.state_dir() {
+            Some(state) => state.join("foreword"),
+            None => data.join("state"),
+        };
+
         Ok(Self {
-            config,
+            config: system.config_dir().join("foreword").join("config.toml"),
             state,
-            cache: base.cache_dir().join("foreword"),
-            memory,
+            cache: system.cache_dir().join("foreword"),
+            memory: data.join("memory"),
         })
     }
 
-    /// The embedded store of `serve`. It is apart, since removing one's memory must spare a team's.
+    /// The embedded store of `serve`. It lies outside [`Self::memory`], so that removing the
+    /// user's memory leaves the team's.
     pub fn server(&self) -> PathBuf {
         self.memory.with_file_name("server")
     }
@@ -58,4 +69,9 @@ impl Home {
     pub fn hook_log(&self) -> PathBuf {
         self.state.join("hook.log")
     }
+}
+
+/// The value of [`HOME_VARIABLE`], unless it is empty.
+pub(crate) fn folder_from_variable() -> Option<OsString> {
+    std::env::var_os(HOME_VARIABLE).filter(|folder| !folder.is_empty())
 }

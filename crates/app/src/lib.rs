@@ -10,6 +10,7 @@ pub mod hook;
 pub mod meaning;
 pub mod memory;
 pub mod named;
+pub mod notices;
 pub mod open;
 pub mod outline;
 pub mod output;
@@ -17,6 +18,8 @@ pub mod progress;
 pub mod remote;
 pub mod settings;
 pub mod summary;
+pub mod team;
+pub mod text_file;
 pub mod upkeep;
 
 pub use error::NotFound;

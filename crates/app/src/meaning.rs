@@ -4,21 +4,22 @@ use crate::home::Home;
 use anyhow::Result;
 use foreword_memory::Model;
 
-/// None if `name` is empty.
+/// Loads the model that the setting `embedding_model` names. An empty name asks for none.
 pub fn load(name: &str, home: &Home) -> Result<Option<Box<dyn Model>>> {
-    (!name.is_empty()).then(|| encoder(name, home)).transpose()
+    if name.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(load_encoder(name, home)?))
 }
 
 #[cfg(feature = "meaning")]
-fn encoder(name: &str, home: &Home) -> Result<Box<dyn Model>> {
+fn load_encoder(name: &str, home: &Home) -> Result<Box<dyn Model>> {
     foreword_index::prepare_tls();
-    Ok(Box::new(foreword_meaning::Encoder::load(
-        name,
-        &home.cache.join("models"),
-    )?))
+    let encoder = foreword_meaning::Encoder::load(name, &home.cache.join("models"))?;
+    Ok(Box::new(encoder))
 }
 
 #[cfg(not(feature = "meaning"))]
-fn encoder(_: &str, _: &Home) -> Result<Box<dyn Model>> {
+fn load_encoder(_: &str, _: &Home) -> Result<Box<dyn Model>> {
     anyhow::bail!("this foreword cannot run a model; install it with `--features meaning`")
 }

@@ -1,105 +1,151 @@
-//! The code that a prompt or a question names in passing.
+//! Finds the symbols and files that a prompt or a query mentions.
 
 use foreword_grammars::Language;
 use foreword_graph::Kind;
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
 use foreword_memory::{Thing, mentions};
 
+/// Only the start of a text is searched.
 const MAX_TEXT_BYTES: usize = 4000;
 const MAX_NAMES: usize = 12;
-/// A name that more things have says too little.
+/// A name that more symbols have is left out, since it does not tell which one is meant.
 const MAX_NAMESAKES: usize = 3;
 
-/// The words that can only be names of symbols: `load_cart`, `Cart.add`, or `Cart` within a sentence.
+/// The words that look like names of symbols: `load_cart`, `Cart.add`, `Cart` in the middle of a
+/// sentence, or a text's only word. `::` becomes `.`.
 pub fn symbol_names(text: &str) -> Vec<String> {
-    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let written = mentions(text)
-        .filter(|(thing, _)| *thing == Thing::Symbol)
-        .map(|(_, name)| name);
+    let text = start_of(text);
     let words: Vec<_> = text.split_whitespace().collect();
-    let inner = words
-        .windows(2)
-        .filter(|pair| !pair[0].ends_with(['.', '?', '!', ':']))
-        .map(|pair| pair[1]);
-    let inner = inner.map(|word| word.trim_end_matches([',', '.', '?', '!']));
-    let capitalised = inner.filter(|it| {
-        it.len() > 2 && it.starts_with(char::is_uppercase) && it.chars().all(char::is_alphanumeric)
-    });
-    let alone = words.iter().copied().filter(|_| words.len() == 1);
+
+    let mut candidates: Vec<_> = mentions(text)
+        .filter(|(thing, _)| *thing == Thing::Symbol)
+        .map(|(_, name)| name)
+        .collect();
+    for pair in words.windows(2) {
+        let starts_sentence = pair[0].ends_with(['.', '?', '!', ':']);
+        let word = pair[1].trim_end_matches([',', '.', '?', '!']);
+        if !starts_sentence && is_capitalised(word) {
+            candidates.push(word);
+        }
+    }
+    if let [only_word] = words[..] {
+        candidates.push(only_word);
+    }
+
     let mut names = Vec::new();
-    for name in written
-        .chain(capitalised)
-        .chain(alone)
-        .map(|name| name.replace("::", "."))
-    {
-        names.extend((names.len() < MAX_NAMES && !names.contains(&name)).then_some(name));
+    for candidate in candidates {
+        let name = candidate.replace("::", ".");
+        if names.len() < MAX_NAMES && !names.contains(&name) {
+            names.push(name);
+        }
     }
     names
 }
 
-/// In one pass over the snapshot, and in the order of `names`.
+fn is_capitalised(word: &str) -> bool {
+    word.len() > 2
+        && word.starts_with(char::is_uppercase)
+        && word.chars().all(char::is_alphanumeric)
+}
+
+/// The symbols with these names, in the order of `names`. It takes one pass over the snapshot.
 pub fn symbols<'a>(snapshot: &'a Snapshot<'a>, names: &[String]) -> Vec<Symbol<'a>> {
-    let parts: Vec<_> = names
-        .iter()
-        .map(|name| name.rsplit_once('.').unwrap_or(("", name)))
-        .collect();
-    let mut found = vec![Vec::new(); names.len()];
-    for symbol in snapshot.symbols().take_while(|_| !names.is_empty()) {
+    if names.is_empty() {
+        return Vec::new();
+    }
+
+    let mut searches: Vec<_> = names.iter().map(|name| NameSearch::new(name)).collect();
+    for symbol in snapshot.symbols() {
         let name = symbol.name();
-        for (at, (owner, _)) in parts
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.1 == name && !name.is_empty())
-        {
-            let owner = owner.rsplit('.').next().unwrap_or_default();
-            let mut owners = symbol
-                .qualified_name()
-                .split('.')
-                .chain(symbol.file().path().split(['/', '.']));
-            if symbol.kind() != Kind::Impl
-                && (owner.is_empty() || owners.any(|it| it.eq_ignore_ascii_case(owner)))
-            {
-                found[at].push(symbol);
+        if name.is_empty() {
+            continue;
+        }
+        for search in &mut searches {
+            if search.name == name && symbol.kind() != Kind::Impl && search.fits_owner(symbol) {
+                search.found.push(symbol);
             }
         }
     }
-    for namesakes in &mut found {
-        if namesakes.iter().any(|it| !it.is_test()) {
-            namesakes.retain(|it| !it.is_test());
-        }
-    }
+
     let mut symbols = Vec::<Symbol>::new();
-    for symbol in found
-        .into_iter()
-        .filter(|it| it.len() <= MAX_NAMESAKES)
-        .flatten()
-    {
-        symbols.extend(
-            symbols
-                .iter()
-                .all(|it| it.id != symbol.id)
-                .then_some(symbol),
-        );
+    for symbol in searches.into_iter().flat_map(NameSearch::into_results) {
+        if symbols.iter().all(|known| known.id != symbol.id) {
+            symbols.push(symbol);
+        }
     }
     symbols
 }
+
+/// The search for one dotted name.
+struct NameSearch<'n, 'a> {
+    /// The last part of the dotted name.
+    name: &'n str,
+    /// The part before the last: a type, a module or a folder.
+    owner: Option<&'n str>,
+    found: Vec<Symbol<'a>>,
+}
+
+impl<'n, 'a> NameSearch<'n, 'a> {
+    fn new(dotted: &'n str) -> Self {
+        let mut parts = dotted.rsplit('.');
+        Self {
+            name: parts.next().unwrap_or_default(),
+            owner: parts.next().filter(|owner| !owner.is_empty()),
+            found: Vec::new(),
+        }
+    }
+
+    /// Whether the owner, if there is one, is part of the symbol's qualified name or of its path.
+    fn fits_owner(&self, symbol: Symbol) -> bool {
+        let Some(owner) = self.owner else {
+            return true;
+        };
+        let name_parts = symbol.qualified_name().split('.');
+        let path_parts = symbol.file().path().split(['/', '.']);
+        name_parts
+            .chain(path_parts)
+            .any(|part| part.eq_ignore_ascii_case(owner))
+    }
+
+    /// Tests count only if nothing else has the name.
+    fn into_results(mut self) -> Vec<Symbol<'a>> {
+        if self.found.iter().any(|symbol| !symbol.is_test()) {
+            self.found.retain(|symbol| !symbol.is_test());
+        }
+        if self.found.len() > MAX_NAMESAKES {
+            return Vec::new();
+        }
+        self.found
+    }
+}
+
+/// The words that look like paths of source files.
 pub fn file_names(text: &str) -> impl Iterator<Item = &str> {
-    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let words = text.split(|it: char| !it.is_alphanumeric() && !"_./-+".contains(it));
-    let names = words.map(|word| word.trim_end_matches('.').trim_start_matches("./"));
-    names
+    let is_in_path = |letter: char| letter.is_alphanumeric() || "_./-+".contains(letter);
+    start_of(text)
+        .split(move |letter| !is_in_path(letter))
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
         .filter(|name| Language::of(name).is_some())
         .take(MAX_NAMES)
 }
 
-/// The one file whose path is `name` or ends with it.
+/// The file whose path is `name`, or else the only one whose path ends with `/name`.
 pub fn file<'a>(snapshot: &'a Snapshot<'a>, name: &str) -> Option<File<'a>> {
-    snapshot.file_at(name).or_else(|| {
-        let mut files = snapshot.files().filter(|it| {
-            it.path()
-                .strip_suffix(name)
-                .is_some_and(|it| it.ends_with('/'))
-        });
-        files.next().filter(|_| files.next().is_none())
-    })
+    if let Some(file) = snapshot.file_at(name) {
+        return Some(file);
+    }
+
+    let mut candidates = snapshot.files().filter(|file| {
+        let folder = file.path().strip_suffix(name);
+        folder.is_some_and(|folder| folder.ends_with('/'))
+    });
+    let first = candidates.next()?;
+    if candidates.next().is_some() {
+        return None;
+    }
+    Some(first)
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]
 }

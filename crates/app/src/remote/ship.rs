@@ -1,156 +1,133 @@
-//! Ships a project's journals to the team server. What may leave the machine is decided in `cut`.
+//! Uploads a project's journals and pending deletes to the team server.
 
-use super::Remote;
-use crate::output;
+use super::mode::Remote;
+use super::strip::strip_for_upload;
+use crate::notices::Notices;
 use anyhow::Result;
-use foreword_agent::without_content;
-use foreword_memory::{Call, Entry, Kind, Outbox, Store};
-use foreword_server::ClientError;
-use foreword_server::api::{self, Memory};
+use foreword_memory::{Entry, Outbox, Store};
+use foreword_server::{ClientError, api};
 
-const BATCH: usize = 100;
-/// With the last entry, which may grow sixfold as JSON, a batch stays within the server's limit.
-const BATCH_BYTES: usize = 1 << 20;
+const MAX_REQUEST_ENTRIES: usize = 100;
+/// A request ends with the entry that takes it past this size. Even if that entry grows sixfold as
+/// JSON, the request stays within the server's limit.
+const FULL_REQUEST_BYTES: usize = 1 << 20;
 
 impl Remote {
-    /// Says how many entries the server lacked. After a failure, the next call goes on from there.
-    pub fn ship(&self, store: &Store, outbox: &mut Outbox) -> Result<usize> {
-        self.ship_orders(outbox)?;
+    /// Ships all that is waiting, and returns how many entries the server lacked. After a failure,
+    /// the next call goes on where this one stopped.
+    pub(crate) fn ship(
+        &self,
+        store: &Store,
+        outbox: &mut Outbox,
+        notices: &mut dyn Notices,
+    ) -> Result<usize> {
+        self.ship_pending_deletes(outbox)?;
+
         let mut stored = 0;
         for journal in store.unshipped()? {
-            let mut parcel = outbox.parcel(&journal, cut)?;
-            let is_shared = |entry: &Entry| outbox.orders.shared.contains(&entry.session);
-            let shared = self.shares_sessions || parcel.entries.iter().all(|it| is_shared(&it.0));
-            // How many are still to go one by one, to find the one that the server refuses.
-            let mut suspects = 0usize;
-            loop {
-                let batch = batch(
-                    &parcel.entries,
-                    if suspects > 0 { 1 } else { BATCH },
-                    shared,
-                )?;
-                let count = batch.memories.len() + batch.changes.len();
-                let send = || {
-                    // A server that refuses a large body unread only breaks the connection.
-                    let checked = batch
-                        .memories
-                        .iter()
-                        .chain(&batch.changes)
-                        .try_for_each(Memory::check);
-                    checked.map_err(|cause| ClientError::Refused(cause.to_string()))?;
-                    self.call(|client, dataset| client.sync(dataset, &batch))
-                };
-                match (count > 0).then(send).transpose() {
-                    Ok(synced) => {
-                        stored += synced.unwrap_or_default().stored;
-                        outbox.delivered(&mut parcel, count)?;
-                    }
-                    Err(ClientError::Refused(_)) if count > 1 => suspects = count + 1,
-                    Err(trouble @ ClientError::Refused(_)) => {
-                        output::warning(format_args!("a memory stays on this machine: {trouble}"));
-                        outbox.refused(&mut parcel)?;
-                    }
-                    Err(trouble) => return Err(trouble.into()),
+            stored += self.ship_journal(&journal, outbox, notices)?;
+        }
+        Ok(stored)
+    }
+
+    /// Has the server forget what was forgotten on this machine.
+    pub(crate) fn ship_pending_deletes(&self, outbox: &mut Outbox) -> Result<()> {
+        while !outbox.orders.forget.is_empty() {
+            let ids = outbox.orders.forget.iter().take(api::MAX_BATCH);
+            let request = api::Forget {
+                ids: ids.cloned().collect(),
+                only_own: true,
+                ..api::Forget::default()
+            };
+            self.call(|client, dataset| client.forget(dataset, &request))?;
+
+            for id in &request.ids {
+                outbox.orders.forget.remove(id);
+            }
+            outbox.keep_orders()?;
+        }
+        Ok(())
+    }
+
+    fn ship_journal(
+        &self,
+        journal: &str,
+        outbox: &Outbox,
+        notices: &mut dyn Notices,
+    ) -> Result<usize> {
+        let mut batch = outbox.parcel(journal, strip_for_upload)?;
+        if batch.entries.is_empty() {
+            // This records that the journal needs no shipping at its present length.
+            outbox.delivered(&mut batch, 0)?;
+            return Ok(0);
+        }
+
+        let shared_sessions = &outbox.orders.shared;
+        let mut sessions = batch.entries.iter().map(|(entry, _)| &entry.session);
+        let is_shared =
+            self.shares_sessions || sessions.all(|session| shared_sessions.contains(session));
+
+        let mut stored = 0;
+        // The server refuses a request as a whole. Its entries are then sent one by one, to find
+        // those that are at fault.
+        let mut to_send_singly: usize = 0;
+        while !batch.entries.is_empty() {
+            let max_entries = if to_send_singly > 0 {
+                to_send_singly -= 1;
+                1
+            } else {
+                MAX_REQUEST_ENTRIES
+            };
+            let request = api::Sync {
+                shared: is_shared,
+                ..next_request(&batch.entries, max_entries)?
+            };
+            let count = request.memories.len() + request.changes.len();
+
+            match self.send(&request) {
+                Ok(synced) => {
+                    stored += synced.stored;
+                    outbox.delivered(&mut batch, count)?;
                 }
-                suspects = suspects.saturating_sub(1);
-                if parcel.entries.is_empty() {
-                    break;
+                Err(ClientError::Refused(_)) if count > 1 => to_send_singly = count,
+                Err(error @ ClientError::Refused(_)) => {
+                    notices.warn(format!("a memory stays on this machine: {error}"));
+                    outbox.refused(&mut batch)?;
                 }
+                Err(error) => return Err(error.into()),
             }
         }
         Ok(stored)
     }
 
-    /// Has the server forget what was forgotten here.
-    pub fn ship_orders(&self, outbox: &mut Outbox) -> Result<()> {
-        while !outbox.orders.forget.is_empty() {
-            let ids = outbox
-                .orders
-                .forget
-                .iter()
-                .take(api::MAX_BATCH)
-                .cloned()
-                .collect();
-            let asked = api::Forget {
-                ids,
-                only_own: true,
-                ..<_>::default()
-            };
-            self.call(|client, dataset| client.forget(dataset, &asked))?;
-            asked
-                .ids
-                .iter()
-                .for_each(|id| _ = outbox.orders.forget.remove(id));
-            outbox.keep_orders()?;
+    fn send(&self, request: &api::Sync) -> Result<api::Synced, ClientError> {
+        // Check here as the server would. It refuses a large body without reading it, which a
+        // client sees only as a broken connection.
+        for memory in request.memories.iter().chain(&request.changes) {
+            if let Err(cause) = memory.check() {
+                return Err(ClientError::Refused(cause.to_string()));
+            }
         }
-        Ok(())
+        self.call(|client, dataset| client.sync(dataset, request))
     }
 }
 
-fn batch(entries: &[(Entry, bool)], most: usize, shared: bool) -> Result<api::Sync> {
-    let (mut batch, mut bytes) = (
-        api::Sync {
-            shared,
-            ..<_>::default()
-        },
-        0,
-    );
-    for (entry, was_sent) in entries.iter().take(most) {
-        let memory = Memory::from(entry.clone());
+/// A request with as many of the first entries as fit, and at least one.
+fn next_request(entries: &[(Entry, bool)], max_entries: usize) -> Result<api::Sync> {
+    let mut request = api::Sync::default();
+    let mut bytes = 0;
+    for (entry, was_sent) in entries.iter().take(max_entries) {
+        let memory = api::Memory::from(entry.clone());
         bytes += serde_json::to_vec(&memory)?.len();
         if *was_sent {
-            &mut batch.changes
+            request.changes.push(memory);
         } else {
-            &mut batch.memories
+            request.memories.push(memory);
         }
-        .push(memory);
-        if bytes > BATCH_BYTES {
+
+        if bytes > FULL_REQUEST_BYTES {
             break;
         }
     }
-    Ok(batch)
-}
-
-/// What may leave of an entry: never a file's content, a diff or a tool's output.
-fn cut(mut entry: Entry, is_imported: bool) -> Option<Entry> {
-    let mut call = None;
-    match entry.kind {
-        _ if entry.temporary => return None,
-        Kind::Prompt | Kind::Answer | Kind::Term => {}
-        // A note reaches the team, and the session in which it was made does not.
-        Kind::Note if !is_imported => entry.session.clear(),
-        Kind::Note => {}
-        Kind::Tool => {
-            let Call {
-                tool,
-                command,
-                failed,
-                changed,
-                ..
-            } = entry.call.take()?;
-            // Past the cut in a long command, nothing tells its words from a file's.
-            let command = without_content(command.split(" […] ").next()?);
-            let paths: Vec<_> = entry.anchors.iter().map(|it| it.path.as_str()).collect();
-            let what = if command.is_empty() {
-                paths.join(", ")
-            } else {
-                command.clone()
-            };
-            entry.text = (!what.is_empty()).then(|| format!("{tool}: {what}"))?;
-            call = Some(Call {
-                tool,
-                command,
-                failed,
-                changed,
-                ..Call::default()
-            });
-        }
-        // A passage is a file's content. A stored fix quotes output and an edit, so fixes are
-        // derived again from the calls as they are cut.
-        Kind::Passage | Kind::Fix | Kind::Compaction | Kind::End => return None,
-    }
-    Some(Entry {
-        call,
-        ..Memory::from(entry).into()
-    })
+    Ok(request)
 }

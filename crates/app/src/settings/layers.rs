@@ -1,18 +1,24 @@
-//! Reads the places that settings come from, and picks the strongest for each.
+//! Reads the places that settings come from, and picks each setting's value.
+//!
+//! From strongest to weakest they are: a `FOREWORD_*` variable, the repository's file, the user's
+//! file, a `COGNEE_*` variable, and the default.
 
-use super::{Declared, Scope, TABLE};
+use super::declared::{Declared, SetBy};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 use toml::{Table, Value};
 
-/// The files that hold settings, strongest first, each with its name.
+/// The settings whose values are never shown.
+const SECRET_KEYS: [&str; 2] = ["api_key", "database_url"];
+
+/// The files that hold settings.
 pub(super) struct Layers {
-    files: Vec<(String, Table)>,
-    /// Whether the first is the repository's.
-    has_repository: bool,
+    repository: Option<SettingsFile>,
+    user: Option<SettingsFile>,
 }
 
+/// The value that a setting has, and where it is from.
 pub struct Chosen {
     pub key: &'static str,
     pub value: Value,
@@ -20,158 +26,165 @@ pub struct Chosen {
     pub origin: String,
 }
 
+struct SettingsFile {
+    /// What messages call it.
+    name: String,
+    values: Table,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FileOwner {
+    Repository,
+    User,
+}
+
 impl Layers {
-    pub(super) fn read(user: &Path, repository: Option<(&str, &[u8])>) -> Result<Self> {
-        let mut files = Vec::new();
-        if let Some((name, bytes)) = repository {
-            files.push((name.to_owned(), parse(name, bytes, true)?));
-        }
-        use std::io::ErrorKind::{NotADirectory, NotFound};
+    /// `repository` is the name and content of the repository's file, if it has one. A file with a
+    /// key that is not in `table`, or that its owner may not set, is an error.
+    pub(super) fn read(
+        table: &[Declared],
+        user: &Path,
+        repository: Option<(&str, &[u8])>,
+    ) -> Result<Self> {
+        let repository = repository
+            .map(|(name, bytes)| SettingsFile::parse(name, bytes, FileOwner::Repository, table))
+            .transpose()?;
+
         let name = user.display().to_string();
-        match std::fs::read(user) {
-            Ok(bytes) => files.push((name.clone(), parse(&name, &bytes, false)?)),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
+        let user = match std::fs::read(user) {
+            Ok(bytes) => Some(SettingsFile::parse(&name, &bytes, FileOwner::User, table)?),
+            Err(error) if foreword_base::files::is_missing(&error) => None,
             Err(error) => return Err(error).context(format!("cannot read {name}")),
-        }
-        Ok(Self {
-            files,
-            has_repository: repository.is_some(),
-        })
+        };
+
+        Ok(Self { repository, user })
     }
 
     pub(super) fn choose(&self, declared: &Declared) -> Result<Chosen> {
-        let narrows = declared.scope == Scope::Narrowing && self.has_repository;
-        let (repository, files) = self.files.split_at(usize::from(narrows));
-        let mut chosen = Self::strongest(files, declared)?;
-        for (name, value) in repository
-            .iter()
-            .filter_map(|(name, it)| Some((name, it.get(declared.key)?)))
-        {
-            chosen.value = match (chosen.value, value) {
-                (Value::Boolean(false), _) => false.into(),
-                (Value::Boolean(true), value) => value.clone(),
-                (list, more) => vec![list, more.clone()].into(),
-            };
-            chosen.origin = format!("{} and {name}", chosen.origin);
+        let of_repository = self.repository.as_ref().and_then(|file| file.get(declared));
+        let of_user = self.user.as_ref().and_then(|file| file.get(declared));
+        if declared.set_by != SetBy::Narrowing {
+            return strongest(declared, of_repository.or(of_user));
         }
-        Ok(chosen)
-    }
 
-    fn strongest(
-        files: &[(String, Table)],
-        &Declared {
-            key,
-            default,
-            scope,
-            ..
-        }: &Declared,
-    ) -> Result<Chosen> {
-        let default: Value = default.parse().expect("defaults are TOML");
-        let variable = |prefix: &str| -> Result<Option<Chosen>> {
-            let origin = format!("{prefix}_{}", key.to_uppercase());
-            let Some(text) = std::env::var_os(&origin).filter(|text| !text.is_empty()) else {
-                return Ok(None);
-            };
-            let text = text
-                .to_str()
-                .with_context(|| format!("{origin} is not UTF-8"))?;
-            let value = read_like(&default, text.trim())
-                .map_err(|wanted| anyhow!("{origin} is {text:?}, but must be {wanted}"))?;
-            Ok(Some(Chosen { key, value, origin }))
-        };
-        if let Some(chosen) = variable("FOREWORD")? {
-            return Ok(chosen);
+        let chosen = strongest(declared, of_user)?;
+        match of_repository {
+            Some(stricter) => Ok(chosen.narrowed_by(stricter)),
+            None => Ok(chosen),
         }
-        for (name, table) in files {
-            if let Some(value) = table.get(key) {
-                return Ok(Chosen {
-                    key,
-                    value: value.clone(),
-                    origin: name.clone(),
-                });
-            }
-        }
-        let fallback = if matches!(scope, Scope::UserOrCognee | Scope::Narrowing) {
-            variable("COGNEE")?
-        } else {
-            None
-        };
-        Ok(fallback.unwrap_or(Chosen {
-            key,
-            value: default,
-            origin: "default".to_owned(),
-        }))
     }
 }
 
+fn strongest(declared: &Declared, of_file: Option<Chosen>) -> Result<Chosen> {
+    if let Some(chosen) = from_variable("FOREWORD", declared)? {
+        return Ok(chosen);
+    }
+    if let Some(chosen) = of_file {
+        return Ok(chosen);
+    }
+    if declared.set_by.allows_cognee()
+        && let Some(chosen) = from_variable("COGNEE", declared)?
+    {
+        return Ok(chosen);
+    }
+
+    Ok(Chosen {
+        key: declared.key,
+        value: declared.default_value(),
+        origin: "default".to_owned(),
+    })
+}
+
+/// An empty variable counts as unset.
+fn from_variable(prefix: &str, declared: &Declared) -> Result<Option<Chosen>> {
+    let name = format!("{prefix}_{}", declared.key.to_uppercase());
+    let Some(text) = std::env::var_os(&name).filter(|text| !text.is_empty()) else {
+        return Ok(None);
+    };
+
+    let text = text
+        .to_str()
+        .with_context(|| format!("{name} is not UTF-8"))?;
+    let value = declared
+        .parse_variable(text.trim())
+        .map_err(|wanted| anyhow!("{name} is {text:?}, but must be {wanted}"))?;
+    Ok(Some(Chosen {
+        key: declared.key,
+        value,
+        origin: name,
+    }))
+}
+
 impl Chosen {
+    /// The repository may switch off what is on, and add to a list.
+    fn narrowed_by(self, repository: Self) -> Self {
+        let value = match self.value {
+            Value::Boolean(false) => Value::Boolean(false),
+            Value::Boolean(true) => repository.value,
+            list => Value::Array(vec![list, repository.value]),
+        };
+        Self {
+            key: self.key,
+            value,
+            origin: format!("{} and {}", self.origin, repository.origin),
+        }
+    }
+
     pub(super) fn hide_if_secret(&mut self) {
-        if matches!(self.key, "api_key" | "database_url") && self.value != "".into() {
+        if SECRET_KEYS.contains(&self.key) && self.value.as_str() != Some("") {
             self.value = "[hidden]".into();
         }
     }
 
     pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        self.value
-            .clone()
-            .try_into()
-            .map_err(|error: toml::de::Error| {
-                let cause = error.to_string().trim().replace('\n', " ");
-                anyhow!(
-                    "the setting `{}` in {} is malformed: {cause}",
-                    self.key,
-                    self.origin
-                )
-            })
+        let Self { key, value, origin } = self;
+        value.clone().try_into().map_err(|error: toml::de::Error| {
+            let cause = error.to_string().trim().replace('\n', " ");
+            anyhow!("the setting `{key}` in {origin} is malformed: {cause}")
+        })
     }
 }
 
-fn parse(name: &str, bytes: &[u8], is_repository: bool) -> Result<Table> {
-    let table: Table = foreword_grammars::text_of(bytes)
-        .parse()
-        .with_context(|| format!("cannot parse {name}"))?;
-    let allowed = |declared: &&Declared| {
-        !is_repository || matches!(declared.scope, Scope::Repository | Scope::Narrowing)
-    };
-    for key in table.keys() {
-        match TABLE.iter().find(|declared| declared.key == key) {
-            Some(declared) if allowed(&declared) => {}
-            Some(_) => bail!(
-                "{name}: a repository may not set `{key}`; move it to your own config.toml, \
-                 or set FOREWORD_{}",
-                key.to_uppercase()
-            ),
-            None => {
-                let known: Vec<_> = TABLE.iter().filter(allowed).map(|it| it.key).collect();
+impl SettingsFile {
+    fn parse(name: &str, bytes: &[u8], owner: FileOwner, table: &[Declared]) -> Result<Self> {
+        let values: Table = foreword_grammars::text_of(bytes)
+            .parse()
+            .with_context(|| format!("cannot parse {name}"))?;
+
+        for key in values.keys() {
+            let Some(declared) = table.iter().find(|declared| declared.key == key) else {
+                let allowed = table.iter().filter(|declared| owner.may_set(declared));
+                let keys: Vec<_> = allowed.map(|declared| declared.key).collect();
+                let keys = keys.join(", ");
+                bail!("{name}: unknown setting {key:?}; this file takes {keys}");
+            };
+            if !owner.may_set(declared) {
                 bail!(
-                    "{name}: unknown setting {key:?}; this file takes {}",
-                    known.join(", ")
+                    "{name}: a repository may not set `{key}`; move it to your own config.toml, \
+                     or set FOREWORD_{}",
+                    key.to_uppercase()
                 );
             }
         }
+
+        Ok(Self {
+            name: name.to_owned(),
+            values,
+        })
     }
-    Ok(table)
+
+    fn get(&self, declared: &Declared) -> Option<Chosen> {
+        let value = self.values.get(declared.key)?;
+        Some(Chosen {
+            key: declared.key,
+            value: value.clone(),
+            origin: self.name.clone(),
+        })
+    }
 }
 
-/// Reads a variable's text as a value of the same type as `default`, or says what was wanted.
-pub(super) fn read_like(default: &Value, text: &str) -> Result<Value, &'static str> {
-    match default {
-        Value::String(_) => Ok(text.into()),
-        Value::Boolean(_) => match text.to_ascii_lowercase().as_str() {
-            "true" | "1" | "yes" | "on" => Ok(true.into()),
-            "false" | "0" | "no" | "off" => Ok(false.into()),
-            _ => Err("true or false"),
-        },
-        Value::Integer(_) => text.parse().map(Value::Integer).or(Err("a whole number")),
-        Value::Float(_) => text.parse().map(Value::Float).or(Err("a number")),
-        Value::Array(_) if !text.starts_with('[') => {
-            let items = text
-                .split(',')
-                .map(str::trim)
-                .filter(|item| !item.is_empty());
-            Ok(items.collect::<Vec<_>>().into())
-        }
-        Value::Array(_) => text.parse().or(Err("a list, as `a,b` or `[\"a\", \"b\"]`")),
-        _ => text.parse().or(Err("a TOML value")),
+impl FileOwner {
+    fn may_set(self, declared: &Declared) -> bool {
+        self == Self::User || declared.set_by.allows_repository()
     }
 }

@@ -14,6 +14,7 @@ mod manual;
 mod map;
 mod mcp;
 pub mod memory;
+mod report;
 mod settings;
 mod status;
 mod statusline;

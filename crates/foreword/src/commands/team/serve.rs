@@ -1,14 +1,11 @@
 //! `foreword serve`
 
-use super::Database;
+use super::flags::DatabaseFlag;
 use crate::commands::Outcome;
-use anyhow::{Context, Result};
-use foreword_app::home::Home;
-use foreword_app::settings::Settings;
-use foreword_app::{meaning, output};
-use foreword_memory::Redactor;
-use foreword_server::{Key, Limits, Team};
-use std::net::TcpListener;
+use crate::commands::report::Stderr;
+use anyhow::Result;
+use foreword_app::output;
+use foreword_app::team::{ServeRequest, Server};
 
 /// Serve one memory and the code graph to a team, over HTTP and MCP
 #[derive(clap::Args)]
@@ -17,7 +14,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7411")]
     listen: String,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
     /// Also recall by meaning, with this model from Hugging Face or a folder
     #[arg(long, value_name = "NAME|FOLDER")]
     model: Option<String>,
@@ -30,47 +27,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let home = Home::find()?;
-    let settings = Settings::of_user(&home)?;
-    let listener = TcpListener::bind(&args.listen).with_context(|| {
-        format!(
-            "cannot listen on {}; give a free HOST:PORT with --listen",
-            args.listen
-        )
-    })?;
-    let (address, backend) = (
-        listener.local_addr()?,
-        args.database.open(&home, &settings)?,
-    );
-    let model = meaning::load(
-        args.model.as_ref().unwrap_or(&settings.embedding_model),
-        &home,
-    )?;
-    let redactor = Redactor::new(&settings.capture_redact_patterns.items())?;
-    match (backend.keys()?.is_empty(), args.database.url(&settings)) {
-        (false, _) => {}
-        // The log of a deployed copy is no place for a key.
-        (true, Some(_)) => {
-            output::notice("There is no key yet; make one with `foreword keys add`.")
-        }
-        (true, None) => {
-            let (key, secret) = Key::new("owner", Vec::new(), vec!["*".into()])?;
-            backend.put_key(&key)?;
-            output::notice(format_args!(
-                "This first key grants all datasets, and is shown only now:\n  {secret}\n\
-                 Make one for each teammate with `foreword keys add`."
-            ));
-        }
-    }
-    if !address.ip().is_loopback() {
-        output::warning("this is plain HTTP; put a proxy with TLS in front of it");
-    }
-    let team = Team::new(backend, redactor, model, foreword_grammars::VERSION)?;
-    let limits = Limits {
-        rate: args.rate,
-        snapshot_bytes: (args.snapshot_size as usize) << 20,
+    let request = ServeRequest {
+        listen: args.listen,
+        database_url: args.database.url,
+        model: args.model,
+        requests_per_second: args.rate,
+        max_snapshot_bytes: (args.snapshot_size as usize) << 20,
     };
-    let started = || drop(output::print(&format!("Listening on http://{address}")));
-    foreword_server::serve(team, listener, &limits, started).context("the server failed")?;
+    Server::bind(request, &mut Stderr)?.run(|address| {
+        // The server is of use even if nobody reads its stdout.
+        let _ = output::print(&format!("Listening on http://{address}"));
+    })?;
     Ok(Outcome::Success)
 }

@@ -1,0 +1,122 @@
+//! Brings the stores up to date: expires old captures, promotes journals, follows code that has
+//! moved, and in remote mode ships.
+
+use super::open::Memory;
+use crate::notices::Notices;
+use crate::remote::Remote;
+use crate::summary::memories;
+use anyhow::{Context, Result};
+use foreword_base::text::counted;
+use foreword_graph::snapshot::Snapshot;
+use foreword_memory::{Outbox, Retention, Store, Writer};
+use serde::Serialize;
+use std::fmt;
+
+#[derive(Default, Serialize)]
+pub struct Synced {
+    /// How many journals had grown.
+    pub promoted: usize,
+    /// How many entries expired.
+    pub expired: usize,
+    /// How many entries followed their code.
+    pub moved: usize,
+    /// How many entries reached the team server.
+    pub shipped: usize,
+}
+
+/// When to look for captures that are too old, which takes reading all of them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum AgeCheck {
+    Now,
+    /// Once a day.
+    WhenDue,
+}
+
+/// Syncs every store that recall searches.
+pub fn sync(memory: &Memory, notices: &mut dyn Notices) -> Result<Synced> {
+    let opened = memory.code_if_indexed(notices);
+    let snapshot = opened.as_ref().map(|opened| opened.snapshot());
+
+    let mut total = Synced::default();
+    for store in memory.visible().iter().filter(|store| store.exists()) {
+        let mut writer = store.writer()?;
+        let synced = memory.sync_store(&mut writer, snapshot.as_ref(), AgeCheck::Now)?;
+        total.promoted += synced.promoted;
+        total.expired += synced.expired;
+        total.moved += synced.moved;
+    }
+
+    if let Some(remote) = &memory.remote {
+        let mut outbox = memory.store.outbox()?;
+        total.shipped = exchange(remote, &memory.store, &mut outbox, notices)
+            .context("all is kept here, and ships later")?;
+    }
+    Ok(total)
+}
+
+/// Ships, and takes over what teammates have changed. Returns how many entries were shipped.
+fn exchange(
+    remote: &Remote,
+    store: &Store,
+    outbox: &mut Outbox,
+    notices: &mut dyn Notices,
+) -> Result<usize> {
+    let shipped = remote.ship(store, outbox, notices)?;
+    remote.catch_up(store)?;
+    // With nothing to send, the user still learns whether the server would take it.
+    remote.check_write_access()?;
+    Ok(shipped)
+}
+
+impl Memory {
+    /// The part of a sync that needs no server, for the store that `writer` holds.
+    pub(crate) fn sync_store(
+        &self,
+        writer: &mut Writer,
+        snapshot: Option<&Snapshot>,
+        age_check: AgeCheck,
+    ) -> Result<Synced> {
+        let retention = Retention {
+            days: self.settings.capture_days,
+            bytes: self.settings.capture_size.saturating_mul(1 << 20),
+        };
+        let expired = writer.expire(retention, age_check == AgeCheck::Now)?;
+        let promoted = writer.promote()?;
+
+        let moved = match snapshot {
+            Some(snapshot) => writer.follow_code(snapshot, self.tree.root(), &self.project)?,
+            None => 0,
+        };
+        if moved > 0 {
+            writer.promote()?;
+        }
+
+        Ok(Synced {
+            promoted,
+            expired,
+            moved,
+            shipped: 0,
+        })
+    }
+}
+
+impl fmt::Display for Synced {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.promoted == 0 {
+            write!(f, "Memory is up to date.")?;
+        } else {
+            write!(f, "Promoted {}.", counted(self.promoted, "journal"))?;
+        }
+
+        for (count, what) in [
+            (self.shipped, "shipped"),
+            (self.expired, "expired"),
+            (self.moved, "followed changes in the code"),
+        ] {
+            if count > 0 {
+                write!(f, " {} {what}.", memories(count))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! Reads a text that the user names, with a limit on its size.
+
+use crate::NotFound;
+use crate::summary::size;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The path that stands for stdin.
+pub const STDIN: &str = "-";
+
+/// The text of a file, or of stdin for [`STDIN`]. It must be UTF-8, or UTF-16 with a byte order
+/// mark.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    let bytes = read_bytes(path, max_bytes)?;
+    let mut text = decode(bytes, path)?;
+    ensure!(!text.contains('\0'), "{} is not text", path.display());
+
+    let mark_bytes = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..mark_bytes);
+    Ok(text)
+}
+
+fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let name = path.display();
+    let too_large = || anyhow!("{name} is larger than {}; split it", size(max_bytes));
+
+    // One byte more than the limit shows that a stream exceeds it.
+    let mut bytes = Vec::new();
+    let read = if path == Path::new(STDIN) {
+        io::stdin().take(max_bytes + 1).read_to_end(&mut bytes)
+    } else {
+        if !path.exists() {
+            bail!(NotFound(format!("there is no file {name}")));
+        }
+        if path.metadata().is_ok_and(|file| file.len() > max_bytes) {
+            return Err(too_large());
+        }
+        File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+    };
+    read.with_context(|| format!("cannot read {name}"))?;
+
+    if bytes.len() as u64 > max_bytes {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    if is_utf16 {
+        return Ok(foreword_grammars::text_of(&bytes).into_owned());
+    }
+
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        anyhow!(
+            "line {line} of {} is not UTF-8; save it as UTF-8",
+            path.display()
+        )
+    })
+}

@@ -1,0 +1,41 @@
+//! Prints the results and notices of `app`'s operations.
+
+use super::Outcome;
+use anyhow::Result;
+use foreword_app::notices::{Notice, Notices};
+use foreword_app::output;
+use serde::Serialize;
+use std::fmt::Display;
+
+/// Prints each notice at once.
+pub struct Stderr;
+
+impl Notices for Stderr {
+    fn tell(&mut self, notice: Notice) {
+        output::notice(notice);
+    }
+}
+
+// The flag that chooses the output's format. A doc comment would replace the commands' own help.
+#[derive(clap::Args)]
+pub struct Format {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Format {
+    pub fn print(&self, result: &(impl Display + Serialize)) -> Result<Outcome> {
+        if !self.json {
+            return print(result);
+        }
+        output::json(result)?;
+        Ok(Outcome::Success)
+    }
+}
+
+/// For a command that has no `--json`.
+pub fn print(result: &impl Display) -> Result<Outcome> {
+    output::print(&result.to_string())?;
+    Ok(Outcome::Success)
+}
