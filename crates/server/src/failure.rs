@@ -1,3 +1,5 @@
+//! The server's one error type. Each variant stands for an HTTP status.
+
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Why a request failed. No message quotes what is stored, because some are logged.
@@ -7,7 +9,7 @@ pub enum Failure {
     Invalid(String),
     #[error("the key is missing, unknown or revoked; send `Authorization: Bearer KEY`")]
     Unauthorised,
-    /// The same whether or not the dataset exists.
+    /// Holds the verb, such as `read`. It is the same whether or not the dataset exists.
     #[error("this key may not {0} this dataset; ask for one that may")]
     Forbidden(&'static str),
     #[error("{0}")]
@@ -16,11 +18,13 @@ pub enum Failure {
     Slow,
     #[error("{0}")]
     TooLarge(String),
+    /// Holds the seconds to wait.
     #[error("there are too many requests; try again in {0} s")]
     TooMany(u64),
     /// Trying again may help. The cause is for the log, and not for the client.
     #[error("cannot use the database: {0}")]
     Unavailable(String),
+    /// A fault of the server. The cause is for the log, and not for the client.
     #[error("{0}")]
     Internal(String),
 }

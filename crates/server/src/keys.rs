@@ -1,80 +1,89 @@
-//! Keys, and what they grant.
+//! API keys, and the datasets that they grant.
 
 use crate::api::{check_dataset, check_name};
 use crate::failure::{Failure, Result};
+use foreword_base::hash::hex;
 use foreword_memory::Time;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// Lets redaction and secret scanners know a key.
+/// Starts every secret, so that redaction and secret scanners can recognise one.
 const PREFIX: &str = "fwk_";
-const ANY: &str = "*";
+const SECRET_BYTES: usize = 32;
+/// A key's id is this many digits of its hash.
+const ID_DIGITS: usize = 12;
+/// In a list of grants, it stands for every dataset.
+const ALL_DATASETS: &str = "*";
 
-/// What is stored of a key. A key has 256 random bits, so a plain hash keeps it safe.
+/// What is stored of a key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Key {
+    /// The SHA-256 of the secret. That has 256 random bits, so it needs no salt and no slow hash.
     pub hash: String,
     /// Keys with the same user share their private sessions.
     pub user: String,
-    /// Datasets, or `*` for all.
+    /// The datasets that it may read, or `*` for all.
     pub read: Vec<String>,
+    /// The datasets that it may read and write, or `*` for all.
     pub write: Vec<String>,
     pub created: Time,
     pub revoked: bool,
 }
 
 impl Key {
-    /// The record, and the key itself.
+    /// Makes a key, and returns it with its secret.
     pub fn new(user: &str, read: Vec<String>, write: Vec<String>) -> Result<(Self, String)> {
         check_name("user", user)?;
-        read.iter()
-            .chain(&write)
-            .filter(|it| *it != ANY)
-            .try_for_each(|it| check_dataset(it))?;
-        let secret = format!("{PREFIX}{}", hex(&random::<32>()?));
-        let (hash, user) = (sha256(secret.as_bytes()), user.to_owned());
-        Ok((
-            Self {
-                hash,
-                user,
-                read,
-                write,
-                created: Time::now(),
-                revoked: false,
-            },
-            secret,
-        ))
+        let secret = format!("{PREFIX}{}", random_hex::<SECRET_BYTES>()?);
+        let key = Self {
+            hash: sha256(secret.as_bytes()),
+            user: user.to_owned(),
+            read,
+            write,
+            created: Time::now(),
+            revoked: false,
+        };
+
+        for dataset in key.named() {
+            check_dataset(dataset)?;
+        }
+        Ok((key, secret))
     }
 
-    /// Names it in lists.
+    /// The name by which it is listed and revoked.
     pub fn id(&self) -> &str {
-        self.hash.get(..12).unwrap_or_default()
+        self.hash.get(..ID_DIGITS).unwrap_or_default()
     }
 
     pub(crate) fn may_read(&self, dataset: &str) -> bool {
-        self.may_write(dataset) || self.read.iter().any(|it| it == dataset || it == ANY)
+        self.may_write(dataset) || grants(&self.read, dataset)
     }
 
     pub(crate) fn may_write(&self, dataset: &str) -> bool {
-        self.write.iter().any(|it| it == dataset || it == ANY)
+        grants(&self.write, dataset)
     }
 
-    /// The datasets that it names.
-    pub fn named(&self) -> impl Iterator<Item = &String> {
-        self.read.iter().chain(&self.write).filter(|it| *it != ANY)
+    /// The datasets that it grants by name.
+    pub(crate) fn named(&self) -> impl Iterator<Item = &String> {
+        let granted = self.read.iter().chain(&self.write);
+        granted.filter(|dataset| *dataset != ALL_DATASETS)
     }
 }
 
-pub fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
+fn grants(granted: &[String], dataset: &str) -> bool {
+    granted
+        .iter()
+        .any(|name| name == dataset || name == ALL_DATASETS)
+}
+
+/// `BYTES` bytes from the operating system's generator, as hex digits.
+pub fn random_hex<const BYTES: usize>() -> Result<String> {
+    let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).map_err(|error| Failure::Internal(error.to_string()))?;
-    Ok(bytes)
+    Ok(hex(&bytes))
 }
 
+/// As hex digits.
 pub fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

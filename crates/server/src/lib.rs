@@ -2,6 +2,9 @@
 //!
 //! A request goes from `http`, which knows keys, limits and routes, to `team`, which knows who may
 //! see what, to one of the two stores. This crate knows no agent and no parser.
+//!
+//! This crate is internal to foreword, and its interface changes freely. The HTTP API and what the
+//! stores hold are released formats.
 
 pub mod api;
 mod client;
@@ -18,6 +21,7 @@ pub use keys::Key;
 pub use store::{Backend, open};
 pub use team::Team;
 
+/// The cryptography for TLS, to the team server and to PostgreSQL.
 #[allow(
     deprecated,
     reason = "ring lacks post-quantum keys, but builds everywhere"

@@ -1,65 +1,104 @@
-//! The store that needs no set-up. Each shelf is the same journals, graph and view that one
-//! person's memory is.
+//! The store that needs no set-up. Each partition has the same journals, graph and view as one
+//! person's memory.
+//!
+//! The folder's layout is a released format:
+//!
+//! ```text
+//! keys.json
+//! datasets/dataset-NAME/named-team/          the team's partition
+//! datasets/dataset-NAME/named-SHA256/        a private one, by the hash of its owner
+//! datasets/dataset-NAME/snapshots/SHA256     a snapshot, with its record in SHA256.json
+//! ```
 
-use super::{Backend, Decide, Shelf};
+use super::backend::{Backend, Decide, Owner, Partition};
 use crate::api::{Revision, Snapshot};
 use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
-use foreword_memory::disk;
-use foreword_memory::{Dataset, Entry, Filter, Freshness, Hit, Model, Near, Store, Stores, View};
+use foreword_base::files::sync_folder;
+use foreword_memory::{
+    Dataset, Entry, Filter, Freshness, Hit, Model, Near, Store, Stores, View, disk,
+};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Starts the name of a dataset's folder, which thus avoids the names that Windows reserves.
+const DATASET_PREFIX: &str = "dataset-";
+/// Of the file that describes a snapshot.
+const RECORD_EXTENSION: &str = "json";
 
 pub struct Embedded {
     folder: PathBuf,
-    /// Those written since they were last promoted.
-    grown: Mutex<BTreeSet<Shelf>>,
+    /// The partitions that were written since they were last promoted.
+    unpromoted: Mutex<BTreeSet<Partition>>,
 }
 
 impl Embedded {
     pub fn open(folder: &Path) -> Result<Self> {
         let embedded = Self {
             folder: folder.to_owned(),
-            grown: Mutex::default(),
+            unpromoted: Mutex::default(),
         };
-        embedded.check().map(|()| embedded)
+        embedded.check()?;
+        Ok(embedded)
     }
 
-    fn dataset(&self, name: &str) -> PathBuf {
-        // The prefix keeps clear of the names that Windows reserves.
-        self.folder.join("datasets").join(format!("dataset-{name}"))
+    fn keys_path(&self) -> PathBuf {
+        self.folder.join("keys.json")
     }
 
-    fn store(&self, Shelf { dataset, owner }: &Shelf) -> Store {
-        let name = match owner.is_empty() {
-            true => "team".to_owned(),
-            false => sha256(owner.as_bytes()),
-        };
-        Stores::new(self.dataset(dataset)).store(Dataset::Named(name))
+    fn datasets_folder(&self) -> PathBuf {
+        self.folder.join("datasets")
+    }
+
+    fn dataset_folder(&self, dataset: &str) -> PathBuf {
+        self.datasets_folder()
+            .join(format!("{DATASET_PREFIX}{dataset}"))
+    }
+
+    fn snapshots_folder(&self, dataset: &str) -> PathBuf {
+        self.dataset_folder(dataset).join("snapshots")
     }
 
     fn snapshot_path(&self, dataset: &str, repo: &str, commit: &str) -> PathBuf {
-        self.dataset(dataset)
-            .join("snapshots")
-            .join(sha256(format!("{commit} {repo}").as_bytes()))
+        let name = sha256(format!("{commit} {repo}").as_bytes());
+        self.snapshots_folder(dataset).join(name)
     }
 
-    fn lock(&self) -> Result<std::fs::File> {
+    fn store(&self, partition: &Partition) -> Store {
+        let name = match &partition.owner {
+            Owner::Team => "team".to_owned(),
+            Owner::Private(name) => sha256(name.as_bytes()),
+        };
+        Stores::new(self.dataset_folder(&partition.dataset)).store(Dataset::Named(name))
+    }
+
+    fn view(&self, partition: &Partition) -> Result<View> {
+        Ok(View::open([&self.store(partition)], Freshness::Whole)?)
+    }
+
+    /// Held while keys or snapshots are written. Each partition has a lock of its own.
+    fn lock(&self) -> Result<File> {
         Ok(disk::lock(&self.folder.join("write.lock"))?)
     }
 
-    fn has_grown(&self, shelf: &Shelf) {
-        self.grown
+    fn unpromoted(&self) -> MutexGuard<'_, BTreeSet<Partition>> {
+        self.unpromoted
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .insert(shelf.clone());
+    }
+
+    fn promote(&self, partition: &Partition) -> Result<()> {
+        self.store(partition).writer()?.promote()?;
+        Ok(())
     }
 }
 
 impl Backend for Embedded {
     fn check(&self) -> Result<()> {
-        self.keys().map(drop)
+        self.keys()?;
+        Ok(())
     }
 
     fn key(&self, hash: &str) -> Result<Option<Key>> {
@@ -67,190 +106,210 @@ impl Backend for Embedded {
     }
 
     fn keys(&self) -> Result<Vec<Key>> {
-        let path = self.folder.join("keys.json");
-        match disk::read(&path)? {
-            bytes if bytes.is_empty() => Ok(Vec::new()),
-            bytes => serde_json::from_slice(&bytes).map_err(|error| {
-                let (path, line) = (path.display(), error.line());
-                Failure::Internal(format!(
-                    "line {line} of {path} is damaged; mend or remove it"
-                ))
-            }),
+        let path = self.keys_path();
+        let bytes = disk::read(&path)?;
+        if bytes.is_empty() {
+            return Ok(Vec::new());
         }
+
+        serde_json::from_slice(&bytes).map_err(|error| {
+            Failure::Internal(format!(
+                "line {} of {} is damaged; mend or remove it",
+                error.line(),
+                path.display()
+            ))
+        })
     }
 
     fn put_key(&self, key: &Key) -> Result<()> {
-        let (_lock, mut keys) = (self.lock()?, self.keys()?);
-        keys.retain(|it| it.hash != key.hash);
+        let _lock = self.lock()?;
+        let mut keys = self.keys()?;
+        keys.retain(|stored| stored.hash != key.hash);
         keys.push(key.clone());
+
         let bytes = serde_json::to_vec_pretty(&keys).map_err(Failure::internal)?;
-        disk::replace(&self.folder.join("keys.json"), &bytes)?;
-        foreword_base::files::sync_folder(&self.folder);
+        disk::replace(&self.keys_path(), &bytes)?;
+        sync_folder(&self.folder);
         Ok(())
     }
 
     fn datasets(&self) -> Result<Vec<String>> {
-        let folders = disk::list(&self.folder.join("datasets"))?.into_iter();
-        let name = |it: std::fs::DirEntry| {
-            Some(
-                it.file_name()
-                    .to_str()?
-                    .strip_prefix("dataset-")?
-                    .to_owned(),
-            )
-        };
-        Ok(folders.filter_map(name).collect())
+        let mut datasets = Vec::new();
+        for folder in disk::list(&self.datasets_folder())? {
+            if let Some(name) = folder.file_name().to_str()
+                && let Some(dataset) = name.strip_prefix(DATASET_PREFIX)
+            {
+                datasets.push(dataset.to_owned());
+            }
+        }
+        Ok(datasets)
     }
 
-    fn count(&self, shelf: &Shelf) -> Result<u64> {
-        Ok(View::open([&self.store(shelf)], Freshness::Whole)?.count())
+    fn count(&self, partition: &Partition) -> Result<u64> {
+        Ok(self.view(partition)?.count())
     }
 
-    fn get(&self, shelf: &Shelf, ids: &[&str]) -> Result<Vec<Entry>> {
-        Ok(self.store(shelf).get(ids)?)
+    fn get(&self, partition: &Partition, ids: &[&str]) -> Result<Vec<Entry>> {
+        Ok(self.store(partition).get(ids)?)
     }
 
-    fn write(&self, shelf: &Shelf, ids: &[&str], decide: Decide) -> Result<()> {
-        let store = self.store(shelf);
+    fn write(&self, partition: &Partition, ids: &[&str], decide: Decide) -> Result<()> {
+        let store = self.store(partition);
         let mut writer = store.writer()?;
         let stored = store.get(ids)?;
-        let old: BTreeMap<_, _> = stored
-            .iter()
-            .map(|it| (&it.id, (it.meant(), &it.tags)))
-            .collect();
-        // Words that a later version hides could no longer be found to forget them.
-        let drops_words = |it: &Entry| {
-            old.get(&it.id)
-                .is_some_and(|(text, tags)| *text != it.meant() || !it.tags.starts_with(tags))
-        };
-        let (rewritten, added): (Vec<_>, Vec<_>) =
-            decide(stored.clone())?.into_iter().partition(drops_words);
-        if !rewritten.is_empty() {
-            writer.erase(
-                &Vec::from_iter(rewritten.iter().map(|it| it.id.as_str())),
-                &rewritten,
-            )?;
+        let old_versions: BTreeMap<_, _> = stored.iter().map(|entry| (&entry.id, entry)).collect();
+
+        // An appended version hides the old one, which stays in the journal. If it lacks words of
+        // the old one, those could no longer be found to forget them, so the old one is erased.
+        let mut rewritten = Vec::new();
+        let mut appended = Vec::new();
+        for entry in decide(stored.clone())? {
+            match old_versions.get(&entry.id) {
+                Some(old) if drops_words(old, &entry) => rewritten.push(entry),
+                _ => appended.push(entry),
+            }
         }
-        writer.put(&added)?;
-        self.has_grown(shelf);
+
+        if !rewritten.is_empty() {
+            let ids: Vec<_> = rewritten.iter().map(|entry| entry.id.as_str()).collect();
+            writer.erase(&ids, &rewritten)?;
+        }
+        writer.put(&appended)?;
+        self.unpromoted().insert(partition.clone());
         Ok(())
     }
 
-    fn erase(&self, shelf: &Shelf, ids: &[&str], instead: &[Entry]) -> Result<()> {
-        let store = self.store(shelf);
+    fn erase(&self, partition: &Partition, ids: &[&str], replacements: &[Entry]) -> Result<()> {
+        let store = self.store(partition);
         let mut writer = store.writer()?;
-        writer.erase(ids, instead)?;
-        self.has_grown(shelf);
+        writer.erase(ids, replacements)?;
+        self.unpromoted().insert(partition.clone());
         Ok(())
     }
 
-    fn scan(&self, shelf: &Shelf, visit: &mut dyn FnMut(Entry) -> bool) -> Result<()> {
-        self.store(shelf).export()?.into_iter().all(visit);
+    fn scan(&self, partition: &Partition, visit: &mut dyn FnMut(Entry) -> bool) -> Result<()> {
+        for entry in self.store(partition).export()? {
+            if !visit(entry) {
+                break;
+            }
+        }
         Ok(())
     }
 
     fn session(
         &self,
-        shelf: &Shelf,
-        id: &str,
+        partition: &Partition,
+        session: &str,
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Entry>> {
-        let mut entries = self.store(shelf).session(id)?;
-        entries.retain(|entry| entry.session == id && filter.admits(entry));
-        Ok(entries.split_off(entries.len().saturating_sub(limit)))
+        let mut entries = self.store(partition).session(session)?;
+        entries.retain(|entry| entry.session == session && filter.admits(entry));
+        let first_kept = entries.len().saturating_sub(limit);
+        Ok(entries.split_off(first_kept))
     }
 
-    fn newest(&self, shelf: &Shelf, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
-        let hits = View::open([&self.store(shelf)], Freshness::Whole)?
-            .list(filter, limit)
-            .0;
+    fn newest(&self, partition: &Partition, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
+        let (hits, _total) = self.view(partition)?.list(filter, limit);
         Ok(hits.into_iter().map(|hit| hit.entry).collect())
     }
 
     fn recall(
         &self,
-        shelves: &[Shelf],
-        text: &str,
+        partitions: &[Partition],
+        query: &str,
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Hit>> {
-        let stores: Vec<_> = shelves.iter().map(|shelf| self.store(shelf)).collect();
-        Ok(View::open(&stores, Freshness::Whole)?.recall(text, filter, limit))
+        let stores: Vec<_> = partitions
+            .iter()
+            .map(|partition| self.store(partition))
+            .collect();
+        let view = View::open(&stores, Freshness::Whole)?;
+        Ok(view.recall(query, filter, limit))
     }
 
-    fn tidy(&self) -> Result<()> {
-        let grown = std::mem::take(&mut *self.grown.lock().unwrap_or_else(PoisonError::into_inner));
-        let promote = |shelf| Ok(self.store(shelf).writer()?.promote().map(drop)?);
+    fn maintain(&self) -> Result<()> {
+        let partitions = std::mem::take(&mut *self.unpromoted());
+
         // One that fails holds up no other, and is tried again after its next write.
-        grown
-            .iter()
-            .map(promote)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect()
+        let mut first_failure = None;
+        for partition in &partitions {
+            if let Err(failure) = self.promote(partition) {
+                first_failure.get_or_insert(failure);
+            }
+        }
+        first_failure.map_or(Ok(()), Err)
     }
 
     fn prepare_vectors(&self, _: &dyn Model) -> Result<()> {
         Ok(())
     }
 
-    fn embed(&self, shelf: &Shelf, entries: &[Entry], model: &dyn Model) -> Result<()> {
-        Ok(self.store(shelf).embed(entries, model)?)
+    fn embed(&self, partition: &Partition, entries: &[Entry], model: &dyn Model) -> Result<()> {
+        Ok(self.store(partition).embed(entries, model)?)
     }
 
-    fn embed_missing(&self, model: &dyn Model, goes_on: &dyn Fn() -> bool) -> Result<()> {
-        for name in self.datasets()? {
-            for store in Stores::new(self.dataset(&name)).all()? {
-                while goes_on() && store.embed_missing(model)? {}
+    fn embed_missing(&self, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()> {
+        for dataset in self.datasets()? {
+            for store in Stores::new(self.dataset_folder(&dataset)).all()? {
+                // Each call embeds one batch, and says whether to go on.
+                while is_running() && store.embed_missing(model)? {}
             }
         }
         Ok(())
     }
 
-    fn nearest(&self, shelf: &Shelf, model: &dyn Model, vector: &[f32]) -> Result<Near> {
-        Ok(self.store(shelf).nearest(model, vector)?)
+    fn nearest(&self, partition: &Partition, model: &dyn Model, vector: &[f32]) -> Result<Near> {
+        Ok(self.store(partition).nearest(model, vector)?)
     }
 
     fn put_snapshot(&self, dataset: &str, about: &Snapshot, bytes: &[u8]) -> Result<()> {
-        let (_lock, path) = (
-            self.lock()?,
-            self.snapshot_path(dataset, &about.repo, &about.commit),
-        );
+        let _lock = self.lock()?;
+        let path = self.snapshot_path(dataset, &about.repo, &about.commit);
+        let record = serde_json::to_vec(about).map_err(Failure::internal)?;
+
+        // The record comes last, so that a listed snapshot is always there.
         disk::replace(&path, bytes)?;
-        let about = serde_json::to_vec(about).map_err(Failure::internal)?;
-        disk::replace(&path.with_extension("json"), &about)?;
-        path.parent()
-            .into_iter()
-            .for_each(foreword_base::files::sync_folder);
+        disk::replace(&path.with_extension(RECORD_EXTENSION), &record)?;
+        sync_folder(&self.snapshots_folder(dataset));
         Ok(())
     }
 
     fn snapshots(&self, dataset: &str) -> Result<Vec<Snapshot>> {
-        let mut all = Vec::new();
-        for file in disk::list(&self.dataset(dataset).join("snapshots"))? {
-            if file.path().extension().is_some_and(|it| it == "json") {
-                all.extend(serde_json::from_slice::<Snapshot>(&disk::read(
-                    &file.path(),
-                )?));
+        let mut snapshots = Vec::new();
+        for file in disk::list(&self.snapshots_folder(dataset))? {
+            let path = file.path();
+            if path.extension() != Some(RECORD_EXTENSION.as_ref()) {
+                continue;
+            }
+            // A record that is damaged, or has just been removed, is left out.
+            if let Ok(snapshot) = serde_json::from_slice(&disk::read(&path)?) {
+                snapshots.push(snapshot);
             }
         }
-        Ok(all)
+        Ok(snapshots)
     }
 
-    fn snapshot(
-        &self,
-        dataset: &str,
-        Revision { repo, commit }: &Revision,
-    ) -> Result<Option<Vec<u8>>> {
-        let bytes = disk::read(&self.snapshot_path(dataset, repo, commit))?;
-        Ok((!bytes.is_empty()).then_some(bytes))
+    fn snapshot(&self, dataset: &str, revision: &Revision) -> Result<Option<Vec<u8>>> {
+        let path = self.snapshot_path(dataset, &revision.repo, &revision.commit);
+        let bytes = disk::read(&path)?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(bytes))
     }
 
-    fn remove_snapshot(&self, dataset: &str, Revision { repo, commit }: &Revision) -> Result<()> {
-        let (_lock, path) = (self.lock()?, self.snapshot_path(dataset, repo, commit));
-        Ok([path.with_extension("json"), path]
-            .iter()
-            .try_for_each(|it| disk::remove(it))?)
+    fn remove_snapshot(&self, dataset: &str, revision: &Revision) -> Result<()> {
+        let _lock = self.lock()?;
+        let path = self.snapshot_path(dataset, &revision.repo, &revision.commit);
+        disk::remove(&path.with_extension(RECORD_EXTENSION))?;
+        disk::remove(&path)?;
+        Ok(())
     }
+}
+
+/// Whether the new version may lack text or tags that the old one has.
+fn drops_words(old: &Entry, new: &Entry) -> bool {
+    old.meant() != new.meant() || !new.tags.starts_with(&old.tags)
 }

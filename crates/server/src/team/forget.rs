@@ -1,105 +1,156 @@
 //! Forgetting. It reaches what the caller can see, and never another user's sessions.
 
-use super::{Access, Team};
-use crate::api::{Forget, Forgotten, MAX_BATCH};
+use super::access::Access;
+use super::service::Team;
+use crate::api::{self, MAX_BATCH};
 use crate::failure::{Failure, Result};
 use crate::keys::Key;
+use crate::store::Partition;
 use foreword_memory::{Entry, Needle, Quotes, Selection};
 
-const MAX_NEEDLE_BYTES: usize = 64 << 10;
+const MAX_MATCHING_BYTES: usize = 64 << 10;
+
+/// Entries of one partition that a request removes or masks.
+struct Matches<'a> {
+    partition: &'a Partition,
+    entries: Vec<Entry>,
+}
 
 impl Team {
-    pub(crate) fn forget(&self, key: &Key, dataset: &str, asked: Forget) -> Result<Forgotten> {
-        let access = Access::to_write(key, dataset)?.for_end_user(&asked.end_user)?;
-        let (selection, shelves) = (selection(&asked)?, access.reached());
-        let may_go = |it: &Entry| it.user == access.user || !asked.all && !asked.only_own;
-        let is_chosen = |it: &Entry| selection.chooses(it) && may_go(it);
-        let mut quotes = Quotes::default();
-        let mut chosen = vec![Vec::new(); shelves.len()];
-        for (shelf, chosen) in shelves.iter().zip(&mut chosen) {
-            self.backend.scan(shelf, &mut |entry| {
-                chosen.extend(is_chosen(&entry).then_some(entry));
+    pub(crate) fn forget(
+        &self,
+        key: &Key,
+        dataset: &str,
+        request: api::Forget,
+    ) -> Result<api::Forgotten> {
+        let access = Access::to_write(key, dataset)?.for_end_user(request.end_user.as_deref())?;
+        let selection = checked_selection(&request)?;
+        let partitions = access.written();
+
+        let spares_others = request.all || request.only_own;
+        let may_go = |entry: &Entry| !spares_others || entry.user == access.user;
+        let is_chosen = |entry: &Entry| selection.chooses(entry) && may_go(entry);
+        let chosen = self.scan_for(&partitions, is_chosen)?;
+
+        let related = if request.mask || request.all || chosen.is_empty() {
+            Vec::new()
+        } else {
+            let quotes = quotes_of(&chosen, &request);
+            self.scan_for(&partitions, |entry| {
+                may_go(entry)
+                    && !is_chosen(entry)
+                    && !entry.is_of_transcript()
+                    && quotes.are_in(entry)
+            })?
+        };
+
+        let mut answer = api::Forgotten {
+            forgotten: count(&chosen),
+            related: count(&related),
+            memories: Vec::new(),
+        };
+        if request.dry_run {
+            let all = chosen.into_iter().chain(related);
+            let entries = all.flat_map(|matches| matches.entries);
+            answer.memories = entries.take(MAX_BATCH).map(api::Memory::from).collect();
+            return Ok(answer);
+        }
+
+        // Related entries are found through the chosen ones. They go first, so that a request that
+        // failed can be repeated.
+        for matches in related.iter().chain(&chosen) {
+            self.erase_or_mask(matches, &selection)?;
+        }
+        Ok(answer)
+    }
+
+    /// Leaves out the partitions in which nothing matches.
+    fn scan_for<'a>(
+        &self,
+        partitions: &'a [Partition],
+        is_match: impl Fn(&Entry) -> bool,
+    ) -> Result<Vec<Matches<'a>>> {
+        let mut found = Vec::new();
+        for partition in partitions {
+            let mut entries = Vec::new();
+            self.backend.scan(partition, &mut |entry| {
+                if is_match(&entry) {
+                    entries.push(entry);
+                }
                 true
             })?;
-        }
-        let has_related = !asked.mask && !asked.all && chosen.iter().any(|it| !it.is_empty());
-        for entry in chosen.iter().flatten().filter(|_| has_related) {
-            quotes.add(entry);
-            if !asked.ids.is_empty() && !asked.only_own && !entry.is_of_transcript() {
-                quotes.add_repeats(entry);
+
+            if !entries.is_empty() {
+                found.push(Matches { partition, entries });
             }
         }
-        let mut related = vec![Vec::new(); shelves.len()];
-        for (shelf, related) in shelves.iter().zip(&mut related).filter(|_| has_related) {
-            self.backend.scan(shelf, &mut |it| {
-                let is_related =
-                    may_go(&it) && !is_chosen(&it) && !it.is_of_transcript() && quotes.are_in(&it);
-                related.extend(is_related.then_some(it));
-                true
-            })?;
+        Ok(found)
+    }
+
+    fn erase_or_mask(&self, matches: &Matches, selection: &Selection) -> Result<()> {
+        let Matches { partition, entries } = matches;
+        let mut masked = Vec::new();
+        if selection.mask
+            && let Some(needle) = &selection.matching
+        {
+            masked.extend(entries.iter().filter_map(|entry| needle.mask(entry)));
         }
-        let needle = selection.matching.as_ref().filter(|_| asked.mask);
-        // The chosen ones go last, so that a request that failed can be repeated.
-        let steps = shelves
-            .iter()
-            .zip(&related)
-            .chain(shelves.iter().zip(&chosen));
-        for (shelf, entries) in steps.filter(|(_, it)| !asked.dry_run && !it.is_empty()) {
-            let masked: Vec<_> = entries.iter().filter_map(|it| needle?.mask(it)).collect();
-            let ids: Vec<_> = entries.iter().map(|it| it.id.as_str()).collect();
-            self.backend.erase(shelf, &ids, &masked)?;
-            self.embed(shelf, masked);
-        }
-        let [forgotten, count] = [&chosen, &related].map(|it| it.iter().map(Vec::len).sum());
-        let shown = chosen
-            .into_iter()
-            .chain(related)
-            .flatten()
-            .filter(|_| asked.dry_run);
-        Ok(Forgotten {
-            forgotten,
-            related: count,
-            memories: shown.take(MAX_BATCH).map(Into::into).collect(),
-        })
+
+        let ids: Vec<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
+        self.backend.erase(partition, &ids, &masked)?;
+        self.embed(partition, masked);
+        Ok(())
     }
 }
 
-fn selection(asked: &Forget) -> Result<Selection> {
-    let Forget {
-        ids,
-        matching,
-        session,
-        tag,
-        ..
-    } = asked.clone();
-    let is_narrowed = !ids.is_empty() || matching.is_some() || session.is_some() || tag.is_some();
-    if is_narrowed == asked.all {
+/// Recognises what quotes the chosen entries. For entries that are named by id it also recognises
+/// their repeats, since recall shows one id for all of them.
+fn quotes_of(chosen: &[Matches], request: &api::Forget) -> Quotes {
+    let takes_repeats = !request.ids.is_empty() && !request.only_own;
+    let mut quotes = Quotes::default();
+    for entry in chosen.iter().flat_map(|matches| &matches.entries) {
+        quotes.add(entry);
+        if takes_repeats && !entry.is_of_transcript() {
+            quotes.add_repeats(entry);
+        }
+    }
+    quotes
+}
+
+fn count(found: &[Matches]) -> usize {
+    found.iter().map(|matches| matches.entries.len()).sum()
+}
+
+fn checked_selection(request: &api::Forget) -> Result<Selection> {
+    let matching = request.matching.as_deref();
+    let has_condition = !request.ids.is_empty()
+        || matching.is_some()
+        || request.session.is_some()
+        || request.tag.is_some();
+    if has_condition == request.all {
         return Err(Failure::invalid(
             "give `all`, or else `ids`, `matching`, `session` or `tag`",
         ));
     }
-    if asked.mask && matching.is_none() {
+    if request.mask && matching.is_none() {
         return Err(Failure::invalid("`mask` needs `matching`"));
     }
     // An empty session would choose every note.
-    if session.as_deref() == Some("") {
+    if request.session.as_deref() == Some("") {
         return Err(Failure::invalid("`session` is empty"));
     }
-    if ids.len() > MAX_BATCH
-        || matching
-            .as_ref()
-            .is_some_and(|it| it.len() > MAX_NEEDLE_BYTES)
+    if request.ids.len() > MAX_BATCH || matching.is_some_and(|text| text.len() > MAX_MATCHING_BYTES)
     {
         return Err(Failure::TooLarge(format!(
             "give up to {MAX_BATCH} ids, and 64 KiB to match"
         )));
     }
-    let matching = matching.as_deref().map(Needle::new).transpose()?;
+
     Ok(Selection {
-        ids,
-        matching,
-        session,
-        tag,
-        mask: asked.mask,
+        ids: request.ids.clone(),
+        matching: matching.map(Needle::new).transpose()?,
+        session: request.session.clone(),
+        tag: request.tag.clone(),
+        mask: request.mask,
     })
 }

@@ -1,150 +1,200 @@
 //! Recalling, listing and exporting.
 
-use super::{Access, Team};
-use crate::api::{self, Dataset, Datasets, Hit, List, MAX_RESULTS, Recall, Results, check_name};
+use super::access::Access;
+use super::service::Team;
+use crate::api::{self, MAX_RESULTS, check_name};
 use crate::failure::{Failure, Result};
 use crate::keys::Key;
-use crate::store::Shelf;
-use foreword_memory::{Filter, Near};
+use crate::store::Partition;
+use foreword_memory::{Entry, Filter, Near};
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
+const DEFAULT_LIMIT: usize = 10;
 const MAX_TAGS: usize = 32;
 
 impl Team {
-    pub(crate) fn recall(&self, key: &Key, dataset: &str, asked: Recall) -> Result<Results> {
-        let shelves = Access::to_read(key, dataset)?
-            .for_end_user(&asked.end_user)?
-            .visible();
-        let limit = limit(asked.limit)?;
-        let filter = Filter {
-            as_of: asked.as_of,
-            unasked: asked.relevant_only,
-            own_since: asked
-                .skip_session
-                .as_ref()
-                .map(|_| asked.skip_since.unwrap_or_default()),
-            session: asked.skip_session.unwrap_or_default(),
-            near: self.near(&shelves, &asked.query)?,
-            ..filter(asked.tags, &asked.kinds)?
+    pub(crate) fn recall(
+        &self,
+        key: &Key,
+        dataset: &str,
+        request: api::Recall,
+    ) -> Result<api::Results> {
+        let access = Access::to_read(key, dataset)?.for_end_user(request.end_user.as_deref())?;
+        let partitions = access.visible();
+        let limit = checked_limit(request.limit)?;
+
+        let mut filter = Filter {
+            as_of: request.as_of,
+            unasked: request.relevant_only,
+            near: self.nearest_in_meaning(&partitions, &request.query)?,
+            ..checked_filter(request.tags, &request.kinds)?
         };
+        if let Some(session) = request.skip_session {
+            filter.session = session;
+            filter.own_since = Some(request.skip_since.unwrap_or_default());
+        }
+
         let hits = self
             .backend
-            .recall(&shelves, &asked.query, &filter, limit)?
-            .into_iter();
-        let hit = |it: foreword_memory::Hit| Hit {
-            memory: it.entry.into(),
-            count: it.count,
-            score: it.score,
-        };
-        Ok(Results {
-            results: hits.map(hit).collect(),
-        })
-    }
-
-    pub(crate) fn list(&self, key: &Key, dataset: &str, asked: List) -> Result<Results> {
-        let access = Access::to_read(key, dataset)?.for_end_user(&asked.end_user)?;
-        let count = if asked.ids.is_empty() {
-            asked.limit
-        } else {
-            Some(asked.ids.len())
-        };
-        let (limit, mut entries) = (limit(count)?, Vec::new());
-        let filter = Filter {
-            pinned: asked.pinned,
-            ..filter(asked.tags, &asked.kinds)?
-        };
-        match &asked.session {
-            _ if !asked.ids.is_empty() => {
-                asked.ids.iter().try_for_each(|id| check_name("ids", id))?;
-                let ids: Vec<_> = asked.ids.iter().map(String::as_str).collect();
-                for shelf in access.visible() {
-                    entries.extend(self.backend.get(&shelf, &ids)?);
-                }
-            }
-            Some(session) => {
-                check_name("session", session)?;
-                for shelf in access.reached() {
-                    entries.extend(self.backend.session(&shelf, session, &filter, limit)?);
-                }
-                entries.reverse();
-            }
-            None => {
-                for shelf in access.visible() {
-                    entries.extend(self.backend.newest(&shelf, &filter, limit)?);
-                }
-                let mut seen = HashSet::new();
-                entries.retain(|it| it.is_of_transcript() || seen.insert(it.fingerprint()));
-            }
-        }
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.time));
-        let hits = entries.into_iter().map(|it| Hit {
-            memory: it.into(),
-            count: 1,
-            score: None,
+            .recall(&partitions, &request.query, &filter, limit)?;
+        let results = hits.into_iter().map(|hit| api::Hit {
+            memory: hit.entry.into(),
+            count: hit.count,
+            score: hit.score,
         });
-        Ok(Results {
-            results: hits.take(limit).collect(),
+        Ok(api::Results {
+            results: results.collect(),
         })
     }
 
-    /// The shelves to export. Finding them does not block.
-    pub(crate) fn exported(key: &Key, dataset: &str, asked: &api::Export) -> Result<Vec<Shelf>> {
-        Ok(Access::to_read(key, dataset)?
-            .for_end_user(&asked.end_user)?
-            .reached())
-    }
-
-    /// Those that exist or that the key names, if it grants them.
-    pub(crate) fn dataset_names(&self, key: &Key) -> Result<Vec<String>> {
-        let names = self
-            .backend
-            .datasets()?
-            .into_iter()
-            .chain(key.named().cloned());
-        Ok(BTreeSet::from_iter(names.filter(|name| key.may_read(name)))
-            .into_iter()
-            .collect())
-    }
-
-    pub(crate) fn datasets(&self, key: &Key) -> Result<Datasets> {
-        let mut datasets = Vec::new();
-        for name in &self.dataset_names(key)? {
-            let access = Access::to_read(key, name)?;
-            let counts = access.visible().map(|shelf| self.backend.count(&shelf));
-            let memories = counts.into_iter().sum::<Result<_>>()?;
-            datasets.push(Dataset {
-                name: name.clone(),
-                writable: key.may_write(name),
-                memories,
-            });
-        }
-        Ok(Datasets {
-            user: key.user.clone(),
-            datasets,
-        })
-    }
-
-    fn near(&self, shelves: &[Shelf], query: &str) -> Result<Near> {
+    /// Empty without a model.
+    fn nearest_in_meaning(&self, partitions: &[Partition], query: &str) -> Result<Near> {
         let mut near = Near::default();
-        let Some(model) = self.model.as_deref().filter(|_| !query.trim().is_empty()) else {
+        let Some(model) = self.model.as_deref() else {
             return Ok(near);
         };
+        if query.trim().is_empty() {
+            return Ok(near);
+        }
+
         for vector in model.embed(&[query.into()])? {
-            for shelf in shelves {
-                near.0
-                    .extend(self.backend.nearest(shelf, model, &vector)?.0);
+            for partition in partitions {
+                let Near(found) = self.backend.nearest(partition, model, &vector)?;
+                near.0.extend(found);
             }
         }
         Ok(near)
     }
+
+    /// The memories with the given ids, or else a session's last turns, or else the newest.
+    pub(crate) fn list(
+        &self,
+        key: &Key,
+        dataset: &str,
+        request: api::List,
+    ) -> Result<api::Results> {
+        let access = Access::to_read(key, dataset)?.for_end_user(request.end_user.as_deref())?;
+        let limit = if request.ids.is_empty() {
+            checked_limit(request.limit)?
+        } else {
+            checked_limit(Some(request.ids.len()))?
+        };
+        let filter = Filter {
+            pinned: request.pinned,
+            ..checked_filter(request.tags, &request.kinds)?
+        };
+
+        let mut entries = if !request.ids.is_empty() {
+            self.with_ids(&access, &request.ids)?
+        } else if let Some(session) = &request.session {
+            self.last_turns(&access, session, &filter, limit)?
+        } else {
+            self.newest(&access, &filter, limit)?
+        };
+        entries.sort_by_key(|entry| Reverse(entry.time));
+        entries.truncate(limit);
+
+        let results = entries.into_iter().map(|entry| api::Hit {
+            memory: entry.into(),
+            count: 1,
+            score: None,
+        });
+        Ok(api::Results {
+            results: results.collect(),
+        })
+    }
+
+    fn with_ids(&self, access: &Access, ids: &[String]) -> Result<Vec<Entry>> {
+        for id in ids {
+            check_name("ids", id)?;
+        }
+
+        let ids: Vec<_> = ids.iter().map(String::as_str).collect();
+        let mut entries = Vec::new();
+        for partition in access.visible() {
+            entries.extend(self.backend.get(&partition, &ids)?);
+        }
+        Ok(entries)
+    }
+
+    /// The last to arrive come first, which decides among turns with the same time.
+    fn last_turns(
+        &self,
+        access: &Access,
+        session: &str,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Entry>> {
+        check_name("session", session)?;
+
+        let mut entries = Vec::new();
+        for partition in access.written() {
+            entries.extend(self.backend.session(&partition, session, filter, limit)?);
+        }
+        entries.reverse();
+        Ok(entries)
+    }
+
+    /// Leaves out repeats, except among the lines of imported conversations.
+    fn newest(&self, access: &Access, filter: &Filter, limit: usize) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for partition in access.visible() {
+            entries.extend(self.backend.newest(&partition, filter, limit)?);
+        }
+
+        let mut seen = HashSet::new();
+        entries.retain(|entry| entry.is_of_transcript() || seen.insert(entry.fingerprint()));
+        Ok(entries)
+    }
+
+    /// The partitions to export. Finding them does not block.
+    pub(crate) fn exported(
+        key: &Key,
+        dataset: &str,
+        request: &api::Export,
+    ) -> Result<Vec<Partition>> {
+        let access = Access::to_read(key, dataset)?.for_end_user(request.end_user.as_deref())?;
+        Ok(access.written())
+    }
+
+    /// The datasets that the key may read, sorted: those that exist, and those that it names.
+    pub(crate) fn dataset_names(&self, key: &Key) -> Result<Vec<String>> {
+        let mut names = BTreeSet::from_iter(self.backend.datasets()?);
+        names.extend(key.named().cloned());
+        names.retain(|name| key.may_read(name));
+        Ok(names.into_iter().collect())
+    }
+
+    pub(crate) fn datasets(&self, key: &Key) -> Result<api::Datasets> {
+        let mut datasets = Vec::new();
+        for name in self.dataset_names(key)? {
+            let mut memories = 0;
+            for partition in Access::to_read(key, &name)?.visible() {
+                memories += self.backend.count(&partition)?;
+            }
+            datasets.push(api::Dataset {
+                writable: key.may_write(&name),
+                name,
+                memories,
+            });
+        }
+
+        Ok(api::Datasets {
+            user: key.user.clone(),
+            datasets,
+        })
+    }
 }
 
-fn filter(tags: Vec<String>, kinds: &[api::Kind]) -> Result<Filter> {
+fn checked_filter(tags: Vec<String>, kinds: &[api::Kind]) -> Result<Filter> {
     if tags.len() > MAX_TAGS || tags.iter().any(|tag| tag.contains('\0')) {
         return Err(Failure::Invalid(format!(
             "give up to {MAX_TAGS} tags, with no NUL in them"
         )));
     }
+
+    // Each entry is compared with this list, so repeats must not make it long.
     let mut kinds: Vec<_> = kinds.iter().map(|kind| kind.stored()).collect();
     kinds.sort_by_key(|kind| *kind as u8);
     kinds.dedup();
@@ -155,8 +205,12 @@ fn filter(tags: Vec<String>, kinds: &[api::Kind]) -> Result<Filter> {
     })
 }
 
-fn limit(asked: Option<usize>) -> Result<usize> {
-    Some(asked.unwrap_or(10))
-        .filter(|limit| *limit <= MAX_RESULTS)
-        .ok_or_else(|| Failure::Invalid(format!("ask for up to {MAX_RESULTS} results")))
+fn checked_limit(limit: Option<usize>) -> Result<usize> {
+    let limit = limit.unwrap_or(DEFAULT_LIMIT);
+    if limit > MAX_RESULTS {
+        return Err(Failure::Invalid(format!(
+            "ask for up to {MAX_RESULTS} results"
+        )));
+    }
+    Ok(limit)
 }

@@ -1,272 +1,264 @@
-//! Changes one shelf, and keeps its postings true, in one transaction.
-//!
-//! Postings are written in segments that are merged as they pile up. So a write touches few rows,
-//! and a word's whole list is a few rows to read however many memories there are.
+//! Changes one partition's entries and their postings together, in one transaction.
 
-use super::shelf::{Head, print};
+use super::migrate::changed_by_newer_release;
+use super::partition::{PartitionRow, name_column};
+use super::rows::{Positioned, position_after, signed_keys, to_json};
+use super::segments::{MIN_SEGMENT, next_merge};
 use crate::failure::{Failure, Result};
-use crate::store::Shelf;
+use crate::store::backend::Partition;
 use foreword_memory::{Entry, Postings};
 use postgres::{Client, Transaction};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// This many memories outside any segment are given one.
-const MIN_SEGMENT: i32 = 32;
-const MERGED_AT_ONCE: usize = 8;
-/// The shelf's other writers wait during a merge, so none makes a larger segment than this.
-const MAX_SEGMENT: i32 = 150_000;
-const PAGE: i64 = 5000;
+/// The most entries in a segment before it is merged.
+const MAX_NEW_SEGMENT: i64 = 5000;
 
-pub struct Writer<'a> {
-    pub transaction: Transaction<'a>,
-    pub head: Head,
+/// Holds the lock on the partition's row. Dropping it undoes all its changes.
+pub struct PartitionWriter<'a> {
+    transaction: Transaction<'a>,
+    /// Kept up to date here, and saved at the commit.
+    row: PartitionRow,
 }
 
-impl<'a> Writer<'a> {
-    /// Waits for the writer before it.
-    pub fn open(client: &'a mut Client, shelf: &Shelf) -> Result<Self> {
+/// The entries of one segment that a write changes.
+#[derive(Default)]
+struct SegmentChange {
+    before: Vec<Positioned>,
+    /// Without those that are erased.
+    after: Vec<Positioned>,
+}
+
+impl<'a> PartitionWriter<'a> {
+    /// Waits for the partition's previous writer.
+    pub fn open(client: &'a mut Client, partition: &Partition) -> Result<Self> {
         let mut transaction = client.transaction()?;
-        loop {
-            if let Some(head) = Head::read(&mut transaction, shelf, "FOR UPDATE")? {
-                let mut writer = Self { transaction, head };
-                writer.renew_index()?;
-                return Ok(writer);
-            }
-            transaction.execute(
-                "INSERT INTO foreword.shelves (dataset, owner, index_version) VALUES ($1, $2, $3) \
-                 ON CONFLICT DO NOTHING",
-                &[&shelf.dataset, &shelf.owner, &Postings::VERSION],
-            )?;
+        let row = PartitionRow::lock(&mut transaction, partition)?;
+
+        let mut writer = Self { transaction, row };
+        if writer.row.index_version > Postings::VERSION {
+            return Err(changed_by_newer_release());
         }
+        if writer.row.index_version < Postings::VERSION {
+            writer.discard_postings()?;
+        }
+        Ok(writer)
     }
 
+    /// The entries with these ids, in the order of their positions.
+    pub fn with_ids(&mut self, ids: &[&str]) -> Result<Vec<Positioned>> {
+        self.row.with_ids(&mut self.transaction, ids)
+    }
+
+    /// Appends entries whose ids are new.
     pub fn add(&mut self, entries: &[Entry]) -> Result<()> {
-        let (head, count) = (&mut self.head, entries.len() as i32);
-        if (head.places + count).cast_unsigned() > Postings::MAX_PLACES {
+        let row = &mut self.row;
+        let count = entries.len() as i32;
+        if (row.next_position + count).cast_unsigned() > Postings::MAX_PLACES {
             return Err(Failure::TooLarge("the dataset is full; use another".into()));
         }
         if entries.is_empty() {
             return Ok(());
         }
-        let names: Vec<_> = entries.iter().map(|it| head.name(&it.id)).collect();
-        let threads: Vec<_> = entries
-            .iter()
-            .map(|it| head.thread(&it.session, it.kind))
-            .collect();
-        let kinds: Vec<_> = entries.iter().map(|it| it.kind.to_string()).collect();
-        let pinned: Vec<_> = entries.iter().map(|it| it.pinned).collect();
-        let times: Vec<_> = entries.iter().map(|it| it.time.0).collect();
-        let texts: Vec<_> = entries.iter().map(print).collect();
+
+        let names = column(entries, |entry| name_column(row.id, &entry.id));
+        let threads = column(entries, |entry| {
+            row.thread_column(&entry.session, entry.kind)
+        });
+        let kinds = column(entries, |entry| entry.kind.to_string());
+        let pinned = column(entries, |entry| entry.pinned);
+        let records = column(entries, to_json);
+        let times = column(entries, |entry| entry.time.0);
         self.transaction.execute(
-            "INSERT INTO foreword.memories SELECT $1, $2::integer + number - 1, name, thread, kind, pinned, entry, time \
+            "INSERT INTO foreword.memories \
+             SELECT $1, $2::integer + number - 1, name, thread, kind, pinned, entry, time \
              FROM unnest($3::text[], $4::text[], $5::text[], $6::boolean[], $7::text[], $8::bigint[]) \
              WITH ORDINALITY AS new (name, thread, kind, pinned, entry, time, number)",
-            &[&head.id, &head.places, &names, &threads, &kinds, &pinned, &texts, &times],
-        )?;
-        head.places += count;
-        head.memories += i64::from(count);
-        Ok(())
-    }
-
-    /// Takes out `old`, which is in the order of its places, and puts each of `new` in the place
-    /// of the one with its id.
-    pub fn replace(&mut self, old: &[(u32, Entry)], new: &[Entry]) -> Result<()> {
-        let new: BTreeMap<_, _> = new.iter().map(|entry| (&entry.id, entry)).collect();
-        let (mut segments, mut gone) = (BTreeMap::<i32, [Vec<_>; 2]>::new(), Vec::new());
-        for (place, entry) in old {
-            let (at, new) = (place.cast_signed(), new.get(&entry.id).copied());
-            if at < self.head.indexed {
-                let first = self.head.segments.iter().rfind(|first| **first <= at);
-                let [before, after] = segments.entry(*first.unwrap_or(&0)).or_default();
-                before.push((*place, entry.clone()));
-                after.extend(new.map(|new| (*place, new.clone())));
-            }
-            // The vector of a text goes with its row.
-            match new {
-                Some(new) if new.meant() == entry.meant() => self.update(at, new)?,
-                Some(new) => self.rewrite(at, new)?,
-                None => gone.push(at),
-            }
-        }
-        if !gone.is_empty() {
-            let sql = "DELETE FROM foreword.memories WHERE shelf = $1 AND place = ANY($2)";
-            self.head.memories -= self.transaction.execute(sql, &[&self.head.id, &gone])? as i64;
-        }
-        for (segment, [before, after]) in segments {
-            let (before, after) = (Postings::of(&before), Postings::of(&after));
-            let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-            let keys: Vec<_> = keys
-                .into_iter()
-                .filter(|&it| before.bytes(it) != after.bytes(it))
-                .collect();
-            let mut postings = self
-                .head
-                .postings(&mut self.transaction, &[segment], &keys)?;
-            postings.change(&before, &after);
-            self.transaction.execute(
-                "DELETE FROM foreword.postings WHERE shelf = $1 AND segment = $2 AND key = ANY($3)",
-                &[
-                    &self.head.id,
-                    &segment,
-                    &keys.iter().map(|it| it.cast_signed()).collect::<Vec<_>>(),
-                ],
-            )?;
-            self.insert_postings(segment, &postings, keys)?;
-            self.head.length += after.length as i64 - before.length as i64;
-        }
-        Ok(())
-    }
-
-    pub fn commit(mut self) -> Result<()> {
-        while self.head.places - self.head.indexed >= MIN_SEGMENT {
-            self.add_segment()?;
-            while self.merge()? {}
-        }
-        let Head {
-            id,
-            places,
-            memories,
-            indexed,
-            segments,
-            length,
-            index_version,
-        } = &self.head;
-        self.transaction.execute(
-            "UPDATE foreword.shelves SET places = $2, memories = $3, indexed = $4, segments = $5, \
-             length = $6, index_version = $7 WHERE id = $1",
             &[
-                id,
-                places,
-                memories,
-                indexed,
-                segments,
-                length,
-                index_version,
+                &row.id,
+                &row.next_position,
+                &names,
+                &threads,
+                &kinds,
+                &pinned,
+                &records,
+                &times,
             ],
         )?;
+
+        row.next_position += count;
+        row.memories += i64::from(count);
+        Ok(())
+    }
+
+    /// Puts in the place of each of `stored` the replacement with its id, and erases it if there is
+    /// none. `stored` must be in the order of its positions.
+    pub fn replace(&mut self, stored: &[Positioned], replacements: &[Entry]) -> Result<()> {
+        let by_id: BTreeMap<_, _> = replacements.iter().map(|new| (&new.id, new)).collect();
+        let mut changes = BTreeMap::<i32, SegmentChange>::new();
+        let mut erased = Vec::new();
+
+        for (position, old) in stored {
+            let place = position.cast_signed();
+            let replacement = by_id.get(&old.id).copied();
+            match replacement {
+                Some(new) if new.meant() == old.meant() => self.update_row(place, new)?,
+                Some(new) => self.reinsert_row(place, new)?,
+                None => erased.push(place),
+            }
+
+            if let Some(segment) = self.segment_of(place) {
+                let change = changes.entry(segment).or_default();
+                change.before.push((*position, old.clone()));
+                if let Some(new) = replacement {
+                    change.after.push((*position, new.clone()));
+                }
+            }
+        }
+
+        self.delete_rows(&erased)?;
+        for (segment, change) in changes {
+            self.change_postings(segment, &change)?;
+        }
+        Ok(())
+    }
+
+    /// Indexes the entries that are in no segment, if there are enough, and ends the transaction.
+    pub fn commit(mut self) -> Result<()> {
+        while self.row.next_position - self.row.indexed_until >= MIN_SEGMENT {
+            self.add_segment()?;
+            while let Some(first) = next_merge(&self.row.segments, self.row.indexed_until) {
+                self.merge_segments_from(first)?;
+            }
+        }
+
+        self.row.save(&mut self.transaction)?;
         Ok(self.transaction.commit()?)
     }
 
-    fn update(&mut self, place: i32, entry: &Entry) -> Result<()> {
-        let sql = "UPDATE foreword.memories SET pinned = $3, entry = $4, time = $5 WHERE shelf = $1 AND place = $2";
-        self.transaction.execute(
-            sql,
-            &[
-                &self.head.id,
-                &place,
-                &entry.pinned,
-                &print(entry),
-                &entry.time.0,
-            ],
-        )?;
+    /// For a new version with the same meaning, which keeps its vector.
+    fn update_row(&mut self, position: i32, entry: &Entry) -> Result<()> {
+        let sql = "UPDATE foreword.memories SET pinned = $3, entry = $4, time = $5 \
+                   WHERE shelf = $1 AND place = $2";
+        self.write_version(sql, position, entry)
+    }
+
+    /// For a new version with another meaning. Deleting the row also deletes its vector.
+    fn reinsert_row(&mut self, position: i32, entry: &Entry) -> Result<()> {
+        let sql = "WITH old AS \
+                   (DELETE FROM foreword.memories WHERE shelf = $1 AND place = $2 RETURNING *) \
+                   INSERT INTO foreword.memories \
+                   SELECT shelf, place, name, thread, kind, $3, $4, $5 FROM old";
+        self.write_version(sql, position, entry)
+    }
+
+    fn write_version(&mut self, sql: &str, position: i32, entry: &Entry) -> Result<()> {
+        let Entry { pinned, time, .. } = entry;
+        let record = to_json(entry);
+        self.transaction
+            .execute(sql, &[&self.row.id, &position, pinned, &record, &time.0])?;
         Ok(())
     }
 
-    fn rewrite(&mut self, place: i32, entry: &Entry) -> Result<()> {
-        self.transaction.execute(
-            "WITH old AS (DELETE FROM foreword.memories WHERE shelf = $1 AND place = $2 RETURNING *) \
-             INSERT INTO foreword.memories SELECT shelf, place, name, thread, kind, $3, $4, $5 FROM old",
-            &[&self.head.id, &place, &entry.pinned, &print(entry), &entry.time.0],
-        )?;
+    fn delete_rows(&mut self, positions: &[i32]) -> Result<()> {
+        if positions.is_empty() {
+            return Ok(());
+        }
+        let sql = "DELETE FROM foreword.memories WHERE shelf = $1 AND place = ANY($2)";
+        let deleted = self.transaction.execute(sql, &[&self.row.id, &positions])?;
+        self.row.memories -= deleted as i64;
         Ok(())
     }
 
-    /// Postings from another release's tokenizer are made again at the commit.
-    fn renew_index(&mut self) -> Result<()> {
-        let head = &mut self.head;
-        if head.index_version > Postings::VERSION {
-            return Err(Failure::Unavailable(
-                "a newer foreword has changed it; upgrade".into(),
-            ));
+    /// None if the entry at this position is in no segment yet.
+    fn segment_of(&self, position: i32) -> Option<i32> {
+        if position >= self.row.indexed_until {
+            return None;
         }
-        if head.index_version < Postings::VERSION {
-            self.transaction.execute(
-                "DELETE FROM foreword.postings WHERE shelf = $1",
-                &[&head.id],
-            )?;
-            (head.indexed, head.length, head.index_version) = (0, 0, Postings::VERSION);
-            head.segments.clear();
-        }
+        let start = self.row.segments.iter().rfind(|start| **start <= position);
+        Some(start.copied().unwrap_or(0))
+    }
+
+    /// Rewrites only the lists that the change affects.
+    fn change_postings(&mut self, segment: i32, change: &SegmentChange) -> Result<()> {
+        let before = Postings::of(&change.before);
+        let after = Postings::of(&change.after);
+        let all_keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+        let keys: Vec<_> = all_keys
+            .into_iter()
+            .filter(|&key| before.bytes(key) != after.bytes(key))
+            .collect();
+
+        let row = &mut self.row;
+        let mut postings = row.postings(&mut self.transaction, &[segment], &keys)?;
+        postings.change(&before, &after);
+        row.length += after.length as i64 - before.length as i64;
+
+        self.transaction.execute(
+            "DELETE FROM foreword.postings WHERE shelf = $1 AND segment = $2 AND key = ANY($3)",
+            &[&row.id, &segment, &signed_keys(&keys)],
+        )?;
+        self.insert_postings(segment, &postings, &keys)
+    }
+
+    /// Drops postings that an earlier release's tokenizer made. The commit makes them again.
+    fn discard_postings(&mut self) -> Result<()> {
+        let sql = "DELETE FROM foreword.postings WHERE shelf = $1";
+        self.transaction.execute(sql, &[&self.row.id])?;
+
+        self.row.indexed_until = 0;
+        self.row.length = 0;
+        self.row.segments.clear();
+        self.row.index_version = Postings::VERSION;
         Ok(())
     }
 
     fn add_segment(&mut self) -> Result<()> {
-        let first = self.head.indexed;
-        let entries = self.head.page(&mut self.transaction, first, PAGE)?;
+        let start = self.row.indexed_until;
+        let entries = self
+            .row
+            .page(&mut self.transaction, start, MAX_NEW_SEGMENT)?;
         let postings = Postings::of(&entries);
-        self.insert_postings(first, &postings, postings.keys().collect())?;
-        let last = entries.last().map(|(place, _)| place.cast_signed() + 1);
-        self.head.indexed = last.unwrap_or(self.head.places);
-        self.head.segments.push(first);
-        self.head.length += postings.length as i64;
+        let keys: Vec<_> = postings.keys().collect();
+        self.insert_postings(start, &postings, &keys)?;
+
+        self.row.indexed_until = position_after(&entries).unwrap_or(self.row.next_position);
+        self.row.segments.push(start);
+        self.row.length += postings.length as i64;
         Ok(())
     }
 
-    fn insert_postings(&mut self, segment: i32, postings: &Postings, keys: Vec<u64>) -> Result<()> {
-        let mut keys: Vec<_> = keys.into_iter().map(u64::cast_signed).collect();
+    /// Stores the lists of `keys`, except the empty ones, in the order of the table's index.
+    fn insert_postings(&mut self, segment: i32, postings: &Postings, keys: &[u64]) -> Result<()> {
+        let mut keys = signed_keys(keys);
         keys.sort_unstable();
         let lists: Vec<_> = keys
             .iter()
             .map(|key| postings.bytes(key.cast_unsigned()))
             .collect();
+
         self.transaction.execute(
             "INSERT INTO foreword.postings SELECT $1, $2, key, list \
              FROM unnest($3::bigint[], $4::bytea[]) AS new (key, list) WHERE list <> ''",
-            &[&self.head.id, &segment, &keys, &lists],
+            &[&self.row.id, &segment, &keys, &lists],
         )?;
         Ok(())
     }
 
-    /// Says whether there was anything to merge.
-    fn merge(&mut self) -> Result<bool> {
-        let head = &mut self.head;
-        let Some(kept) = mergeable(&head.segments, head.indexed) else {
-            return Ok(false);
-        };
+    /// Merges the segment with the index `first` and all later ones into one.
+    fn merge_segments_from(&mut self, first: usize) -> Result<()> {
         self.transaction.execute(
-            "WITH old AS (DELETE FROM foreword.postings WHERE shelf = $1 AND segment >= $2 RETURNING *) \
-             INSERT INTO foreword.postings SELECT $1, $2, key, string_agg(list, '' ORDER BY segment) \
-             FROM old GROUP BY key",
-            &[&head.id, &head.segments[kept]],
+            "WITH old AS \
+             (DELETE FROM foreword.postings WHERE shelf = $1 AND segment >= $2 RETURNING *) \
+             INSERT INTO foreword.postings \
+             SELECT $1, $2, key, string_agg(list, '' ORDER BY segment) FROM old GROUP BY key",
+            &[&self.row.id, &self.row.segments[first]],
         )?;
-        head.segments.truncate(kept + 1);
-        Ok(true)
+        self.row.segments.truncate(first + 1);
+        Ok(())
     }
 }
 
-/// Where the last segments start that are together due for a merge: enough of them, none of a
-/// higher order of size than the last.
-fn mergeable(firsts: &[i32], end: i32) -> Option<usize> {
-    let order = |at: usize| {
-        let size = firsts.get(at + 1).unwrap_or(&end) - firsts[at];
-        (size / MIN_SEGMENT).max(1).ilog(MERGED_AT_ONCE as i32)
-    };
-    let last = order(firsts.len().checked_sub(1)?);
-    let fits = |at: &usize| order(*at) <= last && end - firsts[*at] <= MAX_SEGMENT;
-    let start = (0..firsts.len()).rev().take_while(fits).last()?;
-    (firsts.len() - start >= MERGED_AT_ONCE).then_some(start)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_million_memories_make_few_segments_whatever_the_batches() {
-        for sizes in [&[32][..], &[1000], &[32, 1000], &[40, 33, 300, 32, 32, 999]] {
-            let (mut firsts, mut end, mut most) = (Vec::new(), 0, 0);
-            for size in sizes.iter().cycle() {
-                firsts.push(end);
-                end += size;
-                while let Some(kept) = mergeable(&firsts, end) {
-                    firsts.truncate(kept + 1);
-                }
-                most = most.max(firsts.len());
-                if end > 1_000_000 {
-                    break;
-                }
-            }
-            assert!(most < 70, "{sizes:?}: {most}");
-        }
-    }
+/// One value for each entry, as an array for `unnest`.
+fn column<T>(entries: &[Entry], value: impl Fn(&Entry) -> T) -> Vec<T> {
+    entries.iter().map(value).collect()
 }

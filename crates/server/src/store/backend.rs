@@ -1,0 +1,103 @@
+//! What the server needs of a store.
+
+use crate::api::{Revision, Snapshot};
+use crate::failure::Result;
+use crate::keys::Key;
+use foreword_memory::{Entry, Filter, Hit, Model, Near};
+
+/// A store of keys, memories, vectors and snapshots. All methods block.
+pub trait Backend: Send + Sync {
+    /// Fails if the store cannot be reached.
+    fn check(&self) -> Result<()>;
+
+    fn key(&self, hash: &str) -> Result<Option<Key>>;
+
+    fn keys(&self) -> Result<Vec<Key>>;
+
+    /// Adds the key, or replaces the one with its hash.
+    fn put_key(&self, key: &Key) -> Result<()>;
+
+    /// The datasets to which a memory or a snapshot has been written.
+    fn datasets(&self) -> Result<Vec<String>>;
+
+    fn count(&self, partition: &Partition) -> Result<u64>;
+
+    /// The entries with these ids, as far as they are stored.
+    fn get(&self, partition: &Partition, ids: &[&str]) -> Result<Vec<Entry>>;
+
+    /// Reads the entries with these ids, and stores what `decide` makes of them. No other write to
+    /// the partition comes in between, and what is stored outlasts a crash. A new version of an
+    /// entry must keep its kind and its session.
+    fn write(&self, partition: &Partition, ids: &[&str], decide: Decide) -> Result<()>;
+
+    /// Removes the entries with their vectors. Each of `replacements` takes the place of the one
+    /// with its id.
+    fn erase(&self, partition: &Partition, ids: &[&str], replacements: &[Entry]) -> Result<()>;
+
+    /// Visits every entry, each session's in order, until `visit` returns false.
+    fn scan(&self, partition: &Partition, visit: &mut dyn FnMut(Entry) -> bool) -> Result<()>;
+
+    /// The last `limit` of a session's entries that pass the filter, in order.
+    fn session(
+        &self,
+        partition: &Partition,
+        session: &str,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Entry>>;
+
+    /// The newest entries that pass the filter, without repeats.
+    fn newest(&self, partition: &Partition, filter: &Filter, limit: usize) -> Result<Vec<Entry>>;
+
+    /// The best matches in all of `partitions` together.
+    fn recall(
+        &self,
+        partitions: &[Partition],
+        query: &str,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Hit>>;
+
+    /// Does the work that no request should wait for. The server calls it every second.
+    fn maintain(&self) -> Result<()>;
+
+    /// Makes the store ready for the vectors of this model.
+    fn prepare_vectors(&self, model: &dyn Model) -> Result<()>;
+
+    /// Gives vectors to entries that are stored.
+    fn embed(&self, partition: &Partition, entries: &[Entry], model: &dyn Model) -> Result<()>;
+
+    /// Gives a vector to each entry that lacks one, and stops early once `is_running` is false.
+    fn embed_missing(&self, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()>;
+
+    fn nearest(&self, partition: &Partition, model: &dyn Model, vector: &[f32]) -> Result<Near>;
+
+    /// Adds a snapshot, or replaces the one of the same repository and commit.
+    fn put_snapshot(&self, dataset: &str, about: &Snapshot, bytes: &[u8]) -> Result<()>;
+
+    /// In no particular order.
+    fn snapshots(&self, dataset: &str) -> Result<Vec<Snapshot>>;
+
+    fn snapshot(&self, dataset: &str, revision: &Revision) -> Result<Option<Vec<u8>>>;
+
+    fn remove_snapshot(&self, dataset: &str, revision: &Revision) -> Result<()>;
+}
+
+/// From the stored entries that a write asked for to the entries that it stores.
+pub type Decide<'a> = &'a mut dyn FnMut(Vec<Entry>) -> Result<Vec<Entry>>;
+
+/// The part of a dataset that one audience sees. Each has an index of its own, so that neither a
+/// result nor a score gives away anything of another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Partition {
+    pub dataset: String,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Team,
+    /// A user, or one of a user's end users. The name is never empty. It is stored, so the way in
+    /// which it is formed must not change.
+    Private(String),
+}
