@@ -1,46 +1,64 @@
 //! Tells tests, vendored code and generated code by their paths.
 
-use crate::Language;
-use foreword_base::paths::{file_name, folder};
+use crate::language::Language;
+use foreword_base::paths;
 use foreword_graph::FileFlags;
 
-/// What a file's place tells about it.
+const TEST_FOLDERS: [&str; 3] = ["tests", "__tests__", "__mocks__"];
+
+/// These hold tests too, except in Python. There a package named `test` below the top, such as a
+/// framework's test tools, is product code.
+const TEST_FOLDERS_OUTSIDE_PYTHON: [&str; 5] =
+    ["test", "e2e", "test_helpers", "test_utils", "test-utils"];
+
+const VENDORED_FOLDERS: [&str; 5] = [
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+    "node_modules",
+];
+
+const GENERATED_FOLDERS: [&str; 2] = ["generated", "__generated__"];
+
+/// A file with one of these in its name is generated.
+const GENERATED_NAME_MARKS: [&str; 7] = [
+    "_pb2.",
+    "_pb2_grpc.",
+    ".pb.",
+    ".generated.",
+    ".gen.",
+    ".min.",
+    "bundle.js",
+];
+
+/// What a file's path tells about it.
 pub fn file_flags(path: &str, language: Language) -> FileFlags {
-    let name = file_name(path);
-    let within = |names: &[&str]| folder(path).split('/').any(|part| names.contains(&part));
     let mut flags = FileFlags::empty();
-    let is_test = within(&["tests", "__tests__", "__mocks__"])
-        // A package named `test` below the top, such as a framework's test tools, is product code.
-        || language != Language::Python && within(&["test", "e2e", "test_helpers", "test_utils", "test-utils"])
-        || path.starts_with("test/");
-    flags.set(
-        FileFlags::TEST,
-        is_test || (language.family().is_test_file)(name),
-    );
-    flags.set(
-        FileFlags::VENDORED,
-        within(&[
-            "vendor",
-            "vendored",
-            "_vendor",
-            "third_party",
-            "node_modules",
-        ]),
-    );
-    let is_generated = [
-        "_pb2.",
-        "_pb2_grpc.",
-        ".pb.",
-        ".generated.",
-        ".gen.",
-        ".min.",
-        "bundle.js",
-    ]
-    .iter()
-    .any(|mark| name.contains(mark));
-    flags.set(
-        FileFlags::GENERATED,
-        is_generated || within(&["generated", "__generated__"]),
-    );
+    flags.set(FileFlags::TEST, is_test(path, language));
+    flags.set(FileFlags::VENDORED, is_within(path, &VENDORED_FOLDERS));
+    flags.set(FileFlags::GENERATED, is_generated(path));
     flags
+}
+
+fn is_test(path: &str, language: Language) -> bool {
+    if path.starts_with("test/") || is_within(path, &TEST_FOLDERS) {
+        return true;
+    }
+    if language != Language::Python && is_within(path, &TEST_FOLDERS_OUTSIDE_PYTHON) {
+        return true;
+    }
+    (language.family().is_test_file)(paths::file_name(path))
+}
+
+fn is_generated(path: &str) -> bool {
+    let name = paths::file_name(path);
+    GENERATED_NAME_MARKS.iter().any(|mark| name.contains(mark))
+        || is_within(path, &GENERATED_FOLDERS)
+}
+
+/// Whether any folder around the file has one of these names.
+fn is_within(path: &str, folder_names: &[&str]) -> bool {
+    let mut folders = paths::folder(path).split('/');
+    folders.any(|folder| folder_names.contains(&folder))
 }

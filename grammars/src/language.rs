@@ -1,11 +1,14 @@
 //! The one place where languages are registered.
 
-use crate::Strings;
 use crate::family::Family;
 use crate::query_based::{self, QueryBased};
+use crate::strings::Strings;
 use foreword_graph::LanguageId;
 use foreword_graph::facts::{FileFacts, Key};
 
+const MARKDOWN_EXTENSIONS: [&str; 3] = ["md", "markdown", "mdx"];
+
+/// The families that this build has.
 pub const FAMILIES: &[&Family] = &[
     #[cfg(feature = "python")]
     &crate::python::FAMILY,
@@ -27,15 +30,16 @@ pub enum Language {
     Vue,
     Svelte,
     Astro,
-    /// Has a map, and is not indexed.
+    /// Has a line map, but is not indexed.
     Markdown,
     QueryBased(QueryBased),
 }
 
 impl Language {
-    /// The language of a file that is indexed.
+    /// The language of a file that is indexed, by its extension. None if this build lacks it.
     pub fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1 {
+        let (_stem, extension) = path.rsplit_once('.')?;
+        let language = match extension {
             "py" | "pyi" if cfg!(feature = "python") => Self::Python,
             "rs" if cfg!(feature = "rust") => Self::Rust,
             "ts" | "mts" | "cts" if cfg!(feature = "typescript") => Self::TypeScript,
@@ -45,27 +49,29 @@ impl Language {
             "svelte" if cfg!(feature = "components") => Self::Svelte,
             "astro" if cfg!(feature = "components") => Self::Astro,
             _ => Self::QueryBased(QueryBased::of(path)?),
-        })
+        };
+        Some(language)
     }
 
-    /// The language of a file that has a map.
+    /// The language of a file that has a line map: one that is indexed, or Markdown.
     pub fn of_mapped(path: &str) -> Option<Self> {
-        let extension = path.rsplit_once('.')?.1;
-        let is_markdown = ["md", "markdown", "mdx"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(extension));
-        Self::of(path).or((is_markdown && cfg!(feature = "markdown")).then_some(Self::Markdown))
+        if cfg!(feature = "markdown") && is_markdown(path) {
+            return Some(Self::Markdown);
+        }
+        Self::of(path)
     }
 
-    /// Differs between languages that read the same bytes differently, in every build alike.
+    /// Stands for the language in the keys of cached facts. It is the same in every build, and
+    /// differs between languages that read the same bytes differently.
     pub fn key(self) -> Key {
-        Key::of(if self == Self::Tsx {
-            "tsx"
-        } else {
-            self.name()
-        })
+        match self {
+            // TSX has TypeScript's name, but another grammar.
+            Self::Tsx => Key::of("tsx"),
+            _ => Key::of(self.name()),
+        }
     }
 
+    /// The languages whose files it can import, with the rules that they share.
     pub fn family(self) -> &'static Family {
         match self {
             #[cfg(feature = "python")]
@@ -122,22 +128,11 @@ impl Language {
     }
 }
 
-/// A file that a `tsconfig.json` extends is read if its path has one of these in it.
-const SHARED_CONFIGS: [&str; 5] = [
-    "tsconfig",
-    "ts-config",
-    "typescript-config",
-    "config-typescript",
-    "config/typescript",
-];
-
-/// Whether a module locator needs this file's text.
-pub fn is_manifest(path: &str) -> bool {
-    let name = foreword_base::paths::file_name(path);
-    matches!(name, "Cargo.toml" | "package.json" | "pyproject.toml")
-        || query_based::is_manifest(name)
-        || name.ends_with(".json")
-            && (name.starts_with("jsconfig")
-                || name == "base.json"
-                || SHARED_CONFIGS.iter().any(|word| path.contains(word)))
+fn is_markdown(path: &str) -> bool {
+    let Some((_stem, extension)) = path.rsplit_once('.') else {
+        return false;
+    };
+    MARKDOWN_EXTENSIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
 }

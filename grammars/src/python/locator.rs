@@ -5,62 +5,245 @@
 //! under the one other source root that has a package of that name.
 
 use super::FAMILY;
+use super::manifest::Pyproject;
 use crate::family::{Locator, Module, Problems, Project};
+use crate::manifest::kind::ManifestKind;
+use crate::manifest::parsing::parse_all;
 use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::Import;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-struct Modules<'a> {
+const STANDARD_MODULES: &str = include_str!("stubs/standard_modules.txt");
+
+/// Folders of copies and samples, which are not on other code's search path.
+const SAMPLE_FOLDERS: [&str; 9] = [
+    "tests",
+    "test",
+    "fixtures",
+    "examples",
+    "docs",
+    "vendor",
+    "_vendor",
+    "third_party",
+    "stubs",
+];
+
+struct PythonLocator<'a> {
     project: Project<'a>,
     /// By path without `.py` or `/__init__.py`.
     modules: FxHashMap<&'a str, FileId>,
     /// Every folder with Python files in or below it.
     folders: FxHashSet<&'a str>,
+    /// The folders that `pyproject.toml` files put on the search path.
     declared_roots: Vec<String>,
-    /// The roots that hold a top-level package of each name.
-    packages: FxHashMap<&'a str, Vec<&'a str>>,
-    standard: FxHashSet<&'static str>,
+    /// The folders that hold a top-level package, by the package's name.
+    roots_by_package: FxHashMap<&'a str, Vec<&'a str>>,
+    standard_modules: FxHashSet<&'static str>,
+}
+
+/// What an absolute import names.
+#[derive(Clone, Copy)]
+struct AbsoluteName<'a> {
+    /// Such as `shop.cart`.
+    dotted: &'a str,
+    /// Its first part, such as `shop`.
+    package: &'a str,
 }
 
 pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator + 'a> {
-    let mut found = Modules {
+    let mut locator = PythonLocator {
         project,
         modules: FxHashMap::default(),
         folders: FxHashSet::default(),
         declared_roots: declared_roots(&project, problems),
-        packages: FxHashMap::default(),
-        standard: include_str!("stubs/standard_modules.txt")
-            .split_whitespace()
-            .collect(),
+        roots_by_package: FxHashMap::default(),
+        standard_modules: STANDARD_MODULES.split_whitespace().collect(),
     };
     for (file, source) in project.files_of(&FAMILY) {
-        let module = module_path(source.path);
-        // Paths are sorted, so a `.py` comes before its `.pyi`. A package beats a module.
-        if paths::file_name(source.path) == "__init__.py" {
-            found.modules.insert(module, file);
-        } else {
-            found.modules.entry(module).or_insert(file);
+        locator.add_file(file, source.path);
+    }
+    locator.roots_by_package = locator.find_top_packages();
+    Box::new(locator)
+}
+
+fn declared_roots(project: &Project, problems: &mut Problems) -> Vec<String> {
+    let manifests = parse_all(project, ManifestKind::Pyproject, Pyproject::parse, problems);
+    let mut roots = Vec::new();
+    for (folder, manifest) in manifests {
+        for relative in &manifest.source_roots {
+            roots.extend(paths::join(folder, relative));
         }
-        for folder in paths::upwards(paths::folder(source.path)) {
-            if !found.folders.insert(folder) {
+    }
+    roots
+}
+
+impl<'a> PythonLocator<'a> {
+    fn add_file(&mut self, file: FileId, path: &'a str) {
+        let module = module_path(path);
+        // A package beats a module. Otherwise the first file stays, and as paths are sorted, that
+        // is the `.py` and not its `.pyi`.
+        if paths::file_name(path) == "__init__.py" {
+            self.modules.insert(module, file);
+        } else {
+            self.modules.entry(module).or_insert(file);
+        }
+
+        for folder in paths::upwards(paths::folder(path)) {
+            let is_new = self.folders.insert(folder);
+            if !is_new {
                 break;
             }
         }
     }
-    for &folder in &found.folders {
-        let root = paths::folder(folder);
-        if found.is_package(folder) && !paths::upwards(root).any(|above| found.is_package(above)) {
-            found
-                .packages
-                .entry(paths::file_name(folder))
-                .or_default()
-                .push(root);
+
+    fn find_top_packages(&self) -> FxHashMap<&'a str, Vec<&'a str>> {
+        let mut roots_by_package: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for &folder in &self.folders {
+            let root = paths::folder(folder);
+            if self.is_package(folder) && !paths::upwards(root).any(|above| self.is_package(above))
+            {
+                let name = paths::file_name(folder);
+                roots_by_package.entry(name).or_default().push(root);
+            }
+        }
+        roots_by_package
+    }
+
+    /// `folder` holds the importing file.
+    fn find_absolute(&self, folder: &str, name: AbsoluteName<'a>) -> Module<'a> {
+        if self.standard_modules.contains(name.package) {
+            return self.find_standard(folder, name.dotted);
+        }
+
+        let mut namespace = None;
+        if let Some(module) = self.search_path(folder, name, &mut namespace) {
+            return module;
+        }
+        if let Some(module) = self.find_in_other_root(name).or(namespace) {
+            return module;
+        }
+        // A folder inside a package is on the path too when its files are run as scripts.
+        if !self.is_package(folder)
+            && let Some(module) = self.under(folder, name.dotted)
+        {
+            return module;
+        }
+        match self.under("", name.dotted) {
+            Some(module @ Module::Scope(..)) => module,
+            _ => Module::External(name.dotted),
         }
     }
-    Box::new(found)
+
+    /// Only a file beside a script hides a module of the standard library. A folder of the same
+    /// name does not, nor does a file elsewhere.
+    fn find_standard(&self, folder: &str, dotted: &'a str) -> Module<'a> {
+        if let Some(module @ Module::Scope(..)) = self.under(folder, dotted)
+            && !self.is_package(folder)
+            && !self.is_in_package(folder)
+        {
+            return module;
+        }
+        Module::Standard(dotted)
+    }
+
+    /// Searches the roots at and above `folder`, and then the declared ones.
+    fn search_path(
+        &self,
+        folder: &str,
+        name: AbsoluteName,
+        namespace: &mut Option<Module<'a>>,
+    ) -> Option<Module<'a>> {
+        for root in paths::upwards(folder) {
+            if self.is_in_package(root) {
+                continue;
+            }
+            if let Some(module) = self.search_root(root, name, namespace) {
+                return Some(module);
+            }
+            if let Some(src) = paths::join(root, "src")
+                && self.folders.contains(src.as_str())
+                && let Some(module) = self.search_root(&src, name, namespace)
+            {
+                return Some(module);
+            }
+        }
+
+        for root in &self.declared_roots {
+            if let Some(module) = self.search_root(root, name, namespace) {
+                return Some(module);
+            }
+        }
+        None
+    }
+
+    /// Gives None if the search goes on. A real package ends it, even if it lacks the module. A
+    /// namespace package may go on in another root, so its first folder is put in `namespace`.
+    fn search_root(
+        &self,
+        root: &str,
+        name: AbsoluteName,
+        namespace: &mut Option<Module<'a>>,
+    ) -> Option<Module<'a>> {
+        let is_namespace = matches!(self.under(root, name.package)?, Module::Folder(_));
+        let module = self.under(root, name.dotted);
+        if !is_namespace {
+            return Some(module.unwrap_or(Module::Missing));
+        }
+        if let Some(folder @ Module::Folder(_)) = module {
+            namespace.get_or_insert(folder);
+            return None;
+        }
+        module
+    }
+
+    /// The module, if exactly one source root in the repository has it.
+    fn find_in_other_root(&self, name: AbsoluteName) -> Option<Module<'a>> {
+        let roots = self.roots_by_package.get(name.package)?;
+        let mut modules = roots
+            .iter()
+            .filter(|root| !is_sample(root))
+            .filter_map(|root| self.under(root, name.dotted));
+        let first = modules.next()?;
+        if modules.next().is_some() {
+            return None;
+        }
+        Some(first)
+    }
+
+    /// The module or folder that a dotted name means in the folder `root`.
+    fn under(&self, root: &str, dotted: &str) -> Option<Module<'a>> {
+        let mut path = String::with_capacity(root.len() + dotted.len() + 1);
+        path.push_str(root);
+        for part in dotted.split('.') {
+            if !part.is_empty() {
+                paths::push(&mut path, part);
+            }
+        }
+
+        if let Some(&file) = self.modules.get(path.as_str()) {
+            return Some(Module::file(file));
+        }
+        let &folder = self.folders.get(path.as_str())?;
+        Some(Module::Folder(folder))
+    }
+
+    /// Whether the folder has an `__init__` file.
+    fn is_package(&self, folder: &str) -> bool {
+        let Some(file) = self.modules.get(folder) else {
+            return false;
+        };
+        paths::folder(self.project.sources[file.index()].path) == folder
+    }
+
+    /// Whether the folder is a package or lies in one. A stray `__init__.py` at the top does not
+    /// make the whole repository one package.
+    fn is_in_package(&self, folder: &str) -> bool {
+        paths::upwards(folder).any(|folder| !folder.is_empty() && self.is_package(folder))
+    }
 }
 
+/// The path of a file without its extension, or for an `__init__` file that of its folder.
 fn module_path(path: &str) -> &str {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
     if paths::file_name(stem) == "__init__" {
@@ -70,155 +253,27 @@ fn module_path(path: &str) -> &str {
     }
 }
 
-/// The folders that `pyproject.toml` files put on the search path.
-fn declared_roots(project: &Project, problems: &mut Problems) -> Vec<String> {
-    let mut roots = Vec::new();
-    for (folder, manifest) in project.manifests_named("pyproject.toml") {
-        let Some(table) = crate::manifest::toml(manifest, problems) else {
-            continue;
-        };
-        let keys = [
-            "tool.setuptools.packages.find.where",
-            "tool.setuptools.package-dir.",
-            "tool.pytest.ini_options.pythonpath",
-            "tool.pytest.pythonpath",
-            "tool.pyright.extraPaths",
-            "tool.maturin.python-source",
-        ];
-        let listed = keys
-            .iter()
-            .flat_map(|key| crate::manifest::strings(crate::manifest::at(&table, key)));
-        let poetry =
-            crate::manifest::at(&table, "tool.poetry.packages").and_then(toml::Value::as_array);
-        let from = poetry
-            .into_iter()
-            .flatten()
-            .filter_map(|package| package.get("from")?.as_str());
-        roots.extend(
-            listed
-                .chain(from)
-                .filter_map(|root| paths::join(folder, root)),
-        );
-    }
-    roots
-}
-
-impl<'a> Modules<'a> {
-    fn is_package(&self, folder: &str) -> bool {
-        let file = self
-            .modules
-            .get(folder)
-            .map(|file| self.project.sources[file.index()].path);
-        file.is_some_and(|path| paths::folder(path) == folder)
-    }
-
-    fn at(&self, path: &str) -> Option<Module<'a>> {
-        let file = self.modules.get(path).map(|&file| Module::file(file));
-        file.or_else(|| self.folders.get(path).map(|&folder| Module::Folder(folder)))
-    }
-
-    fn under(&self, root: &str, dotted: &str) -> Option<Module<'a>> {
-        let mut path = String::with_capacity(root.len() + dotted.len() + 1);
-        path.push_str(root);
-        dotted
-            .split('.')
-            .filter(|part| !part.is_empty())
-            .for_each(|part| paths::push(&mut path, part));
-        self.at(&path)
-    }
-
-    fn absolute(&self, folder: &str, specifier: &'a str, package: &str) -> Module<'a> {
-        // A folder of the same name elsewhere does not hide the standard library.
-        if self.standard.contains(package) {
-            let beside = self
-                .under(folder, specifier)
-                .filter(|_| !self.is_package(folder) && !self.in_package(folder));
-            return beside
-                .filter(|module| matches!(module, Module::Scope(..)))
-                .unwrap_or(Module::Standard(specifier));
-        }
-        let mut namespace = None;
-        let mut search = |root: &str| match self.under(root, package)? {
-            // A real package ends the search, and a namespace package may go on in another root.
-            Module::Folder(_) => match self.under(root, specifier)? {
-                found @ Module::Folder(_) => {
-                    namespace.get_or_insert(found);
-                    None
-                }
-                found => Some(found),
-            },
-            _ => Some(self.under(root, specifier).unwrap_or(Module::Missing)),
-        };
-        for root in paths::upwards(folder).filter(|root| !self.in_package(root)) {
-            let source_root =
-                || paths::join(root, "src").filter(|src| self.folders.contains(src.as_str()));
-            if let Some(found) = search(root).or_else(|| search(&source_root()?)) {
-                return found;
-            }
-        }
-        let declared = self.declared_roots.iter().find_map(|root| search(root));
-        let elsewhere = || {
-            let roots = self
-                .packages
-                .get(package)?
-                .iter()
-                .filter(|root| !is_sample(root));
-            let mut found = roots.filter_map(|root| self.under(root, specifier));
-            found.next().filter(|_| found.next().is_none())
-        };
-        // A package's folder is on the path too when its files are run as scripts.
-        let beside = || {
-            self.under(folder, specifier)
-                .filter(|_| !self.is_package(folder))
-        };
-        let at_top = || {
-            self.under("", specifier)
-                .filter(|found| matches!(found, Module::Scope(..)))
-        };
-        declared
-            .or_else(elsewhere)
-            .or(namespace)
-            .or_else(beside)
-            .or_else(at_top)
-            .unwrap_or(Module::External(specifier))
-    }
-
-    fn in_package(&self, folder: &str) -> bool {
-        // A stray `__init__.py` at the top does not make the whole repository one package.
-        paths::upwards(folder).any(|folder| !folder.is_empty() && self.is_package(folder))
-    }
-}
-
-/// Copies and samples are not on other code's search path.
 fn is_sample(root: &str) -> bool {
-    let names = [
-        "tests",
-        "test",
-        "fixtures",
-        "examples",
-        "docs",
-        "vendor",
-        "_vendor",
-        "third_party",
-        "stubs",
-    ];
-    root.split('/').any(|part| names.contains(&part))
+    root.split('/').any(|part| SAMPLE_FOLDERS.contains(&part))
 }
 
-impl Locator for Modules<'_> {
+impl Locator for PythonLocator<'_> {
     fn locate(&self, file: FileId, import: &Import) -> Module<'_> {
         let source = &self.project.sources[file.index()];
-        let (specifier, folder) = (
-            source.facts.text(import.specifier),
-            paths::folder(source.path),
-        );
+        let folder = paths::folder(source.path);
+        let specifier = source.facts.text(import.specifier);
         let dotted = specifier.trim_start_matches('.');
-        match specifier.len() - dotted.len() {
-            0 => self.absolute(folder, specifier, source.facts.text(import.package)),
-            dots => (paths::upwards(folder).nth(dots - 1))
-                .and_then(|package| self.under(package, dotted))
-                .unwrap_or(Module::Missing),
+        let leading_dots = specifier.len() - dotted.len();
+        if leading_dots == 0 {
+            let package = source.facts.text(import.package);
+            return self.find_absolute(folder, AbsoluteName { dotted, package });
         }
+
+        // One dot is the file's own folder, and each further dot goes up one.
+        paths::upwards(folder)
+            .nth(leading_dots - 1)
+            .and_then(|package| self.under(package, dotted))
+            .unwrap_or(Module::Missing)
     }
 
     fn child(&self, parent: Module, name: &str) -> Option<Module<'_>> {
@@ -226,9 +281,10 @@ impl Locator for Modules<'_> {
             Module::Folder(folder) => self.under(folder, name),
             Module::Scope(file, _) => {
                 let path = self.project.sources.get(file.index())?.path;
-                paths::file_name(path)
-                    .starts_with("__init__.")
-                    .then(|| self.under(paths::folder(path), name))?
+                if !paths::file_name(path).starts_with("__init__.") {
+                    return None;
+                }
+                self.under(paths::folder(path), name)
             }
             _ => None,
         }

@@ -2,10 +2,13 @@
 
 mod assignments;
 mod definitions;
+pub(crate) mod dependencies;
 mod expressions;
 mod frameworks;
 mod imports;
 mod locator;
+mod manifest;
+mod requirements;
 mod statements;
 mod syntax;
 mod types;

@@ -1,151 +1,167 @@
-//! Reads Cargo packages: their crate roots, and what the names of their dependencies mean.
+//! The Cargo packages of a repository, as the locator needs them: their crate roots, and where the
+//! names of their dependencies lead.
 
+use super::manifest::{CargoToml, Dependency, DependencySpec, name_in_code};
 use crate::family::{Problems, Project};
-use crate::manifest::{self, at};
+use crate::manifest::kind::ManifestKind;
+use crate::manifest::parsing::parse_all;
 use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::Key;
 use rustc_hash::FxHashMap;
-use toml::{Table, Value};
 
 pub struct Package<'a> {
     pub folder: &'a str,
     pub library: Option<FileId>,
-    /// The roots that the manifest names. Cargo finds others by their folder.
+    /// The other crate roots that the manifest names. Cargo finds more by their folder.
     pub targets: Vec<FileId>,
+    /// The crates that its code can name, by that name.
     pub crates: FxHashMap<Key, Crate>,
     /// In the 2015 edition, a path in `use` starts at the crate's root.
     pub has_rooted_paths: bool,
 }
 
 pub enum Crate {
+    /// By the root of its library.
     Local(FileId),
     /// By the name of its package, with `_` for `-`.
     External(String),
 }
 
+/// All packages, sorted by folder. `files` has the Rust files by path.
 pub fn packages<'a>(
     project: &Project<'a>,
     files: &FxHashMap<&str, FileId>,
     problems: &mut Problems,
 ) -> Vec<Package<'a>> {
-    let manifests = project.manifests_named("Cargo.toml");
-    let tables: FxHashMap<_, _> = manifests
-        .filter_map(|(folder, file)| Some((folder, manifest::toml(file, problems)?)))
-        .collect();
-    let workspace = Workspace {
-        tables: &tables,
+    let manifests = parse_all(project, ManifestKind::CargoToml, CargoToml::parse, problems);
+    let repository = CargoRepository {
+        manifests: manifests.into_iter().collect(),
         files,
     };
-    let mut packages: Vec<_> = tables
+    let mut packages: Vec<_> = repository
+        .manifests
         .iter()
-        .filter(|(_, table)| table.contains_key("package"))
-        .map(|(folder, table)| workspace.package(folder, table))
+        .filter_map(|(folder, manifest)| repository.package(folder, manifest))
         .collect();
     packages.sort_by_key(|package| package.folder);
     packages
 }
 
-struct Workspace<'w> {
-    tables: &'w FxHashMap<&'w str, Table>,
-    files: &'w FxHashMap<&'w str, FileId>,
+/// All that a manifest can refer to.
+struct CargoRepository<'a, 'f> {
+    /// By folder.
+    manifests: FxHashMap<&'a str, CargoToml>,
+    files: &'f FxHashMap<&'f str, FileId>,
 }
 
-impl Workspace<'_> {
-    fn file(&self, folder: &str, path: &str) -> Option<FileId> {
-        self.files.get(paths::join(folder, path)?.as_str()).copied()
-    }
+/// A library in the repository.
+struct Library {
+    root: FileId,
+    name: String,
+}
 
-    /// The root and the name of the library of the package in `folder`.
-    fn library(&self, folder: &str) -> Option<(FileId, String)> {
-        let table = self.tables.get(folder)?;
-        let root = self.file(
-            folder,
-            at(table, "lib.path")
-                .and_then(Value::as_str)
-                .unwrap_or("src/lib.rs"),
-        )?;
-        Some((
-            root,
-            at(table, "lib.name")
-                .or(at(table, "package.name"))?
-                .as_str()?
-                .replace('-', "_"),
-        ))
-    }
+impl CargoRepository<'_, '_> {
+    /// None for a virtual manifest.
+    fn package<'a>(&self, folder: &'a str, manifest: &CargoToml) -> Option<Package<'a>> {
+        let package = manifest.package.as_ref()?;
 
-    fn package<'a>(&self, folder: &'a str, table: &Table) -> Package<'a> {
-        let listed = ["bin", "test", "example", "bench"]
-            .into_iter()
-            .filter_map(|kind| table.get(kind)?.as_array())
-            .flatten();
-        let targets = listed
-            .filter_map(|target| target.get("path"))
-            .chain(at(table, "package.build"));
-        let platforms = table
-            .get("target")
-            .and_then(Value::as_table)
-            .into_iter()
-            .flat_map(Table::values)
-            .filter_map(Value::as_table);
+        // Of two dependencies with one name, the one for all platforms comes later and wins.
+        let platform_dependencies = manifest.platform_dependencies.iter();
         let mut crates = FxHashMap::default();
-        for section in platforms.chain([table]) {
-            let kinds = ["dependencies", "dev-dependencies", "build-dependencies"];
-            for (name, spec) in kinds
-                .into_iter()
-                .filter_map(|kind| section.get(kind)?.as_table())
-                .flatten()
-            {
-                let (name, found) = self.dependency(folder, name, spec);
-                crates.insert(Key::of(&name), found);
+        for dependency in platform_dependencies.chain(&manifest.dependencies) {
+            if !dependency.is_in_underscored_table {
+                let (name, target) = self.follow(folder, dependency);
+                crates.insert(Key::of(&name), target);
             }
         }
+
+        // The package's binaries and tests name its library as they would a dependency.
         let library = self.library(folder);
-        crates.extend(
-            library
-                .as_ref()
-                .map(|(root, name)| (Key::of(name), Crate::Local(*root))),
-        );
-        Package {
-            folder,
-            library: library.map(|(root, _)| root),
-            targets: targets
-                .filter_map(|path| self.file(folder, path.as_str()?))
-                .collect(),
-            crates,
-            has_rooted_paths: at(table, "package.edition")
-                .is_none_or(|edition| edition.as_str() == Some("2015")),
+        if let Some(library) = &library {
+            crates.insert(Key::of(&library.name), Crate::Local(library.root));
         }
+
+        let binaries = manifest.binaries.iter();
+        let targets = binaries
+            .filter_map(|binary| binary.path.as_ref())
+            .chain(&manifest.other_roots)
+            .filter_map(|path| self.file(folder, path))
+            .collect();
+
+        Some(Package {
+            folder,
+            library: library.map(|library| library.root),
+            targets,
+            crates,
+            has_rooted_paths: package.is_2015_edition,
+        })
     }
 
-    /// The name by which code knows a dependency, and where it leads.
-    fn dependency(&self, folder: &str, name: &str, spec: &Value) -> (String, Crate) {
-        let above =
-            || paths::upwards(folder).filter_map(|root| Some((root, self.tables.get(root)?)));
-        let inherited = above().find_map(|(root, table)| {
-            Some((root, at(table, "workspace.dependencies")?.get(name)?))
-        });
-        let (base, spec) = inherited
-            .filter(|_| spec.get("workspace").is_some())
-            .unwrap_or((folder, spec));
-        let renamed = spec.get("package").and_then(Value::as_str);
-        let package = renamed.unwrap_or(name);
-        let patched = || {
-            above().find_map(|(root, table)| {
-                Some((
-                    root,
-                    at(table, "patch.crates-io")?.get(package)?.get("path")?,
-                ))
-            })
+    /// The name by which code in `folder` knows a dependency, and where it leads.
+    fn follow(&self, folder: &str, dependency: &Dependency) -> (String, Crate) {
+        let (spec_folder, spec) = self.effective_spec(folder, dependency);
+        let package = spec.package.as_deref().unwrap_or(&dependency.key);
+        let package_folder = match &spec.path {
+            Some(path) => paths::join(spec_folder, path),
+            None => self.patched_folder(folder, package),
         };
-        let source = spec.get("path").map(|path| (base, path)).or_else(patched);
-        let name = name.replace('-', "_");
-        match source.and_then(|(base, path)| self.library(&paths::join(base, path.as_str()?)?)) {
-            Some((root, own_name)) => (
-                if renamed.is_some() { name } else { own_name },
-                Crate::Local(root),
-            ),
-            None => (name, Crate::External(package.replace('-', "_"))),
+
+        let key = name_in_code(&dependency.key);
+        let Some(library) = package_folder.and_then(|folder| self.library(&folder)) else {
+            return (key, Crate::External(name_in_code(package)));
+        };
+        let is_renamed = spec.package.is_some();
+        let name = if is_renamed { key } else { library.name };
+        (name, Crate::Local(library.root))
+    }
+
+    /// The dependency's own spec or the one that it inherits, with the folder of its manifest.
+    fn effective_spec<'s>(
+        &'s self,
+        folder: &'s str,
+        dependency: &'s Dependency,
+    ) -> (&'s str, &'s DependencySpec) {
+        if dependency.spec.is_inherited {
+            for (root, manifest) in self.manifests_upwards(folder) {
+                if let Some(workspace) = &manifest.workspace
+                    && let Some(spec) = workspace.dependencies.get(&dependency.key)
+                {
+                    return (root, spec);
+                }
+            }
         }
+        (folder, &dependency.spec)
+    }
+
+    /// The folder that the nearest patch of `package` names.
+    fn patched_folder(&self, folder: &str, package: &str) -> Option<String> {
+        for (root, manifest) in self.manifests_upwards(folder) {
+            if let Some(path) = manifest.patches.get(package) {
+                return paths::join(root, path);
+            }
+        }
+        None
+    }
+
+    /// The manifests in `folder` and above it, nearest first, each with its folder.
+    fn manifests_upwards<'s>(
+        &'s self,
+        folder: &'s str,
+    ) -> impl Iterator<Item = (&'s str, &'s CargoToml)> {
+        paths::upwards(folder).filter_map(|root| Some((root, self.manifests.get(root)?)))
+    }
+
+    fn library(&self, folder: &str) -> Option<Library> {
+        let manifest = self.manifests.get(folder)?;
+        Some(Library {
+            root: self.file(folder, manifest.library_path())?,
+            name: manifest.library_name()?,
+        })
+    }
+
+    fn file(&self, folder: &str, relative: &str) -> Option<FileId> {
+        let path = paths::join(folder, relative)?;
+        self.files.get(path.as_str()).copied()
     }
 }

@@ -6,136 +6,164 @@ use super::FAMILY;
 use super::cargo::{self, Crate, Package};
 use crate::family::{Locator, Module, Problems, Project};
 use foreword_base::paths;
-use foreword_graph::facts::{BindingFlags, DefId, Import, Key, Name, Space};
+use foreword_graph::facts::{BindingFlags, DefId, Facts, Import, Key, Name, Space};
 use foreword_graph::{FileId, ImportFlags, Kind, Visibility};
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
+use xxhash_rust::xxh3::Xxh3;
 
-type Scope = (FileId, DefId);
+const STANDARD_CRATES: [&str; 4] = ["std", "core", "alloc", "proc_macro"];
 
+/// The folders of a package in which Cargo takes each file for a crate root.
+const TARGET_FOLDERS: [&str; 4] = ["src/bin", "tests", "examples", "benches"];
+
+/// Appended to a folder, these give the files that may be its module, the likeliest first.
+const MODULE_FILE_ENDINGS: [&str; 4] = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"];
+
+/// A file, and the file's own scope or an inline module in it.
+type ModuleScope = (FileId, DefId);
+
+struct RustLocator<'a> {
+    project: Project<'a>,
+    /// By path.
+    files: FxHashMap<&'a str, FileId>,
+    /// Sorted by folder.
+    packages: Vec<Package<'a>>,
+    placements: FxHashMap<FileId, Placement>,
+    /// The modules that define a macro, by crate root and name.
+    macros: FxHashMap<(FileId, Key), Vec<ModuleScope>>,
+    /// The macros with `#[macro_export]`, by name.
+    exported_macros: FxHashMap<Key, Vec<ExportedMacro>>,
+    fingerprint: u64,
+}
+
+/// Where a file stands in the module tree.
 #[derive(Clone, Copy, Hash)]
 struct Placement {
+    /// The root of its crate.
     root: FileId,
-    parent: Option<Scope>,
+    parent: Option<ModuleScope>,
+    /// An index into the packages.
     package: Option<usize>,
     /// Whether its child modules stand beside it, as those of `mod.rs` do.
     owns_folder: bool,
     is_test: bool,
 }
 
-struct Crates<'a> {
-    project: Project<'a>,
-    files: FxHashMap<&'a str, FileId>,
-    packages: Vec<Package<'a>>,
-    placements: FxHashMap<FileId, Placement>,
-    /// The modules that define a macro, by crate root and name.
-    macros: FxHashMap<(FileId, Key), Vec<Scope>>,
-    /// The same for `#[macro_export]` alone.
-    exported: FxHashMap<Key, Vec<(FileId, [Scope; 1])>>,
-    fingerprint: u64,
+struct ExportedMacro {
+    crate_root: FileId,
+    scope: ModuleScope,
+}
+
+/// What a file's path and its package's manifest say that it is. Files are placed in this order,
+/// so that one which a library and a binary both declare belongs to the library.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    LibraryRoot,
+    OtherRoot,
+    Module,
 }
 
 pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator + 'a> {
     let files = project.paths_of(&FAMILY);
     let packages = cargo::packages(&project, &files, problems);
-    let (placements, macros, exported) = Default::default();
-    let mut crates = Crates {
+    let mut locator = RustLocator {
         project,
         files,
         packages,
-        placements,
-        macros,
-        exported,
+        placements: FxHashMap::default(),
+        macros: FxHashMap::default(),
+        exported_macros: FxHashMap::default(),
         fingerprint: 0,
     };
-    let mut order: Vec<_> = project
-        .files_of(&FAMILY)
-        .map(|(file, source)| (crates.rank(file, source.path), file))
-        .collect();
-    order.sort_unstable();
-    for &((rank, _), file) in &order {
-        if !crates.placements.contains_key(&file) {
-            crates.place(file, crates.placement_alone(file, rank < 2));
-        }
-    }
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    locator.place_all();
+
+    let mut hasher = Xxh3::new();
     for (file, _) in project.files_of(&FAMILY) {
-        crates.placements[&file].hash(&mut hasher);
-        crates.list_macros(file, &mut hasher);
+        locator.placements[&file].hash(&mut hasher);
+        locator.collect_macros(file, &mut hasher);
     }
-    Box::new(Crates {
-        fingerprint: hasher.finish(),
-        ..crates
-    })
+    locator.fingerprint = hasher.finish();
+    Box::new(locator)
 }
 
-impl Crates<'_> {
-    fn path(&self, file: FileId) -> &str {
-        self.project.sources[file.index()].path
-    }
+impl RustLocator<'_> {
+    /// Gives every file a placement. Within a role, outer files go first, since they may declare
+    /// the inner ones.
+    fn place_all(&mut self) {
+        let mut order = Vec::new();
+        for (file, source) in self.project.files_of(&FAMILY) {
+            let role = self.role_of(file);
+            let mut depth = source.path.matches('/').count();
+            // `a/mod.rs` is the parent of the other files in `a`.
+            if role == Role::Module && !is_mod_rs(source.path) {
+                depth += 1;
+            }
+            order.push((role, depth, file));
+        }
+        order.sort_unstable();
 
-    fn package_of(&self, path: &str) -> Option<usize> {
-        paths::upwards(paths::folder(path)).find_map(|folder| {
-            self.packages
-                .binary_search_by_key(&folder, |package| package.folder)
-                .ok()
-        })
-    }
-
-    /// Libraries come first, then other crate roots, then files that may declare their neighbours.
-    fn rank(&self, file: FileId, path: &str) -> (u8, usize) {
-        let package = self.package_of(path).map(|index| &self.packages[index]);
-        let relative =
-            path[package.map_or(0, |package| package.folder.len())..].trim_start_matches('/');
-        let name = paths::file_name(path);
-        let is_target = matches!(
-            paths::folder(relative),
-            "src/bin" | "tests" | "examples" | "benches"
-        ) || relative == "build.rs";
-        let rank = match package {
-            Some(package) if package.library == Some(file) => 0,
-            Some(package) if package.targets.contains(&file) || is_target && name != "mod.rs" => 1,
-            _ if matches!(name, "main.rs" | "lib.rs") => 1,
-            _ if name == "mod.rs" => 2,
-            _ => 3,
-        };
-        if rank < 2 {
-            (rank, path.matches('/').count())
-        } else {
-            (2, 2 * path.matches('/').count() + 2 * usize::from(rank - 2))
+        for (role, _depth, file) in order {
+            if !self.placements.contains_key(&file) {
+                self.place(file, self.placement_by_path(file, role));
+            }
         }
     }
 
-    fn placement_alone(&self, file: FileId, is_root: bool) -> Placement {
+    fn role_of(&self, file: FileId) -> Role {
         let path = self.path(file);
-        let is_index = paths::file_name(path) == "mod.rs";
-        let folder = if is_index {
-            paths::folder(paths::folder(path))
-        } else {
-            paths::folder(path)
-        };
-        let declaring = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"]
-            .into_iter()
-            .find_map(|end| {
-                let &parent = self
-                    .files
-                    .get(format!("{folder}{end}").trim_start_matches('/'))?;
-                Some((parent, *self.placements.get(&parent)?))
-            });
-        match declaring.filter(|_| !is_root) {
-            Some((parent, above)) => Placement {
-                parent: Some((parent, DefId::FILE)),
-                owns_folder: is_index,
-                ..above
-            },
-            None => Placement {
-                root: file,
-                parent: None,
-                package: self.package_of(path),
-                owns_folder: true,
-                is_test: false,
-            },
+        if let Some(index) = self.package_index_of(path) {
+            let package = &self.packages[index];
+            if package.library == Some(file) {
+                return Role::LibraryRoot;
+            }
+            let relative = path[package.folder.len()..].trim_start_matches('/');
+            if package.targets.contains(&file) || is_found_by_cargo(relative) {
+                return Role::OtherRoot;
+            }
         }
+        match paths::file_name(path) {
+            "main.rs" | "lib.rs" => Role::OtherRoot,
+            _ => Role::Module,
+        }
+    }
+
+    /// The placement of a file that no `mod` declaration has reached.
+    fn placement_by_path(&self, file: FileId, role: Role) -> Placement {
+        let path = self.path(file);
+        if role == Role::Module
+            && let Some(parent) = self.parent_by_path(path)
+        {
+            return Placement {
+                parent: Some((parent, DefId::FILE)),
+                owns_folder: is_mod_rs(path),
+                ..self.placements[&parent]
+            };
+        }
+        Placement {
+            root: file,
+            parent: None,
+            package: self.package_index_of(path),
+            owns_folder: true,
+            is_test: false,
+        }
+    }
+
+    /// The file that would declare the module at `path`, among those that are placed.
+    fn parent_by_path(&self, path: &str) -> Option<FileId> {
+        let mut folder = paths::folder(path);
+        if is_mod_rs(path) {
+            folder = paths::folder(folder);
+        }
+        for ending in MODULE_FILE_ENDINGS {
+            let candidate = format!("{folder}{ending}");
+            if let Some(&parent) = self.files.get(candidate.trim_start_matches('/'))
+                && self.placements.contains_key(&parent)
+            {
+                return Some(parent);
+            }
+        }
+        None
     }
 
     /// Places a file and all that it declares. A file that two declare stays with the first.
@@ -144,106 +172,165 @@ impl Crates<'_> {
         let mut pending = vec![file];
         while let Some(parent) = pending.pop() {
             let above = self.placements[&parent];
-            let imports = self.project.sources[parent.index()].facts.imports.iter();
-            for import in imports.filter(|import| import.flags.contains(ImportFlags::CHILD)) {
-                if let Some(child) = self
-                    .declared(parent, import)
-                    .filter(|child| !self.placements.contains_key(child))
-                {
-                    let owns_folder = import.path.get().is_some()
-                        || paths::file_name(self.path(child)) == "mod.rs";
-                    let is_test = above.is_test || import.flags.contains(ImportFlags::TEST);
-                    self.placements.insert(
-                        child,
-                        Placement {
-                            parent: Some((parent, import.scope)),
-                            owns_folder,
-                            is_test,
-                            ..above
-                        },
-                    );
-                    pending.push(child);
+            for import in self.project.sources[parent.index()].facts.imports {
+                if !import.flags.contains(ImportFlags::CHILD) {
+                    continue;
                 }
+                let Some(child) = self.declared_file(parent, import) else {
+                    continue;
+                };
+                if self.placements.contains_key(&child) {
+                    continue;
+                }
+
+                let has_path_attribute = import.path.get().is_some();
+                let placement = Placement {
+                    parent: Some((parent, import.scope)),
+                    owns_folder: has_path_attribute || is_mod_rs(self.path(child)),
+                    is_test: above.is_test || import.flags.contains(ImportFlags::TEST),
+                    ..above
+                };
+                self.placements.insert(child, placement);
+                pending.push(child);
             }
         }
     }
 
-    /// The file of `mod name;`.
-    fn declared(&self, file: FileId, import: &Import) -> Option<FileId> {
-        let (path, facts) = (self.path(file), &self.project.sources[file.index()].facts);
-        let around = std::iter::successors(Some(facts.def(import.scope)), |def| {
-            def.parent.get().map(|parent| facts.def(parent))
-        });
-        let inline: Vec<_> = around
-            .filter(|def| def.kind == Kind::Module)
-            .map(|def| facts.text(def.name))
-            .collect();
+    /// The file of a `mod name;` in `file`.
+    fn declared_file(&self, file: FileId, import: &Import) -> Option<FileId> {
+        let path = self.path(file);
+        let facts = &self.project.sources[file.index()].facts;
+        let inline_modules = inline_modules_around(facts, import.scope);
+        let path_attribute = import.path.get();
+
+        // Outside inline modules, `#[path]` starts from the file's folder, whatever its name.
         let is_beside = self.placements.get(&file)?.owns_folder
-            || import.path.get().is_some() && inline.is_empty();
+            || (path_attribute.is_some() && inline_modules.is_empty());
         let mut folder = if is_beside {
-            paths::folder(path)
+            paths::folder(path).to_owned()
         } else {
-            path.trim_end_matches(".rs")
-        }
-        .to_owned();
-        inline
-            .iter()
-            .rev()
-            .for_each(|name| paths::push(&mut folder, name));
-        let find = |relative: &str| {
-            self.files
-                .get(paths::join(&folder, relative)?.as_str())
-                .copied()
+            path.trim_end_matches(".rs").to_owned()
         };
-        match (import.path.get(), facts.text(import.specifier)) {
-            (Some(path), _) => find(facts.text(path)),
-            (None, name) => find(&format!("{name}.rs")).or_else(|| find(&format!("{name}/mod.rs"))),
+        for name in inline_modules {
+            paths::push(&mut folder, name);
         }
+
+        if let Some(relative) = path_attribute {
+            return self.file_in(&folder, facts.text(relative));
+        }
+        let name = facts.text(import.specifier);
+        self.file_in(&folder, &format!("{name}.rs"))
+            .or_else(|| self.file_in(&folder, &format!("{name}/mod.rs")))
     }
 
-    fn list_macros(&mut self, file: FileId, hasher: &mut impl Hasher) {
-        let (facts, root) = (
-            self.project.sources[file.index()].facts,
-            self.placements[&file].root,
-        );
-        for binding in facts
-            .bindings
-            .iter()
-            .filter(|binding| binding.space == Space::MACRO)
-        {
+    /// Records the macros that `file` defines at the level of a module, or exports.
+    fn collect_macros(&mut self, file: FileId, hasher: &mut impl Hasher) {
+        let facts = self.project.sources[file.index()].facts;
+        let crate_root = self.placements[&file].root;
+        for binding in facts.bindings {
+            if binding.space != Space::MACRO {
+                continue;
+            }
             let Some(def) = binding.def.get() else {
                 continue;
             };
-            let (scope, is_exported) = (
-                (file, binding.scope),
-                facts.def(def).visibility == Visibility::Public,
-            );
-            if binding.flags.contains(BindingFlags::MEMBER) || is_exported {
-                (binding.key, scope, is_exported).hash(hasher);
-                let scopes = self.macros.entry((root, binding.key)).or_default();
-                scopes.extend((!scopes.contains(&scope)).then_some(scope));
-                if is_exported {
-                    self.exported
-                        .entry(binding.key)
-                        .or_default()
-                        .push((root, [scope]));
-                }
+            let is_exported = facts.def(def).visibility == Visibility::Public;
+            if !is_exported && !binding.flags.contains(BindingFlags::MEMBER) {
+                continue;
+            }
+
+            let scope = (file, binding.scope);
+            (binding.key, scope, is_exported).hash(hasher);
+            let scopes = self.macros.entry((crate_root, binding.key)).or_default();
+            if !scopes.contains(&scope) {
+                scopes.push(scope);
+            }
+            if is_exported {
+                let namesakes = self.exported_macros.entry(binding.key).or_default();
+                namesakes.push(ExportedMacro { crate_root, scope });
             }
         }
     }
 
+    /// The modules in the crate of `file` that define the macro, if all are in one file. Macros of
+    /// one name in several files are each meant for their own.
+    fn own_macro(&self, file: FileId, name: Key) -> Option<&[ModuleScope]> {
+        let scopes = self.macros.get(&(self.root(file), name))?;
+        let &(first_file, _) = scopes.first()?;
+        if scopes.iter().any(|&(file, _)| file != first_file) {
+            return None;
+        }
+        Some(scopes)
+    }
+
+    /// The module that exports the macro from a local crate on which `file` depends.
+    fn dependency_macro(&self, file: FileId, name: Key) -> Option<&[ModuleScope]> {
+        let crates = &self.package(file)?.crates;
+        let is_dependency = |root: FileId| {
+            let mut known = crates.values();
+            known.any(|known| matches!(known, Crate::Local(local) if *local == root))
+        };
+        let mut namesakes = self.exported_macros.get(&name)?.iter();
+        let exported = namesakes.find(|exported| is_dependency(exported.crate_root))?;
+        Some(std::slice::from_ref(&exported.scope))
+    }
+
+    fn path(&self, file: FileId) -> &str {
+        self.project.sources[file.index()].path
+    }
+
+    fn file_in(&self, folder: &str, relative: &str) -> Option<FileId> {
+        let path = paths::join(folder, relative)?;
+        self.files.get(path.as_str()).copied()
+    }
+
+    /// The innermost package whose folder holds `path`.
+    fn package_index_of(&self, path: &str) -> Option<usize> {
+        paths::upwards(paths::folder(path)).find_map(|folder| {
+            self.packages
+                .binary_search_by_key(&folder, |package| package.folder)
+                .ok()
+        })
+    }
+
+    /// The package of the crate that `file` belongs to.
     fn package(&self, file: FileId) -> Option<&Package<'_>> {
         self.packages.get(self.placements.get(&file)?.package?)
     }
 }
 
-impl Locator for Crates<'_> {
+fn is_mod_rs(path: &str) -> bool {
+    paths::file_name(path) == "mod.rs"
+}
+
+/// Whether Cargo takes the file at this path in a package for a crate root without being told.
+fn is_found_by_cargo(relative: &str) -> bool {
+    relative == "build.rs"
+        || (TARGET_FOLDERS.contains(&paths::folder(relative)) && !is_mod_rs(relative))
+}
+
+/// The names of `scope` and the scopes around it that are inline modules, outermost first.
+fn inline_modules_around<'f>(facts: &'f Facts, scope: DefId) -> Vec<&'f str> {
+    let mut names = Vec::new();
+    let mut next = Some(scope);
+    while let Some(id) = next {
+        let def = facts.def(id);
+        if def.kind == Kind::Module {
+            names.push(facts.text(def.name));
+        }
+        next = def.parent.get();
+    }
+    names.reverse();
+    names
+}
+
+impl Locator for RustLocator<'_> {
     fn locate(&self, file: FileId, import: &Import) -> Module<'_> {
-        self.declared(file, import)
+        self.declared_file(file, import)
             .map_or(Module::Missing, Module::file)
     }
 
-    fn parent(&self, file: FileId) -> Option<Scope> {
+    fn parent(&self, file: FileId) -> Option<ModuleScope> {
         self.placements.get(&file)?.parent
     }
 
@@ -257,10 +344,7 @@ impl Locator for Crates<'_> {
         if !space.contains(Space::TYPE) {
             return None;
         }
-        if let Some(&standard) = ["std", "core", "alloc", "proc_macro"]
-            .iter()
-            .find(|&&known| known == name.text)
-        {
+        if let Some(standard) = STANDARD_CRATES.iter().find(|&&known| known == name.text) {
             return Some(Module::Standard(standard));
         }
         match self.package(file)?.crates.get(&name.key)? {
@@ -270,34 +354,19 @@ impl Locator for Crates<'_> {
     }
 
     fn outer_scope(&self, file: FileId) -> Option<FileId> {
-        self.package(file)
-            .filter(|package| package.has_rooted_paths)
-            .map(|_| self.root(file))
+        if !self.package(file)?.has_rooted_paths {
+            return None;
+        }
+        Some(self.root(file))
     }
 
-    fn ambient(&self, file: FileId, name: Name, space: Space) -> &[Scope] {
+    fn ambient(&self, file: FileId, name: Name, space: Space) -> &[ModuleScope] {
         if !space.contains(Space::MACRO) {
             return &[];
         }
-        let imported = || {
-            let crates = &self.package(file)?.crates;
-            let is_dependency = |root: FileId| {
-                crates
-                    .values()
-                    .any(|known| matches!(known, Crate::Local(local) if *local == root))
-            };
-            self.exported
-                .get(&name.key)?
-                .iter()
-                .find(|(root, _)| is_dependency(*root))
-                .map(|(_, scope)| &scope[..])
-        };
-        // Macros of one name in several files are each meant for their own.
-        let own = self
-            .macros
-            .get(&(self.root(file), name.key))
-            .filter(|scopes| scopes.iter().all(|scope| scope.0 == scopes[0].0));
-        own.map(Vec::as_slice).or_else(imported).unwrap_or_default()
+        self.own_macro(file, name.key)
+            .or_else(|| self.dependency_macro(file, name.key))
+            .unwrap_or_default()
     }
 
     fn is_test(&self, file: FileId) -> bool {

@@ -3,6 +3,7 @@
 mod attributes;
 mod cargo;
 mod data;
+pub(crate) mod dependencies;
 mod expressions;
 mod frameworks;
 mod functions;
@@ -10,6 +11,7 @@ mod imports;
 mod items;
 mod locator;
 mod macros;
+pub(crate) mod manifest;
 mod paths;
 mod patterns;
 mod syntax;

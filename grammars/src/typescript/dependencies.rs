@@ -1,0 +1,117 @@
+//! Lists the dependencies, commands and library of a `package.json`, with the versions in its
+//! lock file.
+
+use super::locks;
+use super::manifest::PackageJson;
+use crate::family::Manifest;
+use crate::manifest::inventory::{ANY_VERSION, Inventory, NearestLock, RepositoryFiles};
+use crate::manifest::lock::LockKey;
+use crate::manifest::parsing::{Malformed, Strictness};
+use foreword_base::paths;
+use foreword_graph::survey::{Declared, Ecosystem};
+use serde_json::Value;
+
+pub fn list_package_json(inventory: &mut Inventory, file: Manifest) -> Result<(), Malformed> {
+    let manifest = PackageJson::parse(file.text, Strictness::Strict)?;
+    let own_name = manifest.name.as_deref().unwrap_or_default();
+    let nearest = inventory.nearest_lock(file.path, &locks::FORMATS);
+
+    for (group, dependencies) in [
+        ("", &manifest.dependencies),
+        ("dev", &manifest.dev_dependencies),
+        ("peer", &manifest.peer_dependencies),
+        ("optional", &manifest.optional_dependencies),
+    ] {
+        for (name, range) in dependencies {
+            let constraint = if range.is_empty() { ANY_VERSION } else { range };
+            inventory.add_dependency(Declared {
+                ecosystem: Ecosystem::Npm,
+                name: name.clone(),
+                modules: modules_of(name),
+                manifest: file.path.to_owned(),
+                group: group.to_owned(),
+                constraint: constraint.to_owned(),
+                locked: locked_versions(&nearest, own_name, name, range),
+            });
+        }
+    }
+
+    let files = inventory.files;
+    for command in &manifest.commands {
+        let name = command.name.as_deref().unwrap_or(own_name);
+        inventory.add_command(name, source_of(files, file.path, &command.path));
+    }
+    let exports = manifest.exports.get(".").unwrap_or(&manifest.exports);
+    if let Some(target) = first_path(exports).or(manifest.main.as_str()) {
+        inventory.add_library(own_name, source_of(files, file.path, target));
+    }
+    Ok(())
+}
+
+/// The versions of `name` that the package `owner` gets. Each format of lock file answers to
+/// other keys, so all are tried, the most specific first.
+fn locked_versions(nearest: &NearestLock, owner: &str, name: &str, range: &str) -> Option<String> {
+    let mut keys = vec![
+        LockKey::Request(format!("{name}@{range}")),
+        LockKey::Request(format!("{name}@npm:{range}")),
+        LockKey::copy_for(owner, name),
+    ];
+    for folder in paths::upwards(nearest.member_folder) {
+        keys.push(locks::installed_in(folder, name));
+    }
+    nearest.lock.versions(&keys)
+}
+
+/// What code imports to use a package: itself, or what it holds the types of.
+fn modules_of(name: &str) -> Vec<String> {
+    let mut modules = vec![name.to_owned()];
+    if let Some(described) = name.strip_prefix("@types/") {
+        // `@types/a__b` describes `@a/b`.
+        modules.push(match described.split_once("__") {
+            Some((scope, name)) => format!("@{scope}/{name}"),
+            None => described.to_owned(),
+        });
+    }
+    modules
+}
+
+/// The path that an entry of `exports` gives to code that loads the package.
+fn first_path(entry: &Value) -> Option<&str> {
+    if let Some(path) = entry.as_str() {
+        return Some(path);
+    }
+    ["import", "default", "require"]
+        .into_iter()
+        .find_map(|condition| first_path(entry.get(condition)?))
+}
+
+/// The repository path of an entry point. One that is not in the repository is often built from a
+/// file of the same name in `src`, which is then given instead.
+fn source_of(files: RepositoryFiles, manifest_path: &str, target: &str) -> String {
+    let folder = paths::folder(manifest_path);
+    let written = paths::join(folder, target).unwrap_or_else(|| {
+        let mut outside = folder.to_owned();
+        paths::push(&mut outside, target);
+        outside
+    });
+    if files.contains(&written) {
+        return written;
+    }
+
+    let stem = match target.trim_start_matches("./").rsplit_once('.') {
+        Some((stem, _extension)) => stem,
+        None => target,
+    };
+    // For `dist/esm/cli`, these are `esm/cli`, `cli`, and last the whole.
+    let tails = stem.match_indices('/').map(|(slash, _)| &stem[slash + 1..]);
+    for tail in tails.chain([stem]) {
+        for extension in ["ts", "tsx", "js"] {
+            if let Some(source) = paths::join(folder, &format!("src/{tail}.{extension}"))
+                && files.contains(&source)
+            {
+                return source;
+            }
+        }
+    }
+    written
+}

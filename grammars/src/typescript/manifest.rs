@@ -1,0 +1,184 @@
+//! Parses `package.json` and `tsconfig.json`. Paths stay as they are written, relative to the
+//! file's folder.
+
+use crate::manifest::json;
+use crate::manifest::parsing::{Malformed, Strictness};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// Ranges of versions, by the name of the package.
+pub type Dependencies = BTreeMap<String, String>;
+
+pub struct PackageJson {
+    pub name: Option<String>,
+    pub commands: Vec<Command>,
+
+    pub dependencies: Dependencies,
+    pub dev_dependencies: Dependencies,
+    pub peer_dependencies: Dependencies,
+    pub optional_dependencies: Dependencies,
+
+    // The entry points. Each is a path, or lists and maps of paths nested to any depth, in which
+    // a key is a subpath or a condition. An absent one is null.
+    pub exports: Value,
+    pub imports: Value,
+    pub source: Value,
+    pub module: Value,
+    pub main: Value,
+    pub types: Value,
+    pub typings: Value,
+}
+
+/// An entry of `bin`.
+pub struct Command {
+    /// None if it is named after the package.
+    pub name: Option<String>,
+    pub path: String,
+}
+
+/// What a strict parse demands beyond standard JSON.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
+struct DependencyTypes {
+    dependencies: Option<Dependencies>,
+    dev_dependencies: Option<Dependencies>,
+    peer_dependencies: Option<Dependencies>,
+    optional_dependencies: Option<Dependencies>,
+}
+
+impl PackageJson {
+    /// A lenient parse also allows comments and trailing commas.
+    pub fn parse(text: &str, strictness: Strictness) -> Result<Self, Malformed> {
+        if strictness == Strictness::Strict {
+            // A `Value` has no positions, so this check reads the text, to name a fault's line.
+            json::deserialize::<DependencyTypes>(text)?;
+        }
+
+        let mut root = json::parse_with_comments(text)?;
+        Ok(Self {
+            name: string(&root["name"]),
+            commands: read_commands(&root["bin"]),
+            dependencies: read_dependencies(&root["dependencies"]),
+            dev_dependencies: read_dependencies(&root["devDependencies"]),
+            peer_dependencies: read_dependencies(&root["peerDependencies"]),
+            optional_dependencies: read_dependencies(&root["optionalDependencies"]),
+            exports: take(&mut root, "exports"),
+            imports: take(&mut root, "imports"),
+            source: take(&mut root, "source"),
+            module: take(&mut root, "module"),
+            main: take(&mut root, "main"),
+            types: take(&mut root, "types"),
+            typings: take(&mut root, "typings"),
+        })
+    }
+}
+
+fn read_commands(bin: &Value) -> Vec<Command> {
+    if let Some(path) = string(bin) {
+        return vec![Command { name: None, path }];
+    }
+    let mut commands = Vec::new();
+    for (name, path) in entries(bin) {
+        if let Some(path) = string(path) {
+            let name = Some(name.clone());
+            commands.push(Command { name, path });
+        }
+    }
+    commands
+}
+
+fn read_dependencies(table: &Value) -> Dependencies {
+    entries(table)
+        .map(|(name, range)| (name.clone(), string(range).unwrap_or_default()))
+        .collect()
+}
+
+/// What one `tsconfig.json` or `jsconfig.json` says about finding modules, without what it
+/// inherits.
+pub struct TsConfigJson {
+    /// The configurations that it inherits from. A later one overrides an earlier one.
+    pub extends: Vec<String>,
+    /// The projects that it lists.
+    pub references: Vec<String>,
+    pub base_url: Option<String>,
+    pub paths: Option<Vec<PathMapping>>,
+}
+
+/// An entry of `compilerOptions.paths`. A `*` in a target stands for what the pattern's matched.
+#[derive(Clone)]
+pub struct PathMapping {
+    pub pattern: String,
+    pub targets: Vec<String>,
+}
+
+impl TsConfigJson {
+    /// It declares no dependencies, so nothing in it is checked strictly.
+    pub fn parse(text: &str, _: Strictness) -> Result<Self, Malformed> {
+        let root = json::parse_with_comments(text)?;
+        let options = &root["compilerOptions"];
+        let references = root["references"].as_array().into_iter().flatten();
+        Ok(Self {
+            extends: strings(&root["extends"]),
+            references: references
+                .filter_map(|reference| string(&reference["path"]))
+                .collect(),
+            base_url: string(&options["baseUrl"]),
+            paths: read_path_mappings(&options["paths"]),
+        })
+    }
+}
+
+fn read_path_mappings(paths: &Value) -> Option<Vec<PathMapping>> {
+    let mut mappings = Vec::new();
+    for (pattern, targets) in paths.as_object()? {
+        mappings.push(PathMapping {
+            pattern: pattern.clone(),
+            targets: strings(targets),
+        });
+    }
+    Some(mappings)
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+/// A string, or the strings of an array.
+fn strings(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().filter_map(string).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The entries of an object. Any other value has none.
+fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// Moves a field out of an object.
+fn take(object: &mut Value, key: &str) -> Value {
+    object.get_mut(key).map(Value::take).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_npm_would_refuse_fails_only_a_strict_parse() {
+        for text in [
+            "{\"name\": \"a\",\n\"dependencies\": {\"b\": 1}}",
+            "{\"name\": \"a\",\n\"dependencies\": {\"b\": \"1\",}}",
+        ] {
+            let manifest = PackageJson::parse(text, Strictness::Lenient).unwrap();
+            assert_eq!(manifest.name.as_deref(), Some("a"));
+            assert!(manifest.dependencies.contains_key("b"));
+
+            let malformed = PackageJson::parse(text, Strictness::Strict).err().unwrap();
+            assert_eq!(malformed.line, Some(2), "{text}");
+        }
+    }
+}
