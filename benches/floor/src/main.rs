@@ -5,37 +5,48 @@ use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use tree_sitter::{Language, Parser};
 
-fn language(path: &Path) -> Option<Language> {
-    if path.to_str()?.ends_with(".min.js") {
-        return None;
-    }
-    Some(match path.extension()?.to_str()? {
-        "rs" => tree_sitter_rust::LANGUAGE.into(),
-        "py" | "pyi" => tree_sitter_python::LANGUAGE.into(),
-        "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-        "tsx" | "js" | "jsx" | "mjs" | "cjs" => tree_sitter_typescript::LANGUAGE_TSX.into(),
-        _ => return None,
-    })
+struct SourceFile {
+    path: PathBuf,
+    language: Language,
 }
 
 fn main() {
     let folder = std::env::args_os().nth(1).expect("usage: floor DIR");
-    let paths = ignore::Walk::new(folder)
-        .flatten()
-        .map(ignore::DirEntry::into_path);
-    let files: Vec<_> = paths
-        .filter_map(|path| Some((language(&path)?, path)))
-        .collect();
-    let parse = |parser: &mut Parser, (language, path): &(Language, PathBuf)| {
-        let source = std::fs::read(path).expect("the file can be read");
-        parser
-            .set_language(language)
-            .expect("the grammar fits the runtime");
-        parser
-            .parse(&source, None)
-            .expect("parsing is not cancelled");
-        source.len()
-    };
+
+    let mut files = Vec::new();
+    for entry in ignore::Walk::new(folder).flatten() {
+        let path = entry.into_path();
+        if let Some(language) = language_of(&path) {
+            files.push(SourceFile { path, language });
+        }
+    }
+
     let bytes: usize = files.par_iter().map_init(Parser::new, parse).sum();
     println!("{} files, {:.1} MB", files.len(), bytes as f64 / 1e6);
+}
+
+fn language_of(path: &Path) -> Option<Language> {
+    if path.to_str()?.ends_with(".min.js") {
+        return None;
+    }
+    let grammar = match path.extension()?.to_str()? {
+        "rs" => tree_sitter_rust::LANGUAGE,
+        "py" | "pyi" => tree_sitter_python::LANGUAGE,
+        "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "tsx" | "js" | "jsx" | "mjs" | "cjs" => tree_sitter_typescript::LANGUAGE_TSX,
+        _ => return None,
+    };
+    Some(grammar.into())
+}
+
+/// Parses a file, drops the tree, and gives the file's size in bytes.
+fn parse(parser: &mut Parser, file: &SourceFile) -> usize {
+    let source = std::fs::read(&file.path).expect("the file can be read");
+    parser
+        .set_language(&file.language)
+        .expect("the grammar fits the runtime");
+    parser
+        .parse(&source, None)
+        .expect("parsing is not cancelled");
+    source.len()
 }

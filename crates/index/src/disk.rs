@@ -1,6 +1,7 @@
-//! Small file operations that the rest relies on to be careful.
+//! File operations that follow no link and read no endless file, since a clone may hold either.
 
-use std::fs::{self, File};
+use foreword_base::hash::file_name_for;
+use std::fs::{self, DirEntry, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -12,13 +13,14 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// Reads a regular file, up to one byte more than can be indexed.
+/// Reads a regular file as [`read_capped`] does.
 pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
     let file = open_regular(path)?;
     let size = file.metadata()?.len();
     read_capped(file, size)
 }
 
+/// Reads up to one byte more than can be indexed, so that a larger file is still seen to be larger.
 pub fn read_capped(file: File, expected_size: u64) -> io::Result<Vec<u8>> {
     let limit = foreword_grammars::MAX_FILE_BYTES + 1;
     let mut bytes = Vec::with_capacity(expected_size.min(limit) as usize + 1);
@@ -26,11 +28,21 @@ pub fn read_capped(file: File, expected_size: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn is_missing(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-    )
+/// The reason to list for a file that cannot be read. It is the same on every system.
+pub fn unreadable_reason(error: &io::Error) -> String {
+    format!("cannot be read: {}", error.kind())
+}
+
+/// The entries of a folder that can be read. A folder that cannot be read has none.
+pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+pub fn files_with_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    entries(folder)
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .collect()
 }
 
 /// The path without links, and on Windows without a prefix that other programs do not take.
@@ -38,27 +50,39 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
 }
 
-/// A file name that stands for `identity`.
-pub fn name_for(identity: impl AsRef<std::ffi::OsStr>) -> String {
-    format!(
-        "{:032x}",
-        xxhash_rust::xxh3::xxh3_128(identity.as_ref().as_encoded_bytes())
-    )
+/// Whether an absolute path exists, and has neither a link nor `..` in it.
+pub fn is_real(path: &Path) -> bool {
+    real_path(path).is_ok_and(|real| real == path)
 }
 
-/// The reason to list for a file that cannot be read. It is the same on every system.
-pub fn unreadable(error: &io::Error) -> String {
-    format!("cannot be read: {}", error.kind())
+/// A file name that stands for a path.
+pub fn hashed_name(path: &Path) -> String {
+    file_name_for(path.as_os_str().as_encoded_bytes())
 }
 
-/// Opens a file whose only use is to be locked.
-pub fn open_lock(path: &Path) -> io::Result<File> {
-    if path.is_symlink() {
-        fs::remove_file(path)?;
+/// A file whose only use is to be locked. Dropping it releases the lock, as does the process's end.
+///
+/// Some network drives have no locks. There every attempt to take one counts as a success.
+pub struct LockFile(File);
+
+impl LockFile {
+    /// Creates the file if it is missing, or if a link is in its place.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if path.is_symlink() {
+            fs::remove_file(path)?;
+        }
+        let mut options = File::options();
+        options.create(true).append(true).read(true);
+        options.open(path).map(Self)
     }
-    File::options()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(path)
+
+    /// Takes the lock, unless another process holds it.
+    pub fn try_take(&self) -> bool {
+        !matches!(self.0.try_lock(), Err(TryLockError::WouldBlock))
+    }
+
+    /// Waits until the lock is free, and takes it.
+    pub fn take(&self) -> io::Result<()> {
+        self.0.lock()
+    }
 }

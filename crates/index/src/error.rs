@@ -1,5 +1,10 @@
+//! All that can go wrong in fetching, listing and indexing, worded for the user.
+
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -53,12 +58,20 @@ pub enum Error {
 }
 
 impl Error {
-    /// For `map_err`.
+    /// Gives `map_err` a function that says "cannot ACTION PATH".
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io {
             action,
             path: path.to_owned(),
             source,
+        }
+    }
+
+    /// Gives `map_err` a function that says "cannot ACTION", with all causes of an error from git.
+    pub(crate) fn git<E: std::error::Error>(action: impl Display) -> impl FnOnce(E) -> Self {
+        move |error| Self::Git {
+            action: action.to_string(),
+            cause: foreword_base::text::causes(&error),
         }
     }
 }

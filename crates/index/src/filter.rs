@@ -1,16 +1,19 @@
 //! Which paths the settings keep out of the index. It sees paths alone, so that a work tree and
 //! a revision agree.
 
-use crate::{Error, Result};
+use crate::entry::{EntryKind, folders_around};
+use crate::error::{Error, Result};
+use foreword_base::paths;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// Folders of installed packages. A pattern such as `!node_modules/` brings one back.
-const INSTALLED: [&str; 3] = ["node_modules", "site-packages", ".venv"];
+const INSTALLED_FOLDERS: [&str; 3] = ["node_modules", "site-packages", ".venv"];
 
 /// The `include` and `exclude` settings. Patterns are written as in `.gitignore`.
 #[derive(Clone, Default)]
 pub struct Filter {
+    /// None if it is empty, and then all is included.
     include: Option<Gitignore>,
     exclude: Option<Gitignore>,
 }
@@ -23,33 +26,41 @@ impl Filter {
         })
     }
 
-    /// Whether a source file, named from the root, is kept out.
+    /// Whether either setting keeps a source file, named from the root, out.
     pub fn excludes(&self, path: &str) -> bool {
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.any(|folder| self.reason(folder, true).is_some())
-            || self.reason(path, false).is_some()
-            || !self.includes(path)
+        self.excludes_file_or_folders(path) || !self.includes(path)
     }
 
-    /// Why an entry is excluded, given that the folders around it are not.
-    pub(crate) fn reason(&self, path: &str, is_folder: bool) -> Option<String> {
-        match self
-            .exclude
-            .as_ref()
-            .map_or(Match::None, |it| it.matched(path, is_folder))
-        {
-            Match::Ignore(glob) => Some(format!("excluded by `{}`", glob.original())),
-            Match::Whitelist(_) => None,
-            Match::None => {
-                let name = path.rsplit('/').next().unwrap_or(path);
-                (is_folder && INSTALLED.contains(&name)).then(|| "installed packages".to_owned())
+    /// Whether `exclude` keeps out a file or any folder around it.
+    pub(crate) fn excludes_file_or_folders(&self, path: &str) -> bool {
+        folders_around(path).any(|folder| self.exclusion(folder, EntryKind::Folder).is_some())
+            || self.exclusion(path, EntryKind::File).is_some()
+    }
+
+    /// Why `exclude` keeps an entry out, given that it lets the folders around it in.
+    pub(crate) fn exclusion(&self, path: &str, kind: EntryKind) -> Option<String> {
+        if let Some(exclude) = &self.exclude {
+            match exclude.matched(path, kind.is_folder()) {
+                Match::Ignore(glob) => return Some(format!("excluded by `{}`", glob.original())),
+                Match::Whitelist(_) => return None,
+                Match::None => {}
             }
         }
+        if kind.is_folder() && INSTALLED_FOLDERS.contains(&paths::file_name(path)) {
+            return Some("installed packages".to_owned());
+        }
+        None
     }
 
+    /// Whether `include` lets a file in.
     pub(crate) fn includes(&self, path: &str) -> bool {
-        (self.include.as_ref())
-            .is_none_or(|include| include.matched_path_or_any_parents(path, false).is_ignore())
+        let Some(include) = &self.include else {
+            return true;
+        };
+        // The matcher is made for ignore rules, so it calls a match "ignore".
+        let is_folder = false;
+        let matched = include.matched_path_or_any_parents(path, is_folder);
+        matched.is_ignore()
     }
 }
 
@@ -57,22 +68,29 @@ fn compile(patterns: &[String]) -> Result<Option<Gitignore>> {
     if patterns.is_empty() {
         return Ok(None);
     }
-    let malformed = |pattern: &str, error: ignore::Error| Error::Pattern {
-        pattern: pattern.to_owned(),
-        reason: error.to_string(),
-    };
+
     let mut builder = GitignoreBuilder::new(".");
     builder.allow_unclosed_class(false);
     for pattern in patterns {
-        let line = pattern
-            .strip_prefix('.')
-            .filter(|rest| rest.starts_with('/'));
+        // `./src` means `/src`, and would match nothing as it is.
+        let line = if pattern.starts_with("./") {
+            &pattern[1..]
+        } else {
+            pattern
+        };
         builder
-            .add_line(None, line.unwrap_or(pattern))
-            .map_err(|it| malformed(pattern, it))?;
+            .add_line(None, line)
+            .map_err(|error| malformed(pattern, &error))?;
     }
-    builder
-        .build()
-        .map(Some)
-        .map_err(|error| malformed(&patterns.join(", "), error))
+    match builder.build() {
+        Ok(matcher) => Ok(Some(matcher)),
+        Err(error) => Err(malformed(&patterns.join(", "), &error)),
+    }
+}
+
+fn malformed(pattern: &str, error: &ignore::Error) -> Error {
+    Error::Pattern {
+        pattern: pattern.to_owned(),
+        reason: error.to_string(),
+    }
 }

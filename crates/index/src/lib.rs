@@ -1,13 +1,24 @@
-//! Turns a repository into a snapshot. This crate knows no agent and no memory.
+//! Turns a repository into a snapshot, and keeps it up to date. It knows no agent and no memory.
+//!
+//! A [`Source`] is a work tree (`worktree`) or a commit (`git`), which may have been fetched
+//! (`remote`). [`update`] lists its files, and takes them through the `pipeline`, skipping what the
+//! `cache` holds. A [`Watcher`] tells when to update again.
+//!
+//! This crate is internal to foreword, and its interface changes freely.
 
 mod cache;
+mod content;
 mod disk;
+mod entry;
 mod error;
 mod filter;
 mod git;
+mod hash;
 mod listing;
-mod packages;
+mod manifests;
 mod pipeline;
+mod progress;
+mod remote;
 mod source;
 mod watch;
 mod worktree;
@@ -15,19 +26,15 @@ mod worktree;
 pub use cache::{Cache, CacheEntry};
 pub use error::Error;
 pub use filter::Filter;
-pub use git::{
-    Fetch, GitDetails, Remote, Repository, Revision, SUBMODULE, prepare_tls, without_credentials,
-};
-pub use listing::Note;
-pub use packages::read_manifests;
-pub use pipeline::{
-    Freshness, Index, Options, Progress, Step, Work, freshness, start_threads, update,
-};
+pub use git::{GitDetails, Repository, Revision};
+pub use listing::{Note, SUBMODULE};
+pub use manifests::read_manifests;
+pub use pipeline::{Freshness, Index, Options, Work, freshness, start_threads, update};
+pub use progress::{Progress, Step};
+pub use remote::{Fetch, Remote, prepare_tls};
 pub use source::Source;
 pub use watch::{WatchState, Watcher};
 pub use worktree::{Unusable, WorkTree, keep_out_of_git};
 
 /// The repository's own settings, relative to its root.
 pub const SETTINGS_FILE: &str = ".enola/foreword.toml";
-
-type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,31 +1,39 @@
 //! The files that go into a snapshot, whichever source they come from.
 
-use crate::{Error, Filter, Result};
+use crate::entry::EntryKind;
+use crate::error::{Error, Result};
+use crate::filter::Filter;
+use crate::hash::Hash;
 use foreword_grammars::{Language, MAX_FILE_BYTES, is_manifest};
 
-/// A source with more is refused, which bounds time and memory.
-pub const MAX_FILES: usize = 250_000;
+// A source with more source files, or more bytes to parse, is refused. That bounds time and memory.
+const MAX_FILES: usize = 250_000;
 const MAX_BYTES: u64 = 2 << 30;
+
+/// The reason listed for a submodule that was left out.
+pub const SUBMODULE: &str = "submodule";
+pub const SYMBOLIC_LINK: &str = "symbolic link";
+pub const NAME_NOT_UTF8: &str = "the name is not UTF-8";
 
 #[derive(Default)]
 pub struct Listing {
-    pub sources: Vec<Listed>,
-    pub manifests: Vec<Listed>,
+    pub sources: Vec<ListedFile>,
+    pub manifests: Vec<ListedFile>,
     pub left_out: Vec<Note>,
     /// The folders on disk that were entered, named from the root.
     pub folders: Vec<String>,
 }
 
-pub struct Listed {
+pub struct ListedFile {
     /// From the root, with `/` between folders.
     pub path: String,
     pub size: u64,
-    /// Changes whenever the content does. A file that was written a moment ago has none.
+    /// A hash of the file's metadata, or of its id in git, which changes whenever the content
+    /// does. A file that was written a moment ago has none.
     pub stamp: Option<Hash>,
+    /// Its blob, if it is listed from a revision.
     pub object: Option<gix::ObjectId>,
 }
-
-pub type Hash = [u8; 16];
 
 /// A path, and why it is missing from the snapshot in whole or in part.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -43,26 +51,28 @@ impl Note {
     }
 }
 
-/// Whether a file of this name is read at all.
-pub fn matters(path: &str) -> bool {
+/// Whether indexing reads a file of this name.
+pub fn is_source_or_manifest(path: &str) -> bool {
     Language::of(path).is_some() || is_manifest(path)
 }
 
 impl Listing {
-    /// Whether the filter lets a file or folder through, given that it let its parent through.
-    pub fn admits(&mut self, filter: &Filter, path: &str, is_folder: bool) -> bool {
-        if let Some(reason) = filter.reason(path, is_folder) {
+    /// Whether the filter lets an entry through, given that it let the entry's folder through.
+    /// One that `exclude` keeps out is noted. `include` narrows only the source files, which still
+    /// need the manifests above them.
+    pub fn admits(&mut self, filter: &Filter, path: &str, kind: EntryKind) -> bool {
+        if let Some(reason) = filter.exclusion(path, kind) {
             self.leave_out(path, reason);
             return false;
         }
-        is_folder || Language::of(path).is_none() || filter.includes(path)
+        kind.is_folder() || Language::of(path).is_none() || filter.includes(path)
     }
 
     pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
         self.left_out.push(Note::new(path, reason));
     }
 
-    pub fn add(&mut self, file: Listed) {
+    pub fn add(&mut self, file: ListedFile) {
         match Language::of(&file.path) {
             Some(_) => self.sources.push(file),
             None => self.manifests.push(file),
@@ -76,22 +86,30 @@ impl Listing {
         self.folders.extend(other.folders);
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Listed> {
+    /// The source files, and then the manifests.
+    pub fn files(&self) -> impl Iterator<Item = &ListedFile> {
         self.sources.iter().chain(&self.manifests)
+    }
+
+    /// Whether [`Self::finish`] will refuse it for its number of files, so that listing can stop.
+    pub fn has_too_many_files(&self) -> bool {
+        self.sources.len() > MAX_FILES
     }
 
     /// Sorts by path, and refuses a source that is too large.
     pub fn finish(mut self) -> Result<Self> {
-        let parsed = self
+        let bytes_to_parse: u64 = self
             .files()
             .map(|file| file.size)
-            .filter(|&size| size <= MAX_FILE_BYTES);
-        if self.sources.len() > MAX_FILES || parsed.sum::<u64>() > MAX_BYTES {
+            .filter(|&size| size <= MAX_FILE_BYTES)
+            .sum();
+        if self.has_too_many_files() || bytes_to_parse > MAX_BYTES {
             return Err(Self::too_large());
         }
+
         for files in [&mut self.sources, &mut self.manifests] {
-            files.sort_by(|a, b| a.path.cmp(&b.path));
-            files.dedup_by(|a, b| a.path == b.path);
+            files.sort_by(|left, right| left.path.cmp(&right.path));
+            files.dedup_by(|left, right| left.path == right.path);
         }
         self.left_out.sort();
         self.left_out.dedup();
@@ -104,18 +122,4 @@ impl Listing {
             gibibytes: MAX_BYTES >> 30,
         }
     }
-}
-
-/// Hashes several parts so that their borders count.
-pub fn hash_of(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Hash {
-    let mut bytes = Vec::new();
-    for part in parts {
-        bytes.extend_from_slice(&(part.as_ref().len() as u32).to_le_bytes());
-        bytes.extend_from_slice(part.as_ref());
-    }
-    xxhash_rust::xxh3::xxh3_128(&bytes).to_be_bytes()
-}
-
-pub fn hex(hash: Hash) -> String {
-    format!("{:032x}", u128::from_be_bytes(hash))
 }

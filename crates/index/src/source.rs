@@ -1,28 +1,18 @@
 //! Where files come from. Both kinds go through one pipeline and give the same bytes.
 
-use crate::git::{Blobs, GitDetails, Repository, Revision};
-use crate::listing::{Listed, Listing};
-use crate::{Error, Filter, Result, WorkTree, disk};
-use foreword_grammars::MAX_FILE_BYTES;
+use crate::content::ContentReader;
+use crate::disk;
+use crate::error::Result;
+use crate::filter::Filter;
+use crate::git::{GitDetails, Repository, Revision};
+use crate::listing::Listing;
+use crate::worktree::WorkTree;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub enum Source {
     Tree(WorkTree),
     Revision(Box<Revision>),
-}
-
-/// What reading a listed file gave.
-pub(crate) enum Content {
-    Bytes(Vec<u8>),
-    TooLarge,
-    Unreadable(String),
-}
-
-/// Reads listed files on one thread.
-pub(crate) enum Reader<'a> {
-    Disk(&'a Path),
-    Git(Box<Blobs>),
 }
 
 impl From<Revision> for Source {
@@ -34,19 +24,16 @@ impl From<Revision> for Source {
 impl Source {
     /// The work tree around `path`, or a revision of its repository. A bare one gives its `HEAD`.
     pub fn at(path: &Path, revision: Option<&str>) -> Result<Self> {
-        if Repository::is_bare(path)
-            && !path.join(".git").exists()
-            && !disk::real_path(path).is_ok_and(|it| it.ends_with(".git"))
-        {
-            return Ok(Repository::open(path)?
-                .revision(revision.unwrap_or("HEAD"))?
-                .into());
+        if has_no_work_tree(path) {
+            let repository = Repository::open(path)?;
+            return Ok(repository.revision(revision.unwrap_or("HEAD"))?.into());
         }
+
         let tree = WorkTree::at(path)?;
-        Ok(match revision {
-            Some(name) => Repository::open(tree.root())?.revision(name)?.into(),
-            None => Self::Tree(tree),
-        })
+        match revision {
+            Some(name) => Ok(Repository::open(tree.root())?.revision(name)?.into()),
+            None => Ok(Self::Tree(tree)),
+        }
     }
 
     pub fn work_tree(&self) -> Option<&WorkTree> {
@@ -73,13 +60,13 @@ impl Source {
 
     /// The sorted paths of all files that `filter` does not exclude, code or not.
     pub(crate) fn files(&self, filter: &Filter) -> Result<Vec<String>> {
-        Ok(match self {
-            Self::Tree(tree) => tree.files(filter).into_iter().collect(),
-            Self::Revision(revision) => revision.files(filter)?.into_keys().collect(),
-        })
+        match self {
+            Self::Tree(tree) => Ok(tree.files(filter).into_iter().collect()),
+            Self::Revision(revision) => Ok(revision.files(filter)?.into_keys().collect()),
+        }
     }
 
-    /// One of [`Self::files`], unless it has more than `limit` bytes.
+    /// The content of one of [`Self::files`], unless it has more than `limit` bytes.
     pub(crate) fn read_up_to(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
         match self {
             Self::Tree(tree) => tree.read_up_to(name, limit),
@@ -89,17 +76,10 @@ impl Source {
 
     /// The sorted paths of all files, code or not, that are added, removed or edited since `base`.
     pub fn changed_files(&self, base: &str) -> Result<Vec<String>> {
-        let (base, all) = (self.repository()?.base(base)?, Filter::default());
+        let base = self.repository()?.base(base)?;
         let changed = match self {
             Self::Tree(tree) => tree.changed_files(&base)?,
-            Self::Revision(revision) => {
-                let (old, new) = (base.files(&all)?, revision.files(&all)?);
-                let names = old.keys().chain(new.keys());
-                names
-                    .filter(|&name| old.get(name) != new.get(name))
-                    .cloned()
-                    .collect()
-            }
+            Self::Revision(revision) => revision.changed_files(&base)?,
         };
         Ok(changed.into_iter().collect())
     }
@@ -107,34 +87,33 @@ impl Source {
     /// None outside git, and for a repository that cannot be opened.
     pub fn git_details(&self) -> Option<GitDetails> {
         match self {
-            Self::Tree(tree) => tree.details(),
-            Self::Revision(revision) => Some(revision.details()),
+            Self::Tree(tree) => Some(GitDetails::of_head(&Repository::open(tree.root()).ok()?)),
+            Self::Revision(revision) => Some(GitDetails::of_revision(revision)),
         }
     }
 
     /// The last part of the remote's URL, or else the name of the repository's folder.
     pub fn name(&self) -> String {
-        let place = self.git_details().and_then(|details| details.remote);
-        let place = place.unwrap_or_else(|| self.project().to_string_lossy().into_owned());
-        let mut parts = place
+        let location = match self.git_details().and_then(|details| details.remote) {
+            Some(url) => url,
+            None => self.project_folder().to_string_lossy().into_owned(),
+        };
+        let name = location
             .rsplit(['/', '\\', ':'])
-            .map(|part| part.trim_end_matches(".git"));
-        parts
-            .find(|part| !part.is_empty())
-            .unwrap_or("repository")
-            .to_owned()
+            .map(|part| part.trim_end_matches(".git"))
+            .find(|part| !part.is_empty());
+        name.unwrap_or("repository").to_owned()
     }
 
     /// The folder that stands for all work trees and revisions of one repository.
-    pub(crate) fn project(&self) -> PathBuf {
+    pub(crate) fn project_folder(&self) -> PathBuf {
         match self {
-            Self::Tree(tree) => tree
-                .git_common_dir()
-                .unwrap_or_else(|| tree.root().to_owned()),
-            Self::Revision(revision) => revision.common_dir().to_owned(),
+            Self::Tree(tree) => tree.project_folder(),
+            Self::Revision(revision) => revision.repository().common_dir().to_owned(),
         }
     }
 
+    /// The source files and manifests to index.
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
         match self {
             Self::Tree(tree) => tree.list(filter),
@@ -142,40 +121,18 @@ impl Source {
         }
     }
 
-    pub(crate) fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> ContentReader<'_> {
         match self {
-            Self::Tree(tree) => Reader::Disk(tree.root()),
-            Self::Revision(revision) => Reader::Git(Box::new(revision.blobs())),
+            Self::Tree(tree) => ContentReader::Disk(tree.root()),
+            Self::Revision(revision) => ContentReader::Git(Box::new(revision.blob_reader())),
         }
     }
 }
 
-impl Reader<'_> {
-    pub fn read(&self, file: &Listed) -> Result<Content, Error> {
-        if file.size > MAX_FILE_BYTES {
-            return Ok(Content::TooLarge);
-        }
-        Ok(match self {
-            Self::Git(blobs) => {
-                let id = file.object.expect("a revision lists objects");
-                Content::Bytes(blobs.read(id, &file.path)?)
-            }
-            Self::Disk(root) => std::fs::File::open(root.join(&file.path))
-                .and_then(|opened| disk::read_capped(opened, file.size))
-                .map_or_else(
-                    |error| Content::Unreadable(disk::unreadable(&error)),
-                    Content::Bytes,
-                ),
-        })
-    }
-}
-
-impl Content {
-    pub fn hash(&self) -> crate::listing::Hash {
-        match self {
-            Self::Bytes(bytes) => foreword_grammars::content_hash(bytes),
-            Self::TooLarge => [0; 16],
-            Self::Unreadable(reason) => crate::listing::hash_of(["unreadable", reason]),
-        }
-    }
+/// Whether the folder is a bare repository. A `.git` folder looks like one, but stands for the work
+/// tree around it.
+fn has_no_work_tree(path: &Path) -> bool {
+    Repository::is_bare(path)
+        && !path.join(".git").exists()
+        && !disk::real_path(path).is_ok_and(|real| real.ends_with(".git"))
 }

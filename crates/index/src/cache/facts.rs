@@ -1,116 +1,165 @@
 //! The facts already extracted for one repository, by content. Each run adds one pack.
 
-use super::pack::Pack;
-use crate::listing::{self, Hash};
+use super::layout::CacheFile;
+use super::pack::{Pack, Record};
+use crate::hash::{Hash, hash_parts};
+use foreword_base::hash::hex;
 use foreword_grammars::{Language, Strings};
 use foreword_graph::facts::Facts;
 use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fs, io};
 
-/// Beyond this many, packs are merged.
+/// A run that finds this many packs merges them.
 const MAX_PACKS: usize = 12;
 
 #[derive(Default)]
 pub struct FactCache {
     /// The largest first.
-    packs: Vec<(PathBuf, Pack)>,
-    damaged: AtomicBool,
+    packs: Vec<PackFile>,
+    /// Set when opening or a look-up meets damage.
+    is_damaged: AtomicBool,
 }
 
-/// The same bytes give other facts in another language, and in a sensitive file.
-pub fn key_of(language: Language, strings: Strings, mut content: Hash) -> Hash {
-    let key = language.key().0 ^ strings as u64;
-    content
-        .iter_mut()
-        .zip(key.to_le_bytes())
-        .for_each(|(byte, key)| *byte ^= key);
-    content
+struct PackFile {
+    path: PathBuf,
+    pack: Pack,
+}
+
+/// The facts of one file, in a mapped pack.
+#[derive(Clone, Copy)]
+pub struct StoredFacts<'a> {
+    pub bytes: &'a [u8],
+    pub facts: Facts<'a>,
+}
+
+/// The key of a file's facts. The same bytes give other facts in another language, and in a
+/// sensitive file, which keeps fewer strings.
+pub fn facts_key(language: Language, strings: Strings, content: Hash) -> Hash {
+    let variant = language.key().0 ^ strings as u64;
+    let mut key = content;
+    for (byte, mask) in key.iter_mut().zip(variant.to_le_bytes()) {
+        *byte ^= mask;
+    }
+    key
 }
 
 impl FactCache {
     /// Opens the packs with this label, and removes the others, which no one will ask for again.
     pub fn open(folder: &Path, label: Hash) -> Self {
-        let mut cache = Self::default();
-        for path in super::files_in(folder, "pack") {
+        let mut packs = Vec::new();
+        let mut is_damaged = false;
+        for path in CacheFile::Facts.all_in(folder) {
             match Pack::open(&path) {
-                Ok(pack) if pack.label == label => cache.packs.push((path, pack)),
-                other => {
-                    let is_damaged = other.is_err_and(|it| it.kind() == io::ErrorKind::InvalidData);
-                    *cache.damaged.get_mut() |= is_damaged;
-                    let _ = fs::remove_file(path);
+                Ok(pack) if pack.label == label => {
+                    packs.push(PackFile { path, pack });
+                    continue;
                 }
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => is_damaged = true,
+                _ => {}
             }
+            let _ = fs::remove_file(path);
         }
-        cache
-            .packs
-            .sort_by_key(|(_, pack)| std::cmp::Reverse(pack.size()));
-        cache
+
+        packs.sort_by_key(|file| Reverse(file.pack.size()));
+        Self {
+            packs,
+            is_damaged: AtomicBool::new(is_damaged),
+        }
     }
 
     /// One pack outside the cache, which is only read.
-    pub fn of(path: PathBuf, pack: Pack) -> Self {
+    pub fn of_pack(path: PathBuf, pack: Pack) -> Self {
         Self {
-            packs: vec![(path, pack)],
+            packs: vec![PackFile { path, pack }],
             ..Self::default()
         }
     }
 
-    pub fn get(&self, key: Hash) -> Option<(&[u8], Facts<'_>)> {
-        self.packs.iter().find_map(|(_, pack)| {
-            let found = pack
-                .bytes(pack.find(key)?)
-                .and_then(|it| Some((it, Facts::read(it)?)));
-            if found.is_none() {
-                self.damaged.store(true, Relaxed);
+    pub fn get(&self, key: Hash) -> Option<StoredFacts<'_>> {
+        for PackFile { pack, .. } in &self.packs {
+            let Some(record) = pack.find(key) else {
+                continue;
+            };
+            if let Some(bytes) = pack.bytes(record)
+                && let Some(facts) = Facts::read(bytes)
+            {
+                return Some(StoredFacts { bytes, facts });
             }
-            found
-        })
+            self.is_damaged.store(true, Relaxed);
+        }
+        None
     }
 
     pub fn is_damaged(&self) -> bool {
-        self.damaged.load(Relaxed)
+        self.is_damaged.load(Relaxed)
     }
 
-    /// Writes facts where [`Self::get`] can search them.
+    /// Writes facts in the order of their keys, so that [`Self::get`] can search them.
     pub fn write(path: &Path, label: Hash, mut facts: Vec<(Hash, &[u8])>) -> io::Result<()> {
         facts.sort_unstable_by_key(|&(key, _)| key);
         facts.dedup_by_key(|&mut (key, _)| key);
         Pack::write(path, label, facts)
     }
 
-    /// Adds `new` as a pack. Now and then the old packs are merged into it, less their damaged
-    /// runs and those that are not `wanted`.
+    /// Adds `facts` as a new pack. If the old packs are many or damaged, they are merged into it,
+    /// less their damaged records and those whose keys are not among `live_keys`.
     pub fn add<'a>(
         &'a self,
         folder: &Path,
         label: Hash,
-        mut new: Vec<(Hash, &'a [u8])>,
-        wanted: impl FnOnce() -> FxHashSet<Hash>,
+        mut facts: Vec<(Hash, &'a [u8])>,
+        live_keys: impl FnOnce() -> FxHashSet<Hash>,
     ) -> io::Result<()> {
-        let mut merged = &self.packs[..0];
+        let mut merged: &[PackFile] = &[];
         if self.packs.len() >= MAX_PACKS || self.is_damaged() {
-            let wanted = wanted();
-            let live = |pack: &'a Pack| pack.runs().iter().filter(|run| wanted.contains(&run.key));
-            // Rewriting the largest pack pays only once most of it is dead.
-            let keeps_largest = self.packs.first().is_some_and(|(_, pack)| {
-                !self.is_damaged() && live(pack).map(|run| run.len).sum::<u64>() > pack.size() / 2
-            });
-            merged = &self.packs[usize::from(keeps_largest)..];
-            for (_, pack) in merged {
-                new.extend(live(pack).filter_map(|run| Some((run.key, pack.bytes(run)?))));
+            let live_keys = live_keys();
+            merged = self.packs_to_merge(&live_keys);
+            for PackFile { pack, .. } in merged {
+                for record in live_records(pack, &live_keys) {
+                    if let Some(bytes) = pack.bytes(record) {
+                        facts.push((record.key, bytes));
+                    }
+                }
             }
         }
-        new.sort_unstable_by_key(|&(key, _)| key);
-        let name = listing::hex(listing::hash_of(new.iter().map(|(key, _)| key)));
-        let path = folder.join(name).with_extension("pack");
-        if !new.is_empty() {
-            Self::write(&path, label, new)?;
+
+        // A pack is named after its keys, so the new one may take the name of a merged one.
+        facts.sort_unstable_by_key(|&(key, _)| key);
+        let name = hex(&hash_parts(facts.iter().map(|(key, _)| key)));
+        let path = CacheFile::Facts.path(folder, &name);
+        if !facts.is_empty() {
+            Self::write(&path, label, facts)?;
         }
-        for (old, _) in merged.iter().filter(|(old, _)| *old != path) {
-            let _ = fs::remove_file(old);
+        for old in merged {
+            if old.path != path {
+                let _ = fs::remove_file(&old.path);
+            }
         }
         Ok(())
     }
+
+    /// Rewriting the largest pack pays only once half of it is dead, or if it may be damaged.
+    fn packs_to_merge(&self, live_keys: &FxHashSet<Hash>) -> &[PackFile] {
+        if !self.is_damaged()
+            && let [largest, others @ ..] = &self.packs[..]
+        {
+            let live = live_records(&largest.pack, live_keys);
+            let live_bytes: u64 = live.map(|record| record.len).sum();
+            if live_bytes > largest.pack.size() / 2 {
+                return others;
+            }
+        }
+        &self.packs
+    }
+}
+
+fn live_records<'p>(
+    pack: &'p Pack,
+    live_keys: &FxHashSet<Hash>,
+) -> impl Iterator<Item = &'p Record> {
+    let records = pack.records().iter();
+    records.filter(|record| live_keys.contains(&record.key))
 }

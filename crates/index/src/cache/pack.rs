@@ -1,26 +1,31 @@
-//! The one file format of the caches: keyed runs of bytes, mapped and read in place.
+//! The one file format of the caches: records of bytes under keys, mapped and read in place.
 //!
-//! A pack holds the runs, a table of them and a trailer. The table's checksum is verified on
-//! opening, and a run's when it is used.
+//! A pack holds the records' bytes, each padded to a multiple of eight, then a table of them, and
+//! a trailer. The table's checksum is verified on opening, and a record's when it is used.
 
 use crate::disk;
-use crate::listing::Hash;
+use crate::hash::Hash;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use foreword_base::Mapped;
+use foreword_base::{Mapped, files};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
+const ALIGNMENT: usize = 8;
+
 pub struct Pack {
     mapped: Mapped,
-    table: std::ops::Range<usize>,
+    /// Where the table stands in the file.
+    table: Range<usize>,
     /// Says who wrote the pack and for what, so that no other reader takes it for theirs.
     pub label: Hash,
 }
 
+/// An entry of the table.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Run {
+pub struct Record {
     pub key: Hash,
     start: u64,
     pub len: u64,
@@ -31,83 +36,91 @@ pub struct Run {
 #[repr(C)]
 struct Trailer {
     label: Hash,
-    count: u64,
-    checksum: u64,
+    record_count: u64,
+    table_checksum: u64,
 }
 
 impl Pack {
     /// Damage is an error of the kind `InvalidData`.
     pub fn open(path: &Path) -> io::Result<Self> {
         let mapped = Mapped::new(&disk::open_regular(path)?)?;
-        let read = |bytes: &[u8]| {
-            let end = bytes.len().checked_sub(size_of::<Trailer>())?;
-            let trailer: &Trailer = bytemuck::try_from_bytes(&bytes[end..]).ok()?;
-            let size = usize::try_from(trailer.count)
-                .ok()?
-                .checked_mul(size_of::<Run>())?;
-            let table = end.checked_sub(size)?..end;
-            (xxh3_64(&bytes[table.clone()]) == trailer.checksum).then_some((table, trailer.label))
-        };
-        let (table, label) = read(mapped.bytes()).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(Self {
+        Self::read(mapped).ok_or_else(|| io::ErrorKind::InvalidData.into())
+    }
+
+    fn read(mapped: Mapped) -> Option<Self> {
+        let bytes = mapped.bytes();
+        let table_end = bytes.len().checked_sub(size_of::<Trailer>())?;
+        let trailer: Trailer = *bytemuck::try_from_bytes(&bytes[table_end..]).ok()?;
+
+        let record_count = usize::try_from(trailer.record_count).ok()?;
+        let table_size = record_count.checked_mul(size_of::<Record>())?;
+        let table = table_end.checked_sub(table_size)?..table_end;
+        if xxh3_64(&bytes[table.clone()]) != trailer.table_checksum {
+            return None;
+        }
+        Some(Self {
             mapped,
             table,
-            label,
+            label: trailer.label,
         })
     }
 
-    /// Keeps the runs in the order given.
+    /// Keeps the records in the order given.
     pub fn write(
         path: &Path,
         label: Hash,
-        runs: impl IntoIterator<Item = (Hash, impl AsRef<[u8]>)>,
+        records: impl IntoIterator<Item = (Hash, impl AsRef<[u8]>)>,
     ) -> io::Result<()> {
-        foreword_base::files::replace(path, |file| {
-            let (mut table, mut start) = (Vec::new(), 0);
-            for (key, bytes) in runs {
-                let (bytes, len) = (bytes.as_ref(), bytes.as_ref().len() as u64);
-                table.push(Run {
+        files::replace(path, |file| {
+            let mut table = Vec::new();
+            let mut start = 0;
+            for (key, bytes) in records {
+                let bytes = bytes.as_ref();
+                table.push(Record {
                     key,
                     start,
-                    len,
+                    len: bytes.len() as u64,
                     checksum: xxh3_64(bytes),
                 });
+                let padded_len = bytes.len().next_multiple_of(ALIGNMENT);
                 file.write_all(bytes)?;
-                file.write_all(&[0; 8][..bytes.len().next_multiple_of(8) - bytes.len()])?;
-                start += len.next_multiple_of(8);
+                file.write_all(&[0; ALIGNMENT][..padded_len - bytes.len()])?;
+                start += padded_len as u64;
             }
-            let checksum = xxh3_64(cast_slice(&table));
-            file.write_all(cast_slice(&table))?;
-            file.write_all(bytes_of(&Trailer {
+
+            let table_bytes = cast_slice(&table);
+            let trailer = Trailer {
                 label,
-                count: table.len() as u64,
-                checksum,
-            }))
+                record_count: table.len() as u64,
+                table_checksum: xxh3_64(table_bytes),
+            };
+            file.write_all(table_bytes)?;
+            file.write_all(bytes_of(&trailer))
         })
     }
 
-    pub fn runs(&self) -> &[Run] {
+    pub fn records(&self) -> &[Record] {
         cast_slice(&self.mapped.bytes()[self.table.clone()])
     }
 
-    /// For a pack that was written in the order of its keys.
-    pub fn find(&self, key: Hash) -> Option<&Run> {
-        let runs = self.runs();
-        runs.binary_search_by(|run| run.key.cmp(&key))
-            .ok()
-            .map(|index| &runs[index])
+    /// Searches a pack that was written in the order of its keys.
+    pub fn find(&self, key: Hash) -> Option<&Record> {
+        let records = self.records();
+        let index = records.binary_search_by(|record| record.key.cmp(&key));
+        Some(&records[index.ok()?])
     }
 
-    /// None if the run is damaged.
-    pub fn bytes(&self, run: &Run) -> Option<&[u8]> {
-        let bytes = self
-            .mapped
-            .bytes()
-            .get(run.start as usize..)?
-            .get(..run.len as usize)?;
-        (xxh3_64(bytes) == run.checksum).then_some(bytes)
+    /// None if the record is damaged.
+    pub fn bytes(&self, record: &Record) -> Option<&[u8]> {
+        let from_start = self.mapped.bytes().get(record.start as usize..)?;
+        let bytes = from_start.get(..record.len as usize)?;
+        if xxh3_64(bytes) != record.checksum {
+            return None;
+        }
+        Some(bytes)
     }
 
+    /// The size of its file, in bytes.
     pub fn size(&self) -> u64 {
         self.mapped.bytes().len() as u64
     }

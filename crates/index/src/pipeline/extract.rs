@@ -1,149 +1,150 @@
-//! Gets each file's facts: from a cache if its content is known there, or else from a parser.
+//! Gets each source file's facts: from a cache if its content is known there, or else by parsing.
 
-use super::{Progress, Step};
-use crate::Result;
-use crate::cache::facts::{FactCache, key_of};
-use crate::cache::stamps::Stamps;
-use crate::listing::{Hash, Listed};
-use crate::source::{Content, Reader, Source};
-use foreword_grammars::{Language, Strings, extract_keeping};
+use super::run::{PANIC_REASON, Run};
+use crate::cache::{FactCache, StoredFacts, facts_key};
+use crate::content::{Content, ContentHash, ContentReader};
+use crate::error::Result;
+use crate::hash::Hash;
+use crate::listing::ListedFile;
+use crate::progress::Step;
+use foreword_grammars::{Language, Strings};
 use foreword_graph::facts::{Facts, FileFacts};
-use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::panic::catch_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub struct Extractor<'a> {
-    pub source: &'a Source,
-    pub stamps: &'a Stamps,
+pub struct Extraction<'a> {
+    pub run: &'a Run<'a>,
     pub cache: &'a FactCache,
     /// Facts that someone else extracted.
-    pub warm: &'a FactCache,
+    pub warm_cache: &'a FactCache,
 }
 
-pub struct Extracted<'a> {
+pub struct ExtractedFile<'a> {
     pub language: Language,
     strings: Strings,
-    pub hash: Hash,
-    /// False if reading failed, which may not happen the next time.
-    pub was_readable: bool,
-    pub facts: Held<'a>,
+    pub content: ContentHash,
+    origin: FactsOrigin<'a>,
 }
 
-pub enum Held<'a> {
-    New(FileFacts),
-    Cached(&'a [u8], Facts<'a>),
-    Foreign(&'a [u8], Facts<'a>),
+/// A file's facts, by where they come from.
+enum FactsOrigin<'a> {
+    Parsed(FileFacts),
+    Cached(StoredFacts<'a>),
+    /// From the warm cache.
+    Foreign(StoredFacts<'a>),
 }
 
-impl Extracted<'_> {
-    pub fn key(&self) -> Hash {
-        key_of(self.language, self.strings, self.hash)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        match &self.facts {
-            Held::New(facts) => facts.bytes(),
-            Held::Cached(bytes, _) | Held::Foreign(bytes, _) => bytes,
-        }
-    }
-
-    pub fn view(&self) -> Facts<'_> {
-        match &self.facts {
-            Held::New(facts) => facts.view(),
-            Held::Cached(_, facts) | Held::Foreign(_, facts) => *facts,
-        }
-    }
-}
-
-impl<'a> Extractor<'a> {
-    pub fn all(&self, files: &[Listed], progress: Progress) -> Result<Vec<Extracted<'a>>> {
+impl<'a> Extraction<'a> {
+    /// The facts of all source files, in the order of the listing.
+    pub fn extract_all(&self) -> Result<Vec<ExtractedFile<'a>>> {
+        let files = &self.run.listing.sources;
         // The largest go first, so that no thread is left with one of them at the end.
-        let mut order: Vec<_> = files.iter().enumerate().collect();
-        order.sort_by_key(|(_, file)| std::cmp::Reverse(file.size));
+        let mut queue: Vec<_> = files.iter().enumerate().collect();
+        queue.sort_by_key(|(_, file)| Reverse(file.size));
         let next = AtomicUsize::new(0);
-        let batches = rayon::broadcast(|_| -> Result<Vec<_>> {
-            let (reader, mut batch) = (self.source.reader(), Vec::new());
-            loop {
-                let done = next.fetch_add(1, Relaxed);
-                let Some(&(index, file)) = order.get(done) else {
-                    return Ok(batch);
-                };
-                batch.push((index, self.one(&reader, file)?));
-                progress(Step::Parsing, done + 1, files.len());
-            }
-        });
-        let mut slots: Vec<_> = files.iter().map(|_| None).collect();
+        let batches = rayon::broadcast(|_| self.work_through(&queue, &next));
+
+        let mut in_order: Vec<_> = files.iter().map(|_| None).collect();
         for batch in batches {
-            batch?
-                .into_iter()
-                .for_each(|(index, file)| slots[index] = Some(file));
+            for (index, file) in batch? {
+                in_order[index] = Some(file);
+            }
         }
-        Ok(slots.into_iter().flatten().collect())
+        Ok(in_order.into_iter().flatten().collect())
     }
 
-    fn one(&self, reader: &Reader, file: &Listed) -> Result<Extracted<'a>> {
+    /// Takes files from a queue that all threads share, until none is left. Each file comes and is
+    /// returned with its index in the listing.
+    fn work_through(
+        &self,
+        queue: &[(usize, &ListedFile)],
+        next: &AtomicUsize,
+    ) -> Result<Vec<(usize, ExtractedFile<'a>)>> {
+        let reader = self.run.source.reader();
+        let mut batch = Vec::new();
+        loop {
+            let position = next.fetch_add(1, Relaxed);
+            let Some(&(index, file)) = queue.get(position) else {
+                return Ok(batch);
+            };
+            batch.push((index, self.extract(&reader, file)?));
+            (self.run.options.progress)(Step::Parsing, position + 1, queue.len());
+        }
+    }
+
+    fn extract(&self, reader: &ContentReader, file: &ListedFile) -> Result<ExtractedFile<'a>> {
         let language = Language::of(&file.path).expect("a source has a language");
         let strings = Strings::of(&file.path);
-        let known = |hash: Hash| {
-            let key = key_of(language, strings, hash);
-            let facts = (self
-                .cache
-                .get(key)
-                .map(|(bytes, view)| Held::Cached(bytes, view)))
-            .or_else(|| {
-                self.warm
-                    .get(key)
-                    .map(|(bytes, view)| Held::Foreign(bytes, view))
-            })?;
-            Some(Extracted {
-                language,
-                strings,
-                hash,
-                was_readable: true,
-                facts,
-            })
-        };
-        if let Some(known) = self.stamps.hash_of(file).and_then(known) {
-            return Ok(known);
-        }
-        let content = reader.read(file)?;
-        let (hash, was_readable) = (content.hash(), !matches!(content, Content::Unreadable(_)));
-        if let Some(known) = known(hash) {
-            return Ok(Extracted {
-                was_readable,
-                ..known
-            });
-        }
-        let facts = match content {
-            Content::TooLarge => foreword_grammars::too_large(),
-            Content::Unreadable(reason) => foreword_grammars::skipped(&reason),
-            Content::Bytes(bytes) => {
-                std::panic::catch_unwind(|| extract_keeping(strings, language, &bytes))
-                    .unwrap_or_else(|_| foreword_grammars::skipped(super::OWN_FAULT))
-            }
-        };
-        Ok(Extracted {
+        let extracted = |content, origin| ExtractedFile {
             language,
             strings,
-            hash,
-            was_readable,
-            facts: Held::New(facts),
-        })
+            content,
+            origin,
+        };
+
+        if let Some(known) = self.run.known_content(file)
+            && let Some(stored) = self.look_up(facts_key(language, strings, known.hash))
+        {
+            return Ok(extracted(known, stored));
+        }
+
+        let content = reader.read(file)?;
+        let hashed = content.hash();
+        let origin = match self.look_up(facts_key(language, strings, hashed.hash)) {
+            Some(stored) => stored,
+            None => FactsOrigin::Parsed(parse(language, strings, &content)),
+        };
+        Ok(extracted(hashed, origin))
+    }
+
+    fn look_up(&self, key: Hash) -> Option<FactsOrigin<'a>> {
+        match self.cache.get(key) {
+            Some(stored) => Some(FactsOrigin::Cached(stored)),
+            None => self.warm_cache.get(key).map(FactsOrigin::Foreign),
+        }
     }
 }
 
-/// The hash of each file's content and whether it could be read, without parsing any.
-pub fn hashes(source: &Source, stamps: &Stamps, files: &[&Listed]) -> Result<Vec<(Hash, bool)>> {
-    let hash = |reader: &mut Option<_>, file: &&Listed| match stamps.hash_of(file) {
-        Some(hash) => Ok((hash, true)),
-        None => {
-            let reader: &mut Reader = reader.get_or_insert_with(|| source.reader());
-            let content = reader.read(file)?;
-            Ok((content.hash(), !matches!(content, Content::Unreadable(_))))
+/// A panic in an extractor costs only its file.
+fn parse(language: Language, strings: Strings, content: &Content) -> FileFacts {
+    match content {
+        Content::TooLarge => foreword_grammars::too_large(),
+        Content::Unreadable(reason) => foreword_grammars::skipped(reason),
+        Content::Bytes(bytes) => {
+            catch_unwind(|| foreword_grammars::extract_keeping(strings, language, bytes))
+                .unwrap_or_else(|_panic| foreword_grammars::skipped(PANIC_REASON))
         }
-    };
-    files
-        .par_iter()
-        .with_min_len(64)
-        .map_init(|| None, hash)
-        .collect()
+    }
+}
+
+impl ExtractedFile<'_> {
+    /// The key of its facts in a cache.
+    pub fn key(&self) -> Hash {
+        facts_key(self.language, self.strings, self.content.hash)
+    }
+
+    pub fn facts(&self) -> Facts<'_> {
+        match &self.origin {
+            FactsOrigin::Parsed(facts) => facts.view(),
+            FactsOrigin::Cached(stored) | FactsOrigin::Foreign(stored) => stored.facts,
+        }
+    }
+
+    /// Its key and the bytes of its facts, as a pack stores them.
+    pub fn record(&self) -> (Hash, &[u8]) {
+        let bytes = match &self.origin {
+            FactsOrigin::Parsed(facts) => facts.bytes(),
+            FactsOrigin::Cached(stored) | FactsOrigin::Foreign(stored) => stored.bytes,
+        };
+        (self.key(), bytes)
+    }
+
+    pub fn was_parsed(&self) -> bool {
+        matches!(self.origin, FactsOrigin::Parsed(_))
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.origin, FactsOrigin::Foreign(_))
+    }
 }

@@ -1,19 +1,27 @@
 //! Tells the snapshots that this user published from those that came with a clone or a copy.
 //!
-//! The user's state folder holds a record for each root: the size, time and checksum of the
-//! snapshot last published there and of the one before, and then the root. It is written ahead of the rename, so a
-//! reader that meets either file finds it listed.
+//! The user's state folder holds a record for each root, in three lines:
+//!
+//! 1. `SIZE TIME CHECKSUM` of the snapshot that was last published there,
+//! 2. the same for the one before it, or nothing,
+//! 3. the root.
+//!
+//! The record is written ahead of the rename, so a reader that meets either file finds it listed.
 
-use super::{OWN_FOLDER, WorkTree};
+use super::root::WorkTree;
 use crate::disk;
-use crate::listing::{Hash, hex};
-use foreword_base::Mapped;
-use foreword_grammars::VERSION;
+use crate::hash::Hash;
+use foreword_base::hash::hex;
+use foreword_base::{Mapped, files};
 use foreword_graph::snapshot::{Snapshot, Unreadable};
 use std::cmp::Ordering;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+/// The folder of the records, in the user's state folder.
+const RECORDS: &str = "trusted";
 
 /// Why a work tree has no snapshot to serve.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +38,7 @@ pub enum Unusable {
 
 impl From<io::Error> for Unusable {
     fn from(error: io::Error) -> Self {
-        if disk::is_missing(&error) {
+        if files::is_missing(&error) {
             Self::Missing
         } else {
             Self::Io(error)
@@ -45,85 +53,81 @@ impl WorkTree {
         let file = disk::open_regular(&self.snapshot_path())?;
         let mapped = Mapped::new(&file)?;
         let record = fs::read_to_string(self.record_path(state)).unwrap_or_default();
-        let written = size_and_time(&file)?;
-        let snapshot = Snapshot::read(mapped.bytes()).and_then(|snapshot| {
-            match snapshot.content_version().cmp(&VERSION) {
-                Ordering::Less => Err(Unreadable::Older),
-                Ordering::Greater => Err(Unreadable::Newer),
-                Ordering::Equal => Ok(snapshot),
-            }
-        });
-        let stamp = match snapshot {
-            Ok(snapshot) => written + &hex(snapshot.checksum()),
+        let line_start = size_and_time(&file)?;
+
+        let checksum = match checksum_if_current(mapped.bytes()) {
+            Ok(checksum) => checksum,
             // A newer snapshot is not replaced, so damage or a clone must not pass for one.
-            Err(Unreadable::Newer) if !record.lines().any(|line| line.starts_with(&written)) => {
+            Err(Unreadable::Newer) if line_starting(&record, &line_start).is_none() => {
                 return Err(Unusable::Untrusted);
             }
             Err(reason) => return Err(reason.into()),
         };
-        record
-            .lines()
-            .any(|line| line == stamp)
-            .then_some(mapped)
-            .ok_or(Unusable::Untrusted)
+
+        let expected = line_start + &hex(&checksum);
+        if !record.lines().any(|line| line == expected) {
+            return Err(Unusable::Untrusted);
+        }
+        Ok(mapped)
     }
 
-    /// Lists a snapshot that is about to be published.
-    pub(super) fn trust(&self, state: &Path, file: &File, checksum: Hash) -> io::Result<()> {
+    /// Lists the snapshot at `draft`, which is about to be published.
+    pub(super) fn trust(&self, state: &Path, draft: &Path, checksum: Hash) -> io::Result<()> {
+        let new_line = size_and_time(&File::open(draft)?)? + &hex(&checksum);
+
         let path = self.record_path(state);
-        let record = fs::read_to_string(&path).unwrap_or_default();
-        let current = File::open(self.snapshot_path()).and_then(|file| size_and_time(&file));
-        let before = record
-            .lines()
-            .find(|line| current.as_ref().is_ok_and(|it| line.starts_with(it)));
-        let lines = format!(
-            "{}{}\n{}\n{}",
-            size_and_time(file)?,
-            hex(checksum),
-            before.unwrap_or(""),
-            self.root.display()
-        );
-        fs::create_dir_all(state.join("trusted"))?;
-        foreword_base::files::replace(&path, |file| file.write_all(lines.as_bytes()))
+        let old_record = fs::read_to_string(&path).unwrap_or_default();
+        let published = File::open(self.snapshot_path()).and_then(|file| size_and_time(&file));
+        let previous_line = match &published {
+            Ok(line_start) => line_starting(&old_record, line_start).unwrap_or_default(),
+            Err(_) => "",
+        };
+
+        let record = format!("{new_line}\n{previous_line}\n{}", self.root().display());
+        fs::create_dir_all(state.join(RECORDS))?;
+        files::replace(&path, |file| file.write_all(record.as_bytes()))
     }
 
     /// Every work tree in which this user has published a snapshot.
     pub fn published(state: &Path) -> Vec<Self> {
-        let root = |record: fs::DirEntry| {
-            let text = fs::read_to_string(record.path()).ok()?;
-            Some(Self {
-                root: text.splitn(3, '\n').nth(2)?.into(),
-            })
-            .filter(|it| it.root.is_absolute())
-        };
-        fs::read_dir(state.join("trusted"))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(root)
-            .collect()
-    }
-
-    /// The folder that holds the snapshot, unless a link leads to it.
-    pub fn own_folder(&self) -> Option<PathBuf> {
-        Some(self.root.join(OWN_FOLDER))
-            .filter(|it| disk::real_path(it).is_ok_and(|real| real == *it))
-    }
-
-    pub fn snapshot_path(&self) -> PathBuf {
-        self.root.join(OWN_FOLDER).join("snapshot")
+        let mut trees = Vec::new();
+        for entry in disk::entries(&state.join(RECORDS)) {
+            let Ok(record) = fs::read_to_string(entry.path()) else {
+                continue;
+            };
+            // The root is all after the second line, since it may itself hold a line break.
+            if let Some(root) = record.splitn(3, '\n').nth(2).map(Path::new)
+                && root.is_absolute()
+            {
+                trees.push(Self::with_root(root));
+            }
+        }
+        trees
     }
 
     fn record_path(&self, state: &Path) -> PathBuf {
-        state.join("trusted").join(disk::name_for(&self.root))
+        state.join(RECORDS).join(disk::hashed_name(self.root()))
     }
 }
 
+/// The checksum that a snapshot claims, if both its layout and its content are of this version.
+fn checksum_if_current(bytes: &[u8]) -> Result<Hash, Unreadable> {
+    let snapshot = Snapshot::read(bytes)?;
+    match snapshot.content_version().cmp(&foreword_grammars::VERSION) {
+        Ordering::Less => Err(Unreadable::Older),
+        Ordering::Greater => Err(Unreadable::Newer),
+        Ordering::Equal => Ok(snapshot.checksum()),
+    }
+}
+
+/// The start of the file's line in a record, up to the checksum.
 fn size_and_time(file: &File) -> io::Result<String> {
     let metadata = file.metadata()?;
-    let time = metadata
-        .modified()?
-        .duration_since(std::time::UNIX_EPOCH)
-        .unwrap_or_default();
+    let modified = metadata.modified()?;
+    let time = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
     Ok(format!("{} {} ", metadata.len(), time.as_nanos()))
+}
+
+fn line_starting<'r>(record: &'r str, start: &str) -> Option<&'r str> {
+    record.lines().find(|line| line.starts_with(start))
 }

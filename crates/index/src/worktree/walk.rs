@@ -2,276 +2,320 @@
 //!
 //! Folders are read in parallel under git's ignore rules. Git's index is opened only to look for
 //! tracked files behind those rules.
+//!
+//! A folder's *prefix* is its name from the root with a closing slash, and empty for the root.
 
-use super::git_dir::GitDir;
-use super::rules::Rules;
-use super::{OWN_FOLDER, WorkTree};
-use crate::listing::{self, Hash, Listed, Listing};
-use crate::{Filter, Result, disk};
-use std::fs::{self, DirEntry, Metadata};
+use super::git_dir::{GitDir, UnreadableIndex, tracked_paths};
+use super::ignore_rules::IgnoreRules;
+use super::root::{OWN_FOLDER, WorkTree};
+use super::stamp::stamp;
+use crate::disk;
+use crate::entry::{EntryKind, folders_around};
+use crate::error::{Error, Result};
+use crate::filter::Filter;
+use crate::listing::{self, ListedFile, Listing};
+use foreword_base::files::is_missing;
+use foreword_base::paths;
+use std::ffi::OsString;
+use std::fs::{self, DirEntry, FileType, Metadata};
+use std::io;
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 struct Walk<'a> {
     root: &'a Path,
     filter: &'a Filter,
     started: SystemTime,
-    found: Mutex<Found>,
 }
 
+/// What the walk has found, in one folder or in all.
 #[derive(Default)]
-struct Found {
+struct Findings {
     listing: Listing,
-    /// Ignored files, and ignored folders with a slash at the end.
+    /// The names of ignored files, and the prefixes of ignored folders.
     ignored: Vec<String>,
-    /// The root of each repository, as a prefix.
-    repositories: Vec<(String, GitDir)>,
+    repositories: Vec<RepositoryRoot>,
+}
+
+/// The work tree's own repository, or one inside it.
+struct RepositoryRoot {
+    prefix: String,
+    git: GitDir,
+}
+
+/// A folder that is yet to be read.
+struct PendingFolder {
+    prefix: String,
+    /// Those that hold in the folder around it.
+    outer_rules: IgnoreRules,
+}
+
+/// An entry of a folder, with its name, which would be allocated anew for each use.
+struct NamedEntry {
+    name: OsString,
+    entry: DirEntry,
 }
 
 impl WorkTree {
+    /// The source files and manifests to index.
     pub(crate) fn list(&self, filter: &Filter) -> Result<Listing> {
-        fs::read_dir(&self.root).map_err(crate::Error::io("read", &self.root))?;
-        let started = SystemTime::now();
+        // An inner folder that cannot be read costs only itself, but the root is an error.
+        fs::read_dir(self.root()).map_err(Error::io("read", self.root()))?;
+
         let walk = Walk {
-            root: &self.root,
+            root: self.root(),
             filter,
-            started,
-            found: Mutex::default(),
+            started: SystemTime::now(),
         };
-        rayon::scope(|scope| walk.folder(scope, String::new(), Rules::default()));
-        let mut found = std::mem::take(&mut *walk.found.lock().expect("no walker panics"));
-        for (prefix, git) in &found.repositories {
-            walk.add_tracked(prefix, git, &found.ignored, &mut found.listing);
+        let root = PendingFolder {
+            prefix: String::new(),
+            outer_rules: IgnoreRules::default(),
+        };
+        let findings = Mutex::default();
+        rayon::scope(|scope| walk.descend(scope, root, &findings));
+
+        let mut findings = findings.into_inner().expect("no walker panics");
+        for repository in &findings.repositories {
+            walk.add_tracked(repository, &findings.ignored, &mut findings.listing);
         }
-        found.listing.finish()
+        findings.listing.finish()
     }
 }
 
 impl Walk<'_> {
-    /// `prefix` is empty or ends in a slash.
-    fn folder<'s>(&'s self, scope: &rayon::Scope<'s>, prefix: String, rules: Rules) {
-        let mut here = Found::default();
-        let inner = self.read_folder(&prefix, rules, &mut here);
-        let mut found = self.found.lock().expect("no walker panics");
-        found.listing.append(here.listing);
-        found.ignored.extend(here.ignored);
-        found.repositories.extend(here.repositories);
-        if found.listing.sources.len() <= listing::MAX_FILES {
-            drop(found);
-            for (prefix, rules) in inner {
-                scope.spawn(move |scope| self.folder(scope, prefix, rules));
-            }
+    /// Reads a folder, and starts a task for each folder in it.
+    fn descend<'s>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        folder: PendingFolder,
+        findings: &'s Mutex<Findings>,
+    ) {
+        let mut here = Findings::default();
+        let inner_folders = self.read_folder(folder, &mut here);
+
+        let mut all = findings.lock().expect("no walker panics");
+        all.listing.append(here.listing);
+        all.ignored.extend(here.ignored);
+        all.repositories.extend(here.repositories);
+        if all.listing.has_too_many_files() {
+            return;
+        }
+        drop(all);
+
+        for inner in inner_folders {
+            scope.spawn(move |scope| self.descend(scope, inner, findings));
         }
     }
 
-    /// Returns the folders to enter next.
-    fn read_folder(
-        &self,
-        prefix: &str,
-        mut rules: Rules,
-        here: &mut Found,
-    ) -> Vec<(String, Rules)> {
-        let (folder, name) = (self.root.join(prefix), prefix.trim_end_matches('/'));
-        let entries = match fs::read_dir(&folder) {
-            Ok(entries) => entries
-                .flatten()
-                .map(|it| (it.file_name(), it))
-                .collect::<Vec<_>>(),
+    /// Lists the files of one folder, and returns the folders to enter next.
+    fn read_folder(&self, pending: PendingFolder, here: &mut Findings) -> Vec<PendingFolder> {
+        let prefix = pending.prefix.as_str();
+        let folder_name = prefix.trim_end_matches('/');
+        let folder = self.root.join(prefix);
+        let entries = match read_entries(&folder) {
+            Ok(entries) => entries,
             Err(error) => {
-                if !disk::is_missing(&error) {
-                    here.listing.leave_out(name, disk::unreadable(&error));
-                }
+                note_unreadable(folder_name, &error, &mut here.listing);
                 return Vec::new();
             }
         };
-        let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
-        if let Some(git) = holds(".git").then(|| GitDir::of(&folder)).flatten() {
+        // Searching the entries spares a system call for each file that is not there.
+        let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
+
+        let mut rules = pending.outer_rules;
+        if holds(".git")
+            && let Some(git) = GitDir::of(&folder)
+        {
             if git.is_linked() && !prefix.is_empty() {
-                here.listing.leave_out(name, "another work tree");
+                here.listing.leave_out(folder_name, "another work tree");
                 return Vec::new();
             }
-            rules = Rules::of_repository(&git, prefix);
-            here.repositories.push((prefix.to_owned(), git));
+            rules = IgnoreRules::of_repository(&git, prefix);
+            let prefix = prefix.to_owned();
+            here.repositories.push(RepositoryRoot { prefix, git });
         }
         if holds(".gitignore") {
-            rules = rules.with_file(&folder.join(".gitignore"), prefix);
+            rules = rules.with_gitignore(&folder, prefix);
         }
         if holds(".gitmodules") {
-            self.note_empty_submodules(prefix, &mut here.listing);
+            note_empty_submodules(&folder, prefix, &mut here.listing);
         }
-        here.listing.folders.push(name.to_owned());
-        let (mut inner, mut path) = (Vec::new(), prefix.to_owned());
-        for (name, entry) in entries.iter().filter(|(name, _)| name != ".git") {
+
+        here.listing.folders.push(folder_name.to_owned());
+        self.list_entries(prefix, &entries, &rules, here)
+    }
+
+    /// Lists the files among `entries`, and returns the folders to enter next.
+    fn list_entries(
+        &self,
+        prefix: &str,
+        entries: &[NamedEntry],
+        rules: &IgnoreRules,
+        here: &mut Findings,
+    ) -> Vec<PendingFolder> {
+        let mut inner_folders = Vec::new();
+        let mut path = prefix.to_owned();
+        for NamedEntry { name, entry } in entries {
             path.truncate(prefix.len());
             path.push_str(&name.to_string_lossy());
-            if self.visit(&path, entry, name.to_str().is_some(), &rules, here) {
-                inner.push((format!("{path}/"), rules.clone()));
+            let Ok(file_type) = entry.file_type() else {
+                continue;
+            };
+            if name == ".git" || !may_hold_code(&path, entry, file_type) {
+                continue;
+            }
+
+            let kind = EntryKind::from(file_type);
+            if rules.ignores(&path, kind) {
+                here.ignored.push(match kind {
+                    EntryKind::File => path.clone(),
+                    EntryKind::Folder => format!("{path}/"),
+                });
+                continue;
+            }
+            if name.to_str().is_none() {
+                here.listing.leave_out(&path, listing::NAME_NOT_UTF8);
+                continue;
+            }
+            if !here.listing.admits(self.filter, &path, kind) {
+                continue;
+            }
+
+            match kind {
+                EntryKind::File => self.add_file(&path, entry.metadata(), &mut here.listing),
+                EntryKind::Folder => inner_folders.push(PendingFolder {
+                    prefix: format!("{path}/"),
+                    outer_rules: rules.clone(),
+                }),
             }
         }
-        inner
+        inner_folders
     }
 
-    /// Files one entry, and tells whether it is a folder to enter.
-    fn visit(
-        &self,
-        path: &str,
-        entry: &DirEntry,
-        is_utf8: bool,
-        rules: &Rules,
-        here: &mut Found,
-    ) -> bool {
-        let Ok(kind) = entry.file_type() else {
-            return false;
+    /// `metadata` is that of the entry itself, not of what a link leads to.
+    fn add_file(&self, path: &str, metadata: io::Result<Metadata>, listing: &mut Listing) {
+        let metadata = match metadata {
+            Ok(metadata) => metadata,
+            Err(error) => return note_unreadable(path, &error, listing),
         };
-        let is_folder = kind.is_dir();
-        let matters = match is_folder {
-            true => !path.ends_with(OWN_FOLDER),
-            false => listing::matters(path) || kind.is_symlink() && entry.path().is_dir(),
-        };
-        if !matters {
-            return false;
-        }
-        if rules.ignore(path, is_folder) {
-            here.ignored.push(if is_folder {
-                format!("{path}/")
-            } else {
-                path.to_owned()
-            });
-        } else if !is_utf8 {
-            here.listing.leave_out(path, "the name is not UTF-8");
-        } else if here.listing.admits(self.filter, path, is_folder) {
-            if is_folder {
-                return true;
-            }
-            self.add(path, entry.metadata(), &mut here.listing);
-        }
-        false
-    }
-
-    fn add(&self, path: &str, metadata: std::io::Result<Metadata>, listing: &mut Listing) {
-        match metadata {
-            Ok(it) if it.is_symlink() => listing.leave_out(path, "symbolic link"),
-            Ok(it) if !it.is_file() => listing.leave_out(path, "not a regular file"),
-            Ok(it) => listing.add(Listed {
+        if metadata.is_symlink() {
+            listing.leave_out(path, listing::SYMBOLIC_LINK);
+        } else if !metadata.is_file() {
+            listing.leave_out(path, "not a regular file");
+        } else {
+            listing.add(ListedFile {
                 path: path.to_owned(),
-                size: it.len(),
-                stamp: stamp(path, &it, self.started),
+                size: metadata.len(),
+                stamp: stamp(path, &metadata, self.started),
                 object: None,
-            }),
-            Err(error) if disk::is_missing(&error) => {}
-            Err(error) => listing.leave_out(path, disk::unreadable(&error)),
+            });
         }
     }
 
-    /// Adds the files that git tracks although a rule ignores them.
-    fn add_tracked(&self, prefix: &str, git: &GitDir, ignored: &[String], listing: &mut Listing) {
-        let mut ignored = ignored
+    /// Adds the files that a repository tracks although a rule ignores them.
+    fn add_tracked(&self, repository: &RepositoryRoot, ignored: &[String], listing: &mut Listing) {
+        let prefix = &repository.prefix;
+        let ignored_here: Vec<_> = ignored
             .iter()
             .filter_map(|path| path.strip_prefix(prefix))
-            .peekable();
-        if ignored.peek().is_none() {
+            .collect();
+        if ignored_here.is_empty() {
             return;
         }
-        let tracked = match git.tracked() {
-            Ok(tracked) => tracked,
-            Err(reason) => return listing.leave_out(&format!("{prefix}.git/index"), reason),
+
+        let index = match repository.git.index() {
+            Ok(Some(index)) => index,
+            Ok(None) => return,
+            Err(UnreadableIndex) => {
+                let reason = "cannot be read, so tracked files that a rule ignores are missing";
+                return listing.leave_out(&format!("{prefix}.git/index"), reason);
+            }
         };
-        for start in ignored {
-            let first = tracked.partition_point(|name| name.as_str() < start);
-            let is_behind = |name: &&String| match start.ends_with('/') {
-                true => name.starts_with(start),
-                false => *name == start,
-            };
-            for name in tracked[first..].iter().take_while(is_behind) {
-                let path = format!("{prefix}{name}");
-                let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-                if folders.all(|folder| listing.admits(self.filter, folder, true))
-                    && listing.admits(self.filter, &path, false)
-                    && let Some((folder, _)) = path.rsplit_once('/').or(Some(("", "")))
-                    // Neither a link nor `..` may lead out of the tree.
-                    && let full = self.root.join(folder)
-                    && disk::real_path(&full).is_ok_and(|real| real == full)
-                {
-                    listing.folders.push(folder.to_owned());
-                    self.add(&path, self.root.join(&path).symlink_metadata(), listing);
+        let tracked: Vec<_> = tracked_paths(&index)
+            .filter(|name| listing::is_source_or_manifest(name))
+            .collect();
+
+        for ignored in ignored_here {
+            let first = tracked.partition_point(|&name| name < ignored);
+            for name in &tracked[first..] {
+                if !is_covered_by(name, ignored) {
+                    break;
                 }
+                self.add_tracked_file(&format!("{prefix}{name}"), listing);
             }
         }
     }
 
-    fn note_empty_submodules(&self, prefix: &str, listing: &mut Listing) {
-        let folder = self.root.join(prefix);
-        let Ok(bytes) = disk::read_regular(&folder.join(".gitmodules")) else {
+    /// The walk has not entered the folders around this file, so they are checked here.
+    fn add_tracked_file(&self, path: &str, listing: &mut Listing) {
+        for folder in folders_around(path) {
+            if !listing.admits(self.filter, folder, EntryKind::Folder) {
+                return;
+            }
+        }
+        if !listing.admits(self.filter, path, EntryKind::File) {
             return;
+        }
+        // Neither a link nor `..` may lead out of the tree.
+        let folder = paths::folder(path);
+        if !disk::is_real(&self.root.join(folder)) {
+            return;
+        }
+
+        listing.folders.push(folder.to_owned());
+        self.add_file(path, self.root.join(path).symlink_metadata(), listing);
+    }
+}
+
+fn read_entries(folder: &Path) -> io::Result<Vec<NamedEntry>> {
+    let entries = fs::read_dir(folder)?.flatten().map(|entry| NamedEntry {
+        name: entry.file_name(),
+        entry,
+    });
+    Ok(entries.collect())
+}
+
+/// Whether an entry is worth listing, or worth a note that it was left out.
+fn may_hold_code(path: &str, entry: &DirEntry, file_type: FileType) -> bool {
+    if file_type.is_dir() {
+        return !path.ends_with(OWN_FOLDER);
+    }
+    listing::is_source_or_manifest(path) || (file_type.is_symlink() && entry.path().is_dir())
+}
+
+/// Whether `name` is the ignored file, or lies under the ignored prefix.
+fn is_covered_by(name: &str, ignored: &str) -> bool {
+    if ignored.ends_with('/') {
+        name.starts_with(ignored)
+    } else {
+        name == ignored
+    }
+}
+
+/// An entry that was removed during the walk needs no note.
+fn note_unreadable(path: &str, error: &io::Error, listing: &mut Listing) {
+    if !is_missing(error) {
+        listing.leave_out(path, disk::unreadable_reason(error));
+    }
+}
+
+/// Notes the submodules in a folder's `.gitmodules` that are not checked out.
+fn note_empty_submodules(folder: &Path, prefix: &str, listing: &mut Listing) {
+    let Ok(bytes) = disk::read_regular(&folder.join(".gitmodules")) else {
+        return;
+    };
+    for line in String::from_utf8_lossy(&bytes).lines() {
+        let Some((key, value)) = line.split_once('=') else {
+            continue;
         };
-        for line in String::from_utf8_lossy(&bytes).lines() {
-            if let Some((key, value)) = line.split_once('=')
-                && key.trim() == "path"
-                && let path = value.trim().trim_matches('"')
-                && folder
-                    .join(path)
-                    .read_dir()
-                    .is_ok_and(|mut it| it.next().is_none())
-            {
-                listing.leave_out(&format!("{prefix}{path}"), crate::git::SUBMODULE);
-            }
+        let path = value.trim().trim_matches('"');
+        if key.trim() == "path" && is_empty_folder(&folder.join(path)) {
+            listing.leave_out(&format!("{prefix}{path}"), listing::SUBMODULE);
         }
     }
 }
 
-/// Stands for a file's content until it is written again. A second write within one tick of the
-/// file system's clock could leave the same times, so a file that young has no stamp.
-fn stamp(path: &str, metadata: &Metadata, now: SystemTime) -> Option<Hash> {
-    let modified = metadata
-        .modified()
-        .ok()?
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default();
-    // Unlike the time of modification, the time of the last change cannot be set back.
-    #[cfg(unix)]
-    let (changed, inode) = {
-        use std::os::unix::fs::MetadataExt;
-        let seconds = metadata.ctime().try_into().unwrap_or_default();
-        (
-            Duration::new(seconds, metadata.ctime_nsec() as u32),
-            metadata.ino(),
-        )
-    };
-    #[cfg(not(unix))]
-    let (changed, inode) = (modified, 0u64);
-    if !is_settled(changed, now) || !is_settled(modified, now) {
-        return None;
-    }
-    let numbers = [
-        metadata.len(),
-        modified.as_nanos() as u64,
-        changed.as_nanos() as u64,
-        inode,
-    ];
-    Some(listing::hash_of([
-        path.as_bytes(),
-        bytemuck::bytes_of(&numbers),
-    ]))
-}
-
-fn is_settled(time: Duration, now: SystemTime) -> bool {
-    // Whole seconds betray a coarse clock, and FAT counts in twos.
-    let tick = Duration::from_millis(if time.subsec_nanos() == 0 { 2050 } else { 50 });
-    now.duration_since(UNIX_EPOCH)
-        .is_ok_and(|now| time.saturating_add(tick) < now)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_has_no_stamp_until_its_clock_has_ticked() {
-        let at = |millis| UNIX_EPOCH + Duration::from_millis(millis);
-        let (fine, coarse) = (Duration::from_millis(10_123), Duration::from_secs(10));
-        assert!(!is_settled(fine, at(10_130)) && is_settled(fine, at(10_200)));
-        assert!(!is_settled(coarse, at(11_900)) && is_settled(coarse, at(12_100)));
-        assert!(!is_settled(fine, at(5_000)));
-    }
+fn is_empty_folder(path: &Path) -> bool {
+    fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
 }

@@ -1,0 +1,50 @@
+//! The names of the folders and files in the cache.
+
+use crate::disk;
+use std::path::{Path, PathBuf};
+
+pub const PROJECTS: &str = "projects";
+pub const REPOSITORIES: &str = "repositories";
+
+/// A file in each project's or repository's folder that names what the folder is for. Its time
+/// tells when the folder was last used.
+pub const ORIGIN: &str = "origin";
+
+/// A file in a fetched repository's folder that is locked during a fetch.
+pub const FETCH_LOCK: &str = "lock";
+
+/// The kinds of file in a project's folder.
+#[derive(Clone, Copy)]
+pub enum CacheFile {
+    /// The facts that one run extracted, or those of several runs, merged.
+    Facts,
+    /// The links of the last run in one work tree, or on any revision.
+    Links,
+    /// The stamps of the last run in one work tree, or on any revision.
+    Stamps,
+    /// The snapshot of one revision.
+    RevisionSnapshot,
+    /// The stamps that go with one such snapshot.
+    RevisionStamps,
+}
+
+impl CacheFile {
+    pub fn path(self, project: &Path, name: &str) -> PathBuf {
+        project.join(name).with_extension(self.extension())
+    }
+
+    /// All files of this kind in a project's folder.
+    pub fn all_in(self, project: &Path) -> Vec<PathBuf> {
+        disk::files_with_extension(project, self.extension())
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Facts => "pack",
+            Self::Links => "links",
+            Self::Stamps => "stamps",
+            Self::RevisionSnapshot => "snapshot",
+            Self::RevisionStamps => "seen",
+        }
+    }
+}
