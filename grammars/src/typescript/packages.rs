@@ -160,7 +160,7 @@ impl Package<'_> {
     }
 }
 
-/// `src/a/b` for `./dist/esm/a/b.d.ts`. None if the target is in neither an output folder nor `src`.
+/// `src/a/b` for `./dist/esm/a/b.d.ts`. None for a target outside `src` and the output folders.
 fn source_stem(target: &str) -> Option<String> {
     let parts = target.trim_start_matches("./").split('/');
     let part_count = parts.clone().count();
