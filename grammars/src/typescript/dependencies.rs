@@ -89,11 +89,7 @@ fn first_path(entry: &Value) -> Option<&str> {
 /// file of the same name in `src`, which is then given instead.
 fn source_of(files: RepositoryFiles, manifest_path: &str, target: &str) -> String {
     let folder = paths::folder(manifest_path);
-    let written = paths::join(folder, target).unwrap_or_else(|| {
-        let mut outside = folder.to_owned();
-        paths::push(&mut outside, target);
-        outside
-    });
+    let written = paths::join(folder, target).unwrap_or_else(|| path_outside(folder, target));
     if files.contains(&written) {
         return written;
     }
@@ -114,4 +110,29 @@ fn source_of(files: RepositoryFiles, manifest_path: &str, target: &str) -> Strin
         }
     }
     written
+}
+
+/// The path from the root to a target outside the repository: `../a` for `../../a` in `web`.
+fn path_outside(mut folder: &str, target: &str) -> String {
+    let mut rest = target.trim_start_matches("./");
+    while !folder.is_empty()
+        && let Some(inner) = rest.strip_prefix("../")
+    {
+        folder = paths::folder(folder);
+        rest = inner;
+    }
+    let mut path = folder.to_owned();
+    paths::push(&mut path, rest);
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_outside_the_repository_is_named_from_the_root() {
+        assert_eq!(path_outside("web", "../../a.js"), "../a.js");
+        assert_eq!(path_outside("", "./../a.js"), "../a.js");
+    }
 }
