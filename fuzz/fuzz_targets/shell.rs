@@ -2,11 +2,14 @@
 #![no_main]
 
 use foreword_agent::{shell, without_content};
+use std::hint::black_box;
+use std::path::Path;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
-    for command in shell::commands(line) {
-        std::hint::black_box((command.program(), command.only_looks()));
+    for command in shell::simple_commands(line) {
+        black_box(command.program());
+        black_box(command.only_looks());
     }
-    without_content(line);
-    shell::reads(line, "/project".as_ref());
+    black_box(without_content(line));
+    black_box(shell::files_read(line, Path::new("/project")));
 });

@@ -1,23 +1,35 @@
-//! What foreword needs to sit inside a coding agent. It knows no storage layout and no parser.
+//! What foreword needs to sit inside a coding agent: a neutral hook event and reply, an [`Adapter`]
+//! for each agent's own formats, install, and the small state files that hooks share. It knows no
+//! parser, and nothing of how memory is stored.
+//!
+//! This crate is internal to foreword, and its interface changes freely.
 
-mod content;
+mod adapter;
+mod adapters;
+mod agent;
+mod config;
+mod event;
+mod flatten;
 mod guard;
 pub mod install;
 mod log;
 pub mod mcp;
-mod protocol;
+mod reply;
 mod served_maps;
 pub mod shell;
 mod status_file;
 mod tool;
+mod tool_list;
 
-pub use content::without_content;
-pub use guard::{Fault, guarded};
-pub use log::log;
-pub use protocol::{BadEvent, Event, Happening, Reader, Reply, Start};
-pub use served_maps::{Page, ServedMaps};
-pub use status_file::{Lag, Link, Served, StatusFile};
-pub use tool::{BadTool, ToolList, ToolUse};
-
-/// Tells a child which agent it works for.
-pub const AGENT_VARIABLE: &str = "FOREWORD_AGENT";
+pub use adapter::{Adapter, HookSetup, Variables};
+pub use adapters::StatusLineRequest;
+pub use agent::{AGENT_VARIABLE, Agent};
+pub use event::{BadEvent, Event, EventKind, FileRead, Reader, SessionStart};
+pub use guard::{Aborted, guarded};
+pub use log::append_to_log;
+pub use reply::Reply;
+pub use served_maps::{ServedMap, ServedMaps};
+pub use shell::content::without_content;
+pub use status_file::{Lag, Link, ServedCounts, StatusFile, Tally};
+pub use tool::{OwnCall, TextChange, ToolCall, ToolKind, ToolOutcome};
+pub use tool_list::{BadTool, ToolList};

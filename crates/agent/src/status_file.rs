@@ -1,16 +1,24 @@
 //! What hooks and background work leave for `status` and the status line, for one work tree.
+//!
+//! Each fact is a small file of its own in one folder, so that writers do not wait for each other.
 
-use crate::served_maps::name_for;
 use foreword_base::files;
+use foreword_base::hash::file_name_for;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const INDEX: &str = "index";
-const LINK: &str = "link";
-const KEPT: Duration = Duration::from_secs(30 * 86_400);
+const LAG_FILE: &str = "index";
+const SERVER_FAULT_FILE: &str = "link";
+const TOTAL_COUNTS_FILE: &str = "served";
+const SESSION_COUNTS_FOLDER: &str = "sessions";
+/// A session's counts are removed this long after they last changed.
+const SESSION_COUNTS_KEPT: Duration = Duration::from_secs(30 * 86_400);
+/// Counts are padded to this length, so that one write replaces all of the old text.
+const COUNTS_BYTES: usize = 160;
 
+/// The status of one work tree.
 pub struct StatusFile {
     folder: PathBuf,
 }
@@ -18,9 +26,11 @@ pub struct StatusFile {
 /// Why the snapshot may lag behind the files.
 #[derive(Debug, PartialEq)]
 pub enum Lag {
+    /// Files have changed, or the first indexing is under way.
     Changed,
+    /// Indexing in the background failed, for this reason.
     Failed(String),
-    /// It is not indexed unasked.
+    /// The tree is not indexed unasked, for this reason.
     Refused(String),
 }
 
@@ -32,34 +42,43 @@ pub enum Link {
     Unauthorised,
 }
 
-/// What was handed to agents.
+/// How much was handed to agents.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
-pub struct Served {
+pub struct ServedCounts {
     pub maps: u64,
     pub map_bytes: u64,
     pub memories: u64,
     pub memory_bytes: u64,
 }
 
+/// Whose [`ServedCounts`] are meant.
+#[derive(Clone, Copy)]
+pub enum Tally<'a> {
+    Total,
+    Session(&'a str),
+}
+
 impl StatusFile {
+    /// The status of the work tree at `root`, in the user's `state` folder.
     pub fn of(state: &Path, root: &Path) -> Self {
+        let name = file_name_for(root.as_os_str().as_encoded_bytes());
         Self {
-            folder: state
-                .join("boards")
-                .join(name_for(root.as_os_str().as_encoded_bytes())),
+            folder: state.join("boards").join(name),
         }
     }
 
     pub fn lag(&self) -> Option<Lag> {
-        let text = fs::read_to_string(self.folder.join(INDEX)).ok()?;
-        Some(match text.split_once(' ') {
+        let text = fs::read_to_string(self.folder.join(LAG_FILE)).ok()?;
+        let lag = match text.split_once(' ') {
             Some(("failed", reason)) => Lag::Failed(reason.to_owned()),
             Some(("refused", reason)) => Lag::Refused(reason.to_owned()),
             _ => Lag::Changed,
-        })
+        };
+        Some(lag)
     }
 
+    /// [`Lag::Changed`] does not replace a failure or a refusal, which say more.
     pub fn set_lag(&self, lag: &Lag) -> io::Result<()> {
         let text = match lag {
             Lag::Changed if self.lag().is_some() => return Ok(()),
@@ -67,105 +86,106 @@ impl StatusFile {
             Lag::Failed(reason) => format!("failed {reason}"),
             Lag::Refused(reason) => format!("refused {reason}"),
         };
-        self.write(INDEX)?.write_all(text.as_bytes())
+        self.write(LAG_FILE, &text)
     }
 
     pub fn clear_lag(&self) {
-        let _ = fs::remove_file(self.folder.join(INDEX));
+        let _ = fs::remove_file(self.folder.join(LAG_FILE));
     }
 
-    /// With how long ago that was.
+    /// How the last request to the team server failed, if it did, and how long ago that was.
     pub fn link(&self) -> Option<(Link, Duration)> {
-        let path = self.folder.join(LINK);
-        let age = path
-            .metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .elapsed()
-            .unwrap_or_default();
-        Some((fs::read_to_string(path).ok()?.parse().ok()?, age))
+        let path = self.folder.join(SERVER_FAULT_FILE);
+        let age = age_of(&path)?;
+        let fault = fs::read_to_string(path).ok()?.parse().ok()?;
+        Some((fault, age))
     }
 
-    pub fn set_link(&self, link: Option<Link>) -> io::Result<()> {
-        match link {
-            Some(link) => self.write(LINK)?.write_all(link.to_string().as_bytes()),
-            None if self.link().is_some() => fs::remove_file(self.folder.join(LINK)),
+    /// Records how a request to the team server failed, or with `None` that it did not.
+    pub fn set_link(&self, fault: Option<Link>) -> io::Result<()> {
+        match fault {
+            Some(fault) => self.write(SERVER_FAULT_FILE, &fault.to_string()),
+            None if self.link().is_some() => fs::remove_file(self.folder.join(SERVER_FAULT_FILE)),
             None => Ok(()),
         }
     }
 
-    /// True the first time that it is asked about `topic`, and again after each `period`.
-    pub fn is_due(&self, topic: &str, period: Duration) -> bool {
-        let changed = fs::metadata(self.folder.join(topic)).and_then(|it| it.modified());
-        !changed.is_ok_and(|time| time.elapsed().unwrap_or_default() < period)
-            && self
-                .write(topic)
-                .and_then(|mut file| file.write_all(b"\n"))
-                .is_ok()
+    /// True the first time that `topic` is claimed, and again after each `period`.
+    pub fn claim(&self, topic: &str, period: Duration) -> bool {
+        let is_recent = age_of(&self.folder.join(topic)).is_some_and(|age| age < period);
+        !is_recent && self.write(topic, "\n").is_ok()
     }
 
-    /// Waits for the indexing before it. None if another waits already, and will see the same files.
+    /// Waits until the indexing that runs has ended, and gives the lock to hold while indexing.
+    /// Gives nothing if another process waits already, since that will see the same files.
     pub fn turn_to_index(&self) -> io::Result<Option<File>> {
-        let queue = self.write("queue.lock")?;
+        let queue = self.create("queue.lock")?;
         if queue.try_lock().is_err() {
             return Ok(None);
         }
-        let turn = self.write("index.lock")?;
-        turn.lock().map(|()| Some(turn))
+        let turn = self.create("index.lock")?;
+        turn.lock()?;
+        Ok(Some(turn))
     }
 
-    /// In all, or to one session.
-    pub fn served(&self, session: Option<&str>) -> Served {
-        let bytes = fs::read(self.tally(session)).unwrap_or_default();
+    pub fn served(&self, tally: Tally) -> ServedCounts {
+        let bytes = fs::read(self.counts_path(tally)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    pub fn count(&self, session: Option<&str>, more: Served) -> io::Result<()> {
-        let mut file =
-            files::open_private(File::options().read(true).write(true), &self.tally(session))?;
+    pub fn add_served(&self, tally: Tally, more: ServedCounts) -> io::Result<()> {
+        let path = self.counts_path(tally);
+        let mut file = files::open_private(File::options().read(true).write(true), &path)?;
         file.lock()?;
+
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        let old: Served = serde_json::from_slice(&bytes).unwrap_or_default();
-        let sum = Served {
-            maps: old.maps + more.maps,
-            map_bytes: old.map_bytes + more.map_bytes,
-            memories: old.memories + more.memories,
-            memory_bytes: old.memory_bytes + more.memory_bytes,
-        };
+        let mut counts: ServedCounts = serde_json::from_slice(&bytes).unwrap_or_default();
+        counts.maps += more.maps;
+        counts.map_bytes += more.map_bytes;
+        counts.memories += more.memories;
+        counts.memory_bytes += more.memory_bytes;
+
+        let json = serde_json::to_string(&counts)?;
         file.rewind()?;
-        // Padded, so that one write replaces all of the old text.
-        file.write_all(format!("{:160}", serde_json::to_string(&sum)?).as_bytes())
+        file.write_all(format!("{json:COUNTS_BYTES$}").as_bytes())
     }
 
     /// Removes the counts of sessions that are long over.
     pub fn prune(&self) {
-        for file in fs::read_dir(self.folder.join("sessions"))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            if file
-                .metadata()
-                .and_then(|it| it.modified())
-                .is_ok_and(|it| it.elapsed().unwrap_or_default() > KEPT)
-            {
-                let _ = fs::remove_file(file.path());
+        let Ok(sessions) = fs::read_dir(self.folder.join(SESSION_COUNTS_FOLDER)) else {
+            return;
+        };
+        for session in sessions.flatten() {
+            let path = session.path();
+            if age_of(&path).is_some_and(|age| age > SESSION_COUNTS_KEPT) {
+                let _ = fs::remove_file(path);
             }
         }
     }
 
-    fn tally(&self, session: Option<&str>) -> PathBuf {
-        session.map_or(self.folder.join("served"), |id| {
-            self.folder.join("sessions").join(name_for(id.as_bytes()))
-        })
+    fn counts_path(&self, tally: Tally) -> PathBuf {
+        match tally {
+            Tally::Total => self.folder.join(TOTAL_COUNTS_FILE),
+            Tally::Session(id) => {
+                let sessions = self.folder.join(SESSION_COUNTS_FOLDER);
+                sessions.join(file_name_for(id.as_bytes()))
+            }
+        }
     }
 
-    fn write(&self, name: &str) -> io::Result<File> {
-        files::open_private(
-            File::options().write(true).truncate(true),
-            &self.folder.join(name),
-        )
+    fn write(&self, name: &str, text: &str) -> io::Result<()> {
+        self.create(name)?.write_all(text.as_bytes())
     }
+
+    fn create(&self, name: &str) -> io::Result<File> {
+        let path = self.folder.join(name);
+        files::open_private(File::options().write(true).truncate(true), &path)
+    }
+}
+
+/// How long ago a file changed. One from the future has just changed.
+fn age_of(path: &Path) -> Option<Duration> {
+    let changed = path.metadata().ok()?.modified().ok()?;
+    Some(changed.elapsed().unwrap_or_default())
 }

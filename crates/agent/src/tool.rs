@@ -1,290 +1,130 @@
-//! A finished tool call, in one form for both agents.
+//! A finished tool call, in one form for all agents.
 
-use crate::shell::{self, Simple};
-use serde_json::Value;
-use std::path::{Path, PathBuf};
+use crate::shell::SimpleCommand;
+use std::path::PathBuf;
 
-const EDITORS: [&str; 5] = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch"];
-const PATCH_HEADS: [&str; 4] = [
-    "*** Update File: ",
-    "*** Add File: ",
-    "*** Delete File: ",
-    "*** Move to: ",
-];
+/// An argument whose name holds one of these words may name a file.
+const PATH_ARGUMENTS: [&str; 4] = ["glob", "path", "file", "uri"];
+/// Besides white space, these stand around a path in a command or an argument.
+const PATH_DELIMITERS: &str = "\"'`;|&<>()=,@{}:";
 
+/// A tool call with its result.
 #[derive(Debug, Default, PartialEq)]
-pub struct ToolUse {
+pub struct ToolCall {
+    /// The agent's own name for the tool. Journals store it and settings select by it, but
+    /// behaviour follows `kind`.
     pub name: String,
-    /// Only for the shell.
-    pub command: String,
-    /// Each as `name: value`, on a line of its own.
+    /// Other names by which settings select the tool.
+    pub aliases: &'static [&'static str],
+    pub kind: ToolKind,
+    /// Set if the tool is one of foreword's own MCP tools or skills.
+    pub own_tool: Option<OwnCall>,
+    /// A shell's command line, or else each argument as `name: value` on a line of its own.
     pub arguments: String,
-    pub output: String,
-    /// Codex does not always say.
-    pub failed: Option<bool>,
-    /// The files that its arguments name.
+    /// The command line whose result this is. A command that was only started has none.
+    pub command: Option<String>,
+    /// The parts of whatever went to a shell, also of a patch or a command in the background.
+    pub simple_commands: Vec<SimpleCommand>,
+    /// The files that the arguments name.
     pub paths: Vec<PathBuf>,
-    /// Whether it edits `paths`.
-    pub edits: bool,
-    /// The text before and after the edit.
-    pub change: (String, String),
-    commands: Vec<Simple>,
+    pub change: TextChange,
+    pub output: String,
+    pub outcome: ToolOutcome,
 }
 
-/// Which tools to capture, or not to: names, patterns with `*`, and `Bash(prefix:*)`.
-pub struct ToolList(Vec<(String, Option<String>)>);
+/// What a tool does, whatever its agent calls it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ToolKind {
+    Read,
+    Search,
+    /// It changes the files in [`ToolCall::paths`]. A patch that goes through a shell counts.
+    Edit,
+    Shell,
+    #[default]
+    Other,
+}
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0:?} is not a tool's name, a pattern with `*`, or `Bash(command:*)`")]
-pub struct BadTool(String);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ToolOutcome {
+    Passed,
+    Failed,
+    /// The agent does not say, so only the output can tell.
+    #[default]
+    Unknown,
+}
 
-impl ToolUse {
-    pub(crate) fn new(name: &str, input: &Value, response: &Value, folder: &Path) -> Self {
-        let text = |field: &str| input[field].as_str().unwrap_or_default().to_owned();
-        let mut tool = Self {
-            name: name.to_owned(),
-            edits: EDITORS.contains(&name),
-            ..Self::default()
-        };
-        let paths = ["file_path", "notebook_path", "path", "filePath"].map(text);
-        tool.paths.extend(
-            paths
-                .iter()
-                .filter(|it| !it.is_empty())
-                .map(|it| folder.join(it)),
-        );
-        tool.change = (text("old_string"), text("new_string"));
-        flatten("", input, &mut tool.arguments);
-        let command = text("command");
-        if name == "Bash" {
-            tool.commands = shell::commands(&command);
-            tool.edits = tool.commands.iter().any(|it| it.program() == "apply_patch");
-            if !tool.edits {
-                tool.arguments = command.clone();
-                tool.command = command.clone();
+/// The text that an edit replaced, and the text that it put there.
+#[derive(Debug, Default, PartialEq)]
+pub struct TextChange {
+    pub old: String,
+    pub new: String,
+}
+
+/// A use of foreword itself, through a command, an MCP tool or a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OwnCall {
+    Forget,
+    Other,
+}
+
+impl ToolCall {
+    /// How the call uses foreword itself, if it does.
+    pub fn own_call(&self) -> Option<OwnCall> {
+        let mut own_call = self.own_tool;
+        for command in &self.simple_commands {
+            if command.program() != "foreword" {
+                continue;
             }
-        }
-        for line in command.lines().filter(|_| tool.edits) {
-            tool.paths.extend(
-                PATCH_HEADS
-                    .iter()
-                    .filter_map(|head| Some(folder.join(line.strip_prefix(head)?.trim()))),
-            );
-            tool.change
-                .0
-                .extend(line.strip_prefix('-').into_iter().flat_map(|it| [it, "\n"]));
-            tool.change
-                .1
-                .extend(line.strip_prefix('+').into_iter().flat_map(|it| [it, "\n"]));
-        }
-        match response {
-            // An edit's response repeats the whole file.
-            Value::Object(_) if tool.edits => {}
-            Value::Object(fields) if fields.contains_key("stdout") => {
-                ["stdout", "stderr"]
-                    .iter()
-                    .for_each(|it| flatten("", &response[it], &mut tool.output));
+            if command.words.iter().any(|word| word == "forget") {
+                return Some(OwnCall::Forget);
             }
-            Value::Object(fields) if fields.contains_key("file") => {
-                flatten("", &response["file"]["content"], &mut tool.output)
-            }
-            _ => flatten("", response, &mut tool.output),
+            own_call.get_or_insert(OwnCall::Other);
         }
-        let code = response["exit_code"]
-            .as_i64()
-            .or_else(|| exit_code(response.as_str()?));
-        tool.failed = code
-            .map(|code| code != 0)
-            .or((!response.is_string() || tool.command.is_empty()).then_some(false));
-        tool
-    }
-
-    /// Whether it is foreword's own command, tool or skill.
-    pub fn is_own(&self) -> bool {
-        self.commands.iter().any(|it| it.program() == "foreword")
-            || self.name.starts_with("mcp__") && self.name.contains("foreword__")
-            || self.name == "Skill" && self.arguments.contains("skill: foreword")
-    }
-
-    pub fn is_own_forget(&self) -> bool {
-        let is_forget =
-            |it: &Simple| it.program() == "foreword" && it.words.iter().any(|it| it == "forget");
-        self.commands.iter().any(is_forget) || self.is_own() && self.name.ends_with("__forget")
+        own_call
     }
 
     /// Whether it may have changed files or the machine.
     pub fn may_change(&self) -> bool {
-        self.edits || !self.commands.iter().all(Simple::only_looks)
+        self.kind == ToolKind::Edit || !self.simple_commands.iter().all(SimpleCommand::only_looks)
     }
 
     /// Every word that may name a file: the paths, any word of a command, and a search's pattern
-    /// of names.
-    pub fn possible_paths(&self) -> impl Iterator<Item = &str> {
-        let is_naming = |line: &&str| {
-            ["glob", "path", "file", "uri"]
-                .iter()
-                .any(|it| line.split(':').next().is_some_and(|name| name.contains(it)))
-        };
-        let named = self
-            .arguments
-            .lines()
-            .filter(move |line| !self.edits && self.command.is_empty() && is_naming(line));
-        let words = named.chain([&*self.command]).flat_map(|it| {
-            it.split(|it: char| it.is_whitespace() || "\"'`;|&<>()=,@{}:".contains(it))
-        });
-        let quoted = self
-            .commands
-            .iter()
-            .flat_map(|it| &it.words)
-            .map(String::as_str)
-            .filter(|it| it.contains(' ') && !self.edits);
-        let words = words
-            .chain(quoted)
-            .map(|word| word.trim_end_matches(['*', '?']))
-            .filter(|it| !it.is_empty());
-        self.paths
-            .iter()
-            .filter_map(|path| path.to_str())
-            .chain(words)
-    }
-}
-
-/// Codex puts the status in the first lines of the output, when it gives one.
-fn exit_code(output: &str) -> Option<i64> {
-    let starts = ["Exit code: ", "Exit code ", "Process exited with code "];
-    output.lines().take(5).find_map(|line| {
-        starts
-            .iter()
-            .find_map(|it| line.strip_prefix(it))?
-            .trim()
-            .parse()
-            .ok()
-    })
-}
-
-/// Strings stay as they are, so that the redactor meets no JSON escapes. serde_json bounds the depth.
-fn flatten(name: &str, value: &Value, text: &mut String) {
-    let sign = if name.is_empty() { "" } else { ": " };
-    match value {
-        // The redactor knows a secret by its name, which must reach the fields inside.
-        Value::Object(fields) if is_telling(name) => fields
-            .iter()
-            .for_each(|(inner, value)| flatten(&format!("{name}_{inner}"), value, text)),
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(name, value)| flatten(name, value, text)),
-        Value::Array(items) => items.iter().for_each(|item| flatten(name, item, text)),
-        Value::String(string) if name == "base64" || string.is_empty() => {}
-        Value::String(string) => text.extend([name, sign, string, "\n"]),
-        Value::Null => {}
-        other => text.extend([name, sign, &other.to_string(), "\n"]),
-    }
-}
-
-fn is_telling(name: &str) -> bool {
-    let words = ["secret", "pass", "token", "credential", "key", "auth"];
-    name.len() <= 64 && words.iter().any(|it| name.to_lowercase().contains(it))
-}
-
-impl ToolList {
-    /// Each of `items` holds entries joined by `|`.
-    pub fn new(items: &[String]) -> Result<Self, BadTool> {
-        let parse = |entry: &str| {
-            let (name, prefix) = match entry.split_once('(') {
-                Some((name, rest)) => (
-                    name,
-                    Some(
-                        rest.strip_suffix(":*)")
-                            .filter(|it| !it.trim().is_empty())?,
-                    ),
-                ),
-                None => (entry, None),
-            };
-            let is_name = !name.is_empty()
-                && name
-                    .chars()
-                    .all(|it| it.is_alphanumeric() || "_-.*".contains(it));
-            is_name.then(|| (name.to_owned(), prefix.map(|it| it.trim().to_owned())))
-        };
-        let entries = items
-            .iter()
-            .flat_map(|it| it.split('|'))
-            .map(str::trim)
-            .filter(|it| !it.is_empty());
-        entries
-            .map(|it| parse(it).ok_or_else(|| BadTool(it.to_owned())))
-            .collect::<Result<_, _>>()
-            .map(Self)
-    }
-
-    /// An empty list allows all. A prefix must open the command.
-    pub fn allows(&self, tool: &ToolUse) -> bool {
-        self.0.is_empty() || self.names(tool, tool.command.trim())
-    }
-
-    /// A prefix may open any part of the command, as in `cd x && git log`.
-    pub fn denies(&self, tool: &ToolUse) -> bool {
-        self.names(tool, tool.command.trim())
-            || tool
-                .commands
-                .iter()
-                .any(|it| self.names(tool, &it.words.join(" ")))
-    }
-
-    fn names(&self, tool: &ToolUse, command: &str) -> bool {
-        let opens = |prefix: &String| {
-            command
-                .strip_prefix(prefix)
-                .is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
-        };
-        let is_named = |name: &str| {
-            fits(name, &tool.name) || tool.name == "apply_patch" && matches!(name, "Edit" | "Write")
-        };
-        self.0
-            .iter()
-            .any(|(name, prefix)| is_named(name) && prefix.as_ref().is_none_or(opens))
-    }
-}
-
-fn fits(pattern: &str, name: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else {
-        return pattern == name;
-    };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(head).and_then(|it| it.strip_suffix(tail));
-    inner
-        .and_then(|inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
-        })
-        .is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use serde_json::json;
-
-    fn bash(command: &str) -> ToolUse {
-        ToolUse::new(
-            "Bash",
-            &json!({"command": command}),
-            &Value::Null,
-            Path::new(""),
-        )
-    }
-
-    #[test]
-    fn lists_match_names_patterns_and_whole_words() {
-        let list = ToolList::new(&["Bash(rg:*)|Read".into(), "mcp__*__get*".into()]).unwrap();
-        let named = |name| ToolUse::new(name, &Value::Null, &Value::Null, Path::new(""));
-        assert!(list.allows(&bash("rg x")) && list.allows(&named("Read")));
-        assert!(list.allows(&named("mcp__a__get_b")) && !list.allows(&named("mcp__a__put")));
-        assert!(!list.allows(&bash("rgx")) && !list.allows(&bash("cd x && rg y")));
-        assert!(list.denies(&bash("cd x && rg y")));
-        for bad in ["Bash(rg", "Bash(:*)", "Read Write", "[\"Read\""] {
-            assert!(ToolList::new(&[bad.into()]).is_err(), "{bad}");
+    /// of file names. The text of an edit is not looked into.
+    pub fn possible_paths(&self) -> Vec<&str> {
+        let mut paths: Vec<&str> = self.paths.iter().filter_map(|path| path.to_str()).collect();
+        if self.kind == ToolKind::Edit {
+            return paths;
         }
+
+        let is_delimiter =
+            |letter: char| letter.is_whitespace() || PATH_DELIMITERS.contains(letter);
+        let mut words = Vec::new();
+        if let Some(command) = &self.command {
+            words.extend(command.split(is_delimiter));
+        } else {
+            for line in self.arguments.lines().filter(|line| is_path_argument(line)) {
+                words.extend(line.split(is_delimiter));
+            }
+        }
+
+        // A quoted path with a space in it was split above, so it is added whole.
+        for command in &self.simple_commands {
+            let spaced = command.words.iter().filter(|word| word.contains(' '));
+            words.extend(spaced.map(String::as_str));
+        }
+
+        for word in words {
+            let path = word.trim_end_matches(['*', '?']);
+            if !path.is_empty() {
+                paths.push(path);
+            }
+        }
+        paths
     }
+}
+
+/// Whether a line `name: value` of [`ToolCall::arguments`] may name a file.
+fn is_path_argument(line: &str) -> bool {
+    let name = line.split_once(':').map_or(line, |(name, _)| name);
+    PATH_ARGUMENTS.iter().any(|word| name.contains(word))
 }

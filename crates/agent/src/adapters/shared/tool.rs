@@ -1,0 +1,252 @@
+//! The tools of Claude Code and Codex: their names, arguments and responses.
+
+use crate::event::{END_OF_FILE, FileRead};
+use crate::flatten::flatten;
+use crate::shell;
+use crate::tool::{OwnCall, TextChange, ToolCall, ToolKind, ToolOutcome};
+use serde_json::Value;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+/// Codex's one editing tool. It is a program too, which a shell can run.
+const APPLY_PATCH: &str = "apply_patch";
+/// The lines of its patches that name a file.
+const PATCH_HEADERS: [&str; 4] = [
+    "*** Update File: ",
+    "*** Add File: ",
+    "*** Delete File: ",
+    "*** Move to: ",
+];
+/// The arguments that name a file, in any tool.
+const PATH_FIELDS: [&str; 4] = ["file_path", "notebook_path", "path", "filePath"];
+/// When Codex gives a command's exit code, one of the output's first lines starts so.
+const EXIT_CODE_LABELS: [&str; 3] = ["Exit code: ", "Exit code ", "Process exited with code "];
+const EXIT_CODE_LINES: usize = 5;
+
+fn kind_of(name: &str) -> ToolKind {
+    match name {
+        "Read" => ToolKind::Read,
+        "Grep" | "Glob" => ToolKind::Search,
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" | APPLY_PATCH => ToolKind::Edit,
+        "Bash" => ToolKind::Shell,
+        _ => ToolKind::Other,
+    }
+}
+
+/// The files that a call with this input shows to the agent.
+pub fn files_read(name: &str, input: &Value, folder: &Path) -> Vec<FileRead> {
+    match kind_of(name) {
+        ToolKind::Read => {
+            let Some(path) = input["file_path"].as_str() else {
+                return Vec::new();
+            };
+            let lines = lines_read(input);
+            vec![FileRead {
+                path: folder.join(path),
+                is_whole: lines.is_none(),
+                lines,
+            }]
+        }
+        ToolKind::Shell => shell::files_read(text_in(input, "command"), folder),
+        ToolKind::Search | ToolKind::Edit | ToolKind::Other => Vec::new(),
+    }
+}
+
+/// The lines that `offset` and `limit` select, if either is given.
+fn lines_read(input: &Value) -> Option<RangeInclusive<u32>> {
+    let offset = number_in(input, "offset");
+    let limit = number_in(input, "limit").filter(|&limit| limit > 0);
+    if offset.is_none() && limit.is_none() {
+        return None;
+    }
+    let first = offset.unwrap_or(1).max(1);
+    let last = limit.map_or(END_OF_FILE, |limit| first.saturating_add(limit - 1));
+    Some(first..=last)
+}
+
+pub fn finished_call(name: &str, input: &Value, response: &Value, folder: &Path) -> ToolCall {
+    let mut call = ToolCall {
+        name: name.to_owned(),
+        kind: kind_of(name),
+        change: TextChange {
+            old: text_in(input, "old_string").to_owned(),
+            new: text_in(input, "new_string").to_owned(),
+        },
+        ..ToolCall::default()
+    };
+    // Codex's own matchers select the tool by these names too.
+    if name == APPLY_PATCH {
+        call.aliases = &["Edit", "Write"];
+    }
+    for field in PATH_FIELDS {
+        let path = text_in(input, field);
+        if !path.is_empty() {
+            call.paths.push(folder.join(path));
+        }
+    }
+
+    // This field holds a shell's command line, and also the patch of `apply_patch`.
+    let command = text_in(input, "command");
+    if call.kind == ToolKind::Shell {
+        call.simple_commands = shell::simple_commands(command);
+        let mut parts = call.simple_commands.iter();
+        if parts.any(|part| part.program() == APPLY_PATCH) {
+            call.kind = ToolKind::Edit;
+        }
+    }
+    if call.kind == ToolKind::Edit {
+        read_patch(command, folder, &mut call);
+    }
+
+    let is_shell = call.kind == ToolKind::Shell;
+    call.arguments = if is_shell {
+        command.to_owned()
+    } else {
+        flatten(input)
+    };
+    if is_shell && !command.is_empty() {
+        call.command = Some(command.to_owned());
+    }
+    call.own_tool = own_tool(&call);
+    call.output = output_of(&call, response);
+    call.outcome = outcome_of(&call, response);
+
+    // A command that was only started has not passed.
+    if input["run_in_background"] == true {
+        call.command = None;
+    }
+    call
+}
+
+/// Adds the files that a patch names, and the lines that it removes and adds.
+fn read_patch(patch: &str, folder: &Path, call: &mut ToolCall) {
+    for line in patch.lines() {
+        let mut headers = PATCH_HEADERS.iter();
+        if let Some(path) = headers.find_map(|header| line.strip_prefix(header)) {
+            call.paths.push(folder.join(path.trim()));
+        } else if let Some(removed) = line.strip_prefix('-') {
+            call.change.old.extend([removed, "\n"]);
+        } else if let Some(added) = line.strip_prefix('+') {
+            call.change.new.extend([added, "\n"]);
+        }
+    }
+}
+
+/// An MCP tool is named `mcp__<server>__<tool>`, and a plugin puts a prefix before the server.
+fn own_tool(call: &ToolCall) -> Option<OwnCall> {
+    let is_own_mcp_tool = call.name.starts_with("mcp__") && call.name.contains("foreword__");
+    let is_own_skill = call.name == "Skill" && call.arguments.contains("skill: foreword");
+    if is_own_mcp_tool && call.name.ends_with("__forget") {
+        Some(OwnCall::Forget)
+    } else if is_own_mcp_tool || is_own_skill {
+        Some(OwnCall::Other)
+    } else {
+        None
+    }
+}
+
+fn output_of(call: &ToolCall, response: &Value) -> String {
+    match response {
+        // An edit's response repeats the whole file.
+        Value::Object(_) if call.kind == ToolKind::Edit => String::new(),
+        Value::Object(fields) if fields.contains_key("stdout") => {
+            flatten(&response["stdout"]) + &flatten(&response["stderr"])
+        }
+        Value::Object(fields) if fields.contains_key("file") => {
+            flatten(&response["file"]["content"])
+        }
+        _ => flatten(response),
+    }
+}
+
+fn outcome_of(call: &ToolCall, response: &Value) -> ToolOutcome {
+    let exit_code = match response {
+        Value::String(output) => exit_code_in(output),
+        _ => response["exit_code"].as_i64(),
+    };
+    match exit_code {
+        Some(0) => ToolOutcome::Passed,
+        Some(_) => ToolOutcome::Failed,
+        // Codex sends a command's output as a string, whether or not the command failed.
+        None if response.is_string() && call.command.is_some() => ToolOutcome::Unknown,
+        // Claude Code has an event of its own for a failure.
+        None => ToolOutcome::Passed,
+    }
+}
+
+fn exit_code_in(output: &str) -> Option<i64> {
+    output.lines().take(EXIT_CODE_LINES).find_map(|line| {
+        let mut labels = EXIT_CODE_LABELS.iter();
+        let code = labels.find_map(|label| line.strip_prefix(label))?;
+        code.trim().parse().ok()
+    })
+}
+
+/// An argument that is a string, or else the empty text.
+fn text_in<'a>(input: &'a Value, field: &str) -> &'a str {
+    input[field].as_str().unwrap_or_default()
+}
+
+/// An argument that is a number. Models sometimes quote one, and the agent accepts that.
+fn number_in(input: &Value, field: &str) -> Option<u32> {
+    let number = match &input[field] {
+        Value::String(quoted) => quoted.parse().ok()?,
+        value => value.as_f64()?,
+    };
+    Some(number as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn call(name: &str, input: Value, response: Value) -> ToolCall {
+        finished_call(name, &input, &response, Path::new(""))
+    }
+
+    #[test]
+    fn a_patch_is_an_edit_also_through_the_shell() {
+        let patch = "apply_patch <<END\n*** Update File: a.py\n-old\n+new\nEND";
+        for name in [APPLY_PATCH, "Bash"] {
+            let call = call(name, json!({"command": patch}), Value::Null);
+            assert_eq!(call.kind, ToolKind::Edit);
+            assert_eq!(call.command, None);
+            assert_eq!(call.paths, [Path::new("a.py")]);
+            assert_eq!(call.change.old, "old\n");
+            assert_eq!(call.change.new, "new\n");
+        }
+    }
+
+    #[test]
+    fn a_command_whose_output_is_a_bare_string_has_an_unknown_outcome() {
+        for (response, outcome) in [
+            (json!({"stdout": "error"}), ToolOutcome::Passed),
+            (json!({"exit_code": 2}), ToolOutcome::Failed),
+            (json!("Exit code: 0\nerror"), ToolOutcome::Passed),
+            (json!("Process exited with code 1"), ToolOutcome::Failed),
+            (json!("error"), ToolOutcome::Unknown),
+        ] {
+            let call = call("Bash", json!({"command": "make"}), response);
+            assert_eq!(call.outcome, outcome, "{}", call.output);
+        }
+    }
+
+    #[test]
+    fn forewords_own_commands_tools_and_skills_are_known() {
+        let forget = Some(OwnCall::Forget);
+        let other = Some(OwnCall::Other);
+        for (name, input, own_call) in [
+            ("Bash", json!({"command": "ls; foreword forget x"}), forget),
+            ("Bash", json!({"command": "foreword recall x"}), other),
+            ("Bash", json!({"command": "echo foreword forget"}), None),
+            ("mcp__plugin_a_foreword__forget", json!({}), forget),
+            ("mcp__foreword__recall", json!({}), other),
+            ("mcp__other__forget", json!({}), None),
+            ("Skill", json!({"skill": "foreword-search"}), other),
+        ] {
+            let call = call(name, input, Value::Null);
+            assert_eq!(call.own_call(), own_call, "{name} {}", call.arguments);
+        }
+    }
+}
