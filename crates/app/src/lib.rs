@@ -4,9 +4,12 @@
 //! This crate is internal to foreword, and its interface changes freely.
 
 pub mod artifact;
+pub mod capture;
+pub mod doctor;
 mod error;
 pub mod home;
 pub mod hook;
+pub mod install;
 pub mod meaning;
 pub mod memory;
 pub mod named;
@@ -17,9 +20,12 @@ pub mod output;
 pub mod progress;
 pub mod remote;
 pub mod settings;
+pub mod status;
+pub mod status_line;
 pub mod summary;
 pub mod team;
 pub mod text_file;
+pub mod update;
 pub mod upkeep;
 
 pub use error::NotFound;

@@ -1,235 +1,163 @@
-//! Decides what of an event is recorded, and masks it.
+//! The settings on capture: which tool calls are stored, which files are private, and what is
+//! masked.
 
-use crate::memory::Memory;
+use super::project::ProjectFiles;
+use crate::settings::Settings;
 use anyhow::{Context, Result, ensure};
-use foreword_agent::{ToolList, ToolUse};
+use foreword_agent::{ToolCall, ToolList};
 use foreword_base::is_sensitive;
-use foreword_grammars::content_hash;
 use foreword_index::Filter;
-use foreword_memory::{
-    Anchor, Call, Entry, Kind, Redactor, capped, error_in, error_of_failure, one_line,
-    without_colours, without_injected,
-};
+use foreword_memory::{Redactor, without_colours, without_injected};
 use std::path::Path;
 
-const SPEECH_BYTES: usize = 6000;
-const ARGUMENT_BYTES: usize = 1000;
-const OUTPUT_BYTES: usize = 2000;
-/// The file can be read again.
-const READ_BYTES: usize = 300;
-const GIST_BYTES: usize = 70;
+/// Following a link costs a system call for each word, so it is done only for a call with fewer
+/// paths and bytes of command than this, together.
+const MAX_FOLLOWED_SIZE: usize = 400;
+/// A file's name is looked for in this much of the start of a line.
 const MAX_NAME_BYTES: usize = 200;
-const MAX_ANCHORS: usize = 16;
-/// A larger file is anchored by its path alone.
-const MAX_HASHED_BYTES: u64 = 2 << 20;
 
-/// The settings on capture, parsed. If they cannot be, nothing is recorded.
-pub struct Policy<'a> {
-    memory: &'a Memory,
-    allowed: ToolList,
-    denied: ToolList,
-    paths: Filter,
+/// The settings on capture, parsed. If they cannot be, nothing is stored.
+pub struct Policy {
+    allowed_tools: ToolList,
+    denied_tools: ToolList,
+    denied_paths: Filter,
     redactor: Redactor,
 }
 
-impl<'a> Policy<'a> {
-    pub fn new(memory: &'a Memory) -> Result<Self> {
-        let settings = &memory.settings;
-        let paths = settings.capture_deny_paths.items();
-        ensure!(
-            !paths.iter().any(|it| it.starts_with("[\"")),
-            "the setting `capture_deny_paths` is not a JSON array"
-        );
-        let paths = paths
-            .iter()
-            .flat_map(|it| it.split(','))
-            .map(|it| it.trim().to_lowercase());
-        // As in a shell, `*/private/*` means a folder of that name at any depth.
-        let paths = paths.filter(|it| !it.is_empty()).map(|it| {
-            if it.starts_with("*/") {
-                format!("*{it}")
-            } else {
-                it
-            }
-        });
+/// The items of the settings `capture_tools`, `capture_deny_tools` and so on.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub tools: Vec<String>,
+    pub deny_tools: Vec<String>,
+    pub deny_paths: Vec<String>,
+    pub redact_patterns: Vec<String>,
+}
+
+impl Policy {
+    pub fn of(settings: &Settings) -> Result<Self> {
+        Self::parse(&Lists {
+            tools: settings.capture_tools.items(),
+            deny_tools: settings.capture_deny_tools.items(),
+            deny_paths: settings.capture_deny_paths.items(),
+            redact_patterns: settings.capture_redact_patterns.items(),
+        })
+    }
+
+    pub(super) fn parse(lists: &Lists) -> Result<Self> {
+        let path_patterns = path_patterns(&lists.deny_paths)?;
         Ok(Self {
-            memory,
-            allowed: ToolList::new(&settings.capture_tools.items())
+            allowed_tools: ToolList::new(&lists.tools)
                 .context("the setting `capture_tools` is malformed")?,
-            denied: ToolList::new(&settings.capture_deny_tools.items())
+            denied_tools: ToolList::new(&lists.deny_tools)
                 .context("the setting `capture_deny_tools` is malformed")?,
-            paths: Filter::new(&[], &paths.collect::<Vec<_>>())
+            denied_paths: Filter::new(&[], &path_patterns)
                 .context("the setting `capture_deny_paths` is malformed")?,
-            redactor: memory.redactor()?,
+            redactor: Redactor::new(&lists.redact_patterns)?,
         })
     }
 
-    /// A prompt or an answer.
-    pub fn speech(&self, kind: Kind, text: &str) -> Option<Entry> {
-        let text = capped(&self.clean(text), SPEECH_BYTES);
-        (!text.is_empty()).then(|| self.memory.entry(kind, text))
+    /// Whether a call is stored: the lists of tools let it pass, and it names no private file.
+    pub(super) fn stores(&self, call: &ToolCall, files: &impl ProjectFiles) -> bool {
+        self.allowed_tools.allows(call)
+            && !self.denied_tools.denies(call)
+            && !self.names_private_file(call, files)
     }
 
-    /// What went wrong, if a command failed.
-    pub fn error(&self, tool: &ToolUse) -> Option<String> {
-        let output = || self.clean(&self.without_sensitive_lines(&tool.output));
-        match tool.failed {
-            Some(true) => Some(error_of_failure(&output())),
-            // `grep Error` prints errors without failing.
-            None if tool.may_change() => error_in(&output()),
-            _ => None,
-        }
-    }
-
-    pub fn command(&self, tool: &ToolUse) -> String {
-        capped(&self.clean(&tool.command), ARGUMENT_BYTES)
-    }
-
-    pub fn call(&self, tool: &ToolUse, error: Option<&str>) -> Option<Entry> {
-        let is_private = || {
-            tool.possible_paths().any(|word| {
-                self.is_private(Path::new(word), tool.paths.len() + tool.command.len() < 400)
-            })
-        };
-        if !self.allowed.allows(tool) || self.denied.denies(tool) || is_private() {
-            return None;
-        }
-        let room = if tool.name == "Read" {
-            READ_BYTES
-        } else {
-            OUTPUT_BYTES
-        };
-        let arguments = capped(&self.clean(&tool.arguments), ARGUMENT_BYTES);
-        let output = capped(
-            &self.clean(&self.without_sensitive_lines(&tool.output)),
-            room,
-        );
-        let name = one_line(&tool.name, 100);
-        let text = format!("{name}: {arguments}\n{output}")
-            .trim_end()
-            .to_owned();
-        let anchors = tool
-            .paths
-            .iter()
-            .take(MAX_ANCHORS)
-            .filter_map(|path| self.anchor(path, tool.edits));
-        let call = Call {
-            tool: name,
-            command: self.command(tool),
-            failed: error.is_some(),
-            error: error.unwrap_or_default().to_owned(),
-            changed: tool.may_change(),
-            edit: gist(&self.clean(&tool.change.0), &self.clean(&tool.change.1)),
-        };
-        Some(Entry {
-            anchors: anchors.collect(),
-            call: Some(call),
-            ..self.memory.entry(Kind::Tool, text)
-        })
-    }
-
-    fn clean(&self, text: &str) -> String {
+    /// The text with its secrets masked, and without what foreword itself put there.
+    pub(super) fn mask(&self, text: &str) -> String {
         self.redactor.redact(&without_injected(text))
     }
 
-    /// With `follow`, a link to a private file is private too.
-    fn is_private(&self, path: &Path, follow: bool) -> bool {
-        let root = self.memory.tree.root();
-        let is_listed = |path: &Path| {
-            let name = path
-                .strip_prefix(root)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .to_lowercase()
-                .replace('\\', "/");
-            is_sensitive(path)
-                || self
-                    .paths
-                    .excludes(name.trim_start_matches("./").trim_start_matches('/'))
-        };
-        is_listed(path)
-            || follow
-                && root
-                    .join(path)
-                    .canonicalize()
-                    .is_ok_and(|real| is_listed(&real))
+    pub(super) fn mask_path(&self, path: &str) -> String {
+        self.redactor.redact(path)
     }
 
-    /// A search through a folder prints lines of its sensitive files, each after the file's name,
-    /// and a diff prints them under it.
-    fn without_sensitive_lines(&self, output: &str) -> String {
-        let is_private = |name: &str| self.is_private(Path::new(name), false);
-        let is_found = |line: &str| {
-            let line = line.trim_start_matches("content: ");
-            let head = &line[..line.floor_char_boundary(MAX_NAME_BYTES)];
-            let head = head.split_inclusive([' ', ':']).next().unwrap_or_default();
-            // A match has `:` after the name, and a line of context has `-`.
-            head.match_indices([':', '-'])
-                .any(|(at, _)| at > 0 && is_private(&head[..at]))
-        };
+    /// A tool's output, masked and without the lines that come from private files. A search through
+    /// a folder prints each such line after the file's name, and a diff prints them under it.
+    pub(super) fn mask_output(&self, output: &str, root: &Path) -> String {
+        let mut kept = String::new();
         let mut is_in_private_diff = false;
-        let is_kept = |line: &&str| {
-            if let Some(names) = line.strip_prefix("diff -") {
-                let mut names = names.split_whitespace().map(|it| it.trim_matches('"'));
-                is_in_private_diff = names.any(|it| {
-                    is_private(
-                        it.strip_prefix("a/")
-                            .or(it.strip_prefix("b/"))
-                            .unwrap_or(it),
-                    )
-                });
+        for line in without_colours(output).split_inclusive('\n') {
+            if let Some(header) = line.strip_prefix("diff -") {
+                is_in_private_diff = self.is_private_diff(header, root);
             } else if line.starts_with("commit ") {
                 is_in_private_diff = false;
             }
-            !is_in_private_diff && !is_found(line)
-        };
-        without_colours(output)
-            .split_inclusive('\n')
-            .filter(is_kept)
-            .collect()
+            if !is_in_private_diff && !self.is_private_match(line, root) {
+                kept += line;
+            }
+        }
+        self.mask(&kept)
     }
 
-    fn anchor(&self, path: &Path, is_edited: bool) -> Option<Anchor> {
-        let name = self.memory.tree.relative(path).filter(|_| !path.is_dir())?;
-        let is_hashed = is_edited && path.metadata().is_ok_and(|it| it.len() <= MAX_HASHED_BYTES);
-        let bytes = is_hashed
-            .then(|| self.memory.tree.read(&name).ok()?)
-            .flatten();
-        let name = self.redactor.redact(&name);
-        Some(match bytes {
-            Some(bytes) => Anchor::on_content(&name, content_hash(&bytes)),
-            None => Anchor {
-                path: name,
-                ..Anchor::default()
-            },
+    fn names_private_file(&self, call: &ToolCall, files: &impl ProjectFiles) -> bool {
+        let command_bytes = call.command.as_ref().map_or(0, String::len);
+        let follows_links = call.paths.len() + command_bytes < MAX_FOLLOWED_SIZE;
+
+        for path in call.possible_paths().into_iter().map(Path::new) {
+            if self.is_private(path, files.root()) {
+                return true;
+            }
+            // A link to a private file is private too.
+            if follows_links
+                && let Some(real) = files.real_path(path)
+                && self.is_private(&real, files.root())
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn is_private_diff(&self, header: &str, root: &Path) -> bool {
+        header.split_whitespace().any(|word| {
+            let word = word.trim_matches('"');
+            let without_side = word.strip_prefix("a/").or(word.strip_prefix("b/"));
+            self.is_private(Path::new(without_side.unwrap_or(word)), root)
         })
     }
-}
 
-/// The first line that an edit took out, and the first that it put in.
-fn gist(old: &str, new: &str) -> String {
-    let only_in = |text: &str, other: &str| {
-        let other: std::collections::HashSet<_> = other.lines().map(str::trim).collect();
-        text.lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty() && !other.contains(line))
-            .map(whole_words)
-    };
-    match (only_in(old, new), only_in(new, old)) {
-        (Some(old), Some(new)) => format!("`{old}` → `{new}`"),
-        (None, Some(new)) => format!("added `{new}`"),
-        (Some(old), None) => format!("removed `{old}`"),
-        (None, None) => String::new(),
+    /// Whether a line of a search's output starts with the name of a private file.
+    fn is_private_match(&self, line: &str, root: &Path) -> bool {
+        // In a flattened response, the first line stands after the name of its field.
+        let line = line.trim_start_matches("content: ");
+        let start = &line[..line.floor_char_boundary(MAX_NAME_BYTES)];
+        let first_word = start.split_inclusive([' ', ':']).next().unwrap_or_default();
+
+        // A match has `:` after the name, and a line of context has `-`.
+        let mut name_ends = first_word.match_indices([':', '-']);
+        name_ends.any(|(end, _)| end > 0 && self.is_private(Path::new(&first_word[..end]), root))
+    }
+
+    /// Judges the path as it is written, ignoring case.
+    fn is_private(&self, path: &Path, root: &Path) -> bool {
+        if is_sensitive(path) {
+            return true;
+        }
+        let relative = path.strip_prefix(root).unwrap_or(path);
+        let name = relative.to_string_lossy().to_lowercase().replace('\\', "/");
+        let name = name.trim_start_matches("./").trim_start_matches('/');
+        self.denied_paths.excludes(name)
     }
 }
 
-/// The start of a line. It keeps no part of a word, since `forget` would not find half a secret.
-fn whole_words(line: &str) -> String {
-    let line = one_line(line, 4 * GIST_BYTES);
-    if line.len() <= GIST_BYTES {
-        return line;
+/// The patterns in the items of `capture_deny_paths`, in the form of `.gitignore`.
+fn path_patterns(items: &[String]) -> Result<Vec<String>> {
+    // A JSON array that could not be parsed arrives as one item.
+    ensure!(
+        !items.iter().any(|item| item.starts_with("[\"")),
+        "the setting `capture_deny_paths` is not a JSON array"
+    );
+
+    let mut patterns = Vec::new();
+    for pattern in items.iter().flat_map(|item| item.split(',')) {
+        let pattern = pattern.trim().to_lowercase();
+        if pattern.starts_with("*/") {
+            // As in a shell, `*/private/*` means a folder of that name at any depth.
+            patterns.push(format!("*{pattern}"));
+        } else if !pattern.is_empty() {
+            patterns.push(pattern);
+        }
     }
-    let head = &line[..line.floor_char_boundary(GIST_BYTES + 1)];
-    let end = head.rfind(' ').or_else(|| head.find(['(', '"', '\'', '=']));
-    format!("{}…", &head[..end.unwrap_or(0)])
+    Ok(patterns)
 }

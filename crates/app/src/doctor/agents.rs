@@ -1,116 +1,160 @@
 //! Checks that the agents can find foreword, and are set up to run it.
 
-use super::Checks;
-use crate::commands::install::{on_path, program};
+use super::report::Report;
+use crate::home::Home;
+use crate::install::binary::{lasting_path, on_path};
 use anyhow::Result;
-use foreword_agent::install::{Action, Agent, Target};
-use foreword_app::home::Home;
+use foreword_agent::install::{FileAction, FileChange, Installation, PROGRAM_NAME};
+use foreword_agent::{Agent, HookSetup};
 use foreword_index::WorkTree;
 use std::path::Path;
 
-impl Checks {
-    pub(super) fn binary(&mut self) -> Result<()> {
-        let own = program()?;
-        let detail = format!("{} at {}", env!("CARGO_PKG_VERSION"), own.display());
-        let fix = format!(
-            "put {} first on PATH",
-            own.parent().unwrap_or(&own).display()
-        );
-        match on_path() {
-            Some(found) if found == own => self.ok("binary", detail),
-            Some(other) => self.warn(
-                "binary",
-                format!("{detail}, but PATH has {}", other.display()),
-                fix,
-            ),
-            None => self.warn(
-                "binary",
-                format!("{detail}, which is not on PATH for skills and the plugin"),
-                fix,
-            ),
+const BINARY: &str = "binary";
+const HOOKS: &str = "hooks";
+
+pub fn check_binary(report: &mut Report) -> Result<()> {
+    let own = lasting_path()?;
+    let detail = format!("{} at {}", env!("CARGO_PKG_VERSION"), own.display());
+    let folder = own.parent().unwrap_or(&own);
+    let fix = format!("put {} first on PATH", folder.display());
+    match on_path() {
+        Some(found) if found == own => report.ok(BINARY, detail),
+        Some(other) => {
+            let detail = format!("{detail}, but PATH has {}", other.display());
+            report.warning(BINARY, detail, &fix);
         }
-        Ok(())
+        None => {
+            let detail = format!("{detail}, which is not on PATH for skills and the plugin");
+            report.warning(BINARY, detail, &fix);
+        }
+    }
+    Ok(())
+}
+
+pub fn check_agents(report: &mut Report, home: &Home, tree: &WorkTree) -> Result<()> {
+    let program = lasting_path()?;
+    let checks_before = report.checks.len();
+    for agent in Agent::ALL {
+        for installation in installations(agent, tree) {
+            check_installation(report, &installation, &program, &home.install_records());
+        }
+    }
+    if report.checks.len() == checks_before {
+        report.problem(HOOKS, "no agent is set up", "run `foreword install`");
+    }
+    Ok(())
+}
+
+/// The user's settings and the project's, which are the same if the project is the home folder.
+fn installations(agent: Agent, tree: &WorkTree) -> Vec<Installation> {
+    let project = Installation::of_project(agent, tree.root());
+    match Installation::of_user(agent) {
+        Some(user) if user.folder() == project.folder() => vec![user],
+        Some(user) => vec![user, project],
+        None => vec![project],
+    }
+}
+
+/// Reports nothing on settings that are sound and have no trace of foreword.
+fn check_installation(
+    report: &mut Report,
+    installation: &Installation,
+    program: &Path,
+    records: &Path,
+) {
+    let install = run_install(installation);
+    let plan = installation.plan_install(program, records);
+    let mut is_any_file_broken = false;
+    for change in &plan {
+        if let FileAction::Refuse(reason) = &change.action {
+            let detail = format!("{}: {reason}", change.path.display());
+            report.problem(HOOKS, detail, &format!("mend the file, then {install}"));
+            is_any_file_broken = true;
+        }
+    }
+    if is_any_file_broken {
+        return;
     }
 
-    pub(super) fn agents(&mut self, home: &Home, tree: &WorkTree) -> Result<()> {
-        let before = self.0.len();
-        for agent in Agent::ALL {
-            let user = Target::of_user(agent).map(|it| (it, ""));
-            let project = Some(Target::of_project(agent, tree.root()))
-                .filter(|it| user.as_ref().is_none_or(|user| user.0.folder != it.folder));
-            for (target, flag) in user.into_iter().chain(project.map(|it| (it, " --project"))) {
-                self.agent(
-                    &target,
-                    &format!("run `foreword install {agent}{flag}`"),
-                    home,
-                )?;
-            }
-        }
-        if self.0.len() == before {
-            self.problem("hooks", "no agent is set up", "run `foreword install`");
-        }
-        Ok(())
+    let setup = installation.hook_setup();
+    if setup.has_plugin || has_own_entries(installation, records) {
+        check_hooks(report, installation, &setup, &plan);
+    }
+}
+
+fn has_own_entries(installation: &Installation, records: &Path) -> bool {
+    let mut changes = installation.plan_uninstall(records).into_iter();
+    changes.any(|change| matches!(change.action, FileAction::Update | FileAction::Remove))
+}
+
+/// `plan` is what another install would change.
+fn check_hooks(
+    report: &mut Report,
+    installation: &Installation,
+    setup: &HookSetup,
+    plan: &[FileChange],
+) {
+    let title = installation.agent.adapter().title();
+    let place = format!("{title} in {}", installation.folder().display());
+    let install = run_install(installation);
+
+    if let Some(setting) = setup.disabled_by {
+        let fix = format!("remove `{setting}`");
+        report.problem(HOOKS, format!("{place}: all hooks are off"), &fix);
+        return;
     }
 
-    fn agent(&mut self, target: &Target, install: &str, home: &Home) -> Result<()> {
-        let place = format!("{} in {}", target.agent.title(), target.folder.display());
-        let is_installed = target
-            .uninstall(&home.install_records())
-            .iter()
-            .any(|it| matches!(it.action, Action::Update | Action::Remove));
-        let (before, mut outdated) = (self.0.len(), Vec::new());
-        for step in target.install(&program()?, &home.install_records()) {
-            match step.action {
-                Action::Refuse(reason) => self.problem(
-                    "hooks",
-                    format!("{}: {reason}", step.path.display()),
-                    format!("mend the file, then {install}"),
-                ),
-                Action::Keep => {}
-                _ => outdated.extend((!outdated.contains(&step.holds)).then_some(step.holds)),
-            }
+    let Some(program) = &setup.program else {
+        if !setup.has_plugin {
+            report.problem(HOOKS, format!("{place}: the hooks are missing"), &install);
+        } else if on_path().is_none() {
+            let detail = format!("{place}: the plugin cannot find foreword");
+            report.problem(HOOKS, detail, "put it on PATH");
+        } else {
+            report.ok(HOOKS, format!("{place}, by the plugin"));
         }
-        let program = target.hook_program("PreToolUse");
-        let is_found = |program: &String| {
-            if program == "foreword" {
-                on_path().is_some()
-            } else {
-                Path::new(program).is_file()
-            }
-        };
-        match program {
-            _ if self.0.len() > before || !is_installed && !target.has_plugin() => {}
-            _ if target
-                .settings()
-                .is_some_and(|it| it["disableAllHooks"] == true) =>
-            {
-                self.problem(
-                    "hooks",
-                    format!("{place}: all hooks are off"),
-                    "remove `disableAllHooks`",
-                );
-            }
-            None if target.has_plugin() && on_path().is_some() => {
-                self.ok("hooks", format!("{place}, by the plugin"))
-            }
-            None if target.has_plugin() => self.problem(
-                "hooks",
-                format!("{place}: the plugin cannot find foreword"),
-                "put it on PATH",
-            ),
-            None => self.problem("hooks", format!("{place}: the hooks are missing"), install),
-            Some(program) if !is_found(&program) => self.problem(
-                "hooks",
-                format!("{place} runs {program}, which is not found"),
-                format!("put it on PATH, or {install}"),
-            ),
-            Some(_) if outdated.is_empty() => self.ok("hooks", place),
-            Some(_) => self.warn(
-                "hooks",
-                format!("{place}: missing or outdated: {}", outdated.join(", ")),
-                install,
-            ),
-        }
-        Ok(())
+        return;
+    };
+    if !can_start(program) {
+        let detail = format!("{place} runs {program}, which is not found");
+        report.problem(HOOKS, detail, &format!("put it on PATH, or {install}"));
+        return;
     }
+
+    let outdated = outdated_parts(plan);
+    if outdated.is_empty() {
+        report.ok(HOOKS, place);
+    } else {
+        let detail = format!("{place}: missing or outdated: {}", outdated.join(", "));
+        report.warning(HOOKS, detail, &install);
+    }
+}
+
+/// The advice to install into these settings.
+fn run_install(installation: &Installation) -> String {
+    let agent = installation.agent;
+    match installation.project_root() {
+        Some(_) => format!("run `foreword install {agent} --project`"),
+        None => format!("run `foreword install {agent}`"),
+    }
+}
+
+fn can_start(program: &str) -> bool {
+    if program == PROGRAM_NAME {
+        on_path().is_some()
+    } else {
+        Path::new(program).is_file()
+    }
+}
+
+/// The purpose of each file that the plan changes, once each.
+fn outdated_parts(plan: &[FileChange]) -> Vec<String> {
+    let mut parts = Vec::new();
+    for change in plan {
+        let part = change.purpose.to_string();
+        if change.action != FileAction::Keep && !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    parts
 }

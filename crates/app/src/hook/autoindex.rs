@@ -1,5 +1,6 @@
-//! Decides when a hook starts the index in the background.
+//! Decides when a hook starts indexing in the background.
 
+use super::log::log_if_failed;
 use crate::home::Home;
 use crate::open::is_vast;
 use crate::settings::Settings;
@@ -8,43 +9,55 @@ use foreword_agent::{Lag, Reply, StatusFile};
 use foreword_index::WorkTree;
 use std::time::Duration;
 
-/// Reads come in bursts, and one update serves them all.
+/// The least time between two updates that reads start. Reads come in bursts, and one update serves
+/// them all.
 const PAUSE: Duration = Duration::from_secs(10);
 
-/// Whether the tree may be indexed unasked. A tree that the user has indexed may.
+/// Whether the tree may be indexed unasked: the user has indexed it before, or it is a git
+/// repository other than the home or the root folder.
 pub fn is_allowed(tree: &WorkTree, settings: &Settings) -> bool {
-    settings.autoindexes()
-        && (tree.was_indexed() || tree.git_common_dir().is_some() && !is_vast(tree))
+    if !settings.autoindexes() {
+        return false;
+    }
+    tree.was_indexed() || (tree.git_common_dir().is_some() && !is_vast(tree))
 }
 
-/// For a read that found the snapshot missing or outdated.
+/// Starts an update, for a read that found the snapshot missing or outdated.
 pub fn catch_up(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut Reply) {
-    let board = StatusFile::of(&home.state, tree.root());
-    if !tell_refusal(home, tree, settings, reply)
-        && is_allowed(tree, settings)
-        && board.is_due("asked", PAUSE)
-    {
+    let is_refused = tell_refusal(home, tree, settings, reply);
+    if is_refused || !is_allowed(tree, settings) {
+        return;
+    }
+    if StatusFile::of(&home.state, tree.root()).claim("asked", PAUSE) {
         let work = upkeep::Work {
             index: true,
             promote: None,
         };
-        work.spawn(home, tree.root())
-            .unwrap_or_else(|error| super::log(&error));
+        log_if_failed(work.spawn(home, tree.root()));
     }
 }
 
-/// Whether the tree is too much to index unasked. The user is told once.
+/// Whether the tree is too large to index unasked. If so, the user is told once.
 pub fn tell_refusal(home: &Home, tree: &WorkTree, settings: &Settings, reply: &mut Reply) -> bool {
-    let board = StatusFile::of(&home.state, tree.root());
-    let reason = match board.lag() {
-        _ if !settings.autoindexes() || tree.was_indexed() => return false,
-        _ if is_vast(tree) => "is your home or the root folder".to_owned(),
-        Some(Lag::Refused(reason)) => reason,
-        _ => return false,
+    if !settings.autoindexes() || tree.was_indexed() {
+        return false;
+    }
+
+    let status = StatusFile::of(&home.state, tree.root());
+    let reason = if is_vast(tree) {
+        "is your home or the root folder".to_owned()
+    } else if let Some(Lag::Refused(reason)) = status.lag() {
+        reason
+    } else {
+        return false;
     };
-    if board.is_due("told-refusal", Duration::MAX) {
+
+    if status.claim("told-refusal", Duration::MAX) {
         let root = tree.root().display();
-        reply.messages.push(format!("foreword: {root} {reason}, so it is not indexed unasked. To index it, run: foreword index \"{root}\""));
+        reply.messages.push(format!(
+            "foreword: {root} {reason}, so it is not indexed unasked. \
+             To index it, run: foreword index \"{root}\""
+        ));
     }
     true
 }

@@ -1,41 +1,48 @@
-//! Hands the agent a file's line map before it reads the file.
+//! Hands the agent the line map of a file that it reads.
 
 use super::autoindex;
+use super::locate::locate;
 use crate::home::Home;
 use crate::outline::{MappedFile, Presence, budget, with_outline};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
-use foreword_agent::{Page, Reader, Reply, Served, ServedMaps, StatusFile};
-use foreword_base::is_sensitive;
+use foreword_agent::{
+    FileRead, Reader, Reply, ServedCounts, ServedMap, ServedMaps, StatusFile, Tally,
+};
 use foreword_grammars::{Language, content_hash};
-use foreword_graph::map::{BUDGETS, View};
-use foreword_graph::snapshot::Snapshot;
+use foreword_graph::map::{BUDGETS, Outline, View};
+use foreword_graph::snapshot::{File, Snapshot};
 use foreword_index::{Unusable, WorkTree};
-use std::ops::RangeInclusive;
-use std::path::Path;
 use std::time::Duration;
 
-/// A document with fewer lines is read whole, so that its headings tell nothing new.
-const LONG_DOCUMENT: usize = 200;
-/// Ends a reader's first map.
+/// A document with no more lines than this is read whole, so its headings tell nothing new.
+const SHORT_DOCUMENT_LINES: usize = 200;
+/// Ends the first map that a context window gets.
 const HINT: &str = "\nmore: `foreword show SYMBOL`, `foreword callers SYMBOL`";
-const GUARDED: &str = "foreword: this file is long. Read only the lines that you need, or repeat the call to read all of it.";
+/// A map with a larger budget makes room for the hint. A smaller one has nothing to spare.
+const HINT_FITS_ABOVE: usize = 16 * HINT.len();
+const READ_GUARD: &str = "foreword: this file is long. Read only the lines that you need, \
+                          or repeat the call to read all of it.";
+const CANNOT_RECORD: &str = "cannot update the ledger of maps served";
 
-pub struct Read<'a> {
-    pub path: &'a Path,
-    pub lines: Option<RangeInclusive<u32>>,
-    /// Whether all of the file would reach the agent, and nothing else is asked for.
-    pub is_whole: bool,
-}
-
-/// Tells `reader` what it does not yet know about the file.
-pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -> Result<()> {
-    // One command may read several files. A map with no room stays new to the reader.
+/// Adds to `reply` what `window` does not yet know about the file. Without a window, the whole map
+/// is served and nothing is recorded.
+pub fn serve(
+    home: &Home,
+    window: Option<Reader>,
+    read: &FileRead,
+    reply: &mut Reply,
+) -> Result<()> {
+    // One command may read several files, and fill the reply. A map that is left out is not
+    // recorded as served, so the next read gets it.
     let room = reply.room().saturating_sub(HINT.len());
-    let Some((tree, name)) = locate(read.path).filter(|_| room >= *BUDGETS.start()) else {
+    if room < *BUDGETS.start() {
+        return Ok(());
+    }
+
+    let Some((tree, name)) = locate(&read.path) else {
         return Ok(());
     };
-    let real = tree.root().join(&name);
     let Some(language) = Language::of_mapped(&name) else {
         return Ok(());
     };
@@ -43,143 +50,237 @@ pub fn map(home: &Home, reader: Option<Reader>, read: Read, reply: &mut Reply) -
     if !settings.file_context || settings.filter()?.excludes(&name) {
         return Ok(());
     }
+
     let mapped = match tree.snapshot(&home.state) {
         Ok(mapped) => Some(mapped),
+        // The file is parsed on its own, until the index is ready.
         Err(_) if settings.autoindexes() => None,
         Err(Unusable::Missing) => return Ok(()),
         Err(error) => {
-            return Err(error)
-                .context(format!("run `foreword index` in {}", tree.root().display()));
+            let advice = format!("run `foreword index` in {}", tree.root().display());
+            return Err(error).context(advice);
         }
     };
-    let snapshot = mapped
-        .as_ref()
-        .map(|it| Snapshot::read(it.bytes()))
-        .transpose()?;
-    let indexed = snapshot.as_ref().and_then(|it| it.file_at(&name));
+    let snapshot = match &mapped {
+        Some(mapped) => Some(Snapshot::read(mapped.bytes())?),
+        None => None,
+    };
+    let snapshot = snapshot.as_ref();
+    let indexed = snapshot.and_then(|snapshot| snapshot.file_at(&name));
     if indexed.is_none() && tree.ignores(&name) {
         return Ok(());
     }
+
     let Some(bytes) = tree.read(&name)? else {
         return Ok(());
     };
-    let is_longer_than = |lines: usize| bytes.split(|&it| it == b'\n').nth(lines).is_some();
-    if language == Language::Markdown && !is_longer_than(LONG_DOCUMENT) {
+    if language == Language::Markdown && !has_more_lines(&bytes, SHORT_DOCUMENT_LINES) {
         return Ok(());
-    }
-    let content = content_hash(&bytes);
-    if snapshot.is_none()
-        || Language::of(&name).is_some() && indexed.is_none_or(|it| it.hash() != content)
-    {
-        autoindex::catch_up(home, &tree, &settings, reply);
     }
 
-    let ledger = ledger(home, &settings);
-    let page = reader
-        .map(|reader| ledger.page(reader, &real))
-        .transpose()
-        .context(LEDGER)?;
-    if page.as_ref().is_some_and(|page| page.knows(content)) {
-        return Ok(());
-    }
-    let is_new = page.as_ref().is_none_or(Page::is_blank);
-    let hints = is_new && reader.is_some_and(|reader| !ledger.has_told(reader, HINT));
-    let presence = Presence::new(&tree);
-    let text = with_outline(
-        &name,
+    let request = MapRequest {
+        home,
+        tree: &tree,
+        settings: &settings,
+        served: served_maps(home, &settings),
+        window,
+        read,
+        room,
+        name: &name,
         language,
-        &bytes,
+        bytes: &bytes,
+        content_hash: content_hash(&bytes),
+        snapshot,
         indexed,
-        Some(&presence),
-        |outline| {
-            let file = MappedFile {
-                name: &name,
-                content,
-                outline,
-                snapshot: snapshot.as_ref(),
-            };
-            let notes = if is_new {
-                file.notes(home, &tree, &settings, reader)
-            } else {
-                Vec::new()
-            };
-            let budget = budget(&settings, outline).min(room);
-            // A small map has nothing to spare for the hint.
-            let budget = if hints && budget > 16 * HINT.len() {
-                budget - HINT.len()
-            } else {
-                budget
-            };
-            let view = View {
-                lines: read.lines,
-                budget: Some(budget),
-                notes,
-            };
-            match page {
-                Some(page) => page.serve(outline, content, &view).context(LEDGER),
-                None => Ok((!outline.is_empty()).then(|| outline.render(&view))),
-            }
-        },
-    );
-    ledger.prune();
-    if presence.missed_any() {
-        autoindex::catch_up(home, &tree, &settings, reply);
-    }
-    // A file that is not parsed has no map, and `status` gives the reason.
-    let Some(mut text) = text.unwrap_or(Ok(None))? else {
-        return Ok(());
     };
-    if let Some(reader) = reader {
-        if hints && ledger.claim(reader, HINT) {
-            text += HINT;
+    request.answer(reply)
+}
+
+/// Makes every map new to a window whose context was compacted or cleared.
+pub fn forget(home: &Home, window: Reader) -> Result<()> {
+    ServedMaps::forget(&home.state, window).context(CANNOT_RECORD)
+}
+
+pub fn served_maps(home: &Home, settings: &Settings) -> ServedMaps {
+    ServedMaps::new(&home.state, Duration::from_secs(settings.file_context_ttl))
+}
+
+/// A read of a file that gets maps, with all that its map is made from.
+struct MapRequest<'a> {
+    home: &'a Home,
+    tree: &'a WorkTree,
+    settings: &'a Settings,
+    served: ServedMaps,
+    window: Option<Reader<'a>>,
+    read: &'a FileRead,
+    /// The bytes that the reply has left for the map.
+    room: usize,
+    /// The file's repository path.
+    name: &'a str,
+    language: Language,
+    bytes: &'a [u8],
+    content_hash: [u8; 16],
+    snapshot: Option<&'a Snapshot<'a>>,
+    /// The file as the snapshot has it, which may be outdated.
+    indexed: Option<File<'a>>,
+}
+
+/// How much a window knows before it gets a map.
+#[derive(Clone, Copy, PartialEq)]
+enum Known {
+    /// It has had no map at all, so this one ends with the hint.
+    Nothing,
+    /// It has no map of this file.
+    NotThisFile,
+    /// It has the map of an earlier content, and gets only the changes.
+    EarlierContent,
+}
+
+impl MapRequest<'_> {
+    fn answer(&self, reply: &mut Reply) -> Result<()> {
+        if self.snapshot_lags() {
+            autoindex::catch_up(self.home, self.tree, self.settings, reply);
         }
-        let is_guarded = settings.read_guard
-            && read.is_whole
-            && is_new
-            && is_longer_than(settings.read_guard_lines);
-        if is_guarded && ledger.claim(reader, &format!("guard {}", real.display())) {
-            reply.denies = true;
-            reply.context.push(GUARDED.to_owned());
+
+        let record = self.lock_record()?;
+        if let Some(record) = &record
+            && record.is_current(self.content_hash)
+        {
+            return Ok(());
         }
-        let served = Served {
-            maps: 1,
-            map_bytes: text.len() as u64,
-            ..Served::default()
+        let known = self.known(record.as_ref());
+
+        let presence = Presence::new(self.tree);
+        let rendered = with_outline(
+            self.name,
+            self.language,
+            self.bytes,
+            self.indexed,
+            Some(&presence),
+            |outline| self.render(outline, record, known),
+        );
+        self.served.prune();
+        if presence.missed_any() {
+            autoindex::catch_up(self.home, self.tree, self.settings, reply);
+        }
+
+        // A file that is not parsed has no map, and `status` gives the reason.
+        let Ok(rendered) = rendered else {
+            return Ok(());
         };
-        let _ = StatusFile::of(&home.state, tree.root()).count(None, served);
+        if let Some(map) = rendered? {
+            self.deliver(map, known, reply);
+        }
+        Ok(())
     }
-    reply.context.push(text);
-    Ok(())
+
+    fn snapshot_lags(&self) -> bool {
+        if self.snapshot.is_none() {
+            return true;
+        }
+        // Documents get maps, but the snapshot does not hold them.
+        let belongs_in_snapshot = Language::of(self.name).is_some();
+        belongs_in_snapshot
+            && self
+                .indexed
+                .is_none_or(|file| file.hash() != self.content_hash)
+    }
+
+    fn lock_record(&self) -> Result<Option<ServedMap>> {
+        let Some(window) = self.window else {
+            return Ok(None);
+        };
+        let path = self.tree.root().join(self.name);
+        let record = self.served.lock(window, &path).context(CANNOT_RECORD)?;
+        Ok(Some(record))
+    }
+
+    fn known(&self, record: Option<&ServedMap>) -> Known {
+        if record.is_some_and(|record| !record.is_new()) {
+            return Known::EarlierContent;
+        }
+        match self.window {
+            Some(window) if !self.served.has_told(window, HINT) => Known::Nothing,
+            _ => Known::NotThisFile,
+        }
+    }
+
+    /// The text that is new to the window, which is recorded as served.
+    fn render(
+        &self,
+        outline: &Outline,
+        record: Option<ServedMap>,
+        known: Known,
+    ) -> Result<Option<String>> {
+        let mut notes = Vec::new();
+        if known != Known::EarlierContent {
+            let file = MappedFile {
+                name: self.name,
+                content: self.content_hash,
+                outline,
+                snapshot: self.snapshot,
+            };
+            notes = file.notes(self.home, self.tree, self.settings, self.window);
+        }
+
+        let mut budget = budget(self.settings, outline).min(self.room);
+        if known == Known::Nothing && budget > HINT_FITS_ABOVE {
+            budget -= HINT.len();
+        }
+        let view = View {
+            lines: self.read.lines.clone(),
+            budget: Some(budget),
+            notes,
+        };
+
+        match record {
+            Some(record) => record
+                .serve(outline, self.content_hash, &view)
+                .context(CANNOT_RECORD),
+            None if outline.is_empty() => Ok(None),
+            None => Ok(Some(outline.render(&view))),
+        }
+    }
+
+    fn deliver(&self, mut map: String, known: Known, reply: &mut Reply) {
+        let Some(window) = self.window else {
+            reply.context.push(map);
+            return;
+        };
+
+        if known == Known::Nothing && self.served.claim(window, HINT) {
+            map += HINT;
+        }
+        if known != Known::EarlierContent && self.claim_read_guard(window) {
+            reply.denies = true;
+            reply.context.push(READ_GUARD.to_owned());
+        }
+
+        let counts = ServedCounts {
+            maps: 1,
+            map_bytes: map.len() as u64,
+            ..ServedCounts::default()
+        };
+        // The map is worth more than its count, so a failure here is ignored.
+        let _ = StatusFile::of(&self.home.state, self.tree.root()).add_served(Tally::Total, counts);
+        reply.context.push(map);
+    }
+
+    /// Whether the setting `read_guard` refuses this read. It does so once for each window and
+    /// file, so that the same call passes when it is repeated.
+    fn claim_read_guard(&self, window: Reader) -> bool {
+        let is_guarded = self.settings.read_guard
+            && self.read.is_whole
+            && has_more_lines(self.bytes, self.settings.read_guard_lines);
+        if !is_guarded {
+            return false;
+        }
+        let path = self.tree.root().join(self.name);
+        self.served
+            .claim(window, &format!("guard {}", path.display()))
+    }
 }
 
-/// The work tree of a file that may be spoken of, and its name there. That is the indexed tree
-/// around it, or else its git repository.
-pub fn locate(path: &Path) -> Option<(WorkTree, String)> {
-    let in_repository = || {
-        let tree = WorkTree::at(path)
-            .ok()
-            .filter(|tree| tree.git_common_dir().is_some())?;
-        tree.relative(path)
-            .filter(|name| !name.starts_with(".git/"))
-            .map(|name| (tree, name))
-    };
-    let (tree, name) = WorkTree::of_file(path).or_else(in_repository)?;
-    let real = tree.root().join(&name);
-    (!is_sensitive(path) && !is_sensitive(&real) && real.is_file()).then_some((tree, name))
-}
-
-/// Makes every map new to a reader whose context was compacted or cleared.
-pub fn forget(home: &Home, reader: Reader) -> Result<()> {
-    ServedMaps::new(home.state.join("ledger"), Duration::ZERO)
-        .forget(reader)
-        .context(LEDGER)
-}
-
-const LEDGER: &str = "cannot update the ledger of maps served";
-
-pub fn ledger(home: &Home, settings: &Settings) -> ServedMaps {
-    ServedMaps::new(
-        home.state.join("ledger"),
-        Duration::from_secs(settings.file_context_ttl),
-    )
+fn has_more_lines(bytes: &[u8], count: usize) -> bool {
+    bytes.split(|&byte| byte == b'\n').nth(count).is_some()
 }

@@ -3,17 +3,19 @@
 use crate::memory::Memory;
 use crate::remote;
 use anyhow::{Context, Result};
-use foreword_agent::install::{AUTO_MEMORY_FILE, Agent, AutoMemory};
+use foreword_agent::install::AutoMemorySetting;
 use foreword_agent::{Reply, StatusFile};
+use foreword_index::WorkTree;
 use foreword_memory::{Filter, Hit, disk};
+use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
 
-/// The whole hook has a second.
+/// The most that the setting `remote_deadline` can allow, since the whole hook has a second.
 const MAX_DEADLINE_MS: u64 = 800;
 
-/// Adds what the server answers in time. A failure shows in the status line.
-pub fn add(
+/// Adds the hits that the server gives in time. A failure shows in the status line.
+pub fn add_hits(
     memory: &Memory,
     hits: &mut Vec<Hit>,
     prompt: Option<&str>,
@@ -27,47 +29,69 @@ pub fn add(
     Ok(())
 }
 
-/// At the start of a session.
-pub fn start(memory: &Memory, reply: &mut Reply) -> Result<()> {
-    if let Some(fault) = memory.remote.as_ref().and_then(|remote| remote.fault()) {
-        reply.messages.push(format!(
-            "foreword: nothing reaches the team, because {fault}"
-        ));
-    } else if memory.remote.is_some()
-        && let Some((link, _)) = StatusFile::of(&memory.home.state, memory.tree.root()).link()
+/// Warns if the team is out of reach, and switches the agent's own memory as the settings say.
+pub fn on_session_start(memory: &Memory, reply: &mut Reply) -> Result<()> {
+    if let Some(warning) = warning(memory) {
+        reply.messages.push(warning);
+    }
+    if let Some(agent) = remote::agent()
+        && let Some(setting) = agent.adapter().auto_memory()
     {
-        reply.messages.push(format!("foreword: the team's rules and notes are missing (server {link}); run `foreword doctor`"));
-    }
-    if remote::agent() != Some(Agent::Claude) {
-        return Ok(());
-    }
-    let auto_memory = AutoMemory::of(memory.tree.root(), &memory.home.install_records());
-    let is_connected = memory
-        .remote
-        .as_ref()
-        .is_some_and(|it| it.connection.is_some());
-    let (changed, state) = match is_connected && memory.settings.replace_auto_memory {
-        true => (auto_memory.switch_off(), "off"),
-        false => (auto_memory.restore(), "on again"),
-    };
-    if changed.with_context(|| format!("cannot switch Claude's auto-memory {state}"))? {
-        reply.messages.push(format!(
-            "foreword: Claude's own auto-memory is {state} in this project, from the next session"
-        ));
-        hide_from_git(memory)?;
+        switch_auto_memory(memory, setting, reply)?;
     }
     Ok(())
 }
 
-/// Claude Code has git ignore that file only when it makes the file itself.
-fn hide_from_git(Memory { tree, .. }: &Memory) -> Result<()> {
-    let is_seen = tree.root().join(AUTO_MEMORY_FILE).exists() && !tree.ignores(AUTO_MEMORY_FILE);
-    if let Some(folder) = tree.git_common_dir().filter(|_| is_seen) {
-        let mut file = disk::open(
-            std::fs::File::options().append(true),
-            &folder.join("info/exclude"),
-        )?;
-        write!(file, "\n/{AUTO_MEMORY_FILE}\n")?;
+fn warning(memory: &Memory) -> Option<String> {
+    if let Some(fault) = memory.remote.as_ref()?.fault() {
+        return Some(format!(
+            "foreword: nothing reaches the team, because {fault}"
+        ));
     }
+    let (fault, _age) = StatusFile::of(&memory.home.state, memory.tree.root()).link()?;
+    Some(format!(
+        "foreword: the team's rules and notes are missing (server {fault}); run `foreword doctor`"
+    ))
+}
+
+fn switch_auto_memory(
+    memory: &Memory,
+    setting: &'static AutoMemorySetting,
+    reply: &mut Reply,
+) -> Result<()> {
+    let switch = setting.in_project(memory.tree.root(), &memory.home.install_records());
+    let remote = memory.remote.as_ref();
+    let is_connected = remote.is_some_and(|remote| remote.connection.is_some());
+    let (switched, state) = if is_connected && memory.settings.replace_auto_memory {
+        (switch.switch_off(), "off")
+    } else {
+        (switch.restore(), "on again")
+    };
+
+    let owner = setting.owner;
+    let is_changed =
+        switched.with_context(|| format!("cannot switch {owner}'s auto-memory {state}"))?;
+    if is_changed {
+        reply.messages.push(format!(
+            "foreword: {owner}'s own auto-memory is {state} in this project, from the next session"
+        ));
+        hide_from_git(&memory.tree, setting.file)?;
+    }
+    Ok(())
+}
+
+/// Has git ignore the user's own settings file. The agent does so only if it made the file itself.
+fn hide_from_git(tree: &WorkTree, file: &str) -> Result<()> {
+    let Some(git_folder) = tree.git_common_dir() else {
+        return Ok(());
+    };
+    if !tree.root().join(file).exists() || tree.ignores(file) {
+        return Ok(());
+    }
+    let mut excludes = disk::open(
+        File::options().append(true),
+        &git_folder.join("info/exclude"),
+    )?;
+    write!(excludes, "\n/{file}\n")?;
     Ok(())
 }

@@ -1,68 +1,84 @@
 //! The path under which agents start this program, which must outlast upgrades and caches.
 
+use crate::home::Home;
 use anyhow::{Context, Result};
-use foreword_app::home::Home;
-use std::fs;
+use foreword_agent::install::PROGRAM_NAME;
+use foreword_base::files::{Access, Draft};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
-/// This program, by its name on PATH if it has one, since a link there outlasts an upgrade.
-pub fn program() -> Result<PathBuf> {
-    let own = own()?;
-    if is_fleeting(&own) {
-        return Ok(copy_folder(&Home::find()?).join(name()));
+/// The path for the agents' settings. That is this program's place on PATH if it has one, since a
+/// link there outlasts an upgrade. For a program in a cache, it is that of its copy.
+pub fn lasting_path() -> Result<PathBuf> {
+    let own = own_path()?;
+    if is_in_cache(&own) {
+        return Ok(copy_folder(&Home::find()?).join(file_name()));
     }
-    let is_own =
-        |it: &PathBuf| it.is_absolute() && it.canonicalize().ok() == own.canonicalize().ok();
-    Ok(on_path().filter(is_own).unwrap_or(own))
+    if let Some(found) = on_path()
+        && found.is_absolute()
+        && found.canonicalize().ok() == own.canonicalize().ok()
+    {
+        return Ok(found);
+    }
+    Ok(own)
 }
 
-/// What an agent would find, whose PATH lacks the folder that `uvx` adds for one run.
+/// The program that an agent would find. Its PATH lacks the folder that `uvx` adds for one run.
 pub fn on_path() -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(name()))
-        .find(|it| it.is_file() && !is_fleeting(it))
+        .map(|folder| folder.join(file_name()))
+        .find(|program| program.is_file() && !is_in_cache(program))
 }
 
 pub fn copy_folder(home: &Home) -> PathBuf {
     home.state.join("bin")
 }
 
-/// Puts this program where [`program`] says, if it is fleeting, and tells whether it was.
-pub fn keep_copy(home: &Home) -> Result<bool> {
-    let (own, folder) = (own()?, copy_folder(home));
-    if !is_fleeting(&own) {
-        return Ok(false);
+/// If this program runs from a cache, copies it to its [`lasting_path`] and gives that path.
+pub fn copy_if_in_cache(home: &Home) -> Result<Option<PathBuf>> {
+    let own = own_path()?;
+    if !is_in_cache(&own) {
+        return Ok(None);
     }
-    // A hook may be running the copy that this replaces.
-    let fresh = folder.join(format!("new-{}", std::process::id()));
-    fs::create_dir_all(&folder)
-        .and_then(|()| fs::copy(&own, &fresh))
-        .and_then(|_| fs::rename(&fresh, folder.join(name())))
-        .inspect_err(|_| drop(fs::remove_file(&fresh)))
-        .with_context(|| {
-            let folder = folder.display();
-            format!("cannot copy foreword to {folder}; use `uv tool install` or `pipx install`")
-        })?;
-    Ok(true)
+
+    let folder = copy_folder(home);
+    let copy = folder.join(file_name());
+    let copied = fs::create_dir_all(&folder).and_then(|()| copy_by_rename(&own, &copy));
+    copied.with_context(|| {
+        let folder = folder.display();
+        format!("cannot copy foreword to {folder}; use `uv tool install` or `pipx install`")
+    })?;
+    Ok(Some(copy))
 }
 
-/// Whether it is in a virtual environment inside a cache, where `uvx` and `pipx run` put it.
-fn is_fleeting(program: &Path) -> bool {
+/// A hook may be running the file at `target`, so that is not written to.
+fn copy_by_rename(source: &Path, target: &Path) -> io::Result<()> {
+    let mut source = File::open(source)?;
+    let draft = Draft::new(target, Access::Like(source.metadata()?.permissions()))?;
+    io::copy(&mut source, &mut draft.file())?;
+    draft.publish()
+}
+
+/// Whether a program is in a virtual environment inside a cache, where `uvx` and `pipx run` put it.
+fn is_in_cache(program: &Path) -> bool {
     let Ok(real) = program.canonicalize() else {
         return false;
     };
+    // The program is `<environment>/bin/foreword`.
+    let Some(environment) = real.ancestors().nth(2) else {
+        return false;
+    };
     // uv tags every environment as a cache, so only the folders around it tell.
-    let mut folders = real.ancestors().skip(2);
-    folders
-        .next()
-        .is_some_and(|environment| environment.join("pyvenv.cfg").is_file())
-        && folders.any(|folder| folder.join("CACHEDIR.TAG").is_file())
+    let mut around = environment.ancestors().skip(1);
+    environment.join("pyvenv.cfg").is_file()
+        && around.any(|folder| folder.join("CACHEDIR.TAG").is_file())
 }
 
-fn own() -> Result<PathBuf> {
+fn own_path() -> Result<PathBuf> {
     std::env::current_exe().context("cannot find this program")
 }
 
-fn name() -> String {
-    format!("foreword{}", std::env::consts::EXE_SUFFIX)
+fn file_name() -> String {
+    format!("{PROGRAM_NAME}{}", std::env::consts::EXE_SUFFIX)
 }

@@ -1,0 +1,56 @@
+//! All that capture asks about a project's files.
+
+use foreword_grammars::content_hash;
+use foreword_index::WorkTree;
+use std::path::{Path, PathBuf};
+
+/// A larger file is anchored by its path alone.
+const MAX_HASHED_BYTES: u64 = 2 << 20;
+
+/// The project as it is when an event happens. The hook answers from the work tree. A replay of old
+/// events can answer `None` for what it cannot know.
+pub trait ProjectFiles {
+    fn root(&self) -> &Path;
+
+    fn branch(&self) -> Option<String>;
+
+    /// The path with links followed, if it exists. A relative one starts at the root.
+    fn real_path(&self, path: &Path) -> Option<PathBuf>;
+
+    /// The repository path of a file, which need not exist. None for a folder, and outside the
+    /// project.
+    fn repository_path(&self, file: &Path) -> Option<String>;
+
+    /// The hash of the content at a repository path, if there is a file that is worth hashing.
+    fn content_hash(&self, repository_path: &str) -> Option<[u8; 16]>;
+}
+
+impl ProjectFiles for WorkTree {
+    fn root(&self) -> &Path {
+        WorkTree::root(self)
+    }
+
+    fn branch(&self) -> Option<String> {
+        WorkTree::branch(self)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.root().join(path).canonicalize().ok()
+    }
+
+    fn repository_path(&self, file: &Path) -> Option<String> {
+        if file.is_dir() {
+            return None;
+        }
+        self.relative(file)
+    }
+
+    fn content_hash(&self, repository_path: &str) -> Option<[u8; 16]> {
+        let file = self.root().join(repository_path).metadata().ok()?;
+        if file.len() > MAX_HASHED_BYTES {
+            return None;
+        }
+        let bytes = self.read(repository_path).ok()??;
+        Some(content_hash(&bytes))
+    }
+}

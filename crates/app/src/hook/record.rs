@@ -1,0 +1,49 @@
+//! Captures an event as it happens, and stores the result. The rules are in [`crate::capture`].
+
+use super::window::SessionWindow;
+use crate::capture::{Capture, Policy, SessionState, Stamp, capture};
+use anyhow::Result;
+use foreword_agent::{EventKind, OwnCall};
+use foreword_memory::{Entry, Kind};
+
+/// Captures the event with a new id and the present time.
+pub fn capture_now(window: &SessionWindow, event: &EventKind, policy: Option<&Policy>) -> Capture {
+    let new = window.memory.entry(Kind::default(), String::new());
+    let stamp = Stamp {
+        id: new.id,
+        time: new.time,
+        session: window.session.id.clone(),
+        project: new.project,
+    };
+    capture(event, policy, stamp, &window.memory.tree)
+}
+
+/// Appends the capture's entry to the session's journal, or mutes the session after a `forget`.
+pub fn store(window: &SessionWindow, capture: &Capture) -> Result<()> {
+    if capture.own_call == Some(OwnCall::Forget) {
+        window.session.mute()?;
+    }
+    match &capture.entry {
+        Some(entry) => append(window, entry),
+        None => Ok(()),
+    }
+}
+
+fn append(window: &SessionWindow, entry: &Entry) -> Result<()> {
+    let store = &window.memory.store;
+    // This is read last, so that a `forget` that ran during the capture counts.
+    let state = SessionState {
+        is_muted: window.session.is_muted(),
+        has_journal: store.has_session(&entry.session),
+    };
+    if !state.admits(entry) {
+        return Ok(());
+    }
+    store.capture(entry)?;
+
+    // Recall searches the turns of a shared session too, and must skip this window's own.
+    if window.shares_session() && matches!(entry.kind, Kind::Prompt | Kind::Answer) {
+        window.mark_told(std::slice::from_ref(&entry.id))?;
+    }
+    Ok(())
+}
