@@ -1,4 +1,4 @@
-//! Removes what foreword has written on this machine: snapshots, caches, logs and, if asked, memory.
+//! Removes what foreword has written here: snapshots, caches, logs and, if asked, memory.
 
 use super::binary;
 use crate::home::Home;
