@@ -5,68 +5,89 @@ use foreword_grammars::query_based::Description;
 use foreword_graph::FileId;
 use rustc_hash::FxHashMap;
 
-/// The files of each name, with their paths.
+/// All files, by their name without the folder.
 #[derive(Default)]
-pub struct Files<'a>(FxHashMap<&'a str, Vec<(&'a str, FileId)>>);
+pub struct FilesByName<'a>(FxHashMap<&'a str, Vec<ListedFile<'a>>>);
 
-impl<'a> Files<'a> {
-    pub fn add(&mut self, path: &'a str, file: FileId) {
+struct ListedFile<'a> {
+    path: &'a str,
+    id: FileId,
+}
+
+/// Where an import says that its file is.
+#[derive(Clone, Copy)]
+pub enum FileSearch {
+    /// Near the importing file, as for `#include "cart.h"`.
+    Local,
+    /// On the library path, as for `#include <cart.h>`.
+    Library,
+}
+
+impl<'a> FilesByName<'a> {
+    pub fn add(&mut self, path: &'a str, id: FileId) {
         self.0
             .entry(paths::file_name(path))
             .or_default()
-            .push((path, file));
+            .push(ListedFile { path, id });
     }
 
-    /// The search path is the build's secret, so a file elsewhere counts only if it is the one match.
+    /// The file that `specifier` names, from the file at the path `importer`.
+    ///
+    /// The folders above the importer are tried first, the nearest first. Only the build knows the
+    /// real search path, so a file anywhere else counts only if it is the one match.
     pub fn find(
         &self,
         language: &Description,
         importer: &str,
         specifier: &str,
-        is_library: bool,
+        search: FileSearch,
     ) -> Option<FileId> {
         let extension = language.implied_extension;
-        let name = [
-            specifier
-                .trim_start_matches('/')
-                .trim_end_matches(extension),
-            extension,
-        ]
-        .concat();
-        let namesakes = self.0.get(paths::file_name(&name))?;
-        let under = |folder: &str| {
-            let path = paths::join(folder, &name)?;
-            namesakes
-                .iter()
-                .find(|(known, _)| *known == path)
-                .map(|&(_, file)| file)
+        let stem = specifier
+            .trim_start_matches('/')
+            .trim_end_matches(extension);
+        let relative_path = [stem, extension].concat();
+        let namesakes = self.0.get(paths::file_name(&relative_path))?;
+
+        let in_folder = |folder: &str| {
+            let path = paths::join(folder, &relative_path)?;
+            Some(namesakes.iter().find(|file| file.path == path)?.id)
         };
-        let mut around = paths::upwards(paths::folder(importer));
-        let near = match is_library {
-            true => around.find_map(|folder| {
-                let mut inner = language.library_folders.iter();
-                inner.find_map(|inner| under(&paths::join(folder, inner)?))
-            }),
-            false => around.find_map(under),
+        for folder in paths::upwards(paths::folder(importer)) {
+            let near = match search {
+                FileSearch::Local => in_folder(folder),
+                FileSearch::Library => language
+                    .library_folders
+                    .iter()
+                    .find_map(|library_folder| in_folder(&paths::join(folder, library_folder)?)),
+            };
+            if near.is_some() {
+                return near;
+            }
+        }
+
+        let may_be_on_search_path = |folder: &str| match search {
+            FileSearch::Local => !language.library_folders.is_empty(),
+            FileSearch::Library => {
+                let is_library_folder =
+                    language.library_folders.contains(&paths::file_name(folder));
+                (is_library_folder || relative_path.contains('/'))
+                    && !(language.is_standard)(specifier)
+            }
         };
-        let mut elsewhere = namesakes.iter().filter(|(path, _)| {
-            let folder = path
-                .strip_suffix(&name)
-                .and_then(|it| it.strip_suffix('/').or(it.is_empty().then_some("")));
-            folder.is_some_and(|folder| match is_library {
-                true => {
-                    (language.library_folders.contains(&paths::file_name(folder))
-                        || name.contains('/'))
-                        && !(language.is_standard)(specifier)
-                }
-                false => !language.library_folders.is_empty(),
-            })
+        let mut elsewhere = namesakes.iter().filter(|file| {
+            folder_before(file.path, &relative_path).is_some_and(may_be_on_search_path)
         });
-        near.or_else(|| {
-            elsewhere
-                .next()
-                .filter(|_| elsewhere.next().is_none())
-                .map(|it| it.1)
-        })
+        let first = elsewhere.next()?;
+        elsewhere.next().is_none().then_some(first.id)
     }
+}
+
+/// The folder from which `relative_path` leads to `path`, if there is one.
+fn folder_before<'p>(path: &'p str, relative_path: &str) -> Option<&'p str> {
+    let folder = path.strip_suffix(relative_path)?;
+    if folder.is_empty() {
+        return Some(folder);
+    }
+    folder.strip_suffix('/')
 }

@@ -1,228 +1,290 @@
-//! Finds what a namespace or a type declares or inherits, as far as a file can see it.
+//! Finds what a namespace or a type declares or inherits.
 
-use super::lookup::{Lookup, MAX_NAMESAKES, Meaning, Sought, Want, has_members, is_type};
-use super::table::{Entry, Space};
-use foreword_graph::facts::{self, Key};
-use foreword_graph::{DefFlags, Kind, Visibility};
+use super::lookup::{Base, Lookup, MAX_NAMESAKES};
+use super::meaning::{Access, Meaning, NameQuery, Usage};
+use super::table::{Entry, Namespace, is_type};
+use foreword_graph::facts::{Def, Name};
+use foreword_graph::{DefFlags, Kind};
 use std::rc::Rc;
 
+/// How well a declaration fits the usage of its name, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    /// A variable that is called, or a type where a variable would fit too.
+    Second,
+    /// A type that is called.
+    Instantiated,
+    /// An instance method of a mixin that is called on the mixin itself.
+    OnMixin,
+}
+
 impl<'t> Lookup<'t> {
-    /// A member of a type or of its bases.
-    pub fn inherited(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
-        let Some(own) = self.declared(space, sought) else {
-            return self.in_bases(space, sought);
-        };
-        // An overload in a base that is not overridden here may be the one that is meant.
-        if let (Want::Callee(count), Meaning::Declared(near)) = (sought.want, &own)
-            && (count.is_some() || self.language.has_overloads)
-            && let Some(Meaning::Declared(mut far)) = self.in_bases(space, sought)
-        {
-            if far.len() <= near.len() {
-                let has_overloads = self.language.has_overloads;
-                far.retain(|&it| has_overloads && near.iter().all(|&own| self.differ(own, it)));
+    /// What `base.name` means.
+    pub fn member(&mut self, base: Meaning, name: Name<'t>, usage: Usage) -> Option<Meaning> {
+        let (owner, access) = match base {
+            Meaning::Unknown | Meaning::Reassigned(_) => return None,
+            Meaning::Namespace(namespace) => (namespace, Access::Static),
+            Meaning::Instance(class) => (class, Access::Instance),
+            Meaning::Bases(class, access) => {
+                return self.member_of_super(
+                    class,
+                    NameQuery {
+                        name,
+                        usage,
+                        access,
+                    },
+                );
             }
-            return Some(Meaning::Declared([&near[..], &far[..]].concat()));
-        }
-        Some(own)
+            Meaning::Declared(ref entries) if is_type(self.kind(entries[0])) => {
+                (self.namespace_of_type(base)?, Access::Static)
+            }
+            Meaning::Declared(entries) => {
+                let [variable] = entries[..] else {
+                    return None;
+                };
+                (self.class_of_variable(variable)?, Access::Instance)
+            }
+        };
+        self.declared_or_inherited(
+            owner,
+            NameQuery {
+                name,
+                usage,
+                access,
+            },
+        )
     }
 
-    /// Of several bases that have the member, only those with a body count.
-    pub fn in_bases(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
-        let mut found: Vec<Vec<Entry>> = Vec::new();
-        for &base in self.bases(space).iter().flatten() {
-            match self.step(|this| this.inherited(base, sought)) {
-                Some(Meaning::Declared(entries)) if !found.contains(&entries) => {
-                    found.push(entries)
+    /// `super` runs a body. If the known bases have none, a library's base has it.
+    fn member_of_super(&mut self, class: Namespace, query: NameQuery<'t>) -> Option<Meaning> {
+        match self.inherited(class, query)? {
+            Meaning::Declared(entries) if !self.has_body(&entries) => None,
+            meaning => Some(meaning),
+        }
+    }
+
+    /// The type whose members a variable has. None if that type passes calls on to another.
+    fn class_of_variable(&mut self, variable: Entry) -> Option<Namespace> {
+        let class = self
+            .declared_type(variable)
+            .or_else(|| self.own_members(variable))?;
+        if let Some(forwarder) = self.language.forwarder {
+            let query = NameQuery::method(Name::new(forwarder), None);
+            if self.declared_or_inherited(class, query).is_some() {
+                return None;
+            }
+        }
+        Some(class)
+    }
+
+    /// The namespace of a variable on which its own file defines functions, as on a Lua table.
+    fn own_members(&mut self, variable: Entry) -> Option<Namespace> {
+        if self.def(variable)?.kind != Kind::Variable {
+            return None;
+        }
+        let namespace = self.namespace_named_after(variable);
+        let parts = self.table.parts(namespace);
+        let is_extended_here =
+            !parts.is_empty() && parts.iter().all(|part| part.file == variable.file);
+        (is_extended_here && !self.table.is_declared(namespace)).then_some(namespace)
+    }
+
+    /// A member of a type or of its bases.
+    pub fn declared_or_inherited(
+        &mut self,
+        class: Namespace,
+        query: NameQuery<'t>,
+    ) -> Option<Meaning> {
+        let mut own = match self.declared(class, query) {
+            Some(Meaning::Declared(own)) => own,
+            Some(other) => return Some(other),
+            None => return self.inherited(class, query),
+        };
+
+        // An overload in a base that is not overridden here may be the one that is meant.
+        let has_overloads = self.language.has_overloads;
+        if let Usage::Callee(argument_count) = query.usage
+            && (argument_count.is_some() || has_overloads)
+            && let Some(Meaning::Declared(mut inherited)) = self.inherited(class, query)
+        {
+            // If the bases have more of them than the type, they cannot all be overridden.
+            if inherited.len() <= own.len() {
+                inherited.retain(|&base_method| {
+                    has_overloads
+                        && own
+                            .iter()
+                            .all(|&method| self.params_differ(method, base_method))
+                });
+            }
+            own.extend(inherited);
+        }
+        Some(Meaning::Declared(own))
+    }
+
+    /// A member of the bases. If several have it, only those with a body count.
+    pub fn inherited(&mut self, class: Namespace, query: NameQuery<'t>) -> Option<Meaning> {
+        let mut by_base: Vec<Vec<Entry>> = Vec::new();
+        for &base in self.bases(class).iter() {
+            let Base::Known(base) = base else {
+                continue;
+            };
+            match self.step(|this| this.declared_or_inherited(base, query)) {
+                Some(Meaning::Declared(entries)) if !by_base.contains(&entries) => {
+                    by_base.push(entries)
                 }
                 Some(Meaning::Unknown) => return Some(Meaning::Unknown),
                 _ => {}
             }
         }
-        if found.len() > 1 && found.iter().any(|it| self.has_body(it)) {
-            found.retain(|it| self.has_body(it));
+
+        if by_base.is_empty() {
+            return None;
         }
-        (!found.is_empty()).then(|| Meaning::Declared(found.concat()))
+        if by_base.len() > 1 && by_base.iter().any(|entries| self.has_body(entries)) {
+            by_base.retain(|entries| self.has_body(entries));
+        }
+        Some(Meaning::Declared(by_base.concat()))
     }
 
-    pub fn has_body(&mut self, entries: &[Entry]) -> bool {
-        entries.iter().any(|&it| {
-            self.def(it)
-                .is_none_or(|it| !it.flags.contains(DefFlags::ABSTRACT))
+    fn has_body(&mut self, entries: &[Entry]) -> bool {
+        entries
+            .iter()
+            .any(|&entry| !self.has_flag(entry, DefFlags::ABSTRACT))
+    }
+
+    /// The direct bases that all visible parts of a type list.
+    pub fn bases(&mut self, class: Namespace) -> Rc<[Base]> {
+        if let Some(known) = self.bases.get(&class) {
+            return known.clone();
+        }
+        // While they are worked out there are none, which ends every cycle.
+        self.bases.insert(class, Rc::new([]));
+
+        let parts = self.table.parts(class);
+        let mut bases = Vec::new();
+        // A library's type that the repository only extends has members that are not known.
+        let is_only_extended =
+            !parts.is_empty() && parts.iter().all(|&part| self.kind(part) == Kind::Impl);
+        if is_only_extended && !self.table.is_declared(class) {
+            bases.push(Base::Unknown);
+        }
+        for &part in parts {
+            let facts = self.facts(part.file);
+            let listed = facts.list(facts.def(part.def).bases);
+            if listed.is_empty() || !self.sees(part) {
+                continue;
+            }
+            for &base in listed {
+                bases.push(
+                    self.eval_type(part.file, base)
+                        .map_or(Base::Unknown, Base::Known),
+                );
+            }
+        }
+        bases.retain(|&base| base != Base::Known(class));
+
+        let bases: Rc<[Base]> = bases.into();
+        self.bases.insert(class, bases.clone());
+        bases
+    }
+
+    /// Whether a type derives from one that is not in the repository, or a limit hides its bases.
+    pub fn has_unknown_base(&mut self, class: Namespace) -> bool {
+        self.bases(class).iter().any(|&base| match base {
+            Base::Known(base) => self
+                .step(|this| Some(this.has_unknown_base(base)))
+                .unwrap_or(true),
+            Base::Unknown => true,
         })
     }
 
-    /// The direct bases, with none for one that is not in the repository.
-    pub fn bases(&mut self, space: Space) -> Rc<[Option<Space>]> {
-        if let Some(known) = self.bases.get(&space) {
-            return known.clone();
-        }
-        // While they are sought there are none, which ends every cycle.
-        self.bases.insert(space, Rc::new([]));
-        let (parts, mut bases) = (
-            self.table.parts.get(&space).map_or(&[][..], Vec::as_slice),
-            Vec::new(),
-        );
-        let is_foreign = !parts.is_empty() && parts.iter().all(|&it| self.kind(it) == Kind::Impl);
-        bases.extend((is_foreign && !self.table.outer.contains_key(&space)).then_some(None));
-        for &part in parts {
-            let facts = self.facts(part.file);
-            for &base in facts
-                .list(facts.def(part.def).bases)
-                .iter()
-                .filter(|_| self.sees(part))
-                .collect::<Vec<_>>()
-            {
-                let base = self.eval(part.file, base, Want::Type);
-                bases.push(self.type_space(base));
-            }
-        }
-        bases.retain(|&base| base != Some(space));
-        self.bases
-            .entry(space)
-            .insert_entry(bases.into())
-            .get()
-            .clone()
-    }
-
-    pub fn has_unknown_base(&mut self, space: Space) -> bool {
-        let is_known =
-            |this: &mut Self, base| this.step(|this| (!this.has_unknown_base(base)).then_some(()));
-        self.bases(space)
-            .iter()
-            .any(|base| base.and_then(|base| is_known(self, base)).is_none())
-    }
-
-    /// What one space itself declares under a name, as far as it fits what is sought.
-    pub fn declared(&mut self, space: Space, sought: Sought<'t>) -> Option<Meaning> {
-        let entries = self.visible(space, sought.name.key);
+    /// The declarations in one namespace that fit the query best, or else a namespace inside it.
+    pub fn declared(&mut self, namespace: Namespace, query: NameQuery<'t>) -> Option<Meaning> {
+        let entries = self.visible_entries(namespace, query.name.key);
         if entries.len() > MAX_NAMESAKES {
             return Some(Meaning::Unknown);
         }
-        let mut rank = |entry| self.rank(entry, space, sought);
-        let ranked: Vec<_> = entries
-            .iter()
-            .filter_map(|&it| Some((rank(it)?, it)))
-            .collect();
-        let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else {
-            let child = space.child(sought.name.text);
-            let is_namespace = !matches!(sought.want, Want::Callee(_))
-                && self.table.outer.contains_key(&child)
-                && (self.language.isolates_modules || !self.table.parts.contains_key(&child));
-            return is_namespace.then_some(Meaning::Namespace(child));
-        };
-        Some(Meaning::Declared(
-            ranked
-                .into_iter()
-                .filter(|it| it.0 == best)
-                .map(|it| it.1)
-                .collect(),
-        ))
-    }
 
-    /// How well an entry fits, the best first, if it does at all.
-    fn rank(&mut self, entry: Entry, space: Space, sought: Sought) -> Option<u8> {
-        let Some(def) = self.def(entry) else {
-            return (sought.want != Want::Type).then_some(u8::from(sought.want != Want::Operand));
-        };
-        let is_callable = matches!(def.kind, Kind::Function | Kind::Method | Kind::Macro);
-        if is_callable && self.language.separates_statics && def.kind == Kind::Method {
-            let is_mixin = self.facts(entry.file).def(def.parent).kind == Kind::Trait;
-            let is_static = def.flags.contains(DefFlags::STATIC);
-            if is_static == sought.on_instance {
-                // A module's functions can also be called on the module.
-                return (is_mixin && !is_static && sought.want != Want::Type).then_some(3);
+        let mut best_fit = None;
+        let mut best = Vec::new();
+        for &entry in entries.iter() {
+            let Some(fit) = self.fit(entry, namespace, query) else {
+                continue;
+            };
+            if best_fit.is_none_or(|best_fit| fit < best_fit) {
+                best_fit = Some(fit);
+                best.clear();
+            }
+            if best_fit == Some(fit) {
+                best.push(entry);
             }
         }
-        // A constructor that bears the name of its class is reached only through the class.
-        let is_constructor = || {
-            self.table
-                .outer
-                .get(&space)
-                .is_some_and(|it| it.child(sought.name.text) == space)
-        };
-        match sought.want {
-            Want::Type => is_type(def.kind).then_some(0),
-            Want::Operand => (!is_callable).then_some(u8::from(is_type(def.kind))),
-            Want::Callee(_) if def.kind == Kind::Method && is_constructor() => None,
-            Want::Callee(count) if is_callable => self.accepts(entry, count).then_some(0),
-            Want::Callee(_) => Some(1 + u8::from(is_type(def.kind))),
+        if !best.is_empty() {
+            return Some(Meaning::Declared(best));
         }
+
+        // A type that this file cannot see is no namespace for it either.
+        let child = namespace.child(query.name.text);
+        let is_namespace = !matches!(query.usage, Usage::Callee(_))
+            && self.table.is_declared(child)
+            && (self.language.isolates_modules || self.table.parts(child).is_empty());
+        is_namespace.then_some(Meaning::Namespace(child))
     }
 
-    pub fn accepts(&mut self, function: Entry, count: Option<usize>) -> bool {
-        let facts = self.facts(function.file);
-        let params = facts.params(facts.def(function.def));
-        let required = params.iter().filter(|it| it.flags.is_empty()).count();
-        let has_rest = params
-            .iter()
-            .any(|it| it.flags.contains(facts::ParamFlags::REST));
-        count.is_none_or(|count| count >= required && (has_rest || count <= params.len()))
-    }
-
-    /// Drops the functions that lack a label which the call gives.
-    pub fn keep_labelled(&mut self, entries: &mut Vec<Entry>, labels: &[&str]) {
-        entries.retain(|&entry| {
-            let facts = self.facts(entry.file);
-            let Some(def) = self.def(entry).filter(|it| it.kind.is_function()) else {
-                return true;
+    /// How well an entry of `namespace` fits the query, if it does at all.
+    fn fit(&mut self, entry: Entry, namespace: Namespace, query: NameQuery) -> Option<Fit> {
+        let Some(def) = self.def(entry) else {
+            return match query.usage {
+                Usage::Type => None,
+                Usage::Operand => Some(Fit::Exact),
+                Usage::Callee(_) => Some(Fit::Second),
             };
-            let label = |param: &facts::Param| match facts.expr(param.default) {
-                facts::Expr::Builtin { name } => facts.text(name),
-                _ => facts.text(param.name).trim_matches('`'),
-            };
-            labels
-                .iter()
-                .all(|&wanted| facts.params(def).iter().any(|it| label(it) == wanted))
-        });
-    }
-
-    pub fn visible(&mut self, space: Space, name: Key) -> Rc<[Entry]> {
-        let Some(all) = self.table.entries.get(&(space, name)) else {
-            return Rc::new([]);
         };
-        if let Some(known) = self.visible.get(&(space, name)) {
-            return known.clone();
+
+        if def.kind == Kind::Method
+            && self.language.separates_statics
+            && access_of(def) != query.access
+        {
+            // A mixin's functions can also be called on the mixin.
+            let is_in_mixin = self.facts(entry.file).def(def.parent).kind == Kind::Trait;
+            let is_reached =
+                is_in_mixin && query.access == Access::Static && query.usage != Usage::Type;
+            return is_reached.then_some(Fit::OnMixin);
         }
-        let visible: Rc<[_]> = all
-            .iter()
-            .copied()
-            .filter(|&entry| self.sees(entry))
-            .collect();
-        self.visible.entry((space, name)).or_insert(visible).clone()
-    }
 
-    fn sees(&mut self, entry: Entry) -> bool {
-        if entry.file == self.file {
-            return true;
+        let is_callable = matches!(def.kind, Kind::Function | Kind::Method | Kind::Macro);
+        match query.usage {
+            Usage::Type => is_type(def.kind).then_some(Fit::Exact),
+            Usage::Operand if is_callable => None,
+            Usage::Operand if is_type(def.kind) => Some(Fit::Second),
+            Usage::Operand => Some(Fit::Exact),
+            // A constructor that bears the name of its class is reached only through the class.
+            Usage::Callee(_)
+                if def.kind == Kind::Method && self.is_named(namespace, query.name) =>
+            {
+                None
+            }
+            Usage::Callee(count) if is_callable => self
+                .takes_argument_count(entry, count)
+                .then_some(Fit::Exact),
+            Usage::Callee(_) if is_type(def.kind) => Some(Fit::Instantiated),
+            Usage::Callee(_) => Some(Fit::Second),
         }
-        if self.language.needs_import {
-            return self.inclusion(entry).is_some();
-        }
-        !self.is_private_to_file(entry)
     }
 
-    /// What a header includes or declares only under a condition may stand in for a library's own
-    /// function.
-    pub fn surely_sees(&mut self, entry: Entry) -> bool {
-        let is_conditional = self
-            .def(entry)
-            .is_some_and(|it| it.flags.contains(DefFlags::CONDITIONAL));
-        !self.language.needs_import
-            || self.inclusion(entry) == Some(true) && (entry.file == self.file || !is_conditional)
+    /// Whether the path of a namespace ends in this name.
+    fn is_named(&self, namespace: Namespace, name: Name) -> bool {
+        self.table
+            .outer(namespace)
+            .is_some_and(|outer| outer.child(name.text) == namespace)
     }
+}
 
-    fn inclusion(&mut self, entry: Entry) -> Option<bool> {
-        let (table, file) = (self.table, self.file);
-        self.included
-            .get_or_insert_with(|| table.included_by(file))
-            .get(&entry.file)
-            .copied()
-    }
-
-    pub fn is_private_to_file(&mut self, entry: Entry) -> bool {
-        let facts = self.facts(entry.file);
-        self.def(entry).is_some_and(|def| {
-            def.visibility == Visibility::Private && !has_members(facts.def(def.parent).kind)
-        })
+fn access_of(method: &Def) -> Access {
+    if method.flags.contains(DefFlags::STATIC) {
+        Access::Static
+    } else {
+        Access::Instance
     }
 }

@@ -1,158 +1,151 @@
-//! Routes that no call of a router registers: those of decorators, and of a file's place.
+//! Routes that no call of a router registers: those of decorators, and of a file's path.
 
-use super::values::{Call, Value};
-use super::{Said, Tracer};
-use crate::ty::{DefRef, Hit, Ty};
+use super::http_methods::{any_method, each_method};
+use super::steps::{Endpoint, RouterRole, node_of};
+use super::tracer::{CallSite, ExprRef, Tracer};
+use super::values::Value;
+use crate::engine::ty::{DefRef, Hit, Ty};
 use foreword_grammars::framework::{Action, Framework};
-use foreword_graph::facts::*;
-use foreword_graph::routes::{Node, Sort};
+use foreword_graph::facts::{DefId, ExprId, Name, Space};
+use foreword_graph::routes::Node;
+
+/// A framework's decorator that needs no router.
+struct RouteDecorator<'s> {
+    call: CallSite<'s>,
+    framework: &'static Framework,
+    action: Action,
+}
 
 impl<'s> Tracer<'_, 's> {
-    /// The framework and the action of a decorator that needs no router.
-    pub(super) fn decorating(
-        &mut self,
-        file: foreword_graph::FileId,
-        id: ExprId,
-    ) -> Option<(Call<'s>, &'static Framework, Action)> {
-        let call = self.call_at(file, id)?;
-        let hits = self.session.hits(file, call.callee);
-        self.session.family.frameworks.iter().find_map(|framework| {
-            let is_its = |names: &&'static str| match hits {
-                [Hit::Plain(Ty::Library(library))] => framework.exports(library.path, names),
-                // `#[macro_use] extern crate` brings in all macros of a crate.
-                [] => {
-                    let facts = self
-                        .session
-                        .world
-                        .facts(self.session.world.locator.root(file));
-                    names.split(' ').any(|name| name == call.name.text)
-                        && self
-                            .session
-                            .family
-                            .id
-                            .eq(&foreword_grammars::family::FamilyId::Rust)
-                        && facts.imports.iter().any(|import| {
-                            framework.packages.contains(&facts.text(import.specifier))
-                        })
-                }
-                _ => false,
-            };
-            Some((
-                call,
-                framework,
-                framework
-                    .decorators
-                    .iter()
-                    .find(|(names, _)| is_its(names))?
-                    .1,
-            ))
-        })
-    }
+    /// Records the routes that one decorator gives a function or a method.
+    pub fn trace_decorator(&mut self, decorated: DefRef, decorator: ExprId) -> Option<()> {
+        // What a decorator's name means may depend on the root module, so the links do too.
+        let root = self.resolver.world.locator.root(decorated.file);
+        self.resolver.facts(root);
 
-    pub(super) fn decorator(&mut self, decorated: DefRef, id: ExprId) -> Option<()> {
-        let file = decorated.file;
-        self.session.facts(self.session.world.locator.root(file));
-        let (call, framework, Action::Route { verb, path, .. }) = self.decorating(file, id)? else {
+        let RouteDecorator {
+            call,
+            framework,
+            action,
+        } = self.route_decorator(ExprRef::new(decorated.file, decorator))?;
+        let Action::Route { verb, path, .. } = action else {
             return None;
         };
-        let (handler, class) = (
-            Node::of_def(file, decorated.def),
-            self.session.parent(decorated)?,
-        );
-        let mut node = handler;
-        if framework
+
+        // The handler is its own router, unless the framework groups handlers in classes.
+        let handler = node_of(decorated);
+        let owner = self.resolver.parent(decorated)?;
+        let has_controllers = framework
             .decorators
             .iter()
-            .any(|(_, action)| matches!(action, Action::Branch { .. }))
-        {
-            let facts = self.session.facts(file);
-            let (call, _, Action::Branch { prefix }) = facts
-                .list(facts.def(class.def).decorators)
-                .iter()
-                .find_map(|&id| self.decorating(file, id))?
-            else {
-                return None;
-            };
-            node = Node::of_def(file, class.def);
-            let given = self
-                .argument(call, prefix)
-                .filter(|given| !matches!(given, Value::Def(_)));
-            let prefix = given.map_or(String::new(), |given| self.text(given));
-            self.describe(node, framework, &prefix, true);
-        }
-        self.describe(node, framework, "", false);
-        let methods = self
-            .given_methods(call, verb)
-            .filter(|methods| !methods.is_empty())
-            .unwrap_or(vec!["*".to_owned()]);
-        for path in self.paths(call, path) {
-            let path = &path;
-            methods.iter().for_each(|method| {
-                self.say(
-                    Sort::Route,
-                    framework,
-                    Said {
-                        node,
-                        other: handler,
-                        method,
-                        path,
-                        ..Said::default()
-                    },
-                )
-            });
+            .any(|(_, action)| matches!(action, Action::Branch { .. }));
+        let router = if has_controllers {
+            self.controller(framework, owner)?
+        } else {
+            handler
+        };
+        self.record_router(framework, router, "", RouterRole::Child);
+
+        let endpoints = match self.given_methods(call, verb) {
+            Some(methods) if !methods.is_empty() => each_method(methods, Some(handler)),
+            _ => vec![any_method(Some(handler))],
+        };
+        for path in self.paths_argument(call, path) {
+            for endpoint in &endpoints {
+                self.record_route(framework, router, &path, endpoint);
+            }
         }
         Some(())
     }
 
-    pub(super) fn file_routes(&mut self) -> Option<()> {
-        let (file, world) = (self.session.file, self.session.world);
-        let (framework, route_of) = world
-            .family
+    /// Records a class as a router, if its decorator gives its methods a prefix.
+    fn controller(&mut self, framework: &Framework, class: DefRef) -> Option<Node> {
+        let facts = self.resolver.facts(class.file);
+        let decorator = facts
+            .list(facts.def(class.def).decorators)
+            .iter()
+            .find_map(|&id| self.route_decorator(ExprRef::new(class.file, id)))?;
+        let Action::Branch { prefix } = decorator.action else {
+            return None;
+        };
+
+        let prefix = match self.argument(decorator.call, prefix) {
+            // An object of options that has no prefix among them.
+            None | Some(Value::Def(_)) => String::new(),
+            Some(given) => self.text(given),
+        };
+        self.record_router(framework, node_of(class), &prefix, RouterRole::App);
+        Some(node_of(class))
+    }
+
+    fn route_decorator(&mut self, decorator: ExprRef) -> Option<RouteDecorator<'s>> {
+        let call = self.call_at(decorator)?;
+        let hits = self.hits(call.callee);
+        let world = self.resolver.world;
+
+        for framework in self.frameworks {
+            for &(names, action) in framework.decorators {
+                let is_named = match hits {
+                    [Hit::Plain(Ty::Library(library))] => framework.exports(library.path, names),
+                    [] => {
+                        names.split(' ').any(|name| name == call.name.text)
+                            && world.semantics.sees_decorators_of(
+                                world,
+                                decorator.file,
+                                framework.packages,
+                            )
+                    }
+                    _ => false,
+                };
+                if is_named {
+                    return Some(RouteDecorator {
+                        call,
+                        framework,
+                        action,
+                    });
+                }
+            }
+        }
+        None
+    }
+
+    /// Records the routes that this file has by its path, if its package uses such a framework.
+    pub fn trace_file_routes(&mut self) -> Option<()> {
+        let file = self.resolver.file;
+        let world = self.resolver.world;
+        let framework = self
             .frameworks
             .iter()
-            .find_map(|framework| Some((framework, framework.files?)))?;
-        let path = world.sources[file.index()].path;
-        let folder = world.locator.package_with(file, framework.packages[0])?;
-        let route = route_of(path[folder.len()..].trim_start_matches('/'))?;
-        let (module, node) = (
-            DefRef {
-                file,
-                def: DefId::FILE,
-            },
-            Node::of_def(file, DefId::FILE),
-        );
-        for (name, method) in route.exports {
+            .find(|framework| framework.files.is_some())?;
+        let route_of_path = framework.files?;
+
+        let package_folder = world.locator.package_with(file, framework.packages[0])?;
+        let path_in_package =
+            world.source(file).path[package_folder.len()..].trim_start_matches('/');
+        let route = route_of_path(path_in_package)?;
+
+        let module = DefRef::top_of(file);
+        for &(export, method) in route.exports {
             let Some(&hit) = self
-                .session
-                .export(module, Name::new(name), Space::VALUE)
+                .resolver
+                .export(module, Name::new(export), Space::VALUE)
                 .first()
             else {
                 continue;
             };
-            let value = self.of_hit(hit).unwrap_or(Value::Unknown);
-            let symbol = self
-                .function(value)
-                .filter(|&function| self.session.kind(function).is_symbol())
-                .or(hit.place());
-            self.source = hit
-                .place()
-                .filter(|place| place.file == file)
-                .map_or(DefId::FILE, |place| place.def);
-            self.describe(node, framework, "", true);
-            let other = symbol.map_or(Node::default(), |symbol| {
-                Node::of_def(symbol.file, symbol.def)
-            });
-            self.say(
-                Sort::Route,
-                framework,
-                Said {
-                    node,
-                    other,
-                    method,
-                    path: &route.path,
-                    ..Said::default()
-                },
-            );
+            let value = self.follow_hit(hit).unwrap_or(Value::Unknown);
+            let handler = self.function_symbol(value).or(hit.definition());
+            let endpoint = Endpoint {
+                method: method.to_owned(),
+                handler: handler.map(node_of),
+            };
+
+            self.source = match hit.definition() {
+                Some(exported) if exported.file == file => exported.def,
+                _ => DefId::FILE,
+            };
+            self.record_router(framework, node_of(module), "", RouterRole::App);
+            self.record_route(framework, node_of(module), &route.path, &endpoint);
         }
         Some(())
     }

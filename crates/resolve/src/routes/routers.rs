@@ -1,178 +1,153 @@
 //! Tells which router or client a value is.
 
-use super::values::{Call, Value};
-use super::{Said, Tracer};
-use crate::ty::{DefRef, Hit, Ty};
+use super::steps::RouterRole;
+use super::tracer::{CallSite, ExprRef, Tracer};
+use super::values::Value;
+use crate::engine::ty::{DefRef, Library, LibraryKind, Ty};
 use foreword_grammars::framework::{Action, Arg, Framework, Router};
-use foreword_graph::facts::*;
-use foreword_graph::routes::{Node, Sort, StepFlags, UNKNOWN_PART};
-use foreword_graph::{FileId, Kind};
+use foreword_graph::Kind;
+use foreword_graph::facts::Expr;
+use foreword_graph::routes::{Node, StepFlags, UNKNOWN_PART};
 
-#[derive(Clone)]
-pub struct Found<'s> {
+/// A router or a client that a value was traced to.
+pub struct TracedRouter<'s> {
     pub node: Node,
     /// None for a parameter with no declared type, which counts only if it is given a router.
     pub framework: Option<&'static Framework>,
     /// The call that makes it, if that is known.
-    pub made_by: Option<Call<'s>>,
+    pub made_by: Option<CallSite<'s>>,
+    /// Its own prefix, or a client's base URL.
     pub prefix: String,
     /// Whether it stands for one path, so that a route on it needs none.
     pub is_branch: bool,
 }
 
-impl<'s> Tracer<'_, 's> {
-    /// The router that an expression is, by its origin or else by its type.
-    pub(super) fn receiver(&mut self, file: FileId, id: ExprId) -> Option<Found<'s>> {
-        let value = self.value(file, id);
-        self.router(value)
-            .or_else(|| match (value, self.session.eval(file, id)) {
-                (Value::Library(_), _) | (_, Ty::Meta(_)) => None,
-                (_, ty) => self.typed(Node::of_expr(file, id), ty),
-            })
-    }
-
-    pub(super) fn router(&mut self, value: Value<'s>) -> Option<Found<'s>> {
-        self.spend()?;
-        let (file, id) = match value {
-            Value::Expr(file, id) => (file, id),
-            Value::Declared(file, ty) => {
-                let declared = self.session.annotation(file, ty);
-                return self.typed(Node::of_expr(file, ty), declared);
-            }
-            _ => return None,
-        };
-        if let Expr::Parameter { function, index } = self.session.facts(file).expr(id) {
-            return Some(self.parameter(
-                DefRef {
-                    file,
-                    def: function,
-                },
-                index,
-            ));
-        }
-        let call = self.call_at(file, id)?;
-        let class = self.session.eval(file, call.callee);
-        let class = self
-            .library_call(call)
-            .map_or(class, |path| self.session.library(path, false));
-        match self.class_of(class) {
-            Some((framework, router)) => Some(self.made(call, framework, router)),
-            None => self.chained(call),
-        }
-    }
-
-    fn parameter(&mut self, function: DefRef, index: u32) -> Found<'s> {
-        let node = Node::of_parameter(function.file, function.def, index);
-        let context = self.session.def(function).context;
-        let declared = self
-            .session
-            .parameter(function, index as usize)
-            .or_else(|| match index {
-                // A plugin's own type tells that of its first parameter.
-                0 if matches!(
-                    self.session.facts(function.file).expr(context),
-                    Expr::Cast { .. }
-                ) =>
-                {
-                    self.session.eval(function.file, context)
-                }
-                _ => Ty::Unknown,
-            });
-        self.typed(node, declared).unwrap_or(Found {
+impl TracedRouter<'_> {
+    pub fn new(node: Node, framework: Option<&'static Framework>) -> Self {
+        Self {
             node,
-            framework: None,
+            framework,
             made_by: None,
             prefix: String::new(),
             is_branch: false,
-        })
+        }
+    }
+}
+
+impl<'s> Tracer<'_, 's> {
+    /// The router that an expression is, by its origin or else by its type.
+    pub fn router_of_expr(&mut self, expr: ExprRef) -> Option<TracedRouter<'s>> {
+        let value = self.value(expr);
+        if let Some(router) = self.router(value) {
+            return Some(router);
+        }
+
+        let ty = self.type_of(expr);
+        let is_class_or_module = matches!(value, Value::Library(_)) || matches!(ty, Ty::Meta(_));
+        if is_class_or_module {
+            return None;
+        }
+        self.router_of_type(expr.node(), ty)
     }
 
-    fn typed(&mut self, node: Node, ty: Ty<'s>) -> Option<Found<'s>> {
-        let is_value = |option: &&Ty| !matches!(option, Ty::Library(library) if library.sort != crate::ty::Sort::Instance);
-        let (framework, router) = ty
-            .options()
-            .iter()
-            .filter(is_value)
-            .find_map(|&option| self.class_of(option))?;
-        // Whether a client has a base URL cannot be told from its type.
-        let prefix = if framework.is_client && !router.is_app {
-            UNKNOWN_PART
-        } else {
-            ""
-        };
-        self.describe(node, framework, "", router.is_app);
-        Some(Found {
-            node,
-            framework: Some(framework),
-            made_by: None,
-            prefix: prefix.to_owned(),
-            is_branch: false,
-        })
+    /// The router that a value is, by its origin.
+    pub fn router(&mut self, value: Value<'s>) -> Option<TracedRouter<'s>> {
+        self.spend()?;
+        match value {
+            Value::Declared(annotation) => {
+                let declared = self.resolver.annotation(annotation.file, annotation.id);
+                self.router_of_type(annotation.node(), declared)
+            }
+            Value::Expr(expr) => match self.resolver.facts(expr.file).expr(expr.id) {
+                Expr::Parameter { function, index } => {
+                    Some(self.router_of_parameter(DefRef::new(expr.file, function), index))
+                }
+                _ => {
+                    let call = self.call_at(expr)?;
+                    self.router_of_call(call)
+                }
+            },
+            _ => None,
+        }
+    }
+
+    fn router_of_parameter(&mut self, function: DefRef, index: u32) -> TracedRouter<'s> {
+        let node = Node::of_parameter(function.file, function.def, index);
+        let mut declared = self.resolver.type_of_parameter(function, index as usize);
+
+        // The declared type of a plugin tells that of its first parameter.
+        let facts = self.resolver.facts(function.file);
+        let context = facts.def(function.def).context;
+        if !declared.is_known() && index == 0 && matches!(facts.expr(context), Expr::Cast { .. }) {
+            declared = self.resolver.eval(function.file, context);
+        }
+
+        self.router_of_type(node, declared)
+            .unwrap_or_else(|| TracedRouter::new(node, None))
+    }
+
+    /// A router of which only the type is known.
+    fn router_of_type(&mut self, node: Node, ty: Ty<'s>) -> Option<TracedRouter<'s>> {
+        let (framework, class) = ty.options().iter().find_map(|&option| match option {
+            Ty::Library(library) if library.kind != LibraryKind::Instance => None,
+            _ => self.router_class(option),
+        })?;
+        self.record_router(framework, node, "", RouterRole::of(class));
+
+        let mut router = TracedRouter::new(node, Some(framework));
+        // The type does not tell the base URL of a client that can have one.
+        if framework.is_client && !class.is_app {
+            router.prefix = UNKNOWN_PART.to_owned();
+        }
+        Some(router)
     }
 
     /// The framework's class that `ty` is, or derives from.
-    fn class_of(&mut self, ty: Ty<'s>) -> Option<(&'static Framework, &'static Router)> {
+    fn router_class(&mut self, ty: Ty<'s>) -> Option<(&'static Framework, &'static Router)> {
         match ty {
-            Ty::Library(library) => self.session.family.frameworks.iter().find_map(|framework| {
-                Some((
-                    framework,
-                    framework
-                        .routers
-                        .iter()
-                        .find(|router| framework.exports(library.path, router.names))?,
-                ))
+            Ty::Library(library) => self.frameworks.iter().find_map(|framework| {
+                let mut classes = framework.routers.iter();
+                let class = classes.find(|class| framework.exports(library.path, class.names))?;
+                Some((framework, class))
             }),
             Ty::Meta(&Ty::Instance(class, _)) | Ty::Instance(class, _) | Ty::SelfOf(class)
-                if self.session.kind(class) == Kind::Class =>
+                if self.resolver.kind(class) == Kind::Class =>
             {
-                let outside = self
-                    .session
-                    .ancestors(class)
+                let ancestors = self.resolver.ancestors(class);
+                ancestors
                     .iter()
-                    .filter(|base| matches!(base, Ty::Library(_)));
-                outside.into_iter().find_map(|&base| self.class_of(base))
+                    .filter(|base| matches!(base, Ty::Library(_)))
+                    .find_map(|&base| self.router_class(base))
             }
             _ => None,
         }
     }
 
-    /// The path of the library function that a call names.
-    pub(super) fn library_call(&mut self, call: Call<'s>) -> Option<&'s str> {
-        match self.session.hits(call.file, call.callee) {
-            [Hit::Plain(Ty::Library(library)), ..] => {
-                Some(library.path).filter(|_| library.sort == crate::ty::Sort::Item)
-            }
-            // `Router::new` and the like may also be claimed by a trait for every type.
-            [hit, ..]
-                if hit
-                    .place()
-                    .is_some_and(|place| self.session.world.is_stub(place.file)) =>
-            {
-                match self.session.eval(call.file, call.receiver) {
-                    Ty::Library(library) if library.sort == crate::ty::Sort::Item => {
-                        Some(library.path)
-                    }
-                    _ => None,
-                }
-            }
-            _ => None,
+    /// The router that a call makes, or that a method of a router gives.
+    fn router_of_call(&mut self, call: CallSite<'s>) -> Option<TracedRouter<'s>> {
+        let mut callee = self.type_of(call.callee);
+        if let Some(path) = self.library_callee(call) {
+            callee = self.resolver.library(Library::external(path));
+        }
+        match self.router_class(callee) {
+            Some((framework, class)) => Some(self.new_router(call, framework, class)),
+            None => self.result_of_method(call),
         }
     }
 
-    fn made(
+    fn new_router(
         &mut self,
-        call: Call<'s>,
+        call: CallSite<'s>,
         framework: &'static Framework,
-        router: &Router,
-    ) -> Found<'s> {
-        let node = Node::of_expr(call.file, call.id);
-        let prefix = self.prefix(call, router.prefix);
-        if self.describe(node, framework, &prefix, router.is_app)
-            && let Some(routes) = self.argument(call, router.routes)
-        {
+        class: &Router,
+    ) -> TracedRouter<'s> {
+        let node = call.expr.node();
+        let prefix = self.text_argument(call, class.prefix);
+        let is_first_sight = self.record_router(framework, node, &prefix, RouterRole::of(class));
+        if is_first_sight && let Some(routes) = self.argument(call, class.routes) {
             self.mount(framework, node, "", routes, StepFlags::empty());
         }
-        Found {
+        TracedRouter {
             node,
             framework: Some(framework),
             made_by: Some(call),
@@ -181,71 +156,19 @@ impl<'s> Tracer<'_, 's> {
         }
     }
 
-    pub(super) fn prefix(&mut self, call: Call<'s>, arg: Arg) -> String {
-        self.argument(call, arg)
-            .map_or(String::new(), |prefix| self.text(prefix))
-    }
-
-    /// Says once for this file that `node` is a router, and tells whether that was now.
-    pub(super) fn describe(
-        &mut self,
-        node: Node,
-        framework: &Framework,
-        path: &str,
-        is_app: bool,
-    ) -> bool {
-        let is_new = !framework.is_client && self.described.insert(node);
-        if is_new {
-            let flags = if is_app {
-                StepFlags::APP
-            } else {
-                StepFlags::empty()
-            };
-            self.say(
-                Sort::Router,
-                framework,
-                Said {
-                    node,
-                    path,
-                    flags,
-                    ..Said::default()
-                },
-            );
-        }
-        is_new
-    }
-
     /// What a method of a router gives: that router, or a branch of it.
-    fn chained(&mut self, call: Call<'s>) -> Option<Found<'s>> {
-        let value = self.value(call.file, call.receiver);
+    fn result_of_method(&mut self, call: CallSite<'s>) -> Option<TracedRouter<'s>> {
+        let receiver = self.value(call.receiver);
+        let parent = self.router(receiver)?;
         // A parameter of no known type may be anything, and so may what its methods give.
-        let is_registration = self.session.world.route_calls.contains(&call.name.key);
-        let parent = self
-            .router(value)
-            .filter(|parent| parent.framework.is_some() || is_registration)?;
-        for (framework, action) in self.actions(&parent, call.name.text) {
+        if parent.framework.is_none() && !self.route_calls.contains(call.name) {
+            return None;
+        }
+
+        for (framework, action) in self.method_actions(&parent, call.name.text) {
             match action {
-                Action::Branch { prefix } => {
-                    let (node, path) =
-                        (Node::of_expr(call.file, call.id), self.prefix(call, prefix));
-                    if parent.framework.is_some() && self.describe(node, framework, "", false) {
-                        self.say(
-                            Sort::Mount,
-                            framework,
-                            Said {
-                                node: parent.node,
-                                other: node,
-                                path: &path,
-                                ..Said::default()
-                            },
-                        );
-                    }
-                    return parent.framework.map(|_| Found {
-                        node,
-                        is_branch: true,
-                        ..parent
-                    });
-                }
+                Action::Branch { prefix } => return self.branch(framework, parent, call, prefix),
+                // A request gives a response.
                 Action::Route { .. } if framework.is_client => return None,
                 _ => {}
             }
@@ -253,144 +176,50 @@ impl<'s> Tracer<'_, 's> {
         Some(parent)
     }
 
-    /// What a method may do on a router, in each framework that the router may belong to.
-    pub(super) fn actions(
-        &self,
-        router: &Found,
-        method: &str,
-    ) -> Vec<(&'static Framework, Action)> {
-        let fits = |framework: &&Framework| {
-            router
-                .framework
-                .map_or(!framework.is_client, |own| own.name == framework.name)
-        };
-        let frameworks = self.session.family.frameworks.iter().filter(fits);
-        let entries = frameworks.flat_map(|framework| {
-            framework
-                .methods
-                .iter()
-                .map(move |entry| (framework, entry))
-        });
-        entries
-            .filter(|(_, (names, _))| names.split(' ').any(|name| name == method))
-            .map(|(framework, entry)| (framework, entry.1))
-            .collect()
-    }
-
-    /// The list that a free function's route stands in, which by default belongs to its module.
-    pub(super) fn list_around(&mut self, call: ExprId, framework: &'static Framework) -> Node {
-        let (file, facts) = (self.session.file, self.session.facts(self.session.file));
-        let lists = self.lists.get_or_insert_with(|| {
-            let lists =
-                (0..facts.expr_count())
-                    .map(ExprId::at)
-                    .filter_map(|id| match facts.expr(id) {
-                        Expr::List(items) | Expr::Tuple(items) => {
-                            Some(facts.list(items).iter().map(move |&item| (item, id)))
-                        }
-                        _ => None,
-                    });
-            lists.flatten().collect()
-        });
-        let node = Node::of_expr(file, lists.get(&call).copied().unwrap_or(call));
-        if self.describe(node, framework, "", false) {
-            self.attach_to_module(node, framework);
-        }
-        node
-    }
-
-    pub(super) fn attach_to_module(&mut self, other: Node, framework: &Framework) {
-        let node = Node::of_def(other.file, DefId::FILE);
-        self.describe(node, framework, "", true);
-        self.say(
-            Sort::Mount,
-            framework,
-            Said {
-                node,
-                other,
-                flags: StepFlags::WEAK,
-                ..Said::default()
-            },
-        );
-    }
-
-    /// Mounts a router, a module's routes, a handler with a route of its own, or a list of such.
-    pub(super) fn mount(
+    /// The router that `call` makes under a prefix of `parent`. None unless `parent` is known to
+    /// be a router.
+    fn branch(
         &mut self,
         framework: &Framework,
-        node: Node,
-        path: &str,
-        child: Value<'s>,
-        flags: StepFlags,
-    ) {
-        let mut children = Vec::new();
-        if let Value::Expr(file, list) = child
-            && self.items(child).is_some()
-        {
-            children.push(Node::of_expr(file, list));
+        parent: TracedRouter<'s>,
+        call: CallSite<'s>,
+        prefix: Arg,
+    ) -> Option<TracedRouter<'s>> {
+        let node = call.expr.node();
+        let prefix = self.text_argument(call, prefix);
+        parent.framework?;
+
+        if self.record_router(framework, node, "", RouterRole::Child) {
+            self.record_mount(framework, parent.node, &prefix, node, StepFlags::empty());
         }
-        for child in self.one_or_many(child) {
-            children.extend(match child {
-                Value::Def(place) => Some(Node::of_def(place.file, place.def)),
-                _ => self.router(child).map(|router| router.node),
-            });
-        }
-        for other in children {
-            self.say(
-                Sort::Mount,
-                framework,
-                Said {
-                    node,
-                    other,
-                    path,
-                    flags,
-                    ..Said::default()
-                },
-            );
-        }
+        Some(TracedRouter {
+            node,
+            is_branch: true,
+            ..parent
+        })
     }
 
-    /// Notes that a router is passed to a function of the repository.
-    pub(super) fn flow(&mut self, call: Call<'s>, position: usize) -> Option<()> {
-        let value = self.value(call.file, call.args[position]);
-        let given = self.router(value).filter(|router| {
-            router
-                .framework
-                .is_none_or(|framework| !framework.is_client)
-        })?;
-        let Value::Def(mut function) = self.value(call.file, call.callee) else {
-            return None;
-        };
-        let is_class = self.session.kind(function) == Kind::Class;
-        if is_class {
-            function = self
-                .session
-                .constructor(call.file, Ty::Instance(function, &[]))
-                .first()?
-                .place()?;
+    /// What a method may do on a router, in each framework that the router may belong to.
+    pub fn method_actions(
+        &self,
+        router: &TracedRouter,
+        method: &str,
+    ) -> Vec<(&'static Framework, Action)> {
+        let mut actions = Vec::new();
+        for framework in self.frameworks {
+            let may_belong = match router.framework {
+                Some(own) => own.name == framework.name,
+                None => !framework.is_client,
+            };
+            if !may_belong {
+                continue;
+            }
+            for &(names, action) in framework.methods {
+                if names.split(' ').any(|name| name == method) {
+                    actions.push((framework, action));
+                }
+            }
         }
-        let (own, facts) = (
-            self.session.facts(call.file),
-            self.session.facts(function.file),
-        );
-        let params = facts.params(facts.def(function.def));
-        let index = match own.expr(call.args[position]) {
-            Expr::Keyword { name, .. } => params
-                .iter()
-                .position(|param| facts.name(param.name) == own.name(name))?,
-            _ => position + usize::from(params.first()?.flags.contains(ParamFlags::RECEIVER)),
-        };
-        let other = Node::of_parameter(function.file, function.def, index as u32);
-        (!self.session.world.is_stub(function.file)).then(|| {
-            self.say(
-                Sort::Flow,
-                &Framework::PLAIN,
-                Said {
-                    node: given.node,
-                    other,
-                    ..Said::default()
-                },
-            )
-        })
+        actions
     }
 }

@@ -1,0 +1,313 @@
+//! Turns what a file's references mean into edges.
+
+use super::members::MemberQuery;
+use super::resolver::{List, Resolver};
+use super::ty::{DefRef, Hit, Hits, LibraryKind, Ty};
+use foreword_grammars::family::MODULE_VALUE;
+use foreword_graph::facts::{DefId, Expr, ExprId, Facts, Ref, RefId, Role, Space};
+use foreword_graph::links::{FileLinks, Link};
+use foreword_graph::{DefFlags, EdgeKind, FileFlags, Kind};
+use rustc_hash::FxHashSet;
+
+/// A call with more possible targets than this is ambiguous.
+const MAX_TARGETS: usize = 4;
+
+/// The edges of one file.
+#[derive(Default)]
+struct Edges {
+    list: Vec<Link>,
+    /// Only the first use of a symbol by another is kept.
+    uses: FxHashSet<(DefId, DefRef)>,
+}
+
+/// Where an edge starts.
+#[derive(Clone, Copy)]
+struct EdgeStart {
+    source: DefId,
+    /// None for an edge that comes from a definition as a whole.
+    reference: RefId,
+}
+
+impl Edges {
+    fn add(&mut self, start: EdgeStart, kind: EdgeKind, target: DefRef) {
+        if kind == EdgeKind::Uses && !self.uses.insert((start.source, target)) {
+            return;
+        }
+        self.list.push(Link {
+            source: start.source,
+            reference: start.reference,
+            kind,
+            file: target.file,
+            target: target.def,
+        });
+    }
+}
+
+/// The edges that one call may give.
+type CallTargets<'s> = List<'s, (EdgeKind, DefRef)>;
+
+impl<'s> Resolver<'s> {
+    /// The links of the resolver's file, apart from its routes and the files that it consulted.
+    pub fn link(&mut self) -> FileLinks {
+        let facts = self.facts(self.file);
+        let imports: Vec<_> = facts
+            .imports
+            .iter()
+            .map(|import| self.locate_import(import))
+            .collect();
+        let reexports = self.reexports(&imports);
+
+        let mut edges = Edges::default();
+        let mut unresolved = Vec::new();
+        for (index, reference) in facts.refs.iter().enumerate() {
+            self.start_reference();
+            let start = EdgeStart {
+                source: reference.owner,
+                reference: RefId::at(index),
+            };
+            let kind = match reference.role {
+                Role::Call => {
+                    let is_resolved = self.link_call(reference.expr, start, &mut edges);
+                    // An unresolved call is kept by its name, so one without a name is dropped.
+                    if !is_resolved && facts.last_name(reference.expr).get().is_some() {
+                        unresolved.push(start.reference);
+                    }
+                    continue;
+                }
+                Role::Use | Role::Reads => EdgeKind::Uses,
+                Role::Import => EdgeKind::Imports,
+                Role::Extends => EdgeKind::Extends,
+                Role::Implements => EdgeKind::Implements,
+                Role::Attaches => EdgeKind::Attaches,
+            };
+            self.link_mention(reference, kind, start, &mut edges);
+        }
+
+        for (id, def) in facts.symbols() {
+            if matches!(def.kind, Kind::Method | Kind::Property) {
+                self.start_reference();
+                self.link_overrides(DefRef::new(self.file, id), &mut edges);
+            }
+        }
+
+        FileLinks {
+            flags: self.file_flags(),
+            edges: edges.list,
+            imports,
+            reexports,
+            unresolved,
+            ..FileLinks::default()
+        }
+    }
+
+    fn file_flags(&self) -> FileFlags {
+        let source = self.world.source(self.file);
+        let mut flags = foreword_grammars::file_flags(source.path, source.language);
+        if self.world.locator.is_test(self.file) {
+            flags |= FileFlags::TEST;
+        }
+        flags
+    }
+
+    /// Adds the edges of a reference that is no call.
+    fn link_mention(
+        &mut self,
+        reference: &Ref,
+        kind: EdgeKind,
+        start: EdgeStart,
+        edges: &mut Edges,
+    ) {
+        let named = without_type_arguments(self.facts(self.file), reference.expr);
+        let hits = self.hits(self.file, named);
+        let owner = DefRef::new(self.file, reference.owner);
+        for target in self.symbols_among(hits) {
+            let uses_itself = kind == EdgeKind::Uses && target == owner;
+            if !uses_itself {
+                edges.add(start, kind, target);
+            }
+        }
+    }
+
+    /// Adds the edges of a call, and tells whether its target is known, here or in a library.
+    fn link_call(&mut self, call: ExprId, start: EdgeStart, edges: &mut Edges) -> bool {
+        let Some((callee, args)) = self.call_parts(self.file, call) else {
+            return false;
+        };
+        let callee = without_type_arguments(self.facts(self.file), callee);
+        let mut hits = self.callee_hits(callee, args);
+        if let [Hit::Plain(Ty::Module(module))] = *hits {
+            hits = self.export(module, MODULE_VALUE, Space::VALUE);
+        }
+
+        let mut targets = self.list();
+        let mut is_known = false;
+        for &hit in hits {
+            is_known |= self.add_call_targets(hit, &mut targets);
+        }
+        if self.is_exhausted() {
+            return false;
+        }
+        if targets.len() > 1 {
+            let mut seen = FxHashSet::default();
+            targets.retain(|target| seen.insert(*target));
+        }
+
+        let called = targets
+            .iter()
+            .filter(|(kind, _)| *kind == EdgeKind::Calls)
+            .count();
+        let is_ambiguous =
+            called > MAX_TARGETS || (called > 1 && !self.semantics.may_run_each(self, hits));
+        for (kind, target) in targets {
+            if is_ambiguous && kind == EdgeKind::Calls {
+                edges.add(start, EdgeKind::Candidate, target);
+            } else {
+                edges.add(start, kind, target);
+            }
+        }
+        is_known && !is_ambiguous
+    }
+
+    /// Adds what calling one meaning of a callee leads to, and tells whether that is known.
+    fn add_call_targets(&mut self, hit: Hit<'s>, targets: &mut CallTargets<'s>) -> bool {
+        let mut is_module_variable = false;
+        if let Some(definition) = hit.definition() {
+            let kind = self.kind(definition);
+            if self.is_in_stub(definition) || self.is_redundant_overload(definition) {
+                return true;
+            }
+            if kind.is_function() || kind == Kind::Macro {
+                if kind.is_symbol() {
+                    targets.push((EdgeKind::Calls, definition));
+                }
+                return true;
+            }
+            if matches!(kind, Kind::Variable | Kind::Constant) {
+                targets.push((EdgeKind::Calls, definition));
+                is_module_variable = true;
+            }
+        }
+
+        // A module's variable is what is called, and the function that it holds is only used.
+        let edge_to_function = if is_module_variable {
+            EdgeKind::Uses
+        } else {
+            EdgeKind::Calls
+        };
+        // A field may be given another function from anywhere, so only variables are followed.
+        let is_field = matches!(hit, Hit::Bound { env, .. } if !env.is_empty());
+
+        let mut is_known = is_module_variable;
+        for &option in self.type_of_hit(hit).options() {
+            is_known |= match option {
+                Ty::Function { function, .. } if !is_field && self.is_symbol(function) => {
+                    targets.push((edge_to_function, function));
+                    true
+                }
+                Ty::Function { function, .. } => {
+                    self.kind(function) == Kind::Closure || self.is_in_stub(function)
+                }
+                Ty::Meta(
+                    &instance @ (Ty::Instance(class_or_variant, _) | Ty::SelfOf(class_or_variant)),
+                ) => {
+                    self.add_instantiation(class_or_variant, instance, targets);
+                    true
+                }
+                Ty::Instance(..) | Ty::SelfOf(_) if self.semantics.has_callable_objects() => {
+                    let hits = self.member(self.file, option, self.family.call, Space::VALUE);
+                    let methods = self.symbols_among(hits);
+                    targets.extend(methods.iter().map(|&method| (EdgeKind::Uses, method)));
+                    !methods.is_empty()
+                }
+                Ty::Library(library) => library.kind != LibraryKind::Instance,
+                _ => false,
+            };
+        }
+        is_known
+    }
+
+    fn add_instantiation(
+        &mut self,
+        class_or_variant: DefRef,
+        instance: Ty<'s>,
+        targets: &mut CallTargets<'s>,
+    ) {
+        let class = self.class_of(class_or_variant);
+        if !self.is_symbol(class) {
+            return;
+        }
+        targets.push((EdgeKind::Instantiates, class));
+        let hits = self.constructor(self.file, instance);
+        for constructor in self.symbols_among(hits) {
+            targets.push((EdgeKind::Calls, constructor));
+        }
+    }
+
+    /// Links a method to the nearest one that it overrides or implements, through each base.
+    fn link_overrides(&mut self, method: DefRef, edges: &mut Edges) {
+        let def = self.def(method);
+        let name = self.facts(method.file).name(def.name);
+        if self.family.constructors.contains(&name)
+            || def.flags.intersects(DefFlags::OVERLOAD | DefFlags::SETTER)
+        {
+            return;
+        }
+
+        let owner = method.with(def.parent);
+        let owner_def = self.def(owner);
+        let bases = match owner_def.kind {
+            // An object literal implements the type that is expected of it.
+            Kind::Object => self
+                .arena
+                .alloc([self.eval_memoized(method.file, owner_def.context)]),
+            _ => self.bases(owner),
+        };
+
+        let start = EdgeStart {
+            source: method.def,
+            reference: RefId::NONE,
+        };
+        for &base in bases {
+            let query = if def.flags.contains(DefFlags::STATIC) {
+                MemberQuery::on_type(method.file, base, name, Space::VALUE)
+            } else {
+                MemberQuery::on_instance(method.file, base, name, Space::VALUE)
+            };
+            let inherited = match base {
+                Ty::Instance(class, env) => self.in_class(class, env, query),
+                _ => self.lookup(base, query),
+            };
+            for target in self.symbols_among(inherited) {
+                if target != method && self.kind(target).is_function() {
+                    edges.add(start, EdgeKind::Overrides, target);
+                }
+            }
+        }
+    }
+
+    /// The symbols of the repository among `hits`, each once.
+    fn symbols_among(&mut self, hits: Hits<'s>) -> List<'s, DefRef> {
+        let mut symbols = self.list();
+        for definition in hits.iter().filter_map(Hit::definition) {
+            if self.is_symbol(definition)
+                && !symbols.contains(&definition)
+                && !self.is_redundant_overload(definition)
+            {
+                symbols.push(definition);
+            }
+        }
+        symbols
+    }
+
+    fn is_symbol(&mut self, definition: DefRef) -> bool {
+        !self.is_in_stub(definition) && self.kind(definition).is_symbol()
+    }
+}
+
+/// `base` for `base<args>` or `base[args]`.
+fn without_type_arguments(facts: &Facts, mut expr: ExprId) -> ExprId {
+    while let Expr::Apply { base, .. } | Expr::Index { base, .. } = facts.expr(expr) {
+        expr = base;
+    }
+    expr
+}

@@ -1,0 +1,120 @@
+//! Connects routers: one that is mounted on another, passed to a function, or part of a module.
+
+use super::steps::{RouterRole, node_of};
+use super::tracer::{CallSite, Tracer};
+use super::values::Value;
+use crate::engine::ty::{DefRef, Ty};
+use foreword_grammars::framework::Framework;
+use foreword_graph::Kind;
+use foreword_graph::facts::{Expr, ExprId, Facts, ParamFlags};
+use foreword_graph::routes::{Node, StepFlags};
+use rustc_hash::FxHashMap;
+
+impl<'s> Tracer<'_, 's> {
+    /// Mounts a router, a module's routes, a handler with a route of its own, or a list of such.
+    pub fn mount(
+        &mut self,
+        framework: &Framework,
+        parent: Node,
+        prefix: &str,
+        mounted: Value<'s>,
+        flags: StepFlags,
+    ) {
+        let mut children = Vec::new();
+        // A list is itself the router of the routes that free functions make in it.
+        if let Value::Expr(list) = mounted
+            && self.items(mounted).is_some()
+        {
+            children.push(list.node());
+        }
+        for child in self.one_or_many(mounted) {
+            if let Value::Def(definition) = child {
+                children.push(node_of(definition));
+            } else if let Some(router) = self.router(child) {
+                children.push(router.node);
+            }
+        }
+
+        for child in children {
+            self.record_mount(framework, parent, prefix, child, flags);
+        }
+    }
+
+    /// The router for a route that a free function makes in this file: the list that the call
+    /// stands in, or else the call itself.
+    pub fn router_around(&mut self, framework: &Framework, call: CallSite<'s>) -> Node {
+        let facts = self.resolver.facts(call.expr.file);
+        let lists = self
+            .enclosing_lists
+            .get_or_insert_with(|| enclosing_lists(facts));
+        let node = match lists.get(&call.expr.id) {
+            Some(&list) => call.expr.with(list).node(),
+            None => call.expr.node(),
+        };
+        if self.record_router(framework, node, "", RouterRole::Child) {
+            self.mount_on_module(framework, node);
+        }
+        node
+    }
+
+    /// Makes a router part of its module's routes, unless it is mounted elsewhere.
+    pub fn mount_on_module(&mut self, framework: &Framework, router: Node) {
+        let module = node_of(DefRef::top_of(router.file));
+        self.record_router(framework, module, "", RouterRole::App);
+        self.record_mount(framework, module, "", router, StepFlags::WEAK);
+    }
+
+    /// Records that the argument at `position` is a router, if it is one and goes to a function
+    /// or a constructor of the repository.
+    pub fn trace_router_argument(&mut self, call: CallSite<'s>, position: usize) -> Option<()> {
+        let arg = call.arg(position)?;
+        let value = self.value(arg);
+        let router = self.router(value)?;
+        if router
+            .framework
+            .is_some_and(|framework| framework.is_client)
+        {
+            return None;
+        }
+
+        let Value::Def(mut function) = self.value(call.callee) else {
+            return None;
+        };
+        if self.resolver.kind(function) == Kind::Class {
+            let constructors = self
+                .resolver
+                .constructor(arg.file, Ty::Instance(function, &[]));
+            function = constructors.first()?.definition()?;
+        }
+        if self.resolver.is_in_stub(function) {
+            return None;
+        }
+
+        let caller_facts = self.resolver.facts(arg.file);
+        let callee_facts = self.resolver.facts(function.file);
+        let params = self.resolver.params_of(function);
+        let index = match caller_facts.expr(arg.id) {
+            Expr::Keyword { name, .. } => {
+                let name = caller_facts.name(name);
+                params
+                    .iter()
+                    .position(|param| callee_facts.name(param.name) == name)?
+            }
+            _ if params.first()?.flags.contains(ParamFlags::RECEIVER) => position + 1,
+            _ => position,
+        };
+        self.record_flow(&Framework::PLAIN, router.node, function, index);
+        Some(())
+    }
+}
+
+/// The list or tuple that each item in a file stands in.
+fn enclosing_lists(facts: &Facts) -> FxHashMap<ExprId, ExprId> {
+    let mut lists = FxHashMap::default();
+    for id in (0..facts.expr_count()).map(ExprId::at) {
+        if let Expr::List(items) | Expr::Tuple(items) = facts.expr(id) {
+            lists.extend(facts.list(items).iter().map(|&item| (item, id)));
+        }
+    }
+    lists
+}

@@ -1,0 +1,176 @@
+//! Records what was traced, as steps in the file's links.
+
+use super::tracer::Tracer;
+use crate::engine::ty::DefRef;
+use foreword_base::Span;
+use foreword_grammars::framework::{Framework, Router};
+use foreword_graph::routes::{Node, Sort, Step, StepFlags};
+
+/// How many routers, mounts, routes and requests one file may give.
+const MAX_STEPS_PER_FILE: usize = 50_000;
+
+/// How a router comes to serve requests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RouterRole {
+    /// It is served as it is.
+    App,
+    /// It waits to be mounted on another.
+    Child,
+}
+
+impl RouterRole {
+    pub fn of(router: &Router) -> Self {
+        if router.is_app {
+            Self::App
+        } else {
+            Self::Child
+        }
+    }
+}
+
+/// One HTTP method of a route.
+pub struct Endpoint {
+    pub method: String,
+    /// None if the handler is not known.
+    pub handler: Option<Node>,
+}
+
+/// The node of a handler, or of a definition that acts as a router.
+pub fn node_of(definition: DefRef) -> Node {
+    Node::of_def(definition.file, definition.def)
+}
+
+/// The fields of a [`Step`] whose meaning depends on its [`Sort`].
+#[derive(Default)]
+struct StepFields<'a> {
+    node: Node,
+    other: Node,
+    method: &'a str,
+    path: &'a str,
+    flags: StepFlags,
+}
+
+impl Tracer<'_, '_> {
+    /// Records, once for each file, that `node` is a router with its own `prefix`. Tells whether
+    /// this call recorded it. A client is never recorded.
+    pub fn record_router(
+        &mut self,
+        framework: &Framework,
+        node: Node,
+        prefix: &str,
+        role: RouterRole,
+    ) -> bool {
+        if framework.is_client || !self.declared_routers.insert(node) {
+            return false;
+        }
+        let flags = match role {
+            RouterRole::App => StepFlags::APP,
+            RouterRole::Child => StepFlags::empty(),
+        };
+        let fields = StepFields {
+            node,
+            path: prefix,
+            flags,
+            ..StepFields::default()
+        };
+        self.record(Sort::Router, framework, fields);
+        true
+    }
+
+    pub fn record_route(
+        &mut self,
+        framework: &Framework,
+        router: Node,
+        path: &str,
+        endpoint: &Endpoint,
+    ) {
+        let fields = StepFields {
+            node: router,
+            other: endpoint.handler.unwrap_or_default(),
+            method: &endpoint.method,
+            path,
+            flags: StepFlags::empty(),
+        };
+        self.record(Sort::Route, framework, fields);
+    }
+
+    pub fn record_mount(
+        &mut self,
+        framework: &Framework,
+        parent: Node,
+        prefix: &str,
+        child: Node,
+        flags: StepFlags,
+    ) {
+        let fields = StepFields {
+            node: parent,
+            other: child,
+            path: prefix,
+            flags,
+            ..StepFields::default()
+        };
+        self.record(Sort::Mount, framework, fields);
+    }
+
+    /// Records that `router` is passed to the parameter of `function` at `index`.
+    pub fn record_flow(
+        &mut self,
+        framework: &Framework,
+        router: Node,
+        function: DefRef,
+        index: usize,
+    ) {
+        let parameter = Node::of_parameter(function.file, function.def, index as u32);
+        let fields = StepFields {
+            node: router,
+            other: parameter,
+            ..StepFields::default()
+        };
+        self.record(Sort::Flow, framework, fields);
+    }
+
+    /// Records the prefix of all the framework's routes in this file's folder and below.
+    pub fn record_base(&mut self, framework: &Framework, prefix: &str) {
+        let fields = StepFields {
+            path: prefix,
+            ..StepFields::default()
+        };
+        self.record(Sort::Base, framework, fields);
+    }
+
+    pub fn record_request(&mut self, framework: &Framework, method: &str, url: &str) {
+        let fields = StepFields {
+            method,
+            path: url,
+            ..StepFields::default()
+        };
+        self.record(Sort::Request, framework, fields);
+    }
+
+    fn record(&mut self, sort: Sort, framework: &Framework, fields: StepFields) {
+        if self.links.steps.len() == MAX_STEPS_PER_FILE {
+            return;
+        }
+        let mut flags = fields.flags;
+        flags.set(StepFlags::KEEPS_SLASH, framework.keeps_slash);
+
+        let step = Step {
+            sort,
+            node: fields.node,
+            other: fields.other,
+            framework: self.store_text(framework.name),
+            method: self.store_text(fields.method),
+            path: self.store_text(fields.path),
+            source: self.source,
+            reference: self.reference,
+            flags,
+        };
+        self.links.steps.push(step);
+    }
+
+    fn store_text(&mut self, text: &str) -> Span {
+        let start = self.links.texts.len();
+        self.links.texts.push_str(text);
+        Span::between(start, self.links.texts.len())
+    }
+}
