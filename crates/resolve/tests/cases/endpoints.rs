@@ -1,24 +1,28 @@
-//! The applications in `fixtures/endpoints`, whose `README.md` gives their form.
+//! Runs the applications in `fixtures/endpoints`, whose `README.md` gives their form.
 
-use crate::{Files, check_folder, files_of, resolved};
+use crate::case::{Case, check_folder};
+use crate::project::Project;
 use foreword_graph::snapshot::{self, Endpoint, Entry, Snapshot};
 use std::collections::BTreeSet;
 
 #[test]
 fn each_framework_has_exactly_its_routes() {
-    check_folder("endpoints", |files| {
-        let expected: BTreeSet<_> = files["expected"].lines().map(str::to_owned).collect();
-        let found = endpoints(files);
+    check_folder("endpoints", |case| {
+        let (_, listed) = case
+            .files
+            .iter()
+            .find(|(path, _)| path == "expected")
+            .unwrap();
+        let expected: BTreeSet<_> = listed.lines().map(str::to_owned).collect();
+        let found = endpoints(case);
+
         let missing = expected
             .difference(&found)
-            .map(|line| format!("missing `{line}`\n"));
-        missing
-            .chain(
-                found
-                    .difference(&expected)
-                    .map(|line| format!("unexpected `{line}`\n")),
-            )
-            .collect()
+            .map(|line| format!("missing `{line}`"));
+        let unexpected = found
+            .difference(&expected)
+            .map(|line| format!("unexpected `{line}`"));
+        missing.chain(unexpected).collect()
     });
 }
 
@@ -32,7 +36,7 @@ def a(): pass
 @loose.get('/b')
 def b(): pass";
     assert_eq!(
-        Vec::from_iter(endpoints(&files_of(case))),
+        Vec::from_iter(endpoints(&Case::parse(case))),
         ["GET /b b (partial)", "GET {?}/a a (partial)"]
     );
 }
@@ -50,47 +54,51 @@ router.include_router(router, prefix='/cycle')
 import api, fastapi
 fastapi.FastAPI().include_router(api.router, prefix='/test')";
     assert_eq!(
-        Vec::from_iter(endpoints(&files_of(case))),
+        Vec::from_iter(endpoints(&Case::parse(case))),
         ["GET /real/a a"]
     );
 }
 
-fn endpoints(files: &Files) -> BTreeSet<String> {
-    resolved(files, |sources, links| {
-        let entries = sources.iter().zip(&links).map(|(source, links)| Entry {
+/// The routes and requests of a case, as its file `expected` spells them. A snapshot is written,
+/// since that joins the steps of all files.
+fn endpoints(case: &Case) -> BTreeSet<String> {
+    let project = Project::extract(case);
+    let links = project.resolve();
+    let entries: Vec<_> = project
+        .sources()
+        .into_iter()
+        .zip(&links)
+        .map(|(source, links)| Entry {
             path: source.path,
             language: "",
             hash: [0; 16],
             facts: source.facts,
             links,
-        });
-        let written = snapshot::write(&entries.collect::<Vec<_>>(), 0);
-        Snapshot::read(written.bytes())
-            .unwrap()
-            .endpoints()
-            .map(describe)
-            .collect()
-    })
+        })
+        .collect();
+
+    let written = snapshot::write(&entries, 0);
+    let snapshot = Snapshot::read(written.bytes()).unwrap();
+    snapshot.endpoints().map(describe).collect()
 }
 
 fn describe(endpoint: Endpoint) -> String {
-    let name = |endpoint: Endpoint| format!("{} {}", endpoint.method(), endpoint.path());
+    let method_and_path = |endpoint: Endpoint| format!("{} {}", endpoint.method(), endpoint.path());
+    let name = method_and_path(endpoint);
+
     if endpoint.is_request() {
-        let route = endpoint
-            .route()
-            .map_or(String::new(), |route| format!(" → {}", name(route)));
-        return format!("request {}{route}", name(endpoint));
+        return match endpoint.route() {
+            Some(route) => format!("request {name} → {}", method_and_path(route)),
+            None => format!("request {name}"),
+        };
     }
     let handler = endpoint
         .handler()
         .map_or("none", |handler| handler.qualified_name());
-    format!(
-        "{} {handler}{}",
-        name(endpoint),
-        if endpoint.is_partial() {
-            " (partial)"
-        } else {
-            ""
-        }
-    )
+    let mark = if endpoint.is_partial() {
+        " (partial)"
+    } else {
+        ""
+    };
+    format!("{name} {handler}{mark}")
 }

@@ -1,165 +1,172 @@
-//! Runs the cases in `fixtures/resolution`, whose `README.md` gives their form.
+//! Runs the cases in `fixtures/resolution` and `fixtures/languages`.
 
-use crate::{Files, check_folder, files_of, resolved};
+use crate::case::{Case, EdgeSpeller, Entry, check_folder};
+use crate::project::Project;
 use foreword_grammars::STACK_BYTES;
 use foreword_grammars::family::Source;
-use foreword_graph::facts::DefId;
+use foreword_graph::Origin;
 use foreword_graph::links::FileLinks;
-use foreword_graph::{EdgeKind, FileId, Origin};
 use std::collections::BTreeSet;
-
-const ARROW: &str = "→";
 
 #[test]
 fn python() {
-    check_folder("resolution/python", faults);
+    check_folder("resolution/python", mismatches);
 }
 
 #[test]
 fn rust() {
-    check_folder("resolution/rust", faults);
+    check_folder("resolution/rust", mismatches);
 }
 
 #[test]
 fn typescript() {
-    check_folder("resolution/typescript", faults);
+    check_folder("resolution/typescript", mismatches);
+}
+
+#[test]
+fn other_languages() {
+    check_folder("languages", mismatches);
 }
 
 #[test]
 fn a_missing_and_an_extra_edge_both_fail() {
-    let case = "--- a.py\ndef f(): pass\ndef g(): pass\nf()  # → g\n";
+    let case = Case::parse("--- a.py\ndef f(): pass\ndef g(): pass\nf()  # → g\n");
     assert_eq!(
-        faults(&files_of(case)),
-        "a.py:3: missing `g`\na.py:3: unexpected `f`\n"
+        mismatches(&case),
+        ["a.py:3: missing `g`", "a.py:3: unexpected `f`"]
+    );
+}
+
+#[test]
+fn an_extra_use_fails() {
+    let typed = Case::parse("--- a.py\ndef f(): pass\nf()  # → f\nhandlers = [f]\n");
+    assert_eq!(mismatches(&typed), ["a.py:3: unexpected `uses f`"]);
+
+    let query_based = Case::parse(
+        "--- a.go\npackage a\ntype T struct{}\nfunc f(t T) {}\nfunc g() { f(nil) } // → f\n",
+    );
+    assert_eq!(mismatches(&query_based), ["a.go:3: unexpected `uses T`"]);
+}
+
+#[test]
+fn a_known_gap_fails_once_it_is_closed() {
+    let case =
+        Case::parse("--- a.py\ndef f(): pass\nf()  # → f (known gap)\ng()  # → f (known gap)\n");
+    assert_eq!(mismatches(&case), ["a.py:3: missing `f`"]);
+}
+
+#[test]
+fn a_syntax_error_fails() {
+    let case = Case::parse("--- a.py\ndef f(): pass\nf()  # → f\n--- b.py\ndef g(:\n");
+    let mismatches = mismatches(&case);
+    assert!(
+        matches!(&mismatches[..], [only] if only.starts_with("b.py:0: unexpected")),
+        "{mismatches:?}"
     );
 }
 
 #[test]
 fn cycles_and_deep_nesting_end() {
-    let chain: String = (0..3000)
-        .map(|n| format!("class C{n}(C{}): pass\n", (n + 1) % 3000))
+    let cycle_of_classes: String = (0..3000)
+        .map(|index| format!("class C{index}(C{}): pass\n", (index + 1) % 3000))
         .collect();
+    // Each level gets a line of its own, so that the file does not count as minified.
     let nested = |open: &str, close: &str| {
-        format!("{}x{}", open.repeat(5000), close.repeat(5000)).replace(open, &format!("{open}\n"))
+        format!(
+            "{}x{}",
+            format!("{open}\n").repeat(5000),
+            close.repeat(5000)
+        )
     };
-    let files = [
-        (
-            "a.py",
-            format!("{chain}C0().m()\nv = {}", nested("f(", ")")),
-        ),
-        (
-            "a.rs",
-            format!(
-                "type A<T> = B<A<T>>; type B<T> = A<B<T>>; fn f(a: A<u8>) {{ a.m(); {} }}",
-                nested("m!(g(", "))")
-            ),
-        ),
-        ("b.rs", format!("fn f() {{ {} }}", nested("{", "}"))),
-        (
-            "a.ts",
-            format!(
-                "type A<T> = A<A<T>> | A<T[]>; declare const a: A<1>; a.m(); {}",
-                nested("(() => ", ")")
-            ),
-        ),
-    ];
-    let run = move || resolved(&files.into_iter().collect(), edges);
-    let found = std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(run)
+    let calls = nested("f(", ")");
+    let macros = nested("m!(g(", "))");
+    let blocks = nested("{", "}");
+    let closures = nested("(() => ", ")");
+    let case = Case::parse(&format!(
+        "--- a.py
+{cycle_of_classes}C0().m()
+v = {calls}
+--- a.rs
+type A<T> = B<A<T>>; type B<T> = A<B<T>>; fn f(a: A<u8>) {{ a.m(); {macros} }}
+--- b.rs
+fn f() {{ {blocks} }}
+--- a.ts
+type A<T> = A<A<T>> | A<T[]>; declare const a: A<1>; a.m(); {closures}"
+    ));
+
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let found = thread
+        .spawn(move || entries(&case))
         .unwrap()
         .join()
         .unwrap();
-    assert!(found.contains(&("a.py".to_owned(), 3000, "extends C0".to_owned())));
+    assert!(found.contains(&Entry::new("a.py", 3000, "extends C0")));
 }
 
-type Edges = BTreeSet<(String, u32, String)>;
+fn mismatches(case: &Case) -> Vec<String> {
+    case.mismatches(&entries(case))
+}
 
-fn faults(files: &Files) -> String {
-    let mut expected = Edges::new();
-    for (path, text) in files {
-        for (line, code) in (1..).zip(text.lines()) {
-            let listed = code
-                .split_once(ARROW)
-                .into_iter()
-                .flat_map(|(_, list)| list.split(", "));
-            expected.extend(listed.map(|edge| (path.to_string(), line, edge.trim().to_owned())));
+/// All that resolution finds in a case.
+fn entries(case: &Case) -> BTreeSet<Entry> {
+    let project = Project::extract(case);
+    let sources = project.sources();
+
+    let mut speller = EdgeSpeller::default();
+    for source in &sources {
+        for (_, def) in source.facts.symbols() {
+            speller.add_symbol(source.path, source.facts.text(def.qualified));
         }
     }
-    assert!(!expected.is_empty(), "a case expects nothing");
-    let found = resolved(files, edges);
-    let is_optional = |edge: &str| {
-        ["uses ", "from ", "unresolved "]
-            .iter()
-            .any(|word| edge.starts_with(word))
-    };
-    let missing = expected.difference(&found).map(|edge| (edge, "missing"));
-    let extra = found
-        .difference(&expected)
-        .filter(|edge| !is_optional(&edge.2))
-        .map(|edge| (edge, "unexpected"));
-    missing
-        .chain(extra)
-        .map(|((path, line, edge), fault)| format!("{path}:{line}: {fault} `{edge}`\n"))
-        .collect()
+
+    let mut entries = BTreeSet::new();
+    for (source, links) in sources.iter().zip(project.resolve()) {
+        entries.extend(entries_of_file(source, &links, &sources, &speller));
+    }
+    entries
 }
 
-fn edges(sources: &[Source], links: Vec<FileLinks>) -> Edges {
-    let name = |file: FileId, def: DefId| {
-        let Source { path, facts, .. } = sources[file.index()];
-        let name = facts.text(facts.def(def).qualified);
-        let has_it = |other: &&Source| {
-            other
-                .facts
-                .symbols()
-                .any(|(_, def)| other.facts.text(def.qualified) == name)
+fn entries_of_file(
+    source: &Source,
+    links: &FileLinks,
+    sources: &[Source],
+    speller: &EdgeSpeller,
+) -> Vec<Entry> {
+    let facts = source.facts;
+    let mut entries = Vec::new();
+    let mut add = |line, text: &str| entries.push(Entry::new(source.path, line, text));
+
+    // No case can list an entry for line 0, so a file that does not parse always fails.
+    if let Some(problem) = facts.summary.problem.get() {
+        add(0, facts.text(problem));
+    }
+
+    for edge in &links.edges {
+        let line = match edge.reference.get() {
+            Some(reference) => facts.refs[reference.index()].line,
+            None => facts.def(edge.source).name_line,
         };
-        if sources.iter().filter(has_it).count() > 1 {
-            format!("{path}:{name}")
-        } else {
-            name.to_owned()
-        }
-    };
-    let mut found = Edges::new();
-    for (Source { path, facts, .. }, links) in sources.iter().zip(links) {
-        let mut add = |line, edge| _ = found.insert((path.to_string(), line, edge));
-        if facts.summary.problem.get().is_some() {
-            add(0, facts.text(facts.summary.problem).to_owned());
-        }
-        for link in links.edges {
-            let word = match link.kind {
-                EdgeKind::Imports | EdgeKind::Attaches => continue,
-                EdgeKind::Calls => String::new(),
-                EdgeKind::Instantiates => "new ".to_owned(),
-                kind => format!("{} ", <&str>::from(kind)),
-            };
-            let line = link
-                .reference
-                .get()
-                .map_or(facts.def(link.source).name_line, |id| {
-                    facts.refs[id.index()].line
-                });
-            add(line, word + &name(link.file, link.target));
-        }
-        for (import, located) in facts.imports.iter().zip(links.imports) {
-            let file = located
-                .file
-                .get()
-                .filter(|_| located.origin == Origin::Internal);
-            add(
-                import.line,
-                format!(
-                    "from {}",
-                    file.map_or(located.origin.into(), |file| sources[file.index()].path)
-                ),
-            );
-        }
-        for call in links.unresolved.iter().map(|id| facts.refs[id.index()]) {
-            add(
-                call.line,
-                format!("unresolved {}", facts.text(facts.last_name(call.expr))),
-            );
+        let target = &sources[edge.file.index()];
+        let name = target.facts.text(target.facts.def(edge.target).qualified);
+        if let Some(text) = speller.spell(edge.kind, target.path, name) {
+            add(line, &text);
         }
     }
-    found
+
+    for (import, located) in facts.imports.iter().zip(&links.imports) {
+        let destination = match (located.origin, located.file.get()) {
+            (Origin::Internal, Some(file)) => sources[file.index()].path,
+            (origin, _) => origin.into(),
+        };
+        add(import.line, &format!("from {destination}"));
+    }
+
+    for reference in &links.unresolved {
+        let call = facts.refs[reference.index()];
+        add(
+            call.line,
+            &format!("unresolved {}", facts.text(facts.last_name(call.expr))),
+        );
+    }
+    entries
 }

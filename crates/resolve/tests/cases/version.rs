@@ -1,11 +1,16 @@
 //! Ties `foreword_grammars::VERSION` to what extraction and resolution give for every case.
+//!
+//! Each line of the record has a version, a case and the hash of its text, then the hash of its
+//! output. While the first three stay the same, the last must too.
 
-use crate::{files_of, resolved};
-use foreword_grammars::{Language, VERSION, extract};
+use crate::case::{Case, case_paths, fixture};
+use crate::project::Project;
+use foreword_grammars::VERSION;
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+const RECORD: &str = "snapshots/outputs.txt";
 
 const FOLDERS: [&str; 5] = [
     "endpoints",
@@ -15,66 +20,64 @@ const FOLDERS: [&str; 5] = [
     "resolution/typescript",
 ];
 
-fn output_hash(case: &str) -> u64 {
-    let (files, mut hasher) = (files_of(case), Xxh3::new());
-    for (language, text) in files
-        .iter()
-        .filter_map(|(path, text)| Some((Language::of(path)?, text)))
-    {
-        hasher.update(extract(language, text.as_bytes()).bytes());
-    }
-    resolved(&files, |_, links| {
-        links
-            .iter()
-            .for_each(|it| hasher.update(it.to_bytes().bytes()))
-    });
-    hasher.digest()
-}
-
-/// Each line of the record has a version, a case and the hash of its text, then that of its output.
 #[test]
 fn the_same_files_give_the_same_output_until_the_version_is_raised() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
-    let mut outputs = BTreeMap::new();
-    for folder in FOLDERS {
-        let paths = fs::read_dir(fixtures.join(folder))
-            .unwrap()
-            .map(|it| it.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "txt")) {
-            let case = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-            let (name, input) = (
-                path.file_stem().unwrap().display(),
-                xxh3_64(case.as_bytes()),
-            );
-            let output = format!("{:016x}", output_hash(&case));
-            outputs.insert(format!("{VERSION} {folder}/{name} {input:016x}"), output);
-        }
-    }
-    let path = fixtures.join("snapshots/outputs.txt");
-    let record = fs::read_to_string(&path).unwrap();
+    let outputs = outputs_by_input();
+    let record = fs::read_to_string(fixture(RECORD)).unwrap();
     let record: BTreeMap<_, _> = record
         .lines()
         .filter_map(|line| line.rsplit_once(' '))
         .collect();
-    for (case, output) in &outputs {
-        let is_same = record
-            .get(case.as_str())
-            .is_none_or(|recorded| recorded == output);
-        assert!(
-            is_same,
-            "{case} gives other facts or edges; raise VERSION in grammars/src/lib.rs"
-        );
+
+    for (input, output) in &outputs {
+        if let Some(recorded) = record.get(input.as_str()) {
+            assert_eq!(
+                recorded, output,
+                "{input} gives other facts or edges; raise VERSION in grammars/src/lib.rs"
+            );
+        }
     }
+
     if std::env::var_os("UPDATE_EXPECT").is_some() {
         let lines: String = outputs
             .iter()
-            .map(|(case, output)| format!("{case} {output}\n"))
+            .map(|(input, output)| format!("{input} {output}\n"))
             .collect();
-        fs::write(path, lines).unwrap();
+        fs::write(fixture(RECORD), lines).unwrap();
     } else {
         assert!(
             outputs.keys().eq(record.keys()),
             "record the cases with UPDATE_EXPECT=1"
         );
     }
+}
+
+/// The last field of each line that the record should have, by the fields before it.
+fn outputs_by_input() -> BTreeMap<String, String> {
+    let mut outputs = BTreeMap::new();
+    for folder in FOLDERS {
+        for path in case_paths(folder) {
+            let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+            let name = path.file_stem().unwrap().display();
+            let input = format!(
+                "{VERSION} {folder}/{name} {:016x}",
+                xxh3_64(text.as_bytes())
+            );
+            outputs.insert(input, format!("{:016x}", output_hash(&Case::parse(&text))));
+        }
+    }
+    outputs
+}
+
+/// Of the facts and the links of all files.
+fn output_hash(case: &Case) -> u64 {
+    let project = Project::extract(case);
+    let mut hasher = Xxh3::new();
+    for file in &project.files {
+        hasher.update(file.facts.bytes());
+    }
+    for links in project.resolve() {
+        hasher.update(links.to_bytes().bytes());
+    }
+    hasher.digest()
 }
