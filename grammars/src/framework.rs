@@ -1,6 +1,22 @@
-//! Web frameworks and HTTP clients, described as data. Each language lists its own.
+//! Web frameworks and HTTP clients, described as data.
+//!
+//! Each language lists its own in its `frameworks` module, and the resolver's route tracer applies
+//! them. This is enough for `api = Blueprint(..., url_prefix="/v1")` and `@api.get("/carts")`:
+//!
+//! ```text
+//! Framework {
+//!     name: "flask",
+//!     packages: &["flask"],
+//!     routers: &[app("Flask"), router("Blueprint", key("url_prefix"))],
+//!     methods: &[(VERBS, route(Verb::Named, arg(0, "rule"), Arg::NONE))],
+//!     ..Framework::PLAIN
+//! }
+//! ```
 
+/// A web framework or an HTTP client. A *router* is the object that routes are registered on, or
+/// that sends the requests.
 pub struct Framework {
+    /// The name that users see.
     pub name: &'static str,
     /// The packages that export its names.
     pub packages: &'static [&'static str],
@@ -8,120 +24,26 @@ pub struct Framework {
     pub is_client: bool,
     /// Whether the route `/` under the prefix `/a` is `/a/`, and not `/a`.
     pub keeps_slash: bool,
-    /// The classes and functions that make a router or a client, and the types of one.
+    /// The classes and functions that make a router, and the types that a router is declared with.
     pub routers: &'static [Router],
-    /// What the methods of those do. Any other method gives the router back.
+    /// What a router's methods do. A method with several forms is listed once for each, and the
+    /// first that fits the call applies. A method that is not listed returns the router.
     pub methods: &'static [(Names, Action)],
-    /// What its free functions do. A server's register with the list that they stand in.
+    /// What its free functions do. A server's routes belong to the list that the call stands in, as
+    /// in Django's `urlpatterns = [path(...)]`.
     pub functions: &'static [(Names, Action)],
-    /// What decorators do that need no router. Those of a class give its methods a prefix.
+    /// What the decorators do that need no router. One on a class gives its methods a prefix.
     pub decorators: &'static [(Names, Action)],
-    /// The HTTP methods, or actions, that classes of the framework give their subclasses.
+    /// The framework's base classes, each with the names of the handlers that it gives a subclass:
+    /// HTTP methods, or the actions of a view set.
     pub inherited: &'static [(Names, &'static str)],
-    /// The routes that the files of a package give by their paths, if it depends on the framework.
+    /// For routing by file names: the route of a file, from its path inside a package that depends
+    /// on the framework.
     pub files: Option<fn(&str) -> Option<FileRoute>>,
 }
 
-/// Names, separated by spaces. One may have dots, and `default` is the package itself.
-pub type Names = &'static str;
-
-#[derive(Clone, Copy)]
-pub struct Router {
-    pub names: Names,
-    /// Whether it is served as it is. Any other router waits to be mounted.
-    pub is_app: bool,
-    pub prefix: Arg,
-    /// A list of the routes that it starts with.
-    pub routes: Arg,
-}
-
-#[derive(Clone, Copy)]
-pub enum Action {
-    /// One endpoint. With no handler among the arguments, it decorates its handler.
-    Route { verb: Verb, path: Arg, handler: Arg },
-    /// Endpoints whose methods and handlers are a chain, such as `get(list).post(add)`.
-    Chain { path: Arg, chain: Arg },
-    /// Puts a router, or a list of routes, under a prefix.
-    Mount { prefix: Arg, child: Arg },
-    /// The same, but a prefix that is given replaces the child's own.
-    Remount { prefix: Arg, child: Arg },
-    /// Calls a function with a router that stands under a prefix.
-    Plugin { prefix: Arg, function: Arg },
-    /// Gives a new router under a prefix. A route on it needs no path.
-    Branch { prefix: Arg },
-    /// Sets the prefix of all the framework's routes in this file's folder and below.
-    Base { prefix: Arg },
-    /// A Django pattern, which leads to a view or includes other patterns.
-    Pattern { is_regex: bool },
-    /// The standard routes of a REST framework view set, and its extra actions.
-    ViewSet,
-}
-
-#[derive(Clone, Copy)]
-pub enum Verb {
-    /// The name that is called, such as `get`. `all`, `any` and `to` stand for every method.
-    Named,
-    Fixed(&'static str),
-    /// One or a list in an argument, or else the default.
-    Given(Arg, &'static str),
-}
-
-/// An argument, by keyword or else by position. A keyword may also be a key of an object.
-#[derive(Clone, Copy)]
-pub struct Arg {
-    pub position: usize,
-    pub keywords: Names,
-}
-
-impl Arg {
-    pub const NONE: Self = key("");
-    /// The position of the last argument, if another stands before it.
-    pub const LAST: usize = usize::MAX - 1;
-}
-
-pub const fn arg(position: usize, keywords: Names) -> Arg {
-    Arg { position, keywords }
-}
-
-pub const fn key(keywords: Names) -> Arg {
-    arg(usize::MAX, keywords)
-}
-
-pub const fn app(names: Names) -> Router {
-    Router {
-        names,
-        is_app: true,
-        prefix: Arg::NONE,
-        routes: Arg::NONE,
-    }
-}
-
-pub const fn router(names: Names, prefix: Arg) -> Router {
-    Router {
-        names,
-        is_app: false,
-        prefix,
-        routes: Arg::NONE,
-    }
-}
-
-pub const fn route(verb: Verb, path: Arg, handler: Arg) -> Action {
-    Action::Route {
-        verb,
-        path,
-        handler,
-    }
-}
-
-pub struct FileRoute {
-    pub path: String,
-    /// The exports that handle it, each with its HTTP method.
-    pub exports: &'static [(&'static str, &'static str)],
-}
-
-pub const VERBS: Names = "get post put patch delete head options trace";
-
 impl Framework {
+    /// The defaults, which describe nothing.
     pub const PLAIN: Self = Self {
         name: "",
         packages: &[],
@@ -135,20 +57,146 @@ impl Framework {
         files: None,
     };
 
-    /// Whether a library's dotted path is that of one of `names` in this framework.
+    /// Whether `path`, the dotted path of something in a library, is one of `names` in any module
+    /// of this framework. So `fastapi.routing.APIRouter` is FastAPI's `APIRouter`.
     pub fn exports(&self, path: &str, names: Names) -> bool {
-        let inner = self
-            .packages
-            .iter()
-            .filter_map(|package| path.strip_prefix(package));
-        inner
-            .filter(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
-            .any(|rest| {
-                let rest = if rest.is_empty() { ".default" } else { rest };
-                names.split(' ').any(|name| {
-                    rest.strip_suffix(name)
-                        .is_some_and(|module| module.ends_with('.'))
-                })
+        self.packages.iter().any(|package| {
+            let in_package = match path.strip_prefix(package) {
+                Some("") => ".default",
+                Some(rest) if rest.starts_with(['.', '/']) => rest,
+                _ => return false,
+            };
+            names.split(' ').any(|name| {
+                in_package
+                    .strip_suffix(name)
+                    .is_some_and(|module| module.ends_with('.'))
             })
+        })
     }
+}
+
+/// Names, separated by spaces. One may have dots, and `default` is the package itself.
+pub type Names = &'static str;
+
+/// The HTTP methods, as most frameworks name the functions that register or send them.
+pub const VERBS: Names = "get post put patch delete head options trace";
+
+/// A way to make a router.
+#[derive(Clone, Copy)]
+pub struct Router {
+    pub names: Names,
+    /// Whether it is served as it is. Any other router waits to be mounted.
+    pub is_app: bool,
+    /// The prefix of its routes, or a client's base URL.
+    pub prefix: Arg,
+    /// A list of the routes that it starts with.
+    pub routes: Arg,
+}
+
+/// A router that is served as it is.
+pub(crate) const fn app(names: Names) -> Router {
+    Router {
+        names,
+        is_app: true,
+        prefix: Arg::NONE,
+        routes: Arg::NONE,
+    }
+}
+
+/// A router that waits to be mounted.
+pub(crate) const fn router(names: Names, prefix: Arg) -> Router {
+    Router {
+        names,
+        is_app: false,
+        prefix,
+        routes: Arg::NONE,
+    }
+}
+
+/// What a call or a decorator does to the routes.
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// Registers one endpoint, or sends one request: `app.get("/carts", list)`. With no handler
+    /// among the arguments, it decorates its handler.
+    Route { verb: Verb, path: Arg, handler: Arg },
+    /// Registers endpoints whose methods and handlers are a chain: `get(list).post(add)`.
+    Chain { path: Arg, chain: Arg },
+    /// Puts a router, or a list of routes, under a prefix: `app.use("/v1", api)`.
+    Mount { prefix: Arg, child: Arg },
+    /// As `Mount`, but a prefix that is given replaces the child's own.
+    Remount { prefix: Arg, child: Arg },
+    /// Calls a function with a router that stands under a prefix: `app.register(api, { prefix })`.
+    Plugin { prefix: Arg, function: Arg },
+    /// Returns a new router under a prefix, on which a route needs no path:
+    /// `app.route("/carts").get(list)`.
+    Branch { prefix: Arg },
+    /// Sets the prefix of all the framework's routes in this file's folder and below.
+    Base { prefix: Arg },
+    /// A Django URL pattern, which leads to a view or includes other patterns.
+    Pattern { is_regex: bool },
+    /// Registers a view set of Django REST framework: its standard routes and its extra actions.
+    ViewSet,
+}
+
+pub(crate) const fn route(verb: Verb, path: Arg, handler: Arg) -> Action {
+    Action::Route {
+        verb,
+        path,
+        handler,
+    }
+}
+
+pub(crate) const fn chain(path: Arg, chain: Arg) -> Action {
+    Action::Chain { path, chain }
+}
+
+pub(crate) const fn mount(prefix: Arg, child: Arg) -> Action {
+    Action::Mount { prefix, child }
+}
+
+/// Where a route's HTTP method comes from. The method `*` stands for all.
+#[derive(Clone, Copy)]
+pub enum Verb {
+    /// The name that is called, such as `get`. `all`, `any` and `to` stand for every method.
+    Named,
+    Fixed(&'static str),
+    /// An argument that holds one method or a list, and the method if that argument is absent.
+    Given(Arg, &'static str),
+}
+
+/// An argument, found by keyword or else by position. A keyword may also be a key of an object.
+#[derive(Clone, Copy)]
+pub struct Arg {
+    /// Counts from 0, or is [`Arg::LAST`].
+    pub position: usize,
+    pub keywords: Names,
+}
+
+impl Arg {
+    /// An argument that no call has.
+    pub const NONE: Self = key("");
+    pub(crate) const FIRST: Self = arg(0, "");
+    pub(crate) const SECOND: Self = arg(1, "");
+
+    /// The position of the last argument, if another stands before it.
+    pub const LAST: usize = usize::MAX - 1;
+    /// A position beyond the arguments of any call.
+    const NO_POSITION: usize = usize::MAX;
+}
+
+/// An argument that is given by position or by keyword.
+pub const fn arg(position: usize, keywords: Names) -> Arg {
+    Arg { position, keywords }
+}
+
+/// An argument that is given only by keyword.
+pub const fn key(keywords: Names) -> Arg {
+    arg(Arg::NO_POSITION, keywords)
+}
+
+/// The route that a file has because of where it lies.
+pub struct FileRoute {
+    pub path: String,
+    /// The exports that may handle it, each with its HTTP method.
+    pub exports: &'static [(&'static str, &'static str)],
 }

@@ -1,89 +1,97 @@
-//! Expressions, and the tests that narrow a name's type.
+//! Sends each kind of expression to the method that lowers it, and lowers names and operators.
 
-use super::frameworks::ROUTE_CALLS;
-use super::{Extractor, K, Node, last_name};
+use super::extractor::{Context, Extractor};
+use super::narrowing::Outcome;
+use super::syntax::{Node, NodeKind, last_name};
 use crate::lower::UNKNOWN;
+use crate::strings::StringSite;
 use crate::syntax::Field;
 use foreword_graph::Kind;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{Expr, ExprId, NEVER, Space, Tick};
+
+/// A moment after every binding of the file has been made.
+const END_OF_FILE: Tick = NEVER - 1;
+
+/// A position that no tuple has, for an index such as `0x10` that is not plain digits.
+const UNKNOWN_POSITION: u32 = u32::MAX;
 
 impl Extractor<'_> {
-    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
-        node.map_or(UNKNOWN, |node| self.expr(node))
-    }
-
-    fn all(&mut self, node: Node) -> Vec<ExprId> {
-        node.children().map(|child| self.expr(child)).collect()
-    }
-
+    /// Lowers an expression, as a value or as a type according to the context.
     pub(super) fn expr(&mut self, node: Node) -> ExprId {
         match node.kind() {
-            K::Identifier | K::Attribute => {
+            NodeKind::Identifier | NodeKind::Attribute => {
+                // A narrowed name is lowered all the same, since it is still a reference.
                 let plain = self.path(node);
-                self.out
-                    .narrowed(node.text())
-                    .filter(|_| !self.in_type)
-                    .unwrap_or(plain)
+                if self.in_type() {
+                    return plain;
+                }
+                self.out.narrowed(node.text()).unwrap_or(plain)
             }
-            K::DottedName | K::MemberType => self.path(node),
-            K::Call => self.call(node),
-            K::String if self.in_type => self.quoted(node),
-            K::String | K::ConcatenatedString => self.string(node),
-            K::True | K::False if self.out.in_route => self.out.string(node.text()),
-            K::Integer | K::Ellipsis | K::True | K::False => UNKNOWN,
-            K::None => self.out.add(Expr::Null),
-            K::Assignment => self.assignment(node),
-            K::KeywordArgument => {
-                let value = self.optional(node.field(Field::Value));
-                self.out
-                    .keyword(node.field(Field::Name).map_or("", Node::text), value)
+            NodeKind::DottedName | NodeKind::MemberType => self.path(node),
+            NodeKind::Call => self.call(node),
+            NodeKind::String if self.in_type() => self.quoted_annotation(node),
+            NodeKind::String | NodeKind::ConcatenatedString => self.string(node),
+            // The route tracer reads options such as `detail=True` as text.
+            NodeKind::True | NodeKind::False if self.out.string_site == StringSite::RouteCall => {
+                self.out.string(node.text())
             }
-            K::Subscript | K::GenericType => self.subscript(node),
-            K::Type | K::ParenthesizedExpression => self.optional(node.first()),
-            K::UnionType => {
-                let options = self.all(node);
+            NodeKind::Integer | NodeKind::Ellipsis | NodeKind::True | NodeKind::False => UNKNOWN,
+            NodeKind::None => self.out.add(Expr::Null),
+            NodeKind::Assignment => self.assignment(node),
+            NodeKind::KeywordArgument => {
+                let value = self.optional_expr(node.field(Field::Value));
+                self.out.keyword(node.field_text(Field::Name), value)
+            }
+            NodeKind::Subscript | NodeKind::GenericType => self.subscript(node),
+            NodeKind::Type | NodeKind::ParenthesizedExpression => {
+                self.optional_expr(node.first_child())
+            }
+            NodeKind::UnionType => {
+                let options = self.child_exprs(node);
                 self.out.either(&options)
             }
-            K::Tuple | K::ExpressionList => {
-                let items = self.all(node);
-                self.out.listed(&items, Expr::Tuple)
+            NodeKind::Tuple | NodeKind::ExpressionList => {
+                let items = self.child_exprs(node);
+                self.out.tuple(&items)
             }
-            K::List | K::Set => {
-                let items = self.all(node);
-                self.out.listed(&items, Expr::List)
+            NodeKind::List | NodeKind::Set => {
+                let items = self.child_exprs(node);
+                self.out.list_literal(&items)
             }
-            K::Dictionary => self.dictionary(node),
-            K::ListComprehension
-            | K::SetComprehension
-            | K::DictionaryComprehension
-            | K::GeneratorExpression => self.comprehension(node),
-            K::ListSplat | K::DictionarySplat => {
-                let value = self.optional(node.first());
+            NodeKind::Dictionary => self.dictionary(node),
+            NodeKind::ListComprehension
+            | NodeKind::SetComprehension
+            | NodeKind::DictionaryComprehension
+            | NodeKind::GeneratorExpression => self.comprehension(node),
+            NodeKind::ListSplat | NodeKind::DictionarySplat => {
+                let value = self.optional_expr(node.first_child());
                 self.out.add(Expr::Spread(value))
             }
-            K::Await => {
-                let value = self.optional(node.first());
-                self.out.around(value, Expr::Await)
+            NodeKind::Await => {
+                let value = self.optional_expr(node.first_child());
+                self.out.wrap(value, Expr::Await)
             }
-            K::Yield => {
-                let mut value = self.optional(node.first());
-                if node.has("from") {
-                    value = self.out.around(value, Expr::Element);
+            NodeKind::Yield => {
+                let mut value = self.optional_expr(node.first_child());
+                if node.has_keyword("from") {
+                    value = self.out.wrap(value, Expr::Element);
                 }
                 self.out.yields.push(value);
                 UNKNOWN
             }
-            K::Lambda => self.lambda(node),
-            K::NamedExpression => {
-                let value = self.optional(node.field(Field::Value));
-                node.field(Field::Name)
-                    .into_iter()
-                    .for_each(|name| self.assign(name, value, UNKNOWN));
+            NodeKind::Lambda => self.lambda(node),
+            // `name := value`.
+            NodeKind::NamedExpression => {
+                let value = self.optional_expr(node.field(Field::Value));
+                if let Some(name) = node.field(Field::Name) {
+                    self.assign(name, value, UNKNOWN);
+                }
                 value
             }
-            K::BinaryOperator => self.binary(node),
-            K::BooleanOperator => self.boolean(node),
-            K::ConditionalExpression => self.ternary(node),
+            NodeKind::BinaryOperator => self.binary_operation(node),
+            NodeKind::BooleanOperator => self.boolean_operation(node),
+            NodeKind::ConditionalExpression => self.conditional_expression(node),
+            // Anything else has no known value, but its parts may hold references.
             _ => {
                 self.statements(node);
                 UNKNOWN
@@ -91,245 +99,108 @@ impl Extractor<'_> {
         }
     }
 
-    /// A name or a chain of attributes, as it is before any narrowing.
-    fn path(&mut self, node: Node) -> ExprId {
-        if self.in_type && last_name(node) == "Self" {
-            let class = self.out.scopes().find(|(_, def)| def.kind == Kind::Class);
-            return class
-                .map(|(id, _)| id)
-                .map_or(UNKNOWN, |id| self.out.add(Expr::SelfType(id)));
+    pub(super) fn optional_expr(&mut self, node: Option<Node>) -> ExprId {
+        node.map_or(UNKNOWN, |node| self.expr(node))
+    }
+
+    pub(super) fn exprs(&mut self, nodes: &[Node]) -> Vec<ExprId> {
+        nodes.iter().map(|&node| self.expr(node)).collect()
+    }
+
+    pub(super) fn child_exprs(&mut self, node: Node) -> Vec<ExprId> {
+        node.children().map(|child| self.expr(child)).collect()
+    }
+
+    /// A name or a chain of attributes, without the narrowing that the whole of it may have. Any
+    /// other node is lowered as usual.
+    pub(super) fn path(&mut self, node: Node) -> ExprId {
+        if self.in_type() && last_name(node) == "Self" {
+            return match self.out.find_scope(|def| def.kind == Kind::Class) {
+                Some(class) => self.out.add(Expr::SelfType(class)),
+                None => UNKNOWN,
+            };
         }
-        let space = if self.in_type {
-            Space::TYPE
-        } else {
-            Space::VALUE
+
+        let space = match self.context {
+            Context::Type => Space::TYPE,
+            Context::Value => Space::VALUE,
         };
         match node.kind() {
-            K::Identifier if self.in_type => self.forward_name(node),
-            K::Identifier if node.text() == "self" => self.out.silent_name("self", space),
-            K::Identifier => self.out.name(node, space),
-            K::Attribute | K::DottedName | K::MemberType => {
+            NodeKind::Identifier if self.in_type() => self.type_name(node),
+            // `self` is frequent, and is never a symbol.
+            NodeKind::Identifier if node.text() == "self" => self.out.silent_name("self", space),
+            NodeKind::Identifier => self.out.name(node, space),
+            NodeKind::Attribute | NodeKind::DottedName | NodeKind::MemberType => {
                 let mut children = node.children();
-                let base = self.optional(children.next());
-                children.fold(base, |base, name| self.out.member(base, name, space))
+                let mut path = self.optional_expr(children.next());
+                for name in children {
+                    path = self.out.member(path, name, space);
+                }
+                path
             }
             _ => self.expr(node),
         }
     }
 
     /// A name in an annotation, which may be defined further down.
-    fn forward_name(&mut self, node: Node) -> ExprId {
-        let (name, scope) = (self.out.intern(node.text()), self.out.scope);
-        let name = self.out.add(Expr::Name {
-            name,
+    fn type_name(&mut self, node: Node) -> ExprId {
+        let name = Expr::Name {
+            name: self.out.intern(node.text()),
             space: Space::TYPE,
-            scope,
-            at: NEVER - 1,
-        });
-        self.out.used(name, node)
+            scope: self.out.scope,
+            at: END_OF_FILE,
+        };
+        let name = self.out.add(name);
+        self.out.record_use(name, node);
+        name
     }
 
-    fn call(&mut self, node: Node) -> ExprId {
-        let (Some(function), Some(arguments)) =
-            (node.field(Field::Function), node.field(Field::Arguments))
-        else {
+    /// `base[args]`. Only the resolver can tell whether it indexes a value or applies a generic.
+    fn subscript(&mut self, node: Node) -> ExprId {
+        let Some(base) = node.first_child() else {
             return UNKNOWN;
         };
-        let in_type = std::mem::replace(&mut self.in_type, false);
-        let value = self.special_call(function, arguments).unwrap_or_else(|| {
-            let callee = self.path(function);
-            let is_named = matches!(function.kind(), K::Identifier | K::Attribute)
-                || matches!(self.out.expr(callee), Expr::Index { .. })
-                    && function
-                        .first()
-                        .is_some_and(|base| last_name(base).starts_with(char::is_uppercase));
-            let line = if is_named {
-                self.out.retract_use(callee)
-            } else {
-                None
-            };
-            let name = if self.uses_django {
-                last_name(function)
-            } else {
-                ""
-            };
-            let outer = std::mem::replace(&mut self.out.in_route, ROUTE_CALLS.contains(&name));
-            let args = match arguments.kind() {
-                K::ArgumentList if name == "include" => {
-                    arguments.children().map(|arg| self.included(arg)).collect()
-                }
-                K::ArgumentList => self.all(arguments),
-                _ => vec![self.expr(arguments)],
-            };
-            self.out.in_route = outer;
-            self.out.call(callee, &args, line)
-        });
-        self.in_type = in_type;
-        value
-    }
-
-    /// Django's `include` imports the module that a string names.
-    fn included(&mut self, node: Node) -> ExprId {
-        let is_dotted = |text: &&str| {
-            text.contains('.')
-                && text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || c == '_' || c == '.')
+        // In an annotation, the grammar wraps the list and each argument in one more node.
+        let args: Vec<_> = match node.child(NodeKind::TypeParameter) {
+            Some(list) => list
+                .children()
+                .map(|arg| arg.first_child().unwrap_or(arg))
+                .collect(),
+            None => node.children().skip(1).collect(),
         };
-        match (
-            node.kind(),
-            node.child(K::StringContent)
-                .map(Node::text)
-                .filter(is_dotted),
-        ) {
-            (K::String, Some(module)) => {
-                let (package, line) = (
-                    module.split('.').next().unwrap_or(module),
-                    self.out.line(node),
-                );
-                self.out
-                    .import_module(module, package, line, foreword_graph::ImportFlags::LAZY)
-                    .1
+
+        let name = last_name(base);
+        if let Some(ty) = self.in_context(Context::Type, |this| this.special_form(name, &args)) {
+            return ty;
+        }
+
+        let base = self.expr(base);
+        let values = self.exprs(&args);
+        match args[..] {
+            // A slice has the type of the whole.
+            [only] if only.kind() == NodeKind::Slice => base,
+            [only] if only.kind() == NodeKind::Integer && !self.in_type() => {
+                let index = only.text().parse().unwrap_or(UNKNOWN_POSITION);
+                self.out.item(base, index)
             }
-            (K::Tuple, _) => {
-                let items: Vec<_> = node.children().map(|item| self.included(item)).collect();
-                self.out.listed(&items, Expr::Tuple)
+            _ => {
+                let args = self.out.list(&values);
+                self.out.wrap(base, |base| Expr::Index { base, args })
             }
-            _ => self.expr(node),
         }
     }
 
-    fn special_call(&mut self, function: Node, arguments: Node) -> Option<ExprId> {
-        let name = function.text();
-        if name == "super" {
-            self.statements(arguments);
-            let in_class = |def: &Def| {
-                def.parent
-                    .get()
-                    .is_some_and(|id| self.out.def(id).kind == Kind::Class)
-            };
-            let method = self
-                .out
-                .scopes()
-                .find(|(_, def)| def.kind.is_function() && in_class(def));
-            return Some(
-                method
-                    .map(|(id, _)| id)
-                    .map_or(UNKNOWN, |id| self.out.add(Expr::Super(id))),
-            );
-        }
-        let mut children = arguments.children();
-        let (first, second) = (children.next()?, children.next());
-        if name == "type" && second.is_none() && arguments.kind() == K::ArgumentList {
-            let value = self.expr(first);
-            return Some(self.out.around(value, Expr::TypeOf));
-        }
-        if self.casts.iter().any(|cast| cast == name) {
-            let (ty, value) = (self.annotation(Some(first)), self.optional(second));
-            return Some(self.out.add(Expr::Cast { value, ty }));
-        }
-        None
-    }
+    /// `a + b` is `a.__add__(b)`, unless it joins strings. `a | b` is taken for a union.
+    fn binary_operation(&mut self, node: Node) -> ExprId {
+        let left = self.optional_expr(node.field(Field::Left));
+        let right = self.optional_expr(node.field(Field::Right));
 
-    fn string(&mut self, node: Node) -> ExprId {
-        let mut parts = Vec::new();
-        let is_format = node.text().starts_with('f') && node.text().contains("{{");
-        for child in node.children() {
-            match child.kind() {
-                K::StringContent => {
-                    let text = if is_format {
-                        child.text().replace("{{", "{").replace("}}", "}").into()
-                    } else {
-                        std::borrow::Cow::from(child.text())
-                    };
-                    parts.push(self.out.string(&text));
-                }
-                K::String => parts.push(self.string(child)),
-                K::Interpolation => {
-                    parts.push(self.all(child).first().copied().unwrap_or_default())
-                }
-                _ => {}
-            }
-        }
-        match parts[..] {
-            [] => self.out.string(""),
-            [only] if node.child(K::Interpolation).is_none() => only,
-            _ => self.out.listed(&parts, Expr::Concat),
-        }
-    }
-
-    fn dictionary(&mut self, node: Node) -> ExprId {
-        let (mut keys, mut values) = (Vec::new(), Vec::new());
-        for child in node.children() {
-            if child.kind() == K::Pair {
-                // Keys are mostly strings, which tell nothing.
-                let key = child
-                    .field(Field::Key)
-                    .filter(|key| key.kind() != K::String || key.child(K::Interpolation).is_some());
-                keys.push(self.optional(key));
-                values.push(self.optional(child.field(Field::Value)));
-            } else {
-                self.expr(child);
-            }
-        }
-        let entry = [self.out.either(&keys), self.out.either(&values)];
-        self.out.container("dict", &entry)
-    }
-
-    fn comprehension(&mut self, node: Node) -> ExprId {
-        let branch = self.out.open();
-        let mut confined = Vec::new();
-        for clause in node.children() {
-            if let (K::ForInClause, Some(target)) = (clause.kind(), clause.field(Field::Left)) {
-                let items = self.optional(clause.field(Field::Right));
-                let item = self.element(clause, items);
-                let first = self.out.bindings().len();
-                self.assign(target, item, UNKNOWN);
-                confined.extend(first..self.out.bindings().len());
-            } else if let (K::IfClause, Some(test)) = (clause.kind(), clause.first()) {
-                self.expr(test);
-                self.assume(test, true);
-            }
-        }
-        let value = match node.field(Field::Body) {
-            Some(pair) if pair.kind() == K::Pair => {
-                let entry = self.all(pair);
-                self.out.container("dict", &entry)
-            }
-            body => {
-                let item = self.optional(body);
-                self.out.container(
-                    if node.kind() == K::GeneratorExpression {
-                        "Iterator"
-                    } else {
-                        "list"
-                    },
-                    &[item],
-                )
-            }
-        };
-        // The loop's variables end here, and those of `:=` live on.
-        let mut closed = self.out.close(branch);
-        closed.retain(|id| confined.binary_search(&id.index()).is_err());
-        self.out.resume(&closed);
-        for index in confined {
-            self.out.bindings_mut()[index].flags = BindingFlags::LEXICAL | BindingFlags::CONFINED;
-        }
-        value
-    }
-
-    fn binary(&mut self, node: Node) -> ExprId {
-        let (left, right) = (
-            self.optional(node.field(Field::Left)),
-            self.optional(node.field(Field::Right)),
-        );
-        let is_text = |id| matches!(self.out.expr(id), Expr::Text(_) | Expr::Concat(_));
-        let method = match node.operator() {
+        let is_string = |value| matches!(self.out.expr(value), Expr::Text(_) | Expr::Concat(_));
+        let method = match node.first_tokens() {
             "|" => return self.out.either(&[left, right]),
-            "+" if is_text(left) || is_text(right) => {
-                return self.out.listed(&[left, right], Expr::Concat);
-            }
-            "%" if is_text(left) => return self.out.listed(&[UNKNOWN], Expr::Concat),
+            "+" if is_string(left) || is_string(right) => return self.out.concat(&[left, right]),
+            // `"%s" % a` is a string whose text is unknown.
+            "%" if is_string(left) => return self.out.concat(&[UNKNOWN]),
             "+" => "__add__",
             "-" => "__sub__",
             "*" => "__mul__",
@@ -340,87 +211,32 @@ impl Extractor<'_> {
         self.out.implied_call(left, method, &[right])
     }
 
-    fn boolean(&mut self, node: Node) -> ExprId {
-        let (Some(left), right) = (node.field(Field::Left), node.field(Field::Right)) else {
+    /// `a and b` has the value of `b`, and `a or b` that of either.
+    fn boolean_operation(&mut self, node: Node) -> ExprId {
+        let Some(left) = node.field(Field::Left) else {
             return UNKNOWN;
         };
-        let is_and = node.has("and");
+        let outcome = Outcome::that_continues(node);
         let first = self.expr(left);
-        let second = self.assuming(left, is_and, right);
-        if is_and {
-            second
-        } else {
-            self.out.either(&[first, second])
+        let second = self.expr_assuming(left, outcome, node.field(Field::Right));
+        match outcome {
+            Outcome::Holds => second,
+            Outcome::Fails => self.out.either(&[first, second]),
         }
     }
 
-    fn ternary(&mut self, node: Node) -> ExprId {
+    /// `consequence if test else alternative`.
+    fn conditional_expression(&mut self, node: Node) -> ExprId {
         let mut children = node.children();
-        let (then, Some(test), otherwise) = (children.next(), children.next(), children.next())
-        else {
+        let consequence = children.next();
+        let Some(test) = children.next() else {
             return UNKNOWN;
         };
+        let alternative = children.next();
+
         self.expr(test);
-        let options = [
-            self.assuming(test, true, then),
-            self.assuming(test, false, otherwise),
-        ];
-        self.out.either(&options)
+        let consequence = self.expr_assuming(test, Outcome::Holds, consequence);
+        let alternative = self.expr_assuming(test, Outcome::Fails, alternative);
+        self.out.either(&[consequence, alternative])
     }
-
-    fn assuming(&mut self, test: Node, holds: bool, node: Option<Node>) -> ExprId {
-        let branch = self.out.open();
-        self.assume(test, holds);
-        let value = self.optional(node);
-        self.out.widen(branch);
-        value
-    }
-
-    /// Narrows what `test`, which is already lowered, tells of names when it `holds` or not.
-    pub(super) fn assume(&mut self, test: Node, holds: bool) {
-        match test.kind() {
-            K::ParenthesizedExpression => {
-                test.children().for_each(|inner| self.assume(inner, holds))
-            }
-            K::NotOperator => test.children().for_each(|inner| self.assume(inner, !holds)),
-            K::BooleanOperator if test.has("and") == holds => {
-                test.children().for_each(|inner| self.assume(inner, holds));
-            }
-            K::Call if matches!(last_name(test), "isinstance" | "issubclass") => {
-                let mut arguments = test.inside(Field::Arguments);
-                let (Some(mut subject), Some(classes)) = (arguments.next(), arguments.next())
-                else {
-                    return;
-                };
-                if subject.kind() == K::NamedExpression {
-                    subject = subject.first().unwrap_or(subject);
-                }
-                if !is_path(subject) || !is_class_list(classes) {
-                    return;
-                }
-                let (value, mut pattern) = (self.expr(subject), self.expr(classes));
-                if last_name(test) == "issubclass" {
-                    pattern = self.out.around(pattern, Expr::TypeOf);
-                }
-                let known = if holds {
-                    Expr::Matched { value, pattern }
-                } else {
-                    Expr::Unmatched { value, pattern }
-                };
-                let known = self.out.add(known);
-                self.out.narrow(subject, known);
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Whether it is a name or chain of attributes, which can be lowered twice without harm.
-fn is_path(node: Node) -> bool {
-    node.kind() == K::Identifier || node.kind() == K::Attribute && node.first().is_some_and(is_path)
-}
-
-fn is_class_list(node: Node) -> bool {
-    is_path(node)
-        || matches!(node.kind(), K::Tuple | K::BinaryOperator) && node.children().all(is_class_list)
 }

@@ -1,8 +1,13 @@
 //! Python's web frameworks and HTTP clients.
 
-use crate::framework::{Action::*, Verb::*, *};
+use crate::framework::{
+    Action, Arg, Framework, Names, Router, VERBS, Verb, app, arg, key, mount, route, router,
+};
 
-/// The calls in which a word with no slash is part of a route.
+/// A file that mentions one of these may call Django's `ROUTE_CALLS` and `include`.
+pub const DJANGO_MODULES: [&str; 3] = ["django.urls", "django.conf.urls", "rest_framework"];
+
+/// Django's calls in which a word with no slash is part of a route.
 pub const ROUTE_CALLS: [&str; 7] = [
     "path",
     "re_path",
@@ -15,19 +20,21 @@ pub const ROUTE_CALLS: [&str; 7] = [
 
 const PATH: Arg = arg(0, "path rule");
 const ENDPOINT: Arg = arg(1, "endpoint route");
-const METHODS: Verb = Given(key("methods"), "GET");
+const METHODS: Verb = Verb::Given(key("methods"), "GET");
 
+/// The methods of a session in `requests` and `httpx`, which are also free functions.
 const REQUESTS: &[(Names, Action)] = &[
-    (VERBS, route(Named, arg(0, "url"), Arg::NONE)),
+    (VERBS, route(Verb::Named, arg(0, "url"), Arg::NONE)),
     (
         "request stream",
-        route(Given(arg(0, "method"), "*"), arg(1, "url"), Arg::NONE),
+        route(Verb::Given(arg(0, "method"), "*"), arg(1, "url"), Arg::NONE),
     ),
 ];
 
 pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "fastapi",
+        packages: &["fastapi"],
         routers: &[
             Router {
                 routes: key("routes"),
@@ -38,7 +45,6 @@ pub const FRAMEWORKS: &[Framework] = &[
                 ..router("APIRouter", key("prefix"))
             },
         ],
-        packages: &["fastapi"],
         functions: &[],
         ..STARLETTE
     },
@@ -49,12 +55,12 @@ pub const FRAMEWORKS: &[Framework] = &[
         keeps_slash: true,
         routers: &[app("Flask Quart"), router("Blueprint", key("url_prefix"))],
         methods: &[
-            (VERBS, route(Named, PATH, Arg::NONE)),
+            (VERBS, route(Verb::Named, PATH, Arg::NONE)),
             ("route", route(METHODS, PATH, Arg::NONE)),
             ("add_url_rule", route(METHODS, PATH, arg(2, "view_func"))),
             (
                 "register_blueprint",
-                Remount {
+                Action::Remount {
                     prefix: key("url_prefix"),
                     child: arg(0, "blueprint"),
                 },
@@ -67,10 +73,10 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["django", "rest_framework"],
         keeps_slash: true,
         routers: &[router("DefaultRouter SimpleRouter", Arg::NONE)],
-        methods: &[("register", ViewSet)],
+        methods: &[("register", Action::ViewSet)],
         functions: &[
-            ("urls.path", Pattern { is_regex: false }),
-            ("urls.re_path urls.url", Pattern { is_regex: true }),
+            ("urls.path", Action::Pattern { is_regex: false }),
+            ("urls.re_path urls.url", Action::Pattern { is_regex: true }),
         ],
         inherited: &[
             (
@@ -96,7 +102,7 @@ pub const FRAMEWORKS: &[Framework] = &[
                 "ModelViewSet",
                 "list create retrieve update partial_update destroy",
             ),
-            // These are decorators of a view function.
+            // These are decorators, which limit a view function to the given methods.
             ("require_GET", "get"),
             ("require_POST", "post"),
             ("require_safe", "get head"),
@@ -118,6 +124,7 @@ pub const FRAMEWORKS: &[Framework] = &[
     },
 ];
 
+/// What `requests` and `httpx` have in common.
 const CLIENT: Framework = Framework {
     is_client: true,
     keeps_slash: true,
@@ -126,6 +133,7 @@ const CLIENT: Framework = Framework {
     ..Framework::PLAIN
 };
 
+/// FastAPI's routers are built on Starlette's, and have the same methods.
 const STARLETTE: Framework = Framework {
     name: "starlette",
     packages: &["starlette"],
@@ -141,40 +149,22 @@ const STARLETTE: Framework = Framework {
         },
     ],
     methods: &[
-        (VERBS, route(Named, PATH, Arg::NONE)),
+        (VERBS, route(Verb::Named, PATH, Arg::NONE)),
         (
             "route api_route add_route add_api_route",
             route(METHODS, PATH, ENDPOINT),
         ),
         (
             "websocket websocket_route add_websocket_route add_api_websocket_route",
-            route(Fixed("WS"), PATH, ENDPOINT),
+            route(Verb::Fixed("WS"), PATH, ENDPOINT),
         ),
-        (
-            "include_router",
-            Mount {
-                prefix: key("prefix"),
-                child: arg(0, "router"),
-            },
-        ),
-        (
-            "mount",
-            Mount {
-                prefix: PATH,
-                child: arg(1, "app"),
-            },
-        ),
+        ("include_router", mount(key("prefix"), arg(0, "router"))),
+        ("mount", mount(PATH, arg(1, "app"))),
     ],
     functions: &[
         ("Route", route(METHODS, PATH, ENDPOINT)),
-        ("WebSocketRoute", route(Fixed("WS"), PATH, ENDPOINT)),
-        (
-            "Mount",
-            Mount {
-                prefix: PATH,
-                child: arg(1, "app routes"),
-            },
-        ),
+        ("WebSocketRoute", route(Verb::Fixed("WS"), PATH, ENDPOINT)),
+        ("Mount", mount(PATH, arg(1, "app routes"))),
     ],
     ..Framework::PLAIN
 };

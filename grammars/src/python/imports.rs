@@ -1,121 +1,166 @@
-//! Import statements and `__all__`.
+//! Import statements, and `__all__`, which says what a module exports.
 
-use super::{Extractor, K, Node};
+use super::extractor::Extractor;
+use super::syntax::{Node, NodeKind};
 use crate::syntax::Field;
-use foreword_graph::facts::{BindingFlags, DefId, ExprId, Key, Space};
+use foreword_graph::facts::{Binding, BindingFlags, DefId, ExprId, Key, Space};
 use foreword_graph::{DefFlags, ImportFlags, Visibility};
 
-impl Extractor<'_> {
-    pub(super) fn import(&mut self, node: Node) {
-        let line = self.out.line(node);
-        for (path, alias) in node.fields(Field::Name).map(split_alias) {
-            let package = package_of(path);
-            let (_, mut module) = self
-                .out
-                .import_module(path, package, line, self.import_flags());
-            // `import a.b` binds `a`, which is as many steps up as there are dots.
-            if alias.is_none() && package != path {
-                module = self
-                    .out
-                    .import_module(package, package, line, self.import_flags())
-                    .1;
-            }
-            if is_typing(path) {
-                self.casts.push(format!("{}.cast", alias.unwrap_or(path)));
-            }
-            self.bind_alias(alias.unwrap_or(package), module, alias == Some(path));
+/// One `name` or `name as alias` of an import statement.
+struct ImportedName<'t> {
+    name: &'t str,
+    alias: Option<&'t str>,
+}
+
+impl<'t> ImportedName<'t> {
+    fn of(node: Node<'t>) -> Self {
+        match node.kind() {
+            NodeKind::AliasedImport => Self {
+                name: node.field_text(Field::Name),
+                alias: node.field(Field::Alias).map(Node::text),
+            },
+            _ => Self {
+                name: node.text(),
+                alias: None,
+            },
         }
     }
 
+    /// How the importing file spells it.
+    fn spelling(&self) -> &'t str {
+        self.alias.unwrap_or(self.name)
+    }
+
+    /// `import a as a` is how a module says that it exports `a` (PEP 484).
+    fn is_reexported(&self) -> bool {
+        self.alias == Some(self.name)
+    }
+}
+
+impl Extractor<'_> {
+    /// `import a.b, c as d`.
+    pub(super) fn import(&mut self, node: Node) {
+        let line = self.out.line(node);
+        let flags = self.import_flags();
+        for imported in node.fields(Field::Name).map(ImportedName::of) {
+            let package = package_of(imported.name);
+            let (_, mut module) = self.out.import_module(imported.name, package, line, flags);
+            // `import a.b` imports `a` too, and that is the name which it binds.
+            if imported.alias.is_none() && package != imported.name {
+                (_, module) = self.out.import_module(package, package, line, flags);
+            }
+
+            if is_typing(imported.name) {
+                self.cast_spellings
+                    .push(format!("{}.cast", imported.spelling()));
+            }
+            let binding = self.bind_alias(imported.alias.unwrap_or(package), module);
+            binding
+                .flags
+                .set(BindingFlags::EXPORTED, imported.is_reexported());
+        }
+    }
+
+    /// `from a import b, c as d` or `from a import *`.
     pub(super) fn import_from(&mut self, node: Node) {
+        // The grammar has a node of its own for `from __future__`, with no module in it.
         let specifier = node
             .field(Field::ModuleName)
             .map_or("__future__", Node::text);
-        let (package, line) = (package_of(specifier), self.out.line(node));
-        for (name, alias) in node.fields(Field::Name).map(split_alias) {
+        let package = package_of(specifier);
+        let line = self.out.line(node);
+        let flags = self.import_flags();
+
+        for imported in node.fields(Field::Name).map(ImportedName::of) {
             let item = self
                 .out
-                .import_item(specifier, package, name, line, self.import_flags());
-            if name == "cast" && is_typing(specifier) {
-                self.casts.push(alias.unwrap_or(name).to_owned());
+                .import_item(specifier, package, imported.name, line, flags);
+            if imported.name == "cast" && is_typing(specifier) {
+                self.cast_spellings.push(imported.spelling().to_owned());
             }
-            self.bind_alias(alias.unwrap_or(name), item, alias == Some(name));
+            let binding = self.bind_alias(imported.spelling(), item);
+            binding
+                .flags
+                .set(BindingFlags::EXPORTED, imported.is_reexported());
         }
-        if node.child(K::WildcardImport).is_some() {
-            let (_, module) = self
-                .out
-                .import_module(specifier, package, line, self.import_flags());
-            self.bind_alias("*", module, false);
+
+        if node.child(NodeKind::WildcardImport).is_some() {
+            let (_, module) = self.out.import_module(specifier, package, line, flags);
+            self.bind_alias("*", module);
         }
     }
 
     fn import_flags(&self) -> ImportFlags {
-        if self.type_checking {
+        if self.in_type_checking {
             ImportFlags::TYPE_ONLY
         } else {
             ImportFlags::empty()
         }
     }
 
-    /// `import a as a` is how a module says that it offers `a` (PEP 484).
-    fn bind_alias(&mut self, name: &str, value: ExprId, is_repeated: bool) {
-        let mut flags = self.binding_flags(name) | BindingFlags::ALIAS;
-        flags.set(BindingFlags::EXPORTED, is_repeated);
-        self.out.bind_value(name, value, flags).space |= Space::TYPE;
+    fn bind_alias(&mut self, name: &str, imported: ExprId) -> &mut Binding {
+        let flags = self.binding_flags(name) | BindingFlags::ALIAS;
+        let binding = self.out.bind_value(name, imported, flags);
+        binding.space |= Space::TYPE;
+        binding
     }
 
-    /// Notes `__all__ = [...]`. One that is computed in any way limits nothing.
-    pub(super) fn note_exports(&mut self, value: Node) {
-        let is_literal = matches!(value.kind(), K::List | K::Tuple | K::ExpressionList)
-            && value.children().all(|child| child.kind() == K::String);
+    /// Records `__all__ = list`, if the list is a literal and nothing else mentions `__all__`. One
+    /// that is computed or extended may hold any name, so it is ignored.
+    pub(super) fn record_listed_exports(&mut self, list: Node) {
+        let is_literal = matches!(
+            list.kind(),
+            NodeKind::List | NodeKind::Tuple | NodeKind::ExpressionList
+        ) && list
+            .children()
+            .all(|entry| entry.kind() == NodeKind::String);
         let mentions = memchr::memmem::find_iter(self.out.source.as_bytes(), "__all__");
-        if is_literal && mentions.take(2).count() == 1 {
-            let names = value
-                .children()
-                .filter_map(|child| child.child(K::StringContent));
-            let mut keys: Vec<_> = names.map(|name| Key::of(name.text())).collect();
-            keys.sort_unstable();
-            self.exported = Some(keys);
+        if !is_literal || mentions.take(2).count() != 1 {
+            return;
         }
+
+        let names = list
+            .children()
+            .filter_map(|entry| entry.child(NodeKind::StringContent));
+        let mut keys: Vec<_> = names.map(|name| Key::of(name.text())).collect();
+        keys.sort_unstable();
+        self.listed_exports = Some(keys);
     }
 
-    /// With `__all__`, a glob import brings in exactly the names that it lists.
-    pub(super) fn apply_exports(&mut self) {
-        let Some(exported) = self.exported.take() else {
+    /// With `__all__`, a glob import brings in exactly the names that it lists. This runs after
+    /// the walk, since the list may stand before the definitions.
+    pub(super) fn apply_listed_exports(&mut self) {
+        let Some(listed) = self.listed_exports.take() else {
             return;
         };
-        let mut defs = Vec::new();
-        for binding in self.out.bindings_mut() {
-            if binding.scope == DefId::FILE && binding.key != Key::GLOB {
-                let listed = exported.binary_search(&binding.key).is_ok();
-                let is_alias = binding.flags.contains(BindingFlags::ALIAS);
-                binding.flags.set(BindingFlags::PRIVATE, !listed);
-                binding
-                    .flags
-                    .set(BindingFlags::EXPORTED, listed && is_alias);
-                defs.extend(binding.def.get().map(|def| (def, listed)));
+        for index in 0..self.out.bindings().len() {
+            let binding = &mut self.out.bindings_mut()[index];
+            if binding.scope != DefId::FILE || binding.key == Key::GLOB {
+                continue;
             }
-        }
-        for (def, listed) in defs {
-            match listed {
-                true => self.out.def_mut(def).visibility = Visibility::Public,
-                false => self.out.def_mut(def).flags |= DefFlags::UNLISTED,
+
+            let is_listed = listed.binary_search(&binding.key).is_ok();
+            let is_import = binding.flags.contains(BindingFlags::ALIAS);
+            binding.flags.set(BindingFlags::PRIVATE, !is_listed);
+            binding
+                .flags
+                .set(BindingFlags::EXPORTED, is_listed && is_import);
+
+            let Some(symbol) = binding.def.get() else {
+                continue;
+            };
+            let symbol = self.out.def_mut(symbol);
+            if is_listed {
+                symbol.visibility = Visibility::Public;
+            } else {
+                symbol.flags |= DefFlags::UNLISTED;
             }
         }
     }
 }
 
-fn split_alias(node: Node<'_>) -> (&str, Option<&str>) {
-    match node.kind() {
-        K::AliasedImport => (
-            node.field(Field::Name).map_or("", Node::text),
-            node.field(Field::Alias).map(Node::text),
-        ),
-        _ => (node.text(), None),
-    }
-}
-
-fn package_of(specifier: &str) -> &str {
+/// `a` for `a.b.c`. It is empty for a relative import.
+pub(super) fn package_of(specifier: &str) -> &str {
     specifier.split('.').next().unwrap_or_default()
 }
 

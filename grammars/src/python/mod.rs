@@ -1,24 +1,30 @@
 //! Python, and its `.pyi` stubs.
 
 mod assignments;
+mod calls;
+mod control_flow;
 mod definitions;
 pub(crate) mod dependencies;
 mod expressions;
+mod extractor;
 mod frameworks;
+mod functions;
 mod imports;
+mod literals;
 mod locator;
 mod manifest;
+mod narrowing;
+mod patterns;
+mod repairs;
 mod requirements;
 mod statements;
 mod syntax;
 mod types;
 
-use crate::Strings;
+pub use extractor::extract;
+
 use crate::family::{Family, FamilyId, ProtocolMember, Stub};
-use crate::lower::Lower;
-use foreword_graph::facts::{DefId, FileFacts, Key, Name};
-use rustc_hash::FxHashMap;
-use syntax::{GRAMMAR, K, Node};
+use foreword_graph::facts::Name;
 
 pub static FAMILY: Family = Family {
     id: FamilyId::Python,
@@ -66,53 +72,3 @@ pub static FAMILY: Family = Family {
     tried: &[],
     deref: &[],
 };
-
-pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {
-    let syntax = GRAMMAR.parse(text, &syntax::repair(text))?;
-    let mut extractor = Extractor {
-        out: Lower::new(text, &syntax, strings),
-        in_type: false,
-        type_checking: false,
-        uses_django: ["django.urls", "django.conf.urls", "rest_framework"]
-            .iter()
-            .any(|name| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some()),
-        variables: FxHashMap::default(),
-        outer_names: Vec::new(),
-        casts: Vec::new(),
-        exported: None,
-    };
-    extractor.out.hasher.counts_indents = true;
-    extractor.statements(syntax.root());
-    extractor.apply_exports();
-    Some(extractor.out.finish())
-}
-
-struct Extractor<'s> {
-    out: Lower<'s>,
-    /// Inside an annotation, where strings are types and names may be defined later.
-    in_type: bool,
-    /// Under `if TYPE_CHECKING:`.
-    type_checking: bool,
-    /// Whether words with no slash may be parts of routes.
-    uses_django: bool,
-    /// The symbols of module variables, which later assignments share.
-    variables: FxHashMap<Key, DefId>,
-    /// Names that a function declared `global` (true) or `nonlocal`.
-    outer_names: Vec<(DefId, Key, bool)>,
-    /// The spellings of `typing.cast` in this file.
-    casts: Vec<String>,
-    /// The names in `__all__`.
-    exported: Option<Vec<Key>>,
-}
-
-/// The last name of `a.b.c` or of `a.b.c(...)`.
-fn last_name(node: Node<'_>) -> &str {
-    use crate::syntax::Field;
-    match node.kind() {
-        K::Identifier => node.text(),
-        K::Attribute => node.field(Field::Attribute).map_or("", Node::text),
-        K::Call => node.field(Field::Function).map_or("", last_name),
-        K::Type | K::MemberType => node.children().last().map_or("", last_name),
-        _ => "",
-    }
-}

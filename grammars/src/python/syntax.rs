@@ -1,18 +1,18 @@
-//! The Python grammar, and a repair for valid code that it cannot parse.
+//! The Python grammar, and the node kinds that the extractor tells apart.
 
-use crate::syntax::{Grammar, Kinds};
-use std::borrow::Cow;
+use crate::syntax::{Field, Grammar, NodeKinds};
 use std::sync::LazyLock;
 
-pub static GRAMMAR: LazyLock<Grammar<K>> =
+pub static GRAMMAR: LazyLock<Grammar<NodeKind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
-pub type Node<'t> = crate::syntax::Node<'t, K>;
+pub type Node<'t> = crate::syntax::Node<'t, NodeKind>;
 
+/// The grammar's names for its node kinds, in camel case. A test checks that each one exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 #[rustfmt::skip]
-pub enum K {
+pub enum NodeKind {
     #[default]
     Other,
     AliasedImport, ArgumentList, AsPattern, AssertStatement, Assignment, Attribute, Await,
@@ -32,51 +32,30 @@ pub enum K {
     WithClause, WithStatement, Yield,
 }
 
-impl Kinds for K {
+impl NodeKinds for NodeKind {
     fn is_leaf(self) -> bool {
-        matches!(self, K::Identifier | K::Integer | K::StringContent)
+        matches!(
+            self,
+            NodeKind::Identifier | NodeKind::Integer | NodeKind::StringContent
+        )
     }
 }
 
-/// Blanks the defaults of type parameters, as in `class Box[T = int]`. Offsets stay the same.
-pub fn repair(text: &str) -> Cow<'_, [u8]> {
-    let mut input = Cow::Borrowed(text.as_bytes());
-    for keyword in ["class ", "def ", "type "] {
-        for start in memchr::memmem::find_iter(text.as_bytes(), keyword) {
-            let name = start + keyword.len();
-            let rest = text[name..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-            let before = text[..start].trim_end_matches([' ', '\t']);
-            let opens_line =
-                before.is_empty() || before.ends_with('\n') || before.ends_with("async");
-            if rest.starts_with('[') && opens_line {
-                blank_defaults(&mut input, text.len() - rest.len());
-            }
-        }
-    }
-    input
-}
-
-fn blank_defaults(input: &mut Cow<[u8]>, open: usize) {
-    let (mut depth, mut default, mut defaults) = (0, None, Vec::new());
-    for (at, &byte) in input.iter().enumerate().skip(open).take(2000) {
-        match (byte, depth) {
-            (b'=', 1) => default = Some(at),
-            (b',' | b']', 1) => defaults.extend(default.take().map(|start| start..at)),
-            _ => {}
-        }
-        depth += i32::from(b"[(".contains(&byte)) - i32::from(b"])".contains(&byte));
-        if depth == 0 {
-            return defaults
-                .into_iter()
-                .for_each(|range| input.to_mut()[range].fill(b' '));
-        }
+/// The last name of `a.b.c` or of `a.b.c(...)`. It is empty for anything else.
+pub fn last_name(node: Node<'_>) -> &str {
+    match node.kind() {
+        NodeKind::Identifier => node.text(),
+        NodeKind::Attribute => node.field_text(Field::Attribute),
+        NodeKind::Call => node.field(Field::Function).map_or("", last_name),
+        NodeKind::Type | NodeKind::MemberType => node.last_child().map_or("", last_name),
+        _ => "",
     }
 }
 
 #[test]
 fn the_grammar_has_every_kind() {
     assert_eq!(
-        GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS),
+        GRAMMAR.unknown_kinds(<NodeKind as strum::VariantNames>::VARIANTS),
         [""; 0]
     );
 }

@@ -1,107 +1,123 @@
-//! Annotations, and the special forms of `typing`.
+//! Annotations, type aliases, type variables, and the special forms of `typing`.
 
-use super::{Extractor, GRAMMAR, K, Node, last_name};
+use super::extractor::{Context, Extractor};
+use super::syntax::{GRAMMAR, Node, NodeKind};
 use crate::lower::UNKNOWN;
-use foreword_graph::facts::*;
+use crate::syntax::Field;
+use foreword_graph::Kind;
+use foreword_graph::facts::{Expr, ExprId, Space};
 
 impl Extractor<'_> {
+    /// Lowers an expression that stands for a type.
     pub(super) fn annotation(&mut self, node: Option<Node>) -> ExprId {
-        self.with_types(true, |this| this.optional(node))
+        self.in_context(Context::Type, |this| this.optional_expr(node))
     }
 
-    fn with_types<T>(&mut self, in_type: bool, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.in_type, in_type);
-        let result = lower(self);
-        self.in_type = outer;
-        result
-    }
-
-    /// An annotation in quotes.
-    pub(super) fn quoted(&mut self, node: Node) -> ExprId {
-        let Some(content) = node.child(K::StringContent) else {
+    /// An annotation in quotes, as in `owner: "list[User]"`, whose content is parsed as code.
+    pub(super) fn quoted_annotation(&mut self, string: Node) -> ExprId {
+        let Some(content) = string.child(NodeKind::StringContent) else {
             return UNKNOWN;
         };
-        let part = content.start()..content.end();
-        let syntax = GRAMMAR.parse_part(self.out.source, "(", part, ")");
-        let Some(syntax) = syntax.filter(|syntax| syntax.error.is_none()) else {
+        // The brackets let it run over several lines.
+        let Some(syntax) = GRAMMAR.parse_part(self.out.source, "(", content.range(), ")") else {
             return UNKNOWN;
         };
-        self.optional(syntax.root().first().and_then(Node::first))
+        let statement = syntax.root().first_child();
+        self.optional_expr(statement.and_then(Node::first_child))
     }
 
     /// `Base[T]` among a class's bases, where the base is a value and its arguments are types.
     pub(super) fn generic_base(&mut self, node: Node) -> ExprId {
         let mut children = node.children();
-        let base = self.optional(children.next());
-        let args: Vec<_> = children.map(|child| self.annotation(Some(child))).collect();
+        let base = self.optional_expr(children.next());
+        let args: Vec<_> = children.map(|arg| self.annotation(Some(arg))).collect();
         self.out.apply(base, &args)
     }
 
-    pub(super) fn subscript(&mut self, node: Node) -> ExprId {
-        let Some(base) = node.first() else {
-            return UNKNOWN;
-        };
-        let args: Vec<_> = match node.child(K::TypeParameter) {
-            Some(list) => list
-                .children()
-                .map(|arg| arg.first().unwrap_or(arg))
-                .collect(),
-            None => node.children().skip(1).collect(),
-        };
-        if let Some(ty) = self.with_types(true, |this| this.special_form(last_name(base), &args)) {
-            return ty;
-        }
-        let base = self.expr(base);
-        let values: Vec<_> = args.iter().map(|&arg| self.expr(arg)).collect();
-        match args[..] {
-            [only] if only.kind() == K::Slice => base,
-            [only] if only.kind() == K::Integer && !self.in_type => {
-                let index = only.text().parse().unwrap_or(u32::MAX);
-                self.out.around(base, |base| Expr::Item { base, index })
-            }
-            _ => {
-                let args = self.out.list(&values);
-                self.out.around(base, |base| Expr::Index { base, args })
-            }
-        }
-    }
-
-    fn special_form(&mut self, name: &str, args: &[Node]) -> Option<ExprId> {
+    /// Lowers `name[args]` if it is a special form of `typing`, which is known by its name alone.
+    pub(super) fn special_form(&mut self, name: &str, args: &[Node]) -> Option<ExprId> {
         let (&first, rest) = args.split_first()?;
-        Some(match name {
+        // `type[0]` and `tuple[1:]` index a variable that has such a name.
+        let is_indexing = matches!(first.kind(), NodeKind::Slice | NodeKind::Integer);
+
+        let ty = match name {
             "Literal" => UNKNOWN,
+            // These change no member of the type inside.
             "Optional" | "ClassVar" | "Final" | "Required" | "NotRequired" | "ReadOnly"
             | "InitVar" => self.expr(first),
+            // In `Annotated[Db, Depends(connect)]`, all but the first argument are values.
             "Annotated" => {
-                self.with_types(false, |this| {
-                    rest.iter().for_each(|&note| _ = this.expr(note))
-                });
+                self.in_context(Context::Value, |this| this.exprs(rest));
                 self.expr(first)
             }
             "Union" => {
-                let options: Vec<_> = args.iter().map(|&arg| self.expr(arg)).collect();
+                let options = self.exprs(args);
                 self.out.either(&options)
             }
-            "Type" | "type" if !matches!(first.kind(), K::Slice | K::Integer) => {
+            "Type" | "type" if !is_indexing => {
                 let class = self.expr(first);
-                self.out.around(class, Expr::TypeOf)
+                self.out.wrap(class, Expr::TypeOf)
             }
-            "Tuple" | "tuple" if !matches!(first.kind(), K::Slice | K::Integer) => {
-                let items: Vec<_> = args.iter().map(|&arg| self.expr(arg)).collect();
+            "Tuple" | "tuple" if !is_indexing => {
+                let items = self.exprs(args);
                 match rest {
-                    [last] if last.kind() == K::Ellipsis => {
+                    // `tuple[T, ...]` has any length.
+                    [last] if last.kind() == NodeKind::Ellipsis => {
                         self.out.builtin_type("list", &items[..1])
                     }
-                    _ => self.out.listed(&items, Expr::Tuple),
+                    _ => self.out.tuple(&items),
                 }
             }
             "Callable" => {
-                let listed = first.children().filter(|_| first.kind() == K::List);
-                let params: Vec<_> = listed.map(|param| self.expr(param)).collect();
-                let result = self.optional(rest.first().copied());
-                self.out.signature(&params, result)
+                let params = match first.kind() {
+                    NodeKind::List => self.child_exprs(first),
+                    _ => Vec::new(),
+                };
+                let result = self.optional_expr(rest.first().copied());
+                self.out.function_type(&params, result)
             }
             _ => return None,
-        })
+        };
+        Some(ty)
+    }
+
+    /// `type Name[T] = target`.
+    pub(super) fn type_alias(&mut self, node: Node) {
+        let Some(left) = node.field(Field::Left).and_then(Node::first_child) else {
+            return;
+        };
+        let name = match left.kind() {
+            NodeKind::GenericType => left.first_child().unwrap_or(left),
+            _ => left,
+        };
+        let def = self.symbol(Kind::Type, name, node.range());
+        let id = self.out.define(def);
+
+        let target = node.field(Field::Right);
+        self.out.def_mut(id).ty = self.owned_by(id, |this| {
+            this.in_header(left, id, |this| this.annotation(target))
+        });
+
+        let flags = self.binding_flags(name.text());
+        self.out.bind_def(id, Space::VALUE | Space::TYPE, flags);
+    }
+
+    /// `T = TypeVar("T", bound=Base, default=Cart)` defines a type parameter, and no variable.
+    pub(super) fn type_variable(&mut self, name: Node, call: Node) {
+        let id = self.out.hidden_named(Kind::TypeParameter, name.text());
+        for argument in call.children_in(Field::Arguments) {
+            let value = argument.field(Field::Value);
+            match argument.field_text(Field::Name) {
+                "bound" => {
+                    let bound = self.annotation(value);
+                    self.out.add_bases(id, &[bound]);
+                }
+                "default" => self.out.def_mut(id).ty = self.annotation(value),
+                _ => {}
+            }
+        }
+
+        let flags = self.binding_flags(name.text());
+        self.out.bind_def(id, Space::VALUE | Space::TYPE, flags);
     }
 }

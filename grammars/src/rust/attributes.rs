@@ -1,122 +1,109 @@
-//! What the attributes before an item say about it.
+//! What the attributes before an item say about it. They are read as text, and not parsed.
 
-use super::Node;
+use super::qualifiers::compact;
+use super::syntax::Node;
 
-/// How much of a `cfg` is kept to tell namesakes apart.
-const MAX_QUALIFIER_BYTES: usize = 80;
+/// The attributes that make a function a test.
+const TEST_CASES: [&str; 5] = ["test", "rstest", "test_case", "bench", "wasm_bindgen_test"];
 
 #[derive(Default)]
 pub struct Attributes<'t> {
-    /// Where the first one starts.
+    /// The offset of the first one, where its item is taken to start.
     pub start: Option<usize>,
-    /// Each without its `#[` and `]`.
-    list: Vec<&'t str>,
+    list: Vec<Attribute<'t>>,
+}
+
+/// `#[path(arguments)]` or `#[path = arguments]`.
+#[derive(Clone, Copy)]
+pub struct Attribute<'t> {
+    pub path: &'t str,
+    /// All that follows the path, from the `(` or `=` on.
+    pub arguments: &'t str,
+}
+
+impl<'t> Attribute<'t> {
+    fn parse(text: &'t str) -> Option<Self> {
+        let bracketed = text.trim_start_matches(['#', '!', ' ']);
+        let content = bracketed.strip_prefix('[')?.strip_suffix(']')?.trim();
+        let path_end = content.find(['(', '=']).unwrap_or(content.len());
+        let (path, arguments) = content.split_at(path_end);
+        Some(Self {
+            path: path.trim_end(),
+            arguments,
+        })
+    }
+
+    /// The last segment of its path: `test` for `#[tokio::test]`.
+    fn name(&self) -> &'t str {
+        self.path.rsplit(':').next().unwrap_or_default()
+    }
 }
 
 impl<'t> Attributes<'t> {
     pub fn add(&mut self, node: Node<'t>) {
         self.start.get_or_insert(node.start());
-        let inner = node
-            .text()
-            .trim_start_matches(['#', '!', ' '])
-            .strip_prefix('[');
-        self.list.extend(
-            inner
-                .and_then(|inner| inner.strip_suffix(']'))
-                .map(str::trim),
-        );
+        self.list.extend(Attribute::parse(node.text()));
     }
 
-    /// Each as its path and what follows that.
-    pub fn all(&self) -> impl Iterator<Item = (&'t str, &'t str)> {
-        self.list.iter().map(|text| {
-            let (path, rest) = text.split_at(text.find(['(', '=']).unwrap_or(text.len()));
-            (path.trim_end(), rest)
-        })
+    pub fn all(&self) -> &[Attribute<'t>] {
+        &self.list
     }
 
-    /// What follows each attribute whose path ends in `name`.
-    pub fn named(&self, name: &'static str) -> impl Iterator<Item = &'t str> {
-        self.all()
-            .filter(move |(path, _)| path.rsplit(':').next() == Some(name))
-            .map(|(_, rest)| rest)
+    /// The arguments of each attribute that has this name.
+    fn arguments_of(&self, name: &'static str) -> impl Iterator<Item = &'t str> {
+        self.list
+            .iter()
+            .filter(move |attribute| attribute.name() == name)
+            .map(|attribute| attribute.arguments)
     }
 
     pub fn has(&self, name: &'static str) -> bool {
-        self.named(name).next().is_some()
+        self.arguments_of(name).next().is_some()
     }
 
     pub fn is_test_case(&self) -> bool {
-        !self.list.is_empty()
-            && ["test", "rstest", "test_case", "bench", "wasm_bindgen_test"]
-                .iter()
-                .any(|name| self.has(name))
+        self.list
+            .iter()
+            .any(|attribute| TEST_CASES.contains(&attribute.name()))
     }
 
     /// Whether the item is compiled only for tests.
     pub fn is_test(&self) -> bool {
-        self.named("cfg").any(|condition| {
-            let condition: String = condition.split_whitespace().collect();
-            let terms = condition
-                .strip_prefix("(all(")
-                .unwrap_or(condition.trim_start_matches('('));
-            let mut depth = 0;
-            terms.split(',').any(|term| {
-                let is_test = depth == 0 && term.trim_end_matches(')') == "test";
-                depth += term.matches('(').count() as isize - term.matches(')').count() as isize;
-                is_test
-            })
-        }) || self.is_test_case()
+        self.arguments_of("cfg").any(requires_test) || self.is_test_case()
     }
 
-    pub fn cfg(&self) -> Option<String> {
-        self.named("cfg")
-            .next()
-            .map(|condition| compact(&format!("cfg{condition}")))
+    /// The first `cfg`, as a qualifier that tells the item from its namesakes: `cfg(unix)`.
+    pub fn cfg_qualifier(&self) -> Option<String> {
+        let condition = self.arguments_of("cfg").next()?;
+        Some(compact(&format!("cfg{condition}")))
     }
 
-    /// The files that `#[path]` names, also inside `cfg_attr`.
-    pub fn paths(&self) -> impl Iterator<Item = &'t str> {
-        let conditional = self
-            .named("cfg_attr")
-            .filter_map(|rest| Some(rest.rsplit_once("path")?.1.trim_start()));
-        let values = self
-            .named("path")
+    /// The files that `#[path = ".."]` and `#[cfg_attr(.., path = "..")]` name.
+    pub fn module_paths(&self) -> impl Iterator<Item = &'t str> {
+        let conditional = self.arguments_of("cfg_attr").filter_map(|arguments| {
+            let (_, after_path) = arguments.rsplit_once("path")?;
+            Some(after_path.trim_start())
+        });
+        self.arguments_of("path")
             .chain(conditional)
-            .filter(|rest| rest.starts_with('='));
-        values.filter_map(|rest| rest.split('"').nth(1))
+            .filter_map(|assigned| assigned.strip_prefix('=')?.split('"').nth(1))
     }
 }
 
-/// Source text as part of a qualified name: short, on one line, and with no dot or comment.
-pub fn compact(text: &str) -> String {
-    let mut short = String::new();
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut rest = Some(text);
-    let code = std::iter::from_fn(|| {
-        let text = rest.take()?;
-        let is_comment = |&(at, _): &(usize, &str)| text[at + 1..].starts_with(['/', '*']);
-        let Some((at, _)) = text.match_indices('/').find(is_comment) else {
-            return Some(text);
-        };
-        // Block comments nest, so all up to the last end goes.
-        let after = if text[at..].starts_with("//") {
-            text[at..].split_once('\n')
-        } else {
-            text[at..].rsplit_once("*/")
-        };
-        rest = after.map(|(_, after)| after);
-        Some(&text[..at])
-    });
-    for word in code.flat_map(str::split_whitespace) {
-        if short.ends_with(is_word) && word.starts_with(is_word) {
-            short.push(' ');
+/// Whether the condition of a `cfg` is `(test)`, or `(all(..))` with `test` among its own terms.
+fn requires_test(condition: &str) -> bool {
+    let condition: String = condition.split_whitespace().collect();
+    let terms = condition
+        .strip_prefix("(all(")
+        .unwrap_or(condition.trim_start_matches('('));
+
+    let mut depth = 0;
+    for term in terms.split(',') {
+        if depth == 0 && term.trim_end_matches(')') == "test" {
+            return true;
         }
-        short.extend(word.chars().filter(|c| !matches!(c, '"' | '.')));
-        if short.len() > MAX_QUALIFIER_BYTES {
-            short.truncate(short.floor_char_boundary(MAX_QUALIFIER_BYTES));
-            break;
-        }
+        depth += term.matches('(').count() as isize;
+        depth -= term.matches(')').count() as isize;
     }
-    short
+    false
 }

@@ -1,137 +1,156 @@
 //! Structs, unions and enums, with their fields and variants.
+//!
+//! The `pin_project` crates are modelled here too, since much async code reaches its fields only
+//! through the `self.project()` that they generate.
 
 use super::attributes::Attributes;
-use super::{Extractor, K, Node, plain};
+use super::extractor::Extractor;
+use super::syntax::{Node, NodeKind, name_text};
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, Param, Space};
 use foreword_graph::{Kind, Visibility};
 
 impl Extractor<'_> {
     pub(super) fn data_type(&mut self, node: Node, attributes: &Attributes) {
-        let kind = if node.kind() == K::EnumItem {
-            Kind::Enum
-        } else {
-            Kind::Struct
+        let kind = match node.kind() {
+            NodeKind::EnumItem => Kind::Enum,
+            _ => Kind::Struct,
         };
-        let Some(id) = self.item(kind, node, attributes) else {
+        let Some(id) = self.define_item(kind, node, attributes) else {
             return;
         };
-        let (itself, body) = (self.out.add(Expr::Def(id)), node.field(Field::Body));
-        let is_tuple = body.is_some_and(|body| body.kind() == K::OrderedFieldDeclarationList);
-        self.bind_symbol(
-            id,
-            if is_tuple {
-                Space::TYPE | Space::VALUE
-            } else {
-                Space::TYPE
-            },
-        );
-        if body.is_none() {
-            self.bind_symbol(id, Space::VALUE).ty = itself;
+        let ty = self.out.add(Expr::Def(id));
+
+        let body = node.field(Field::Body);
+        match body.map(Node::kind) {
+            // The name of `struct Id(u32);` is also a function that makes one.
+            Some(NodeKind::OrderedFieldDeclarationList) => {
+                self.bind_symbol(id, Space::TYPE | Space::VALUE);
+            }
+            Some(_) => {
+                self.bind_symbol(id, Space::TYPE);
+            }
+            // The name of `struct Unit;` is also its only value.
+            None => {
+                self.bind_symbol(id, Space::TYPE);
+                self.bind_symbol(id, Space::VALUE).ty = ty;
+            }
         }
-        let is_projected = self.around.projects || attributes.has("pin_project");
-        self.within(id, |this| {
-            this.generics_of(node, id);
-            let projection =
-                (is_projected && kind == Kind::Struct).then(|| this.out.hidden(Kind::Object));
-            match (kind, body) {
-                (Kind::Enum, Some(body)) => body
-                    .children()
-                    .for_each(|variant| this.variant(variant, itself)),
-                (_, Some(body)) => this.fields(body, id, projection),
-                _ => {}
+
+        let is_projected = self.macros.is_pin_project || attributes.has("pin_project");
+        self.in_item(id, |this| {
+            this.generics(node, id);
+
+            let mut projection = None;
+            if is_projected && kind == Kind::Struct {
+                projection = Some(this.out.hidden(Kind::Object));
+            }
+            match body {
+                Some(body) if kind == Kind::Enum => {
+                    for variant in body.children_of_kind(NodeKind::EnumVariant) {
+                        this.variant(variant, ty);
+                    }
+                }
+                Some(body) => this.fields(body, id, projection),
+                None => {}
             }
             if is_projected {
-                let result = this
-                    .out
-                    .add(projection.map_or(Expr::SelfType(id), Expr::Def));
-                let method = this.out.signature(&[], result);
-                for name in ["project", "project_ref"] {
-                    this.out.bind_member(id, name, Space::METHOD).value = method;
-                }
+                this.add_project_methods(id, projection);
             }
         });
         if is_projected {
-            self.name_projections(attributes, itself);
+            self.bind_projection_names(attributes, ty);
         }
     }
 
-    /// `#[project = Name]` names a type with the same variants and fields.
-    fn name_projections(&mut self, attributes: &Attributes, itself: ExprId) {
-        let settings = attributes
-            .all()
-            .filter(|(path, _)| path.contains("project"));
-        for setting in settings.flat_map(|(_, rest)| rest.split(',')) {
-            if let Some((_, name)) = setting.split_once('=') {
-                let name = self.out.intern(name.trim_matches([' ', ')']));
-                self.bind_item(name, Space::TYPE, Visibility::Private).value = itself;
-            }
-        }
-    }
-
-    fn variant(&mut self, node: Node, enumeration: ExprId) {
-        let Some(name) = node
-            .field(Field::Name)
-            .filter(|_| node.kind() == K::EnumVariant)
-        else {
+    /// A variant is a member of its enum. One without fields is a value of `enum_type`.
+    fn variant(&mut self, node: Node, enum_type: ExprId) {
+        let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let (text, owner) = (self.out.intern(plain(name)), self.out.scope);
-        let id = self.out.define(Def {
-            kind: Kind::Variant,
-            name: text,
-            ..Def::default()
-        });
+        let id = self.out.hidden_named(Kind::Variant, name_text(name));
+        let name = self.out.def(id).name;
+        let scope = self.out.scope;
+
         let binding = self.out.bind_in(
-            owner,
-            text,
+            scope,
+            name,
             Space::TYPE | Space::VALUE,
             BindingFlags::MEMBER,
         );
         binding.def = id;
         match node.field(Field::Body) {
             Some(body) => self.fields(body, id, None),
-            None => binding.ty = enumeration,
+            None => binding.ty = enum_type,
         }
-        self.optional(node.field(Field::Value));
+        self.optional_expr(node.field(Field::Value));
     }
 
-    /// `projection` is what `pin_project` makes of the struct: its `#[pin]` fields are pinned.
+    /// Binds the fields of a struct or variant. Those of a tuple are named `0`, `1` and so on, and
+    /// are also the parameters of its constructor.
+    ///
+    /// `projection` gets the same fields, with each `#[pin]` field's type in a `Pin`.
     fn fields(&mut self, body: Node, owner: DefId, projection: Option<DefId>) {
-        let (mut params, mut is_pinned) = (Vec::new(), false);
+        let mut params = Vec::new();
+        let mut is_pinned = false;
         for node in body.children() {
-            let (name, ty) = match (node.kind(), node.role()) {
-                (K::FieldDeclaration, _) => {
-                    let name = node.field(Field::Name).map_or("", plain);
-                    (name.to_owned(), self.optional_type(node.field(Field::Type)))
-                }
-                (_, Field::Type) => {
-                    let ty = self.ty(node);
-                    params.push(Param {
-                        ty,
-                        ..Param::default()
-                    });
-                    ((params.len() - 1).to_string(), ty)
-                }
-                _ => {
-                    is_pinned |= node.text() == "#[pin]";
-                    continue;
-                }
+            let (name, ty) = if node.kind() == NodeKind::FieldDeclaration {
+                let name = node.field(Field::Name).map_or("", name_text);
+                (name.to_owned(), self.optional_type(node.field(Field::Type)))
+            } else if node.field_in_parent() == Field::Type {
+                let name = params.len().to_string();
+                let ty = self.ty(node);
+                params.push(Param {
+                    name: self.out.intern(&name),
+                    ty,
+                    ..Param::default()
+                });
+                (name, ty)
+            } else {
+                // An attribute or a `pub`, which belongs to the next field.
+                is_pinned |= node.text() == "#[pin]";
+                continue;
             };
+
             self.out.bind_member(owner, &name, Space::FIELD).ty = ty;
             if let Some(projection) = projection {
-                let ty = if is_pinned {
+                let projected = if is_pinned {
                     self.out.builtin_type("Pin", &[ty])
                 } else {
                     ty
                 };
-                self.out.bind_member(projection, &name, Space::FIELD).ty = ty;
+                self.out.bind_member(projection, &name, Space::FIELD).ty = projected;
             }
             is_pinned = false;
         }
-        for (index, param) in params.iter_mut().enumerate() {
-            param.name = self.out.intern(&index.to_string());
-        }
         self.out.set_params(owner, &params);
+    }
+
+    /// Adds `project()` and `project_ref()`. An enum has no `projection`, and stands for its own.
+    fn add_project_methods(&mut self, id: DefId, projection: Option<DefId>) {
+        let result = self.out.add(match projection {
+            Some(projection) => Expr::Def(projection),
+            None => Expr::SelfType(id),
+        });
+        let method = self.out.function_type(&[], result);
+        for name in ["project", "project_ref"] {
+            self.out.bind_member(id, name, Space::METHOD).value = method;
+        }
+    }
+
+    /// `#[project = Name]` and `#[pin_project(project = Name)]` name a type with the same variants
+    /// and fields as `ty`.
+    fn bind_projection_names(&mut self, attributes: &Attributes, ty: ExprId) {
+        for attribute in attributes.all() {
+            if !attribute.path.contains("project") {
+                continue;
+            }
+            for setting in attribute.arguments.split(',') {
+                if let Some((_, name)) = setting.split_once('=') {
+                    let name = self.out.intern(name.trim_matches([' ', ')']));
+                    self.bind_item(name, Space::TYPE, Visibility::Private).value = ty;
+                }
+            }
+        }
     }
 }

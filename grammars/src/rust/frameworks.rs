@@ -1,12 +1,20 @@
 //! Rust's web frameworks and HTTP clients.
 
-use crate::framework::{Action::*, Verb::*, *};
+use crate::framework::{
+    Action, Arg, Framework, Names, VERBS, Verb, app, chain, mount, route, router,
+};
 
-const FIRST: Arg = arg(0, "");
-const SECOND: Arg = arg(1, "");
+/// The calls in which a word with no slash is part of a route.
+pub const ROUTE_CALLS: [&str; 3] = ["scope", "resource", "route"];
+
+/// `#[get("/carts")]` and `#[route("/carts", method = "GET")]`, which the extractor lowers to
+/// calls with the path and a list of the methods.
 const ATTRIBUTES: &[(Names, Action)] = &[
-    (VERBS, route(Named, FIRST, Arg::NONE)),
-    ("route", route(Given(SECOND, "*"), FIRST, Arg::NONE)),
+    (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
+    (
+        "route",
+        route(Verb::Given(Arg::SECOND, "*"), Arg::FIRST, Arg::NONE),
+    ),
 ];
 
 pub const FRAMEWORKS: &[Framework] = &[
@@ -15,27 +23,9 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["axum"],
         routers: &[app("Router.new Router.default Router")],
         methods: &[
-            (
-                "route",
-                Chain {
-                    path: FIRST,
-                    chain: SECOND,
-                },
-            ),
-            (
-                "nest nest_service",
-                Mount {
-                    prefix: FIRST,
-                    child: SECOND,
-                },
-            ),
-            (
-                "merge",
-                Mount {
-                    prefix: Arg::NONE,
-                    child: FIRST,
-                },
-            ),
+            ("route", chain(Arg::FIRST, Arg::SECOND)),
+            ("nest nest_service", mount(Arg::FIRST, Arg::SECOND)),
+            ("merge", mount(Arg::NONE, Arg::FIRST)),
         ],
         ..Framework::PLAIN
     },
@@ -47,40 +37,22 @@ pub const FRAMEWORKS: &[Framework] = &[
             app("App.new App"),
             router(
                 "scope resource Scope.new Resource.new Scope ServiceConfig",
-                FIRST,
+                Arg::FIRST,
             ),
         ],
         methods: &[
-            (
-                "route",
-                Chain {
-                    path: FIRST,
-                    chain: SECOND,
-                },
-            ),
-            (
-                "route",
-                Chain {
-                    path: Arg::NONE,
-                    chain: FIRST,
-                },
-            ),
+            ("route", chain(Arg::FIRST, Arg::SECOND)),
+            ("route", chain(Arg::NONE, Arg::FIRST)),
             (
                 "get post put patch delete head to",
-                route(Named, Arg::NONE, FIRST),
+                route(Verb::Named, Arg::NONE, Arg::FIRST),
             ),
-            (
-                "service",
-                Mount {
-                    prefix: Arg::NONE,
-                    child: FIRST,
-                },
-            ),
+            ("service", mount(Arg::NONE, Arg::FIRST)),
             (
                 "configure",
-                Plugin {
+                Action::Plugin {
                     prefix: Arg::NONE,
-                    function: FIRST,
+                    function: Arg::FIRST,
                 },
             ),
         ],
@@ -91,13 +63,7 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "rocket",
         packages: &["rocket"],
         routers: &[app("build custom ignite Rocket.build Rocket")],
-        methods: &[(
-            "mount",
-            Mount {
-                prefix: FIRST,
-                child: SECOND,
-            },
-        )],
+        methods: &[("mount", mount(Arg::FIRST, Arg::SECOND))],
         decorators: ATTRIBUTES,
         ..Framework::PLAIN
     },
@@ -107,10 +73,13 @@ pub const FRAMEWORKS: &[Framework] = &[
         is_client: true,
         routers: &[app("Client.new Client.builder ClientBuilder.new Client")],
         methods: &[
-            (VERBS, route(Named, FIRST, Arg::NONE)),
-            ("request", route(Given(FIRST, "*"), SECOND, Arg::NONE)),
+            (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
+            (
+                "request",
+                route(Verb::Given(Arg::FIRST, "*"), Arg::SECOND, Arg::NONE),
+            ),
         ],
-        functions: &[("get", route(Named, FIRST, Arg::NONE))],
+        functions: &[("get", route(Verb::Named, Arg::FIRST, Arg::NONE))],
         ..Framework::PLAIN
     },
 ];

@@ -1,239 +1,178 @@
-//! Functions, closures, parameters and generics.
+//! Functions, closures and their parameters.
 
-use super::attributes::{Attributes, compact};
-use super::patterns::positions;
-use super::{Extractor, K, Node, plain};
+use super::attributes::{Attribute, Attributes};
+use super::extractor::Extractor;
+use super::qualifiers::compact;
+use super::syntax::{Node, NodeKind, name_text, positions};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{DefId, Expr, ExprId, Param, ParamFlags, Space, TextId};
 use foreword_graph::{DefFlags, Kind};
 
 impl Extractor<'_> {
+    /// `fn name(..) -> Type`, with or without a body.
     pub(super) fn function(&mut self, node: Node, attributes: &Attributes) {
-        let is_member = matches!(self.out.scope_kind(), Kind::Impl | Kind::Trait);
-        let kind = if is_member {
+        let is_associated = matches!(self.out.scope_kind(), Kind::Impl | Kind::Trait);
+        let kind = if is_associated {
             Kind::Method
         } else {
             Kind::Function
         };
-        let Some(id) = self.item(kind, node, attributes) else {
+        let Some(id) = self.define_item(kind, node, attributes) else {
             return;
         };
-        let is_async = node
-            .child(K::FunctionModifiers)
-            .is_some_and(|words| words.text().contains("async"));
-        let body = node.field(Field::Body);
-        self.out.def_mut(id).decorators = self.route_attributes(attributes);
-        self.within(id, |this| {
-            this.generics_of(node, id);
-            this.receiver = UNKNOWN;
-            this.parameters(node, id);
-            let declared = match node.field(Field::ReturnType) {
-                Some(declared) => this.ty(declared),
-                None => this.out.add(Expr::Null),
-            };
-            let ty = if is_async {
-                this.future(declared)
-            } else {
-                declared
-            };
-            let def = this.out.def_mut(id);
-            def.ty = ty;
-            def.flags.set(DefFlags::ASYNC, is_async);
-            def.flags.set(DefFlags::ABSTRACT, body.is_none());
-            def.flags
-                .set(DefFlags::TEST_CASE, attributes.is_test_case());
-            let returned = this.result(body);
-            this.out.def_mut(id).returned = returned;
-        });
-        let has_receiver = self
-            .out
-            .params(id)
-            .first()
-            .is_some_and(|first| first.flags.contains(ParamFlags::RECEIVER));
-        self.out
-            .def_mut(id)
-            .flags
-            .set(DefFlags::STATIC, is_member && !has_receiver);
-        self.bind_symbol(
-            id,
-            if has_receiver {
-                Space::VALUE | Space::METHOD
-            } else {
-                Space::VALUE
-            },
-        );
+
+        let routes: Vec<_> = attributes
+            .all()
+            .iter()
+            .filter_map(|attribute| self.route_attribute(attribute))
+            .collect();
+        self.out.def_mut(id).decorators = self.out.list(&routes);
+        self.in_item(id, |this| this.signature_and_body(node, id));
+
+        let first_param = self.out.params(id).first();
+        let has_receiver =
+            first_param.is_some_and(|param| param.flags.contains(ParamFlags::RECEIVER));
+        let flags = &mut self.out.def_mut(id).flags;
+        flags.set(DefFlags::STATIC, is_associated && !has_receiver);
+        flags.set(DefFlags::TEST_CASE, attributes.is_test_case());
+
+        // A method can be called both as `Cart::total(cart)` and as `cart.total()`.
+        let mut space = Space::VALUE;
+        space.set(Space::METHOD, has_receiver);
+        self.bind_symbol(id, space);
     }
 
-    /// Lowers a body, and gives all that it returns.
-    pub(super) fn result(&mut self, body: Option<Node>) -> ExprId {
-        let value = self.optional(body);
-        self.out.returning(value);
+    fn signature_and_body(&mut self, node: Node, id: DefId) {
+        self.generics(node, id);
+        self.receiver = UNKNOWN;
+        self.parameters(node, id);
+
+        let mut ty = match node.field(Field::ReturnType) {
+            Some(declared) => self.ty(declared),
+            None => self.out.add(Expr::Null),
+        };
+        let modifiers = node.child(NodeKind::FunctionModifiers);
+        let is_async = modifiers.is_some_and(|modifiers| modifiers.text().contains("async"));
+        if is_async {
+            ty = self.future_type(ty);
+        }
+
+        let body = node.field(Field::Body);
+        let returned = self.returned_values(body);
+
+        let def = self.out.def_mut(id);
+        def.ty = ty;
+        def.returned = returned;
+        def.flags.set(DefFlags::ASYNC, is_async);
+        def.flags.set(DefFlags::ABSTRACT, body.is_none());
+    }
+
+    /// Lowers a body, and returns the union of its own value and those of its `return`s.
+    pub(super) fn returned_values(&mut self, body: Option<Node>) -> ExprId {
+        let value = self.optional_expr(body);
+        self.out.record_return(value);
         let returns = std::mem::take(&mut self.out.returns);
         self.out.either(&returns)
     }
 
-    /// `impl Future<Output = output>`.
-    pub(super) fn future(&mut self, output: ExprId) -> ExprId {
-        let output = self.out.keyword("Output", output);
-        self.out.builtin_type("Future", &[output])
-    }
-
-    /// Attributes with a path, such as `#[get("/carts")]`, as calls of their macros.
-    fn route_attributes(&mut self, attributes: &Attributes) -> Exprs {
-        let mut calls = Vec::new();
-        for (path, rest) in attributes.all() {
-            let mut strings = rest.split('"').skip(1).step_by(2);
-            let Some(route) = strings.next().filter(|first| {
-                rest.starts_with('(') && (first.is_empty() || first.starts_with('/'))
-            }) else {
-                continue;
-            };
-            let callee = self.spelt_path(path, Space::MACRO);
-            let route = self.out.string(route.split('?').next().unwrap_or(route));
-            let methods: Vec<_> = strings
-                .filter(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()))
-                .map(|method| self.out.string(method))
-                .collect();
-            let args = [route, self.out.listed(&methods, Expr::List)];
-            calls.push(self.out.call(callee, &args, None));
+    /// Lowers an attribute that starts with a URL path to a call of its macro, for the route
+    /// tracer: `#[route("/carts", method = "GET")]` is `route("/carts", ["GET"])`.
+    fn route_attribute(&mut self, attribute: &Attribute) -> Option<ExprId> {
+        let mut strings = attribute.arguments.split('"').skip(1).step_by(2);
+        let route = strings.next()?;
+        let is_path = route.is_empty() || route.starts_with('/');
+        if !is_path || !attribute.arguments.starts_with('(') {
+            return None;
         }
-        self.out.list(&calls)
+
+        let callee = self.path_from_text(attribute.path, Space::MACRO);
+        // Rocket lists the query's parameters too: `/carts?<page>`.
+        let without_query = route.split('?').next().unwrap_or(route);
+        let path = self.out.string(without_query);
+        let methods: Vec<_> = strings
+            .filter(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()))
+            .map(|method| self.out.string(method))
+            .collect();
+        let methods = self.out.list_literal(&methods);
+        Some(self.out.call(callee, &[path, methods], None))
     }
 
+    /// `|a| body` or `async |a| body`.
     pub(super) fn closure(&mut self, node: Node) -> ExprId {
         let id = self.out.hidden(Kind::Closure);
-        let (outside, locals) = (self.out.enter(id), self.locals.len());
+        let outside = self.out.enter(id);
+        let local_count = self.locals.len();
+
         self.parameters(node, id);
         let mut ty = self.optional_type(node.field(Field::ReturnType));
-        let mut returned = self.result(node.field(Field::Body));
+        let mut returned = self.returned_values(node.field(Field::Body));
         if node.text().starts_with("async") {
-            let output = ty
-                .get()
-                .unwrap_or_else(|| self.out.around(returned, Expr::TypeOf));
-            (ty, returned) = (self.future(output), UNKNOWN);
+            if ty == UNKNOWN {
+                ty = self.out.wrap(returned, Expr::TypeOf);
+            }
+            ty = self.future_type(ty);
+            returned = UNKNOWN;
         }
         let def = self.out.def_mut(id);
-        (def.ty, def.returned) = (ty, returned);
-        self.locals.truncate(locals);
+        def.ty = ty;
+        def.returned = returned;
+
+        self.locals.truncate(local_count);
         self.out.leave(outside);
         self.out.add(Expr::Def(id))
     }
 
+    /// Declares the parameters of a function or closure, and binds the names in their patterns.
     fn parameters(&mut self, node: Node, function: DefId) {
-        let mut params = Vec::new();
-        for param in node
+        let entries = node
             .field(Field::Parameters)
             .map(positions)
-            .unwrap_or_default()
-        {
-            let (pattern, ty) = match param {
-                Some(param) if param.kind() == K::Parameter => (
-                    param.field(Field::Pattern),
-                    self.optional_type(param.field(Field::Type)),
-                ),
-                _ => (param, UNKNOWN),
-            };
-            let value = self.out.add(Expr::Parameter {
-                function,
-                index: params.len() as u32,
-            });
-            let mut flags = ParamFlags::empty();
-            let name = match pattern.map(|pattern| (pattern, pattern.kind())) {
-                Some((_, K::SelfParameter | K::SelfValue)) => {
-                    (self.receiver, flags) = (value, ParamFlags::RECEIVER);
-                    self.out.intern("self")
+            .unwrap_or_default();
+        let mut params = Vec::new();
+        for (index, entry) in entries.into_iter().enumerate() {
+            // An entry with no type is the pattern itself.
+            let mut pattern = entry;
+            let mut param = Param::default();
+            if let Some(typed) = entry
+                && typed.kind() == NodeKind::Parameter
+            {
+                pattern = typed.field(Field::Pattern);
+                param.ty = self.optional_type(typed.field(Field::Type));
+            }
+
+            let index = index as u32;
+            let value = self.out.add(Expr::Parameter { function, index });
+            match pattern {
+                Some(pattern)
+                    if matches!(
+                        pattern.kind(),
+                        NodeKind::SelfParameter | NodeKind::SelfValue
+                    ) =>
+                {
+                    self.receiver = value;
+                    param.flags = ParamFlags::RECEIVER;
+                    param.name = self.out.intern("self");
                 }
-                Some((pattern, kind)) => {
+                Some(pattern) => {
                     self.pattern(pattern, value);
-                    match kind {
-                        K::Identifier => self.out.intern(plain(pattern)),
-                        _ if node.kind() == K::ClosureExpression => self.out.intern("_"),
-                        _ => self.out.intern(&compact(pattern.text())),
-                    }
+                    param.name = self.parameter_name(pattern, node);
                 }
-                None => self.out.intern("_"),
-            };
-            params.push(Param {
-                name,
-                ty,
-                flags,
-                ..Param::default()
-            });
+                None => param.name = self.out.intern("_"),
+            }
+            params.push(param);
         }
         self.out.set_params(function, &params);
     }
 
-    /// Declares the type parameters of the item `id`, with their bounds from both places.
-    pub(super) fn generics_of(&mut self, node: Node, id: DefId) {
-        let params = node
-            .inside(Field::TypeParameters)
-            .filter(|param| matches!(param.kind(), K::TypeParameter | K::ConstParameter));
-        let params: Vec<_> = params.collect();
-        let mut defs = Vec::new();
-        for param in &params {
-            let name = param.field(Field::Name).map_or("", plain);
-            defs.push(self.out.type_parameter(name));
-            self.generics
-                .extend(defs.last().map(|&def| (Key::of(name), def)));
+    /// What users see of a parameter. A closure is no symbol, so its patterns are not spelt out.
+    fn parameter_name(&mut self, pattern: Node, function: Node) -> TextId {
+        if pattern.kind() == NodeKind::Identifier {
+            self.out.intern(name_text(pattern))
+        } else if function.kind() == NodeKind::ClosureExpression {
+            self.out.intern("_")
+        } else {
+            self.out.intern(&compact(pattern.text()))
         }
-        self.out.set_type_params(id, &defs);
-        for (&param, &def) in params.iter().zip(&defs) {
-            self.bounds_of(param, def);
-            self.out.def_mut(def).ty = self.optional_type(param.field(Field::DefaultType));
-        }
-        for predicate in node
-            .child(K::WhereClause)
-            .into_iter()
-            .flat_map(Node::children)
-        {
-            self.predicate(predicate);
-        }
-    }
-
-    pub(super) fn bounds_of(&mut self, node: Node, def: DefId) {
-        let bounds: Vec<_> = node
-            .inside(Field::Bounds)
-            .filter_map(|bound| self.ty(bound).get())
-            .collect();
-        if !bounds.is_empty() {
-            self.out.add_bases(def, &bounds);
-        }
-    }
-
-    fn predicate(&mut self, node: Node) {
-        let mut left = node.field(Field::Left);
-        while let Some(outer) =
-            left.filter(|left| matches!(left.kind(), K::HigherRankedTraitBound | K::ReferenceType))
-        {
-            left = outer.field(Field::Type);
-        }
-        let Some(left) = left else { return };
-        if let Some(param) = self.generic_named(left.text()) {
-            return self.bounds_of(node, param);
-        }
-        let bounds = self.optional_type(node.field(Field::Bounds));
-        // `T::Item` and `<T as Iterator>::Item`.
-        let base = left.field(Field::Path).map(|path| {
-            path.first()
-                .and_then(|inner| inner.field(Field::Type))
-                .unwrap_or(path)
-        });
-        if let (Some(param), Some(name)) = (
-            base.and_then(|base| self.generic_named(base.text())),
-            left.field(Field::Name),
-        ) {
-            let bound = self.out.keyword(name.text(), bounds);
-            self.out.add_bases(param, &[bound]);
-        }
-    }
-
-    pub(super) fn generic_named(&self, name: &str) -> Option<DefId> {
-        let key = Key::of(name);
-        self.generics
-            .iter()
-            .rev()
-            .find(|(known, _)| *known == key)
-            .map(|&(_, def)| def)
     }
 }

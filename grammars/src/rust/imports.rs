@@ -1,199 +1,219 @@
-//! `use` trees, `extern crate` and `mod name;`.
+//! `use` trees, `extern crate`, `mod name;`, and the crates that paths name without any of these.
 
 use super::attributes::Attributes;
-use super::{Extractor, K, Node, plain};
+use super::extractor::Extractor;
+use super::syntax::{Node, NodeKind, name_text};
 use crate::syntax::Field;
-use foreword_graph::facts::*;
-use foreword_graph::{ImportFlags, Visibility};
+use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, Key, Role, Space, TextId};
+use foreword_graph::{DefFlags, ImportFlags, Visibility};
+use rustc_hash::FxHashSet;
 
-const ANY: Space = Space::VALUE.union(Space::TYPE).union(Space::MACRO);
+/// A `use` imports whatever has the name, in each namespace.
+const ALL_SPACES: Space = Space::VALUE.union(Space::TYPE).union(Space::MACRO);
 
+/// These start paths, as in `u32::MAX`, and are no crates.
+const PRIMITIVE_TYPES: [&str; 17] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
+    "u32", "u64", "u128", "usize",
+];
+
+/// What holds for all the names that one declaration imports.
 #[derive(Clone, Copy)]
-struct Use {
+struct ImportSettings {
     visibility: Visibility,
     flags: ImportFlags,
 }
 
 impl Extractor<'_> {
-    fn import_flags(&self, attributes: &Attributes) -> ImportFlags {
-        if self.around.is_test || attributes.is_test() {
-            ImportFlags::TEST
-        } else {
-            ImportFlags::empty()
-        }
-    }
-
+    /// `use tree;` or `extern crate name as alias;`.
     pub(super) fn use_declaration(&mut self, node: Node, attributes: &Attributes) {
-        let common = Use {
-            visibility: self.visibility(node),
-            flags: self.import_flags(attributes),
-        };
-        match (node.field(Field::Argument), node.field(Field::Name)) {
-            (Some(tree), _) => self.use_tree(tree, &mut Vec::new(), common),
-            (None, Some(name)) => {
-                let path = if name.text() == "self" {
-                    "crate"
-                } else {
-                    plain(name)
-                };
-                self.use_leaf(
-                    &[path],
-                    plain(node.field(Field::Alias).unwrap_or(name)),
-                    node,
-                    common,
-                );
-            }
-            _ => {}
+        let settings = self.import_settings(node, attributes);
+        if let Some(tree) = node.field(Field::Argument) {
+            self.use_tree(tree, &mut Vec::new(), settings);
+        } else if let Some(name) = node.field(Field::Name) {
+            let path = match name.text() {
+                "self" => "crate",
+                _ => name_text(name),
+            };
+            let alias = node.field(Field::Alias).unwrap_or(name);
+            self.import_path(&[path], name_text(alias), node, settings);
         }
     }
 
-    fn use_tree<'t>(&mut self, node: Node<'t>, path: &mut Vec<&'t str>, common: Use) {
-        let outer = path.len();
+    fn import_settings(&self, node: Node, attributes: &Attributes) -> ImportSettings {
+        let mut flags = ImportFlags::empty();
+        flags.set(ImportFlags::TEST, self.is_test_only(attributes));
+        ImportSettings {
+            visibility: self.visibility(node),
+            flags,
+        }
+    }
+
+    /// Imports each leaf of a tree such as `a::{b, c::*, d as e}`. `path` holds the segments
+    /// before `node`, and is left as it was found.
+    fn use_tree<'t>(&mut self, node: Node<'t>, path: &mut Vec<&'t str>, settings: ImportSettings) {
+        let prefix_len = path.len();
         match node.kind() {
-            K::UseList => node
-                .children()
-                .for_each(|tree| self.use_tree(tree, path, common)),
-            K::ScopedUseList => {
-                push_segments(node.field(Field::Path), path);
-                node.inside(Field::List)
-                    .for_each(|tree| self.use_tree(tree, path, common));
+            NodeKind::UseList => {
+                for tree in node.children() {
+                    self.use_tree(tree, path, settings);
+                }
             }
-            K::UseWildcard => {
-                push_segments(node.first(), path);
-                self.use_leaf(path, "*", node, common);
-            }
-            K::UseAsClause => {
+            NodeKind::ScopedUseList => {
                 push_segments(node.field(Field::Path), path);
-                self.use_leaf(
-                    path,
-                    node.field(Field::Alias).map_or("_", plain),
-                    node,
-                    common,
-                );
+                for tree in node.children_in(Field::List) {
+                    self.use_tree(tree, path, settings);
+                }
+            }
+            NodeKind::UseWildcard => {
+                push_segments(node.first_child(), path);
+                self.import_path(path, "*", node, settings);
+            }
+            NodeKind::UseAsClause => {
+                push_segments(node.field(Field::Path), path);
+                let alias = node.field(Field::Alias).map_or("_", name_text);
+                self.import_path(path, alias, node, settings);
             }
             _ => {
                 push_segments(Some(node), path);
-                let name = path.iter().rev().find(|segment| **segment != "self");
-                self.use_leaf(path, name.unwrap_or(&"_"), node, common);
+                // `use a::{self}` binds `a`.
+                let name = path.iter().copied().rfind(|&segment| segment != "self");
+                self.import_path(path, name.unwrap_or("_"), node, settings);
             }
         }
-        path.truncate(outer);
+        path.truncate(prefix_len);
     }
 
-    fn use_leaf(&mut self, path: &[&str], name: &str, node: Node, common: Use) {
+    /// Imports `path` as `name`. As in the source, `*` is a glob and `_` binds nothing.
+    fn import_path(&mut self, path: &[&str], name: &str, node: Node, settings: ImportSettings) {
         let (path, mut space) = match path {
             [] => return,
             [module @ .., "self"] if !module.is_empty() => (module, Space::TYPE),
             _ if name == "*" => (path, Space::TYPE),
-            _ => (path, ANY),
+            _ => (path, ALL_SPACES),
         };
-        let (specifier, line) = (path.join("::"), self.out.line(node));
+
+        let specifier = path.join("::");
+        let line = self.out.line(node);
         let (import, _) = self
             .out
-            .import_module(&specifier, path[0], line, common.flags);
-        let item = self.spelt_path(&specifier, space);
+            .import_module(&specifier, path[0], line, settings.flags);
+        let item = self.path_from_text(&specifier, space);
         self.out.import_mut(import).expr = item;
         self.out.refer(item, Role::Import, line);
+
         // After `use anyhow::anyhow`, the name in a path still means the crate.
         if path.len() > 1 && path[0] == name {
             space.remove(Space::TYPE);
         }
         if name != "_" {
-            let name = self.out.intern(name);
-            let binding = self.bind_item(name, space, common.visibility);
-            binding.value = item;
-            binding.flags |= alias_flags(common.visibility, common.flags);
+            self.bind_alias(name, item, space, settings);
         }
     }
 
-    /// A crate that is only named in paths, as in `serde_json::from_str`, is imported all the same.
-    pub(super) fn import_path_roots(&mut self) {
-        // Under a glob, such a name may be any module.
-        if self
-            .out
-            .bindings()
-            .iter()
-            .any(|it| it.key == Key::GLOB && it.scope == DefId::FILE)
-        {
-            return;
-        }
-        let bound = self
-            .out
-            .bindings()
-            .iter()
-            .filter(|binding| binding.space.contains(Space::TYPE));
-        let mut seen: rustc_hash::FxHashSet<_> =
-            bound.map(|binding| (binding.name, false)).collect();
-
-        seen.extend(
-            self.out
-                .imports()
-                .iter()
-                .map(|import| (import.package, import.flags.contains(ImportFlags::TEST))),
-        );
-        for (root, line) in std::mem::take(&mut self.roots) {
-            let Expr::Name { name, scope, .. } = self.out.expr(root) else {
-                continue;
-            };
-            let (text, is_test) = (
-                self.out.text(name).to_owned(),
-                self.out
-                    .def(scope)
-                    .flags
-                    .contains(foreword_graph::DefFlags::TEST),
-            );
-            let is_primitive = text == "str"
-                || include_str!("stubs/prelude.txt")
-                    .lines()
-                    .take(1)
-                    .any(|line| line.split(' ').any(|word| word == text));
-            if !is_primitive && !seen.contains(&(name, false)) && seen.insert((name, is_test)) {
-                self.out.scope = scope;
-                let (import, _) = self
-                    .out
-                    .import_module(&text, &text, line, ImportFlags::empty());
-                self.out.import_mut(import).expr = root;
-            }
-        }
+    fn bind_alias(&mut self, name: &str, value: ExprId, space: Space, settings: ImportSettings) {
+        let is_exported = settings.visibility == Visibility::Public
+            && !settings.flags.contains(ImportFlags::TEST);
+        let name = self.out.intern(name);
+        let binding = self.bind_item(name, space, settings.visibility);
+        binding.value = value;
+        binding.flags |= BindingFlags::ALIAS;
+        binding.flags.set(BindingFlags::EXPORTED, is_exported);
     }
 
-    pub(super) fn child_module(&mut self, node: Node, attributes: &Attributes) {
+    /// `mod name;` imports the module's file, or each file that a `#[path]` names for it.
+    pub(super) fn file_module(&mut self, node: Node, attributes: &Attributes) {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let (line, flags) = (
-            self.out.line(name),
-            self.import_flags(attributes) | ImportFlags::CHILD,
-        );
-        let mut paths: Vec<_> = attributes.paths().map(Some).collect();
+        let line = self.out.line(name);
+        let name = name_text(name);
+        let mut settings = self.import_settings(node, attributes);
+        settings.flags |= ImportFlags::CHILD;
+
+        let mut paths: Vec<_> = attributes.module_paths().map(Some).collect();
         if paths.is_empty() {
             paths.push(None);
         }
         for path in paths {
-            let (import, module) = self.out.import_module(plain(name), "", line, flags);
-            self.out.import_mut(import).path =
-                path.map_or(TextId::NONE, |path| self.out.intern(path));
-            let (name, visibility) = (self.out.intern(plain(name)), self.visibility(node));
-            let binding = self.bind_item(name, Space::TYPE, visibility);
-            binding.value = module;
-            binding.flags |= alias_flags(visibility, flags);
+            let (import, module) = self.out.import_module(name, "", line, settings.flags);
+            if let Some(path) = path {
+                self.out.import_mut(import).path = self.out.intern(path);
+            }
+            self.bind_alias(name, module, Space::TYPE, settings);
         }
+    }
+
+    /// Imports each crate that is only named in paths, as in `serde_json::from_str`. This runs
+    /// after the walk, when it is known which names the file binds.
+    pub(super) fn import_path_roots(&mut self) {
+        // Under a glob import, such a name may be any module.
+        let bindings = self.out.bindings();
+        if bindings
+            .iter()
+            .any(|binding| binding.key == Key::GLOB && binding.scope == DefId::FILE)
+        {
+            return;
+        }
+
+        let mut known = self.known_roots();
+        for root in std::mem::take(&mut self.path_roots) {
+            let Expr::Name { name, scope, .. } = self.out.expr(root.name) else {
+                continue;
+            };
+            if known.everywhere.contains(&name) || PRIMITIVE_TYPES.contains(&self.out.text(name)) {
+                continue;
+            }
+            let is_new = if self.out.def(scope).flags.contains(DefFlags::TEST) {
+                known.in_tests.insert(name)
+            } else {
+                known.everywhere.insert(name)
+            };
+            if !is_new {
+                continue;
+            }
+
+            let package = self.out.text(name).to_owned();
+            self.out.scope = scope;
+            let (import, _) =
+                self.out
+                    .import_module(&package, &package, root.line, ImportFlags::empty());
+            self.out.import_mut(import).expr = root.name;
+        }
+    }
+
+    fn known_roots(&self) -> KnownRoots {
+        let mut known = KnownRoots::default();
+        for binding in self.out.bindings() {
+            if binding.space.contains(Space::TYPE) {
+                known.everywhere.insert(binding.name);
+            }
+        }
+        for import in self.out.imports() {
+            if import.flags.contains(ImportFlags::TEST) {
+                known.in_tests.insert(import.package);
+            } else {
+                known.everywhere.insert(import.package);
+            }
+        }
+        known
     }
 }
 
-fn alias_flags(visibility: Visibility, import: ImportFlags) -> BindingFlags {
-    match visibility == Visibility::Public && !import.contains(ImportFlags::TEST) {
-        true => BindingFlags::ALIAS | BindingFlags::EXPORTED,
-        false => BindingFlags::ALIAS,
-    }
+/// The names that need no further import, because the file binds or imports them.
+#[derive(Default)]
+struct KnownRoots {
+    everywhere: FxHashSet<TextId>,
+    /// These still need an import if code outside the tests names them.
+    in_tests: FxHashSet<TextId>,
 }
 
 fn push_segments<'t>(node: Option<Node<'t>>, path: &mut Vec<&'t str>) {
-    match node {
-        Some(node) if node.kind() == K::ScopedIdentifier => {
-            push_segments(node.field(Field::Path), path);
-            path.extend(node.field(Field::Name).map(plain));
-        }
-        _ => path.extend(node.map(plain)),
+    let Some(node) = node else { return };
+    if node.kind() == NodeKind::ScopedIdentifier {
+        push_segments(node.field(Field::Path), path);
+        path.extend(node.field(Field::Name).map(name_text));
+    } else {
+        path.push(name_text(node));
     }
 }

@@ -1,27 +1,39 @@
 //! Rust. Macros are not expanded, but their arguments are read as code wherever they parse.
 
 mod attributes;
+mod calls;
 mod cargo;
+mod control_flow;
 mod data;
 pub(crate) mod dependencies;
 mod expressions;
+mod extractor;
 mod frameworks;
 mod functions;
+mod generics;
 mod imports;
 mod items;
+mod known_macros;
 mod locator;
+mod macro_values;
 mod macros;
 pub(crate) mod manifest;
 mod paths;
 mod patterns;
+mod pieces;
+mod qualifiers;
+mod repairs;
+mod statements;
+mod symbols;
 mod syntax;
 mod tokens;
+mod types;
+mod variables;
 
-use crate::Strings;
+pub use extractor::extract;
+
 use crate::family::{Family, FamilyId, ProtocolMember, Stub};
-use crate::lower::{Lower, UNKNOWN};
-use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
-use syntax::{GRAMMAR, K, Node};
+use foreword_graph::facts::Name;
 
 pub static FAMILY: Family = Family {
     id: FamilyId::Rust,
@@ -66,56 +78,3 @@ pub static FAMILY: Family = Family {
     tried: &[ProtocolMember::AssociatedType("Tried")],
     deref: &[ProtocolMember::AssociatedType("Target")],
 };
-
-pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {
-    let syntax = syntax::parse(text)?;
-    let mut extractor = Extractor {
-        out: Lower::new(text, &syntax, strings),
-        receiver: UNKNOWN,
-        locals: Vec::new(),
-        generics: Vec::new(),
-        breaks: Vec::new(),
-        roots: Vec::new(),
-        block_start: None,
-        around: macros::Around::default(),
-    };
-    extractor.statements(syntax.root());
-    extractor.import_path_roots();
-    Some(extractor.out.finish())
-}
-
-struct Extractor<'s> {
-    out: Lower<'s>,
-    /// The value of `self`.
-    receiver: ExprId,
-    /// The variables in scope, each with its place among the bindings.
-    locals: Vec<(Key, usize)>,
-    /// The type parameters in scope.
-    generics: Vec<(Key, DefId)>,
-    /// The values that the innermost `loop` ends with.
-    breaks: Vec<ExprId>,
-    /// The first segments of paths that may name a crate, each with its line.
-    roots: Vec<(ExprId, u32)>,
-    /// When the innermost block began, since its items are visible from there.
-    block_start: Option<Tick>,
-    around: macros::Around<'s>,
-}
-
-/// A name without the `r#` of a raw identifier.
-fn plain(node: Node<'_>) -> &str {
-    node.text().strip_prefix("r#").unwrap_or(node.text())
-}
-
-/// The last name of a path or type: `Cart` for `&shop::Cart<T>`.
-fn last_name(node: Node<'_>) -> Option<Node<'_>> {
-    use crate::syntax::Field;
-    match node.kind() {
-        K::Identifier | K::TypeIdentifier | K::PrimitiveType | K::FieldIdentifier => Some(node),
-        K::ScopedIdentifier | K::ScopedTypeIdentifier => node.field(Field::Name),
-        K::FieldExpression => node.field(Field::Field),
-        K::GenericFunction => last_name(node.field(Field::Function)?),
-        K::DynamicType => last_name(node.field(Field::Trait)?),
-        K::BoundedType => last_name(node.first()?),
-        _ => last_name(node.field(Field::Type)?),
-    }
-}

@@ -1,132 +1,101 @@
-//! Patterns and `let`: each name is bound to the way that leads to it from the matched value.
+//! Patterns. Each name is bound to the way to reach it from the matched value.
+//!
+//! `Some((a, _))` binds `a` to item 0 of the field `0` of `Matched(value, Some)`.
 
-use super::{Extractor, K, Node, plain};
+use super::extractor::Extractor;
+use super::syntax::{Node, NodeKind, name_text, positions};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{Expr, ExprId, Space};
 
 impl Extractor<'_> {
-    pub(super) fn let_declaration(&mut self, node: Node) {
-        let ty = self.optional_type(node.field(Field::Type));
-        let mut value = self.expected(node.field(Field::Value), |_| ty);
-        self.out.expect_type(value, ty);
-        self.optional(node.field(Field::Alternative));
-        match node.field(Field::Pattern) {
-            Some(name) if name.kind() == K::Identifier => {
-                self.bind_local(plain(name), value).ty = ty
-            }
-            Some(pattern) => {
-                if ty != UNKNOWN {
-                    value = self.out.add(Expr::Cast { value, ty });
-                }
-                self.pattern(pattern, value);
-            }
-            None => {}
-        }
-    }
-
-    pub(super) fn bind_local(&mut self, name: &str, value: ExprId) -> &mut Binding {
-        self.locals.push((Key::of(name), self.out.bindings().len()));
-        self.out
-            .bind_value(name, value, BindingFlags::LEXICAL | BindingFlags::VARIABLE)
-    }
-
-    /// The binding of a variable, if it is among the latest.
-    pub(super) fn local(&self, name: &str) -> Option<usize> {
-        let key = Key::of(name);
-        self.locals
-            .iter()
-            .rev()
-            .take(64)
-            .find(|(known, _)| *known == key)
-            .map(|&(_, index)| index)
-    }
-
+    /// Binds the names of a pattern that is matched against `value`.
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {
         match node.kind() {
             // By convention, a capital starts a constant or a variant.
-            K::Identifier if !node.text().starts_with(char::is_uppercase) => {
-                _ = self.bind_local(plain(node), value)
+            NodeKind::Identifier if !node.text().starts_with(char::is_uppercase) => {
+                self.bind_local(name_text(node), value);
             }
-            K::Identifier | K::ScopedIdentifier => _ = self.expr(node),
-            K::TuplePattern => self.positional(node, |this, index| {
-                this.out.around(value, |base| Expr::Item { base, index })
-            }),
-            K::TupleStructPattern => {
-                let matched = self.matched(node, value);
-                self.positional(node, |this, index| {
+            NodeKind::Identifier | NodeKind::ScopedIdentifier => {
+                self.expr(node);
+            }
+            NodeKind::TuplePattern => {
+                self.positional_patterns(node, |this, index| this.out.item(value, index))
+            }
+            NodeKind::TupleStructPattern => {
+                let matched = self.matched_value(node, value);
+                self.positional_patterns(node, |this, index| {
                     this.out
                         .silent_member(matched, &index.to_string(), Space::FIELD)
                 });
             }
-            K::StructPattern => {
-                let matched = self.matched(node, value);
-                for field in node
-                    .children()
-                    .filter(|field| field.kind() == K::FieldPattern)
-                {
-                    let Some(name) = field.field(Field::Name) else {
-                        continue;
+            NodeKind::StructPattern => self.struct_pattern(node, value),
+            NodeKind::SlicePattern => {
+                let element = self.out.wrap(value, Expr::Element);
+                for entry in node.children() {
+                    // `rest @ ..` is a slice again.
+                    let part = if entry.text().ends_with("..") {
+                        value
+                    } else {
+                        element
                     };
-                    let value = self.out.silent_member(matched, plain(name), Space::FIELD);
-                    match field.field(Field::Pattern) {
-                        Some(pattern) => self.pattern(pattern, value),
-                        None if !field.text().contains(':') => {
-                            _ = self.bind_local(plain(name), value)
-                        }
-                        None => {}
-                    }
+                    self.pattern(entry, part);
                 }
             }
-            K::SlicePattern => {
-                let element = self.out.around(value, Expr::Element);
-                for item in node.children() {
-                    self.pattern(
-                        item,
-                        if item.text().ends_with("..") {
-                            value
-                        } else {
-                            element
-                        },
-                    );
+            NodeKind::MacroInvocation | NodeKind::MutableSpecifier => {}
+            // `&a`, `ref a`, `a | b` and `a @ b` match their parts against the same value.
+            _ => {
+                for inner in node.children() {
+                    self.pattern(inner, value);
                 }
             }
-            K::MacroInvocation | K::MutableSpecifier => {}
-            _ => node.children().for_each(|inner| self.pattern(inner, value)),
         }
     }
 
-    fn matched(&mut self, node: Node, value: ExprId) -> ExprId {
-        let pattern = self.optional_type(node.field(Field::Type));
+    /// `Cart { owner, items: pattern, .. }`.
+    fn struct_pattern(&mut self, node: Node, value: ExprId) {
+        let matched = self.matched_value(node, value);
+        for entry in node.children_of_kind(NodeKind::FieldPattern) {
+            let Some(name) = entry.field(Field::Name).map(name_text) else {
+                continue;
+            };
+            let field = self.out.silent_member(matched, name, Space::FIELD);
+            if let Some(pattern) = entry.field(Field::Pattern) {
+                self.pattern(pattern, field);
+                continue;
+            }
+            // `owner: _` has no node for its pattern either, and binds nothing.
+            if !entry.text().contains(':') {
+                self.bind_local(name, field);
+            }
+        }
+    }
+
+    /// `value`, known to be the struct or variant that `pattern` names.
+    fn matched_value(&mut self, pattern: Node, value: ExprId) -> ExprId {
+        let pattern = self.optional_type(pattern.field(Field::Type));
         self.out.add(Expr::Matched { value, pattern })
     }
 
-    fn positional(&mut self, node: Node, mut item: impl FnMut(&mut Self, u32) -> ExprId) {
-        let mut is_counted = true;
-        for (index, pattern) in positions(node).into_iter().enumerate() {
+    /// Matches each entry of `(a, _, b)` against `value_at` its position. From a `..` on, the
+    /// positions are unknown.
+    fn positional_patterns(
+        &mut self,
+        list: Node,
+        mut value_at: impl FnMut(&mut Self, u32) -> ExprId,
+    ) {
+        let mut has_position = true;
+        for (index, pattern) in positions(list).into_iter().enumerate() {
             let Some(pattern) = pattern else { continue };
-            is_counted &= pattern.kind() != K::RemainingFieldPattern;
-            let value = if is_counted {
-                item(self, index as u32)
+            if pattern.kind() == NodeKind::RemainingFieldPattern {
+                has_position = false;
+            }
+            let value = if has_position {
+                value_at(self, index as u32)
             } else {
                 UNKNOWN
             };
             self.pattern(pattern, value);
         }
     }
-}
-
-/// The entries of a list of patterns. A `_` is no node, and still takes a place.
-pub fn positions(list: Node) -> Vec<Option<Node>> {
-    let mut entries = Vec::new();
-    let mut children = list.children().peekable();
-    for (start, gap) in list.gaps() {
-        entries.extend(gap.matches('_').map(|_| None));
-        let next = children.next_if(|child| child.start() == start + gap.len());
-        entries.extend(
-            next.filter(|child| child.role() != Field::Type && child.kind() != K::AttributeItem)
-                .map(Some),
-        );
-    }
-    entries
 }

@@ -1,19 +1,19 @@
-//! The Rust grammar, and repairs for valid code that it cannot parse.
+//! The Rust grammar, and the node kinds that the extractor tells apart.
 
-use crate::syntax::{Grammar, Kinds, Syntax};
-use memchr::memmem::find_iter;
-use std::borrow::Cow;
+use super::repairs::{blank_field_attributes, open_item_macros, repair};
+use crate::syntax::{Field, Grammar, NodeKinds, Syntax};
 use std::sync::LazyLock;
 
-pub static GRAMMAR: LazyLock<Grammar<K>> =
+pub static GRAMMAR: LazyLock<Grammar<NodeKind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 
-pub type Node<'t> = crate::syntax::Node<'t, K>;
+pub type Node<'t> = crate::syntax::Node<'t, NodeKind>;
 
+/// The grammar's names for its node kinds, in camel case. A test checks that each one exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 #[rustfmt::skip]
-pub enum K {
+pub enum NodeKind {
     #[default]
     Other,
     AbstractType, ArrayExpression, ArrayType, AssignmentExpression, AssociatedType, AsyncBlock,
@@ -40,140 +40,101 @@ pub enum K {
     SelfValue,
 }
 
-impl Kinds for K {
+impl NodeKinds for NodeKind {
     fn is_leaf(self) -> bool {
-        use K::*;
         matches!(
             self,
-            Identifier
-                | TypeIdentifier
-                | FieldIdentifier
-                | PrimitiveType
-                | SelfValue
-                | Lifetime
-                | Label
-                | StringLiteral
-                | RawStringLiteral
-                | VisibilityModifier
-                | SelfParameter
-                | FunctionModifiers
-                | AttributeItem
-                | InnerAttributeItem
-                | TokenTreePattern
+            NodeKind::Identifier
+                | NodeKind::TypeIdentifier
+                | NodeKind::FieldIdentifier
+                | NodeKind::PrimitiveType
+                | NodeKind::SelfValue
+                | NodeKind::Lifetime
+                | NodeKind::Label
+                | NodeKind::StringLiteral
+                | NodeKind::RawStringLiteral
+                | NodeKind::VisibilityModifier
+                | NodeKind::SelfParameter
+                | NodeKind::FunctionModifiers
+                | NodeKind::AttributeItem
+                | NodeKind::InnerAttributeItem
+                | NodeKind::TokenTreePattern
         )
     }
 }
 
-pub fn parse(text: &str) -> Option<Syntax<'_, K>> {
+/// Parses a file. A repair that is a guess is used only if the file then parses without an error.
+pub fn parse(text: &str) -> Option<Syntax<'_, NodeKind>> {
     let input = repair(text);
-    let opened =
-        open_item_macros(text, &input).and_then(|opened| GRAMMAR.parse_exact(text, &opened));
-    let syntax = opened.or_else(|| GRAMMAR.parse(text, &input))?;
-    let bare = syntax
-        .error
-        .and_then(|_| without_field_attributes(text, &input));
-    Some(
-        bare.and_then(|bare| GRAMMAR.parse_exact(text, &bare))
-            .unwrap_or(syntax),
-    )
-}
-
-/// Blanks each `#[cfg]` on a line of its own before a field, which the grammar refuses in a pattern.
-fn without_field_attributes(text: &str, input: &[u8]) -> Option<Vec<u8>> {
-    let (mut bare, mut start) = (None, 0);
-    let mut lines = text.split_inclusive('\n').peekable();
-    while let Some(line) = lines.next() {
-        let next = lines.peek().map_or("", |next| next.trim());
-        let next = next.trim_start_matches("ref ").trim_start_matches("mut ");
-        let rest =
-            next.trim_start_matches(|c: char| c.is_lowercase() || c.is_numeric() || c == '_');
-        let is_field = rest.len() < next.len() && (rest == "," || rest.starts_with(": "));
-        if is_field && line.trim_start().starts_with("#[cfg(") && line.trim_end().ends_with(")]") {
-            let end = start + line.trim_end().len();
-            bare.get_or_insert_with(|| input.to_vec())[start..end].fill(b' ');
-        }
-        start += line.len();
+    if let Some(opened) = open_item_macros(text, &input)
+        && let Some(syntax) = GRAMMAR.parse_exact(text, &opened)
+    {
+        return Some(syntax);
     }
-    bare
+
+    let syntax = GRAMMAR.parse(text, &input)?;
+    if syntax.error.is_some()
+        && let Some(blanked) = blank_field_attributes(text, &input)
+        && let Some(exact) = GRAMMAR.parse_exact(text, &blanked)
+    {
+        return Some(exact);
+    }
+    Some(syntax)
 }
 
-/// Spells `name! {` as `extern {` where items seem to follow, so that they need no second parse.
-fn open_item_macros(text: &str, input: &[u8]) -> Option<Vec<u8>> {
-    const STARTS: [&str; 10] = [
-        "pub",
-        "fn ",
-        "impl",
-        "use ",
-        "mod ",
-        "struct ",
-        "enum ",
-        "unsafe impl",
-        "type ",
-        "cfg_",
-    ];
-    let mut opened = None;
-    for bang in find_iter(input, "! {\n") {
-        let start = text[..bang]
-            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
-            .len();
-        let mut lines = text[bang + 4..]
-            .lines()
-            .map(str::trim_ascii_start)
-            .take(1000);
-        let first = lines.find(|line| !line.is_empty() && !line.starts_with(['/', '#']));
-        let holds_items =
-            first.is_some_and(|line| STARTS.iter().any(|start| line.starts_with(start)));
-        let name = &text[start..bang];
-        if holds_items
-            && name.len() >= 5
-            && name != "bitflags"
-            && !super::macros::QUOTING.contains(&name)
-            && text[..start].trim_end_matches(' ').ends_with('\n')
+/// The text of a name, without the `r#` of a raw identifier.
+pub fn name_text(node: Node<'_>) -> &str {
+    node.text().strip_prefix("r#").unwrap_or(node.text())
+}
+
+/// The last name of a path or type: `Cart` for `&shop::Cart<T>`.
+pub fn last_name(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        NodeKind::Identifier
+        | NodeKind::TypeIdentifier
+        | NodeKind::PrimitiveType
+        | NodeKind::FieldIdentifier => Some(node),
+        NodeKind::ScopedIdentifier | NodeKind::ScopedTypeIdentifier => node.field(Field::Name),
+        NodeKind::FieldExpression => node.field(Field::Field),
+        NodeKind::GenericFunction => last_name(node.field(Field::Function)?),
+        NodeKind::DynamicType => last_name(node.field(Field::Trait)?),
+        NodeKind::BoundedType => last_name(node.first_child()?),
+        _ => last_name(node.field(Field::Type)?),
+    }
+}
+
+/// What stands between the quotes of a string literal, raw or not, with its escapes as written.
+pub fn string_content(node: Node<'_>) -> &str {
+    let after_quote = node.text().split_once('"').map_or("", |(_, rest)| rest);
+    after_quote
+        .rsplit_once('"')
+        .map_or("", |(content, _)| content)
+}
+
+/// The entries of a list of patterns or parameters, in their positions. A `_` is a token and no
+/// node, so it is `None` here.
+pub fn positions(list: Node) -> Vec<Option<Node>> {
+    let mut entries = Vec::new();
+    let mut children = list.children().peekable();
+    for gap in list.gaps() {
+        entries.extend(gap.text.matches('_').map(|_| None));
+
+        // A comment may follow the gap instead. The type is the `Some` of `Some(a, _)`.
+        let gap_end = gap.start + gap.text.len();
+        if let Some(child) = children.next_if(|child| child.start() == gap_end)
+            && child.field_in_parent() != Field::Type
+            && child.kind() != NodeKind::AttributeItem
         {
-            let head = &mut opened.get_or_insert_with(|| input.to_vec())[start..=bang];
-            head.fill(b' ');
-            head[..6].copy_from_slice(b"extern");
+            entries.push(Some(child));
         }
     }
-    opened
-}
-
-/// Blanks `unsafe` and `safe` in extern blocks, and the `&` before a variable named `raw`.
-/// Offsets stay the same.
-fn repair(text: &str) -> Cow<'_, [u8]> {
-    let bytes = text.as_bytes();
-    let mut input = Cow::Borrowed(bytes);
-    for start in find_iter(bytes, "unsafe extern") {
-        if bytes[start + 13..]
-            .iter()
-            .take(64)
-            .find(|it| b"\n{(;".contains(it))
-            == Some(&b'{')
-        {
-            input.to_mut()[start..start + 6].fill(b' ');
-        }
-    }
-    if matches!(input, Cow::Owned(_)) {
-        for phrase in [" safe fn ", " safe static ", " unsafe static "] {
-            let keyword = phrase[1..].find(' ').unwrap_or_default();
-            find_iter(bytes, phrase)
-                .for_each(|start| input.to_mut()[start..=start + keyword].fill(b' '));
-        }
-    }
-    for start in find_iter(bytes, "&raw") {
-        let rest = &text[start + 4..];
-        let goes_on = rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        if !goes_on && !rest.starts_with(" const ") && !rest.starts_with(" mut ") {
-            input.to_mut()[start] = b' ';
-        }
-    }
-    input
+    entries
 }
 
 #[test]
 fn the_grammar_has_every_kind() {
     assert_eq!(
-        GRAMMAR.unknown_kinds(<K as strum::VariantNames>::VARIANTS),
+        GRAMMAR.unknown_kinds(<NodeKind as strum::VariantNames>::VARIANTS),
         [""; 0]
     );
 }

@@ -1,187 +1,248 @@
 //! Assignments. They declare exports in CommonJS, and members wherever types are not written.
 
-use super::functions::is_function;
-use super::{Extractor, K, Node};
-use crate::family::MODULE_VALUE;
+use super::exports::ValueExport;
+use super::extractor::{Extractor, MethodGroup};
+use super::syntax::{Node, NodeKind, is_function};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{BindingFlags, Def, DefId, Expr, ExprId, Key, Role, Space};
 use foreword_graph::{DefFlags, Kind, Visibility};
 
 impl Extractor<'_> {
+    /// `left = right`, `left ??= right` or `left ||= right`. Returns the value of `right`.
     pub(super) fn assignment(&mut self, node: Node) -> ExprId {
-        let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let Some(left) = node.field(Field::Left) else {
+            return UNKNOWN;
+        };
+        let Some(right) = node.field(Field::Right) else {
             return UNKNOWN;
         };
         if left.text() == "module.exports" {
             self.common_js.has_value = true;
-            return self.export_value(right, node, &[MODULE_VALUE.text, "default"]);
+            return self.export_value(right, node, ValueExport::WholeModule);
         }
-        let member = left.field(Field::Object).zip(left.field(Field::Property));
-        if let Some((base, name)) = member {
-            if name.text() == "prototype" && base.kind() == K::Identifier && !self.is_typed {
-                let (prototype, value) = (self.prototype(base.text()), self.expr(right));
-                self.out.bind_member(prototype, "*", Space::VALUE).value = value;
-                return value;
-            }
-            if let Some(holder) = self.holder(base) {
-                let is_grouped =
-                    is_function(right) && holder != DefId::FILE && base.text() != "this";
-                let owner = match is_grouped && self.out.owner == DefId::FILE {
-                    true => self.block_for(base.text().trim_end_matches(".prototype"), node),
-                    false => self.out.owner,
-                };
-                return self.owned_by(owner, |this| this.assign_member(holder, name, right, node));
-            }
+        if let Some(value) = self.declare_member(node, left, right) {
+            return value;
         }
+
         let value = self.expr(right);
-        self.out.reassign(left.text());
-        match self.local(left.text()) {
-            // A variable that starts with no type and no value takes those of what it is given.
-            // In JavaScript any does.
-            Some(index)
-                if self.out.bindings()[index].ty == UNKNOWN
-                    && (!self.is_typed
-                        || matches!(
-                            self.out.expr(self.out.bindings()[index].value),
-                            Expr::Unknown | Expr::Null | Expr::Either(_)
-                        )) =>
-            {
-                let known = [self.out.bindings()[index].value, value];
-                self.out.bindings_mut()[index].value = self.out.either(&known);
-            }
-            _ if matches!(left.kind(), K::ObjectPattern | K::ArrayPattern) => {}
-            _ => {
-                let target = self.expr(left);
-                self.out.expect(
-                    value,
-                    Expr::Cast {
-                        value: target,
-                        ty: UNKNOWN,
-                    },
-                );
-            }
+        self.out.forget_narrowing(left.text());
+        if let Some(index) = self.locals.binding(left.text())
+            && self.takes_assigned_type(index)
+        {
+            let earlier = self.out.bindings()[index].value;
+            self.out.bindings_mut()[index].value = self.out.either(&[earlier, value]);
+        } else if !matches!(
+            left.kind(),
+            NodeKind::ObjectPattern | NodeKind::ArrayPattern
+        ) {
+            // In `button.onclick = event => ..`, the target's type tells that of `event`.
+            let target = self.expr(left);
+            self.out.expect(
+                value,
+                Expr::Cast {
+                    value: target,
+                    ty: UNKNOWN,
+                },
+            );
         }
         value
     }
 
-    /// What an assignment to a member of `base` gives that member to.
-    fn holder(&mut self, base: Node) -> Option<DefId> {
-        match base.text() {
-            "exports" | "module.exports" if self.local("exports").is_none() => {
-                self.common_js.has_members = true;
-                Some(DefId::FILE)
-            }
-            "this" if !self.is_typed => match self.out.expr(self.this) {
-                Expr::Def(object) => Some(object),
-                Expr::Receiver(method) => {
-                    let owner = self.out.def(method).parent.get()?;
-                    matches!(self.out.def(owner).kind, Kind::Class | Kind::Object).then_some(owner)
-                }
-                _ => None,
-            },
-            _ if self.out.in_function() => None,
-            path => match path
-                .strip_suffix(".prototype")
-                .filter(|class| !self.is_typed && !class.contains('.'))
-            {
-                Some(class) => Some(self.prototype(class)),
-                None => self.holders.get(&Key::of(path)).copied(),
-            },
+    /// Whether the variable with the binding at `index` may have the type of anything assigned to
+    /// it. In TypeScript, that is only one that started with no annotation and no single value.
+    fn takes_assigned_type(&self, index: usize) -> bool {
+        let binding = &self.out.bindings()[index];
+        if binding.ty != UNKNOWN {
+            return false;
         }
+        self.is_javascript
+            || matches!(
+                self.out.expr(binding.value),
+                Expr::Unknown | Expr::Null | Expr::Either(_)
+            )
     }
 
-    /// Functions that are assigned to members of one thing in a row share a block, which gives them
-    /// that thing's name: `Queue.push` for `Queue.prototype.push`.
-    fn block_for(&mut self, name: &str, assignment: Node) -> DefId {
-        let (start, end) = (assignment.start(), assignment.end());
-        let mut def = self.out.symbol(Kind::Impl, name, start..start, start..end);
-        let is_top = |it: &Def| it.kind.is_symbol() && it.owner == DefId::FILE;
-        let (last, seen) = self.last_block;
-        let count = self.out.defs_mut().len();
-        if last
-            .get()
-            .is_some_and(|last| self.out.def(last).name == def.name)
-            && !self.out.defs_mut()[seen..].iter().any(is_top)
+    /// Lowers `object.name = right`, if that adds a member to something which this file defines.
+    fn declare_member(&mut self, assignment: Node, left: Node, right: Node) -> Option<ExprId> {
+        let object = left.field(Field::Object)?;
+        let name = left.field(Field::Property)?;
+
+        // `Queue.prototype = { .. }` gives the prototype all the members of the value.
+        if self.is_javascript && name.text() == "prototype" && object.kind() == NodeKind::Identifier
         {
-            self.out.def_mut(last).last_line = def.last_line;
-            self.last_block = (last, count);
-            return last;
+            let prototype = self.prototype(object.text());
+            let value = self.expr(right);
+            self.out.bind_member(prototype, "*", Space::VALUE).value = value;
+            return Some(value);
         }
-        (def.visibility, def.body_hash) = (Visibility::Public, 0);
-        let (block, named) = (
-            self.out.define(def),
-            self.out.silent_name(name, Space::VALUE),
-        );
-        self.owned_by(block, |this| {
-            this.out.refer(named, Role::Attaches, def.first_line);
-            named
-        });
-        self.last_block = (block, count + 1);
-        block
+
+        let target = self.extended_definition(object.text())?;
+        if !is_function(right) && right.kind() != NodeKind::Class {
+            return Some(self.assign_property(target, name, right));
+        }
+
+        let mut owner = self.out.owner;
+        if is_function(right)
+            && owner == DefId::FILE
+            && target != DefId::FILE
+            && object.text() != "this"
+        {
+            owner = self.method_group(object.text().trim_end_matches(".prototype"), assignment);
+        }
+        Some(self.owned_by(owner, |this| {
+            this.assign_definition(target, name, right, assignment)
+        }))
     }
 
-    /// The members that instances of the function `class` share.
+    /// The definition that gets the member when `object.name` is assigned. For an export, that is
+    /// the file.
+    fn extended_definition(&mut self, object: &str) -> Option<DefId> {
+        if matches!(object, "exports" | "module.exports") && !self.locals.contains("exports") {
+            self.common_js.has_members = true;
+            return Some(DefId::FILE);
+        }
+        if object == "this" && self.is_javascript {
+            return self.receiver_definition();
+        }
+        if self.out.in_function() {
+            return None;
+        }
+        if self.is_javascript
+            && let Some(class) = object.strip_suffix(".prototype")
+            && !class.contains('.')
+        {
+            return Some(self.prototype(class));
+        }
+        self.extensible.get(&Key::of(object)).copied()
+    }
+
+    /// The class, object literal or prototype that `this` belongs to.
+    fn receiver_definition(&self) -> Option<DefId> {
+        match self.out.expr(self.receiver) {
+            Expr::Def(definition) => Some(definition),
+            Expr::Receiver(method) => {
+                let parent = self.out.def(method).parent.get()?;
+                let has_methods = matches!(self.out.def(parent).kind, Kind::Class | Kind::Object);
+                has_methods.then_some(parent)
+            }
+            _ => None,
+        }
+    }
+
+    /// The object that holds the members of `new class()`, where `class` is a function. It is
+    /// defined when it is first needed, and becomes the function's result if that is unknown.
     pub(super) fn prototype(&mut self, class: &str) -> DefId {
         let key = Key::of(class).then(".prototype");
-        if let Some(&known) = self.holders.get(&key) {
-            return known;
+        if let Some(&prototype) = self.extensible.get(&key) {
+            return prototype;
         }
-        let outer = std::mem::replace(&mut self.out.scope, DefId::FILE);
+
+        let outer_scope = std::mem::replace(&mut self.out.scope, DefId::FILE);
         let prototype = self.out.hidden(Kind::Object);
-        self.out.scope = outer;
-        if let Some(&function) = self
-            .holders
-            .get(&Key::of(class))
-            .filter(|&&function| self.out.def(function).returned == UNKNOWN)
+        self.out.scope = outer_scope;
+        self.extensible.insert(key, prototype);
+
+        if let Some(&function) = self.extensible.get(&Key::of(class))
+            && self.out.def(function).returned == UNKNOWN
         {
             self.out.def_mut(function).returned = self.out.add(Expr::Def(prototype));
         }
-        *self.holders.entry(key).or_insert(prototype)
+        prototype
     }
 
-    fn assign_member(&mut self, holder: DefId, name: Node, value: Node, whole: Node) -> ExprId {
-        let is_export = holder == DefId::FILE;
-        if !is_function(value) && value.kind() != K::Class {
-            self.exported.extend(
-                (is_export && value.kind() == K::Identifier).then(|| Key::of(value.text())),
-            );
-            self.property(holder, name.text(), value);
-            let is_static = matches!(self.out.expr(self.this), Expr::Receiver(method) if self.out.def(method).flags.contains(DefFlags::STATIC));
-            let Some(binding) = self.out.bindings_mut().last_mut() else {
-                return UNKNOWN;
-            };
-            binding.flags.set(BindingFlags::STATIC, is_static);
-            return binding.value;
-        }
-        // The scope decides `this`, and inside a function it must stay the one with the variables.
-        let scope = if self.out.in_function()
-            || self.block_start.is_some()
-            || self.out.def(holder).kind != Kind::Object
+    /// The symbol that owns a function which is assigned to a member of `name`. Like an `impl`
+    /// block, it makes `Queue.prototype.push` read `Queue.push`. Assignments in a row share one.
+    fn method_group(&mut self, name: &str, assignment: Node) -> DefId {
+        let start = assignment.start();
+        let mut def = self
+            .out
+            .symbol(Kind::Impl, name, start..start, assignment.range());
+
+        let symbol = if let Some(group) = self.last_method_group
+            && self.continues_group(group, &def)
         {
-            self.out.scope
+            self.out.def_mut(group.symbol).last_line = def.last_line;
+            group.symbol
         } else {
-            holder
+            def.visibility = Visibility::Public;
+            // It has no code of its own.
+            def.body_hash = 0;
+            let symbol = self.out.define(def);
+            let extended = self.out.silent_name(name, Space::VALUE);
+            self.owned_by(symbol, |this| {
+                this.out.refer(extended, Role::Attaches, def.first_line)
+            });
+            symbol
         };
-        let outer = std::mem::replace(&mut self.out.scope, scope);
+
+        let def_count = self.out.defs_mut().len();
+        self.last_method_group = Some(MethodGroup { symbol, def_count });
+        symbol
+    }
+
+    /// Whether `next` has the group's name, and no other top-level symbol stands between them.
+    fn continues_group(&mut self, group: MethodGroup, next: &Def) -> bool {
+        if self.out.def(group.symbol).name != next.name {
+            return false;
+        }
+        let between = &self.out.defs_mut()[group.def_count..];
+        !between
+            .iter()
+            .any(|def| def.kind.is_symbol() && def.owner == DefId::FILE)
+    }
+
+    /// Gives `target` a member whose value is no function or class, and so is no symbol.
+    fn assign_property(&mut self, target: DefId, name: Node, value: Node) -> ExprId {
+        // `exports.name = helper` makes `helper` public.
+        if target == DefId::FILE && value.kind() == NodeKind::Identifier {
+            self.exported_names.push(Key::of(value.text()));
+        }
+        let in_static_method = match self.out.expr(self.receiver) {
+            Expr::Receiver(method) => self.out.def(method).flags.contains(DefFlags::STATIC),
+            _ => false,
+        };
+
+        let binding = self.property(target, name.text(), value);
+        binding.flags.set(BindingFlags::STATIC, in_static_method);
+        binding.value
+    }
+
+    /// Gives `target` a function or class as a member, with a symbol that covers the assignment.
+    fn assign_definition(
+        &mut self,
+        target: DefId,
+        name: Node,
+        value: Node,
+        assignment: Node,
+    ) -> ExprId {
+        // A method's parent scope decides what its `this` is, so it is defined inside the object.
+        // In a function or block it is not, since it would lose sight of the variables there.
+        let outer_scope = self.out.scope;
+        let is_top_level = !self.out.in_function() && self.block_start.is_none();
+        if is_top_level && self.out.def(target).kind == Kind::Object {
+            self.out.scope = target;
+        }
+
+        let is_export = target == DefId::FILE;
         let kind = match value.kind() {
-            K::Class => Kind::Class,
+            NodeKind::Class => Kind::Class,
             _ if is_export => Kind::Function,
             _ => Kind::Method,
         };
-        let id = self.member_symbol(kind, name.text(), name, whole.start(), whole);
+        let id = self.define_member(kind, name.text(), name, assignment.start(), assignment);
         if is_export {
             self.out.def_mut(id).visibility = Visibility::Public;
         }
         self.out
-            .bind_member(holder, name.text(), Space::VALUE | Space::TYPE)
+            .bind_member(target, name.text(), Space::VALUE | Space::TYPE)
             .def = id;
-        if kind == Kind::Class {
-            self.class(value, id, value)
-        } else {
-            self.function(value, id)
+
+        match kind {
+            Kind::Class => self.class(value, id, value),
+            _ => self.function(value, id),
         }
-        self.out.scope = outer;
+        self.out.scope = outer_scope;
         self.out.add(Expr::Def(id))
     }
 }

@@ -1,6 +1,8 @@
 //! The web frameworks and HTTP clients of TypeScript and JavaScript.
 
-use crate::framework::{Action::*, Verb::*, *};
+use crate::framework::{
+    Action, Arg, FileRoute, Framework, Names, VERBS, Verb, app, arg, key, mount, route, router,
+};
 
 /// The calls in which a word with no slash is part of a route.
 pub const ROUTE_CALLS: [&str; 10] = [
@@ -16,11 +18,9 @@ pub const ROUTE_CALLS: [&str; 10] = [
     "setGlobalPrefix",
 ];
 
-/// The calls whose last argument, if it is a function, is named after the route.
-pub const REGISTERING: Names = "get post put patch delete head options all";
+/// The methods that register a route whose handler is their last argument.
+pub const ROUTE_METHODS: Names = "get post put patch delete head options all";
 
-const FIRST: Arg = arg(0, "");
-const SECOND: Arg = arg(1, "");
 const LAST: Arg = arg(Arg::LAST, "");
 
 pub const FRAMEWORKS: &[Framework] = &[
@@ -32,22 +32,10 @@ pub const FRAMEWORKS: &[Framework] = &[
             router("Router IRouter", Arg::NONE),
         ],
         methods: &[
-            (REGISTERING, route(Named, FIRST, LAST)),
-            ("route", Branch { prefix: FIRST }),
-            (
-                "use",
-                Mount {
-                    prefix: FIRST,
-                    child: LAST,
-                },
-            ),
-            (
-                "use",
-                Mount {
-                    prefix: Arg::NONE,
-                    child: FIRST,
-                },
-            ),
+            (ROUTE_METHODS, route(Verb::Named, Arg::FIRST, LAST)),
+            ("route", Action::Branch { prefix: Arg::FIRST }),
+            ("use", mount(Arg::FIRST, LAST)),
+            ("use", mount(Arg::NONE, Arg::FIRST)),
         ],
         ..Framework::PLAIN
     },
@@ -62,16 +50,23 @@ pub const FRAMEWORKS: &[Framework] = &[
             ),
         ],
         methods: &[
-            (REGISTERING, route(Named, FIRST, arg(Arg::LAST, "handler"))),
+            (
+                ROUTE_METHODS,
+                route(Verb::Named, Arg::FIRST, arg(Arg::LAST, "handler")),
+            ),
             (
                 "route",
-                route(Given(key("method"), "*"), key("url path"), key("handler")),
+                route(
+                    Verb::Given(key("method"), "*"),
+                    key("url path"),
+                    key("handler"),
+                ),
             ),
             (
                 "register",
-                Plugin {
+                Action::Plugin {
                     prefix: key("prefix"),
-                    function: FIRST,
+                    function: Arg::FIRST,
                 },
             ),
         ],
@@ -82,16 +77,10 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["hono", "@hono/zod-openapi"],
         routers: &[app("Hono OpenAPIHono")],
         methods: &[
-            (REGISTERING, route(Named, FIRST, LAST)),
-            ("on", route(Given(FIRST, "*"), SECOND, LAST)),
-            (
-                "route",
-                Mount {
-                    prefix: FIRST,
-                    child: SECOND,
-                },
-            ),
-            ("basePath", Branch { prefix: FIRST }),
+            (ROUTE_METHODS, route(Verb::Named, Arg::FIRST, LAST)),
+            ("on", route(Verb::Given(Arg::FIRST, "*"), Arg::SECOND, LAST)),
+            ("route", mount(Arg::FIRST, Arg::SECOND)),
+            ("basePath", Action::Branch { prefix: Arg::FIRST }),
         ],
         ..Framework::PLAIN
     },
@@ -99,17 +88,17 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "nestjs",
         packages: &["@nestjs/common", "@nestjs/core"],
         routers: &[app("NestFactory.create INestApplication")],
-        methods: &[("setGlobalPrefix", Base { prefix: FIRST })],
+        methods: &[("setGlobalPrefix", Action::Base { prefix: Arg::FIRST })],
         decorators: &[
             (
                 "Controller",
-                Branch {
+                Action::Branch {
                     prefix: arg(0, "path"),
                 },
             ),
             (
                 "Get Post Put Patch Delete Head Options All",
-                route(Named, FIRST, Arg::NONE),
+                route(Verb::Named, Arg::FIRST, Arg::NONE),
             ),
         ],
         ..Framework::PLAIN
@@ -133,7 +122,7 @@ pub const FRAMEWORKS: &[Framework] = &[
         is_client: true,
         functions: &[(
             "default fetch",
-            route(Given(key("method"), "GET"), FIRST, Arg::NONE),
+            route(Verb::Given(key("method"), "GET"), Arg::FIRST, Arg::NONE),
         )],
         ..Framework::PLAIN
     },
@@ -149,17 +138,31 @@ pub const FRAMEWORKS: &[Framework] = &[
     },
 ];
 
+/// The methods of an Axios instance, which the package also has.
 const AXIOS: &[(Names, Action)] = &[
-    (VERBS, route(Named, FIRST, Arg::NONE)),
+    (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
     (
         "default request",
-        route(Given(key("method"), "GET"), arg(0, "url"), Arg::NONE),
+        route(Verb::Given(key("method"), "GET"), arg(0, "url"), Arg::NONE),
     ),
 ];
 
-/// The route of a file in a Next.js project, under the app router or the pages router.
+/// A Next.js page is its file's default export.
+const NEXT_PAGE: &[(&str, &str)] = &[("default", "GET")];
+
+/// The route of a file in a Next.js project.
 fn next_route(path: &str) -> Option<FileRoute> {
-    const PAGE: &[(&str, &str)] = &[("default", "GET")];
+    let path = path.strip_prefix("src/").unwrap_or(path);
+    let (without_extension, _) = path.rsplit_once('.')?;
+    match without_extension.split_once('/')? {
+        ("app", inside) => app_router_route(inside),
+        ("pages", inside) => pages_router_route(inside),
+        _ => None,
+    }
+}
+
+/// In Next.js's `app` folder, `(shop)/carts/page` serves `/carts`.
+fn app_router_route(path: &str) -> Option<FileRoute> {
     const HANDLERS: &[(&str, &str)] = &[
         ("GET", "GET"),
         ("POST", "POST"),
@@ -169,32 +172,40 @@ fn next_route(path: &str) -> Option<FileRoute> {
         ("HEAD", "HEAD"),
         ("OPTIONS", "OPTIONS"),
     ];
-    let (top, rest) = path
-        .strip_prefix("src/")
-        .unwrap_or(path)
-        .rsplit_once('.')?
-        .0
-        .split_once('/')?;
-    let mut parts: Vec<_> = rest.split('/').collect();
-    let exports = match (top, *parts.last()?) {
-        ("app", _)
-            if parts
-                .iter()
-                .any(|part| part.starts_with(['_', '@']) || part.starts_with("(.")) =>
-        {
-            return None;
-        }
-        ("app", "route") => HANDLERS,
-        ("app", "page") => PAGE,
-        ("pages", _) if matches!(rest, "_app" | "_document" | "_error") => return None,
-        ("pages", _) if parts[0] == "api" => &[("default", "*")],
-        ("pages", _) => PAGE,
+
+    let mut segments: Vec<_> = path.split('/').collect();
+    let exports = match segments.pop()? {
+        "route" => HANDLERS,
+        "page" => NEXT_PAGE,
         _ => return None,
     };
-    parts.pop_if(|name| top == "app" || *name == "index");
-    parts.retain(|part| top != "app" || !part.starts_with('('));
-    Some(FileRoute {
-        path: format!("/{}", parts.join("/")),
-        exports,
-    })
+
+    // `_private` folders, `@slot`s and `(.)intercepting` routes have no URL of their own.
+    let has_no_url = |folder: &&str| folder.starts_with(['_', '@']) || folder.starts_with("(.");
+    if segments.iter().any(has_no_url) {
+        return None;
+    }
+    // A `(group)` is no part of the URL.
+    segments.retain(|folder| !folder.starts_with('('));
+
+    let path = format!("/{}", segments.join("/"));
+    Some(FileRoute { path, exports })
+}
+
+/// In Next.js's `pages` folder, `carts/index` and `carts` both serve `/carts`.
+fn pages_router_route(path: &str) -> Option<FileRoute> {
+    if matches!(path, "_app" | "_document" | "_error") {
+        return None;
+    }
+
+    let mut segments: Vec<_> = path.split('/').collect();
+    let exports = if segments[0] == "api" {
+        &[("default", "*")]
+    } else {
+        NEXT_PAGE
+    };
+    segments.pop_if(|name| *name == "index");
+
+    let path = format!("/{}", segments.join("/"));
+    Some(FileRoute { path, exports })
 }

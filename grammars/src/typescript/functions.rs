@@ -1,260 +1,191 @@
-//! Functions of every form, with their parameters and overloads.
+//! Functions of every form, with their overloads and results.
 
-use super::{Declared, Extractor, K, Node};
+use super::extractor::Extractor;
+use super::special_members::GUARDED_TYPE;
+use super::symbols::Declared;
+use super::syntax::{Node, NodeKind, is_function};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{DefId, Expr, ExprId, Key, Space};
 use foreword_graph::{DefFlags, Kind};
 
-/// The member of a function that holds the type which it tests its argument for.
-pub const GUARDED: &str = "__is";
-
-pub fn is_function(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        K::ArrowFunction | K::FunctionExpression | K::GeneratorFunction
-    )
-}
-
 impl Extractor<'_> {
+    /// `function name(..) { .. }`, or the same with no body.
     pub(super) fn function_declaration(&mut self, node: Node, declared: Declared) {
-        let Some(id) = self.named(Kind::Function, node, declared) else {
+        let Some(id) = self.define_declaration(Kind::Function, node, declared) else {
             return;
         };
         self.bind_symbol(id, Space::VALUE, declared.export);
-        self.top_function(node, id);
+        self.named_function(node, id);
     }
 
-    /// A function that later assignments may give members, or that may be an old-style class.
-    pub(super) fn top_function(&mut self, node: Node, id: DefId) {
+    /// Lowers a function that is bound to a name. At the top level, later assignments may give it
+    /// members, and in JavaScript it may be a constructor: `function Queue() { this.items = [] }`.
+    pub(super) fn named_function(&mut self, node: Node, id: DefId) {
+        if self.out.scope != DefId::FILE {
+            self.function(node, id);
+            return;
+        }
         let name = self.out.text(self.out.def(id).name).to_owned();
-        let mut instance = UNKNOWN;
-        if self.out.scope == DefId::FILE {
-            self.holders.insert(Key::of(&name), id);
-            if !self.is_typed
-                && name.starts_with(char::is_uppercase)
-                && node.text().contains("this.")
-            {
-                let prototype = self.prototype(&name);
-                instance = self.out.add(Expr::Def(prototype));
-            }
+        self.extensible.insert(Key::of(&name), id);
+
+        let is_constructor = self.is_javascript
+            && name.starts_with(char::is_uppercase)
+            && node.text().contains("this.");
+        if !is_constructor {
+            self.function(node, id);
+            return;
         }
-        self.function_with(node, id, instance);
-        if instance != UNKNOWN {
-            self.out.def_mut(id).returned = instance;
-        }
+        let prototype = self.prototype(&name);
+        let instance = self.out.add(Expr::Def(prototype));
+        self.function_with_receiver(node, id, Some(instance));
+        self.out.def_mut(id).returned = instance;
     }
 
-    pub(super) fn closure(&mut self, node: Node, kind: Kind) -> ExprId {
+    /// A function that is no symbol: a closure, or the signature of a function type.
+    pub(super) fn anonymous_function(&mut self, node: Node, kind: Kind) -> ExprId {
         let id = self.out.hidden(kind);
         self.function(node, id);
         self.out.add(Expr::Def(id))
     }
 
+    /// Lowers the signature and the body of any function, method or function type into `id`.
     pub(super) fn function(&mut self, node: Node, id: DefId) {
-        self.function_with(node, id, UNKNOWN);
+        self.function_with_receiver(node, id, None);
     }
 
-    fn function_with(&mut self, node: Node, id: DefId, instance: ExprId) {
-        let body = node.field(Field::Body);
-        self.describe_function(node, id, body);
-        self.within(id, |this| {
-            if node.kind() != K::ArrowFunction {
-                this.this = instance
-                    .get()
-                    .unwrap_or_else(|| this.out.add(Expr::Receiver(id)));
+    /// `receiver` is the value of `this`, if that is not for the resolver to find.
+    fn function_with_receiver(&mut self, node: Node, id: DefId, receiver: Option<ExprId>) {
+        self.describe_function(node, id);
+        self.mark_overloads(id);
+
+        self.in_definition(id, |this| {
+            // An arrow function keeps the `this` around it.
+            if node.kind() != NodeKind::ArrowFunction {
+                this.receiver = receiver.unwrap_or_else(|| this.out.add(Expr::Receiver(id)));
             }
-            if let Some(name) = node.field(Field::Name).filter(|_| is_function(node)) {
-                let name = this.out.intern(name.text());
-                this.out
-                    .bind_in(id, name, Space::VALUE, BindingFlags::LEXICAL)
-                    .def = id;
+            if is_function(node) {
+                this.bind_own_name(node, id, Space::VALUE);
             }
             this.type_parameters(node, id);
             this.parameters(node, id);
-            let declared = this.result_type(node, id);
-            match body {
-                Some(body) if body.kind() == K::StatementBlock => {
-                    this.scoped(|this| this.statements(body))
-                }
-                Some(body) => {
-                    let value = this.expr(body);
-                    this.out.returning(value);
-                }
-                None => {}
-            }
-            let returned = if body.is_some() {
-                this.inferred_result(id)
-            } else {
-                UNKNOWN
+            let declared = this.declared_result(node, id);
+            let returned = match node.field(Field::Body) {
+                Some(body) => this.function_body(body, id),
+                None => UNKNOWN,
             };
+
             let def = this.out.def_mut(id);
-            (def.ty, def.returned) = (declared, returned);
+            def.ty = declared;
+            def.returned = returned;
         });
-        self.last_function = id;
+        self.last_function = Some(id);
     }
 
-    fn describe_function(&mut self, node: Node, id: DefId, body: Option<Node>) {
-        let mut def = *self.out.def(id);
-        if body.is_some() {
-            let head = node
-                .field(Field::Name)
-                .or(node.first())
-                .map_or(node.start(), Node::start);
-            let head = self.out.source.get(node.start()..head).unwrap_or_default();
-            def.flags.set(DefFlags::ASYNC, head.contains("async"));
-            def.flags.set(DefFlags::GENERATOR, head.contains('*'));
+    /// Sets the flags and the signature's hash, which the function's header tells.
+    fn describe_function(&mut self, node: Node, id: DefId) {
+        let name = node.field(Field::Name);
+        let body = node.field(Field::Body);
+
+        if self.out.def(id).kind.is_symbol() {
+            let start = name.map_or(node.start(), Node::end);
+            let end = body.map_or(node.end(), Node::start);
+            self.out.def_mut(id).signature_hash = self.out.hash(start..end);
         }
-        def.flags.set(DefFlags::ABSTRACT, body.is_none());
-        if def.kind.is_symbol() {
-            let start = node.field(Field::Name).map_or(node.start(), Node::end);
-            def.signature_hash = self.out.hash(start..body.map_or(node.end(), Node::start));
+
+        if body.is_none() {
+            self.out.def_mut(id).flags |= DefFlags::ABSTRACT;
+            return;
         }
-        let qualifier = |this: &mut Self| this.out.intern("overload");
-        if let Some(last) = self
-            .last_function
-            .get()
-            .filter(|_| def.name.get().is_some() && def.kind != Kind::Property)
+        let modifiers_end = name.or(node.first_child()).unwrap_or(node).start();
+        let modifiers = self.out.source_text(node.start()..modifiers_end);
+        let flags = &mut self.out.def_mut(id).flags;
+        flags.set(DefFlags::ASYNC, modifiers.contains("async"));
+        flags.set(DefFlags::GENERATOR, modifiers.contains('*'));
+    }
+
+    /// A signature with no body is an overload if a namesake follows it directly, or if it follows
+    /// such a signature. The implementation is not one.
+    fn mark_overloads(&mut self, id: DefId) {
+        let Some(previous_id) = self.last_function else {
+            return;
+        };
+        let def = self.out.def(id);
+        let previous = self.out.def(previous_id);
+        let is_namesake =
+            def.name.get().is_some() && def.name == previous.name && def.parent == previous.parent;
+        // A getter and a setter share their name without overloading it.
+        if !is_namesake
+            || def.kind == Kind::Property
+            || !previous.flags.contains(DefFlags::ABSTRACT)
         {
-            let before = *self.out.def(last);
-            if (before.name, before.parent) == (def.name, def.parent)
-                && before.flags.contains(DefFlags::ABSTRACT)
-            {
-                self.out.def_mut(last).flags |= DefFlags::OVERLOAD;
-                self.out.def_mut(last).qualifier = qualifier(self);
-                if body.is_none() {
-                    (def.flags, def.qualifier) = (def.flags | DefFlags::OVERLOAD, qualifier(self));
-                }
+            return;
+        }
+
+        let qualifier = self.out.intern("overload");
+        for id in [previous_id, id] {
+            let def = self.out.def_mut(id);
+            if def.flags.contains(DefFlags::ABSTRACT) {
+                def.flags |= DefFlags::OVERLOAD;
+                def.qualifier = qualifier;
             }
         }
-        *self.out.def_mut(id) = def;
     }
 
-    fn result_type(&mut self, node: Node, id: DefId) -> ExprId {
+    /// The declared result. If it is `value is Cart` for the first parameter, the function also
+    /// gets the member [`GUARDED_TYPE`], by which a condition that calls it narrows its argument.
+    fn declared_result(&mut self, node: Node, id: DefId) -> ExprId {
         let Some(annotation) = node.field(Field::ReturnType).or(node.field(Field::Type)) else {
             return UNKNOWN;
         };
-        let Some(predicate) = [Some(annotation), annotation.first()]
-            .into_iter()
-            .flatten()
-            .find(|inner| inner.kind() == K::TypePredicate)
-        else {
+        let Some(predicate) = type_predicate(annotation) else {
             return self.ty(annotation);
         };
-        let promised = self.optional_type(predicate.field(Field::Type));
-        let first = self
+
+        let guarded = self.optional_type(predicate.field(Field::Type));
+        let first_param = self
             .out
             .params(id)
             .first()
-            .map(|first| self.out.text(first.name));
-        if first == predicate.field(Field::Name).map(Node::text) {
-            self.out.bind_member(id, GUARDED, Space::VALUE).ty = promised;
+            .map(|param| self.out.text(param.name));
+        if first_param == predicate.field(Field::Name).map(Node::text) {
+            self.out.bind_member(id, GUARDED_TYPE, Space::VALUE).ty = guarded;
         }
         self.out.builtin("Boolean")
     }
 
-    fn inferred_result(&mut self, id: DefId) -> ExprId {
+    /// Lowers a block or an arrow function's expression, and returns what a call gives: a
+    /// `Generator` of what it yields, or what it returns, in a `Promise` if it is `async`.
+    fn function_body(&mut self, body: Node, id: DefId) -> ExprId {
+        if body.kind() == NodeKind::StatementBlock {
+            self.in_block(|this| this.statements(body));
+        } else {
+            let value = self.expr(body);
+            self.out.record_return(value);
+        }
+
         let flags = self.out.def(id).flags;
-        let values = std::mem::take(if flags.contains(DefFlags::GENERATOR) {
-            &mut self.out.yields
-        } else {
-            &mut self.out.returns
-        });
-        let value = self.out.either(&values);
         if flags.contains(DefFlags::GENERATOR) {
-            self.out.container("Generator", &[value])
-        } else if flags.contains(DefFlags::ASYNC) {
-            let awaited = self.out.around(value, Expr::Await);
-            self.out.container("Promise", &[awaited])
-        } else {
-            value
+            let yields = std::mem::take(&mut self.out.yields);
+            let yielded = self.out.either(&yields);
+            return self.out.builtin_instance("Generator", &[yielded]);
         }
+        let returns = std::mem::take(&mut self.out.returns);
+        let returned = self.out.either(&returns);
+        if flags.contains(DefFlags::ASYNC) {
+            let awaited = self.out.wrap(returned, Expr::Await);
+            return self.out.builtin_instance("Promise", &[awaited]);
+        }
+        returned
     }
+}
 
-    fn parameters(&mut self, node: Node, function: DefId) {
-        let mut params = Vec::new();
-        for param in node
-            .field(Field::Parameter)
-            .into_iter()
-            .chain(node.inside(Field::Parameters))
-        {
-            let pattern = param.field(Field::Pattern).unwrap_or(param);
-            self.decorators(param.children());
-            let (mut ty, default) =
-                self.typed_value(param.field(Field::Type), param.field(Field::Value));
-            let mut value = self.out.add(Expr::Parameter {
-                function,
-                index: params.len() as u32,
-            });
-            let mut flags = ParamFlags::empty();
-            flags.set(
-                ParamFlags::OPTIONAL,
-                param.kind() == K::OptionalParameter || param.field(Field::Value).is_some(),
-            );
-            let name = match pattern.kind() {
-                K::This => {
-                    flags |= ParamFlags::RECEIVER;
-                    "this"
-                }
-                K::RestPattern => {
-                    flags |= ParamFlags::REST;
-                    value = if ty == UNKNOWN {
-                        self.out.container("Array", &[value])
-                    } else {
-                        self.out.instance(ty)
-                    };
-                    let each = self.out.around(
-                        value.get().filter(|_| ty != UNKNOWN).unwrap_or(UNKNOWN),
-                        Expr::Element,
-                    );
-                    ty = self.out.around(each, Expr::TypeOf);
-                    pattern
-                        .first()
-                        .filter(|rest| rest.kind() == K::Identifier)
-                        .map_or("...", |_| pattern.text())
-                }
-                K::Identifier => pattern.text(),
-                K::ArrayPattern => "[…]",
-                _ => "{…}",
-            };
-            params.push(Param {
-                name: self.out.intern(name),
-                ty,
-                default,
-                flags,
-            });
-            if self.out.scope_kind() != Kind::Signature {
-                self.pattern(pattern, value, None);
-            }
-            // A constructor's parameter with a modifier is also a field.
-            if param.start() < pattern.start()
-                && (param.child(K::AccessibilityModifier).is_some() || param.has("readonly"))
-            {
-                let class = self.out.def(function).parent;
-                let field = self.out.bind_member(class, name, Space::VALUE);
-                (field.ty, field.value) = (ty, value);
-            }
-        }
-        self.out.set_params(function, &params);
+/// The `value is Cart` of a result's annotation, which the grammar may wrap in one more node.
+fn type_predicate(annotation: Node) -> Option<Node> {
+    if annotation.kind() == NodeKind::TypePredicate {
+        return Some(annotation);
     }
-
-    pub(super) fn type_parameters(&mut self, node: Node, id: DefId) {
-        let Some(list) = node.field(Field::TypeParameters) else {
-            return;
-        };
-        let defs: Vec<_> = list
-            .children()
-            .map(|param| {
-                self.out
-                    .type_parameter(param.field(Field::Name).map_or("", Node::text))
-            })
-            .collect();
-        self.out.set_type_params(id, &defs);
-        for (param, &def) in list.children().zip(&defs) {
-            if let Some(bound) = self.optional_type(param.field(Field::Constraint)).get() {
-                self.out.add_bases(def, &[bound]);
-            }
-            self.out.def_mut(def).ty = self.optional_type(param.field(Field::Value));
-        }
-    }
+    annotation
+        .first_child()
+        .filter(|inner| inner.kind() == NodeKind::TypePredicate)
 }

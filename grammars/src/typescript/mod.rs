@@ -1,34 +1,42 @@
 //! TypeScript and JavaScript, with JSX, ES modules and CommonJS.
 
 mod assignments;
+mod calls;
 mod classes;
 mod config;
 pub(crate) mod dependencies;
+mod destructuring;
+mod exports;
 mod expressions;
+mod extractor;
 mod frameworks;
 mod functions;
 mod globals;
+mod imports;
+mod literals;
 mod locator;
 mod locks;
 mod manifest;
+mod members;
 mod modules;
 mod narrowing;
-mod objects;
 mod packages;
+mod parameters;
 mod patterns;
+mod repairs;
+mod special_members;
 mod statements;
+mod symbols;
 mod syntax;
 mod types;
 mod variables;
 
+pub use extractor::extract;
+
 use crate::Language;
-use crate::Strings;
 use crate::family::{Family, FamilyId, ProtocolMember, Stub};
-use crate::lower::{Lower, UNKNOWN};
-use foreword_graph::facts::{DefId, ExprId, FileFacts, Key, Name, Tick};
-use rustc_hash::FxHashMap;
-use std::borrow::Cow;
-use syntax::{K, Node};
+use foreword_graph::facts::Name;
+use special_members::{ELEMENT, INDEX};
 
 pub static FAMILY: Family = Family {
     id: FamilyId::TypeScript,
@@ -57,109 +65,3 @@ pub static FAMILY: Family = Family {
     tried: &[],
     deref: &[],
 };
-
-/// The members that stand for what iterating and indexing give.
-const ELEMENT: &str = "__element";
-const INDEX: &str = "__index";
-
-pub fn extract(text: &str, language: Language, strings: Strings) -> Option<FileFacts> {
-    let syntax = syntax::parse(text, language != Language::TypeScript)?;
-    let mut extractor = Extractor {
-        out: Lower::new(text, &syntax, strings),
-        is_typed: language != Language::JavaScript,
-        this: UNKNOWN,
-        locals: Vec::new(),
-        block_start: None,
-        is_ambient: false,
-        last_function: DefId::NONE,
-        last_block: (DefId::NONE, 0),
-        holders: FxHashMap::default(),
-        exported: Vec::new(),
-        common_js: modules::CommonJs::default(),
-    };
-    extractor.statements(syntax.root());
-    extractor.finish_exports();
-    Some(extractor.out.finish())
-}
-
-struct Extractor<'s> {
-    out: Lower<'s>,
-    /// In TypeScript, members are declared. In JavaScript, assigning one makes it.
-    is_typed: bool,
-    /// The value of `this`.
-    this: ExprId,
-    /// The variables in scope that are no symbols, each with its place among the bindings.
-    locals: Vec<(Key, usize)>,
-    /// When the innermost block began, since its declarations are visible from there.
-    block_start: Option<Tick>,
-    /// Under `declare`, where a namespace exports all that it holds.
-    is_ambient: bool,
-    /// The function that was declared last, which the next may overload.
-    last_function: DefId,
-    /// The latest block of assigned methods, and how many definitions there were at its last.
-    last_block: (DefId, usize),
-    /// The functions, objects and prototypes at the top level, which assignments give members.
-    holders: FxHashMap<Key, DefId>,
-    /// The names that are exported apart from their declaration.
-    exported: Vec<Key>,
-    common_js: modules::CommonJs,
-}
-
-/// A declaration with the `export` or `declare` around it.
-#[derive(Clone, Copy)]
-struct Declared<'t> {
-    whole: Node<'t>,
-    export: Export,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Export {
-    No,
-    Named,
-    Default,
-}
-
-fn string_content(node: Node<'_>) -> &str {
-    node.text()
-        .get(1..node.text().len().saturating_sub(1))
-        .unwrap_or_default()
-}
-
-/// The name of a property, unless it is computed from a variable.
-fn key_name(node: Node<'_>) -> Option<Cow<'_, str>> {
-    match node.kind() {
-        K::ComputedPropertyName => match node.first()? {
-            inner if inner.kind() == K::String => key_name(inner),
-            inner => {
-                let path = inner.text();
-                let is_path = path
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_$.".contains(c));
-                is_path.then(|| format!("[{}]", path.rsplit('.').next().unwrap_or(path)).into())
-            }
-        },
-        // Any other string is data, and may be a secret or an instruction.
-        K::String => {
-            let text = string_content(node);
-            (text.len() <= 64
-                && text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_$-:".contains(c)))
-            .then_some(text.into())
-        }
-        _ => Some(node.text().into()),
-    }
-}
-
-/// The last name of `a.b.c`.
-fn last_name(node: Node<'_>) -> Option<Node<'_>> {
-    match node.kind() {
-        K::Identifier | K::Super => Some(node),
-        K::MemberExpression => node.field(crate::syntax::Field::Property),
-        K::NonNullExpression | K::ParenthesizedExpression | K::AsExpression => {
-            last_name(node.first()?)
-        }
-        K::SequenceExpression => last_name(node.children().last()?),
-        _ => None,
-    }
-}

@@ -1,174 +1,216 @@
 //! Conditions, and what they tell about the types of the values that they test.
+//!
+//! `instanceof` and calls of type guards narrow. `!`, `&&` and `||` combine what those tell.
 
-use super::{Extractor, K, Node};
+use super::extractor::Extractor;
+use super::special_members::GUARDED_TYPE;
+use super::syntax::{Node, NodeKind};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
-use foreword_graph::facts::*;
+use foreword_graph::facts::{Expr, ExprId, Space};
 
-/// Names and member paths, each with its value as it is then known.
-type Known<'t> = Vec<(Node<'t>, ExprId)>;
-
+/// A lowered expression, with what is known where it was true and where it was false.
 #[derive(Default)]
-pub struct Test<'t> {
+pub(super) struct Condition<'t> {
     pub value: ExprId,
-    pub when_true: Known<'t>,
-    pub when_false: Known<'t>,
+    pub when_true: Vec<NarrowedPath<'t>>,
+    pub when_false: Vec<NarrowedPath<'t>>,
+}
+
+impl Condition<'_> {
+    /// A condition that narrows nothing.
+    fn plain(value: ExprId) -> Self {
+        Self {
+            value,
+            ..Self::default()
+        }
+    }
+}
+
+/// A name or chain of members, with the value that it is known to have.
+pub(super) struct NarrowedPath<'t> {
+    path: Node<'t>,
+    value: ExprId,
 }
 
 impl Extractor<'_> {
-    pub(super) fn conditional(&mut self, node: Node) {
-        let test = self.optional_test(node.field(Field::Condition));
-        let branches = [
-            (Field::Consequence, &test.when_true, &test.when_false),
-            (Field::Alternative, &test.when_false, &test.when_true),
-        ];
-        for (field, known, _) in branches {
-            node.fields(field)
-                .for_each(|branch| self.assuming(known, |this| this.statement(branch)));
+    pub(super) fn if_statement(&mut self, node: Node) {
+        let condition = self.optional_condition(node.field(Field::Condition));
+        for branch in node.fields(Field::Consequence) {
+            self.assuming(&condition.when_true, |this| this.statement(branch));
         }
-        for (field, _, otherwise) in branches {
-            if node.field(field).is_some_and(ends_early) {
-                otherwise
-                    .iter()
-                    .for_each(|&(path, value)| self.out.narrow(path, value));
-            }
+        for branch in node.fields(Field::Alternative) {
+            self.assuming(&condition.when_false, |this| this.statement(branch));
+        }
+
+        // After `if (!(a instanceof Cart)) return;`, the rest of the block knows that `a` is one.
+        if node.field(Field::Consequence).is_some_and(jumps_away) {
+            self.narrow_all(&condition.when_false);
+        }
+        if node.field(Field::Alternative).is_some_and(jumps_away) {
+            self.narrow_all(&condition.when_true);
         }
     }
 
+    /// `condition ? consequence : alternative`.
     pub(super) fn ternary(&mut self, node: Node) -> ExprId {
-        let test = self.optional_test(node.field(Field::Condition));
-        let then = self.assuming(&test.when_true, |this| {
-            this.optional(node.field(Field::Consequence))
+        let condition = self.optional_condition(node.field(Field::Condition));
+        let consequence = self.assuming(&condition.when_true, |this| {
+            this.optional_expr(node.field(Field::Consequence))
         });
-        let otherwise = self.assuming(&test.when_false, |this| {
-            this.optional(node.field(Field::Alternative))
+        let alternative = self.assuming(&condition.when_false, |this| {
+            this.optional_expr(node.field(Field::Alternative))
         });
-        self.out.either(&[then, otherwise])
+        self.out.either(&[consequence, alternative])
     }
 
-    pub(super) fn assuming<T>(&mut self, known: &Known, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let branch = self.out.open();
-        known
-            .iter()
-            .for_each(|&(path, value)| self.out.narrow(path, value));
+    /// Runs `lower` with `known` in force.
+    pub(super) fn assuming<T>(
+        &mut self,
+        known: &[NarrowedPath],
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let branch = self.out.open_branch();
+        self.narrow_all(known);
         let result = lower(self);
-        self.out.widen(branch);
+        self.out.end_narrowing(branch);
         result
     }
 
-    pub(super) fn optional_test<'t>(&mut self, node: Option<Node<'t>>) -> Test<'t> {
-        node.map(|node| self.test(node)).unwrap_or_default()
+    fn narrow_all(&mut self, known: &[NarrowedPath]) {
+        for narrowed in known {
+            self.out.narrow(narrowed.path, narrowed.value);
+        }
     }
 
-    fn test<'t>(&mut self, node: Node<'t>) -> Test<'t> {
+    pub(super) fn optional_condition<'t>(&mut self, node: Option<Node<'t>>) -> Condition<'t> {
+        let Some(node) = node else {
+            return Condition::plain(UNKNOWN);
+        };
         match node.kind() {
-            K::ParenthesizedExpression => self.optional_test(node.first()),
-            K::UnaryExpression if node.text().starts_with('!') => {
-                let inner = self.optional_test(node.first());
-                Test {
+            NodeKind::ParenthesizedExpression => self.optional_condition(node.first_child()),
+            NodeKind::UnaryExpression if node.text().starts_with('!') => {
+                let negated = self.optional_condition(node.first_child());
+                Condition {
                     value: UNKNOWN,
-                    when_true: inner.when_false,
-                    when_false: inner.when_true,
+                    when_true: negated.when_false,
+                    when_false: negated.when_true,
                 }
             }
-            K::BinaryExpression => self.binary(node),
-            K::CallExpression => self.guard(node),
-            _ => Test {
-                value: self.expr(node),
-                ..Test::default()
-            },
+            NodeKind::BinaryExpression => self.binary_operation(node),
+            NodeKind::CallExpression => self.guard_call(node),
+            _ => Condition::plain(self.expr(node)),
         }
     }
 
-    pub(super) fn binary<'t>(&mut self, node: Node<'t>) -> Test<'t> {
-        let (left, right) = (node.field(Field::Left), node.field(Field::Right));
-        let operator = node.operator();
-        if matches!(operator, "&&" | "||") {
-            let mut first = self.optional_test(left);
-            let is_and = operator == "&&";
-            let known = if is_and {
-                &first.when_true
-            } else {
-                &first.when_false
-            };
-            let second = self.assuming(known, |this| this.optional_test(right));
-            return if is_and {
-                first.when_true.extend(second.when_true);
-                Test {
-                    value: second.value,
-                    when_true: first.when_true,
-                    when_false: Vec::new(),
-                }
-            } else {
-                first.when_false.extend(second.when_false);
-                Test {
-                    value: self.out.either(&[first.value, second.value]),
-                    when_true: Vec::new(),
-                    when_false: first.when_false,
-                }
-            };
+    /// Any `left operator right`, whether it stands as a condition or not.
+    pub(super) fn binary_operation<'t>(&mut self, node: Node<'t>) -> Condition<'t> {
+        let left = node.field(Field::Left);
+        let right = node.field(Field::Right);
+        let operator = node.first_tokens();
+        match operator {
+            "&&" => return self.logical_and(left, right),
+            "||" => return self.logical_or(left, right),
+            _ => {}
         }
-        let operands = [self.optional(left), self.optional(right)];
-        let value = match (operator, left) {
-            ("instanceof", Some(left)) => return self.class_test(left, operands[0], operands[1]),
-            ("??", _) => self.out.either(&operands),
-            ("+", _) => self.out.listed(&operands, Expr::Concat),
-            _ => UNKNOWN,
-        };
-        Test {
-            value,
-            ..Test::default()
+
+        let left_value = self.optional_expr(left);
+        let right_value = self.optional_expr(right);
+        match (operator, left) {
+            ("instanceof", Some(subject)) if is_path(subject) => {
+                self.class_test(subject, left_value, right_value)
+            }
+            ("??", _) => Condition::plain(self.out.either(&[left_value, right_value])),
+            // A sum of numbers has no members that matter, so every `+` is taken to join strings.
+            ("+", _) => Condition::plain(self.out.concat(&[left_value, right_value])),
+            _ => Condition::plain(UNKNOWN),
         }
     }
 
-    /// A function may be declared to test its first argument, as `value is Cart` says.
-    fn guard<'t>(&mut self, node: Node<'t>) -> Test<'t> {
-        let value = self.expr(node);
-        let (Expr::Call { callee, args }, Some(subject)) =
-            (self.out.expr(value), node.inside(Field::Arguments).next())
-        else {
-            return Test {
-                value,
-                ..Test::default()
-            };
+    /// `a && b` has the value of `b`. Where it is true, so are both.
+    fn logical_and<'t>(
+        &mut self,
+        left: Option<Node<'t>>,
+        right: Option<Node<'t>>,
+    ) -> Condition<'t> {
+        let mut when_true = self.optional_condition(left).when_true;
+        let right = self.assuming(&when_true, |this| this.optional_condition(right));
+        when_true.extend(right.when_true);
+        Condition {
+            value: right.value,
+            when_true,
+            when_false: Vec::new(),
+        }
+    }
+
+    /// `a || b` has the value of either. Where it is false, so are both.
+    fn logical_or<'t>(&mut self, left: Option<Node<'t>>, right: Option<Node<'t>>) -> Condition<'t> {
+        let left = self.optional_condition(left);
+        let mut when_false = left.when_false;
+        let right = self.assuming(&when_false, |this| this.optional_condition(right));
+        when_false.extend(right.when_false);
+        Condition {
+            value: self.out.either(&[left.value, right.value]),
+            when_true: Vec::new(),
+            when_false,
+        }
+    }
+
+    /// Any call may be of a type guard, which another file may declare. So `f(a)` tests `a` against
+    /// the [`GUARDED_TYPE`] of `f`, and the resolver ignores the test if there is none.
+    fn guard_call<'t>(&mut self, node: Node<'t>) -> Condition<'t> {
+        let call = self.expr(node);
+        let Expr::Call { callee, args } = self.out.expr(call) else {
+            return Condition::plain(call);
         };
+        let first_argument = node.children_in(Field::Arguments).next();
+        let Some(subject) = first_argument.filter(|&argument| is_path(argument)) else {
+            return Condition::plain(call);
+        };
+
         let tested = self.out.items(args).first().copied().unwrap_or(UNKNOWN);
-        if !is_path(subject) {
-            return Test {
-                value,
-                ..Test::default()
-            };
-        }
-        let promised = self
-            .out
-            .silent_member(callee, super::functions::GUARDED, Space::VALUE);
-        let class = self.out.add(Expr::TypeOf(promised));
-        Test {
-            value,
+        let guarded = self.out.silent_member(callee, GUARDED_TYPE, Space::VALUE);
+        let class = self.out.add(Expr::TypeOf(guarded));
+        Condition {
+            value: call,
             ..self.class_test(subject, tested, class)
         }
     }
 
-    fn class_test<'t>(&mut self, subject: Node<'t>, value: ExprId, pattern: ExprId) -> Test<'t> {
-        if !is_path(subject) {
-            return Test::default();
-        }
-        Test {
+    /// A test of whether `path`, which lowers to `value`, is an instance of `pattern`.
+    fn class_test<'t>(&mut self, path: Node<'t>, value: ExprId, pattern: ExprId) -> Condition<'t> {
+        let matched = self.out.add(Expr::Matched { value, pattern });
+        let unmatched = self.out.add(Expr::Unmatched { value, pattern });
+        Condition {
             value: UNKNOWN,
-            when_true: vec![(subject, self.out.add(Expr::Matched { value, pattern }))],
-            when_false: vec![(subject, self.out.add(Expr::Unmatched { value, pattern }))],
+            when_true: vec![NarrowedPath {
+                path,
+                value: matched,
+            }],
+            when_false: vec![NarrowedPath {
+                path,
+                value: unmatched,
+            }],
         }
     }
 }
 
+/// Whether it is something that can be narrowed by its spelling.
 fn is_path(node: Node) -> bool {
-    matches!(node.kind(), K::Identifier | K::MemberExpression | K::This)
+    matches!(
+        node.kind(),
+        NodeKind::Identifier | NodeKind::MemberExpression | NodeKind::This
+    )
 }
 
-fn ends_early(node: Node) -> bool {
+/// Whether a statement never runs on into the one after it.
+fn jumps_away(node: Node) -> bool {
     match node.kind() {
-        K::ReturnStatement | K::ThrowStatement | K::BreakStatement | K::ContinueStatement => true,
-        K::StatementBlock => node.children().last().is_some_and(ends_early),
+        NodeKind::ReturnStatement
+        | NodeKind::ThrowStatement
+        | NodeKind::BreakStatement
+        | NodeKind::ContinueStatement => true,
+        NodeKind::StatementBlock => node.last_child().is_some_and(jumps_away),
         _ => false,
     }
 }

@@ -1,0 +1,13 @@
+//! Parses with tree-sitter and copies the named nodes into a flat array, in one cursor walk.
+//!
+//! The walk uses no recursion and leaves out what lies deeper than [`MAX_DEPTH`], so that
+//! extractors may recurse. Reading the array is also far cheaper than asking tree-sitter for
+//! children and fields. Keywords and operators are not nodes here: they are the text between nodes.
+
+mod grammar;
+mod node;
+mod parser;
+
+pub use grammar::{Grammar, MAX_DEPTH};
+pub use node::{Field, Node, NodeKinds, Syntax};
+pub use parser::tree;

@@ -1,0 +1,12 @@
+//! Members that the source does not spell, through which the resolver finds a type's behaviour.
+//!
+//! The stubs declare the first two for the built-in collections.
+
+/// What iterating over a value gives.
+pub const ELEMENT: &str = "__element";
+
+/// What indexing a value gives.
+pub const INDEX: &str = "__index";
+
+/// On a function that is declared to return `value is Cart`, the type `Cart`.
+pub const GUARDED_TYPE: &str = "__is";
