@@ -85,7 +85,7 @@ impl Hasher {
         self.normalized.resize(len + code.len(), 0);
         for &byte in code {
             // Every byte is written, and one that does not count is overwritten by the next. This
-            // runs several times for each byte of a file, and a branch here predicts badly.
+            // runs several times for each byte of a file, so it avoids a branch.
             let counts = byte > b' ' || open_quote.is_some();
             self.normalized[len] = byte;
             len += usize::from(counts);
