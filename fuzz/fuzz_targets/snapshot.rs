@@ -4,20 +4,27 @@
 use foreword_base::sections::Aligned;
 use foreword_graph::map::{Outline, View};
 use foreword_graph::snapshot::Snapshot;
+use std::ops::Range;
+
+/// Where the header holds the snapshot's length.
+const LENGTH_FIELD: Range<usize> = 16..24;
+
+/// How many files of each input are mapped.
+const MAX_FILES: usize = 8;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut bytes = Aligned::copy(input);
-    // With the right length in the header, a longer or shorter input gets past it.
-    let length = (bytes.bytes().len() as u64).to_ne_bytes();
-    bytes
-        .bytes_mut()
-        .get_mut(16..24)
-        .into_iter()
-        .for_each(|it| it.copy_from_slice(&length));
+
+    // The reader refuses a wrong length at once, which would stop most mutated inputs.
+    let length = bytes.bytes().len() as u64;
+    if let Some(field) = bytes.bytes_mut().get_mut(LENGTH_FIELD) {
+        field.copy_from_slice(&length.to_ne_bytes());
+    }
+
     let Ok(snapshot) = Snapshot::read(bytes.bytes()) else {
         return;
     };
-    for file in snapshot.files().take(8) {
+    for file in snapshot.files().take(MAX_FILES) {
         snapshot.file_at(file.path());
         for budget in [None, Some(200)] {
             Outline::of_indexed(file).render(&View {
@@ -27,5 +34,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             });
         }
     }
-    std::hint::black_box((snapshot.edges().count(), snapshot.unresolved().count()));
+    std::hint::black_box(snapshot.edges().count());
+    std::hint::black_box(snapshot.unresolved().count());
 });

@@ -22,6 +22,7 @@ macro_rules! id {
                 self.0 as usize
             }
 
+            /// The id, unless it is [`Self::NONE`].
             #[inline]
             pub fn get(self) -> Option<Self> {
                 (self != Self::NONE).then_some(self)
@@ -38,10 +39,10 @@ macro_rules! id {
 pub(crate) use id;
 
 id! {
-    /// A file's place in the list of files, which is sorted by path.
+    /// A file's index in the list of files, which is sorted by path.
     FileId
 }
 id! {
-    /// A symbol's place in one snapshot. Its lasting key is its path and qualified name.
+    /// A symbol's index in one snapshot. Its lasting key is its path and qualified name.
     SymbolId
 }

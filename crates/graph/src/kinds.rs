@@ -50,7 +50,7 @@ pub enum Kind {
     Macro,
     /// A heading of a document, with what stands under it.
     Section,
-    /// The kinds from here on only serve resolution, and never become symbols.
+    /// This kind and those after it only serve resolution, and never become symbols.
     Closure,
     /// A function type, call signature or index signature.
     Signature,
@@ -65,10 +65,12 @@ impl Kind {
         self.into()
     }
 
+    /// Whether a definition of this kind enters the snapshot.
     pub fn is_symbol(self) -> bool {
         self < Self::Closure
     }
 
+    /// Whether it has parameters and a result.
     pub fn is_function(self) -> bool {
         use Kind::*;
         matches!(self, Function | Method | Property | Closure | Signature)
@@ -79,8 +81,23 @@ impl Kind {
         use Kind::*;
         matches!(self, Class | Struct | Enum | Interface | Trait)
     }
+
+    /// Whether code calls it with a list of arguments, so that answers show its parameters.
+    pub(crate) fn shows_params(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+
+    pub(crate) fn is_variable_or_constant(self) -> bool {
+        matches!(self, Self::Variable | Self::Constant)
+    }
+
+    /// Whether it has a name of its own. A file has none, and an `impl` block has its type's.
+    pub(crate) fn has_own_name(self) -> bool {
+        !matches!(self, Self::File | Self::Impl)
+    }
 }
 
+/// Who may name a definition.
 #[derive(
     Clone,
     Copy,
@@ -110,6 +127,7 @@ pub struct DefFlags(u16);
 
 bitflags! {
     impl DefFlags: u16 {
+        /// Is part of test code, as a test or as a helper.
         const TEST = 1;
         const ASYNC = 1 << 1;
         /// Belongs to the class, not to its instances.
@@ -161,12 +179,14 @@ bitflags! {
         const LAZY = 1 << 1;
         /// Declares a child module, as Rust's `mod name;` does.
         const CHILD = 1 << 2;
+        /// Stands in the test code of a file, such as a `#[cfg(test)]` module.
         const TEST = 1 << 3;
         /// The build may leave it out, as it may an `#include` under an `#if`.
         const CONDITIONAL = 1 << 4;
     }
 }
 
+/// How the source of an edge depends on its target.
 #[derive(
     Clone,
     Copy,
@@ -204,6 +224,10 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self, Self::Calls | Self::Instantiates)
     }

@@ -1,7 +1,13 @@
-//! The vocabulary of the code graph, the snapshot that stores it, and what is read from that.
+//! The code graph: the facts of a file, the snapshot that stores them with their edges, and the
+//! questions that a snapshot answers. It knows no parser, no git and no agent.
 //!
-//! This crate knows no parser, no git and no agent.
+//! - [`facts`] is what an extractor writes, and [`links`] and [`routes`] what the resolver adds.
+//! - [`snapshot`] joins them into one file, and reads that file in place.
+//! - [`map`], [`query`], [`survey`], [`diff`], [`check`] and [`export`] read snapshots.
+//!
+//! This crate is internal to foreword, and its interface changes freely.
 
+mod answer;
 pub mod check;
 mod cycles;
 pub mod diff;
@@ -13,12 +19,12 @@ mod language;
 pub mod links;
 pub mod map;
 mod module_path;
-mod patterns;
 pub mod query;
 pub mod routes;
 pub mod snapshot;
 pub mod survey;
 mod symbols;
+mod toolchain;
 mod uses;
 
 pub use ids::{FileId, SymbolId};

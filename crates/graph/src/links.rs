@@ -1,14 +1,17 @@
 //! What resolution found for one file.
 //!
-//! Links name references and definitions by their index and hold no line, so they stay true
-//! while the file and those it consulted keep their shape.
+//! Links name references and definitions by their index and hold no line. So they stay true while
+//! the file and those that it consulted keep their shape: see
+//! [`Facts::same_shape`](crate::facts::Facts::same_shape).
 
 use crate::facts::{BindingId, DefId, RefId};
 use crate::routes::Step;
 use crate::{EdgeKind, FileFlags, FileId, Origin};
 use bytemuck::{CheckedBitPattern, NoUninit, cast_slice};
+use foreword_base::Span;
 use foreword_base::sections::{self, Aligned, Sections};
 
+/// The resolver's whole result for one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileLinks {
     /// What the path and the module tree tell about the file.
@@ -21,12 +24,13 @@ pub struct FileLinks {
     pub unresolved: Vec<RefId>,
     /// The other files whose facts were read, in order.
     pub consulted: Vec<FileId>,
-    /// What it does to routers and HTTP clients.
+    /// What the file does to routers and HTTP clients.
     pub steps: Vec<Step>,
-    /// The text of those steps.
+    /// The text that the spans in `steps` point into.
     pub texts: String,
 }
 
+/// An edge from the definition `source` in this file to the definition `target` in `file`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Link {
@@ -38,6 +42,7 @@ pub struct Link {
     pub target: DefId,
 }
 
+/// Where an import leads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Located {
@@ -51,15 +56,16 @@ pub struct Located {
 #[repr(C)]
 pub struct Reexport {
     pub binding: BindingId,
-    /// For a glob, the file whose names it passes on, if it is of a whole file.
+    /// For a glob of a whole file, that file. Otherwise none.
     pub file: FileId,
 }
 
 impl FileLinks {
-    pub(crate) fn text(&self, span: foreword_base::Span) -> &str {
+    pub(crate) fn text(&self, span: Span) -> &str {
         self.texts.get(span.range()).unwrap_or_default()
     }
 
+    /// The form that is cached.
     pub fn to_bytes(&self) -> Aligned {
         let arrays = [
             bytemuck::bytes_of(&self.flags),
@@ -74,6 +80,7 @@ impl FileLinks {
         sections::join(0, &arrays)
     }
 
+    /// Reads what [`Self::to_bytes`] wrote.
     pub fn read(bytes: &[u8]) -> Option<Self> {
         let mut sections = Sections::new(bytes)?;
         Some(Self {

@@ -1,18 +1,19 @@
 //! Names a file the way that code imports it.
 
-use foreword_base::paths::split;
+use foreword_base::paths;
+
+/// The stems of the files that stand for their folder.
+const INDEX_STEMS: [&str; 4] = ["__init__", "mod", "index", "lib"];
 
 /// The path as code names it: no extension, and the folder alone for a file that stands for it.
 pub(crate) fn module_path(path: &str) -> &str {
-    let (folder, name) = split(path);
+    let (prefix, name) = paths::split(path);
     let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
-    match stem {
-        "__init__" | "mod" | "index" | "lib" if !folder.is_empty() => {
-            let folder = &folder[..folder.len() - 1];
-            folder.strip_suffix("/src").unwrap_or(folder)
-        }
-        _ => &path[..folder.len() + stem.len()],
+    if INDEX_STEMS.contains(&stem) && !prefix.is_empty() {
+        let folder = paths::folder(path);
+        return folder.strip_suffix("/src").unwrap_or(folder);
     }
+    &path[..prefix.len() + stem.len()]
 }
 
 #[cfg(test)]

@@ -1,73 +1,110 @@
 //! How symbols belong together, and how people name them.
 
-use crate::facts::keys::MAX_OWNER_BYTES;
+use crate::facts::MAX_OWNER_BYTES;
 use crate::snapshot::{Snapshot, Symbol};
-use crate::{DefFlags, EdgeKind, Kind, Visibility};
+use crate::{DefFlags, EdgeKind, FileId, Kind, Visibility};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
-/// The symbols around this one, innermost first, starting with itself and without the file's.
+/// The symbol and those around it, innermost first, without the file's own.
 pub(crate) fn lineage(symbol: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
     std::iter::successors(Some(symbol), |symbol| symbol.parent())
         .take_while(|symbol| symbol.kind() != Kind::File)
 }
 
-/// Whether it is called by its class's name, and so never in place of a method that it overrides.
-pub(crate) fn is_constructor(symbol: Symbol) -> bool {
-    matches!(symbol.name(), "__init__" | "constructor")
+/// The symbols around this one, innermost first, without the file's own.
+pub(crate) fn owners(symbol: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    lineage(symbol).skip(1)
 }
 
-/// `Cart.total`: the qualified name without what tells namesakes apart.
+/// Whether only modules stand around it, and no type or function.
+pub(crate) fn is_module_item(symbol: Symbol) -> bool {
+    owners(symbol).all(|owner| owner.kind() == Kind::Module)
+}
+
+/// Whether it is called by its class's name, and so never in place of a method that it overrides.
+pub(crate) fn is_constructor(symbol: Symbol) -> bool {
+    let names = symbol.file().language_id().constructor_names();
+    names.contains(&symbol.name())
+}
+
+/// `Cart.total`: the qualified name without the marks that tell namesakes apart.
 pub(crate) fn dotted(symbol: Symbol<'_>) -> Cow<'_, str> {
     if !symbol.qualified_name().contains('<') {
         return symbol.qualified_name().into();
     }
-    let mut bytes = 0;
-    let fits = |name: &&str| {
-        bytes += name.len();
-        bytes <= MAX_OWNER_BYTES
-    };
-    let owners = lineage(symbol).skip(1).map(Symbol::name).take_while(fits);
-    let mut names: Vec<_> = [symbol.name()].into_iter().chain(owners).collect();
+
+    let mut names = vec![symbol.name()];
+    let mut owner_bytes = 0;
+    for owner in owners(symbol) {
+        owner_bytes += owner.name().len();
+        if owner_bytes > MAX_OWNER_BYTES {
+            break;
+        }
+        names.push(owner.name());
+    }
     names.reverse();
     names.join(".").into()
 }
 
-/// What the symbols of one target share. Methods of two traits are two things.
-pub(crate) fn identity(symbol: Symbol<'_>) -> (u32, String, &str, bool) {
-    let block = lineage(symbol)
-        .take(2)
-        .find(|around| around.kind() == Kind::Impl);
-    let of_trait = block.map_or("", Symbol::qualifier);
-    (
-        symbol.file().id.0,
-        dotted(symbol).into(),
-        of_trait,
-        symbol.kind() == Kind::Impl,
-    )
+/// What the overloads, accessors and `cfg` alternatives of one definition share.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Identity<'a> {
+    file: FileId,
+    pub dotted_name: Cow<'a, str>,
+    /// The trait of the `impl` block that it is, or stands in. Empty if there is none. It keeps
+    /// the methods of two traits apart.
+    pub trait_name: &'a str,
+    /// Keeps an `impl` block apart from its type.
+    is_impl: bool,
 }
 
-/// The symbols with all that is defined inside them, and inside a type's `impl` blocks.
+impl<'a> Identity<'a> {
+    pub fn of(symbol: Symbol<'a>) -> Self {
+        let block = lineage(symbol)
+            .take(2)
+            .find(|around| around.kind() == Kind::Impl);
+        Self {
+            file: symbol.file().id,
+            dotted_name: dotted(symbol),
+            trait_name: block.map_or("", Symbol::qualifier),
+            is_impl: symbol.kind() == Kind::Impl,
+        }
+    }
+}
+
+/// The `impl` blocks of a type.
+pub(crate) fn impl_blocks(symbol: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    symbol
+        .incoming()
+        .filter(|edge| edge.kind == EdgeKind::Attaches)
+        .map(|edge| edge.source)
+}
+
+/// The type that an `impl` block is for.
+pub(crate) fn impl_types(block: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    block
+        .outgoing_of(EdgeKind::Attaches)
+        .map(|edge| edge.target)
+}
+
+/// `symbols`, then the `impl` blocks of the types among them, then all that is defined inside
+/// either.
 pub(crate) fn with_members<'a>(symbols: &[Symbol<'a>]) -> Vec<Symbol<'a>> {
-    let types = symbols
-        .iter()
-        .filter(|symbol| symbol.kind().is_class_like());
-    let blocks = types
-        .flat_map(|it| it.incoming())
-        .filter(|edge| edge.kind == EdgeKind::Attaches);
-    let roots: Vec<_> = symbols
-        .iter()
-        .copied()
-        .chain(blocks.map(|edge| edge.source))
-        .collect();
-    let mut inside: FxHashSet<_> = roots.iter().map(|root| root.id).collect();
-    let mut files = FxHashSet::default();
-    let mut all = roots.clone();
-    for file in roots
-        .iter()
-        .map(|root| root.file())
-        .filter(|file| files.insert(file.id))
-    {
+    let mut all = symbols.to_vec();
+    for &symbol in symbols {
+        if symbol.kind().is_class_like() {
+            all.extend(impl_blocks(symbol));
+        }
+    }
+
+    let mut seen_files = FxHashSet::default();
+    let mut files: Vec<_> = all.iter().map(|symbol| symbol.file()).collect();
+    files.retain(|file| seen_files.insert(file.id));
+
+    // A file lists each symbol after its parent, so one pass finds members at any depth.
+    let mut inside: FxHashSet<_> = all.iter().map(|symbol| symbol.id).collect();
+    for file in files {
         for symbol in file.symbols() {
             let is_member = symbol
                 .parent()
@@ -80,23 +117,44 @@ pub(crate) fn with_members<'a>(symbols: &[Symbol<'a>]) -> Vec<Symbol<'a>> {
     all
 }
 
-/// The functions that a C or C++ prototype declares. Calls lead to those.
+/// The methods that `method` overrides or implements, nearest first.
+pub(crate) fn overridden_methods(method: Symbol<'_>) -> Vec<Symbol<'_>> {
+    let mut found = vec![method];
+    let mut next = 0;
+    while let Some(&current) = found.get(next) {
+        for edge in current.outgoing_of(EdgeKind::Overrides) {
+            if found.iter().all(|known| known.id != edge.target.id) {
+                found.push(edge.target);
+            }
+        }
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+/// The functions that a C or C++ prototype declares, to which calls lead. Empty for any other
+/// symbol.
 pub(crate) fn bodies_of<'a>(snapshot: &'a Snapshot<'a>, prototype: Symbol<'a>) -> Vec<Symbol<'a>> {
-    let is_function = |it: Symbol| it.kind().is_function() && it.file().family() == "c";
-    if !is_function(prototype) || !prototype.flags().contains(DefFlags::ABSTRACT) {
+    let is_linked_function = |symbol: Symbol| {
+        symbol.kind().is_function() && symbol.file().language_id().has_prototypes()
+    };
+    if !is_linked_function(prototype) || !prototype.flags().contains(DefFlags::ABSTRACT) {
         return Vec::new();
     }
-    let declared = format!(".{}", dotted(prototype));
-    let is_body = |it: &Symbol| {
-        is_function(*it)
-            && !it.flags().contains(DefFlags::ABSTRACT)
-            && it.kind() == prototype.kind()
-            && (it.visibility() != Visibility::Private || it.file().id == prototype.file().id)
-            && declared.ends_with(&format!(".{}", dotted(*it)))
+
+    // A body may leave out namespaces that the prototype stands in.
+    let declared_name = format!(".{}", dotted(prototype));
+    let is_body = |symbol: Symbol| {
+        let is_visible =
+            symbol.visibility() != Visibility::Private || symbol.file().id == prototype.file().id;
+        is_linked_function(symbol)
+            && !symbol.flags().contains(DefFlags::ABSTRACT)
+            && symbol.kind() == prototype.kind()
+            && is_visible
+            && declared_name.ends_with(&format!(".{}", dotted(symbol)))
     };
     snapshot
         .symbols()
-        .filter(|it| it.name() == prototype.name())
-        .filter(is_body)
+        .filter(|&symbol| symbol.name() == prototype.name() && is_body(symbol))
         .collect()
 }

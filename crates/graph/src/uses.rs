@@ -1,115 +1,145 @@
 //! Which files and packages a file depends on by name.
 
 use crate::snapshot::{File, Import, Symbol};
-use crate::symbols::lineage;
-use crate::{EdgeKind, FileFlags, ImportFlags, Kind, Origin};
+use crate::symbols::is_module_item;
+use crate::{EdgeKind, ImportFlags, Origin};
 use foreword_base::paths;
 use rustc_hash::FxHashSet;
 
+/// That `file` depends on another file or on a package.
 #[derive(Clone, Copy)]
 pub(crate) struct FileUse<'a> {
     pub file: File<'a>,
     pub line: u32,
-    /// None for a package.
-    pub target: Option<File<'a>>,
-    pub package: &'a str,
+    pub target: Dependency<'a>,
+    /// Whether it stands in test code.
     pub is_test: bool,
     /// Whether it takes effect when the file is loaded, so that a cycle through it does harm.
     pub is_eager: bool,
 }
 
-impl<'a> FileUse<'a> {
-    /// The target's path, or the package.
-    pub fn name(&self) -> &'a str {
-        self.target.map_or(self.package, File::path)
+#[derive(Clone, Copy)]
+pub(crate) enum Dependency<'a> {
+    File(File<'a>),
+    /// An external package, or one of the standard library.
+    Package(&'a str),
+}
+
+impl<'a> Dependency<'a> {
+    pub fn file(self) -> Option<File<'a>> {
+        match self {
+            Self::File(file) => Some(file),
+            Self::Package(_) => None,
+        }
     }
-}
 
-/// The file's imports, less the `a` that Python's `import a.b` binds on its way.
-pub(crate) fn written_imports(file: File<'_>) -> impl Iterator<Item = Import<'_>> {
-    let all: Vec<_> = file.imports().collect();
-    let is_implied = |place: usize| {
-        let (import, near) = (
-            all[place],
-            &all[place.saturating_sub(1)..all.len().min(place + 2)],
-        );
-        near.iter()
-            .filter(|other| other.line == import.line)
-            .any(|other| {
-                other
-                    .specifier
-                    .strip_prefix(import.specifier)
-                    .is_some_and(|it| it.starts_with('.'))
-            })
-    };
-    let is_python = file.language() == "python";
-    let written = (0..all.len()).filter(|&place| !(is_python && is_implied(place)));
-    written
-        .map(|place| all[place])
-        .collect::<Vec<_>>()
-        .into_iter()
-}
-
-/// Whether its language can name an item of another file with no import, as Rust does by a path.
-pub(crate) fn needs_no_import(file: File) -> bool {
-    file.language() != "python" && !file.is_script()
-}
-
-/// Whether two files lie in one folder, and their language makes no difference between such files.
-pub(crate) fn share_a_package(one: File, other: File) -> bool {
-    matches!(one.family(), "go" | "java" | "csharp" | "swift")
-        && paths::folder(one.path()) == paths::folder(other.path())
+    /// The file's path, or the package's name.
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::File(file) => file.path(),
+            Self::Package(name) => name,
+        }
+    }
 }
 
 /// The file's imports, and where the language allows, the items that it names without one.
 pub(crate) fn file_uses(file: File<'_>) -> Vec<FileUse<'_>> {
-    let is_test = file.flags().contains(FileFlags::TEST);
+    let mut uses: Vec<_> = written_imports(file)
+        .into_iter()
+        .filter_map(|import| use_by_import(file, import))
+        .collect();
+
+    // With prototypes a file depends on the header that it includes, not on the file of the body.
+    let language = file.language_id();
+    if !language.requires_imports() && !language.has_prototypes() {
+        uses.extend(uses_without_import(file));
+    }
+
+    uses.retain(|used| used.target.file().is_none_or(|target| target.id != file.id));
+    uses
+}
+
+fn use_by_import<'a>(file: File<'a>, import: Import<'a>) -> Option<FileUse<'a>> {
+    if import.flags.contains(ImportFlags::CHILD) {
+        return None;
+    }
+    let target = match (import.target, import.origin) {
+        (Some(target), _) => Dependency::File(target),
+        (None, Origin::External | Origin::Stdlib) => Dependency::Package(import.package),
+        (None, Origin::Internal | Origin::Missing) => return None,
+    };
+    let is_deferred = import
+        .flags
+        .intersects(ImportFlags::TYPE_ONLY | ImportFlags::LAZY);
+    Some(FileUse {
+        file,
+        line: import.line,
+        target,
+        is_test: import.is_test(),
+        is_eager: !is_deferred,
+    })
+}
+
+/// The first use of each file whose items `file` names without importing them, once for its test
+/// code and once for the rest.
+fn uses_without_import(file: File<'_>) -> Vec<FileUse<'_>> {
+    let imported: FxHashSet<_> = file
+        .symbols()
+        .flat_map(|symbol| symbol.outgoing_of(EdgeKind::Imports))
+        .map(|edge| edge.target.id)
+        .collect();
+
+    let mut seen = FxHashSet::default();
     let mut uses = Vec::new();
-    for import in written_imports(file).filter(|import| !import.flags.contains(ImportFlags::CHILD))
-    {
-        if import.target.is_some() || matches!(import.origin, Origin::External | Origin::Stdlib) {
+    for edge in file.symbols().flat_map(Symbol::outgoing) {
+        // A member is left out: code reaches it through a value or a type, which has its own edge.
+        if edge.kind == EdgeKind::Candidate
+            || !is_module_item(edge.target)
+            || imported.contains(&edge.target.id)
+        {
+            continue;
+        }
+        let target = edge.target.file();
+        let is_test = edge.source.is_test();
+        if seen.insert((target.id, is_test)) {
             uses.push(FileUse {
                 file,
-                line: import.line,
-                target: import.target,
-                package: import.package,
-                is_test: is_test || import.flags.contains(ImportFlags::TEST),
-                is_eager: !import
-                    .flags
-                    .intersects(ImportFlags::TYPE_ONLY | ImportFlags::LAZY),
+                line: edge.line,
+                target: Dependency::File(target),
+                is_test,
+                is_eager: !share_a_package(file, target),
             });
         }
     }
-    // In C it is the header that is named, and the linker that picks the body.
-    if needs_no_import(file) && file.family() != "c" {
-        let edges = || file.symbols().flat_map(Symbol::outgoing);
-        let imported = edges().filter(|edge| edge.kind == EdgeKind::Imports);
-        let imported: FxHashSet<_> = imported.map(|edge| edge.target.id).collect();
-        // A member is reached through a value or a type, which is judged by itself.
-        let is_item = |item| {
-            lineage(item)
-                .skip(1)
-                .all(|owner| owner.kind() == Kind::Module)
-        };
-        let mut seen = FxHashSet::default();
-        for edge in edges().filter(|edge| edge.kind != EdgeKind::Candidate) {
-            let (target, is_test) = (edge.target.file(), edge.source.is_test());
-            if is_item(edge.target)
-                && !imported.contains(&edge.target.id)
-                && seen.insert((target.id, is_test))
-            {
-                let (is_eager, target) = (!share_a_package(file, target), Some(target));
-                uses.push(FileUse {
-                    file,
-                    line: edge.line,
-                    target,
-                    package: "",
-                    is_test,
-                    is_eager,
-                });
-            }
+    uses
+}
+
+/// The file's imports, less the `a` that Python's `import a.b` binds on its way.
+pub(crate) fn written_imports(file: File<'_>) -> Vec<Import<'_>> {
+    let imports: Vec<_> = file.imports().collect();
+    if !file.language_id().imports_parent_modules() {
+        return imports;
+    }
+
+    let mut written = Vec::with_capacity(imports.len());
+    for (index, import) in imports.iter().enumerate() {
+        // The extractor records the two imports of such a statement side by side.
+        let adjacent = &imports[index.saturating_sub(1)..imports.len().min(index + 2)];
+        if !adjacent.iter().any(|other| implies(other, import)) {
+            written.push(*import);
         }
     }
-    uses.retain(|used| used.target.is_none_or(|target| target.id != file.id));
-    uses
+    written
+}
+
+/// Whether `child` stands on the line of `parent`, and names a module inside it.
+fn implies(child: &Import, parent: &Import) -> bool {
+    let rest = child.specifier.strip_prefix(parent.specifier);
+    child.line == parent.line && rest.is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// Whether two files lie in one folder, and the first one's language makes that folder a package.
+pub(crate) fn share_a_package(one: File, other: File) -> bool {
+    one.language_id().has_folder_packages()
+        && paths::folder(one.path()) == paths::folder(other.path())
 }

@@ -1,108 +1,179 @@
-//! The rules on what a change may not remove.
+//! The rules on what a change may not remove: `keep-endpoints` and `keep-public`.
 
-use super::Judge;
-use crate::diff::{Changes, outermost};
-use crate::patterns::PathSet;
-use crate::query::route_name;
+use super::error::BadRules;
+use super::patterns::{PathSet, Patterns};
+use super::rule_check::RuleCheck;
+use crate::diff::{Changes, keep_outermost};
 use crate::snapshot::{File, Symbol};
 use crate::symbols::{dotted, lineage};
 use crate::uses::share_a_package;
-use crate::{EdgeKind, FileFlags, Visibility};
+use crate::{EdgeKind, FileId, Kind};
 use rustc_hash::FxHashSet;
 
-impl<'a> Judge<'a> {
-    pub(super) fn keep_endpoints(&mut self, changes: &'a Changes<'a>, scope: &PathSet) {
-        let [_, removed] = changes.endpoints();
-        for route in removed {
-            let (path, name) = (route.source().file().path(), route_name(route));
-            if scope.contains(path) {
-                self.report(path, None, &name, format!("endpoint {name} was removed"));
-            }
+pub(super) fn keep_endpoints(check: &mut RuleCheck, paths: &Patterns) -> Result<(), BadRules> {
+    let changes = check.required_changes()?;
+    let scope = check.files_or_all(paths)?;
+    for route in changes.endpoints().removed {
+        let path = route.source().file().path();
+        if scope.contains(path) {
+            let name = route.name();
+            check.report(path, None, &name, format!("endpoint {name} was removed"));
+        }
+    }
+    Ok(())
+}
+
+/// A public symbol that its users can no longer name as they did.
+#[derive(Clone, Copy)]
+struct LostSymbol<'a> {
+    old: Symbol<'a>,
+    /// What it has become, unless it was removed.
+    new: Option<Symbol<'a>>,
+}
+
+pub(super) fn keep_public(check: &mut RuleCheck, paths: &Patterns) -> Result<(), BadRules> {
+    let changes = check.required_changes()?;
+    let scope = check.files_or_all(paths)?;
+
+    let mut lost = lost_symbols(changes);
+    lost.retain(|symbol| {
+        let path = symbol.old.file().path();
+        (check.rule.tests || !symbol.old.is_test())
+            && scope.contains(path)
+            && !changes.is_obscured(path)
+    });
+    let exports_of_lost = ExportsOfLost::new(&lost);
+
+    keep_outermost(&mut lost, |symbol| symbol.old);
+    for symbol in lost {
+        report_lost_symbol(check, symbol);
+    }
+    report_lost_exports(check, changes, &scope, &exports_of_lost);
+    Ok(())
+}
+
+/// The lost symbols, in the order of the old snapshot.
+fn lost_symbols<'a>(changes: &Changes<'a>) -> Vec<LostSymbol<'a>> {
+    let mut lost = Vec::new();
+    for &old in &changes.symbols.removed {
+        lost.push(LostSymbol { old, new: None });
+    }
+    for pair in changes.symbols.reshaped() {
+        if !is_reachable(pair.new) || !is_found_as_before(changes, pair.old, pair.new) {
+            lost.push(LostSymbol {
+                old: pair.old,
+                new: Some(pair.new),
+            });
         }
     }
 
-    pub(super) fn keep_public(&mut self, changes: &'a Changes<'a>, scope: &PathSet) {
-        let is_public =
-            |symbol: Symbol| lineage(symbol).all(|it| it.visibility() == Visibility::Public);
-        let removed = changes.removed.iter().map(|&old| (old, None));
-        let pairs = changes.moved.iter().chain(&changes.signatures);
-        let mut lost: Vec<_> = removed
-            .chain(pairs.map(|&(old, new)| (old, Some(new))))
-            .collect();
-        lost.retain(|&(old, new)| {
-            is_public(old)
-                && (self.rule.tests || !old.is_test())
-                && scope.contains(old.file().path())
-                && !changes.is_obscured(old.file().path())
-                && !new.is_some_and(|new| is_public(new) && is_still_at(changes, old, new))
-        });
-        lost.sort_by_key(|(old, _)| old.id);
-        lost.dedup_by_key(|(old, _)| old.id);
-        for (old, new) in outermost(&lost, |(old, _)| old) {
-            let (path, name) = (old.file().path(), dotted(old));
-            let fate = match new {
-                None => "was removed".to_owned(),
-                Some(new) if !is_public(new) => "is no longer public".to_owned(),
-                Some(new) => format!("is now {} in {}", dotted(new), new.file().path()),
-            };
-            let line = new
-                .filter(|new| new.file().path() == path)
-                .map(Symbol::name_line);
-            self.report(
-                path,
-                line,
-                &name,
-                format!("public {} {name} {fate}", old.kind().name()),
-            );
-        }
-        // A symbol that is lost itself takes its re-exports along.
-        let mut told = FxHashSet::default();
-        for (old, _) in &lost {
-            let imports = old.incoming().filter(|edge| edge.kind == EdgeKind::Imports);
-            let files = imports.map(|edge| edge.source.file()).chain([old.file()]);
-            told.extend(
-                files
-                    .map(|file| Some(file.id))
-                    .chain([None])
-                    .map(|file| (file, old.name())),
-            );
-        }
-        let is_judged = |file: File| {
-            scope.contains(file.path())
-                && (self.rule.tests || !file.flags().contains(FileFlags::TEST))
-        };
-        for (file, name) in changes.lost_exports(is_judged) {
-            let plain = name.rsplit('.').next().unwrap_or_default();
-            // What came through a glob has no import to know it by.
-            let is_named = file
-                .reexports()
-                .any(|it| it.globbed.is_none() && it.name == plain);
-            if !told.contains(&(is_named.then_some(file.id), plain)) {
-                self.report(
-                    file.path(),
-                    None,
-                    &name,
-                    format!("{name} is no longer exported"),
-                );
-            }
+    lost.retain(|symbol| is_reachable(symbol.old));
+    lost.sort_by_key(|symbol| symbol.old.id);
+    lost.dedup_by_key(|symbol| symbol.old.id);
+    lost
+}
+
+/// Whether the symbol and all around it are public.
+fn is_reachable(symbol: Symbol) -> bool {
+    lineage(symbol).all(Symbol::is_public)
+}
+
+/// Whether the name and the file by which users found `old` lead to `new`.
+fn is_found_as_before(changes: &Changes, old: Symbol, new: Symbol) -> bool {
+    if dotted(old) != dotted(new) {
+        return false;
+    }
+    let path = old.file().path();
+    // A method is found through its type, wherever its `impl` block stands.
+    let is_in_impl = new
+        .parent()
+        .is_some_and(|parent| parent.kind() == Kind::Impl);
+    if new.file().path() == path || is_in_impl || share_a_package(old.file(), new.file()) {
+        return true;
+    }
+
+    // The old file may import it, or its owner, from its new place.
+    changes.new.file_at(path).is_some()
+        && lineage(new)
+            .flat_map(importing_files)
+            .any(|importer| importer.path() == path)
+}
+
+/// The files that import the symbol by name.
+fn importing_files(symbol: Symbol<'_>) -> impl Iterator<Item = File<'_>> {
+    symbol
+        .incoming()
+        .filter(|edge| edge.kind == EdgeKind::Imports)
+        .map(|edge| edge.source.file())
+}
+
+fn report_lost_symbol(check: &mut RuleCheck, LostSymbol { old, new }: LostSymbol) {
+    let path = old.file().path();
+    let name = dotted(old);
+    let fate = match new {
+        None => "was removed".to_owned(),
+        Some(new) if !is_reachable(new) => "is no longer public".to_owned(),
+        Some(new) => format!("is now {} in {}", dotted(new), new.file().path()),
+    };
+    let line = new
+        .filter(|new| new.file().path() == path)
+        .map(Symbol::name_line);
+    check.report(
+        path,
+        line,
+        &name,
+        format!("public {} {name} {fate}", old.kind().name()),
+    );
+}
+
+fn report_lost_exports(
+    check: &mut RuleCheck,
+    changes: &Changes,
+    scope: &PathSet,
+    exports_of_lost: &ExportsOfLost,
+) {
+    let with_tests = check.rule.tests;
+    let is_checked = |file: File| scope.contains(file.path()) && (with_tests || !file.is_test());
+    for export in changes.lost_exports(is_checked) {
+        if !exports_of_lost.contains(export.file, &export.name) {
+            let message = format!("{} is no longer exported", export.name);
+            check.report(export.file.path(), None, &export.name, message);
         }
     }
 }
 
-/// Whether `new` is found where `old` was: in the same file, or through an import there.
-fn is_still_at(changes: &Changes, old: Symbol, new: Symbol) -> bool {
-    let path = old.file().path();
-    let imports = lineage(new)
-        .flat_map(Symbol::incoming)
-        .filter(|it| it.kind == EdgeKind::Imports);
-    let mut importers = imports.map(|edge| edge.source.file().path());
-    // A method is found through its type, wherever its `impl` block stands.
-    let in_block = new
-        .parent()
-        .is_some_and(|parent| parent.kind() == crate::Kind::Impl);
-    dotted(old) == dotted(new)
-        && (new.file().path() == path
-            || in_block
-            || share_a_package(old.file(), new.file())
-            || changes.new.file_at(path).is_some() && importers.any(|it| it == path))
+/// The re-exports of symbols that are reported as lost themselves. They are not reported again.
+#[derive(Default)]
+struct ExportsOfLost<'a> {
+    names: FxHashSet<&'a str>,
+    /// Each name with each file that defined or imported its symbol.
+    names_in_files: FxHashSet<(FileId, &'a str)>,
+}
+
+impl<'a> ExportsOfLost<'a> {
+    fn new(lost: &[LostSymbol<'a>]) -> Self {
+        let mut exports = Self::default();
+        for &LostSymbol { old, .. } in lost {
+            exports.names.insert(old.name());
+            for file in importing_files(old).chain([old.file()]) {
+                exports.names_in_files.insert((file.id, old.name()));
+            }
+        }
+        exports
+    }
+
+    fn contains(&self, file: File, dotted_name: &str) -> bool {
+        let name = dotted_name
+            .rsplit_once('.')
+            .map_or(dotted_name, |(_, name)| name);
+        let is_imported_by_name = file
+            .reexports()
+            .any(|reexport| reexport.globbed.is_none() && reexport.name == name);
+        if is_imported_by_name {
+            self.names_in_files.contains(&(file.id, name))
+        } else {
+            // What came through a glob has no import to know it by, so its name must do.
+            self.names.contains(name)
+        }
+    }
 }

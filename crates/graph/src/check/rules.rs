@@ -1,28 +1,9 @@
 //! The rules and excuses as `.enola/foreword.toml` writes them.
 
+use super::patterns::Patterns;
 use serde::Deserialize;
 
-/// Paths, written as in `.gitignore`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "OneOrMany")]
-pub(super) struct Patterns(pub Vec<String>);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a pattern or a list of patterns")]
-enum OneOrMany {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl From<OneOrMany> for Patterns {
-    fn from(written: OneOrMany) -> Self {
-        match written {
-            OneOrMany::One(pattern) => Self(vec![pattern]),
-            OneOrMany::Many(patterns) => Self(patterns),
-        }
-    }
-}
-
+/// One `[[rules]]` table.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Rule {
     pub(super) name: String,
@@ -33,12 +14,14 @@ pub struct Rule {
     #[serde(default)]
     pub(super) tests: bool,
     #[serde(flatten)]
-    pub(super) demand: Demand,
+    pub(super) kind: RuleKind,
 }
 
+/// What a rule demands. Where `paths` selects nothing itself, it starts from all files.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) enum Demand {
+pub(super) enum RuleKind {
+    /// The files `from` may use neither the files `to` nor the `packages`.
     NoImport {
         from: Patterns,
         #[serde(default)]
@@ -46,70 +29,53 @@ pub(super) enum Demand {
         #[serde(default)]
         packages: Patterns,
     },
-    /// The highest first. None may import one above it.
+    /// No layer may use one above it. The highest is listed first.
     Layers { layers: Vec<Patterns> },
+    /// The imports that run on loading may form no cycle.
     NoCycles {
         #[serde(default)]
         paths: Patterns,
         #[serde(default)]
-        between: Unit,
+        between: CycleUnit,
     },
+    /// No public symbol or export may be lost.
     KeepPublic {
         #[serde(default)]
         paths: Patterns,
     },
+    /// No route may be removed.
     KeepEndpoints {
         #[serde(default)]
         paths: Patterns,
     },
 }
 
+/// What a cycle of imports runs between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Unit {
+pub(super) enum CycleUnit {
     #[default]
     Files,
     Folders,
 }
 
-/// Lets a rule's violations in some files pass.
+/// One `[[excuses]]` table, which lets a rule's violations in some files pass.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Excuse {
     pub(super) rule: String,
     pub(super) path: Patterns,
-    /// Only those that concern this file, package or symbol.
+    /// Only the violations that concern this file, package or symbol.
     pub(super) target: Option<String>,
     pub(super) reason: String,
 }
 
 impl Rule {
-    /// Whether it can only be judged against an earlier snapshot.
+    /// Whether it can only be checked against an earlier snapshot.
     pub fn needs_base(&self) -> bool {
         matches!(
-            self.demand,
-            Demand::KeepPublic { .. } | Demand::KeepEndpoints { .. }
+            self.kind,
+            RuleKind::KeepPublic { .. } | RuleKind::KeepEndpoints { .. }
         )
     }
-}
-
-/// Why the rules cannot be applied.
-#[derive(Debug, thiserror::Error)]
-pub enum BadRules {
-    #[error("there are no rules; add a `[[rules]]` table")]
-    None,
-    #[error("two rules are named {0:?}; rename one")]
-    SameName(String),
-    #[error(
-        "in the rule {rule:?}, {pattern:?} matches no indexed file; correct or remove it, and write a `[` of a name as `\\[`"
-    )]
-    NoMatch { rule: String, pattern: String },
-    #[error("the rule {rule:?} needs {wanted}")]
-    Incomplete { rule: String, wanted: &'static str },
-    #[error("the pattern {pattern:?} is malformed: {reason}")]
-    Pattern { pattern: String, reason: String },
-    #[error("an excuse names the rule {0:?}, which does not exist")]
-    NoSuchRule(String),
-    #[error("an excuse for the rule {0:?} needs a path and a reason")]
-    NoReason(String),
 }

@@ -4,8 +4,10 @@ use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
+/// What a check found.
 #[derive(Default, Serialize)]
 pub struct Verdict {
+    /// How many rules were applied.
     pub(super) rules: usize,
     pub(super) violations: Vec<Violation>,
     /// How many violations an excuse covers.
@@ -13,7 +15,7 @@ pub struct Verdict {
     /// How many violations the base has too.
     pub(super) inherited: usize,
     pub(super) warnings: Vec<String>,
-    /// Since the base, if there is one.
+    /// The routes that were added and removed since the base, if there is one.
     pub(super) endpoints_added: Vec<String>,
     pub(super) endpoints_removed: Vec<String>,
 }
@@ -38,28 +40,18 @@ impl Verdict {
         self.warnings.push(warning);
     }
 
-    /// Workflow commands that mark each violation in a pull request.
+    /// Workflow commands that mark each violation in a pull request, and then the summary.
     pub fn github(&self) -> String {
-        let data = |text: &str| printable(text).replace('%', "%25");
-        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
         let mut text = String::new();
-        for Violation {
-            rule,
-            path,
-            line,
-            message,
-            ..
-        } in &self.violations
-        {
-            let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
-            let (path, rule, message) = (property(path), property(rule), data(message));
-            text += &format!("::error file={path}{line},title={rule}::{message}\n");
+        for violation in &self.violations {
+            text += &violation.github();
         }
-        self.warnings
-            .iter()
-            .for_each(|it| text += &format!("::warning::{}\n", data(it)));
-        self.notices()
-            .for_each(|it| text += &format!("::notice::{}\n", data(&it)));
+        for warning in &self.warnings {
+            text += &format!("::warning::{}\n", escape_message(warning));
+        }
+        for notice in self.notices() {
+            text += &format!("::notice::{}\n", escape_message(&notice));
+        }
         text + &self.summary()
     }
 
@@ -67,24 +59,23 @@ impl Verdict {
         let removed = self
             .endpoints_removed
             .iter()
-            .map(|it| format!("endpoint removed: {it}"));
-        removed.chain(
-            self.endpoints_added
-                .iter()
-                .map(|it| format!("endpoint added: {it}")),
-        )
+            .map(|route| format!("endpoint removed: {route}"));
+        let added = self
+            .endpoints_added
+            .iter()
+            .map(|route| format!("endpoint added: {route}"));
+        removed.chain(added)
     }
 
+    /// The last line: `1 violation of 4 rules, 2 excused`.
     fn summary(&self) -> String {
-        let (found, rules) = (self.violations.len(), counted(self.rules, "rule"));
-        let mut text = format!("{} of {rules}", counted(found, "violation"));
-        for (count, state) in [
-            (self.excused, "excused"),
-            (self.inherited, "already in the base"),
-        ] {
-            if count > 0 {
-                text += &format!(", {count} {state}");
-            }
+        let violations = counted(self.violations.len(), "violation");
+        let mut text = format!("{violations} of {}", counted(self.rules, "rule"));
+        if self.excused > 0 {
+            text += &format!(", {} excused", self.excused);
+        }
+        if self.inherited > 0 {
+            text += &format!(", {} already in the base", self.inherited);
         }
         text + "\n"
     }
@@ -92,26 +83,48 @@ impl Verdict {
 
 impl Display for Verdict {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        for Violation {
-            rule,
-            path,
-            line,
-            message,
-            ..
-        } in &self.violations
-        {
-            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-            writeln!(
-                out,
-                "{}",
-                printable(&format!("{path}{line} [{rule}] {message}"))
-            )?;
+        for violation in &self.violations {
+            writeln!(out, "{violation}")?;
         }
-        self.warnings
-            .iter()
-            .try_for_each(|it| writeln!(out, "warning: {}", printable(it)))?;
-        self.notices()
-            .try_for_each(|it| writeln!(out, "{}", printable(&it)))?;
+        for warning in &self.warnings {
+            writeln!(out, "warning: {}", printable(warning))?;
+        }
+        for notice in self.notices() {
+            writeln!(out, "{}", printable(&notice))?;
+        }
         out.write_str(&self.summary())
     }
+}
+
+impl Violation {
+    /// The workflow command that marks it, as one line.
+    fn github(&self) -> String {
+        let file = escape_property(&self.path);
+        let line = self
+            .line
+            .map(|line| format!(",line={line}"))
+            .unwrap_or_default();
+        let title = escape_property(&self.rule);
+        let message = escape_message(&self.message);
+        format!("::error file={file}{line},title={title}::{message}\n")
+    }
+}
+
+/// `shop/cart.py:3 [layers] imports web/api.py`.
+impl Display for Violation {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let text = format!("{}{line} [{}] {}", self.path, self.rule, self.message);
+        out.write_str(&printable(&text))
+    }
+}
+
+/// Escapes the text at the end of a workflow command. Line ends are replaced, not escaped.
+fn escape_message(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}
+
+/// Escapes the value of a workflow command's property.
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -1,55 +1,58 @@
 //! The routes that two snapshots do not share.
 
-use super::Changes;
+use super::changes::Changes;
+use super::pairing::Unpaired;
 use crate::snapshot::{Endpoint, Snapshot};
 use std::collections::BTreeMap;
 
 impl<'a> Changes<'a> {
-    /// The routes that are added and those that are removed, outside tests. A client sees neither
-    /// the handler nor the names of parameters, so they play no part.
-    pub(crate) fn endpoints(&self) -> [Vec<Endpoint<'a>>; 2] {
-        let served = |snapshot: &'a Snapshot<'a>| -> BTreeMap<_, _> {
-            let routes = snapshot
-                .endpoints()
-                .filter(|it| !it.is_request() && !it.source().is_test());
-            routes
-                .map(|route| ((shape(route.path()), route.method()), route))
-                .collect()
-        };
-        let (old, new) = (served(self.old), served(self.new));
-        let [added, mut removed] = [(&new, &old), (&old, &new)].map(|(these, others)| -> Vec<_> {
-            these
-                .iter()
-                .filter(|(key, _)| !others.contains_key(key))
-                .map(|it| *it.1)
-                .collect()
-        });
-        removed.retain(|route| !self.is_obscured(route.source().file().path()));
-        [added, removed]
+    /// The added and the removed routes, outside tests. A client sees neither the handler nor the
+    /// names of parameters, so they play no part.
+    pub(crate) fn endpoints(&self) -> Unpaired<Endpoint<'a>> {
+        let mut routes = Unpaired::between(&routes_by_shape(self.old), &routes_by_shape(self.new));
+        routes
+            .removed
+            .retain(|route| !self.is_obscured(route.source().file().path()));
+        routes
     }
 }
 
-/// The path with the same spelling for every parameter that fills a segment.
+/// The served routes, by the shape of their path and their method.
+fn routes_by_shape<'a>(snapshot: &'a Snapshot<'a>) -> BTreeMap<(String, &'a str), Endpoint<'a>> {
+    let key = |route: Endpoint<'a>| (shape(route.path()), route.method());
+    snapshot
+        .served_routes()
+        .map(|route| (key(route), route))
+        .collect()
+}
+
+/// The path with `{:type}` for every parameter that fills a segment.
 fn shape(path: &str) -> String {
-    let is_name = |name: &str| {
-        name.chars()
-            .all(|letter| letter.is_alphanumeric() || letter == '_')
+    let segment_shape = |segment: &str| match parameter_type(segment) {
+        Some(type_name) => format!("{{:{type_name}}}"),
+        None => segment.to_owned(),
     };
-    let plain = |segment: &str| {
-        let inside = |open, close| segment.strip_prefix(open)?.strip_suffix(close);
-        let (name, kind) = match (inside('{', '}').or(inside('[', ']')), inside('<', '>')) {
-            (Some(inner), _) => inner.split_once(':').unwrap_or((inner, "")),
-            (_, Some(inner)) => inner
-                .rsplit_once(':')
-                .map_or((inner, ""), |(kind, name)| (name, kind)),
-            _ => (segment.strip_prefix(':')?, ""),
-        };
-        is_name(name).then(|| format!("{{:{kind}}}"))
+    let segments: Vec<_> = path.split('/').map(segment_shape).collect();
+    segments.join("/")
+}
+
+/// The type of the parameter that a segment is, which is empty if it has none. The spellings are
+/// `{name:type}`, `[name]`, `<type:name>` and `:name`.
+fn parameter_type(segment: &str) -> Option<&str> {
+    let between = |open, close| segment.strip_prefix(open)?.strip_suffix(close);
+    let (name, type_name) = if let Some(inner) = between('{', '}').or(between('[', ']')) {
+        inner.split_once(':').unwrap_or((inner, ""))
+    } else if let Some(inner) = between('<', '>') {
+        let (type_name, name) = inner.rsplit_once(':').unwrap_or(("", inner));
+        (name, type_name)
+    } else {
+        (segment.strip_prefix(':')?, "")
     };
-    let segments = path
-        .split('/')
-        .map(|segment| plain(segment).unwrap_or(segment.to_owned()));
-    segments.collect::<Vec<_>>().join("/")
+
+    let is_plain_name = name
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || letter == '_');
+    is_plain_name.then_some(type_name)
 }
 
 #[cfg(test)]

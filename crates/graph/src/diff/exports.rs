@@ -1,87 +1,175 @@
 //! The names that a module passed on from elsewhere, and offers no more.
 
-use super::Changes;
+use super::changes::Changes;
 use crate::snapshot::{File, Symbol};
-use crate::symbols::{dotted, lineage};
-use crate::{DefFlags, Kind, Visibility};
+use crate::symbols::{dotted, is_module_item, lineage};
+use crate::{DefFlags, FileId, Kind};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// How many files are read behind one file's globs.
 const MAX_GLOBBED_FILES: usize = 2048;
 
-/// Each name with its inline modules, and whether it comes from elsewhere.
-type Offers = BTreeMap<String, bool>;
+/// The name of JavaScript's default export.
+const DEFAULT_EXPORT: &str = "default";
+
+/// A name that a file of the old snapshot re-exported, and that can no longer be taken from it.
+pub(crate) struct LostExport<'a> {
+    pub file: File<'a>,
+    /// After the names of its inline modules, joined by dots.
+    pub name: String,
+}
 
 impl<'a> Changes<'a> {
-    /// Of the old files that are `wanted`, each with a name that can no longer be taken from it.
-    pub(crate) fn lost_exports(&self, wanted: impl Fn(File) -> bool) -> Vec<(File<'a>, String)> {
+    /// The lost exports of those files of the old snapshot that are wanted.
+    pub(crate) fn lost_exports(&self, is_wanted: impl Fn(File) -> bool) -> Vec<LostExport<'a>> {
         let mut lost = Vec::new();
-        for old in self
-            .old
-            .files()
-            .filter(|&it| it.reexports().next().is_some() && wanted(it))
-        {
-            let mut is_whole = true;
-            let mut note = |file: File| is_whole &= !self.is_obscured(file.path());
-            let now = self
+        for file in self.old.files() {
+            if file.reexports().next().is_none() || !is_wanted(file) {
+                continue;
+            }
+            let before = Exports::of(file);
+            let after = self
                 .new
-                .file_at(old.path())
-                .map(|new| offers(new, &mut note));
-            let (now, before) = (now.unwrap_or_default(), offers(old, &mut note));
-            // An inline module may have moved to a file of its own.
-            let is_kept = |name: &str| {
-                let mut modules = name.match_indices('.').map(|(end, _)| &name[..end]);
-                now.contains_key(name) || modules.any(|module| now.get(module) == Some(&true))
-            };
-            let gone = before
-                .into_iter()
-                .filter(|(name, is_passed_on)| is_whole && *is_passed_on && !is_kept(name));
-            lost.extend(gone.map(|(name, _)| (old, name)));
+                .file_at(file.path())
+                .map(Exports::of)
+                .unwrap_or_default();
+            let mut files_read = before.paths_read.iter().chain(&after.paths_read);
+            if files_read.any(|path| self.is_obscured(path)) {
+                continue;
+            }
+
+            for (name, source) in before.names {
+                if source == ExportSource::Elsewhere && !after.may_offer(&name) {
+                    lost.push(LostExport { file, name });
+                }
+            }
         }
         lost
     }
 }
 
-/// Tells `note` of each file that the answer rests on.
-fn offers<'a>(start: File<'a>, note: &mut impl FnMut(File)) -> Offers {
-    let is_public = |symbol: Symbol| {
-        lineage(symbol).all(|it| it.visibility() == Visibility::Public && !it.is_test())
-    };
-    let in_modules = |symbol| lineage(symbol).skip(1).all(|it| it.kind() == Kind::Module);
-    let (mut offers, mut seen) = (Offers::new(), FxHashSet::from_iter([start.id]));
-    let mut next = vec![(start, String::new())];
-    while let Some((file, prefix)) = next.pop() {
-        note(file);
-        let is_globbed = file.id != start.id;
-        let mut add = |name: &str, is_passed_on| {
-            if !(is_globbed && file.is_script() && name == "default") {
-                *offers.entry(format!("{prefix}{name}")).or_insert(true) &= is_passed_on;
-            }
+/// The names that can be taken from one file.
+#[derive(Default)]
+struct Exports<'a> {
+    names: BTreeMap<String, ExportSource>,
+    /// The file itself and those behind its globs.
+    paths_read: Vec<&'a str>,
+}
+
+/// Where an exported name is defined.
+#[derive(Clone, Copy, PartialEq)]
+enum ExportSource {
+    ThisFile,
+    Elsewhere,
+}
+
+/// A file whose names are exported: the one that is asked about, or one behind its globs.
+struct Provider<'a> {
+    file: File<'a>,
+    /// The inline modules that the globs stand in, each followed by a dot.
+    prefix: String,
+    is_globbed: bool,
+}
+
+impl<'a> Exports<'a> {
+    fn of(file: File<'a>) -> Self {
+        let mut exports = Self::default();
+        let mut seen = FxHashSet::from_iter([file.id]);
+        let mut pending = vec![Provider {
+            file,
+            prefix: String::new(),
+            is_globbed: false,
+        }];
+        while let Some(provider) = pending.pop() {
+            exports.paths_read.push(provider.file.path());
+            exports.add_definitions(&provider);
+            exports.add_reexports(&provider, &mut seen, &mut pending);
+        }
+        exports
+    }
+
+    fn add_definitions(&mut self, provider: &Provider) {
+        let source = if provider.is_globbed {
+            ExportSource::Elsewhere
+        } else {
+            ExportSource::ThisFile
         };
-        let symbols = file
-            .symbols()
-            .filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
-        for symbol in symbols.filter(|&it| is_public(it) && in_modules(it)) {
-            match symbol.flags().contains(DefFlags::UNLISTED) {
-                true if is_globbed => {}
-                true if file.is_script() => add("default", false),
-                _ => add(&dotted(symbol), is_globbed),
+        for symbol in provider.file.symbols() {
+            if !symbol.kind().has_own_name() || !is_offered(symbol) || !is_module_item(symbol) {
+                continue;
+            }
+            let is_unlisted = symbol.flags().contains(DefFlags::UNLISTED);
+            if is_unlisted && provider.is_globbed {
+                continue;
+            }
+            if is_unlisted && provider.file.language_id().has_default_exports() {
+                self.add(provider, DEFAULT_EXPORT, source);
+            } else {
+                self.add(provider, &dotted(symbol), source);
             }
         }
-        for reexport in file.reexports().filter(|it| is_public(it.module)) {
+    }
+
+    /// Adds the names that the provider re-exports, and puts the files of its globs in `pending`.
+    fn add_reexports(
+        &mut self,
+        provider: &Provider<'a>,
+        seen: &mut FxHashSet<FileId>,
+        pending: &mut Vec<Provider<'a>>,
+    ) {
+        for reexport in provider
+            .file
+            .reexports()
+            .filter(|reexport| is_offered(reexport.module))
+        {
             let module = match reexport.module.kind() {
                 Kind::File => String::new(),
                 _ => format!("{}.", dotted(reexport.module)),
             };
-            match reexport.globbed {
-                None => add(&(module + reexport.name), true),
-                Some(other) if seen.len() < MAX_GLOBBED_FILES && seen.insert(other.id) => {
-                    next.push((other, format!("{prefix}{module}")))
-                }
-                Some(_) => {}
+            let Some(file) = reexport.globbed else {
+                self.add(provider, &(module + reexport.name), ExportSource::Elsewhere);
+                continue;
+            };
+            if seen.len() < MAX_GLOBBED_FILES && seen.insert(file.id) {
+                let prefix = format!("{}{module}", provider.prefix);
+                pending.push(Provider {
+                    file,
+                    prefix,
+                    is_globbed: true,
+                });
             }
         }
     }
-    offers
+
+    fn add(&mut self, provider: &Provider, name: &str, source: ExportSource) {
+        // A glob does not pass a default export on.
+        if provider.is_globbed
+            && name == DEFAULT_EXPORT
+            && provider.file.language_id().has_default_exports()
+        {
+            return;
+        }
+        // The file's own definition hides one of the same name from elsewhere.
+        let known = self
+            .names
+            .entry(format!("{}{name}", provider.prefix))
+            .or_insert(source);
+        if source == ExportSource::ThisFile {
+            *known = source;
+        }
+    }
+
+    /// Whether the name is exported, or one of its inline modules has moved to a file of its own,
+    /// which may have it.
+    fn may_offer(&self, name: &str) -> bool {
+        let mut modules = name.match_indices('.').map(|(dot, _)| &name[..dot]);
+        self.names.contains_key(name)
+            || modules.any(|module| self.names.get(module) == Some(&ExportSource::Elsewhere))
+    }
+}
+
+/// Whether the symbol and all around it are public, and not test code.
+fn is_offered(symbol: Symbol) -> bool {
+    lineage(symbol).all(|around| around.is_public() && !around.is_test())
 }

@@ -1,202 +1,93 @@
-//! The changes between two snapshots as text, JSON, or Markdown for a pull request.
+//! The changes between two snapshots as JSON, as text, or as Markdown for a pull request.
 
-use super::{Changes, outermost};
-use crate::query::{Impact, Limited, Place, Query, Route};
+use super::changes::Changes;
+use super::exports::LostExport;
+use super::pairing::Pair;
+use super::sections::Section;
+use super::symbols::keep_outermost;
+use crate::DefFlags;
+use crate::answer::{Limited, RouteInfo, SymbolInfo};
+use crate::query::{Impact, Query};
 use crate::snapshot::{File, Import, Symbol};
-use crate::{DefFlags, Visibility};
 use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
-/// A member that shares its owner's fate is not listed.
+/// What has changed, and what depends on it. A member that is added, removed or moved together with
+/// its owner is not listed.
 #[derive(Serialize)]
 pub struct Report {
     files_changed: usize,
-    endpoints_removed: Limited<Route>,
-    endpoints_added: Limited<Route>,
-    removed: Limited<Place>,
-    exports_removed: Limited<Export>,
-    signatures: Limited<Pair>,
-    moved: Limited<Pair>,
-    added: Limited<Place>,
-    edited: Limited<Place>,
-    imports_added: Limited<ImportLine>,
-    imports_removed: Limited<ImportLine>,
-    reach: Impact,
-}
-
-#[derive(Serialize)]
-struct Pair {
-    old: Place,
-    new: Place,
-    /// What differs, in words.
-    change: String,
-}
-
-/// A name that a file passed on from elsewhere.
-#[derive(Serialize)]
-struct Export {
-    path: String,
-    name: String,
-}
-
-#[derive(Serialize)]
-struct ImportLine {
-    path: String,
-    line: u32,
-    /// A file of the repository, or else the module as written.
-    target: String,
-}
-
-/// A list under a title.
-struct Section {
-    title: &'static str,
-    total: usize,
-    lines: Vec<String>,
+    endpoints_removed: Limited<RouteInfo>,
+    endpoints_added: Limited<RouteInfo>,
+    removed: Limited<SymbolInfo>,
+    exports_removed: Limited<ExportInfo>,
+    signatures: Limited<SymbolChange>,
+    moved: Limited<SymbolChange>,
+    added: Limited<SymbolInfo>,
+    edited: Limited<SymbolInfo>,
+    imports_added: Limited<ImportInfo>,
+    imports_removed: Limited<ImportInfo>,
+    #[serde(rename = "reach")]
+    impact: Impact,
 }
 
 impl Changes<'_> {
     /// Each list has at most `limit` entries.
     pub fn report(&self, limit: usize) -> Report {
-        let places = |all: &[Symbol]| Limited::new(outermost(all, |it| it), limit, Place::of);
-        let [imports_added, imports_removed] = self
-            .imports()
-            .map(|imports| Limited::new(imports, limit, ImportLine::new));
-        let [endpoints_added, endpoints_removed] = self
-            .endpoints()
-            .map(|routes| Limited::new(routes, limit, Route::of));
+        let list_symbols = |mut symbols: Vec<Symbol>| {
+            keep_outermost(&mut symbols, |&symbol| symbol);
+            Limited::describing(symbols, limit, SymbolInfo::of)
+        };
+
+        let mut removed = self.symbols.removed.clone();
+        removed.retain(|old| !self.is_obscured(old.file().path()));
+
+        let mut moved = self.symbols.moved.clone();
+        moved.retain(|pair| !self.is_obscured(pair.old.file().path()));
+        keep_outermost(&mut moved, |pair| pair.new);
+
+        let is_changed =
+            |old: File| self.new.file_at(old.path()).map(File::hash) != Some(old.hash());
+        let lost_exports = self.lost_exports(is_changed);
+        let signatures = self.symbols.signatures.clone();
+        let endpoints = self.endpoints();
+        let imports = self.imports();
         let query = Query {
             snapshot: self.new,
             folder: "",
         };
-        let is_sure = |old: &Symbol| !self.is_obscured(old.file().path());
-        let removed: Vec<_> = self.removed.iter().copied().filter(is_sure).collect();
-        let moved: Vec<_> = self
-            .moved
-            .iter()
-            .copied()
-            .filter(|(old, _)| is_sure(old))
-            .collect();
-        let is_changed =
-            |old: File| self.new.file_at(old.path()).map(File::hash) != Some(old.hash());
-        let export = |(file, name): (File, _)| Export {
-            path: file.path().to_owned(),
-            name,
-        };
+
         Report {
             files_changed: self.files.len(),
-            endpoints_removed,
-            endpoints_added,
-            removed: places(&removed),
-            exports_removed: Limited::new(self.lost_exports(is_changed), limit, export),
-            signatures: Limited::new(self.signatures.clone(), limit, Pair::of_signatures),
-            moved: Limited::new(outermost(&moved, |(_, new)| new), limit, Pair::of_move),
-            added: places(&self.added),
-            edited: places(&self.edited),
-            imports_added,
-            imports_removed,
-            reach: query.spread_of(self, &[]).impact(usize::MAX, limit),
-        }
-    }
-}
-
-impl Pair {
-    fn of_signatures((old, new): (Symbol, Symbol)) -> Self {
-        let mut differences = Vec::new();
-        if old.visibility() != new.visibility() {
-            let word = |visibility: Visibility| <&str>::from(visibility);
-            differences.push(format!("was {}", word(old.visibility())));
-        }
-        for (flag, word) in [(DefFlags::ASYNC, "async"), (DefFlags::STATIC, "static")] {
-            match (old.flags().contains(flag), new.flags().contains(flag)) {
-                (true, false) => differences.push(format!("was {word}")),
-                (false, true) => differences.push(format!("now {word}")),
-                _ => {}
-            }
-        }
-        let is_class = new.kind().is_class_like();
-        let (old, new) = (Place::of(old), Place::of(new));
-        if (old.kind, &old.params) != (new.kind, &new.params) {
-            differences.push(format!("was {}", old.signature()));
-        }
-        if differences.is_empty() {
-            let what = if is_class {
-                "bases or type parameters"
-            } else {
-                "types or defaults"
-            };
-            differences.push(format!("other {what}"));
-        }
-        Self {
-            old,
-            new,
-            change: differences.join(", "),
-        }
-    }
-
-    fn of_move((old, new): (Symbol, Symbol)) -> Self {
-        let (old, new) = (Place::of(old), Place::of(new));
-        let change = match (old.path == new.path, old.name == new.name) {
-            (true, _) => format!("was {}", old.label()),
-            (false, true) => format!("was in {}", printable(&old.path)),
-            (false, false) => format!("was {} in {}", old.label(), printable(&old.path)),
-        };
-        Self { old, new, change }
-    }
-}
-
-impl Display for Pair {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{}: {}", self.new, self.change)
-    }
-}
-
-impl Display for Export {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{} {}", printable(&self.path), printable(&self.name))
-    }
-}
-
-impl ImportLine {
-    fn new(import: Import) -> Self {
-        let target = import
-            .target
-            .map_or(import.specifier, |target| target.path())
-            .to_owned();
-        Self {
-            path: import.file.path().to_owned(),
-            line: import.line,
-            target,
-        }
-    }
-}
-
-impl Display for ImportLine {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(
-            out,
-            "{}:{} → {}",
-            printable(&self.path),
-            self.line,
-            printable(&self.target)
-        )
-    }
-}
-
-impl Section {
-    fn new<T: Display>(title: &'static str, list: &Limited<T>) -> Self {
-        Self {
-            title,
-            total: list.total,
-            lines: list.items.iter().map(T::to_string).collect(),
+            endpoints_removed: Limited::describing(endpoints.removed, limit, RouteInfo::of),
+            endpoints_added: Limited::describing(endpoints.added, limit, RouteInfo::of),
+            removed: list_symbols(removed),
+            exports_removed: Limited::describing(lost_exports, limit, ExportInfo::of),
+            signatures: Limited::describing(signatures, limit, SymbolChange::of_signature),
+            moved: Limited::describing(moved, limit, SymbolChange::of_move),
+            added: list_symbols(self.symbols.added.clone()),
+            edited: list_symbols(self.symbols.edited.clone()),
+            imports_added: Limited::describing(imports.added, limit, ImportInfo::of),
+            imports_removed: Limited::describing(imports.removed, limit, ImportInfo::of),
+            impact: query.spread_of(self, &[]).impact(usize::MAX, limit),
         }
     }
 }
 
 impl Report {
-    /// Those that are not empty, the most likely to break something first.
+    pub fn markdown(&self) -> String {
+        let sections = self.sections();
+        let mut text = format!("### Code changes\n\n{}\n", self.summary(&sections));
+        for section in &sections {
+            text += &section.markdown();
+        }
+        text
+    }
+
+    /// The sections that are not empty, the most likely to break something first.
     fn sections(&self) -> Vec<Section> {
-        let sections = [
+        let mut sections = vec![
             Section::new("Endpoints removed", &self.endpoints_removed),
             Section::new("Endpoints added", &self.endpoints_added),
             Section::new("Removed", &self.removed),
@@ -208,92 +99,161 @@ impl Report {
             Section::new("Imports added", &self.imports_added),
             Section::new("Imports removed", &self.imports_removed),
         ];
-        let mut sections: Vec<_> = sections.into_iter().filter(|it| it.total > 0).collect();
-        if !sections.is_empty() {
-            sections.push(Section::new("Dependents", &self.reach.dependents));
-            sections.push(Section::new("Endpoints reached", &self.reach.endpoints));
-            sections.push(Section::new(
-                "Client calls reached",
-                &self.reach.client_calls,
-            ));
-            sections.push(Section::new("Test files", &self.reach.tests));
+        let lists_a_change = sections.iter().any(|section| !section.is_empty());
+        if lists_a_change {
+            sections.extend([
+                Section::new("Dependents", &self.impact.dependents),
+                Section::new("Endpoints reached", &self.impact.endpoints),
+                Section::new("Client calls reached", &self.impact.client_calls),
+                Section::new("Test files", &self.impact.tests),
+            ]);
         }
-        sections.push(Section::new("Not fully analysed", &self.reach.unanalysed));
-        sections.retain(|section| section.total > 0);
+        sections.push(Section::new("Not fully analysed", &self.impact.unanalysed));
+        sections.retain(|section| !section.is_empty());
         sections
     }
 
-    fn summary(&self) -> String {
+    fn summary(&self, sections: &[Section]) -> String {
         let files = counted(self.files_changed, "file");
-        match (self.files_changed, self.sections().is_empty()) {
-            (0, true) => "No change in the code.".to_owned(),
-            (_, true) => format!("{files} changed, but no symbol or import."),
-            _ => format!("{files} changed."),
+        if !sections.is_empty() {
+            format!("{files} changed.")
+        } else if self.files_changed > 0 {
+            format!("{files} changed, but no symbol or import.")
+        } else {
+            "No change in the code.".to_owned()
         }
-    }
-
-    pub fn markdown(&self) -> String {
-        /// A longer list starts folded.
-        const OPEN_LINES: usize = 10;
-        let mut text = format!("### Code changes\n\n{}\n", self.summary());
-        for Section {
-            title,
-            total,
-            lines,
-        } in self.sections()
-        {
-            let open = if lines.len() <= OPEN_LINES {
-                " open"
-            } else {
-                ""
-            };
-            text += &format!("\n<details{open}><summary>{title} ({total})</summary>\n\n");
-            lines
-                .iter()
-                .for_each(|line| text += &format!("- {}\n", code_span(line)));
-            if total > lines.len() {
-                text += &format!("- … {} more\n", total - lines.len());
-            }
-            text += "\n</details>\n";
-        }
-        text
-    }
-}
-
-/// Markdown reads nothing inside a span whose fence is longer than any run of backticks in it.
-fn code_span(line: &str) -> String {
-    match line
-        .split(|letter| letter != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0)
-    {
-        0 => format!("`{line}`"),
-        longest => format!("{0} {line} {0}", "`".repeat(longest + 1)),
     }
 }
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "{}", self.summary())?;
-        for Section {
-            title,
-            total,
-            lines,
-        } in self.sections()
-        {
-            writeln!(out, "{title} ({total}):")?;
-            lines
-                .iter()
-                .try_for_each(|line| writeln!(out, "  {line}"))?;
-            if total > lines.len() {
-                writeln!(
-                    out,
-                    "  … {} more; raise the limit to see them",
-                    total - lines.len()
-                )?;
-            }
+        let sections = self.sections();
+        writeln!(out, "{}", self.summary(&sections))?;
+        for section in &sections {
+            write!(out, "{section}")?;
         }
         Ok(())
+    }
+}
+
+/// A symbol that has moved, or whose signature has changed.
+#[derive(Serialize)]
+struct SymbolChange {
+    old: SymbolInfo,
+    new: SymbolInfo,
+    /// What differs, in words.
+    change: String,
+}
+
+impl SymbolChange {
+    fn of_signature(pair: Pair<Symbol>) -> Self {
+        let old = SymbolInfo::of(pair.old);
+        let new = SymbolInfo::of(pair.new);
+
+        let mut differences = modifier_differences(pair);
+        if old.kind != new.kind || old.params != new.params {
+            differences.push(format!("was {}", old.signature()));
+        }
+
+        // The snapshot has only a hash of the rest of a signature.
+        let change = if !differences.is_empty() {
+            differences.join(", ")
+        } else if new.kind.is_class_like() {
+            "other bases or type parameters".to_owned()
+        } else {
+            "other types or defaults".to_owned()
+        };
+        Self { old, new, change }
+    }
+
+    fn of_move(pair: Pair<Symbol>) -> Self {
+        let old = SymbolInfo::of(pair.old);
+        let new = SymbolInfo::of(pair.new);
+        let change = if old.path == new.path {
+            format!("was {}", old.label())
+        } else if old.name == new.name {
+            format!("was in {}", printable(&old.path))
+        } else {
+            format!("was {} in {}", old.label(), printable(&old.path))
+        };
+        Self { old, new, change }
+    }
+}
+
+/// Such as `was public` and `now async`.
+fn modifier_differences(Pair { old, new }: Pair<Symbol>) -> Vec<String> {
+    let mut differences = Vec::new();
+    if old.visibility() != new.visibility() {
+        let visibility: &str = old.visibility().into();
+        differences.push(format!("was {visibility}"));
+    }
+    for (flag, word) in [(DefFlags::ASYNC, "async"), (DefFlags::STATIC, "static")] {
+        let had_flag = old.flags().contains(flag);
+        if had_flag != new.flags().contains(flag) {
+            let tense = if had_flag { "was" } else { "now" };
+            differences.push(format!("{tense} {word}"));
+        }
+    }
+    differences
+}
+
+impl Display for SymbolChange {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.new, self.change)
+    }
+}
+
+/// A name that a file passed on from elsewhere.
+#[derive(Serialize)]
+struct ExportInfo {
+    path: String,
+    name: String,
+}
+
+impl ExportInfo {
+    fn of(export: LostExport) -> Self {
+        Self {
+            path: export.file.path().to_owned(),
+            name: export.name,
+        }
+    }
+}
+
+impl Display for ExportInfo {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{} {}", printable(&self.path), printable(&self.name))
+    }
+}
+
+#[derive(Serialize)]
+struct ImportInfo {
+    path: String,
+    line: u32,
+    /// A file of the repository, or else the module as written.
+    target: String,
+}
+
+impl ImportInfo {
+    fn of(import: Import) -> Self {
+        Self {
+            path: import.file.path().to_owned(),
+            line: import.line,
+            target: import
+                .target
+                .map_or(import.specifier, File::path)
+                .to_owned(),
+        }
+    }
+}
+
+impl Display for ImportInfo {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{}:{} → {}",
+            printable(&self.path),
+            self.line,
+            printable(&self.target)
+        )
     }
 }

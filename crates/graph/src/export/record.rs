@@ -1,9 +1,17 @@
-//! One line of `facts.jsonl`, with its fields in enola's order and its props sorted.
+//! One line of `facts.jsonl`, with its fields in enola's order and its properties sorted.
 
+use foreword_base::hash::hex;
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-#[derive(Default, Serialize)]
+/// A fact as JSON, with its line end.
+pub type Line = Box<[u8]>;
+
+/// About the most that a fact's line takes without its relations, and for each relation.
+const FACT_BYTES: usize = 512;
+const RELATION_BYTES: usize = 160;
+
+#[derive(Serialize)]
 pub struct Fact<'a> {
     pub kind: &'static str,
     pub name: &'a str,
@@ -17,9 +25,10 @@ pub struct Fact<'a> {
     pub props: Vec<(&'static str, Prop<'a>)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub relations: Vec<Relation<'a>>,
-    pub id: Id,
+    pub id: FactId,
 }
 
+/// The value of a property.
 #[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]
 pub enum Prop<'a> {
@@ -28,52 +37,55 @@ pub enum Prop<'a> {
     Number(u32),
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Relation<'a> {
     pub kind: &'static str,
+    /// The name of another fact, or of something outside the repository.
     pub target: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub target_id: Option<Id>,
+    pub target_id: Option<FactId>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Id([u8; 16]);
+/// The first half of the SHA-256 of a fact's repository, kind, name and file, with a zero byte
+/// between each two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FactId([u8; 16]);
 
-impl Id {
-    pub fn of(repo: &str, kind: &str, name: &str, file: &str) -> Self {
-        let mut hasher = Sha256::new();
-        for part in [repo, "\0", kind, "\0", name, "\0", file] {
-            hasher.update(part);
-        }
-        Self(
-            *hasher
-                .finalize()
-                .first_chunk()
-                .expect("SHA-256 has 32 bytes"),
-        )
+impl<'a> Fact<'a> {
+    pub fn set(&mut self, key: &'static str, value: Prop<'a>) {
+        self.props.push((key, value));
     }
-}
 
-impl Serialize for Id {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let digit = |index: usize| (self.0[index / 2] >> (4 - index % 2 * 4)) & 15;
-        let hex: [u8; 32] = std::array::from_fn(|it| b"0123456789abcdef"[digit(it) as usize]);
-        serializer.serialize_str(str::from_utf8(&hex).expect("digits are ASCII"))
-    }
-}
-
-impl Fact<'_> {
-    pub fn into_line(mut self) -> Box<[u8]> {
+    pub fn into_line(mut self) -> Line {
         self.props.sort_unstable_by_key(|&(key, _)| key);
         self.relations.sort_unstable();
         self.relations.dedup();
-        let mut line = Vec::with_capacity(512 + 160 * self.relations.len());
+
+        let mut line = Vec::with_capacity(FACT_BYTES + RELATION_BYTES * self.relations.len());
         serde_json::to_writer(&mut line, &self).expect("a fact is plain data");
         line.push(b'\n');
+        // All lines are kept until they are sorted, so each is copied to a block of its exact size.
         line.as_slice().into()
     }
 }
 
 fn as_map<S: Serializer>(props: &[(&str, Prop)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(props.iter().copied())
+}
+
+impl FactId {
+    pub fn of(repo: &str, kind: &str, name: &str, file: &str) -> Self {
+        let mut hasher = Sha256::new();
+        for part in [repo, "\0", kind, "\0", name, "\0", file] {
+            hasher.update(part);
+        }
+        let hash = hasher.finalize();
+        Self(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
+    }
+}
+
+impl Serialize for FactId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&hex(&self.0))
+    }
 }

@@ -1,46 +1,55 @@
 //! Collects a file's facts while an extractor walks it.
 
-use super::expr::Packed;
-use super::*;
+use super::expr::{Expr, Exprs};
+use super::ids::{BindingId, DefId, ExprId, ImportId, NEVER, TextId, Tick};
+use super::name::Space;
+use super::packed::Packed;
+use super::qualified::qualify_names;
+use super::records::{Binding, BindingFlags, Def, Import, Param, Ref, Role, Summary};
+use super::texts::TextTable;
+use super::view::FileFacts;
+use crate::{DefFlags, Visibility};
 use bytemuck::cast_slice;
-use foreword_base::sections;
-use rustc_hash::FxHashMap;
+use foreword_base::{Span, sections};
 
 /// A longer name is cut, so that no output line grows with its input.
 const MAX_TEXT_BYTES: usize = 512;
 
+/// A definition with this many bases takes no more, since each addition copies the list.
 const MAX_BASES: usize = 64;
 
+/// The facts of a file so far, and where in the file the extractor stands.
 #[derive(Default)]
 pub struct Builder {
     pub summary: Summary,
-    /// The scope that new names are sought and bound in.
+    /// The scope that new names are looked up and bound in.
     pub scope: DefId,
     /// The symbol that new references and definitions belong to.
     pub owner: DefId,
-    pub(super) defs: Vec<Def>,
+    defs: Vec<Def>,
     bindings: Vec<Binding>,
     imports: Vec<Import>,
     refs: Vec<Ref>,
     params: Vec<Param>,
     exprs: Vec<Packed>,
+    /// The items of all lists of expressions and of type parameters.
     lists: Vec<u32>,
-    texts: Vec<Text>,
-    letters: String,
-    interned: FxHashMap<Key, TextId>,
+    texts: TextTable,
     clock: Tick,
     /// The bindings of the blocks that are still open.
-    open: Vec<BindingId>,
+    open_bindings: Vec<BindingId>,
 }
 
 /// A block that is open. See [`Builder::open_block`].
 #[derive(Clone, Copy, Default)]
 pub struct Block {
     pub start: Tick,
-    first_open: usize,
+    /// Where its own bindings start among the open ones.
+    first_binding: usize,
 }
 
 impl Builder {
+    /// Starts with the file's own definition as the scope and the owner.
     pub fn new(summary: Summary) -> Self {
         let file = Def {
             visibility: Visibility::Public,
@@ -49,6 +58,8 @@ impl Builder {
             last_line: summary.lines.max(1),
             ..Def::default()
         };
+
+        // The capacities are guesses from the file's size, which spare most reallocations.
         let size = summary.size as usize;
         Self {
             summary,
@@ -58,33 +69,20 @@ impl Builder {
             exprs: Vec::with_capacity(size / 16),
             refs: Vec::with_capacity(size / 32),
             bindings: Vec::with_capacity(size / 128),
-            interned: FxHashMap::with_capacity_and_hasher(size.min(1 << 16) / 64, <_>::default()),
+            texts: TextTable::with_capacity(size.min(1 << 16) / 64),
             ..Self::default()
         }
     }
 
+    /// The id of `text`, which is cut if it is very long.
     pub fn intern(&mut self, text: &str) -> TextId {
-        let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-        self.intern_whole(text)
+        let end = text.floor_char_boundary(MAX_TEXT_BYTES);
+        self.texts.intern(&text[..end])
     }
 
-    pub(super) fn intern_whole(&mut self, text: &str) -> TextId {
-        let key = Key::of(text);
-        *self.interned.entry(key).or_insert_with(|| {
-            let start = self.letters.len();
-            self.letters.push_str(text);
-            self.texts.push(Text {
-                key,
-                letters: Span::between(start, self.letters.len()),
-            });
-            TextId::at(self.texts.len() - 1)
-        })
-    }
-
+    /// The text, which is empty for [`TextId::NONE`].
     pub fn text(&self, id: TextId) -> &str {
-        self.texts
-            .get(id.index())
-            .map_or("", |text| &self.letters[text.letters.range()])
+        self.texts.text(id)
     }
 
     #[inline]
@@ -101,26 +99,33 @@ impl Builder {
     }
 
     pub fn list(&mut self, items: &[ExprId]) -> Exprs {
-        Exprs(self.numbers(cast_slice(items)))
+        Exprs(self.store_list(cast_slice(items)))
     }
 
     pub fn items(&self, list: Exprs) -> &[ExprId] {
         cast_slice(list.0.of(&self.lists))
     }
 
-    fn numbers(&mut self, numbers: &[u32]) -> Span {
-        self.lists.extend_from_slice(numbers);
-        Span::between(self.lists.len() - numbers.len(), self.lists.len())
+    fn store_list(&mut self, ids: &[u32]) -> Span {
+        let start = self.lists.len();
+        self.lists.extend_from_slice(ids);
+        Span::between(start, self.lists.len())
     }
 
     /// Adds a definition inside the current scope and owner, without entering it.
     pub fn define(&mut self, mut def: Def) -> DefId {
-        (def.parent, def.owner) = (self.scope, self.owner);
-        // A parser makes up a name that is missing, and an empty key is the file's own.
+        def.parent = self.scope;
+        def.owner = self.owner;
+
+        // After a syntax error a name may be missing, but the empty name is the file's own.
         if def.kind.is_symbol() && self.text(def.name).is_empty() {
             def.name = self.intern("_");
         }
-        def.flags |= (self.def(self.scope).flags | self.def(self.owner).flags) & DefFlags::TEST;
+
+        // All that is defined inside test code is test code.
+        let outer_flags = self.def(self.scope).flags | self.def(self.owner).flags;
+        def.flags |= outer_flags & DefFlags::TEST;
+
         self.defs.push(def);
         DefId::at(self.defs.len() - 1)
     }
@@ -152,7 +157,7 @@ impl Builder {
     }
 
     pub fn set_type_params(&mut self, id: DefId, params: &[DefId]) {
-        self.def_mut(id).type_params = self.numbers(cast_slice(params));
+        self.def_mut(id).type_params = self.store_list(cast_slice(params));
     }
 
     pub fn add_bases(&mut self, id: DefId, bases: &[ExprId]) {
@@ -176,6 +181,7 @@ impl Builder {
         &mut self.imports[id.index()]
     }
 
+    /// Records that the current owner refers to what `expr` names.
     #[inline]
     pub fn refer(&mut self, expr: ExprId, role: Role, line: u32) {
         self.refs.push(Ref {
@@ -186,22 +192,25 @@ impl Builder {
         });
     }
 
-    /// Takes back the reference to `expr` if it is among the latest, and gives its line.
+    /// Removes the reference to `expr` and gives its line, if only references to later expressions
+    /// have followed it.
     pub fn retract(&mut self, expr: ExprId) -> Option<u32> {
-        let later = self
+        let index = self
             .refs
             .iter()
-            .rev()
-            .take_while(|found| found.expr > expr)
-            .count();
-        let index = self.refs.len().checked_sub(later + 1)?;
-        (self.refs[index].expr == expr).then(|| self.refs.remove(index).line)
+            .rposition(|reference| reference.expr <= expr)?;
+        if self.refs[index].expr != expr {
+            return None;
+        }
+        Some(self.refs.remove(index).line)
     }
 
+    /// The time on the file's clock.
     pub fn now(&self) -> Tick {
         self.clock
     }
 
+    /// Advances the clock, and gives the new time.
     pub fn tick(&mut self) -> Tick {
         self.clock += 1;
         self.clock
@@ -209,7 +218,7 @@ impl Builder {
 
     /// Binds `name` in the current scope, from now to the end of the current block.
     pub fn bind(&mut self, name: TextId, space: Space, flags: BindingFlags) -> &mut Binding {
-        self.open.push(BindingId::at(self.bindings.len()));
+        self.open_bindings.push(BindingId::at(self.bindings.len()));
         let from = self.tick();
         let binding = self.bind_in(self.scope, name, space, flags);
         binding.from = from;
@@ -225,10 +234,7 @@ impl Builder {
         flags: BindingFlags,
     ) -> &mut Binding {
         self.bindings.push_mut(Binding {
-            key: self
-                .texts
-                .get(name.index())
-                .map_or(Key::of(""), |text| text.key),
+            key: self.texts.key(name),
             name,
             scope,
             from: 0,
@@ -250,17 +256,18 @@ impl Builder {
         &mut self.bindings
     }
 
+    /// Starts a block. What [`Self::bind`] binds from now on ends when the block is closed.
     pub fn open_block(&mut self) -> Block {
         Block {
             start: self.tick(),
-            first_open: self.open.len(),
+            first_binding: self.open_bindings.len(),
         }
     }
 
     /// Ends the bindings that were made since `block` opened, and gives them.
     pub fn close_block(&mut self, block: Block) -> Vec<BindingId> {
         let until = self.tick();
-        let closed = self.open.split_off(block.first_open);
+        let closed = self.open_bindings.split_off(block.first_binding);
         for id in &closed {
             let binding = &mut self.bindings[id.index()];
             binding.until = binding.until.min(until);
@@ -270,7 +277,7 @@ impl Builder {
 
     /// Leaves the bindings made since `block` opened in force to the end of their scope.
     pub fn forget_block(&mut self, block: Block) {
-        self.open.truncate(block.first_open);
+        self.open_bindings.truncate(block.first_binding);
     }
 
     /// Makes the assignments of a closed branch possible from now on.
@@ -282,14 +289,10 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> FileFacts {
-        self.qualify_names();
-        self.bindings
-            .sort_by_key(|binding| (binding.scope, binding.key, binding.from));
-        let mut start = 0;
-        for group in self.bindings.chunk_by(|a, b| a.scope == b.scope) {
-            self.defs[group[0].scope.index()].bindings = Span::between(start, start + group.len());
-            start += group.len();
-        }
+        qualify_names(&mut self.defs, &mut self.texts);
+        self.sort_bindings_into_scopes();
+
+        // `Facts::read` takes the arrays in this order.
         let arrays = [
             bytemuck::bytes_of(&self.summary),
             cast_slice(&self.defs),
@@ -299,9 +302,25 @@ impl Builder {
             cast_slice(&self.params),
             cast_slice(&self.exprs),
             cast_slice(&self.lists),
-            cast_slice(&self.texts),
-            self.letters.as_bytes(),
+            cast_slice(self.texts.records()),
+            self.texts.letters().as_bytes(),
         ];
         FileFacts(sections::join(0, &arrays))
+    }
+
+    /// Sorts the bindings for binary search, and tells each scope where its own are.
+    fn sort_bindings_into_scopes(&mut self) {
+        self.bindings
+            .sort_by_key(|binding| (binding.scope, binding.key, binding.from));
+
+        let mut start = 0;
+        for group in self
+            .bindings
+            .chunk_by(|one, other| one.scope == other.scope)
+        {
+            let end = start + group.len();
+            self.defs[group[0].scope.index()].bindings = Span::between(start, end);
+            start = end;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The short map for a reader who has seen this file's map before.
 
-use super::{BUDGETS, Outline};
+use super::limits::clamp_budget;
+use super::outline::Outline;
 use crate::Kind;
 use foreword_base::text::printable;
 use std::collections::BTreeSet;
@@ -9,14 +10,37 @@ use std::collections::BTreeSet;
 const COUNT_BYTES: usize = 10;
 
 impl Outline<'_> {
-    fn named(&self) -> impl Iterator<Item = (usize, String)> {
-        let places = (0..self.items.len()).filter(|&place| self.items[place].kind != Kind::Impl);
-        places.map(|place| (place, self.dotted(place)))
+    /// Tells which symbols were added and removed since the names `before`, if any were.
+    pub fn render_changes(&self, before: &BTreeSet<String>, budget: usize) -> Option<String> {
+        let added: Vec<_> = self
+            .named_items()
+            .filter(|(_, name)| !before.contains(name))
+            .map(|(index, name)| self.items[index].title_with_params(&name))
+            .collect();
+        let known = self.known_names(before);
+        let removed: Vec<_> = before
+            .difference(&known)
+            .map(|name| printable(name).into_owned())
+            .collect();
+        if added.is_empty() && removed.is_empty() {
+            return None;
+        }
+
+        let budget = clamp_budget(budget);
+        let heading = self.heading(budget) + ", since its last map:";
+        let room = budget.saturating_sub(heading.len());
+
+        // The removed names get at most a third of the room if there are added ones too.
+        let room_for_removed = if added.is_empty() { room } else { room / 3 };
+        let removed_line = list_line("removed", &removed, room_for_removed);
+        let added_line = list_line("added", &added, room.saturating_sub(removed_line.len()));
+        Some(heading + &added_line + &removed_line)
     }
 
-    /// The names that a reader knows after this map, given those known `before`. Each is one line.
+    /// The names that a reader knows after this map, given those known `before`. None holds a line
+    /// end.
     pub fn known_names(&self, before: &BTreeSet<String>) -> BTreeSet<String> {
-        let mut names: BTreeSet<_> = self.named().map(|(_, name)| name).collect();
+        let mut names: BTreeSet<_> = self.named_items().map(|(_, name)| name).collect();
         // What a syntax error hides has not been removed.
         if self.is_partial {
             names.extend(before.iter().cloned());
@@ -24,43 +48,25 @@ impl Outline<'_> {
         names
     }
 
-    /// Tells which symbols were added and removed since the names `before`, if any were.
-    pub fn render_changes(&self, before: &BTreeSet<String>, budget: usize) -> Option<String> {
-        let budget = budget.clamp(*BUDGETS.start(), *BUDGETS.end());
-        let added = self.named().filter(|(_, name)| !before.contains(name));
-        let added: Vec<_> = added
-            .map(|(place, name)| self.items[place].title(&name, true))
-            .collect();
-        let now = self.known_names(before);
-        let removed: Vec<_> = before
-            .difference(&now)
-            .map(|name| printable(name).into())
-            .collect();
-        if added.is_empty() && removed.is_empty() {
-            return None;
-        }
-        let mut text = self.heading(budget) + ", since its last map:";
-        let room = budget.saturating_sub(text.len());
-        let removed = list(
-            "removed",
-            &removed,
-            if added.is_empty() { room } else { room / 3 },
-        );
-        text += &list("added", &added, room.saturating_sub(removed.len()));
-        Some(text + &removed)
+    /// The index and the dotted name of each item but the `impl` blocks.
+    fn named_items(&self) -> impl Iterator<Item = (usize, String)> {
+        (0..self.items.len())
+            .filter(|&index| self.items[index].kind != Kind::Impl)
+            .map(|index| (index, self.dotted(index)))
     }
 }
 
-fn list(title: &str, names: &[String], room: usize) -> String {
+/// `added a, b +3` after a line end, or nothing if there are no names.
+fn list_line(title: &str, names: &[String], room: usize) -> String {
     if names.is_empty() {
         return String::new();
     }
     let mut text = format!("\n{title}");
-    for (count, name) in names.iter().enumerate() {
+    for (shown, name) in names.iter().enumerate() {
         if text.len() + name.len() + COUNT_BYTES > room {
-            return format!("{text} +{}", names.len() - count);
+            return format!("{text} +{}", names.len() - shown);
         }
-        text += if count == 0 { " " } else { ", " };
+        text += if shown == 0 { " " } else { ", " };
         text += name;
     }
     text

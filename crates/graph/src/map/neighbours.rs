@@ -3,23 +3,17 @@
 //! Each edge that is read may touch two cold pages of the snapshot, so a long list is sampled:
 //! the cost of a map does not grow with a symbol's popularity.
 
-use super::outline::{Item, Outline};
-use super::{NAME_BYTES, PATH_BYTES};
-use crate::module_path::module_path;
-use crate::snapshot::{File, Symbol};
+use super::item::Item;
+use super::outline::Outline;
+use crate::snapshot::{Edge, File, Symbol};
 use crate::symbols::is_constructor;
-use crate::{EdgeKind, FileFlags, FileId, ImportFlags, Kind, Origin};
-use foreword_base::paths::split;
-use foreword_base::text::{capped, capped_path};
+use crate::{EdgeKind, FileId, ImportFlags, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
-/// A folder with a longer name is written `./` in the paths of files inside it.
-const SHORT_FOLDER_BYTES: usize = 16;
-
-/// Related symbols, the most telling first.
+/// The callers or the callees of an item, the most telling first.
 #[derive(Default)]
-pub(super) struct Related<'a> {
+pub(super) struct Neighbours<'a> {
     pub symbols: Vec<Symbol<'a>>,
     /// How many of them are in other files.
     pub elsewhere: usize,
@@ -29,216 +23,203 @@ pub(super) struct Related<'a> {
 
 /// The files that use this one, the heaviest user first.
 #[derive(Default)]
-pub(super) struct Users {
-    pub code: Vec<String>,
-    pub tests: Vec<String>,
+pub(super) struct Users<'a> {
+    pub code: Vec<File<'a>>,
+    pub tests: Vec<File<'a>>,
+    /// Whether there may be more, since only a sample of the edges was read.
     pub is_sample: bool,
 }
 
+/// The order of an item's callers, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CallerRank {
+    is_test: bool,
+    is_in_this_file: bool,
+    /// Whether it names the item without calling it.
+    only_uses: bool,
+    id: SymbolId,
+}
+
+/// The product code or the test code of one file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct UserKey {
+    file: FileId,
+    is_test: bool,
+}
+
+struct User<'a> {
+    file: File<'a>,
+    /// How many of its imports and symbols were seen to use this file.
+    weight: usize,
+}
+
 impl<'a> Outline<'a> {
-    fn is_here(&self, symbol: Symbol) -> bool {
-        self.indexed.is_some_and(|file| file.id == symbol.file().id)
-    }
-
-    fn exists(&self, file: File) -> bool {
-        self.is_on_disk
-            .is_none_or(|is_on_disk| is_on_disk(file.path()))
-    }
-
-    /// How many of `related`, at the front, are product code in other files.
-    pub(super) fn in_other_code(&self, related: &Related) -> usize {
-        related
-            .symbols
-            .iter()
-            .take_while(|it| !it.is_test() && !self.is_here(**it))
-            .count()
-    }
-
-    /// Reads at most `most` of the edges that end at `item`.
-    pub(super) fn callers(&self, item: &Item<'a>, most: usize) -> Related<'a> {
-        let mut found = Vec::new();
+    /// What calls or otherwise uses `item`. Reads about `max_edges` of the edges that end at it.
+    pub(super) fn callers(&self, item: &Item<'a>, max_edges: usize) -> Neighbours<'a> {
+        let edges_per_symbol = max_edges.div_ceil(item.symbols.len().max(1));
+        let mut ranked = Vec::new();
         let mut is_sample = false;
-        let share = most.div_ceil(item.symbols.len().max(1));
         for symbol in &item.symbols {
-            is_sample |= symbol.incoming_count() > share;
-            for edge in symbol.incoming_sample(share) {
-                let is_call = match edge.kind {
-                    EdgeKind::Calls | EdgeKind::Instantiates => true,
-                    EdgeKind::Uses | EdgeKind::Extends | EdgeKind::Implements => false,
-                    _ => continue,
-                };
-                let (source, is_here) = (edge.source, self.is_here(edge.source));
-                // Within the file only calls are worth their room, and only while the caller
-                // has the text that was resolved.
-                let is_current = || self.surviving.get(&source.id) == Some(&true);
-                if !is_here || is_call && !is_kin(source, *symbol) && is_current() {
-                    found.push(((source.is_test(), is_here, !is_call, source.id), source));
+            is_sample |= symbol.incoming_count() > edges_per_symbol;
+            for edge in symbol.incoming_sample(edges_per_symbol) {
+                if let Some(rank) = self.rank_caller(edge) {
+                    ranked.push((rank, edge.source));
                 }
             }
         }
-        found.sort_by_key(|(rank, _)| *rank);
-        let mut related = self.distinct(found.into_iter().map(|(_, source)| source));
-        related.sampled_from = is_sample.then(|| item.uses());
-        related
+        ranked.sort_by_key(|&(rank, _)| rank);
+
+        let mut callers = self.neighbours(ranked.into_iter().map(|(_, caller)| caller).collect());
+        if is_sample {
+            callers.sampled_from = Some(item.use_count());
+        }
+        callers
     }
 
-    pub(super) fn callees(&self, item: &Item<'a>, most: usize) -> Related<'a> {
-        let unchanged = item
+    /// The rank of an edge's source among the callers, unless it is not listed.
+    fn rank_caller(&self, edge: Edge) -> Option<CallerRank> {
+        let only_uses = match edge.kind {
+            EdgeKind::Calls | EdgeKind::Instantiates => false,
+            EdgeKind::Uses | EdgeKind::Extends | EdgeKind::Implements => true,
+            EdgeKind::Imports | EdgeKind::Overrides | EdgeKind::Attaches | EdgeKind::Candidate => {
+                return None;
+            }
+        };
+
+        // Within the file only calls are worth their room, and only while the caller has the text
+        // that was resolved.
+        let is_in_this_file = self.holds(edge.source);
+        if is_in_this_file
+            && (only_uses || stays_in_function(edge) || !self.is_unchanged(edge.source))
+        {
+            return None;
+        }
+        Some(CallerRank {
+            is_test: edge.source.is_test(),
+            is_in_this_file,
+            only_uses,
+            id: edge.source.id,
+        })
+    }
+
+    /// What `item` calls, that in other files first. Reads at most `max_edges` of its edges.
+    pub(super) fn callees(&self, item: &Item<'a>, max_edges: usize) -> Neighbours<'a> {
+        let edges: Vec<_> = item
             .symbols
             .iter()
-            .filter(|old| self.surviving.get(&old.id) == Some(&true));
-        let mut found: Vec<Symbol> = Vec::new();
-        let edges: Vec<_> = unchanged
+            .filter(|symbol| self.is_unchanged(**symbol))
             .flat_map(|symbol| symbol.outgoing())
-            .take(most)
+            .take(max_edges)
             .collect();
-        for line in edges.chunk_by(|a, b| a.line == b.line) {
-            let made = || {
-                line.iter()
-                    .filter(|edge| edge.kind == EdgeKind::Instantiates)
-            };
-            // The class stands for the call to its constructor.
-            let is_implied = |target| made().next().is_some() && is_constructor(target);
-            let calls = line.iter().filter(|edge| edge.kind == EdgeKind::Calls);
-            let calls =
-                calls.filter(|edge| !is_implied(edge.target) && !is_kin(edge.source, edge.target));
-            found.extend(made().chain(calls).map(|edge| edge.target));
+
+        let mut callees = Vec::new();
+        for on_line in edges.chunk_by(|one, other| one.line == other.line) {
+            add_callees_of_line(on_line, &mut callees);
         }
-        found.retain(|target| !self.is_here(*target) || self.surviving.contains_key(&target.id));
-        found.sort_by_key(|target| self.is_here(*target));
-        self.distinct(found.into_iter())
+        callees.retain(|&callee| !self.holds(callee) || self.survives(callee));
+        callees.sort_by_key(|&callee| self.holds(callee));
+        self.neighbours(callees)
     }
 
-    fn distinct(&self, symbols: impl Iterator<Item = Symbol<'a>>) -> Related<'a> {
+    /// Keeps each symbol once, unless its file is gone.
+    fn neighbours(&self, mut symbols: Vec<Symbol<'a>>) -> Neighbours<'a> {
         let mut seen = FxHashSet::default();
-        let is_listed =
-            |it: &Symbol| seen.insert(it.id) && (self.is_here(*it) || self.exists(it.file()));
-        let symbols: Vec<_> = symbols.filter(is_listed).collect();
+        symbols.retain(|&symbol| {
+            seen.insert(symbol.id) && (self.holds(symbol) || self.exists(symbol.file()))
+        });
         let elsewhere = symbols
             .iter()
-            .filter(|symbol| !self.is_here(**symbol))
+            .filter(|&&symbol| !self.holds(symbol))
             .count();
-        Related {
+        Neighbours {
             symbols,
             elsewhere,
             sampled_from: None,
         }
     }
 
-    /// Joins the file's importers with the files of `callers`, which may go through a re-export.
-    pub(super) fn users<'r>(
+    /// How many of `callers`, at the front, are product code in other files.
+    pub(super) fn count_in_other_code(&self, callers: &Neighbours) -> usize {
+        let is_other_code = |caller: &&Symbol| !caller.is_test() && !self.holds(**caller);
+        callers.symbols.iter().take_while(is_other_code).count()
+    }
+
+    /// Joins at most `max_imports` of the file's importers with the files of `callers`, which may
+    /// reach it through a re-export.
+    pub(super) fn users<'c>(
         &self,
-        callers: impl Iterator<Item = &'r Related<'a>>,
-        most: usize,
-    ) -> Users
+        callers: impl Iterator<Item = &'c Neighbours<'a>>,
+        max_imports: usize,
+    ) -> Users<'a>
     where
-        'a: 'r,
+        'a: 'c,
     {
-        let Some(file) = self.indexed else {
-            return Users::default();
+        let mut users = Users::default();
+        let Some(this_file) = self.indexed else {
+            return users;
         };
-        let mut users = Users {
-            is_sample: file.importer_count() > most,
-            ..Users::default()
+
+        let mut found = FxHashMap::<UserKey, User>::default();
+        let mut count = |file: File<'a>, is_test: bool| {
+            if file.id != this_file.id {
+                let key = UserKey {
+                    file: file.id,
+                    is_test,
+                };
+                found.entry(key).or_insert(User { file, weight: 0 }).weight += 1;
+            }
         };
-        let mut weights = FxHashMap::<(FileId, bool), (File, usize)>::default();
-        let mut count = |user: File<'a>, is_test: bool| {
-            weights.entry((user.id, is_test)).or_insert((user, 0)).1 += 1;
-        };
-        let imports = file
-            .importer_sample(most)
-            .filter(|import| self.exists(import.file));
-        for import in imports.filter(|import| !import.flags.contains(ImportFlags::CHILD)) {
-            let in_test = import.flags.contains(ImportFlags::TEST);
-            count(
-                import.file,
-                in_test || import.file.flags().contains(FileFlags::TEST),
-            );
+
+        users.is_sample = this_file.importer_count() > max_imports;
+        for import in this_file.importer_sample(max_imports) {
+            if self.exists(import.file) && !import.flags.contains(ImportFlags::CHILD) {
+                count(import.file, import.is_test());
+            }
         }
-        for related in callers {
-            users.is_sample |= related.sampled_from.is_some();
-            related
-                .symbols
-                .iter()
-                .for_each(|caller| count(caller.file(), caller.is_test()));
+        for of_item in callers {
+            users.is_sample |= of_item.sampled_from.is_some();
+            for caller in &of_item.symbols {
+                count(caller.file(), caller.is_test());
+            }
         }
-        let mut ranked: Vec<_> = weights
-            .into_iter()
-            .filter(|((id, _), _)| *id != file.id)
-            .collect();
-        ranked.sort_by_key(|&(key, (_, weight))| (Reverse(weight), key));
-        for ((_, is_test), (user, _)) in ranked {
-            let list = if is_test {
-                &mut users.tests
+
+        let mut ranked: Vec<_> = found.into_iter().collect();
+        ranked.sort_by_key(|(key, user)| (Reverse(user.weight), *key));
+        for (key, user) in ranked {
+            if key.is_test {
+                users.tests.push(user.file);
             } else {
-                &mut users.code
-            };
-            list.push(self.short_path(user.path()));
+                users.code.push(user.file);
+            }
         }
         users
     }
+}
 
-    /// The project's own files first and the standard library last.
-    pub(super) fn import_names(&self) -> Vec<String> {
-        let mut seen = FxHashSet::default();
-        // A specifier is a string, which could hold a URL's credentials or a sentence.
-        let is_name = |name: &str| !name.contains("://") && !name.contains([' ', '?']);
-        let mut imports = self.imports.clone();
-        imports.retain(|&(origin, name)| {
-            (origin == Origin::Internal || is_name(name))
-                && !["", "__future__", self.path].contains(&name)
-                && seen.insert(name)
-        });
-        imports.sort_by_key(|&(origin, _)| (origin == Origin::Stdlib, origin != Origin::Internal));
-        imports
-            .iter()
-            .map(|(_, name)| self.short_path(name))
-            .collect()
-    }
-
-    fn short_path(&self, path: &str) -> String {
-        let (folder, _) = split(self.path);
-        match path
-            .strip_prefix(folder)
-            .filter(|_| folder.len() > SHORT_FOLDER_BYTES)
-        {
-            Some(rest) => format!("./{}", capped_path(rest, PATH_BYTES)),
-            None => capped_path(path, PATH_BYTES).into_owned(),
+/// Adds what the edges of one line instantiate, and then what they call.
+fn add_callees_of_line<'a>(edges: &[Edge<'a>], callees: &mut Vec<Symbol<'a>>) {
+    let mut instantiates = false;
+    for edge in edges {
+        if edge.kind == EdgeKind::Instantiates {
+            callees.push(edge.target);
+            instantiates = true;
         }
     }
-
-    /// The shortest name that tells where `symbol` is, seen from `item`. Queries accept it.
-    pub(super) fn label(&self, symbol: Symbol, item: &Item) -> String {
-        let path = || symbol.file().path();
-        if symbol.kind() == Kind::File {
-            return self.short_path(path());
+    for &edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
+        // The class stands for the call to its constructor.
+        let is_implied = instantiates && is_constructor(edge.target);
+        if !is_implied && !stays_in_function(edge) {
+            callees.push(edge.target);
         }
-        let name = capped(symbol.name(), NAME_BYTES);
-        let own_parent = item.parent.map(|parent| self.items[parent].name);
-        let prefix = match symbol.parent().filter(|parent| parent.kind() != Kind::File) {
-            Some(parent) if self.is_here(symbol) && own_parent == Some(parent.name()) => "",
-            Some(parent) => parent.name(),
-            None if self.is_here(symbol) || symbol.kind().is_class_like() => "",
-            None => split(module_path(path())).1,
-        };
-        if prefix.is_empty() || prefix == name {
-            return name.into_owned();
-        }
-        format!("{}.{name}", capped(prefix, NAME_BYTES))
     }
 }
 
-/// Whether a call stays within one function: it recurses, or runs a function defined inside it.
-fn is_kin(caller: Symbol, callee: Symbol) -> bool {
-    caller.id == callee.id
-        || caller.kind().is_function() && callee.parent().is_some_and(|it| it.id == caller.id)
-}
-
-impl Item<'_> {
-    pub fn uses(&self) -> usize {
-        self.symbols
-            .iter()
-            .map(|symbol| symbol.incoming_count())
-            .sum()
+/// Whether a call recurses, or runs a function that is defined inside the caller.
+fn stays_in_function(call: Edge) -> bool {
+    let caller = call.source;
+    let callee = call.target;
+    if caller.id == callee.id {
+        return true;
     }
+    caller.kind().is_function() && callee.parent().is_some_and(|parent| parent.id == caller.id)
 }

@@ -1,11 +1,12 @@
 //! The routes that the code serves, and the requests that it sends to them.
 
-use super::{Limited, Place, Query};
-use crate::routes::Pattern;
-use crate::snapshot::Endpoint;
+use super::context::Query;
+use crate::answer::{Limited, RequestInfo, RouteInfo};
+use crate::routes::{ANY_METHOD, Pattern};
+use crate::snapshot::{Endpoint, Symbol};
 use crate::symbols::dotted;
 use foreword_base::paths::is_under;
-use foreword_base::text::{counted, printable};
+use foreword_base::text::counted;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -14,6 +15,7 @@ const METHODS: [&str; 10] = [
     "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "WS",
 ];
 
+/// What [`Query::endpoints`] looks for.
 pub struct RouteSearch<'s> {
     /// A request such as `GET /carts/42`, a method, or a part of a path or of a handler's name.
     pub text: &'s str,
@@ -22,249 +24,201 @@ pub struct RouteSearch<'s> {
     /// Only this framework or client library. Empty for all.
     pub framework: &'s str,
     pub with_tests: bool,
-    /// Whether to list all requests that the code sends, instead of the routes.
+    /// Whether to list the requests that the code sends, instead of the routes.
     pub clients: bool,
     pub limit: usize,
 }
 
+/// The routes and the requests that match a search.
 #[derive(Serialize)]
 pub struct Endpoints {
-    endpoints: Limited<Route>,
-    /// For a request, those that reach the same route.
-    client_calls: Limited<ClientCall>,
+    endpoints: Limited<RouteInfo>,
+    client_calls: Limited<RequestInfo>,
     #[serde(skip)]
-    is_request: bool,
-    #[serde(skip)]
-    clients: bool,
+    listing: Listing,
 }
 
-#[derive(Clone, Serialize)]
-pub(crate) struct Route {
-    method: String,
-    path: String,
-    framework: String,
-    /// Whether a part of the path is unknown, or a prefix may be missing.
-    partial: bool,
-    /// Absent if a library handles it.
-    handler: Option<Place>,
-    /// Where it is registered.
-    file: String,
-    line: u32,
-}
-
-#[derive(Serialize)]
-pub(crate) struct ClientCall {
-    method: String,
-    url: String,
-    library: String,
-    caller: Place,
-    line: u32,
-    /// The route that it matches, as a method and a path.
-    route: Option<String>,
+/// What a search asks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    /// The routes that fit the text as a path, and those that hold it.
+    Routes,
+    /// The text is a method and a path: the routes that serve it, and the code's requests for them.
+    RoutesOfRequest,
+    /// The requests that hold the text, or that reach one of its [`Self::Routes`].
+    Requests,
 }
 
 impl Query<'_> {
     pub fn endpoints(&self, search: &RouteSearch) -> Endpoints {
-        let (method, text) = split_request(search.text);
-        let path = request_path(text);
-        let is_request = method.is_some() && path.is_some() && !search.clients;
-        let has_method = |it: &Endpoint| {
-            method.is_none_or(|wanted| {
-                it.method() == wanted || it.method() == "*" && !text.is_empty()
-            })
+        let wanted = SearchText::parse(search.text);
+        let listing = if search.clients {
+            Listing::Requests
+        } else if wanted.method.is_some() && wanted.path.is_some() {
+            Listing::RoutesOfRequest
+        } else {
+            Listing::Routes
         };
-        let admitted = self
+
+        let (all_requests, all_routes): (Vec<_>, Vec<_>) = self
             .snapshot
             .endpoints()
-            .filter(|it| search.admits(*it))
-            .filter(has_method);
-        let (requests, routes): (Vec<_>, Vec<_>) = admitted.partition(|it| it.is_request());
-        let mut found = path
-            .map(|path| best_fits(&routes, path))
-            .unwrap_or_default();
-        let words = text.to_lowercase();
-        let holds = |it: &Endpoint| {
-            let name = it.handler().map(dotted).unwrap_or_default();
-            [it.path(), &name]
-                .iter()
-                .any(|part| part.to_lowercase().contains(&words))
+            .filter(|&endpoint| search.admits(endpoint) && wanted.admits_method(endpoint))
+            .partition(|endpoint| endpoint.is_request());
+
+        let mut routes = match wanted.path {
+            Some(path) => best_fits(&all_routes, path),
+            None => Vec::new(),
         };
-        let is_found =
-            |it: Endpoint, found: &[Endpoint]| found.iter().any(|to| to.index == it.index);
-        if !is_request {
-            let mut others = routes;
-            others.retain(|it| holds(it) && !is_found(*it, &found));
-            others.sort_by_key(|it| (it.path(), it.method()));
-            found.extend(others);
+        if listing != Listing::RoutesOfRequest {
+            let mut others = all_routes;
+            others.retain(|&route| wanted.occurs_in(route) && !contains(&routes, route));
+            others.sort_by_key(|route| (route.path(), route.method()));
+            routes.extend(others);
         }
-        let reaches = |it: &Endpoint| it.route().is_some_and(|route| is_found(route, &found));
-        let calls = match (search.clients, is_request) {
-            (true, _) => requests
-                .into_iter()
-                .filter(|it| holds(it) || reaches(it))
-                .collect(),
-            (_, true) => self.snapshot.endpoints().filter(reaches).collect(),
-            _ => Vec::new(),
+
+        let reaches_route = |request: &Endpoint| {
+            request
+                .route()
+                .is_some_and(|route| contains(&routes, route))
         };
-        found.retain(|_| !search.clients);
+        let requests = match listing {
+            Listing::Routes => Vec::new(),
+            Listing::RoutesOfRequest => self.snapshot.endpoints().filter(reaches_route).collect(),
+            Listing::Requests => all_requests
+                .into_iter()
+                .filter(|request| wanted.occurs_in(*request) || reaches_route(request))
+                .collect(),
+        };
+        if listing == Listing::Requests {
+            routes.clear();
+        }
+
         Endpoints {
-            endpoints: Limited::new(found, search.limit, Route::of),
-            client_calls: Limited::new(calls, search.limit, ClientCall::of),
-            is_request,
-            clients: search.clients,
+            endpoints: Limited::describing(routes, search.limit, RouteInfo::of),
+            client_calls: Limited::describing(requests, search.limit, RequestInfo::of),
+            listing,
         }
     }
+}
+
+fn contains(routes: &[Endpoint], route: Endpoint) -> bool {
+    routes.iter().any(|other| other.index == route.index)
 }
 
 impl RouteSearch<'_> {
     fn admits(&self, endpoint: Endpoint) -> bool {
-        let mut symbols = [endpoint.source()].into_iter().chain(endpoint.handler());
-        (self.with_tests || !endpoint.source().is_test())
-            && (self.framework.is_empty()
-                || self.framework.eq_ignore_ascii_case(endpoint.framework()))
-            && symbols.any(|symbol| is_under(symbol.file().path(), self.within))
+        if endpoint.source().is_test() && !self.with_tests {
+            return false;
+        }
+        if !self.framework.is_empty() && !self.framework.eq_ignore_ascii_case(endpoint.framework())
+        {
+            return false;
+        }
+        let is_within = |symbol: Symbol| is_under(symbol.file().path(), self.within);
+        is_within(endpoint.source()) || endpoint.handler().is_some_and(is_within)
     }
 }
 
-/// The method that the text starts with, if any, and the rest.
-fn split_request(text: &str) -> (Option<&'static str>, &str) {
-    let text = text.trim();
-    let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
-    match METHODS
-        .into_iter()
-        .find(|method| method.eq_ignore_ascii_case(first))
-    {
-        Some(method) => (Some(method), rest.trim_start()),
-        None => (None, text),
+/// The text of a search, in its parts.
+struct SearchText<'s> {
+    /// The method that the text starts with.
+    method: Option<&'static str>,
+    /// The text after the method, in lower case.
+    rest: String,
+    /// The path without its query, if the rest is a path or a URL.
+    path: Option<&'s str>,
+}
+
+impl<'s> SearchText<'s> {
+    fn parse(text: &'s str) -> Self {
+        let text = text.trim();
+        let (first_word, after) = text.split_once(' ').unwrap_or((text, ""));
+        let method = METHODS
+            .into_iter()
+            .find(|method| method.eq_ignore_ascii_case(first_word));
+        let rest = if method.is_some() {
+            after.trim_start()
+        } else {
+            text
+        };
+        Self {
+            method,
+            rest: rest.to_lowercase(),
+            path: request_path(rest),
+        }
+    }
+
+    /// A method alone lists only its own endpoints. With more text, those for any method count too.
+    fn admits_method(&self, endpoint: Endpoint) -> bool {
+        let Some(method) = self.method else {
+            return true;
+        };
+        endpoint.method() == method || (endpoint.has_any_method() && !self.rest.is_empty())
+    }
+
+    /// Whether the text is part of the endpoint's path or of its handler's name, in any case.
+    fn occurs_in(&self, endpoint: Endpoint) -> bool {
+        let holds_text = |text: &str| text.to_lowercase().contains(&self.rest);
+        holds_text(endpoint.path())
+            || endpoint
+                .handler()
+                .is_some_and(|handler| holds_text(&dotted(handler)))
     }
 }
 
 /// The path of a URL or of a request line, without its query.
 fn request_path(text: &str) -> Option<&str> {
-    let text = text.split([' ', '?', '#']).next().unwrap_or(text);
-    match text.split_once("://") {
-        Some((_, rest)) => Some(rest.find('/').map_or("/", |start| &rest[start..])),
-        None => text.starts_with('/').then_some(text),
+    let url = text.split([' ', '?', '#']).next().unwrap_or(text);
+    let Some((_, after_scheme)) = url.split_once("://") else {
+        return url.starts_with('/').then_some(url);
+    };
+    match after_scheme.find('/') {
+        Some(start) => Some(&after_scheme[start..]),
+        None => Some("/"),
     }
 }
 
 /// For each method, the routes that fit a path best. One for any method competes with them all.
 fn best_fits<'a>(routes: &[Endpoint<'a>], path: &str) -> Vec<Endpoint<'a>> {
     let request = Pattern::of_request(path);
-    let fit = |&it: &Endpoint<'a>| Some((Pattern::new(it.path()).fit(&request)?, it));
-    let fits: Vec<_> = routes.iter().filter_map(fit).collect();
-    let mut best = FxHashMap::<&str, usize>::default();
-    for &(score, route) in &fits {
-        best.entry(route.method())
-            .and_modify(|top| *top = score.max(*top))
-            .or_insert(score);
+    let mut fits = Vec::new();
+    let mut top_scores = FxHashMap::<&str, usize>::default();
+    for &route in routes {
+        if let Some(score) = Pattern::of_route(route.path()).fit(&request) {
+            fits.push((score, route));
+            let top = top_scores.entry(route.method()).or_default();
+            *top = score.max(*top);
+        }
     }
-    let is_best = |&(score, route): &(usize, Endpoint)| {
-        let competes =
-            |method: &str| [method, route.method()].contains(&"*") || method == route.method();
-        best.iter()
-            .all(|(method, &top)| score >= top || !competes(method))
+
+    let is_beaten = |score: usize, route: Endpoint| {
+        top_scores.iter().any(|(&method, &top)| {
+            let competes =
+                method == route.method() || method == ANY_METHOD || route.has_any_method();
+            competes && top > score
+        })
     };
-    fits.into_iter()
-        .filter(is_best)
-        .map(|(_, route)| route)
-        .collect()
-}
-
-/// `GET /carts/{id}`
-pub(crate) fn route_name(endpoint: Endpoint) -> String {
-    format!("{} {}", endpoint.method(), endpoint.path())
-}
-
-impl Route {
-    pub(crate) fn of(endpoint: Endpoint) -> Self {
-        Self {
-            method: endpoint.method().to_owned(),
-            path: endpoint.path().to_owned(),
-            framework: endpoint.framework().to_owned(),
-            partial: endpoint.is_partial(),
-            handler: endpoint.handler().map(Place::of),
-            file: endpoint.source().file().path().to_owned(),
-            line: endpoint.line(),
-        }
-    }
-}
-
-impl ClientCall {
-    pub(crate) fn of(endpoint: Endpoint) -> Self {
-        Self {
-            method: endpoint.method().to_owned(),
-            url: endpoint.path().to_owned(),
-            library: endpoint.framework().to_owned(),
-            caller: Place::of(endpoint.source()),
-            line: endpoint.line(),
-            route: endpoint.route().map(route_name),
-        }
-    }
+    fits.retain(|&(score, route)| !is_beaten(score, route));
+    fits.into_iter().map(|(_, route)| route).collect()
 }
 
 impl Endpoints {
     /// Whether a concrete request was asked about, and no route serves it.
     pub fn is_unserved(&self) -> bool {
-        self.is_request && self.endpoints.total == 0
-    }
-}
-
-impl Display for Route {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let place = match &self.handler {
-            Some(handler) => format!("{} {}", handler.location(), handler.label()),
-            None => format!("{}:{}", self.file, self.line),
-        };
-        let Self {
-            method,
-            path,
-            framework,
-            ..
-        } = self;
-        let partial = if self.partial { ", partial path" } else { "" };
-        out.write_str(&printable(&format!(
-            "{method} {path} → {place} ({framework}{partial})"
-        )))
-    }
-}
-
-impl Display for ClientCall {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Self {
-            method,
-            url,
-            caller,
-            line,
-            route,
-            ..
-        } = self;
-        let route = route
-            .as_ref()
-            .map(|route| format!(" → {route}"))
-            .unwrap_or_default();
-        let text = format!(
-            "{}:{line} {}: {method} {url}{route}",
-            caller.path,
-            caller.label()
-        );
-        out.write_str(&printable(&text))
+        self.listing == Listing::RoutesOfRequest && self.endpoints.is_empty()
     }
 }
 
 impl Display for Endpoints {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        if !self.clients {
-            write!(
-                out,
-                "{}\n{}",
-                counted(self.endpoints.total, "endpoint"),
-                self.endpoints
-            )?;
+        if self.listing != Listing::Requests {
+            writeln!(out, "{}", counted(self.endpoints.total, "endpoint"))?;
+            write!(out, "{}", self.endpoints)?;
         }
-        if self.clients || self.client_calls.total > 0 {
-            let count = counted(self.client_calls.total, "client call");
-            write!(out, "{count}\n{}", self.client_calls)?;
+        if self.listing == Listing::Requests || !self.client_calls.is_empty() {
+            writeln!(out, "{}", counted(self.client_calls.total, "client call"))?;
+            write!(out, "{}", self.client_calls)?;
         }
         Ok(())
     }

@@ -1,14 +1,17 @@
-//! Finds symbols by name.
+//! Finds symbols by a name, a part of one, or several words.
 
-use super::select::{is_named, segments};
-use super::{Limited, Place, Query};
-use crate::snapshot::Symbol;
-use crate::{DefFlags, FileFlags, Kind};
+use super::context::Query;
+use super::names::TypedName;
+use crate::answer::{Limited, SymbolInfo};
+use crate::snapshot::{File, Symbol};
+use crate::{FileFlags, Kind};
 use foreword_base::paths::is_under;
+use foreword_text::{Profile, split_identifier};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::fmt::{self, Display, Formatter};
 
+/// What [`Query::find`] looks for.
 pub struct Search<'s> {
     /// A name, a part of one, or several words.
     pub text: &'s str,
@@ -22,9 +25,10 @@ pub struct Search<'s> {
     pub limit: usize,
 }
 
+/// The symbols that match a search, best first.
 #[derive(Serialize)]
 pub struct Found {
-    symbols: Limited<Place>,
+    symbols: Limited<SymbolInfo>,
 }
 
 /// How well a symbol matches, best first.
@@ -43,115 +47,142 @@ enum Fit {
     Path,
 }
 
-impl<'a> Query<'a> {
+/// The order of results, the least first. Each field only breaks the ties of those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_generated_or_vendored: bool,
+    /// Whether the name is more than, or other than, the words that were asked for.
+    is_loose_fit: bool,
+    is_in_other_package: bool,
+    is_test: bool,
+    fit: Fit,
+    uses: Reverse<usize>,
+    name_len: usize,
+}
+
+impl Query<'_> {
     pub fn find(&self, search: &Search) -> Found {
-        let (segments, words) = (segments(search.text), split_words(search.text));
+        let name = TypedName::parse(search.text);
+        let words = lower_case_words(search.text);
+
         let mut found = Vec::new();
-        for file in self
-            .snapshot
-            .files()
-            .filter(|file| is_under(file.path(), search.within))
-        {
-            let is_foreign = file
-                .flags()
-                .intersects(FileFlags::GENERATED | FileFlags::VENDORED);
-            let is_elsewhere = !is_under(file.path(), search.package);
-            let mut symbols = file
-                .symbols()
-                .filter(|&symbol| search.admits(symbol))
-                .peekable();
-            while let Some(symbol) = symbols.next() {
-                // Of a run of overloads only the last is listed.
-                if symbol.flags().contains(DefFlags::OVERLOAD)
-                    && symbols
-                        .peek()
-                        .is_some_and(|next| next.name() == symbol.name())
-                {
-                    continue;
-                }
-                let is_exact = is_named(symbol, search.text, &segments);
-                let Some(fit) = is_exact
-                    .then_some(Fit::Exact)
-                    .or_else(|| fit(symbol, &words))
-                else {
-                    continue;
+        for file in self.snapshot.files_under(search.within) {
+            for symbol in search.candidates(file) {
+                let fit = if name.matches(symbol) {
+                    Some(Fit::Exact)
+                } else {
+                    fit_of_words(symbol, &words)
                 };
-                let rank = (
-                    is_foreign,
-                    fit > Fit::SameWords,
-                    is_elsewhere,
-                    symbol.is_test(),
-                    fit,
-                );
-                found.push((
-                    (rank, Reverse(symbol.incoming_count()), symbol.name().len()),
-                    symbol,
-                ));
+                if let Some(fit) = fit {
+                    found.push((search.rank(symbol, fit), symbol));
+                }
             }
         }
-        found.sort_by_key(|(rank, _)| *rank);
-        Found {
-            symbols: Limited::new(found, search.limit, |(_, symbol)| Place::of(symbol)),
-        }
-    }
 
-    /// The name from the root of a folder or file that holds indexed code.
-    pub fn locate(&self, path: &str) -> Option<String> {
-        self.readings(path).find(|path| {
-            self.snapshot
-                .files()
-                .any(|file| is_under(file.path(), path))
-        })
+        found.sort_by_key(|&(rank, _)| rank);
+        Found {
+            symbols: Limited::describing(found, search.limit, |(_, symbol)| SymbolInfo::of(symbol)),
+        }
     }
 }
 
 impl Search<'_> {
+    /// The file's symbols that the filters let pass. Of a run of overloads only the last does.
+    fn candidates<'a>(&self, file: File<'a>) -> Vec<Symbol<'a>> {
+        let mut candidates = Vec::<Symbol>::new();
+        for symbol in file.symbols().filter(|&symbol| self.admits(symbol)) {
+            candidates.pop_if(|last| last.is_overload() && last.name() == symbol.name());
+            candidates.push(symbol);
+        }
+        candidates
+    }
+
     fn admits(&self, symbol: Symbol) -> bool {
-        let kind = symbol.kind();
-        let is_wanted = match self.kinds {
-            [] => !matches!(kind, Kind::File | Kind::Impl),
-            kinds => kinds.contains(&kind),
-        };
-        is_wanted && (self.with_tests || !symbol.is_test())
+        if symbol.is_test() && !self.with_tests {
+            return false;
+        }
+        match self.kinds {
+            [] => symbol.kind().has_own_name(),
+            kinds => kinds.contains(&symbol.kind()),
+        }
+    }
+
+    fn rank(&self, symbol: Symbol, fit: Fit) -> Rank {
+        let file = symbol.file();
+        Rank {
+            is_generated_or_vendored: file
+                .flags()
+                .intersects(FileFlags::GENERATED | FileFlags::VENDORED),
+            is_loose_fit: fit > Fit::SameWords,
+            is_in_other_package: !is_under(file.path(), self.package),
+            is_test: symbol.is_test(),
+            fit,
+            uses: Reverse(symbol.incoming_count()),
+            name_len: symbol.name().len(),
+        }
     }
 }
 
-fn fit(symbol: Symbol, words: &[String]) -> Option<Fit> {
+/// How well a symbol matches the words. At least one of them must be in its own name.
+fn fit_of_words(symbol: Symbol, words: &[String]) -> Option<Fit> {
     let name = symbol.name();
-    let flat = || name.replace('_', "").to_lowercase();
-    if !words.iter().any(|word| holds(name, word)) {
-        // `additem` finds `add_item`.
-        let is_joined = matches!(words, [word] if name.len() > word.len() && name.contains('_')
-            && holds(name, &word[..word.ceil_char_boundary(2)]) && flat().contains(word));
-        return is_joined.then(|| {
-            if flat() == words[0] {
-                Fit::SameWords
-            } else {
-                Fit::Parts
-            }
-        });
+    if !words.iter().any(|word| contains_word(name, word)) {
+        return match words {
+            [word] => fit_without_underscores(name, word),
+            _ => None,
+        };
     }
-    let all_in = |texts: &[&str]| {
-        words
-            .iter()
-            .all(|word| texts.iter().any(|it| holds(it, word)))
-    };
-    if all_in(&[name]) {
-        let own = split_words(name);
-        let starts = |word: &String| own.iter().any(|own| own.starts_with(word));
-        return Some(match words.iter().all(starts) {
-            _ if own.concat() == words.concat() => Fit::SameWords,
-            true => Fit::Words,
-            false => Fit::Parts,
-        });
+
+    if words.iter().all(|word| contains_word(name, word)) {
+        return Some(fit_within_name(name, words));
     }
     let qualified = symbol.qualified_name();
-    (all_in(&[qualified]).then_some(Fit::Owners))
-        .or_else(|| all_in(&[qualified, symbol.file().path()]).then_some(Fit::Path))
+    if words.iter().all(|word| contains_word(qualified, word)) {
+        return Some(Fit::Owners);
+    }
+    let path = symbol.file().path();
+    if words
+        .iter()
+        .all(|word| contains_word(qualified, word) || contains_word(path, word))
+    {
+        return Some(Fit::Path);
+    }
+    None
+}
+
+/// The fit of a name that holds each of the words.
+fn fit_within_name(name: &str, words: &[String]) -> Fit {
+    let own_words = lower_case_words(name);
+    let starts_own_word = |word: &String| own_words.iter().any(|own| own.starts_with(word));
+    if own_words.concat() == words.concat() {
+        Fit::SameWords
+    } else if words.iter().all(starts_own_word) {
+        Fit::Words
+    } else {
+        Fit::Parts
+    }
+}
+
+/// Lets `additem` find `add_item`.
+fn fit_without_underscores(name: &str, word: &str) -> Option<Fit> {
+    // Most symbols come here, so cheap tests go before the copy of the name.
+    let start = &word[..word.ceil_char_boundary(2)];
+    if name.len() <= word.len() || !name.contains('_') || !contains_word(name, start) {
+        return None;
+    }
+
+    let joined = name.replace('_', "").to_lowercase();
+    if joined == word {
+        Some(Fit::SameWords)
+    } else if joined.contains(word) {
+        Some(Fit::Parts)
+    } else {
+        None
+    }
 }
 
 /// Whether `text` holds `word`, which is in lower case and not empty, in any case.
-fn holds(text: &str, word: &str) -> bool {
+fn contains_word(text: &str, word: &str) -> bool {
     if !word.is_ascii() {
         return text.to_lowercase().contains(word);
     }
@@ -160,50 +191,33 @@ fn holds(text: &str, word: &str) -> bool {
         .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The words of a name in lower case: `parseHTTPHeader_v2` gives `parse http header v2`.
-fn split_words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for run in text
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|run| !run.is_empty())
-    {
-        let letters: Vec<char> = run.chars().collect();
-        let mut word = String::new();
-        for (index, letter) in letters.iter().enumerate() {
-            let starts_word = index > 0
-                && letter.is_uppercase()
-                && (!letters[index - 1].is_uppercase()
-                    || letters
-                        .get(index + 1)
-                        .is_some_and(|next| next.is_lowercase()));
-            if starts_word {
-                words.push(std::mem::take(&mut word));
-            }
-            word.extend(letter.to_lowercase());
-        }
-        words.push(word);
-    }
-    words
+/// `parseHTTPHeader_v2` gives `parse`, `http`, `header` and `v2`.
+fn lower_case_words(text: &str) -> Vec<String> {
+    split_identifier(text, Profile::Code)
+        .into_iter()
+        .map(|word| word.chars().flat_map(char::to_lowercase).collect())
+        .collect()
 }
 
 impl Display for Found {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        if self.symbols.total == 0 {
-            writeln!(out, "no symbol matches")
-        } else {
-            self.symbols.fmt(out)
+        if self.symbols.is_empty() {
+            return writeln!(out, "no symbol matches");
         }
+        self.symbols.fmt(out)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::lower_case_words;
+
     #[test]
     fn names_split_at_case_and_punctuation() {
         assert_eq!(
-            super::split_words("parseHTTPHeader_v2"),
+            lower_case_words("parseHTTPHeader_v2"),
             ["parse", "http", "header", "v2"]
         );
-        assert_eq!(super::split_words("Größe::MAX"), ["größe", "max"]);
+        assert_eq!(lower_case_words("Größe::MAX"), ["größe", "max"]);
     }
 }

@@ -1,159 +1,207 @@
 //! Matches a request's path to a route, in any framework's spelling of parameters.
 
-use super::UNKNOWN_PART;
+use super::path::UNKNOWN_PART;
 
-pub struct Pattern<'a> {
+/// The characters that start a parameter in a route.
+const ROUTE_MARKS: [char; 6] = ['{', '<', ':', '[', '*', '('];
+/// The same for a request, where a colon is plain text, as in `/orders:cancel`.
+const REQUEST_MARKS: [char; 5] = ['{', '<', '[', '*', '('];
+/// A parameter that holds one of these takes several segments.
+const WILDCARD_MARKS: [&str; 6] = ["{*", ":path}", "<path:", "..", ".*", ".+"];
+
+/// What a segment adds to a score. One equal literal outweighs any number of parameters.
+const LITERAL_SCORE: usize = 1000;
+const AFFIXED_PARAMETER_SCORE: usize = 2;
+const PARAMETER_SCORE: usize = 1;
+
+/// The path of a route or of a request, in segments.
+pub(crate) struct Pattern<'a> {
     segments: Vec<Segment<'a>>,
     /// Whether it starts with an unknown part, such as a base URL, which may hold a prefix.
-    is_open: bool,
-    /// Whether any part is unknown.
-    is_vague: bool,
+    has_unknown_start: bool,
+    has_unknown_part: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Segment<'a> {
     Literal(&'a str),
-    /// A parameter, with the text before and after it.
-    One {
-        prefix: &'a str,
-        suffix: &'a str,
-        is_optional: bool,
-    },
-    Rest,
+    /// Takes one segment.
+    Parameter(Parameter<'a>),
+    /// Takes several segments.
+    Wildcard,
 }
 
-/// The path of a URL, unless that names another host than this one or an unknown one.
-pub fn path_of(url: &str) -> Option<&str> {
-    let Some((_, rest)) = url.split_once("://") else {
-        return Some(url);
-    };
-    let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    // A name with no dot is this machine, or a service beside it.
-    (!host.contains('.') || host.starts_with("127.") || host.starts_with("0.0.0.0")).then_some(path)
+#[derive(Clone, Copy, PartialEq)]
+struct Parameter<'a> {
+    /// The literal text before it in its segment, such as `v` in `v:version`.
+    prefix: &'a str,
+    /// The literal text after it, such as `.json` in `{name}.json`.
+    suffix: &'a str,
+    is_optional: bool,
+}
+
+/// What a route's parameters may take.
+#[derive(Clone, Copy, PartialEq)]
+enum Matching {
+    /// Any segment of the request.
+    Loose,
+    /// Only what the request does not spell out. A wildcard takes nothing.
+    Strict,
 }
 
 impl<'a> Pattern<'a> {
-    pub fn new(route: &'a str) -> Self {
-        Self::with_marks(route, &['{', '<', ':', '[', '*', '('])
+    pub fn of_route(path: &'a str) -> Self {
+        Self::parse(path, &ROUTE_MARKS)
     }
 
-    /// In a request such as `/orders:cancel`, a colon is a letter.
     pub fn of_request(path: &'a str) -> Self {
-        Self::with_marks(path, &['{', '<', '[', '*', '('])
+        Self::parse(path, &REQUEST_MARKS)
     }
 
-    /// Each of `marks` starts a parameter.
-    fn with_marks(path: &'a str, marks: &[char]) -> Self {
-        let known = path.strip_prefix(UNKNOWN_PART);
-        let segments = known
+    fn parse(path: &'a str, parameter_marks: &[char]) -> Self {
+        let after_unknown = path.strip_prefix(UNKNOWN_PART);
+        let segments = after_unknown
             .unwrap_or(path)
             .split('/')
             .filter(|segment| !segment.is_empty())
-            .map(|segment| Segment::new(segment, marks));
+            .map(|segment| Segment::parse(segment, parameter_marks))
+            .collect();
         Self {
-            segments: segments.collect(),
-            is_open: known.is_some(),
-            is_vague: path.contains(UNKNOWN_PART),
+            segments,
+            has_unknown_start: after_unknown.is_some(),
+            has_unknown_part: path.contains(UNKNOWN_PART),
         }
     }
 
-    /// How well a request fits this route, if it does: higher is better.
+    /// How well a request fits this route, if it does: higher is better. Of two equal scores, that
+    /// of the whole path beats that of its end.
     pub fn fit(&self, request: &Pattern) -> Option<usize> {
-        let (route, given) = (&self.segments[..], &request.segments[..]);
-        // Segments that agree only because they are parameters prove nothing beside an unknown part.
-        let proven = |score: &usize| *score >= LITERAL || !(self.is_vague || request.is_open);
-        // An unknown base may be another server's, which a route for all paths proves nothing about.
-        if request.is_open
-            && route.contains(&Segment::Rest)
-            && !given.iter().any(|it| matches!(it, Segment::One { .. }))
+        // An unknown base may be another server's, and a wildcard would fit whatever follows it.
+        if request.has_unknown_start
+            && self.segments.contains(&Segment::Wildcard)
+            && !request.has_parameter()
         {
             return None;
         }
-        let whole = score(route, given, false)
-            .filter(proven)
-            .map(|score| 2 * score + 1);
-        whole.or_else(|| {
-            let tail = match route.len().checked_sub(given.len()) {
-                // The base hides the route's start, so the rest must agree word for word.
-                Some(extra) if request.is_open => score(&route[extra..], given, true),
-                None if self.is_open => score(route, &given[given.len() - route.len()..], false),
-                _ => None,
-            };
-            tail.filter(proven).map(|score| 2 * score)
+
+        // Beside an unknown part, only an equal literal is evidence of a match.
+        let needs_literal = self.has_unknown_part || request.has_unknown_start;
+        let is_evidence = |score: &usize| !needs_literal || *score >= LITERAL_SCORE;
+
+        let whole = score(&self.segments, &request.segments, Matching::Loose);
+        if let Some(whole) = whole.filter(is_evidence) {
+            return Some(2 * whole + 1);
+        }
+        let end = self.score_end(request).filter(is_evidence)?;
+        Some(2 * end)
+    }
+
+    /// Scores the end of the longer path, if the shorter one has an unknown start.
+    fn score_end(&self, request: &Pattern) -> Option<usize> {
+        let route = &self.segments[..];
+        let given = &request.segments[..];
+        if route.len() >= given.len() && request.has_unknown_start {
+            // The base hides the route's start, so the rest must agree word for word.
+            score(&route[route.len() - given.len()..], given, Matching::Strict)
+        } else if route.len() < given.len() && self.has_unknown_start {
+            score(route, &given[given.len() - route.len()..], Matching::Loose)
+        } else {
+            None
+        }
+    }
+
+    fn has_parameter(&self) -> bool {
+        self.segments
+            .iter()
+            .any(|segment| matches!(segment, Segment::Parameter(_)))
+    }
+}
+
+/// The sum of the segments' scores, if all of them match.
+fn score(route: &[Segment], request: &[Segment], matching: Matching) -> Option<usize> {
+    let mut total = 0;
+    for (index, &segment) in route.iter().enumerate() {
+        let given = request.get(index).copied();
+        total += match segment {
+            Segment::Literal(_) if given == Some(segment) => LITERAL_SCORE,
+            Segment::Literal(_) => return None,
+            Segment::Parameter(parameter) => parameter.score(given, matching)?,
+            Segment::Wildcard if matching == Matching::Strict => return None,
+            Segment::Wildcard => {
+                let after = &route[index + 1..];
+                if after.is_empty() {
+                    return Some(total);
+                }
+                // In the middle of a route, a wildcard takes at least one segment.
+                let resume = request.len().checked_sub(after.len())?;
+                if resume <= index {
+                    return None;
+                }
+                return Some(total + score(after, &request[resume..], matching)?);
+            }
+        };
+    }
+    (request.len() <= route.len()).then_some(total)
+}
+
+impl<'a> Segment<'a> {
+    fn parse(text: &'a str, parameter_marks: &[char]) -> Self {
+        let Some(start) = text.find(parameter_marks) else {
+            return Self::Literal(text);
+        };
+        let (prefix, parameter) = text.split_at(start);
+        if parameter.starts_with('*') || WILDCARD_MARKS.iter().any(|mark| parameter.contains(mark))
+        {
+            return Self::Wildcard;
+        }
+        Self::Parameter(Parameter {
+            prefix,
+            suffix: literal_suffix(parameter),
+            is_optional: parameter.ends_with('?'),
         })
     }
 }
 
-/// What one equal segment counts, beside 1 for a parameter.
-const LITERAL: usize = 1000;
+/// The text after a parameter's closing bracket, unless that is part of a regular expression.
+fn literal_suffix(parameter: &str) -> &str {
+    let Some((_, suffix)) = parameter.rsplit_once(['}', '>', ']']) else {
+        return "";
+    };
+    if parameter.starts_with([':', '(']) || suffix.contains(['?', '*', '+', ')', '$', '\\']) {
+        return "";
+    }
+    suffix
+}
 
-/// With `is_exact`, a parameter takes only what the request does not spell out.
-fn score(route: &[Segment], given: &[Segment], is_exact: bool) -> Option<usize> {
-    let mut total = 0;
-    for (index, &segment) in route.iter().enumerate() {
-        total += match (segment, given.get(index)) {
-            (Segment::Rest, _) if is_exact => return None,
-            (Segment::Rest, _) if index + 1 == route.len() => return Some(total),
-            (Segment::Rest, _) => {
-                let after = &route[index + 1..];
-                let start = given
-                    .len()
-                    .checked_sub(after.len())
-                    .filter(|&start| start > index)?;
-                return Some(total + score(after, &given[start..], is_exact)?);
+impl Parameter<'_> {
+    /// The score for the request's segment, or for the lack of one, if this parameter takes it.
+    fn score(self, given: Option<Segment>, matching: Matching) -> Option<usize> {
+        let Some(given) = given else {
+            return self.is_optional.then_some(0);
+        };
+        let has_same_affixes = match given {
+            Segment::Literal(text) if matching == Matching::Loose => {
+                text.strip_prefix(self.prefix)?.strip_suffix(self.suffix)?;
+                true
             }
-            (
-                Segment::One {
-                    is_optional: true, ..
-                },
-                None,
-            ) => 0,
-            (Segment::Literal(wanted), Some(&Segment::Literal(found))) if wanted == found => {
-                LITERAL
-            }
-            (Segment::One { prefix, suffix, .. }, Some(&Segment::Literal(found))) if !is_exact => {
-                found.strip_prefix(prefix)?.strip_suffix(suffix)?;
-                1 + usize::from(prefix.len() + suffix.len() > 0)
-            }
-            (
-                Segment::One { prefix, suffix, .. },
-                Some(&Segment::One {
-                    prefix: start,
-                    suffix: end,
-                    ..
-                }),
-            ) if (prefix.starts_with(start) || start.starts_with(prefix))
-                && (suffix.ends_with(end) || end.ends_with(suffix)) =>
-            {
-                1 + usize::from((prefix, suffix) == (start, end) && prefix.len() + suffix.len() > 0)
+            Segment::Parameter(other) if self.can_overlap(other) => {
+                self.prefix == other.prefix && self.suffix == other.suffix
             }
             _ => return None,
         };
-    }
-    (given.len() <= route.len()).then_some(total)
-}
 
-impl<'a> Segment<'a> {
-    fn new(text: &'a str, marks: &[char]) -> Self {
-        let Some(start) = text.find(marks) else {
-            return Self::Literal(text);
-        };
-        let parameter = &text[start..];
-        let marks = ["{*", ":path}", "<path:", "..", ".*", ".+"];
-        if parameter.starts_with('*') || marks.iter().any(|mark| parameter.contains(mark)) {
-            return Self::Rest;
+        let has_affix = !self.prefix.is_empty() || !self.suffix.is_empty();
+        if has_affix && has_same_affixes {
+            Some(AFFIXED_PARAMETER_SCORE)
+        } else {
+            Some(PARAMETER_SCORE)
         }
-        let suffix = parameter
-            .rsplit_once(['}', '>', ']'])
-            .map_or("", |(_, suffix)| suffix);
-        let is_plain =
-            !parameter.starts_with([':', '(']) && !suffix.contains(['?', '*', '+', ')', '$', '\\']);
-        let suffix = if is_plain { suffix } else { "" };
-        Self::One {
-            prefix: &text[..start],
-            suffix,
-            is_optional: parameter.ends_with('?'),
-        }
+    }
+
+    /// Whether some text would fit both.
+    fn can_overlap(self, other: Parameter) -> bool {
+        (self.prefix.starts_with(other.prefix) || other.prefix.starts_with(self.prefix))
+            && (self.suffix.ends_with(other.suffix) || other.suffix.ends_with(self.suffix))
     }
 }
 
@@ -162,7 +210,7 @@ mod tests {
     use super::*;
 
     fn fit(route: &str, request: &str) -> Option<usize> {
-        Pattern::new(route).fit(&Pattern::of_request(request))
+        Pattern::of_route(route).fit(&Pattern::of_request(request))
     }
 
     #[test]
@@ -234,11 +282,5 @@ mod tests {
                 "{route}"
             );
         }
-    }
-
-    #[test]
-    fn a_request_to_another_host_has_no_path_here() {
-        assert_eq!(path_of("http://localhost:8000/carts"), Some("/carts"));
-        assert_eq!(path_of("https://example.com/carts"), None);
     }
 }

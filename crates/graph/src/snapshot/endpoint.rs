@@ -1,65 +1,54 @@
 //! The routes that the code serves and the requests that it sends.
 
-use super::layout::EndpointRecord;
-use super::{File, Snapshot, Symbol};
-use crate::routes::{EndpointFlags, UNKNOWN_PART};
+use super::layout::{EndpointFlags, EndpointRecord, Tables};
+use super::views::{File, Symbol};
+use crate::SymbolId;
+use crate::routes::{ANY_METHOD, UNKNOWN_PART};
 
+/// A route or a request.
 #[derive(Clone, Copy)]
 pub struct Endpoint<'a> {
-    /// Its place among the snapshot's endpoints.
+    /// Its index among the snapshot's endpoints.
     pub index: usize,
-    snapshot: &'a Snapshot<'a>,
+    tables: &'a Tables<'a>,
     record: &'a EndpointRecord,
     source: Symbol<'a>,
 }
 
-impl Snapshot<'_> {
-    /// Routes and requests, by the file that registers or sends them.
-    pub fn endpoints(&self) -> impl Iterator<Item = Endpoint<'_>> + Clone {
-        (0..self.endpoints.len()).filter_map(|index| self.endpoint(index))
-    }
-
-    /// The routes whose handler is in `file`, without reading the symbols of the others.
-    pub(super) fn routes_handled_in<'s>(
-        &'s self,
-        file: File<'s>,
-    ) -> impl Iterator<Item = Endpoint<'s>> + Clone {
-        let symbols = self
-            .files
-            .get(file.id.index())
-            .map_or(0..0, |file| file.symbols.range());
-        let handled = self
-            .endpoints
-            .iter()
-            .enumerate()
-            .filter(move |(_, record)| symbols.contains(&record.handler.index()));
-        handled.filter_map(|(index, _)| self.endpoint(index))
-    }
-
-    fn endpoint(&self, index: usize) -> Option<Endpoint<'_>> {
-        let record = self.endpoints.get(index)?;
-        Some(Endpoint {
+impl<'a> Endpoint<'a> {
+    pub(super) fn get(tables: &'a Tables<'a>, index: usize) -> Option<Self> {
+        let record = tables.endpoints.get(index)?;
+        let source = Symbol::get(tables, record.source)?;
+        Some(Self {
             index,
-            snapshot: self,
+            tables,
             record,
-            source: self.symbol(record.source)?,
+            source,
         })
     }
-}
 
-impl<'a> Endpoint<'a> {
     /// In capitals. `*` is any method or an unknown one, and `WS` a WebSocket.
     pub fn method(self) -> &'a str {
-        self.snapshot.text(self.record.method)
+        self.tables.text(self.record.method)
+    }
+
+    pub(crate) fn has_any_method(self) -> bool {
+        self.method() == ANY_METHOD
     }
 
     /// A route's full path in its framework's spelling, or a request's URL without its query.
     pub fn path(self) -> &'a str {
-        self.snapshot.text(self.record.path)
+        self.tables.text(self.record.path)
     }
 
+    /// `GET /carts/{id}`.
+    pub(crate) fn name(self) -> String {
+        format!("{} {}", self.method(), self.path())
+    }
+
+    /// The framework that serves the route, or the library that sends the request.
     pub fn framework(self) -> &'a str {
-        self.snapshot.text(self.record.framework)
+        self.tables.text(self.record.framework)
     }
 
     /// The symbol that registers the route or sends the request.
@@ -67,14 +56,19 @@ impl<'a> Endpoint<'a> {
         self.source
     }
 
-    /// In the source's file.
+    /// The line in the source's file.
     pub fn line(self) -> u32 {
         self.record.line
     }
 
     /// None for a request, and for a route that a library handles.
     pub fn handler(self) -> Option<Symbol<'a>> {
-        self.snapshot.symbol(self.record.handler)
+        Symbol::get(self.tables, self.record.handler)
+    }
+
+    /// Whether this is a route with that handler.
+    pub(crate) fn is_handled_by(self, handler: SymbolId) -> bool {
+        self.handler().is_some_and(|symbol| symbol.id == handler)
     }
 
     pub fn is_request(self) -> bool {
@@ -88,6 +82,20 @@ impl<'a> Endpoint<'a> {
 
     /// The route that a request matches.
     pub fn route(self) -> Option<Endpoint<'a>> {
-        self.snapshot.endpoint(self.record.route as usize)
+        Self::get(self.tables, self.record.route.get()?.index())
+    }
+}
+
+impl<'a> File<'a> {
+    /// The routes whose handler is in this file, without reading the symbols of the others.
+    pub(crate) fn routes(self) -> impl Iterator<Item = Endpoint<'a>> {
+        let tables = self.tables;
+        let symbols = self.record.symbols.range();
+        tables
+            .endpoints
+            .iter()
+            .enumerate()
+            .filter(move |(_, record)| symbols.contains(&record.handler.index()))
+            .filter_map(move |(index, _)| Endpoint::get(tables, index))
     }
 }

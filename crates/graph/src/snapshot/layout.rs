@@ -1,9 +1,15 @@
 //! The records that a snapshot stores. Any bit pattern is a valid record, so opening checks only
 //! the header and the section table, and every index is checked where it is used.
+//!
+//! A span of text points into the string section. Any other span points into the array that has
+//! the field's name.
 
+use crate::ids::id;
 use crate::{DefFlags, FileFlags, FileId, ImportFlags, SymbolId};
-use bytemuck::{Pod, Zeroable};
+use bitflags::bitflags;
+use bytemuck::{Pod, Zeroable, cast_slice};
 use foreword_base::Span;
+use foreword_base::sections::{self, Aligned, Sections};
 
 pub const MAGIC: [u8; 8] = *b"foreword";
 
@@ -17,12 +23,80 @@ pub struct Header {
     pub layout_version: u32,
     /// Raised when the same files give different facts or edges.
     pub content_version: u32,
+    /// The bytes of the whole snapshot, with this header.
     pub length: u64,
     /// XXH3-128 of all that follows the header.
     pub checksum: [u8; 16],
 }
 
-/// Spans of text point into the string section; other spans into the array of their name.
+/// The checksum that [`Header`] holds.
+pub fn checksum(body: &[u8]) -> [u8; 16] {
+    xxhash_rust::xxh3::xxh3_128(body).to_be_bytes()
+}
+
+/// The arrays that follow the header, in the order in which they are stored.
+pub struct Tables<'a> {
+    pub strings: &'a [u8],
+    /// Sorted by path.
+    pub files: &'a [FileRecord],
+    /// By file, each after its parent.
+    pub symbols: &'a [SymbolRecord],
+    /// By source, then by line.
+    pub edges: &'a [EdgeRecord],
+    /// Indices into `edges`, grouped by target.
+    pub incoming: &'a [u32],
+    /// By file.
+    pub imports: &'a [ImportRecord],
+    /// Indices into `imports`, grouped by target.
+    pub importers: &'a [u32],
+    /// By file.
+    pub unresolved: &'a [UnresolvedRecord],
+    /// By the file that registers or sends them.
+    pub endpoints: &'a [EndpointRecord],
+    /// By file.
+    pub reexports: &'a [ReexportRecord],
+}
+
+impl<'a> Tables<'a> {
+    pub fn read(body: &'a [u8]) -> Option<Self> {
+        let mut sections = Sections::new(body)?;
+        Some(Self {
+            strings: sections.take_plain()?,
+            files: sections.take_plain()?,
+            symbols: sections.take_plain()?,
+            edges: sections.take_plain()?,
+            incoming: sections.take_plain()?,
+            imports: sections.take_plain()?,
+            importers: sections.take_plain()?,
+            unresolved: sections.take_plain()?,
+            endpoints: sections.take_plain()?,
+            reexports: sections.take_plain()?,
+        })
+    }
+
+    /// What [`Self::read`] reads, behind zeroed room for the header.
+    pub fn join(&self) -> Aligned {
+        let arrays = [
+            self.strings,
+            cast_slice(self.files),
+            cast_slice(self.symbols),
+            cast_slice(self.edges),
+            cast_slice(self.incoming),
+            cast_slice(self.imports),
+            cast_slice(self.importers),
+            cast_slice(self.unresolved),
+            cast_slice(self.endpoints),
+            cast_slice(self.reexports),
+        ];
+        sections::join(size_of::<Header>(), &arrays)
+    }
+
+    /// The text, or the empty one if the span is damaged.
+    pub fn text(&self, span: Span) -> &'a str {
+        std::str::from_utf8(span.of(self.strings)).unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct FileRecord {
@@ -58,9 +132,11 @@ pub struct SymbolRecord {
     pub flags: DefFlags,
     pub kind: u8,
     pub visibility: u8,
+    /// Zero. It fills the record up to a multiple of eight bytes.
     pub reserved: u32,
 }
 
+/// Edges are sorted by these fields, in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct EdgeRecord {
@@ -82,7 +158,6 @@ pub struct ImportRecord {
     pub flags: ImportFlags,
 }
 
-/// Sorted by file.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ReexportRecord {
@@ -109,7 +184,25 @@ pub struct EndpointRecord {
     pub source: SymbolId,
     pub line: u32,
     pub handler: SymbolId,
-    /// For a request, the index of the route that it matches.
-    pub route: u32,
-    pub flags: crate::routes::EndpointFlags,
+    /// For a request, the route that it matches.
+    pub route: EndpointId,
+    pub flags: EndpointFlags,
+}
+
+id! {
+    /// An endpoint's index in one snapshot.
+    EndpointId
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct EndpointFlags(u32);
+
+bitflags! {
+    impl EndpointFlags: u32 {
+        /// A request that the code sends, not a route that it serves.
+        const CLIENT = 1;
+        /// Its router is mounted nowhere that could be found, so a prefix may be missing.
+        const UNMOUNTED = 1 << 1;
+    }
 }

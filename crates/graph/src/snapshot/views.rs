@@ -1,22 +1,27 @@
 //! Checked views of a snapshot's records. An index that points nowhere is left out.
+//!
+//! Reading a record may touch a cold page of the file. So some lists can also be counted, sampled
+//! or filtered without reading the records that they lead to.
 
-use super::Snapshot;
-use super::layout::*;
+use super::layout::{EdgeRecord, FileRecord, SymbolRecord, Tables, UnresolvedRecord};
 use crate::{
-    DefFlags, EdgeKind, FileFlags, FileId, ImportFlags, Kind, Origin, SymbolId, Visibility,
+    DefFlags, EdgeKind, FileFlags, FileId, ImportFlags, Kind, LanguageId, Origin, SymbolId,
+    Visibility,
 };
 
+/// An indexed file.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     pub id: FileId,
-    snapshot: &'a Snapshot<'a>,
-    record: &'a FileRecord,
+    pub(super) tables: &'a Tables<'a>,
+    pub(super) record: &'a FileRecord,
 }
 
+/// A definition, or a file's own symbol, which owns the code outside any definition.
 #[derive(Clone, Copy)]
 pub struct Symbol<'a> {
     pub id: SymbolId,
-    snapshot: &'a Snapshot<'a>,
+    tables: &'a Tables<'a>,
     record: &'a SymbolRecord,
 }
 
@@ -26,10 +31,11 @@ pub struct Edge<'a> {
     pub source: Symbol<'a>,
     pub target: Symbol<'a>,
     pub kind: EdgeKind,
-    /// In the source's file.
+    /// The line in the source's file.
     pub line: u32,
 }
 
+/// An import that stands in `file`.
 #[derive(Clone, Copy)]
 pub struct Import<'a> {
     pub file: File<'a>,
@@ -54,49 +60,39 @@ pub(crate) struct Reexport<'a> {
     pub globbed: Option<File<'a>>,
 }
 
+/// A call whose target is unknown or ambiguous.
 #[derive(Clone, Copy)]
 pub struct Unresolved<'a> {
+    /// The last name of the callee: `save` for `cart.save()`.
     pub name: &'a str,
     pub source: Symbol<'a>,
     pub line: u32,
 }
 
 impl<'a> File<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, index: usize, record: &'a FileRecord) -> Self {
-        Self {
-            id: FileId::at(index),
-            snapshot,
-            record,
-        }
+    pub(super) fn new(tables: &'a Tables<'a>, id: FileId, record: &'a FileRecord) -> Self {
+        Self { id, tables, record }
+    }
+
+    pub(super) fn get(tables: &'a Tables<'a>, id: FileId) -> Option<Self> {
+        let record = tables.files.get(id.index())?;
+        Some(Self::new(tables, id, record))
     }
 
     pub fn path(self) -> &'a str {
-        self.snapshot.text(self.record.path)
+        self.tables.text(self.record.path)
     }
 
+    /// The language's name as it is stored, to show. Decisions go by [`Self::language_id`].
     pub fn language(self) -> &'a str {
-        self.snapshot.text(self.record.language)
+        self.tables.text(self.record.language)
     }
 
-    /// Whether its code is TypeScript or JavaScript.
-    pub fn is_script(self) -> bool {
-        matches!(self.language(), "typescript" | "javascript") || self.is_component()
+    pub(crate) fn language_id(self) -> LanguageId {
+        LanguageId::from_name(self.language())
     }
 
-    pub(crate) fn is_component(self) -> bool {
-        matches!(self.language(), "vue" | "svelte" | "astro")
-    }
-
-    /// The same for languages that can call each other.
-    pub(crate) fn family(self) -> &'a str {
-        match self.language() {
-            _ if self.is_script() => "javascript",
-            "cpp" => "c",
-            "kotlin" => "java",
-            language => language,
-        }
-    }
-
+    /// A hash of the content, whatever its line ends.
     pub fn hash(self) -> [u8; 16] {
         self.record.hash
     }
@@ -105,6 +101,7 @@ impl<'a> File<'a> {
         self.record.lines
     }
 
+    /// Bytes of the text as UTF-8 with `\n` line ends.
     pub fn size(self) -> u32 {
         self.record.size
     }
@@ -113,84 +110,111 @@ impl<'a> File<'a> {
         self.record.flags
     }
 
+    pub(crate) fn is_test(self) -> bool {
+        self.flags().contains(FileFlags::TEST)
+    }
+
+    pub(crate) fn is_skipped(self) -> bool {
+        self.flags().contains(FileFlags::SKIPPED)
+    }
+
+    /// Whether it is neither a test nor vendored.
+    pub(crate) fn is_product_code(self) -> bool {
+        !self
+            .flags()
+            .intersects(FileFlags::TEST | FileFlags::VENDORED)
+    }
+
     /// Why it was skipped or parsed only in part.
     pub fn problem(self) -> Option<&'a str> {
-        Some(self.snapshot.text(self.record.problem)).filter(|problem| !problem.is_empty())
+        let problem = self.tables.text(self.record.problem);
+        (!problem.is_empty()).then_some(problem)
     }
 
     /// The file's own symbol, then its definitions, each after its parent.
     pub fn symbols(self) -> impl Iterator<Item = Symbol<'a>> + Clone {
         let span = self.record.symbols;
-        let ids = span.range().take(span.of(self.snapshot.symbols).len());
-        ids.filter_map(move |index| self.snapshot.symbol(SymbolId::at(index)))
+        // A damaged span may be very long, and then counts as empty.
+        let count = span.of(self.tables.symbols).len();
+        span.range()
+            .take(count)
+            .filter_map(move |index| Symbol::get(self.tables, SymbolId::at(index)))
+    }
+
+    /// The symbol that owns the code outside any definition. Only damage makes it absent.
+    pub(crate) fn own_symbol(self) -> Option<Symbol<'a>> {
+        self.symbols().next()
     }
 
     pub fn imports(self) -> impl Iterator<Item = Import<'a>> + Clone {
-        let records = self.record.imports.of(self.snapshot.imports).iter();
-        records.filter_map(move |record| Import::new(self.snapshot, record))
+        let span = self.record.imports;
+        let count = span.of(self.tables.imports).len();
+        span.range()
+            .take(count)
+            .filter_map(move |index| Import::get(self.tables, index))
     }
 
     /// The imports that lead to this file, with those from tests last.
     pub fn importers(self) -> impl Iterator<Item = Import<'a>> + Clone {
-        let snapshot = self.snapshot;
-        (self.record.importers.of(snapshot.importers).iter())
-            .filter_map(move |&index| Import::new(snapshot, snapshot.imports.get(index as usize)?))
-    }
-
-    pub(crate) fn reexports(self) -> impl Iterator<Item = Reexport<'a>> {
-        let (snapshot, all) = (self.snapshot, self.snapshot.reexports);
-        let from_here = all[all.partition_point(|record| record.file < self.id)..].iter();
-        from_here
-            .take_while(move |record| record.file == self.id)
-            .filter_map(move |record| {
-                let (name, globbed) = (snapshot.text(record.name), snapshot.file(record.globbed));
-                Some(Reexport {
-                    name,
-                    module: snapshot.symbol(record.module)?,
-                    globbed,
-                })
-            })
-    }
-
-    /// The routes whose handler is in this file.
-    pub(crate) fn routes(self) -> impl Iterator<Item = super::Endpoint<'a>> {
-        self.snapshot.routes_handled_in(self)
+        let indices = self.importer_indices().iter();
+        indices.filter_map(move |&index| Import::get(self.tables, index as usize))
     }
 
     /// How many imports lead to this file, without reading them.
     pub(crate) fn importer_count(self) -> usize {
-        self.record.importers.of(self.snapshot.importers).len()
+        self.importer_indices().len()
     }
 
     /// At most `most` of [`Self::importers`], without reading the others.
     pub(crate) fn importer_sample(self, most: usize) -> impl Iterator<Item = Import<'a>> {
-        let snapshot = self.snapshot;
-        sample(self.record.importers.of(snapshot.importers), most)
-            .filter_map(move |index| Import::new(snapshot, snapshot.imports.get(index)?))
+        sample(self.importer_indices(), most)
+            .filter_map(move |index| Import::get(self.tables, index))
+    }
+
+    fn importer_indices(self) -> &'a [u32] {
+        self.record.importers.of(self.tables.importers)
+    }
+
+    pub(crate) fn reexports(self) -> impl Iterator<Item = Reexport<'a>> {
+        let tables = self.tables;
+        let start = tables
+            .reexports
+            .partition_point(|record| record.file < self.id);
+        tables.reexports[start..]
+            .iter()
+            .take_while(move |record| record.file == self.id)
+            .filter_map(move |record| {
+                Some(Reexport {
+                    name: tables.text(record.name),
+                    module: Symbol::get(tables, record.module)?,
+                    globbed: File::get(tables, record.globbed),
+                })
+            })
     }
 }
 
 impl<'a> Symbol<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, id: SymbolId, record: &'a SymbolRecord) -> Self {
-        Self {
-            id,
-            snapshot,
-            record,
+    pub(super) fn get(tables: &'a Tables<'a>, id: SymbolId) -> Option<Self> {
+        let record = tables.symbols.get(id.index())?;
+        if record.file.index() >= tables.files.len() {
+            return None;
         }
+        Some(Self { id, tables, record })
     }
 
     pub fn file(self) -> File<'a> {
-        // `Snapshot::symbol` has checked this index.
-        let index = self.record.file.index();
-        File::new(self.snapshot, index, &self.snapshot.files[index])
+        // `Self::get` has checked this index.
+        let id = self.record.file;
+        File::new(self.tables, id, &self.tables.files[id.index()])
     }
 
     /// The symbol around it, which at the top level is the file's own.
     pub fn parent(self) -> Option<Symbol<'a>> {
-        // Parents come first, so that following them ends even in a damaged snapshot.
-        self.snapshot
-            .symbol(self.record.parent)
-            .filter(|parent| parent.id < self.id)
+        // Parents come first. Insisting on that ends a walk upwards even in a damaged snapshot.
+        if self.record.parent >= self.id {
+            return None;
+        }
+        Self::get(self.tables, self.record.parent)
     }
 
     /// Empty for a file's own symbol.
@@ -204,17 +228,17 @@ impl<'a> Symbol<'a> {
 
     /// Unique in its file. With the path it is the symbol's lasting key.
     pub fn qualified_name(self) -> &'a str {
-        self.snapshot.text(self.record.qualified)
+        self.tables.text(self.record.qualified)
     }
 
     /// What would tell it from a namesake, such as a `cfg`. For an `impl` block, the trait.
     pub fn qualifier(self) -> &'a str {
-        self.snapshot.text(self.record.qualifier)
+        self.tables.text(self.record.qualifier)
     }
 
     /// The parameter names, joined by commas, without the receiver.
     pub fn params(self) -> &'a str {
-        self.snapshot.text(self.record.params)
+        self.tables.text(self.record.params)
     }
 
     pub fn kind(self) -> Kind {
@@ -225,12 +249,21 @@ impl<'a> Symbol<'a> {
         Visibility::from_repr(self.record.visibility).unwrap_or_default()
     }
 
+    pub(crate) fn is_public(self) -> bool {
+        self.visibility() == Visibility::Public
+    }
+
     pub fn flags(self) -> DefFlags {
         self.record.flags
     }
 
+    /// Whether it is part of test code, as a test or as a helper.
     pub fn is_test(self) -> bool {
         self.flags().contains(DefFlags::TEST)
+    }
+
+    pub(crate) fn is_overload(self) -> bool {
+        self.flags().contains(DefFlags::OVERLOAD)
     }
 
     /// Includes decorators and attributes.
@@ -246,94 +279,116 @@ impl<'a> Symbol<'a> {
         self.record.last_line
     }
 
+    /// See [`Def::body_hash`](crate::facts::Def::body_hash).
     pub fn body_hash(self) -> u64 {
         self.record.body_hash
     }
 
+    /// See [`Def::signature_hash`](crate::facts::Def::signature_hash).
     pub fn signature_hash(self) -> u64 {
         self.record.signature_hash
     }
 
     /// The edges that start here, by line.
     pub fn outgoing(self) -> impl Iterator<Item = Edge<'a>> + Clone {
-        let records = self.record.edges.of(self.snapshot.edges).iter();
-        records.filter_map(move |record| Edge::new(self.snapshot, record))
+        self.outgoing_records()
+            .iter()
+            .filter_map(move |record| Edge::new(self.tables, record))
     }
 
     /// Those of [`Self::outgoing`] that are of one kind, without reading the others' ends.
     pub(crate) fn outgoing_of(self, kind: EdgeKind) -> impl Iterator<Item = Edge<'a>> {
-        let records = self.record.edges.of(self.snapshot.edges).iter();
-        let records = records.filter(move |record| EdgeKind::from_repr(record.kind) == Some(kind));
-        records.filter_map(move |record| Edge::new(self.snapshot, record))
+        self.outgoing_records()
+            .iter()
+            .filter(move |record| record.kind == kind as u32)
+            .filter_map(move |record| Edge::new(self.tables, record))
     }
 
     /// Those of [`Self::outgoing`] that stand on one line.
     pub(crate) fn outgoing_at(self, line: u32) -> impl Iterator<Item = Edge<'a>> {
-        let all = self.record.edges.of(self.snapshot.edges);
-        let from_line = all[all.partition_point(|record| record.line < line)..].iter();
-        let records = from_line.take_while(move |record| record.line == line);
-        records.filter_map(move |record| Edge::new(self.snapshot, record))
+        let records = self.outgoing_records();
+        let start = records.partition_point(|record| record.line < line);
+        records[start..]
+            .iter()
+            .take_while(move |record| record.line == line)
+            .filter_map(move |record| Edge::new(self.tables, record))
+    }
+
+    fn outgoing_records(self) -> &'a [EdgeRecord] {
+        self.record.edges.of(self.tables.edges)
     }
 
     /// The edges that end here, by source and line, with those from tests last.
     pub fn incoming(self) -> impl Iterator<Item = Edge<'a>> + Clone {
-        let snapshot = self.snapshot;
-        (self.record.incoming.of(snapshot.incoming).iter())
-            .filter_map(move |&index| Edge::new(snapshot, snapshot.edges.get(index as usize)?))
+        let indices = self.incoming_indices().iter();
+        indices.filter_map(move |&index| Edge::get(self.tables, index as usize))
     }
 
     /// How many edges end here, without reading them.
     pub(crate) fn incoming_count(self) -> usize {
-        self.record.incoming.of(self.snapshot.incoming).len()
+        self.incoming_indices().len()
     }
 
     /// At most `most` of [`Self::incoming`], without reading the others.
     pub(crate) fn incoming_sample(self, most: usize) -> impl Iterator<Item = Edge<'a>> {
-        let snapshot = self.snapshot;
-        sample(self.record.incoming.of(snapshot.incoming), most)
-            .filter_map(move |index| Edge::new(snapshot, snapshot.edges.get(index)?))
+        sample(self.incoming_indices(), most).filter_map(move |index| Edge::get(self.tables, index))
+    }
+
+    fn incoming_indices(self) -> &'a [u32] {
+        self.record.incoming.of(self.tables.incoming)
     }
 }
 
-/// Takes from both ends: neighbours share pages, and tests come last.
+/// Half of `most` from each end of `indices`. Adjacent entries lead to the same pages, and the two
+/// ends give product code and tests.
 fn sample(indices: &[u32], most: usize) -> impl Iterator<Item = usize> {
-    let (front, rest) = indices.split_at(indices.len().min(most.div_ceil(2)));
+    let front_len = indices.len().min(most.div_ceil(2));
+    let (front, rest) = indices.split_at(front_len);
     let back = &rest[rest.len().saturating_sub(most / 2)..];
     front.iter().chain(back).map(|&index| index as usize)
 }
 
 impl<'a> Edge<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, record: &EdgeRecord) -> Option<Self> {
+    pub(super) fn new(tables: &'a Tables<'a>, record: &EdgeRecord) -> Option<Self> {
         Some(Self {
-            source: snapshot.symbol(record.source)?,
-            target: snapshot.symbol(record.target)?,
+            source: Symbol::get(tables, record.source)?,
+            target: Symbol::get(tables, record.target)?,
             kind: EdgeKind::from_repr(record.kind)?,
             line: record.line,
         })
     }
-}
 
-impl<'a> Unresolved<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, record: &UnresolvedRecord) -> Option<Self> {
-        let source = snapshot.symbol(record.source)?;
-        Some(Self {
-            name: snapshot.text(record.name),
-            source,
-            line: record.line,
-        })
+    fn get(tables: &'a Tables<'a>, index: usize) -> Option<Self> {
+        Self::new(tables, tables.edges.get(index)?)
     }
 }
 
 impl<'a> Import<'a> {
-    fn new(snapshot: &'a Snapshot<'a>, record: &ImportRecord) -> Option<Self> {
+    fn get(tables: &'a Tables<'a>, index: usize) -> Option<Self> {
+        let record = tables.imports.get(index)?;
         Some(Self {
-            file: snapshot.file(record.file)?,
+            file: File::get(tables, record.file)?,
             line: record.line,
-            specifier: snapshot.text(record.specifier),
-            package: snapshot.text(record.package),
+            specifier: tables.text(record.specifier),
+            package: tables.text(record.package),
             origin: Origin::from_repr(record.origin)?,
-            target: snapshot.file(record.target),
+            target: File::get(tables, record.target),
             flags: record.flags,
+        })
+    }
+
+    /// Whether it stands in a file of tests, or in the test code of another file.
+    pub(crate) fn is_test(&self) -> bool {
+        self.flags.contains(ImportFlags::TEST) || self.file.is_test()
+    }
+}
+
+impl<'a> Unresolved<'a> {
+    pub(super) fn new(tables: &'a Tables<'a>, record: &UnresolvedRecord) -> Option<Self> {
+        Some(Self {
+            name: tables.text(record.name),
+            source: Symbol::get(tables, record.source)?,
+            line: record.line,
         })
     }
 }

@@ -1,28 +1,23 @@
 //! Lays facts and links out as a snapshot. The same input gives the same bytes.
+//!
+//! Texts are stored in the order in which they are met, so the order of the steps here, and of the
+//! fields in each record's literal, is part of those bytes.
 
-use super::layout::*;
-use crate::facts::{Facts, Key, Name};
-use crate::links::FileLinks;
+use super::entry::Entry;
+use super::join::join_endpoints;
+use super::layout::{
+    EdgeRecord, EndpointId, EndpointRecord, FileRecord, Header, ImportRecord, LAYOUT_VERSION,
+    MAGIC, ReexportRecord, SymbolRecord, Tables, UnresolvedRecord, checksum,
+};
+use crate::facts::{DefId, Facts, Key, Name, RefId};
 use crate::{DefFlags, FileFlags, FileId, ImportFlags, SymbolId};
-use bytemuck::cast_slice;
 use foreword_base::Span;
-use foreword_base::sections::{self, Aligned};
+use foreword_base::sections::Aligned;
 use rustc_hash::FxHashMap;
-
-/// One file as it enters a snapshot.
-pub struct Entry<'a> {
-    /// Relative to the repository, with `/` between folders.
-    pub path: &'a str,
-    pub language: &'a str,
-    /// Of the content, whatever its line ends.
-    pub hash: [u8; 16],
-    pub facts: Facts<'a>,
-    pub links: &'a FileLinks,
-}
 
 /// Writes a snapshot of `entries`, which are sorted by path and numbered as their links expect.
 pub fn write(entries: &[Entry], content_version: u32) -> Aligned {
-    let mut writer = Writer::numbered(entries);
+    let mut writer = Writer::new(entries);
     for (index, entry) in entries.iter().enumerate() {
         writer.add_file(FileId::at(index), entry);
     }
@@ -32,9 +27,8 @@ pub fn write(entries: &[Entry], content_version: u32) -> Aligned {
 
 #[derive(Default)]
 struct Writer {
-    /// The symbol of each definition, with each file's run starting at its `first_def`.
-    symbol_ids: Vec<SymbolId>,
-    first_def: Vec<usize>,
+    symbol_ids: SymbolIds,
+    strings: Strings,
     files: Vec<FileRecord>,
     symbols: Vec<SymbolRecord>,
     edges: Vec<EdgeRecord>,
@@ -42,102 +36,61 @@ struct Writer {
     unresolved: Vec<UnresolvedRecord>,
     endpoints: Vec<EndpointRecord>,
     reexports: Vec<ReexportRecord>,
-    strings: String,
-    interned: FxHashMap<Key, Span>,
 }
 
 impl Writer {
-    fn numbered(entries: &[Entry]) -> Self {
-        let mut writer = Self::default();
-        let mut count = 0;
-        for entry in entries {
-            writer.first_def.push(writer.symbol_ids.len());
-            for def in entry.facts.defs {
-                let is_symbol = def.kind.is_symbol();
-                writer.symbol_ids.push(if is_symbol {
-                    SymbolId(count)
-                } else {
-                    SymbolId::NONE
-                });
-                count += u32::from(is_symbol);
-            }
+    fn new(entries: &[Entry]) -> Self {
+        let symbol_ids = SymbolIds::assign(entries);
+        let edge_count = entries.iter().map(|entry| entry.links.edges.len()).sum();
+        Self {
+            symbols: Vec::with_capacity(symbol_ids.count as usize),
+            edges: Vec::with_capacity(edge_count),
+            symbol_ids,
+            ..Self::default()
         }
-        writer.symbols.reserve_exact(count as usize);
-        writer
-            .edges
-            .reserve_exact(entries.iter().map(|entry| entry.links.edges.len()).sum());
-        writer
-    }
-
-    fn symbol(&self, file: FileId, def: crate::facts::DefId) -> SymbolId {
-        def.get().map_or(SymbolId::NONE, |def| {
-            self.symbol_ids[self.first_def[file.index()] + def.index()]
-        })
-    }
-
-    fn append(strings: &mut String, text: &str) -> Span {
-        strings.push_str(text);
-        Span::between(strings.len() - text.len(), strings.len())
-    }
-
-    /// Stores a text that is likely to recur only once.
-    fn intern(&mut self, name: Name) -> Span {
-        if name.text.is_empty() {
-            return Span::default();
-        }
-        *self
-            .interned
-            .entry(name.key)
-            .or_insert_with(|| Self::append(&mut self.strings, name.text))
     }
 
     fn add_file(&mut self, file: FileId, entry: &Entry) {
-        let (facts, links) = (entry.facts, entry.links);
-        let flags = facts.summary.flags | links.flags;
-        let (first_symbol, first_import) = (self.symbols.len(), self.imports.len());
-        self.add_symbols(file, facts, flags);
+        let summary = entry.facts.summary;
+        let flags = summary.flags | entry.links.flags;
+        let first_symbol = self.symbols.len();
+        let first_import = self.imports.len();
+
+        self.add_symbols(file, &entry.facts, flags);
         self.add_edges(file, entry);
         self.add_imports(file, entry);
         self.add_reexports(file, entry);
-        for reference in links.unresolved.iter().map(|id| &facts.refs[id.index()]) {
-            let name = self.intern(facts.name(facts.last_name(reference.expr)));
-            let source = self.symbol(file, reference.owner);
-            self.unresolved.push(UnresolvedRecord {
-                name,
-                source,
-                line: reference.line,
-            });
-        }
-        let record = FileRecord {
+        self.add_unresolved(file, entry);
+
+        self.files.push(FileRecord {
             hash: entry.hash,
-            path: Self::append(&mut self.strings, entry.path),
-            language: self.intern(Name::new(entry.language)),
-            problem: self.intern(facts.name(facts.summary.problem)),
+            path: self.strings.append(entry.path),
+            language: self.strings.intern(Name::new(entry.language)),
+            problem: self.strings.intern(entry.facts.name(summary.problem)),
             symbols: Span::between(first_symbol, self.symbols.len()),
             imports: Span::between(first_import, self.imports.len()),
             importers: Span::default(),
-            lines: facts.summary.lines,
-            size: facts.summary.size,
+            lines: summary.lines,
+            size: summary.size,
             flags,
-        };
-        self.files.push(record);
+        });
     }
 
-    fn add_symbols(&mut self, file: FileId, facts: Facts, file_flags: FileFlags) {
+    fn add_symbols(&mut self, file: FileId, facts: &Facts, file_flags: FileFlags) {
         for (_, def) in facts.symbols() {
             let mut flags = def.flags;
             if file_flags.contains(FileFlags::TEST) {
                 flags |= DefFlags::TEST;
             }
-            let record = SymbolRecord {
+            self.symbols.push(SymbolRecord {
                 body_hash: def.body_hash,
                 signature_hash: def.signature_hash,
-                qualified: Self::append(&mut self.strings, facts.text(def.qualified)),
-                params: Self::append(&mut self.strings, &facts.param_names(def)),
-                qualifier: self.intern(facts.name(def.qualifier)),
+                qualified: self.strings.append(facts.text(def.qualified)),
+                params: self.strings.append(&facts.param_names(def)),
+                qualifier: self.strings.intern(facts.name(def.qualifier)),
                 name_len: facts.text(def.name).len() as u32,
                 file,
-                parent: self.symbol(file, def.owner),
+                parent: self.symbol_ids.of(file, def.owner),
                 first_line: def.first_line,
                 name_line: def.name_line,
                 last_line: def.last_line,
@@ -145,26 +98,24 @@ impl Writer {
                 kind: def.kind as u8,
                 visibility: def.visibility as u8,
                 ..SymbolRecord::default()
-            };
-            self.symbols.push(record);
+            });
         }
     }
 
     fn add_edges(&mut self, file: FileId, entry: &Entry) {
-        let mut edges: Vec<_> = (entry.links.edges.iter())
+        let links = entry.links.edges.iter();
+        let mut edges: Vec<_> = links
             .map(|link| EdgeRecord {
-                source: self.symbol(file, link.source),
-                line: match entry.facts.refs.get(link.reference.index()) {
-                    Some(reference) => reference.line,
-                    None => entry.facts.def(link.source).name_line,
-                },
+                source: self.symbol_ids.of(file, link.source),
+                line: line_of(&entry.facts, link.reference, link.source),
                 kind: link.kind as u32,
-                target: self.symbol(link.file, link.target),
+                target: self.symbol_ids.of(link.file, link.target),
             })
             .collect();
         edges.sort_unstable();
         edges.dedup();
-        for group in edges.chunk_by(|a, b| a.source == b.source) {
+
+        for group in edges.chunk_by(|one, other| one.source == other.source) {
             let start = self.edges.len();
             self.edges.extend_from_slice(group);
             self.symbols[group[0].source.index()].edges = Span::between(start, self.edges.len());
@@ -174,8 +125,8 @@ impl Writer {
     fn add_imports(&mut self, file: FileId, entry: &Entry) {
         for (import, located) in entry.facts.imports.iter().zip(&entry.links.imports) {
             let record = ImportRecord {
-                specifier: self.intern(entry.facts.name(import.specifier)),
-                package: self.intern(entry.facts.name(import.package)),
+                specifier: self.strings.intern(entry.facts.name(import.specifier)),
+                package: self.strings.intern(entry.facts.name(import.package)),
                 file,
                 target: located.file,
                 origin: located.origin as u32,
@@ -189,129 +140,237 @@ impl Writer {
         }
     }
 
-    fn add_reexports(&mut self, file: FileId, Entry { facts, links, .. }: &Entry) {
-        let imports = facts.imports.iter().filter(|_| !links.reexports.is_empty());
-        let specifiers: FxHashMap<_, _> = imports.map(|it| (it.expr, it.specifier)).collect();
-        for reexport in &links.reexports {
+    fn add_reexports(&mut self, file: FileId, entry: &Entry) {
+        if entry.links.reexports.is_empty() {
+            return;
+        }
+        let facts = &entry.facts;
+        let specifiers: FxHashMap<_, _> = facts
+            .imports
+            .iter()
+            .map(|import| (import.expr, import.specifier))
+            .collect();
+
+        for reexport in &entry.links.reexports {
             let binding = &facts.bindings[reexport.binding.index()];
-            let name = match specifiers
-                .get(&binding.value)
-                .filter(|_| binding.key == Key::GLOB)
-            {
-                Some(&from) => self.intern(Name::new(&format!("* from {}", facts.text(from)))),
-                None => self.intern(facts.name(binding.name)),
+            let name = match specifiers.get(&binding.value) {
+                Some(&specifier) if binding.key == Key::GLOB => {
+                    let glob = format!("* from {}", facts.text(specifier));
+                    self.strings.intern(Name::new(&glob))
+                }
+                _ => self.strings.intern(facts.name(binding.name)),
             };
-            let module = self.symbol(file, binding.scope);
             self.reexports.push(ReexportRecord {
                 name,
                 file,
-                module,
+                module: self.symbol_ids.of(file, binding.scope),
                 globbed: reexport.file,
             });
         }
     }
 
+    fn add_unresolved(&mut self, file: FileId, entry: &Entry) {
+        let facts = &entry.facts;
+        for id in &entry.links.unresolved {
+            let reference = &facts.refs[id.index()];
+            let name = facts.name(facts.last_name(reference.expr));
+            self.unresolved.push(UnresolvedRecord {
+                name: self.strings.intern(name),
+                source: self.symbol_ids.of(file, reference.owner),
+                line: reference.line,
+            });
+        }
+    }
+
     fn add_endpoints(&mut self, entries: &[Entry]) {
-        for joined in crate::routes::join(entries) {
-            let (facts, step) = (entries[joined.file.index()].facts, joined.step);
-            let reference = facts.refs.get(step.reference.index());
-            let record = EndpointRecord {
-                method: self.intern(Name::new(joined.method)),
-                path: self.intern(Name::new(&joined.path)),
-                framework: self.intern(Name::new(joined.framework)),
-                source: self.symbol(joined.file, step.source),
-                line: reference
-                    .map_or(facts.def(step.source).name_line, |reference| reference.line),
-                handler: self.symbol(step.other.file, step.other.def()),
-                route: joined.route.map_or(u32::MAX, |index| index as u32),
-                flags: joined.flags,
+        for endpoint in join_endpoints(entries) {
+            let facts = &entries[endpoint.file.index()].facts;
+            let step = endpoint.step;
+            let handler = match step.other.def() {
+                Some(def) => self.symbol_ids.of(step.other.file, def),
+                None => SymbolId::NONE,
             };
-            self.endpoints.push(record);
+            self.endpoints.push(EndpointRecord {
+                method: self.strings.intern(Name::new(endpoint.method)),
+                path: self.strings.intern(Name::new(&endpoint.path)),
+                framework: self.strings.intern(Name::new(endpoint.framework)),
+                source: self.symbol_ids.of(endpoint.file, step.source),
+                line: line_of(facts, step.reference, step.source),
+                handler,
+                route: endpoint.route.map_or(EndpointId::NONE, EndpointId::at),
+                flags: endpoint.flags,
+            });
         }
     }
 
     fn finish(mut self, content_version: u32) -> Aligned {
-        let is_test =
-            |symbol: SymbolId| self.symbols[symbol.index()].flags.contains(DefFlags::TEST);
-        let ends: Vec<_> = self
-            .edges
-            .iter()
-            .map(|it| (it.target.0, is_test(it.source)))
-            .collect();
-        let incoming = invert(&ends, &mut self.symbols, |symbol| &mut symbol.incoming);
-        let is_test = |import: &ImportRecord| {
-            import.flags.contains(ImportFlags::TEST)
-                || self.files[import.file.index()]
-                    .flags
-                    .contains(FileFlags::TEST)
+        let incoming = self.index_incoming_edges();
+        let importers = self.index_importers();
+        let tables = Tables {
+            strings: self.strings.text.as_bytes(),
+            files: &self.files,
+            symbols: &self.symbols,
+            edges: &self.edges,
+            incoming: &incoming,
+            imports: &self.imports,
+            importers: &importers,
+            unresolved: &self.unresolved,
+            endpoints: &self.endpoints,
+            reexports: &self.reexports,
         };
-        let ends: Vec<_> = self
-            .imports
-            .iter()
-            .map(|it| (it.target.0, is_test(it)))
-            .collect();
-        let importers = invert(&ends, &mut self.files, |file| &mut file.importers);
-        let arrays = [
-            self.strings.as_bytes(),
-            cast_slice(&self.files),
-            cast_slice(&self.symbols),
-            cast_slice(&self.edges),
-            cast_slice(&incoming),
-            cast_slice(&self.imports),
-            cast_slice(&importers),
-            cast_slice(&self.unresolved),
-            cast_slice(&self.endpoints),
-            cast_slice(&self.reexports),
-        ];
-        let mut joined = sections::join(size_of::<Header>(), &arrays);
-        let length = joined.bytes().len() as u64;
-        let (head, body) = joined.bytes_mut().split_at_mut(size_of::<Header>());
-        let checksum = super::checksum(body);
-        let layout_version = LAYOUT_VERSION;
+        let mut snapshot = tables.join();
+
+        let length = snapshot.bytes().len() as u64;
+        let (head, body) = snapshot.bytes_mut().split_at_mut(size_of::<Header>());
         let header = Header {
             magic: MAGIC,
-            layout_version,
+            layout_version: LAYOUT_VERSION,
             content_version,
             length,
-            checksum,
+            checksum: checksum(body),
         };
         head.copy_from_slice(bytemuck::bytes_of(&header));
-        joined
+        snapshot
+    }
+
+    fn index_incoming_edges(&mut self) -> Vec<u32> {
+        let end_of = |edge: &EdgeRecord| End {
+            target: edge.target.0,
+            is_from_test: self.symbols[edge.source.index()]
+                .flags
+                .contains(DefFlags::TEST),
+        };
+        let ends: Vec<_> = self.edges.iter().map(end_of).collect();
+        group_by_target(&ends, &mut self.symbols, |symbol| &mut symbol.incoming)
+    }
+
+    fn index_importers(&mut self) -> Vec<u32> {
+        let end_of = |import: &ImportRecord| End {
+            target: import.target.0,
+            is_from_test: import.flags.contains(ImportFlags::TEST)
+                || self.files[import.file.index()]
+                    .flags
+                    .contains(FileFlags::TEST),
+        };
+        let ends: Vec<_> = self.imports.iter().map(end_of).collect();
+        group_by_target(&ends, &mut self.files, |file| &mut file.importers)
     }
 }
 
-/// Groups the positions of `ends` by target, and tells each target where its group is. Those marked
-/// as from tests come last, so that a sample from a group's front finds the product's code.
-fn invert<T>(
-    ends: &[(u32, bool)],
-    records: &mut [T],
-    span: impl Fn(&mut T) -> &mut Span,
+/// The line of a reference, or without one, that of the source's name.
+fn line_of(facts: &Facts, reference: RefId, source: DefId) -> u32 {
+    match facts.refs.get(reference.index()) {
+        Some(reference) => reference.line,
+        None => facts.def(source).name_line,
+    }
+}
+
+/// The symbol that each definition becomes. All are numbered before any record is written, since an
+/// edge may lead into a later file.
+#[derive(Default)]
+struct SymbolIds {
+    /// One for each definition of each file.
+    ids: Vec<SymbolId>,
+    /// Where each file's definitions start in `ids`.
+    file_starts: Vec<usize>,
+    count: u32,
+}
+
+impl SymbolIds {
+    fn assign(entries: &[Entry]) -> Self {
+        let mut numbered = Self::default();
+        for entry in entries {
+            numbered.file_starts.push(numbered.ids.len());
+            for def in entry.facts.defs {
+                if def.kind.is_symbol() {
+                    numbered.ids.push(SymbolId(numbered.count));
+                    numbered.count += 1;
+                } else {
+                    numbered.ids.push(SymbolId::NONE);
+                }
+            }
+        }
+        numbered
+    }
+
+    /// [`SymbolId::NONE`] for no definition, and for one that is not a symbol.
+    fn of(&self, file: FileId, def: DefId) -> SymbolId {
+        match def.get() {
+            Some(def) => self.ids[self.file_starts[file.index()] + def.index()],
+            None => SymbolId::NONE,
+        }
+    }
+}
+
+/// The snapshot's string section.
+#[derive(Default)]
+struct Strings {
+    text: String,
+    interned: FxHashMap<Key, Span>,
+}
+
+impl Strings {
+    /// Stores a text that is unlikely to recur.
+    fn append(&mut self, text: &str) -> Span {
+        push_text(&mut self.text, text)
+    }
+
+    /// Stores a text that is likely to recur, the first time only.
+    fn intern(&mut self, name: Name) -> Span {
+        if name.text.is_empty() {
+            return Span::default();
+        }
+        let entry = self.interned.entry(name.key);
+        *entry.or_insert_with(|| push_text(&mut self.text, name.text))
+    }
+}
+
+fn push_text(all: &mut String, text: &str) -> Span {
+    let start = all.len();
+    all.push_str(text);
+    Span::between(start, all.len())
+}
+
+/// Where an edge or an import leads.
+struct End {
+    /// The index of a symbol or a file. It is out of range if there is no target.
+    target: u32,
+    is_from_test: bool,
+}
+
+/// Gives the indices of `ends`, grouped by target with a counting sort, and tells each of `targets`
+/// where its group is. In a group those from tests come last, so that a sample from its front finds
+/// product code.
+fn group_by_target<T>(
+    ends: &[End],
+    targets: &mut [T],
+    group_of: impl Fn(&mut T) -> &mut Span,
 ) -> Vec<u32> {
-    let mut next = vec![0; records.len()];
-    for &(target, _) in ends {
-        if let Some(count) = next.get_mut(target as usize) {
+    let mut counts = vec![0; targets.len()];
+    for end in ends {
+        if let Some(count) = counts.get_mut(end.target as usize) {
             *count += 1;
         }
     }
+
+    let mut next_slots = Vec::with_capacity(targets.len());
     let mut total = 0;
-    for (record, slot) in records.iter_mut().zip(&mut next) {
-        *span(record) = Span {
-            start: total,
-            len: *slot,
-        };
-        (*slot, total) = (total, total + *slot);
+    for (target, len) in targets.iter_mut().zip(counts) {
+        *group_of(target) = Span { start: total, len };
+        next_slots.push(total);
+        total += len;
     }
-    let mut positions = vec![0; total as usize];
-    let part = |of_tests| {
-        ends.iter()
-            .enumerate()
-            .filter(move |(_, end)| end.1 == of_tests)
-    };
-    for (position, &(target, _)) in part(false).chain(part(true)) {
-        if let Some(slot) = next.get_mut(target as usize) {
-            positions[*slot as usize] = position as u32;
-            *slot += 1;
+
+    let mut grouped = vec![0; total as usize];
+    for is_test_pass in [false, true] {
+        for (index, end) in ends.iter().enumerate() {
+            if end.is_from_test == is_test_pass
+                && let Some(slot) = next_slots.get_mut(end.target as usize)
+            {
+                grouped[*slot as usize] = index as u32;
+                *slot += 1;
+            }
         }
     }
-    positions
+    grouped
 }

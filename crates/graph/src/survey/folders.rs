@@ -1,10 +1,11 @@
-//! Divides a repository into a few main folders, and counts the imports between them.
+//! The main folders of a repository, the imports between them, and their cycles.
 
-use crate::FileFlags;
+use super::grouping::{group_by_depth, group_by_size};
+use crate::FileId;
 use crate::cycles::ImportGraph;
 use crate::snapshot::{File, Snapshot};
 use crate::uses::file_uses;
-use foreword_base::paths::is_under;
+use foreword_base::paths::display_folder;
 use foreword_base::text::{counted, printable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -12,23 +13,32 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-/// Beyond this many in all, the smallest parts of a folder stay in it.
-const MAX_FOLDERS: usize = 32;
+/// In a list of folders, each names this many of those that it imports.
+const MAX_IMPORTS_NAMED: usize = 8;
+
+#[derive(Default)]
+pub(super) struct MainFolders {
+    /// The largest first, and the folders of tests last.
+    pub folders: Vec<Folder>,
+    /// The cycles that loading the product's code runs into.
+    pub knots: Vec<Knot>,
+}
 
 /// Holds its own files, and those of the folders inside it that are not listed themselves.
 #[derive(Serialize)]
 pub(super) struct Folder {
     pub path: String,
     pub files: usize,
-    pub lines: u64,
+    lines: u64,
     /// Whether it holds nothing but tests.
-    pub test: bool,
+    #[serde(rename = "test")]
+    is_test: bool,
     /// The most imported first. Test code counts only in a folder of tests.
-    pub imports: Vec<Link>,
+    pub imports: Vec<ImportedFolder>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Link {
+pub(super) struct ImportedFolder {
     pub folder: String,
     /// How many files import from it.
     pub files: usize,
@@ -42,136 +52,112 @@ pub(super) struct Knot {
     cycle: Vec<String>,
 }
 
-/// The folders inside `within`, the largest first, and the cycles that loading them runs into.
-pub(super) fn folders(
-    snapshot: &Snapshot,
-    within: &str,
-    depth: Option<usize>,
-) -> (Vec<Folder>, Vec<Knot>) {
-    let files = snapshot
-        .files()
-        .filter(|file| is_under(file.path(), within));
-    let groups = divide(files.collect(), within, depth);
-    let home: FxHashMap<_, _> = groups
-        .iter()
-        .flat_map(|(&path, files)| files.iter().map(move |it| (it.id, name(path))))
-        .collect();
-    let (mut folders, mut eager) = (Vec::new(), Vec::new());
-    for (&path, files) in &groups {
-        let test = files
-            .iter()
-            .all(|file| file.flags().contains(FileFlags::TEST));
-        let mut importers = BTreeMap::<_, FxHashSet<_>>::new();
-        for used in files
-            .iter()
-            .flat_map(|&file| file_uses(file))
-            .filter(|it| test || !it.is_test)
-        {
-            let target = used.target.and_then(|target| home.get(&target.id));
-            let Some(&target) = target.filter(|&&target| target != name(path)) else {
+impl MainFolders {
+    /// The folders inside `within`: to a depth, or without one, as their sizes suggest.
+    pub fn new(snapshot: &Snapshot, within: &str, depth: Option<usize>) -> Self {
+        let files: Vec<_> = snapshot.files_under(within).collect();
+        let groups = match depth {
+            Some(depth) => group_by_depth(&files, within, depth),
+            None => group_by_size(&files, within),
+        };
+
+        let mut imports = FolderImports::default();
+        for (&path, files) in &groups {
+            imports
+                .folder_of
+                .extend(files.iter().map(|file| (file.id, display_folder(path))));
+        }
+        let mut folders = Vec::new();
+        for (&path, files) in &groups {
+            folders.push(imports.describe(display_folder(path), files));
+        }
+        folders.sort_by_key(|folder| (folder.is_test, Reverse(folder.lines)));
+
+        Self {
+            folders,
+            knots: imports.knots(),
+        }
+    }
+}
+
+/// Counts the imports between folders.
+#[derive(Default)]
+struct FolderImports<'a> {
+    folder_of: FxHashMap<FileId, &'a str>,
+    /// The imports of product code that run on loading, among the folders described so far.
+    eager_edges: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> FolderImports<'a> {
+    fn describe(&mut self, path: &'a str, files: &[File]) -> Folder {
+        let is_test = files.iter().all(|file| file.is_test());
+
+        let mut importers = BTreeMap::<&str, FxHashSet<FileId>>::new();
+        for used in files.iter().flat_map(|&file| file_uses(file)) {
+            let Some(&target) = used
+                .target
+                .file()
+                .and_then(|file| self.folder_of.get(&file.id))
+            else {
                 continue;
             };
+            if target == path || (used.is_test && !is_test) {
+                continue;
+            }
             importers.entry(target).or_default().insert(used.file.id);
-            eager.extend((used.is_eager && !test).then_some((name(path), target)));
+            if used.is_eager && !is_test {
+                self.eager_edges.push((path, target));
+            }
         }
-        let link = |(folder, files): (&str, FxHashSet<_>)| Link {
-            folder: folder.into(),
+
+        let mut imports: Vec<_> = importers
+            .into_iter()
+            .map(|(folder, files)| ImportedFolder {
+                folder: folder.to_owned(),
+                files: files.len(),
+            })
+            .collect();
+        imports.sort_by_key(|imported| Reverse(imported.files));
+        Folder {
+            path: path.to_owned(),
             files: files.len(),
-        };
-        let mut imports: Vec<_> = importers.into_iter().map(link).collect();
-        imports.sort_by_key(|link| Reverse(link.files));
-        let lines = files.iter().map(|file| u64::from(file.lines())).sum();
-        folders.push(Folder {
-            path: name(path).to_owned(),
-            files: files.len(),
-            lines,
-            test,
+            lines: files.iter().map(|file| u64::from(file.lines())).sum(),
+            is_test,
             imports,
-        });
-    }
-    folders.sort_by_key(|folder| (folder.test, Reverse(folder.lines)));
-    let graph = ImportGraph::new(eager.into_iter());
-    let owned = |paths: &[&str]| paths.iter().map(|&path| path.to_owned()).collect();
-    let knot = |knot: &Vec<_>| Knot {
-        folders: owned(knot),
-        cycle: owned(&graph.cycle_in(knot)),
-    };
-    (folders, graph.knots().iter().map(knot).collect())
-}
-
-fn name(path: &str) -> &str {
-    if path.is_empty() { "." } else { path }
-}
-
-type Groups<'a> = BTreeMap<&'a str, Vec<File<'a>>>;
-
-/// Without a depth, the largest folder is divided again and again, while the list stays short.
-fn divide<'a>(files: Vec<File<'a>>, within: &'a str, depth: Option<usize>) -> Groups<'a> {
-    if let Some(depth) = depth {
-        return group(&files, within, depth);
-    }
-    let weight = |files: &[File]| -> u64 {
-        let code = files.iter().filter(|file| {
-            !file
-                .flags()
-                .intersects(FileFlags::TEST | FileFlags::VENDORED)
-        });
-        code.map(|file| u64::from(file.lines())).sum()
-    };
-    let (total, mut groups) = (weight(&files), group(&files, within, 1));
-    let mut settled = FxHashSet::from_iter([within]);
-    loop {
-        let open = groups.iter().filter(|(path, _)| !settled.contains(*path));
-        let largest = open.map(|(&path, files)| (weight(files), path)).max();
-        let Some((_, path)) = largest.filter(|&(weight, _)| weight * 3 > total) else {
-            return groups;
-        };
-        settled.insert(path);
-        let mut parts = Vec::from_iter(group(&groups.remove(path).unwrap_or_default(), path, 1));
-        parts.sort_by_cached_key(|(_, files)| Reverse(weight(files)));
-        let room = MAX_FOLDERS.saturating_sub(groups.len()).max(2);
-        let named = if parts.len() <= room { room } else { room - 1 };
-        for (place, (part, files)) in parts.into_iter().enumerate() {
-            groups
-                .entry(if place < named { part } else { path })
-                .or_default()
-                .extend(files);
         }
     }
-}
 
-/// Groups files by their folder, up to `depth` steps inside `top`.
-fn group<'a>(files: &[File<'a>], top: &str, depth: usize) -> Groups<'a> {
-    let mut groups = Groups::new();
-    for &file in files {
-        let ends = file.path().match_indices('/').map(|(end, _)| end);
-        let end = ends
-            .filter(|&end| end > top.len())
-            .take(depth)
-            .last()
-            .unwrap_or(top.len());
-        groups
-            .entry(file.path().get(..end).unwrap_or_default())
-            .or_default()
-            .push(file);
+    fn knots(self) -> Vec<Knot> {
+        let graph = ImportGraph::new(self.eager_edges.into_iter());
+        let owned = |paths: &[&str]| paths.iter().map(|&path| path.to_owned()).collect();
+        graph
+            .knots()
+            .iter()
+            .map(|knot| Knot {
+                folders: owned(knot),
+                cycle: owned(&graph.cycle_in(knot)),
+            })
+            .collect()
     }
-    groups
 }
 
 impl Folder {
-    /// Names at most `most` of the folders that it imports.
-    pub fn line(&self, most: usize) -> String {
-        let (files, lines) = (
-            counted(self.files, "file"),
-            counted(self.lines as usize, "line"),
-        );
+    /// `web/ (3 files, 90 lines) → shop/ 2 +1`, naming at most `max_imports` folders.
+    pub fn line(&self, max_imports: usize) -> String {
+        let files = counted(self.files, "file");
+        let lines = counted(self.lines as usize, "line");
         let mut text = format!("{}/ ({files}, {lines})", printable(&self.path));
-        for (place, link) in self.imports.iter().take(most).enumerate() {
-            let lead = if place == 0 { " →" } else { "," };
-            text += &format!("{lead} {}/ {}", printable(&link.folder), link.files);
+
+        for (position, imported) in self.imports.iter().take(max_imports).enumerate() {
+            let separator = if position == 0 { " →" } else { "," };
+            text += &format!(
+                "{separator} {}/ {}",
+                printable(&imported.folder),
+                imported.files
+            );
         }
-        if self.imports.len() > most {
-            text += &format!(" +{}", self.imports.len() - most);
+        if self.imports.len() > max_imports {
+            text += &format!(" +{}", self.imports.len() - max_imports);
         }
         text
     }
@@ -179,13 +165,14 @@ impl Folder {
 
 impl Display for Folder {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "  {}", self.line(8))
+        write!(out, "  {}", self.line(MAX_IMPORTS_NAMED))
     }
 }
 
 impl Display for Knot {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "  {}/", printable(&self.cycle.join("/ → ")))?;
+        // The cycle names its first folder twice, so this holds if the knot has further folders.
         if self.folders.len() >= self.cycle.len() {
             write!(out, " (in a knot of {} folders)", self.folders.len())?;
         }

@@ -1,11 +1,11 @@
 //! Joins a snapshot and the files in `page/` into one HTML file that needs nothing else.
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{File, Snapshot, Symbol};
 use crate::uses::file_uses;
-use crate::{EdgeKind, FileFlags, Kind};
+use crate::{EdgeKind, Kind};
 use foreword_base::text::printable;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,134 +23,204 @@ const MODULES: [&str; 6] = [
     include_str!("../../page/src/main.js"),
 ];
 
+/// The page for the repository `name`. The same input gives the same bytes.
+pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> String {
+    let data = PageData::new(snapshot, name, memory);
+    let json = serde_json::to_string(&data).expect("the data has no maps, so no key can fail");
+    // Without `<`, no name in the data can end the script element.
+    let json = json.replace('<', "\\u003c");
+
+    // The data goes in last, so that no name in it is taken for a placeholder.
+    TEMPLATE
+        .replacen("/* style */", STYLE, 1)
+        .replacen("/* dagre */", &dagre_script(), 1)
+        .replacen("/* script */", &own_script(), 1)
+        .replacen("/* data */", &json, 1)
+}
+
+/// The layout library after its licence, and without the link to a source map that is not there.
+fn dagre_script() -> String {
+    let code = DAGRE
+        .split_once("//# sourceMappingURL")
+        .map_or(DAGRE, |(code, _)| code);
+    format!("/* dagre\n{DAGRE_LICENSE}*/\n{code}")
+}
+
+/// The page's modules as one, since an inline module cannot import another.
+fn own_script() -> String {
+    let lines: Vec<_> = MODULES
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "))
+        .collect();
+    lines.join("\n")
+}
+
 /// A graph of what is remembered, to draw beside the code.
 #[derive(Default, Serialize)]
 pub struct Memories {
     pub nodes: Vec<Memory>,
-    /// Places among the nodes.
+    /// Pairs of indices into `nodes`.
     pub edges: Vec<(usize, usize)>,
 }
 
+/// One node of [`Memories`].
 #[derive(Serialize)]
 pub struct Memory {
     pub kind: String,
     pub text: String,
     /// Its date and id.
     pub about: String,
-    /// The paths that it is about, each with a symbol or nothing.
+    /// The paths that it is about, each with a symbol's name or an empty one.
     pub code: Vec<(String, String)>,
 }
 
-/// Rows are arrays, to keep a large repository's page small. `model.js` describes them.
+/// What the page's script reads, as `Data` in `page/src/model.js`. Files and symbols are known by
+/// their ids, which are their indices here.
 #[derive(Default, Serialize)]
-struct Data<'a> {
+struct PageData<'a> {
     name: Cow<'a, str>,
+    /// The name of each [`Kind`], by its number.
     kinds: Vec<&'static str>,
-    files: Vec<(Cow<'a, str>, u32, u8)>,
+    files: Vec<FileRow<'a>>,
+    /// Like `calls` and `uses`, a flat list in which each source is followed by its target.
     imports: Vec<u32>,
     symbols: Vec<SymbolRow<'a>>,
     calls: Vec<u32>,
+    /// The other edges, except imports and those whose source also calls their target.
     uses: Vec<u32>,
     memory: Option<&'a Memories>,
+    /// The names that symbols have, each with the number of unresolved calls of it.
     unresolved: Vec<(&'a str, usize)>,
-    endpoints: Vec<(Cow<'a, str>, Cow<'a, str>, u32)>,
+    endpoints: Vec<RouteRow<'a>>,
 }
 
-type SymbolRow<'a> = (Cow<'a, str>, u8, u32, u32, u32, Cow<'a, str>);
-
-/// The same snapshot and name give the same bytes.
-pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> String {
-    let data = Data {
-        memory,
-        ..Data::of(snapshot, name)
-    };
-    let data = serde_json::to_string(&data).expect("keys are strings");
-    // An inline module cannot import another, so they become one.
-    let lines = MODULES.iter().flat_map(|module| module.lines());
-    let script = lines
-        .filter(|line| !line.starts_with("import "))
-        .collect::<Vec<_>>()
-        .join("\n");
-    let dagre = DAGRE.split("//# sourceMappingURL").next().unwrap_or(DAGRE);
-    // The data goes in last, so that no name is taken for a mark. Without `<` it ends no script.
-    TEMPLATE
-        .replacen("/* style */", STYLE, 1)
-        .replacen(
-            "/* dagre */",
-            &format!("/* dagre\n{DAGRE_LICENSE}*/\n{dagre}"),
-            1,
-        )
-        .replacen("/* script */", &script, 1)
-        .replacen("/* data */", &data.replace('<', "\\u003c"), 1)
-}
-
-impl<'a> Data<'a> {
-    fn of(snapshot: &'a Snapshot<'a>, name: &'a str) -> Self {
-        let kinds = (0..).map_while(Kind::from_repr).map(Kind::name).collect();
+impl<'a> PageData<'a> {
+    fn new(snapshot: &'a Snapshot<'a>, name: &'a str, memory: Option<&'a Memories>) -> Self {
         let mut data = Self {
             name: printable(name),
-            kinds,
+            kinds: (0..).map_while(Kind::from_repr).map(Kind::name).collect(),
+            memory,
+            unresolved: unresolved_counts(snapshot),
+            endpoints: route_rows(snapshot),
             ..Self::default()
         };
         for file in snapshot.files() {
-            let is_test = file.flags().contains(FileFlags::TEST);
-            data.files
-                .push((printable(file.path()), file.lines(), is_test.into()));
-            let targets = file_uses(file)
-                .into_iter()
-                .filter_map(|used| Some(used.target?.id.0));
-            data.imports.extend(
-                BTreeSet::from_iter(targets)
-                    .into_iter()
-                    .flat_map(|to| [file.id.0, to]),
-            );
+            data.add_file(file);
         }
-        let mut callable = FxHashSet::default();
         for symbol in snapshot.symbols() {
-            let parent = symbol
-                .parent()
-                .map_or(symbol.file().id.0, |parent| parent.id.0);
-            let detail = if symbol.kind() == Kind::Impl {
-                symbol.qualifier()
-            } else {
-                symbol.params()
-            };
-            let (first, last) = (symbol.name_line(), symbol.last_line());
-            let (name, detail) = (printable(symbol.name()), printable(detail));
-            data.symbols
-                .push((name, symbol.kind() as u8, parent, first, last, detail));
-            callable.insert(symbol.name());
-            let (mut calls, mut uses) = (BTreeSet::new(), BTreeSet::new());
-            for edge in symbol.outgoing() {
-                match edge.kind {
-                    EdgeKind::Candidate | EdgeKind::Imports => false,
-                    EdgeKind::Calls | EdgeKind::Instantiates => calls.insert(edge.target.id.0),
-                    _ => uses.insert(edge.target.id.0),
-                };
-            }
-            data.calls
-                .extend(calls.iter().flat_map(|&to| [symbol.id.0, to]));
-            data.uses
-                .extend(uses.difference(&calls).flat_map(|&to| [symbol.id.0, to]));
+            data.symbols.push(SymbolRow(symbol));
+            data.add_edges(symbol);
         }
-        for route in snapshot
-            .endpoints()
-            .filter(|it| !it.is_request() && !it.source().is_test())
-        {
-            let handler = route.handler().unwrap_or(route.source()).id.0;
-            data.endpoints
-                .push((printable(route.method()), printable(route.path()), handler));
-        }
-        data.endpoints
-            .sort_by(|one, other| (&one.1, &one.0).cmp(&(&other.1, &other.0)));
-        let mut unresolved = BTreeMap::new();
-        for call in snapshot
-            .unresolved()
-            .filter(|it| !it.name.is_empty() && callable.contains(it.name))
-        {
-            *unresolved.entry(call.name).or_default() += 1;
-        }
-        data.unresolved = unresolved.into_iter().collect();
         data
+    }
+
+    fn add_file(&mut self, file: File<'a>) {
+        self.files.push(FileRow(file));
+        let imported = file_uses(file)
+            .into_iter()
+            .filter_map(|used| used.target.file());
+        let imported: BTreeSet<_> = imported.map(|target| target.id).collect();
+        for target in imported {
+            self.imports.extend([file.id.0, target.0]);
+        }
+    }
+
+    fn add_edges(&mut self, symbol: Symbol) {
+        let mut called = BTreeSet::new();
+        let mut used = BTreeSet::new();
+        for edge in symbol.outgoing() {
+            if edge.kind.is_call() {
+                called.insert(edge.target.id);
+            } else if !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Imports) {
+                used.insert(edge.target.id);
+            }
+        }
+
+        for target in &called {
+            self.calls.extend([symbol.id.0, target.0]);
+        }
+        for target in used.difference(&called) {
+            self.uses.extend([symbol.id.0, target.0]);
+        }
+    }
+}
+
+fn unresolved_counts<'a>(snapshot: &'a Snapshot<'a>) -> Vec<(&'a str, usize)> {
+    let names: FxHashSet<_> = snapshot.symbols().map(Symbol::name).collect();
+    let mut counts = BTreeMap::new();
+    for call in snapshot.unresolved() {
+        if !call.name.is_empty() && names.contains(call.name) {
+            *counts.entry(call.name).or_default() += 1;
+        }
+    }
+    counts.into_iter().collect()
+}
+
+/// The served routes, by path and method.
+fn route_rows<'a>(snapshot: &'a Snapshot<'a>) -> Vec<RouteRow<'a>> {
+    let mut rows: Vec<_> = snapshot
+        .served_routes()
+        .map(|route| RouteRow {
+            method: printable(route.method()),
+            path: printable(route.path()),
+            handler: route.handler().unwrap_or(route.source()),
+        })
+        .collect();
+    rows.sort_by(|one, other| (&one.path, &one.method).cmp(&(&other.path, &other.method)));
+    rows
+}
+
+// Each row is written as an array, which keeps a large repository's page small.
+
+struct FileRow<'a>(File<'a>);
+
+impl Serialize for FileRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(file) = self;
+        (
+            printable(file.path()),
+            file.lines(),
+            u8::from(file.is_test()),
+        )
+            .serialize(serializer)
+    }
+}
+
+struct SymbolRow<'a>(Symbol<'a>);
+
+impl Serialize for SymbolRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(symbol) = self;
+        let parent_or_file = match symbol.parent() {
+            Some(parent) => parent.id.0,
+            None => symbol.file().id.0,
+        };
+        let params_or_trait = match symbol.kind() {
+            Kind::Impl => symbol.qualifier(),
+            _ => symbol.params(),
+        };
+        let row = (
+            printable(symbol.name()),
+            symbol.kind() as u8,
+            parent_or_file,
+            symbol.name_line(),
+            symbol.last_line(),
+            printable(params_or_trait),
+        );
+        row.serialize(serializer)
+    }
+}
+
+struct RouteRow<'a> {
+    method: Cow<'a, str>,
+    path: Cow<'a, str>,
+    /// For a route that a library handles, the symbol that registers it.
+    handler: Symbol<'a>,
+}
+
+impl Serialize for RouteRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.method, &self.path, self.handler.id.0).serialize(serializer)
     }
 }

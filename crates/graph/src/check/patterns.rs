@@ -1,0 +1,75 @@
+//! Sets of paths, written as in `.gitignore`.
+
+use super::error::BadRules;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+
+/// Patterns as the settings write them: one, or a list.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "OneOrMany")]
+pub(super) struct Patterns(pub Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a pattern or a list of patterns")]
+enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl From<OneOrMany> for Patterns {
+    fn from(written: OneOrMany) -> Self {
+        match written {
+            OneOrMany::One(pattern) => Self(vec![pattern]),
+            OneOrMany::Many(patterns) => Self(patterns),
+        }
+    }
+}
+
+impl Patterns {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that add paths to the set, as opposed to those with `!`, which take paths out.
+    pub fn positive(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().filter(|pattern| !pattern.starts_with('!'))
+    }
+}
+
+/// Compiled patterns.
+pub(super) struct PathSet(Gitignore);
+
+impl PathSet {
+    pub fn new(patterns: &[String]) -> Result<Self, BadRules> {
+        let malformed = |pattern: &str, error: ignore::Error| BadRules::Pattern {
+            pattern: pattern.to_owned(),
+            reason: error.to_string(),
+        };
+
+        let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
+        for pattern in patterns {
+            // In a `.gitignore`, `./src` matches nothing. Here it means `/src`.
+            let line = if pattern.starts_with("./") {
+                &pattern[1..]
+            } else {
+                pattern
+            };
+            builder
+                .add_line(None, line)
+                .map_err(|error| malformed(pattern, error))?;
+        }
+        let set = builder
+            .build()
+            .map_err(|error| malformed(&patterns.join(", "), error))?;
+        Ok(Self(set))
+    }
+
+    /// The match nearest to the file decides, so `!` can take a file out of a folder.
+    pub fn contains(&self, path: &str) -> bool {
+        let is_folder = false;
+        self.0
+            .matched_path_or_any_parents(path.trim_start_matches('/'), is_folder)
+            .is_ignore()
+    }
+}

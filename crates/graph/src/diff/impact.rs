@@ -1,0 +1,171 @@
+//! Starts a [`Spread`] from the changes between two snapshots.
+
+use super::changes::Changes;
+use super::files::FileChange;
+use crate::query::{Query, Spread};
+use crate::snapshot::{File, Symbol};
+use crate::symbols::dotted;
+use crate::{EdgeKind, FileId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+impl<'a> Query<'a> {
+    /// All that depends on `changes`, which must end in this snapshot. `paths` are all changed
+    /// files, code or not.
+    pub fn spread_of(&self, changes: &Changes<'a>, paths: &[String]) -> Spread<'a> {
+        let changed = changed_symbols(changes);
+        let mut spread = Spread::new(*self, changed.clone());
+        for symbol in changed {
+            spread.add_changed(symbol);
+        }
+
+        // Only the old snapshot knows who depended on what is gone.
+        let mut successors = Successors {
+            changes,
+            by_file: FxHashMap::default(),
+        };
+        add_users_of_old_symbols(&mut spread, changes, &mut successors);
+        add_senders_to_removed_routes(&mut spread, changes, &mut successors);
+
+        for &file in &changes.files {
+            match file {
+                FileChange::Added(new) | FileChange::Edited { new, .. } => {
+                    spread.add_changed_file(new)
+                }
+                FileChange::Removed(old) => spread.add_removed_file(old),
+            }
+        }
+        for path in paths {
+            if changes.old.file_at(path).is_none() && self.snapshot.file_at(path).is_none() {
+                spread.add_unindexed_file(path);
+            }
+        }
+        spread.follow()
+    }
+}
+
+/// The symbols of the new snapshot that differ. A file's own symbol stands for a change outside all
+/// of its definitions, and for one that no changed definition accounts for.
+fn changed_symbols<'a>(changes: &Changes<'a>) -> Vec<Symbol<'a>> {
+    let symbols = &changes.symbols;
+    let mut changed: Vec<_> = symbols.reshaped().map(|pair| pair.new).collect();
+    changed.extend(&symbols.added);
+    changed.extend(&symbols.edited);
+
+    let accounted_for: FxHashSet<_> = changed
+        .iter()
+        .chain(&symbols.removed)
+        .map(|symbol| symbol.file().path())
+        .collect();
+    let top_level_hash = |file: File| file.own_symbol().map(Symbol::body_hash);
+    for file in &changes.files {
+        let Some(new) = file.new_file() else { continue };
+        let top_level_differs = file
+            .old_file()
+            .is_some_and(|old| top_level_hash(old) != top_level_hash(new));
+        if top_level_differs || !accounted_for.contains(new.path()) {
+            changed.extend(new.own_symbol());
+        }
+    }
+
+    changed.sort_by_key(|symbol| symbol.id);
+    changed.dedup_by_key(|symbol| symbol.id);
+    changed
+}
+
+/// Adds what used a symbol that is removed or moved, or called one whose signature has changed.
+fn add_users_of_old_symbols<'a>(
+    spread: &mut Spread<'a>,
+    changes: &Changes<'a>,
+    successors: &mut Successors<'_, 'a>,
+) {
+    let reshaped = changes.symbols.reshaped().map(|pair| pair.old);
+    for old in changes.symbols.removed.iter().copied().chain(reshaped) {
+        // If it is still there, only its calls may have ceased to resolve.
+        let is_still_there = successors.of(old).is_some();
+        for edge in old.incoming() {
+            if edge.kind == EdgeKind::Candidate || (is_still_there && !edge.kind.is_call()) {
+                continue;
+            }
+            let Some(user) = successors.of(edge.source) else {
+                continue;
+            };
+            let line = match user
+                .outgoing()
+                .find(|kept| kept.target.name() == old.name())
+            {
+                Some(kept) => kept.line,
+                None => line_in_successor(edge.source, user, edge.line),
+            };
+            spread.add_former_dependent(user, line, old);
+        }
+    }
+}
+
+fn add_senders_to_removed_routes<'a>(
+    spread: &mut Spread<'a>,
+    changes: &Changes<'a>,
+    successors: &mut Successors<'_, 'a>,
+) {
+    let removed: FxHashSet<_> = changes
+        .endpoints()
+        .removed
+        .iter()
+        .map(|route| route.index)
+        .collect();
+    for request in changes.old.endpoints() {
+        if let Some(route) = request.route()
+            && removed.contains(&route.index)
+            && let Some(sender) = successors.of(request.source())
+        {
+            let line = line_in_successor(request.source(), sender, request.line());
+            spread.add_former_dependent(sender, line, route.handler().unwrap_or(route.source()));
+        }
+    }
+}
+
+/// A line of `old` if its file is unchanged. Otherwise lines may have shifted, and that of the
+/// successor's name stands in.
+fn line_in_successor(old: Symbol, successor: Symbol, line: u32) -> u32 {
+    if old.file().hash() == successor.file().hash() {
+        line
+    } else {
+        successor.name_line()
+    }
+}
+
+/// Finds the symbols of the old snapshot in the new one.
+struct Successors<'c, 'a> {
+    changes: &'c Changes<'a>,
+    /// For each new file that was asked about, its symbols by name.
+    by_file: FxHashMap<FileId, FxHashMap<Cow<'a, str>, Symbol<'a>>>,
+}
+
+impl<'a> Successors<'_, 'a> {
+    /// The symbol with the name of `old`, in its file or in the one that its file has moved to.
+    fn of(&mut self, old: Symbol<'a>) -> Option<Symbol<'a>> {
+        let path = self.changes.new_path(old.file().path());
+        let file = self.changes.new.file_at(path)?;
+        let by_name = self
+            .by_file
+            .entry(file.id)
+            .or_insert_with(|| symbols_by_name(file));
+        by_name
+            .get(old.qualified_name())
+            .or_else(|| by_name.get(&dotted(old)))
+            .copied()
+    }
+}
+
+/// Each symbol under its qualified name, and under its dotted name unless another has that. A
+/// qualified name changes when a namesake comes or goes.
+fn symbols_by_name(file: File<'_>) -> FxHashMap<Cow<'_, str>, Symbol<'_>> {
+    let mut by_name = FxHashMap::default();
+    for symbol in file.symbols() {
+        by_name.insert(symbol.qualified_name().into(), symbol);
+    }
+    for symbol in file.symbols() {
+        by_name.entry(dotted(symbol)).or_insert(symbol);
+    }
+    by_name
+}

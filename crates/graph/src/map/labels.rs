@@ -1,0 +1,82 @@
+//! The short names by which a map refers to other symbols and files.
+
+use super::item::Item;
+use super::limits::{NAME_BYTES, PATH_BYTES};
+use super::outline::{Imported, Outline};
+use crate::module_path::module_path;
+use crate::snapshot::Symbol;
+use crate::{Kind, Origin};
+use foreword_base::paths;
+use foreword_base::text::{capped, capped_path};
+use rustc_hash::FxHashSet;
+
+/// The map's own folder is written `./` if its path is longer than this.
+const SHORT_FOLDER_BYTES: usize = 16;
+
+impl Outline<'_> {
+    /// The shortest name that tells where `symbol` is, seen from `item`. Queries accept it.
+    pub(super) fn label(&self, symbol: Symbol, item: &Item) -> String {
+        if symbol.kind() == Kind::File {
+            return self.short_path(symbol.file().path());
+        }
+        let name = capped(symbol.name(), NAME_BYTES);
+        match self.label_prefix(symbol, item) {
+            Some(prefix) if !prefix.is_empty() && prefix != name => {
+                format!("{}.{name}", capped(prefix, NAME_BYTES))
+            }
+            _ => name.into_owned(),
+        }
+    }
+
+    /// The owner or the module to write before the symbol's name, unless it goes without saying.
+    fn label_prefix<'s>(&self, symbol: Symbol<'s>, item: &Item) -> Option<&'s str> {
+        if let Some(owner) = symbol.parent().filter(|parent| parent.kind() != Kind::File) {
+            let item_owner = item.parent.map(|parent| self.items[parent].name);
+            if self.holds(symbol) && item_owner == Some(owner.name()) {
+                return None;
+            }
+            return Some(owner.name());
+        }
+
+        if self.holds(symbol) || symbol.kind().is_class_like() {
+            return None;
+        }
+        Some(paths::file_name(module_path(symbol.file().path())))
+    }
+
+    pub(super) fn short_path(&self, path: &str) -> String {
+        let (folder, _) = paths::split(self.path);
+        if folder.len() > SHORT_FOLDER_BYTES
+            && let Some(rest) = path.strip_prefix(folder)
+        {
+            return format!("./{}", capped_path(rest, PATH_BYTES));
+        }
+        capped_path(path, PATH_BYTES).into_owned()
+    }
+
+    /// What the file imports: the project's own files first and the standard library last.
+    pub(super) fn import_labels(&self) -> Vec<String> {
+        let mut seen = FxHashSet::default();
+        let mut imports = self.imports.clone();
+        imports.retain(|import| self.lists_import(import) && seen.insert(import.name));
+        imports.sort_by_key(|import| match import.origin {
+            Origin::Internal => 0,
+            Origin::External | Origin::Missing => 1,
+            Origin::Stdlib => 2,
+        });
+        imports
+            .iter()
+            .map(|import| self.short_path(import.name))
+            .collect()
+    }
+
+    fn lists_import(&self, import: &Imported) -> bool {
+        let name = import.name;
+        if name.is_empty() || name == "__future__" || name == self.path {
+            return false;
+        }
+        // A specifier is a string, which could hold a URL's credentials or a sentence.
+        let is_plain_name = !name.contains("://") && !name.contains([' ', '?']);
+        import.origin == Origin::Internal || is_plain_name
+    }
+}

@@ -1,0 +1,162 @@
+//! Who calls a symbol, and what it calls.
+
+mod answer;
+mod tree;
+
+pub use answer::Calls;
+
+pub(super) use answer::Call;
+
+use super::call_steps::{CallStep, StepGroups, called_alias, steps_to_callees, steps_to_callers};
+use super::context::Query;
+use super::select::Target;
+use crate::answer::{Limited, RequestInfo, RouteInfo, SymbolInfo, UnresolvedInfo};
+use crate::snapshot::{Endpoint, Symbol, Unresolved};
+use crate::symbols::is_constructor;
+use crate::{EdgeKind, Kind};
+use answer::Direction;
+use rustc_hash::FxHashSet;
+use tree::CallTree;
+
+/// How far to follow calls, and how much to list.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub depth: usize,
+    pub limit: usize,
+    /// Whether unresolved calls are listed as well as counted.
+    pub with_unresolved: bool,
+}
+
+impl<'a> Query<'a> {
+    /// What calls or otherwise uses the target. A file stands for all that it holds.
+    pub fn callers(&self, target: &Target<'a>, reach: Reach) -> Calls {
+        let main = target.main();
+        let callees = if main.kind() == Kind::File {
+            target.with_members()
+        } else {
+            target.symbols().to_vec()
+        };
+
+        let mut first_steps = steps_to_callers(&callees);
+        drop_steps_within_file(&mut first_steps, main);
+        let tree = CallTree::grow(Direction::Callers, &callees, first_steps, reach.depth);
+
+        let is_handled =
+            |route: Endpoint| callees.iter().any(|symbol| route.is_handled_by(symbol.id));
+        let routes = main.file().routes().filter(|&route| is_handled(route));
+        let requests = self
+            .snapshot
+            .endpoints()
+            .filter(|request| request.route().is_some_and(is_handled));
+
+        let describe_use = |step| Call::new(&step, 1, Direction::Callers);
+        Calls {
+            symbol: SymbolInfo::of(main),
+            direction: Direction::Callers,
+            calls: tree.list(reach.limit),
+            uses: Limited::describing(other_uses(main, &callees), reach.limit, describe_use),
+            endpoints: Limited::describing(routes.collect(), reach.limit, RouteInfo::of),
+            client_calls: Limited::describing(requests.collect(), reach.limit, RequestInfo::of),
+            unresolved: reach.list_unresolved(self.possible_calls_of(main)),
+        }
+    }
+
+    /// The calls made by the target and by all that is defined inside it.
+    pub fn callees(&self, target: &Target<'a>, reach: Reach) -> Calls {
+        let callers = target.with_members();
+        let inside: FxHashSet<_> = callers.iter().map(|symbol| symbol.id).collect();
+
+        let mut first_steps = steps_to_callees(&callers);
+        // What a class or a file calls within itself tells nothing of what it depends on.
+        if !target
+            .symbols()
+            .iter()
+            .any(|symbol| symbol.kind().is_function())
+        {
+            first_steps.retain(|step| !inside.contains(&step.to.id));
+        }
+        let tree = CallTree::grow(
+            Direction::Callees,
+            target.symbols(),
+            first_steps,
+            reach.depth,
+        );
+
+        let unresolved = self
+            .snapshot
+            .unresolved()
+            .filter(|call| inside.contains(&call.source.id));
+        let requests = self
+            .snapshot
+            .endpoints()
+            .filter(|endpoint| endpoint.is_request() && inside.contains(&endpoint.source().id));
+        Calls {
+            symbol: SymbolInfo::of(target.main()),
+            direction: Direction::Callees,
+            calls: tree.list(reach.limit),
+            uses: Limited::empty(),
+            endpoints: Limited::empty(),
+            client_calls: Limited::describing(requests.collect(), reach.limit, RequestInfo::of),
+            unresolved: reach.list_unresolved(unresolved.collect()),
+        }
+    }
+
+    /// The unresolved calls that have the symbol's name, in the languages that can call it.
+    fn possible_calls_of(&self, symbol: Symbol<'a>) -> Vec<Unresolved<'a>> {
+        if symbol.kind() == Kind::File {
+            return Vec::new();
+        }
+        let mut names = vec![symbol.name()];
+        if is_constructor(symbol) {
+            names.extend(symbol.parent().map(Symbol::name));
+        }
+
+        let family = symbol.file().language_id().family();
+        self.snapshot
+            .unresolved_named(names)
+            .filter(|call| call.source.file().language_id().family() == family)
+            .collect()
+    }
+}
+
+impl Reach {
+    fn list_unresolved(self, calls: Vec<Unresolved>) -> Limited<UnresolvedInfo> {
+        let limit = if self.with_unresolved { self.limit } else { 0 };
+        Limited::describing(calls, limit, UnresolvedInfo::of)
+    }
+}
+
+/// What names `symbols` without calling them, with imports last. `main` is the one asked about.
+fn other_uses<'a>(main: Symbol<'a>, symbols: &[Symbol<'a>]) -> Vec<CallStep<'a>> {
+    let mut groups = StepGroups::default();
+    for edge in symbols.iter().flat_map(|symbol| symbol.incoming()) {
+        let is_call = edge.kind.is_call() || called_alias(edge).is_some();
+        if !is_call && !matches!(edge.kind, EdgeKind::Candidate | EdgeKind::Attaches) {
+            groups.add(edge.source, edge, None);
+        }
+    }
+    let mut uses = groups.finish();
+    drop_steps_within_file(&mut uses, main);
+
+    // A file is also used by those that import it and name nothing in it.
+    if main.kind() == Kind::File {
+        let mut listed: FxHashSet<_> = uses.iter().map(|step| step.to.id).collect();
+        for import in main.file().importers() {
+            if let Some(importer) = import.file.own_symbol()
+                && listed.insert(importer.id)
+            {
+                uses.push(CallStep::direct(importer, EdgeKind::Imports, import.line));
+            }
+        }
+    }
+
+    uses.sort_by_key(|step| (step.edge == EdgeKind::Imports, step.to.is_test()));
+    uses
+}
+
+/// If `asked` is a file, drops the steps that stay in it. They tell nothing of who needs the file.
+fn drop_steps_within_file(steps: &mut Vec<CallStep>, asked: Symbol) {
+    if asked.kind() == Kind::File {
+        steps.retain(|step| step.to.file().id != asked.file().id);
+    }
+}

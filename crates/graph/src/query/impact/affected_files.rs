@@ -1,0 +1,144 @@
+//! The files that load a changed file, or that lie under changed configuration or test data.
+
+use super::answer::TestReason;
+use super::spread::Spread;
+use super::test_cases::CONFTEST;
+use crate::LanguageId;
+use crate::snapshot::{File, Snapshot, Symbol};
+use foreword_base::paths;
+use std::collections::BTreeSet;
+
+/// The files that decide how all code in their folder is built or tested, by whole name and by the
+/// start of the name. Any `*.lock` does too.
+const CONFIGURATION_NAMES: [&str; 11] = [
+    "Cargo.toml",
+    "go.mod",
+    "go.sum",
+    "package.json",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "pyproject.toml",
+    "pytest.ini",
+    "setup.cfg",
+    "setup.py",
+    "tox.ini",
+];
+const CONFIGURATION_PREFIXES: [&str; 5] = [
+    "requirements",
+    "tsconfig",
+    "jest.config.",
+    "vitest.config.",
+    "vite.config.",
+];
+
+const TEST_FOLDERS: [&str; 4] = ["test", "tests", "__tests__", "spec"];
+
+/// The files that a spread reaches and each file that loads one of them, nearest first.
+pub(super) fn affected_files<'a>(spread: &Spread<'a>) -> Vec<(File<'a>, TestReason)> {
+    let mut affected = AffectedFiles::new(spread.query.snapshot);
+    affected.add(spread.files.iter().copied(), TestReason::Imports);
+    affected.add(
+        spread.reached.iter().map(|reached| reached.symbol.file()),
+        TestReason::Imports,
+    );
+
+    for file in &spread.files {
+        affected.add_governed_by(file.path());
+    }
+    for path in &spread.other_paths {
+        affected.add_governed_by(path);
+    }
+
+    // A file in a folder of tests that is not code may be data that any test there reads.
+    let data_folders: BTreeSet<_> = spread
+        .other_paths
+        .iter()
+        .filter_map(|path| test_folder(path))
+        .collect();
+    for folder in data_folders {
+        affected.add(affected.snapshot.files_under(folder), TestReason::Folder);
+    }
+
+    affected.add_loaders();
+    affected.files
+}
+
+/// The state of a breadth-first search, in which `files` is also the queue.
+struct AffectedFiles<'a> {
+    snapshot: &'a Snapshot<'a>,
+    files: Vec<(File<'a>, TestReason)>,
+    /// For each file of the snapshot, whether it is in `files`.
+    is_affected: Vec<bool>,
+}
+
+impl<'a> AffectedFiles<'a> {
+    fn new(snapshot: &'a Snapshot<'a>) -> Self {
+        Self {
+            snapshot,
+            files: Vec::new(),
+            is_affected: vec![false; snapshot.files().len()],
+        }
+    }
+
+    /// A file that is affected already keeps its first reason.
+    fn add(&mut self, files: impl Iterator<Item = File<'a>>, reason: TestReason) {
+        for file in files {
+            if !self.is_affected[file.id.index()] {
+                self.is_affected[file.id.index()] = true;
+                self.files.push((file, reason));
+            }
+        }
+    }
+
+    /// Adds the files in the folder of a changed file, if that file applies to all of them.
+    fn add_governed_by(&mut self, path: &str) {
+        let folder = paths::folder(path);
+        match paths::file_name(path) {
+            // Python runs a package's own file before any module inside the package.
+            "__init__.py" => self.add_python_under(folder, TestReason::Imports),
+            CONFTEST => self.add_python_under(folder, TestReason::Folder),
+            name if is_configuration(name) => {
+                self.add(self.snapshot.files_under(folder), TestReason::Folder);
+            }
+            _ => {}
+        }
+    }
+
+    fn add_python_under(&mut self, folder: &str, reason: TestReason) {
+        let files = self.snapshot.files_under(folder);
+        self.add(
+            files.filter(|file| file.language_id() == LanguageId::Python),
+            reason,
+        );
+    }
+
+    /// Adds each file that loads an affected one, with that one's reason.
+    fn add_loaders(&mut self) {
+        let mut next = 0;
+        while let Some(&(file, reason)) = self.files.get(next) {
+            self.add(file.importers().map(|import| import.file), reason);
+            if !file.language_id().requires_imports() {
+                let edges = file.symbols().flat_map(Symbol::incoming);
+                self.add(edges.map(|edge| edge.source.file()), reason);
+            }
+            if paths::file_name(file.path()) == CONFTEST {
+                self.add_python_under(paths::folder(file.path()), TestReason::Folder);
+            }
+            next += 1;
+        }
+    }
+}
+
+fn is_configuration(name: &str) -> bool {
+    CONFIGURATION_NAMES.contains(&name)
+        || name.ends_with(".lock")
+        || CONFIGURATION_PREFIXES
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+}
+
+/// The innermost folder of tests around `path`.
+fn test_folder(path: &str) -> Option<&str> {
+    paths::upwards(paths::folder(path))
+        .find(|folder| TEST_FOLDERS.contains(&paths::file_name(folder)))
+}

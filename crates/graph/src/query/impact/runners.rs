@@ -1,0 +1,129 @@
+//! Turns the selected tests into a runner's arguments.
+
+use super::answer::TestFile;
+use super::spread::Spread;
+use super::tests_to_run::Selection;
+use crate::toolchain::Runner;
+use foreword_base::paths;
+use std::collections::BTreeSet;
+
+impl Spread<'_> {
+    /// The arguments that make `runner` run the selected tests. Empty if there are none.
+    /// `crate_of` names the Cargo package that holds a file.
+    pub fn test_arguments(
+        &self,
+        runner: Runner,
+        selection: Selection,
+        crate_of: impl Fn(&str) -> Option<String>,
+    ) -> Vec<String> {
+        let mut tests = self.tests(selection);
+        tests.retain(|test| can_run(runner, test));
+        if tests.is_empty() {
+            return Vec::new();
+        }
+        // A wide selection runs whole files.
+        if selection == Selection::Wide {
+            for test in &mut tests {
+                test.cases.clear();
+            }
+        }
+
+        let folder = self.query.folder;
+        let paths = tests.iter().map(|test| path_from(folder, &test.path));
+        match runner {
+            Runner::Pytest => pytest_arguments(&tests, folder),
+            Runner::Jest => {
+                // Without the flag, Jest takes each path for a regular expression.
+                let mut arguments = vec!["--runTestsByPath".to_owned()];
+                arguments.extend(paths);
+                arguments
+            }
+            Runner::Vitest => paths.collect(),
+            Runner::Cargo => cargo_arguments(&tests, crate_of),
+            Runner::Go => {
+                let packages: BTreeSet<_> = paths.map(|path| go_package(&path)).collect();
+                packages.into_iter().collect()
+            }
+        }
+    }
+
+    /// How many of the selected files of tests `runner` cannot run.
+    pub fn tests_beyond(&self, runner: Runner, selection: Selection) -> usize {
+        let tests = self.tests(selection);
+        tests.iter().filter(|test| !can_run(runner, test)).count()
+    }
+}
+
+fn can_run(runner: Runner, test: &TestFile) -> bool {
+    test.language.test_runners().contains(&runner)
+}
+
+/// `path::Class::case` for each case, or the path alone for a whole file.
+fn pytest_arguments(tests: &[TestFile], folder: &str) -> Vec<String> {
+    let mut arguments = Vec::new();
+    for test in tests {
+        let path = path_from(folder, &test.path);
+        if test.cases.is_empty() {
+            arguments.push(path);
+        } else {
+            arguments.extend(
+                test.cases
+                    .iter()
+                    .map(|case| format!("{path}::{}", with_colons(case))),
+            );
+        }
+    }
+    arguments
+}
+
+/// The packages, or the whole workspace if one is unknown, and then the cases as filters.
+fn cargo_arguments(tests: &[TestFile], crate_of: impl Fn(&str) -> Option<String>) -> Vec<String> {
+    let packages: Option<BTreeSet<_>> = tests.iter().map(|test| crate_of(&test.path)).collect();
+    let mut arguments = match packages {
+        Some(names) => names
+            .iter()
+            .map(|name| format!("--package={name}"))
+            .collect(),
+        None => vec!["--workspace".to_owned()],
+    };
+
+    // Filters apply to all packages, so a single file that must run whole rules them out.
+    if tests.iter().all(|test| !test.cases.is_empty()) {
+        let cases = tests.iter().flat_map(|test| &test.cases);
+        let filters: BTreeSet<_> = cases.map(|case| with_colons(case)).collect();
+        arguments.push("--".to_owned());
+        arguments.extend(filters);
+    }
+    arguments
+}
+
+fn with_colons(dotted_name: &str) -> String {
+    dotted_name.replace('.', "::")
+}
+
+/// The folder of a file, starting with a dot, since Go takes any other text for an import path.
+fn go_package(path: &str) -> String {
+    let (folder, _) = paths::split(path);
+    if folder.starts_with("../") || folder.starts_with("./") {
+        return folder.to_owned();
+    }
+    format!("./{folder}")
+}
+
+/// `path` as a runner that starts in `folder` takes it.
+fn path_from(folder: &str, path: &str) -> String {
+    let folder_parts: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let path_parts: Vec<_> = path.split('/').collect();
+    let shared = folder_parts
+        .iter()
+        .zip(&path_parts)
+        .take_while(|(one, other)| one == other)
+        .count();
+    let relative = "../".repeat(folder_parts.len() - shared) + &path_parts[shared..].join("/");
+
+    // These would be read as a flag, or as a file of arguments.
+    if relative.starts_with(['-', '@']) {
+        return format!("./{relative}");
+    }
+    relative
+}

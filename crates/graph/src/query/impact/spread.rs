@@ -1,0 +1,270 @@
+//! Follows dependents from the changed symbols until there are no more.
+
+use super::answer::Unanalysed;
+use super::dependents::{
+    Fixtures, Usage, direct_usages, indirect_usages, overrides_of, type_builders,
+};
+use crate::SymbolId;
+use crate::query::context::Query;
+use crate::snapshot::{Endpoint, File, Snapshot, Symbol};
+use crate::symbols::lineage;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// What a change starts from, and all that it reaches.
+///
+/// The `add_` methods give it its start, the changed symbols first, and `follow` completes it.
+pub struct Spread<'a> {
+    pub(super) query: Query<'a>,
+    /// What was asked about, or what has changed.
+    pub(super) subjects: Vec<Symbol<'a>>,
+    /// The subjects and their members, then what depends on them through resolved edges, nearest
+    /// first, and then the rest.
+    pub(super) reached: Vec<Reached<'a>>,
+    /// For each symbol of the snapshot, whether it is in `reached`.
+    is_reached: Vec<bool>,
+    /// The routes whose handler is reached, and the requests for them.
+    pub(super) endpoints: Vec<Endpoint<'a>>,
+    /// The files that hold a subject, or that imported a file which is gone.
+    pub(super) files: Vec<File<'a>>,
+    /// The changed files that the snapshot lacks, since they are gone or are not code.
+    pub(super) other_paths: Vec<String>,
+    unanalysed: Vec<Unanalysed>,
+}
+
+/// A symbol that has changed, or that depends on one that has.
+#[derive(Clone, Copy)]
+pub(super) struct Reached<'a> {
+    pub symbol: Symbol<'a>,
+    /// Zero for a changed symbol.
+    pub depth: usize,
+    /// The symbol, one step nearer to the change, that it depends on. A changed symbol has none.
+    pub via: Option<Symbol<'a>>,
+    /// The line where it depends on `via`, or else that of its name.
+    pub line: u32,
+    pub evidence: Evidence,
+}
+
+/// How it is known that a symbol depends on the change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Evidence {
+    /// Resolved edges lead all the way.
+    Resolved,
+    /// It builds or extends a type whose affected method may then run with no call in sight.
+    BuildsType,
+    /// It depends on a symbol that builds or extends such a type.
+    BehindType,
+}
+
+impl<'a> Spread<'a> {
+    pub(crate) fn new(query: Query<'a>, subjects: Vec<Symbol<'a>>) -> Self {
+        Self {
+            query,
+            subjects,
+            reached: Vec::new(),
+            is_reached: vec![false; query.snapshot.symbol_count()],
+            endpoints: Vec::new(),
+            files: Vec::new(),
+            other_paths: Vec::new(),
+            unanalysed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add_changed(&mut self, symbol: Symbol<'a>) {
+        self.reach(Reached {
+            symbol,
+            depth: 0,
+            via: None,
+            line: symbol.name_line(),
+            evidence: Evidence::Resolved,
+        });
+    }
+
+    /// Adds a symbol that depended, at `line`, on the symbol `via` of an earlier snapshot.
+    pub(crate) fn add_former_dependent(&mut self, symbol: Symbol<'a>, line: u32, via: Symbol<'a>) {
+        self.reach(Reached {
+            symbol,
+            depth: 1,
+            via: Some(via),
+            line,
+            evidence: Evidence::Resolved,
+        });
+    }
+
+    pub(crate) fn add_changed_file(&mut self, file: File<'a>) {
+        self.files.push(file);
+        if let Some(problem) = file.problem() {
+            let state = if file.is_skipped() {
+                "skipped"
+            } else {
+                "in part"
+            };
+            self.unanalysed.push(Unanalysed {
+                path: file.path().to_owned(),
+                reason: format!("{state}: {problem}"),
+            });
+        }
+    }
+
+    /// Adds a file of an earlier snapshot that is gone, and the files that imported it there.
+    pub(crate) fn add_removed_file(&mut self, old: File) {
+        for import in old.importers() {
+            self.files
+                .extend(self.query.snapshot.file_at(import.file.path()));
+        }
+        self.other_paths.push(old.path().to_owned());
+    }
+
+    /// Adds a changed file that is not code, such as a manifest or test data.
+    pub(crate) fn add_unindexed_file(&mut self, path: &str) {
+        self.other_paths.push(path.to_owned());
+        self.unanalysed.push(Unanalysed {
+            path: path.to_owned(),
+            reason: "not indexed code".to_owned(),
+        });
+    }
+
+    /// Adds all that depends on what was added so far, breadth first.
+    pub(crate) fn follow(mut self) -> Self {
+        let mut fixtures = Fixtures::new(self.query.snapshot);
+        let mut endpoints = EndpointsByHandler::new(self.query.snapshot);
+        // These wait until the edges run out, so that a symbol which a resolved edge also reaches
+        // is known by that edge.
+        let mut builders = VecDeque::new();
+
+        let mut next = 0;
+        loop {
+            while let Some(&current) = self.reached.get(next) {
+                self.reach_requests(current, &mut endpoints);
+                self.reach_users(current, &mut fixtures);
+                for usage in type_builders(current.symbol) {
+                    builders.push_back(current.dependent(usage, Evidence::BuildsType));
+                }
+                next += 1;
+            }
+            match builders.pop_front() {
+                Some(builder) => self.reach(builder),
+                None => return self,
+            }
+        }
+    }
+
+    /// Records the routes that `current` handles, and reaches the symbols that request them.
+    fn reach_requests(&mut self, current: Reached<'a>, endpoints: &mut EndpointsByHandler<'a>) {
+        for endpoint in endpoints.take(current.symbol) {
+            self.endpoints.push(endpoint);
+            if endpoint.is_request() {
+                let usage = Usage {
+                    user: endpoint.source(),
+                    line: endpoint.line(),
+                };
+                self.reach(current.dependent(usage, current.evidence.passed_on()));
+            }
+        }
+    }
+
+    fn reach_users(&mut self, current: Reached<'a>, fixtures: &mut Fixtures<'a>) {
+        let symbol = current.symbol;
+        let mut usages = direct_usages(symbol);
+        // An override must follow a change to the method itself, but not to what that one calls.
+        if current.depth == 0 {
+            usages.extend(overrides_of(symbol));
+        }
+        usages.extend(indirect_usages(symbol));
+        usages.extend(fixtures.usages(symbol));
+
+        for usage in usages {
+            self.reach(current.dependent(usage, current.evidence.passed_on()));
+        }
+    }
+
+    /// Keeps the first way in which each symbol is reached.
+    fn reach(&mut self, reached: Reached<'a>) {
+        let is_reached = &mut self.is_reached[reached.symbol.id.index()];
+        if !*is_reached {
+            *is_reached = true;
+            self.reached.push(reached);
+        }
+    }
+
+    /// The subjects and their members.
+    pub(super) fn changed(&self) -> impl Iterator<Item = Symbol<'a>> {
+        let changed = self.reached.iter().take_while(|reached| reached.depth == 0);
+        changed.map(|reached| reached.symbol)
+    }
+
+    /// For each unresolved call that has the name of a changed symbol, and is in a language that
+    /// can call it, the symbol that makes the call.
+    pub(super) fn possible_callers(&self) -> Vec<Symbol<'a>> {
+        let family_of = |symbol: Symbol| symbol.file().language_id().family();
+        let callable: FxHashSet<_> = self
+            .changed()
+            .filter(|symbol| symbol.kind().is_function() || symbol.kind().is_class_like())
+            .map(|symbol| (symbol.name(), family_of(symbol)))
+            .collect();
+
+        let names = callable.iter().map(|&(name, _)| name);
+        self.query
+            .snapshot
+            .unresolved_named(names)
+            .filter(|call| callable.contains(&(call.name, family_of(call.source))))
+            .map(|call| call.source)
+            .collect()
+    }
+
+    /// The changed files whose effect on the tests is unknown.
+    pub fn unanalysed(&self) -> &[Unanalysed] {
+        &self.unanalysed
+    }
+}
+
+impl<'a> Reached<'a> {
+    /// The user of this symbol, one step further from the change.
+    fn dependent(self, usage: Usage<'a>, evidence: Evidence) -> Self {
+        Self {
+            symbol: usage.user,
+            depth: self.depth + 1,
+            via: Some(self.symbol),
+            line: usage.line,
+            evidence,
+        }
+    }
+}
+
+impl Evidence {
+    /// The evidence for a symbol that has a resolved edge to one with this evidence.
+    fn passed_on(self) -> Self {
+        match self {
+            Self::Resolved => Self::Resolved,
+            Self::BuildsType | Self::BehindType => Self::BehindType,
+        }
+    }
+}
+
+/// The routes that each symbol handles, and the requests for those routes.
+struct EndpointsByHandler<'a>(FxHashMap<SymbolId, Vec<Endpoint<'a>>>);
+
+impl<'a> EndpointsByHandler<'a> {
+    fn new(snapshot: &'a Snapshot<'a>) -> Self {
+        let mut by_handler = FxHashMap::<_, Vec<_>>::default();
+        for endpoint in snapshot.endpoints() {
+            let route = endpoint.route().unwrap_or(endpoint);
+            if let Some(handler) = route.handler() {
+                by_handler.entry(handler.id).or_default().push(endpoint);
+            }
+        }
+        Self(by_handler)
+    }
+
+    /// Takes out the endpoints of `symbol`, and those of its class, which handles routes with its
+    /// methods.
+    fn take(&mut self, symbol: Symbol) -> Vec<Endpoint<'a>> {
+        let mut endpoints = Vec::new();
+        for handler in lineage(symbol).take(2) {
+            if handler.id == symbol.id || handler.kind().is_class_like() {
+                endpoints.extend(self.0.remove(&handler.id).unwrap_or_default());
+            }
+        }
+        endpoints
+    }
+}

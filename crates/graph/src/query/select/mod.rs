@@ -1,0 +1,91 @@
+//! Turns what a user typed into one thing to ask about: `name`, `Type.name`, `module.name`,
+//! `FILE:LINE`, `FILE:name` or `FILE`.
+
+mod by_name;
+mod by_place;
+mod miss;
+mod similar;
+mod target;
+
+pub use miss::Miss;
+pub use target::Target;
+
+use super::context::Query;
+use super::names::TypedName;
+use crate::answer::{Limited, SymbolInfo, UnresolvedInfo};
+use crate::snapshot::Symbol;
+use crate::symbols::{Identity, bodies_of};
+use by_name::symbols_named;
+use by_place::{last_line_of, symbols_at};
+use miss::Reason;
+use rustc_hash::FxHashSet;
+use similar::similar_symbols;
+use std::cmp::Reverse;
+
+/// A miss lists at most this many meanings of a name, or calls with it.
+const MAX_CHOICES: usize = 20;
+
+impl<'a> Query<'a> {
+    /// The one thing that `text` names.
+    pub fn select(&self, text: &str) -> Result<Target<'a>, Miss> {
+        let mut found = match symbols_at(self, text) {
+            Some(found) => found,
+            None => symbols_named(self.snapshot, &TypedName::parse(text)),
+        };
+        // Each prototype costs a pass over all symbols.
+        if found.len() <= MAX_CHOICES {
+            found = self.replace_prototypes(found);
+        }
+        let mut seen = FxHashSet::default();
+        found.retain(|&symbol| seen.insert(Identity::of(symbol)));
+
+        match found[..] {
+            [symbol] => Ok(Target::of(symbol)),
+            [] => Err(self.unknown(text)),
+            _ => Err(ambiguous(text, found)),
+        }
+    }
+
+    /// Puts the bodies of each prototype in its place, if it has any.
+    fn replace_prototypes(&self, symbols: Vec<Symbol<'a>>) -> Vec<Symbol<'a>> {
+        let mut replaced = Vec::new();
+        for symbol in symbols {
+            let bodies = bodies_of(self.snapshot, symbol);
+            if bodies.is_empty() {
+                replaced.push(symbol);
+            } else {
+                replaced.extend(bodies);
+            }
+        }
+        replaced
+    }
+
+    fn unknown(&self, text: &str) -> Miss {
+        let last_line = last_line_of(self, text);
+        let similar = match last_line {
+            Some(_) => Vec::new(),
+            None => similar_symbols(self, text),
+        };
+        let calls = self
+            .snapshot
+            .unresolved_named(TypedName::parse(text).last_segment());
+        Miss {
+            reason: Reason::Unknown,
+            name: text.to_owned(),
+            choices: Limited::describing(similar, usize::MAX, SymbolInfo::of),
+            unresolved: Limited::describing(calls.collect(), MAX_CHOICES, UnresolvedInfo::of),
+            last_line,
+        }
+    }
+}
+
+fn ambiguous(text: &str, mut meanings: Vec<Symbol>) -> Miss {
+    meanings.sort_by_key(|symbol| (symbol.is_test(), Reverse(symbol.incoming_count())));
+    Miss {
+        reason: Reason::Ambiguous,
+        name: text.to_owned(),
+        choices: Limited::describing(meanings, MAX_CHOICES, SymbolInfo::of),
+        unresolved: Limited::empty(),
+        last_line: None,
+    }
+}

@@ -1,0 +1,43 @@
+//! One thing to ask about, which may have several definitions.
+
+use crate::snapshot::Symbol;
+use crate::symbols::{Identity, with_members};
+
+/// One thing to ask about. Its overloads, accessors and `cfg` alternatives all belong to it.
+pub struct Target<'a> {
+    /// Not empty. The first has the body, if any has.
+    symbols: Vec<Symbol<'a>>,
+}
+
+impl<'a> Target<'a> {
+    pub(super) fn of(symbol: Symbol<'a>) -> Self {
+        let identity = Identity::of(symbol);
+        let mut symbols: Vec<_> = symbol
+            .file()
+            .symbols()
+            .filter(|&other| other.name() == symbol.name() && Identity::of(other) == identity)
+            .collect();
+        symbols.sort_by_key(|symbol| symbol.is_overload());
+
+        // In a damaged snapshot a file may not list its symbol.
+        if symbols.is_empty() {
+            symbols.push(symbol);
+        }
+        Self { symbols }
+    }
+
+    /// The symbol that stands for it in answers.
+    pub fn main(&self) -> Symbol<'a> {
+        self.symbols[0]
+    }
+
+    /// [`Self::main`], and then its other definitions.
+    pub(crate) fn symbols(&self) -> &[Symbol<'a>] {
+        &self.symbols
+    }
+
+    /// Its symbols, and then all that they hold.
+    pub(crate) fn with_members(&self) -> Vec<Symbol<'a>> {
+        with_members(&self.symbols)
+    }
+}

@@ -1,0 +1,106 @@
+//! What one file does to routers and HTTP clients. The cache of links stores these records.
+
+use crate::FileId;
+use crate::facts::{DefId, ExprId, RefId};
+use bitflags::bitflags;
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use foreword_base::Span;
+
+/// One thing that a file does to a router. Its spans point into the texts of the file's links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Step {
+    /// Tells what `node`, `other` and `path` mean.
+    pub sort: Sort,
+    pub node: Node,
+    pub other: Node,
+    pub framework: Span,
+    pub method: Span,
+    pub path: Span,
+    /// The symbol in which the step is written.
+    pub source: DefId,
+    /// Gives the line. Without one, the line is that of the source's name.
+    pub reference: RefId,
+    pub flags: StepFlags,
+}
+
+/// The kinds of [`Step`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub enum Sort {
+    /// `node` is a router of the framework, with `path` as its own prefix.
+    Router,
+    /// `node` serves `path` with the handler `other`.
+    Route,
+    /// The router `other` is mounted in `node` under `path`.
+    Mount,
+    /// The parameter `other` is given `node`.
+    Flow,
+    /// `path` comes before the framework's routes in this file's folder and below.
+    Base,
+    /// A client requests `path`.
+    Request,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct StepFlags(u32);
+
+bitflags! {
+    impl StepFlags: u32 {
+        /// A router that is served without being mounted.
+        const APP = 1;
+        /// A mount whose prefix replaces the child's own.
+        const REPLACES = 1 << 1;
+        /// A mount that counts only if the child has no other.
+        const WEAK = 1 << 2;
+        /// The route `/` under the prefix `/a` is `/a/`.
+        const KEEPS_SLASH = 1 << 3;
+    }
+}
+
+/// A router or a handler, known by where it is made: an expression, a definition or a parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Node {
+    pub file: FileId,
+    /// An [`ExprId`] or a [`DefId`], as `slot` tells.
+    id: u32,
+    slot: u32,
+}
+
+const EXPR_SLOT: u32 = 0;
+const DEF_SLOT: u32 = 1;
+/// The other parameters of a definition follow in order.
+const FIRST_PARAMETER_SLOT: u32 = 2;
+
+impl Node {
+    pub fn of_expr(file: FileId, expr: ExprId) -> Self {
+        Self {
+            file,
+            id: expr.0,
+            slot: EXPR_SLOT,
+        }
+    }
+
+    pub fn of_def(file: FileId, def: DefId) -> Self {
+        Self {
+            file,
+            id: def.0,
+            slot: DEF_SLOT,
+        }
+    }
+
+    pub fn of_parameter(file: FileId, function: DefId, index: u32) -> Self {
+        Self {
+            file,
+            id: function.0,
+            slot: FIRST_PARAMETER_SLOT + index,
+        }
+    }
+
+    /// The definition that it is, unless it is an expression or a parameter.
+    pub(crate) fn def(self) -> Option<DefId> {
+        (self.slot == DEF_SLOT).then_some(DefId(self.id))
+    }
+}

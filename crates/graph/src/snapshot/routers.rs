@@ -1,0 +1,201 @@
+//! Follows mounts from a router up to an application, to find the prefixes of its routes.
+
+use crate::FileId;
+use crate::routes::{Node, Sort, Step, StepFlags, UNKNOWN_PART, append};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How many routers deep a route may stand.
+const MAX_DEPTH: usize = 16;
+
+/// How many mounts are followed from one router.
+const MAX_MOUNTS: usize = 256;
+
+/// How many arguments are followed back from one parameter.
+const MAX_FLOWS: usize = 256;
+
+/// A step with its file and its texts.
+#[derive(Clone, Copy)]
+pub(super) struct FileStep<'a> {
+    pub file: FileId,
+    pub step: &'a Step,
+    pub framework: &'a str,
+    pub method: &'a str,
+    pub path: &'a str,
+}
+
+/// The routers of all files, and how they are mounted in each other.
+#[derive(Default)]
+pub(super) struct Routers<'a> {
+    /// The step that makes each router.
+    made_by: FxHashMap<Node, FileStep<'a>>,
+    /// What each parameter is given.
+    arguments: FxHashMap<Node, Vec<Node>>,
+    /// Where each router is mounted.
+    mounts: FxHashMap<Node, Vec<Mount<'a>>>,
+}
+
+struct Mount<'a> {
+    parent: Node,
+    path: &'a str,
+    flags: StepFlags,
+}
+
+/// All that comes before the paths of a router's routes, along one chain of mounts.
+#[derive(PartialEq)]
+pub(super) struct Prefix {
+    pub path: String,
+    /// Whether the chain starts at an application. If not, a part of the prefix may be missing.
+    pub starts_at_app: bool,
+}
+
+/// A search upwards through the mounts.
+struct Climb {
+    /// The routers from the start to the current one, so that a cycle of mounts is not followed.
+    chain: Vec<Node>,
+    mounts_left: usize,
+}
+
+impl<'a> Routers<'a> {
+    pub fn new(steps: &[FileStep<'a>], is_test: impl Fn(FileId) -> bool) -> Self {
+        let of_sort = |sort| steps.iter().filter(move |found| found.step.sort == sort);
+        // What a test does with the product's routers is no part of the product.
+        let counts = |found: &&FileStep| !is_test(found.file) || is_test(found.step.other.file);
+
+        let mut routers = Self::default();
+        for made in of_sort(Sort::Router) {
+            routers.made_by.entry(made.step.node).or_insert(*made);
+        }
+        for flow in of_sort(Sort::Flow).filter(counts) {
+            routers
+                .arguments
+                .entry(flow.step.other)
+                .or_default()
+                .push(flow.step.node);
+        }
+        for mount in of_sort(Sort::Mount).filter(counts) {
+            routers.add_mount(mount);
+        }
+        for mounts in routers.mounts.values_mut() {
+            drop_redundant_mounts(mounts);
+        }
+        routers
+    }
+
+    fn add_mount(&mut self, mount: &FileStep<'a>) {
+        for parent in self.resolve(mount.step.node) {
+            for child in self.resolve(mount.step.other) {
+                self.mounts.entry(child).or_default().push(Mount {
+                    parent,
+                    path: mount.path,
+                    flags: mount.step.flags,
+                });
+            }
+        }
+    }
+
+    /// The routers that `start` stands for: those that it is given as a parameter, or else itself.
+    pub fn resolve(&self, start: Node) -> Vec<Node> {
+        let mut routers = Vec::new();
+        let mut queue = vec![start];
+        for next in 0..MAX_FLOWS {
+            let Some(&node) = queue.get(next) else { break };
+            if let Some(arguments) = self.arguments.get(&node) {
+                for &argument in arguments {
+                    if !queue.contains(&argument) {
+                        queue.push(argument);
+                    }
+                }
+            } else if self.made_by.contains_key(&node) {
+                routers.push(node);
+            }
+        }
+
+        if routers.is_empty() && self.made_by.contains_key(&start) {
+            routers.push(start);
+        }
+        routers
+    }
+
+    /// The framework of a router that [`Self::resolve`] gave.
+    pub fn framework(&self, router: Node) -> &'a str {
+        self.made_by[&router].framework
+    }
+
+    /// The prefixes of a router that [`Self::resolve`] gave. There is at least one.
+    pub fn prefixes(&self, router: Node) -> Vec<Prefix> {
+        let mut climb = Climb {
+            chain: Vec::new(),
+            mounts_left: MAX_MOUNTS,
+        };
+        self.climb_from(router, &mut climb)
+    }
+
+    fn climb_from(&self, router: Node, climb: &mut Climb) -> Vec<Prefix> {
+        let made = self.made_by[&router];
+        let mut prefixes = Vec::new();
+
+        climb.chain.push(router);
+        for mount in self.mounts.get(&router).into_iter().flatten() {
+            if climb.chain.contains(&mount.parent)
+                || climb.chain.len() > MAX_DEPTH
+                || climb.mounts_left == 0
+            {
+                continue;
+            }
+            climb.mounts_left -= 1;
+            for above in self.climb_from(mount.parent, climb) {
+                let prefix = mount.extend(&above, made.path);
+                if !prefixes.contains(&prefix) {
+                    prefixes.push(prefix);
+                }
+            }
+        }
+        climb.chain.pop();
+
+        if prefixes.is_empty() {
+            prefixes.push(Prefix {
+                path: from_root(made.path),
+                starts_at_app: made.step.flags.contains(StepFlags::APP),
+            });
+        }
+        prefixes
+    }
+}
+
+impl Mount<'_> {
+    /// The mounted router's prefix, given that of the parent and the router's own path.
+    fn extend(&self, above: &Prefix, own_path: &str) -> Prefix {
+        let keeps_slash = self.flags.contains(StepFlags::KEEPS_SLASH);
+        let mut path = append(&above.path, self.path, keeps_slash);
+        if !self.flags.contains(StepFlags::REPLACES) {
+            path = append(&path, own_path, keeps_slash);
+        }
+        Prefix {
+            path,
+            starts_at_app: above.starts_at_app,
+        }
+    }
+}
+
+/// `path` with a slash at its start, unless it is empty or its start is unknown.
+pub(super) fn from_root(path: &str) -> String {
+    append("", path, false)
+}
+
+/// Of the mounts of one router, drops those that others make needless.
+fn drop_redundant_mounts(mounts: &mut Vec<Mount>) {
+    let is_strong = |mount: &Mount| !mount.flags.contains(StepFlags::WEAK);
+    if mounts.iter().any(is_strong) {
+        mounts.retain(is_strong);
+    }
+
+    // Beside a prefix that is spelt out, one that is wholly unknown tells nothing more.
+    let parents_with_known_path: FxHashSet<_> = mounts
+        .iter()
+        .filter(|mount| mount.path != UNKNOWN_PART)
+        .map(|mount| mount.parent)
+        .collect();
+    mounts.retain(|mount| {
+        mount.path != UNKNOWN_PART || !parents_with_known_path.contains(&mount.parent)
+    });
+}

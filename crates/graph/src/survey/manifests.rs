@@ -1,0 +1,75 @@
+//! What manifests and lock files declare. The indexer parses them, and a survey compares them with
+//! the imports.
+
+use crate::toolchain::Ecosystem;
+use foreword_base::text::printable;
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+
+/// What a repository's manifests and lock files say.
+#[derive(Default)]
+pub struct Manifests {
+    pub declared: Vec<Declared>,
+    pub launches: Vec<Launch>,
+    pub problems: Vec<Problem>,
+}
+
+/// One manifest's dependency on a package.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Declared {
+    #[serde(skip)]
+    pub ecosystem: Ecosystem,
+    #[serde(skip)]
+    pub name: String,
+    /// What code may import it as, the surest first.
+    #[serde(skip)]
+    pub modules: Vec<String>,
+    /// The manifest's path from the root.
+    pub manifest: String,
+    /// Such as `dev`. Empty for what the product always needs.
+    pub group: String,
+    /// The versions that the manifest allows, as it writes them.
+    pub constraint: String,
+    /// The version in the lock file.
+    pub locked: Option<String>,
+}
+
+/// An entry point: a way into the code.
+#[derive(Clone, Serialize)]
+pub struct Launch {
+    /// `command`, `library`, `program` or `script`.
+    pub kind: &'static str,
+    /// Empty for a file that no manifest names.
+    pub name: String,
+    /// A path from the root, or a Python `module:function`.
+    pub target: String,
+}
+
+/// A manifest or lock file that cannot be read, in whole or in part.
+#[derive(Clone, Serialize)]
+pub struct Problem {
+    pub path: String,
+    pub line: Option<usize>,
+    pub reason: String,
+}
+
+/// `command shop: shop.cli:main`.
+impl Display for Launch {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(self.kind)?;
+        if !self.name.is_empty() {
+            write!(out, " {}", printable(&self.name))?;
+        }
+        write!(out, ": {}", printable(&self.target))
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}", printable(&self.path))?;
+        if let Some(line) = self.line {
+            write!(out, ":{line}")?;
+        }
+        write!(out, ": {}", printable(&self.reason))
+    }
+}

@@ -1,0 +1,28 @@
+//! The package ecosystems and the test runners that answers know.
+
+use serde::Serialize;
+
+/// A package manager whose manifests are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ecosystem {
+    Cargo,
+    Npm,
+    Python,
+}
+
+/// A test runner for which arguments can be written.
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Runner {
+    Pytest,
+    Jest,
+    Vitest,
+    Cargo,
+    Go,
+}
+
+impl Runner {
+    /// The names that `parse` takes.
+    pub const NAMES: [&str; 5] = ["pytest", "jest", "vitest", "cargo", "go"];
+}
