@@ -164,10 +164,8 @@ impl<'a> Agent<'a> {
     }
 
     pub fn passes(&self, command: &str, output: &str) -> String {
-        let (input, response) = (
-            json!({"command": command}),
-            json!({"stdout": output, "stderr": ""}),
-        );
+        let input = json!({"command": command});
+        let response = json!({"stdout": output, "stderr": ""});
         self.send(
             "PostToolUse",
             json!({"tool_name": "Bash", "tool_input": input, "tool_response": response}),
@@ -175,10 +173,8 @@ impl<'a> Agent<'a> {
     }
 
     pub fn fails(&self, command: &str, output: &str) -> String {
-        let (input, error) = (
-            json!({"command": command}),
-            format!("Exit code 1\n{output}"),
-        );
+        let input = json!({"command": command});
+        let error = format!("Exit code 1\n{output}");
         self.send(
             "PostToolUseFailure",
             json!({"tool_name": "Bash", "tool_input": input, "error": error}),

@@ -234,7 +234,8 @@ fn the_nearest_global_prefix_holds() {
     };
     let controller = "import { Controller, Get } from '@nestjs/common';\n\
                       @Controller('c')\nexport class C { @Get('x') x() {} }\n";
-    let (outer, inner) = (main("outer"), main("inner"));
+    let outer = main("outer");
+    let inner = main("inner");
     let files = [
         ("main.ts", &*outer),
         ("z/main.ts", &inner),

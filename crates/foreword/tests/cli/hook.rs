@@ -283,11 +283,10 @@ fn a_damaged_or_foreign_snapshot_is_not_served() {
 fn no_altered_byte_makes_the_reader_panic() {
     let project = indexed();
     let path = project.path(".enola/foreword/snapshot");
-    let (whole, time) = (
-        fs::read(&path).unwrap(),
-        path.metadata().unwrap().modified().unwrap(),
-    );
-    let (mut random, mut served) = (fastrand::Rng::with_seed(1), 0);
+    let whole = fs::read(&path).unwrap();
+    let time = path.metadata().unwrap().modified().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut served = 0;
     for round in 0..60 {
         let mut bytes = whole.clone();
         (0..40).for_each(|_| bytes[random.usize(128..whole.len())] = random.u8(..));

@@ -50,7 +50,8 @@ impl Project {
         } else {
             scratch.into()
         };
-        let (root, home) = (scratch.join("project"), scratch.join("home"));
+        let root = scratch.join("project");
+        let home = scratch.join("home");
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
         let project = Self {
@@ -133,7 +134,8 @@ impl Run {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.as_ref();
         let output = thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()

@@ -71,7 +71,8 @@ fn a_session_goes_on_across_an_upgrade() {
     for has_older_layout in [false, true] {
         let project = shop();
         // As a package manager does it: a link on PATH leads into a folder for each version.
-        let (old, link) = (place(&project, "0.1"), project.scratch.join("foreword"));
+        let old = place(&project, "0.1");
+        let link = project.scratch.join("foreword");
         symlink(&old, &link).unwrap();
         install(&project, &link);
         project.says("index");

@@ -24,7 +24,8 @@ fn a_work_tree_and_its_commit_give_the_same_artifact() {
 
 #[test]
 fn an_artifact_warms_another_machine_without_entering_its_cache() {
-    let (first, second) = (Project::new(SHOP), Project::new(SHOP));
+    let first = Project::new(SHOP);
+    let second = Project::new(SHOP);
     let out = first.scratch.join("out");
     index(&first, &["--out", arg(&out)]);
     second.write(
@@ -65,7 +66,8 @@ fn a_missing_or_damaged_warm_cache_costs_only_time() {
 
 #[test]
 fn queries_open_an_artifact_and_refuse_a_damaged_one() {
-    let (first, elsewhere) = (Project::new(SHOP), Project::plain(&[]));
+    let first = Project::new(SHOP);
+    let elsewhere = Project::plain(&[]);
     index(&first, &["--out", arg(&elsewhere.path("out"))]);
     let callers = || elsewhere.run(&["callers", "reserve", "--repo", "out"]);
     assert!(callers().ok().stdout.contains("Cart.add"));

@@ -93,12 +93,14 @@ fn answer(stream: impl Read + Write, root: &Path, login: Option<&str>) -> io::Re
         git.wait_with_output()?.stdout
     };
     let end = output.windows(4).position(|it| it == b"\r\n\r\n").unwrap();
-    let (fields, body) = (String::from_utf8_lossy(&output[..end]), &output[end + 4..]);
+    let fields = String::from_utf8_lossy(&output[..end]);
+    let body = &output[end + 4..];
     let status = fields
         .lines()
         .find_map(|line| line.strip_prefix("Status: "))
         .unwrap_or("200 OK");
-    let (stream, length) = (stream.get_mut(), body.len());
+    let stream = stream.get_mut();
+    let length = body.len();
     write!(stream, "HTTP/1.1 {status}\r\n{fields}\r\n")?;
     write!(
         stream,

@@ -103,7 +103,8 @@ fn an_inner_repository_is_indexed_and_an_inner_work_tree_is_not() {
 
 #[test]
 fn a_plain_folder_and_a_repository_without_commits_give_the_same_snapshot() {
-    let (plain, unborn) = (Project::plain(SHOP), Project::plain(SHOP));
+    let plain = Project::plain(SHOP);
+    let unborn = Project::plain(SHOP);
     unborn.git(&["init", "-q"]);
     let expected = hash(&Project::new(SHOP), &[]);
     assert_eq!(

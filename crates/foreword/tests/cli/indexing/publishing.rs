@@ -33,7 +33,8 @@ fn no_command_changes_git_status() {
 
 #[test]
 fn threads_location_and_line_ends_do_not_change_a_byte() {
-    let (one, other) = (Project::new(SHOP), Project::plain(&[]));
+    let one = Project::new(SHOP);
+    let other = Project::plain(&[]);
     SHOP.iter()
         .for_each(|(path, text)| other.write(path, text.replace('\n', "\r\n")));
     for (project, jobs) in [(&one, "1"), (&other, "8")] {
@@ -93,10 +94,8 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
     let project = Project::new(SHOP);
     index(&project, &[]);
     let path = project.path(SNAPSHOT);
-    let (mut bytes, time) = (
-        fs::read(&path).unwrap(),
-        path.metadata().unwrap().modified().unwrap(),
-    );
+    let mut bytes = fs::read(&path).unwrap();
+    let time = path.metadata().unwrap().modified().unwrap();
     bytes[8] += 1;
     // With its size and time kept, it is the file that this user published.
     fs::write(&path, &bytes).unwrap();
@@ -116,7 +115,8 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
 
 #[test]
 fn a_snapshot_that_came_with_a_clone_is_not_believed() {
-    let (author, clone) = (Project::new(&[("planted.py", "")]), Project::new(SHOP));
+    let author = Project::new(&[("planted.py", "")]);
+    let clone = Project::new(SHOP);
     index(&author, &[]);
     clone.write(SNAPSHOT, fs::read(author.path(SNAPSHOT)).unwrap());
     assert!(text(&status(&clone)["reason"]).contains("not built here"));

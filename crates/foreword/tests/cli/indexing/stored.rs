@@ -30,8 +30,10 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
             });
         }
         for symbol in file.symbols().skip(1) {
-            let (name, params) = (symbol.qualified_name(), symbol.params());
-            let (first, last) = (symbol.first_line(), symbol.last_line());
+            let name = symbol.qualified_name();
+            let params = symbol.params();
+            let first = symbol.first_line();
+            let last = symbol.last_line();
             let callers = symbol
                 .incoming()
                 .map(|edge| (edge.source.file().path(), edge.line));

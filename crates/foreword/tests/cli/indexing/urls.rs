@@ -124,7 +124,8 @@ fn each_failure_says_which_it_is_and_leaves_nothing_behind() {
     let project = Project::new(SHOP);
     project.git(&["init", "-q", "--bare", "../empty.git"]);
     let bind = || TcpListener::bind("127.0.0.1:0").unwrap();
-    let (silent, closed) = (bind(), bind().local_addr().unwrap());
+    let silent = bind();
+    let closed = bind().local_addr().unwrap();
     let served = git_server::http(&project);
     for (url, words) in [
         (format!("http://{closed}/a"), "unreachable"),
@@ -207,7 +208,8 @@ fn ssh_runs_in_batch_mode_and_its_failures_are_told_apart() {
     // Stands in for ssh by running the remote command here.
     let relay = "case \"$*\" in *BatchMode=yes*) ;; *) exit 9;; esac\n\
                  while [ $# -gt 2 ]; do shift; done; eval \"exec git ${1#git-} $2\"";
-    let (root, expected) = (arg(&project.root), hash(&project, &[]));
+    let root = arg(&project.root);
+    let expected = hash(&project, &[]);
     for url in [
         format!("ssh://git@127.0.0.1{root}"),
         format!("git@127.0.0.1:{root}"),

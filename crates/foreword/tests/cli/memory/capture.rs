@@ -4,7 +4,8 @@ use serde_json::json;
 
 #[test]
 fn secrets_are_masked_in_every_kind_of_entry_before_it_is_cut() {
-    let (project, secret) = (shop(), "Zq8vT3mK9xW2pL7nR4cY");
+    let project = shop();
+    let secret = "Zq8vT3mK9xW2pL7nR4cY";
     let agent = project
         .agent("one")
         .with("FOREWORD_CAPTURE_REDACT_PATTERNS", r#"["T-\\d{2,}"]"#);

@@ -270,7 +270,8 @@ fn a_short_note_takes_no_turn_with_it() {
 
 #[test]
 fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
-    let (project, secret) = (shop(), SECRET.repeat(4));
+    let project = shop();
+    let secret = SECRET.repeat(4);
     let agent = project.agent("one");
     agent.fails("make", "error: no rule");
     agent.edit(

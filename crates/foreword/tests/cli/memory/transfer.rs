@@ -175,7 +175,8 @@ fn a_small_vocabulary_that_would_grow_vast_is_refused() {
             .map(|it: u32| line.replace('%', &it.to_string()))
             .collect()
     };
-    let (long, project) = ("a".repeat(1 << 20), Project::new(&[]));
+    let long = "a".repeat(1 << 20);
+    let project = Project::new(&[]);
     let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
     let labels = lines(30, &format!("<a:a> :altLabel \"{} %\" .", &long[..195]));
     for text in [

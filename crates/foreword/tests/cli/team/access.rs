@@ -46,14 +46,13 @@ fn routes(user: &User) -> Vec<(String, String, String, bool)> {
 #[test]
 fn every_route_refuses_no_key_a_revoked_key_and_another_users_key() {
     on_each_store(&[], |server| {
-        let (ada, revoked) = (server.member("ada"), server.member("ada"));
+        let ada = server.member("ada");
+        let revoked = server.member("ada");
         ada.remember("Invoices are rounded half to even");
         assert_eq!(revoked.recall("invoices").len(), 1);
         Run::of(&mut server.command(&["keys", "revoke", &revoked.id])).ok();
-        let (other, reader) = (
-            server.user("eve", &["--write", "own"]),
-            server.user("rex", &["--read", "shop"]),
-        );
+        let other = server.user("eve", &["--write", "own"]);
+        let reader = server.user("rex", &["--read", "shop"]);
         let with = |key: &str| User {
             key: key.into(),
             ..ada.clone()
@@ -103,7 +102,8 @@ fn every_route_refuses_no_key_a_revoked_key_and_another_users_key() {
 #[test]
 fn a_session_is_private_by_every_route_until_it_is_shared() {
     on_each_store(&[], |server| {
-        let (ada, bob) = (server.member("ada"), server.user("bob", &["--write", "*"]));
+        let ada = server.member("ada");
+        let bob = server.user("bob", &["--write", "*"]);
         bob.remember("Parcels are weighed in grams");
         let score = || bob.post("recall", json!({"query": "parcels", "as_of": "2999-01-01"}));
         let before = score();
@@ -162,7 +162,8 @@ fn a_session_is_private_by_every_route_until_it_is_shared() {
 #[test]
 fn end_users_are_kept_apart_and_see_the_teams_notes() {
     on_each_store(&[], |server| {
-        let (bot, bob) = (server.member("bot"), server.member("bob"));
+        let bot = server.member("bot");
+        let bob = server.member("bob");
         bot.remember("Refunds take five days");
         bot.post(
             "remember",
@@ -264,7 +265,8 @@ fn a_request_that_is_under_way_outlasts_a_termination() {
     use std::io::{Read, Write};
     use std::net::TcpStream;
     on_each_store(&[], |server| {
-        let (ada, body) = (server.member("ada"), r#"{"text": "Sent while it stops"}"#);
+        let ada = server.member("ada");
+        let body = r#"{"text": "Sent while it stops"}"#;
         let address = &server.url["http://".len()..];
         let mut stream = TcpStream::connect(address).unwrap();
         let head = format!(

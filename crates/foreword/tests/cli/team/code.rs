@@ -5,11 +5,9 @@ use serde_json::json;
 #[test]
 fn a_pushed_snapshot_answers_as_the_commands_do() {
     on_each_store(&[], |server| {
-        let (project, ci, reader) = (
-            shop(),
-            server.member("ci"),
-            server.user("rex", &["--read", "shop"]),
-        );
+        let project = shop();
+        let ci = server.member("ci");
+        let reader = server.user("rex", &["--read", "shop"]);
         ci.sign_in(&project, "");
         project.run(&["push"]).fails(2, &["--dataset"]);
         holds(

@@ -44,7 +44,8 @@ mod with_model {
     #[test]
     fn the_server_finds_other_words_and_forgets_the_vector_with_its_text() {
         on_each_store(&[], |server| {
-            let (ada, bob) = (server.member("ada"), server.member("bob"));
+            let ada = server.member("ada");
+            let bob = server.member("bob");
             let id = ada.remember(NOTES[0]);
             assert_eq!(bob.recall("car wheels"), [""; 0]);
             server.kill();

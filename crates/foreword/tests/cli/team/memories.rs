@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 #[test]
 fn notes_are_found_filtered_replaced_and_listed() {
     on_each_store(&[], |server| {
-        let (ada, bob) = (server.member("ada"), server.member("bob"));
+        let ada = server.member("ada");
+        let bob = server.member("bob");
         let old = json!({"id": "old", "text": "Deploy on Fridays", "tags": ["ops"], "pinned": true, "time": "2020-01-01"});
         let lapsed = json!({"id": "b", "text": "Deploy freeze", "expires": "2021-01-01", "time": "2020-06-01"});
         ada.post("sync", json!({"memories": [old, lapsed]}));
@@ -73,7 +74,8 @@ fn notes_are_found_filtered_replaced_and_listed() {
 #[test]
 fn a_batch_is_stored_once_redacted_and_whole_or_not_at_all() {
     on_each_store(&[], |server| {
-        let (ada, secret) = (server.member("ada"), "Zq8vT3mK9xW2pL7nR4cY");
+        let ada = server.member("ada");
+        let secret = "Zq8vT3mK9xW2pL7nR4cY";
         let turns = [
             "use password=Zq8vT3mK9xW2pL7nR4cY",
             "a\0b '); DROP TABLE memories; -- 数据库",
@@ -114,7 +116,8 @@ fn a_batch_is_stored_once_redacted_and_whole_or_not_at_all() {
 #[test]
 fn forgetting_takes_quotes_and_leaves_no_bytes() {
     on_each_store(&[], |server| {
-        let (ada, bob) = (server.member("ada"), server.member("bob"));
+        let ada = server.member("ada");
+        let bob = server.member("bob");
         let id = bob.remember("The zanzibar warehouse opens at dawn every single day");
         bob.remember("Host quokka is for staging");
         ada.remember("Ada prefers tabs");
@@ -251,7 +254,8 @@ fn a_vocabulary_finds_synonyms_and_narrower_terms_here_and_on_the_server() {
         &["two zones"],
     );
     on_each_store(&[], |server| {
-        let (project, bob) = (teach(Some(&server.member("ada"))), server.member("bob"));
+        let project = teach(Some(&server.member("ada")));
+        let bob = server.member("bob");
         finds_by_vocabulary(|query| bob.recall(query));
         lacks(&bob.post("list", json!({})).to_string(), &["k8s"]);
         project.write("terms.ttl", SKOS.replace("<#k> a", "#"));

@@ -37,15 +37,14 @@ struct Relay {
 
 impl Relay {
     fn before(user: &User) -> (Arc<Self>, User) {
-        let (relay, listener) = (
-            Arc::<Self>::default(),
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-        );
+        let relay = Arc::<Self>::default();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let through = User {
             url: format!("http://{}", listener.local_addr().unwrap()),
             ..user.clone()
         };
-        let (own, address) = (relay.clone(), user.url["http://".len()..].to_owned());
+        let own = relay.clone();
+        let address = user.url["http://".len()..].to_owned();
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 let server = TcpStream::connect(&address).unwrap();
@@ -85,10 +84,8 @@ impl Relay {
 #[test]
 fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
     on_each_store(&[], |server| {
-        let (ada, bob) = (
-            connected(&server.member("ada")),
-            connected(&server.member("bob")),
-        );
+        let ada = connected(&server.member("ada"));
+        let bob = connected(&server.member("bob"));
         let id = ada.remember("Invoices are rounded half to even", &["--on", "Cart.add"]);
         ada.remember("Use pnpm, never npm", &["--pin"]);
         holds(&ada.says("map shop/cart.py"), &["half to even"]);
@@ -135,7 +132,8 @@ fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
 
 #[test]
 fn no_content_diff_or_output_leaves_and_nothing_from_before() {
-    let (server, project) = (Server::embedded(), shop());
+    let server = Server::embedded();
+    let project = shop();
     let ada = server.member("ada");
     let (relay, through) = Relay::before(&ada);
     through.sign_in(&project, PATIENT);
@@ -220,10 +218,8 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
     on_each_store(&[], |server| {
         let ada = server.member("ada");
         let project = connected(&ada);
-        let (agent, shipped) = (
-            project.agent("one"),
-            project.remember("The quokka host is old", &[]),
-        );
+        let agent = project.agent("one");
+        let shipped = project.remember("The quokka host is old", &[]);
         server.kill();
         agent.turn("Why are parcels late?", "The courier strike delays parcels");
         project
@@ -300,7 +296,8 @@ fn a_server_that_never_answers_costs_a_prompt_only_the_teams_part() {
 
 #[test]
 fn the_mode_is_never_changed_in_silence() {
-    let (server, project) = (Server::embedded(), shop());
+    let server = Server::embedded();
+    let project = shop();
     let remote = [("FOREWORD_BACKEND", "remote")];
     holds(&status(&project, &remote), &["(remote mode has no URL)"]);
     Run::of(project.command(&["remember", "x"]).envs(remote)).fails(2, &["FOREWORD_BASE_URL"]);
@@ -360,10 +357,8 @@ fn the_mode_is_never_changed_in_silence() {
 #[test]
 fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
     let server = Server::embedded();
-    let (project, file) = (
-        connected(&server.member("ada")),
-        ".claude/settings.local.json",
-    );
+    let project = connected(&server.member("ada"));
+    let file = ".claude/settings.local.json";
     let text = || std::fs::read_to_string(project.path(file)).ok();
     let start = |is_asked| {
         project
@@ -437,7 +432,8 @@ fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
 fn teammates_do_not_overwrite_or_hold_up_each_other() {
     on_each_store(&[], |server| {
         let user = server.member("bob");
-        let (ada, bob) = (connected(&server.member("ada")), connected(&user));
+        let ada = connected(&server.member("ada"));
+        let bob = connected(&user);
         ada.write("a.jsonl", r#"{"id": 1, "text": "Parcels by Ada"}"#);
         bob.write(
             "a.jsonl",

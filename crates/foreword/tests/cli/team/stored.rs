@@ -29,7 +29,8 @@ fn is_whole(server: &mut Server) {
 
 #[test]
 fn an_embedded_store_of_the_first_format_opens_whole() {
-    let (mut server, folder) = (Server::new(None), sample("embedded"));
+    let mut server = Server::new(None);
+    let folder = sample("embedded");
     for file in files(&folder) {
         let copy = server
             .project
