@@ -1,19 +1,22 @@
-//! Plays an agent's side of a session.
+//! Plays an agent's side of a session by sending events to the hook, and reads memory back.
 
 use crate::support::{Project, Run};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+/// One session of a pretended Claude Code.
 pub struct Agent<'a> {
     pub project: &'a Project,
     pub session: String,
+    /// The working folder that events name.
     pub folder: PathBuf,
+    /// The hook's environment. A later entry overrides an earlier one of the same name.
     pub variables: Vec<(&'a str, &'a str)>,
 }
 
 impl Project {
-    /// It does no work in the background, unless its variables are cleared.
+    /// An agent whose variables keep the hook from indexing and syncing in the background.
     pub fn agent(&self, session: &str) -> Agent<'_> {
         let variables = vec![
             ("FOREWORD_SYNC_COOLDOWN", "9999"),
@@ -27,22 +30,21 @@ impl Project {
         }
     }
 
-    /// The files under the home and `.enola` that hold `text`.
+    /// The files under the home and `.enola` that contain `text`, in any letter case.
     pub fn files_with(&self, text: &str) -> Vec<PathBuf> {
-        let holds = |path: &PathBuf| {
+        let wanted = text.to_lowercase();
+        let mut paths = files(&self.home);
+        paths.extend(files(&self.path(".enola")));
+        paths.retain(|path| {
             let bytes = std::fs::read(path).unwrap_or_default();
             String::from_utf8_lossy(&bytes)
                 .to_lowercase()
-                .contains(&text.to_lowercase())
-        };
-        [files(&self.home), files(&self.path(".enola"))]
-            .concat()
-            .into_iter()
-            .filter(holds)
-            .collect()
+                .contains(&wanted)
+        });
+        paths
     }
 
-    /// The folder of the one project that has memory.
+    /// The folder of this project's memory store.
     pub fn store(&self) -> PathBuf {
         let id = std::fs::read_to_string(self.path(".git/foreword-project")).unwrap();
         self.home
@@ -50,7 +52,7 @@ impl Project {
             .join(format!("project-{}", id.trim()))
     }
 
-    /// Returns the note's id.
+    /// Stores a note, and returns its id.
     #[track_caller]
     pub fn remember(&self, text: &str, flags: &[&str]) -> String {
         let run = self
@@ -62,40 +64,37 @@ impl Project {
     /// The texts that `recall` finds, best first.
     #[track_caller]
     pub fn recall(&self, args: &[&str]) -> Vec<String> {
-        texts(
-            &self
-                .run(&[&["recall", "--json"], args].concat())
-                .ok()
-                .json(),
-        )
+        let run = self.run(&[&["recall", "--json"], args].concat()).ok();
+        texts(&run.json())
     }
 }
 
+/// The `text` of each of the `results` in a JSON answer.
 pub fn texts(answer: &Value) -> Vec<String> {
     let results = answer["results"].as_array().unwrap().iter();
     results
-        .map(|it| it["text"].as_str().unwrap().to_owned())
+        .map(|result| result["text"].as_str().unwrap().to_owned())
         .collect()
 }
 
+/// All files under `folder`, at any depth. There are none if it does not exist.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path());
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut paths = Vec::new();
+    for entry in entries.flatten() {
+        let path = entry.path();
+        if path.is_dir() {
+            paths.extend(files(&path));
+        } else {
+            paths.push(path);
+        }
+    }
     paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
 }
 
-/// Waits for a detached child.
+/// Polls until work in the background is done, and fails after a minute.
 #[track_caller]
 pub fn eventually(mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
@@ -109,11 +108,13 @@ pub fn eventually(mut is_done: impl FnMut() -> bool) {
 }
 
 impl<'a> Agent<'a> {
+    /// Sets a variable in the hook's environment.
     pub fn with(mut self, name: &'a str, value: &'a str) -> Self {
         self.variables.push((name, value));
         self
     }
 
+    /// The JSON of the event `name`: `fields`, and those that every event has.
     pub fn event(&self, name: &str, mut fields: Value) -> Value {
         fields["hook_event_name"] = name.into();
         fields["session_id"] = self.session.clone().into();
@@ -121,7 +122,7 @@ impl<'a> Agent<'a> {
         fields
     }
 
-    /// The hook's whole answer, or null.
+    /// Sends an event, and returns the hook's whole answer, or null if it printed nothing.
     #[track_caller]
     pub fn answer(&self, name: &str, fields: Value) -> Value {
         let mut command = self.project.command(&["hook"]);
@@ -137,7 +138,7 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// The context that the hook adds.
+    /// Sends an event, and returns the context that the hook adds, which may be empty.
     #[track_caller]
     pub fn send(&self, name: &str, fields: Value) -> String {
         let answer = self.answer(name, fields);
@@ -155,6 +156,7 @@ impl<'a> Agent<'a> {
         self.send("UserPromptSubmit", json!({"prompt": text}))
     }
 
+    /// Announces a read of the whole file.
     pub fn read(&self, path: &str) -> String {
         let input = json!({"file_path": self.folder.join(path)});
         self.send(
@@ -163,6 +165,7 @@ impl<'a> Agent<'a> {
         )
     }
 
+    /// Reports a shell command that succeeded. The command is not run.
     pub fn passes(&self, command: &str, output: &str) -> String {
         let input = json!({"command": command});
         let response = json!({"stdout": output, "stderr": ""});
@@ -172,6 +175,7 @@ impl<'a> Agent<'a> {
         )
     }
 
+    /// Reports a shell command that failed. The command is not run.
     pub fn fails(&self, command: &str, output: &str) -> String {
         let input = json!({"command": command});
         let error = format!("Exit code 1\n{output}");
@@ -181,6 +185,7 @@ impl<'a> Agent<'a> {
         )
     }
 
+    /// Edits the file, and then reports the edit.
     pub fn edit(&self, path: &str, old: &str, new: &str) -> String {
         self.project.replace(path, old, new);
         let input =
@@ -191,6 +196,7 @@ impl<'a> Agent<'a> {
         )
     }
 
+    /// Ends a turn with the agent's answer.
     pub fn stop(&self, answer: &str) {
         assert_eq!(
             self.answer("Stop", json!({"last_assistant_message": answer})),

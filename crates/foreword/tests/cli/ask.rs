@@ -1,6 +1,7 @@
+//! The questions about symbols, on Python: `find`, `show`, `callers`, `callees` and `path`.
+
 use crate::shop::{holds, lacks, shop};
 use crate::support::{Project, Run};
-use serde_json::json;
 
 const SHAPES: &str = "\
 class Shape:
@@ -21,8 +22,8 @@ def measure(shape: Shape):
     return shape.area()
 ";
 
-/// The first word of each line.
-fn places(text: &str) -> Vec<&str> {
+/// The path at the start of each line.
+fn paths_in(text: &str) -> Vec<&str> {
     text.lines()
         .filter_map(|line| line.split(':').next())
         .collect()
@@ -89,13 +90,13 @@ fn find_ranks_the_current_package_first_and_foreign_code_last() {
     )
     .ok();
     assert_eq!(
-        places(&run.stdout),
+        paths_in(&run.stdout),
         ["b/two.py", "a/one.py", "a/generated.py", "a/vendor/lib.py"]
     );
 }
 
 #[test]
-fn a_symbol_has_many_names() {
+fn a_symbol_is_found_by_each_form_of_its_name_and_by_its_place() {
     let project = shop();
     let absolute = format!("{}:13", project.path("shop/cart.py").display());
     let names = [
@@ -126,10 +127,9 @@ fn an_ambiguous_name_lists_its_meanings_and_an_unknown_one_what_is_near() {
         .run(&["show", "area", "--json"])
         .fails(2, &[])
         .json();
-    assert_eq!(
-        (&json["error"], &json["choices"]["total"]),
-        (&json!("ambiguous"), &json!(2))
-    );
+    assert_eq!(json["error"], "ambiguous");
+    assert_eq!(json["choices"]["total"], 2);
+
     project
         .run(&["callees", "maesure"])
         .fails(1, &["shapes.py:15-16 measure(shape)"]);
@@ -217,7 +217,7 @@ fn a_call_through_a_base_class_leads_to_its_implementations() {
 }
 
 #[test]
-fn cycles_of_calls_end() {
+fn questions_terminate_on_a_cycle_of_calls() {
     let project = Project::new(&[("a.py", "def ping():\n    pong()\ndef pong():\n    ping()\n")]);
     holds(
         &project.says("callers ping --depth 1000000"),
@@ -238,15 +238,16 @@ fn show_prints_source_and_neighbours_within_its_budget() {
         &[shown, "9\t    load(cart_id).checkout()", "calls:"],
     );
 
-    let methods = (0..200).map(|n| format!("    def step_{n}(self):\n        return {n}\n"));
+    let methods =
+        (0..200).map(|number| format!("    def step_{number}(self):\n        return {number}\n"));
     project.write(
         "big.py",
         format!("class Big:\n{}", methods.collect::<String>()),
     );
-    let cut = project.says("show Big reserve --budget 1500");
-    assert!(cut.len() <= 1500, "{cut}");
+    let shortened = project.says("show Big reserve --budget 1500");
+    assert!(shortened.len() <= 1500, "{shortened}");
     holds(
-        &cut,
+        &shortened,
         &["1\tclass Big:", "-401 left out", "further members (", shown],
     );
 }
@@ -265,7 +266,7 @@ fn a_question_sees_the_files_as_they_are_now() {
 }
 
 #[test]
-fn a_symbol_is_named_as_its_users_name_it() {
+fn a_symbol_is_found_through_a_subclass_or_a_re_export() {
     let project = Project::new(&[
         ("geo/__init__.py", "from .shapes import measure\n"),
         (
@@ -274,20 +275,8 @@ fn a_symbol_is_named_as_its_users_name_it() {
         ),
         ("geo/other.py", "measure = 1\n"),
     ]);
-    assert!(
-        project
-            .run(&["callers", "Tile.area"])
-            .ok()
-            .stdout
-            .starts_with("Square.area")
-    );
-    assert!(
-        project
-            .run(&["callees", "geo.measure"])
-            .ok()
-            .stdout
-            .contains("Shape.area")
-    );
+    assert!(project.says("callers Tile.area").starts_with("Square.area"));
+    holds(&project.says("callees geo.measure"), &["Shape.area"]);
     project
         .run(&["diff", "HEAD~9"])
         .fails(2, &["does not go back"]);

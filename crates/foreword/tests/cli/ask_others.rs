@@ -1,4 +1,4 @@
-//! Questions and checks in the languages whose ways differ most from Python's.
+//! Questions and checks in the languages that differ most from Python: Go, C and Svelte.
 
 use crate::shop::{holds, lacks};
 use crate::support::Project;
@@ -77,10 +77,12 @@ fn a_c_function_is_one_with_its_prototype_and_keeps_the_callers_that_it_breaks()
             &["put (put.c:2): 1 caller\nrun.c:3 run"],
         );
     }
-    ["put.h", "put.c"]
-        .iter()
-        .for_each(|path| project.replace(path, "int a)", "int a, int b)"));
+
+    for path in ["put.h", "put.c"] {
+        project.replace(path, "int a)", "int a, int b)");
+    }
     holds(&project.says("impact"), &["run.c:3 run → put"]);
+
     project.replace("put.c", "put(", "store(");
     project.write("put.h", "");
     project

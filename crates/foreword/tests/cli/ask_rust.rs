@@ -36,6 +36,7 @@ mod tests {
 }
 ";
 
+/// A Cargo workspace in which the program `app` uses the library `my-geo`.
 fn workspace() -> Project {
     let app = "[package]\nname = 'app'\nedition = '2024'\n[dependencies]\nmy-geo.path = '../geo'\n";
     let main = "fn main() {\n    my_geo::measure(&my_geo::Square::new());\n}\n";
@@ -72,7 +73,7 @@ fn a_map_shows_impl_blocks() {
 }
 
 #[test]
-fn questions_see_through_traits_alternatives_and_re_exports() {
+fn questions_see_through_traits_cfg_alternatives_and_re_exports() {
     let project = workspace();
     holds(
         &project.says("callers Square::area"),

@@ -1,3 +1,5 @@
+//! `check`: each kind of rule, excuses, comparison with a base, and the scripts that run it in CI.
+
 use crate::shop::{holds, lacks, shop};
 use crate::support::{Project, Run};
 
@@ -11,13 +13,14 @@ reason = "keep the core free"
 const CYCLES: &str = "[[rules]]\nname = 'cycles'\nkind = 'no-cycles'\n";
 const PUBLIC: &str = "[[rules]]\nname = 'api'\nkind = 'keep-public'\npaths = 'shop/'\n";
 
-fn ruled(rules: &str) -> Project {
+fn shop_with_rules(rules: &str) -> Project {
     let project = shop();
     project.write(".enola/foreword.toml", rules);
     project.commit("Add rules");
     project
 }
 
+/// The output of a `check` that must find violations.
 #[track_caller]
 fn violations(project: &Project, flags: &[&str]) -> String {
     project
@@ -28,7 +31,7 @@ fn violations(project: &Project, flags: &[&str]) -> String {
 
 #[test]
 fn a_layer_may_not_import_one_above_it() {
-    let project = ruled(LAYERS);
+    let project = shop_with_rules(LAYERS);
     assert_eq!(project.says("check"), "0 violations of 1 rule\n");
     project.replace("shop/stock.py", "return count", "from . import api");
     let found = "shop/stock.py:2 [layers] imports shop/api.py: keep the core free\n";
@@ -46,7 +49,7 @@ fn a_layer_may_not_import_one_above_it() {
 fn a_package_can_be_forbidden_and_a_violation_excused() {
     let rule = "[[rules]]\nname = 'pure'\nkind = 'no-import'\nfrom = '*.py'\n\
                 packages = ['stripe', 'pytest']\n";
-    let project = ruled(rule);
+    let project = shop_with_rules(rule);
     let found = violations(&project, &[]);
     holds(
         &found,
@@ -70,7 +73,7 @@ fn a_package_can_be_forbidden_and_a_violation_excused() {
 
 #[test]
 fn only_a_cycle_that_runs_on_loading_counts() {
-    let project = ruled(CYCLES);
+    let project = shop_with_rules(CYCLES);
     let lazy = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.api\n\
                 def reserve():\n    import shop.cart\n";
     project.write("shop/stock.py", lazy);
@@ -82,7 +85,8 @@ fn only_a_cycle_that_runs_on_loading_counts() {
 
 #[test]
 fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
-    let project = ruled(&format!("{LAYERS}{CYCLES}").replace("shop/stock.py", "shop/st*.py"));
+    let project =
+        shop_with_rules(&format!("{LAYERS}{CYCLES}").replace("shop/stock.py", "shop/st*.py"));
     project.replace(
         "shop/stock.py",
         "def reserve",
@@ -96,6 +100,7 @@ fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
         project.says("check --base main"),
         "0 violations of 2 rules, 2 already in the base\n"
     );
+
     project.replace("shop/billing.py", "import stripe", "import shop.api");
     let found = violations(&project, &["--base", "main"]);
     holds(
@@ -110,7 +115,7 @@ fn with_a_base_only_new_violations_count_even_in_a_moved_file() {
 
 #[test]
 fn a_public_symbol_may_move_only_behind_a_re_export() {
-    let project = ruled(PUBLIC);
+    let project = shop_with_rules(PUBLIC);
     project.replace(
         "shop/cart.py",
         "    def _total(self):\n        return LIMIT\n",
@@ -119,6 +124,7 @@ fn a_public_symbol_may_move_only_behind_a_re_export() {
     project.write("shop/text.py", "def shout(text):\n    return text\n");
     project.write("shop/words.py", "from shop.text import shout\n");
     project.says("check");
+
     project.write("shop/words.py", "");
     project.replace(
         "shop/api.py",
@@ -130,6 +136,7 @@ fn a_public_symbol_may_move_only_behind_a_re_export() {
         "shout is now shout in shop/text.py",
     ];
     holds(&violations(&project, &[]), &lost);
+
     project.commit("Remove");
     project.says("check");
     holds(&violations(&project, &["--base", "HEAD~"]), &lost);
@@ -161,7 +168,7 @@ fn rules_that_cannot_fail_are_an_error() {
 
 #[test]
 fn missing_history_names_the_fetch_to_run() {
-    let project = ruled(CYCLES);
+    let project = shop_with_rules(CYCLES);
     project.git(&["branch", "old", "HEAD~"]);
     project.commit("Go on");
     let url = format!("file://{}", project.root.display());
@@ -178,10 +185,10 @@ fn missing_history_names_the_fetch_to_run() {
         .fails(2, &["git fetch --unshallow"]);
 }
 
-/// A branch that breaks a rule, and a shell in it that finds the binary.
+/// A project on a branch that breaks a rule, and a shell in it that has the binary on its PATH.
 #[cfg(unix)]
 fn in_ci() -> (Project, std::process::Command) {
-    let project = ruled(LAYERS);
+    let project = shop_with_rules(LAYERS);
     project.git(&["checkout", "-q", "-b", "topic"]);
     project.replace("shop/stock.py", "return count", "from . import api");
     project.commit("Break a rule");
@@ -220,6 +227,7 @@ fn the_action_writes_a_summary_and_marks_violations() {
         &std::fs::read_to_string(outputs).unwrap(),
         &["out=", "diff="],
     );
+
     Run::of(shell.env("BASE", "")).fails(1, &[]);
     project.write(".enola/foreword.toml", "");
     Run::of(&mut shell).ok();
@@ -249,7 +257,7 @@ fn the_gitlab_example_runs() {
 
 #[test]
 fn what_a_syntax_error_hides_is_not_removed() {
-    let project = ruled(PUBLIC);
+    let project = shop_with_rules(PUBLIC);
     project.replace("shop/cart.py", "class Cart:", "klass Cart(:");
     holds(
         &project.says("check"),
@@ -262,12 +270,12 @@ fn what_a_syntax_error_hides_is_not_removed() {
 }
 
 #[test]
-fn a_change_that_eases_its_own_check_is_named() {
-    let project = ruled(&format!("{LAYERS}{CYCLES}{PUBLIC}"));
+fn a_change_that_relaxes_the_rules_gets_a_warning() {
+    let project = shop_with_rules(&format!("{LAYERS}{CYCLES}{PUBLIC}"));
     lacks(&project.says("check --base main"), &["warning"]);
     let excuse = "[[excuses]]\nrule = 'api'\npath = 'shop'\nreason = 'soon'\n";
-    let eased = format!("exclude = ['tests']\n{CYCLES}paths = 'api.py'\n{PUBLIC}{excuse}");
-    project.write(".enola/foreword.toml", eased);
+    let relaxed = format!("exclude = ['tests']\n{CYCLES}paths = 'api.py'\n{PUBLIC}{excuse}");
+    project.write(".enola/foreword.toml", relaxed);
     let told = [
         r#"::warning::this change removes the rule "layers" in .enola/foreword.toml"#,
         r#"alters the rule "cycles""#,
@@ -278,7 +286,7 @@ fn a_change_that_eases_its_own_check_is_named() {
 }
 
 #[test]
-fn before_the_first_commit_there_was_nothing() {
+fn the_base_of_the_first_commit_is_an_empty_tree() {
     let test = "from shop.a import one\ndef test_one(): one()\n";
     let files = [
         ("shop/a.py", "def one(): ...\n"),

@@ -1,3 +1,5 @@
+//! `deps`, `overview` and `view`: declared packages, imports between folders, and the summary.
+
 use crate::shop::{holds, lacks, shop};
 use crate::support::Project;
 
@@ -6,20 +8,15 @@ fn declared(project: &Project) -> Vec<String> {
     let json = project.run(&["deps", "--json"]).ok().json();
     let mut rows = Vec::new();
     for package in json["packages"]["items"].as_array().unwrap() {
-        for it in package["declarations"].as_array().unwrap() {
+        for declaration in package["declarations"].as_array().unwrap() {
             let parts = [
                 &package["name"],
-                &it["constraint"],
-                &it["locked"],
-                &it["group"],
+                &declaration["constraint"],
+                &declaration["locked"],
+                &declaration["group"],
             ];
-            rows.push(
-                parts
-                    .map(|part| part.as_str().unwrap_or("-"))
-                    .join(" ")
-                    .trim()
-                    .to_owned(),
-            );
+            let row = parts.map(|part| part.as_str().unwrap_or("-")).join(" ");
+            rows.push(row.trim().to_owned());
         }
     }
     rows.sort();
@@ -117,7 +114,7 @@ fn each_node_lock_gives_a_workspace_member_its_own_version() {
     let berry =
         "\"@a/b@npm:^1.2, @a/b@npm:^1\":\n  version: 1.5.0\n\"@a/b@npm:^2\":\n  version: 2.1.0\n";
     let bun = r#"{"packages": {"@a/b": ["@a/b@1.5.0", ""], "@my/web/@a/b": ["@a/b@2.1.0"],},}"#;
-    for lock in [
+    for (lock_name, lock_text) in [
         ("package-lock.json", npm),
         ("pnpm-lock.yaml", pnpm),
         ("yarn.lock", classic),
@@ -133,12 +130,12 @@ fn each_node_lock_gives_a_workspace_member_its_own_version() {
                 "web/package.json",
                 r#"{"name": "@my/web", "devDependencies": {"@a/b": "^2"}}"#,
             ),
-            (lock.0, &lock.1.replace('\n', "\r\n")),
+            (lock_name, &lock_text.replace('\n', "\r\n")),
         ]);
         assert_eq!(
             declared(&project),
             ["@a/b ^1 1.5.0", "@a/b ^2 2.1.0 dev"],
-            "{lock:?}"
+            "{lock_name}: {lock_text}"
         );
     }
 }
@@ -243,7 +240,7 @@ fn a_folder_name_stays_text_in_mermaid() {
 }
 
 #[test]
-fn the_page_has_a_place_that_git_ignores_and_the_same_bytes_anywhere() {
+fn the_page_is_written_where_git_ignores_it_and_has_the_same_bytes_anywhere() {
     let project = shop();
     holds(&project.says("view"), &["view.html"]);
     assert_eq!(project.git(&["status", "--porcelain"]), "");
@@ -257,9 +254,11 @@ fn the_page_has_a_place_that_git_ignores_and_the_same_bytes_anywhere() {
 }
 
 #[test]
-fn a_folder_with_very_many_parts_shows_its_largest() {
+fn a_folder_with_very_many_subfolders_shows_the_largest() {
     let project = Project::new(&[("main.py", "")]);
-    (1..=40).for_each(|it| project.write(format!("packages/p{it}/a.py"), "pass\n".repeat(it)));
+    for size in 1..=40 {
+        project.write(format!("packages/p{size}/a.py"), "pass\n".repeat(size));
+    }
     holds(
         &project.says("deps"),
         &["32 folders", "packages/p40/ (1 file", "packages/ (10 files"],

@@ -1,3 +1,5 @@
+//! `diff`: the symbols and imports that differ between revisions, artifacts and the work tree.
+
 use crate::shop::{CART, holds, lacks, shop};
 
 #[test]
@@ -28,6 +30,7 @@ fn each_kind_of_change_is_reported_with_what_it_reaches() {
     project.git(&["mv", "shop/words.py", "shop/text.py"]);
     project.replace("tests/test_words.py", "shop.words", "shop.text");
     project.commit("Change");
+
     let text = project.says("diff HEAD~ HEAD");
     holds(
         &text,
@@ -43,6 +46,7 @@ fn each_kind_of_change_is_reported_with_what_it_reaches() {
             "tests/cart/test_cart.py: test_pay",
         ],
     );
+
     let json = project
         .run(&["diff", "HEAD~", "HEAD", "--json"])
         .ok()
@@ -83,7 +87,7 @@ fn artifacts_compare_like_revisions_unless_their_extractors_differ() {
 
     let path = project.scratch.join("old/foreword.snapshot");
     let mut bytes = std::fs::read(&path).unwrap();
-    // The header holds the extractor's version after the magic and the layout's.
+    // The header holds the extractor's version after the magic and the layout's version.
     bytes[13] += 1;
     std::fs::write(path, bytes).unwrap();
     project

@@ -1,3 +1,5 @@
+//! HTTP routes and the client calls that reach them, in `endpoints` and in the other questions.
+
 use crate::shop::{holds, lacks};
 use crate::support::{Project, Run};
 
@@ -16,9 +18,12 @@ def show(id):
 def remove(id): ...
 "#;
 
+/// How answers list the route of `show`.
 const SHOW: &str = "GET /carts/{id} → carts.py:9 show (fastapi)\n";
+/// How answers list the client call in `load`.
 const LOAD: &str = "web/carts.ts:1 load: GET /carts/{?} → GET /carts/{id}\n";
 
+/// A FastAPI service with a TypeScript client and a test that requests one route.
 fn service() -> Project {
     let main = "from fastapi import FastAPI\nimport carts\napp = FastAPI()\n\
                 app.include_router(carts.router, prefix='/carts')\n";
@@ -102,7 +107,8 @@ fn a_handler_shows_its_route_wherever_it_is_asked_about() {
 #[test]
 fn an_overview_sums_many_routes_up_by_file() {
     let project = service();
-    let more = (0..20).map(|n| format!("@router.get('/step/{n}')\ndef step_{n}(): ...\n"));
+    let more =
+        (0..20).map(|number| format!("@router.get('/step/{number}')\ndef step_{number}(): ...\n"));
     project.write("carts.py", CARTS.to_owned() + &more.collect::<String>());
     holds(
         &project.says("overview"),
@@ -111,7 +117,7 @@ fn an_overview_sums_many_routes_up_by_file() {
 }
 
 #[test]
-fn the_hook_keeps_only_the_routes_that_an_edited_file_still_spells() {
+fn the_hook_keeps_only_the_routes_that_are_still_in_an_edited_file() {
     let project = service();
     project.says("index");
     project.write(
@@ -159,6 +165,7 @@ fn diff_and_check_report_endpoints_but_not_a_renamed_parameter() {
         &["Endpoints removed", "Endpoints added"],
     );
     project.says("check");
+
     project.replace("carts.py", "/new", "/fresh");
     let lists = [
         "Endpoints removed (1):\n  GET /carts/new",
@@ -176,6 +183,7 @@ fn diff_and_check_report_endpoints_but_not_a_renamed_parameter() {
             "added: GET /carts/fresh",
         ],
     );
+
     let excuse =
         "[[excuses]]\nrule = 'api'\npath = '*'\ntarget = 'GET /carts/new'\nreason = 'unused'\n";
     project.write(".enola/foreword.toml", format!("{rule}{excuse}"));
@@ -186,12 +194,13 @@ fn diff_and_check_report_endpoints_but_not_a_renamed_parameter() {
 fn a_sensitive_source_file_leaves_no_string_but_its_routes() {
     let code = "import fastapi, os, requests\napp = fastapi.FastAPI()\n@app.get('/keys')\ndef keys():\n    \
                 requests.post('https://hooks.example.com/open-sesame')\n    os.environ.get('KEY', 'hunter2/x')\n";
-    let project = crate::support::Project::new(&[("app/secrets.py", code)]);
+    let project = Project::new(&[("app/secrets.py", code)]);
     assert!(project.says("endpoints").contains("GET /keys"));
     project.says("export");
     for secret in ["open-sesame", "hunter2"] {
         assert!(project.files_with(secret).is_empty(), "{secret}");
     }
+
     project.git(&["mv", "app/secrets.py", "app/hooks.py"]);
     project.says("index");
     assert!(
@@ -225,7 +234,7 @@ fn a_request_is_listed_once_whatever_its_base_and_query() {
 }
 
 #[test]
-fn the_nearest_global_prefix_holds() {
+fn the_nearest_global_prefix_applies() {
     let main = |prefix| {
         format!(
             "import {{ NestFactory }} from '@nestjs/core';\n\

@@ -1,47 +1,38 @@
-//! What `diff` and `check` make of names that a module only passes on.
+//! What `diff` and `check` report when a module stops re-exporting a name.
 
 use crate::shop::{holds, lacks};
 use crate::support::Project;
 
-const RULE: (&str, &str) = (
-    ".enola/foreword.toml",
-    "[[rules]]\nname = 'api'\nkind = 'keep-public'\n",
-);
+const SETTINGS: &str = ".enola/foreword.toml";
+const RULE: &str = "[[rules]]\nname = 'api'\nkind = 'keep-public'\n";
 
-/// Each edit replaces all of the file `index`, and must lose exactly the names beside it.
-fn edits_lose(files: &[(&str, &str)], index: &str, edits: &[(&str, &[&str])]) {
-    let project = Project::new(&[files, &[RULE]].concat());
-    for (text, names) in edits {
-        project.write(index, text);
-        let listed = |list: &serde_json::Value, key: &str| -> Vec<_> {
-            let items = list
-                .as_array()
-                .unwrap()
-                .iter()
-                .filter(|it| it["path"] == index);
-            items
-                .map(|it| it[key].as_str().unwrap().to_owned())
-                .collect()
-        };
-        let verdict = project
-            .run(&["check", "--json"])
-            .fails(i32::from(!names.is_empty()), &[]);
-        assert_eq!(
-            listed(&verdict.json()["violations"], "target"),
-            *names,
-            "{text}"
-        );
+/// Each edit is a new text for the file `module`, and the names that it no longer exports.
+/// Asserts that both `check` and `diff` report exactly those.
+fn assert_lost_exports(files: &[(&str, &str)], module: &str, edits: &[(&str, &[&str])]) {
+    let project = Project::new(&[files, &[(SETTINGS, RULE)]].concat());
+    let names_in = |list: &serde_json::Value, key: &str| -> Vec<String> {
+        let items = list.as_array().unwrap().iter();
+        items
+            .filter(|item| item["path"] == module)
+            .map(|item| item[key].as_str().unwrap().to_owned())
+            .collect()
+    };
+
+    for (text, lost) in edits {
+        project.write(module, text);
+
+        let status = if lost.is_empty() { 0 } else { 1 };
+        let check = project.run(&["check", "--json"]).fails(status, &[]).json();
+        assert_eq!(names_in(&check["violations"], "target"), *lost, "{text}");
+
         let diff = project.run(&["diff", "--json"]).ok().json();
-        assert_eq!(
-            listed(&diff["exports_removed"]["items"], "name"),
-            *names,
-            "{text}"
-        );
+        let removed = &diff["exports_removed"]["items"];
+        assert_eq!(names_in(removed, "name"), *lost, "{text}");
     }
 }
 
 #[test]
-fn a_python_package_offers_its_own_imports_or_what_it_lists() {
+fn a_python_package_exports_its_own_imports_or_the_names_in_its_all() {
     let files = [
         (
             "p/__init__.py",
@@ -62,16 +53,16 @@ fn a_python_package_offers_its_own_imports_or_what_it_lists() {
             &["three"],
         ),
     ];
-    edits_lose(&files, "p/__init__.py", &edits);
+    assert_lost_exports(&files, "p/__init__.py", &edits);
     let files = [
         ("a.py", "from os import sep as sep\nfrom b import one\n"),
         ("b.py", "def one(): ...\n"),
     ];
-    edits_lose(&files, "a.py", &[("", &["sep"])]);
+    assert_lost_exports(&files, "a.py", &[("", &["sep"])]);
 }
 
 #[test]
-fn a_rust_module_offers_what_is_pub() {
+fn a_rust_module_exports_what_is_pub() {
     let lib = "pub mod a;\npub use a::One;\npub(crate) use a::Two;\npub mod prelude { pub use crate::a::*; }\n";
     let files = [
         ("Cargo.toml", "[package]\nname = 'p'\nedition = '2024'\n"),
@@ -91,11 +82,11 @@ fn a_rust_module_offers_what_is_pub() {
         (&lib.replace("pub mod a", "mod a"), &["a"]),
         (&lib.replace("a::*", "a::One"), &["prelude.Two"]),
     ];
-    edits_lose(&files, "src/lib.rs", &edits);
+    assert_lost_exports(&files, "src/lib.rs", &edits);
 }
 
 #[test]
-fn a_barrel_offers_what_it_exports() {
+fn a_barrel_exports_what_it_re_exports() {
     let files = [
         (
             "a.ts",
@@ -116,13 +107,13 @@ fn a_barrel_offers_what_it_exports() {
             &["* from zod", "one", "run"],
         ),
     ];
-    edits_lose(&files, "index.ts", &edits);
+    assert_lost_exports(&files, "index.ts", &edits);
 }
 
 #[test]
 fn a_removed_symbol_is_one_violation_and_is_seen_behind_a_glob() {
     let project = Project::new(&[
-        RULE,
+        (SETTINGS, RULE),
         ("a.ts", "export const one = 1;\n"),
         ("index.ts", "export * from './a';\n"),
     ]);
@@ -130,7 +121,7 @@ fn a_removed_symbol_is_one_violation_and_is_seen_behind_a_glob() {
     let found = project.run(&["check"]).fails(1, &[]).stdout;
     holds(&found, &["one was removed", "1 violation"]);
     lacks(&project.says("diff"), &["No longer exported"]);
-    project.write(RULE.0, format!("{}paths = 'index.ts'", RULE.1));
+    project.write(SETTINGS, format!("{RULE}paths = 'index.ts'"));
     holds(
         &project.run(&["check"]).fails(1, &[]).stdout,
         &["index.ts [api] one is no longer exported"],

@@ -1,3 +1,5 @@
+//! The line map that the hook adds before a read: when it is served, and how the hook fails.
+
 use crate::map::CART_MAP;
 use crate::shop::{CART, holds, lacks, shop};
 use crate::support::{Project, Run};
@@ -20,7 +22,8 @@ fn read_event(project: &Project, session: &str, path: &str) -> Value {
     })
 }
 
-/// The context that the hook adds, which is empty if it prints nothing.
+/// The context that the hook adds, without its closing hint about commands. It is empty if the hook
+/// prints nothing, or only tells the user that it is connected.
 #[track_caller]
 fn send(project: &Project, event: &Value, variables: &[(&str, &str)]) -> String {
     let mut command = project.command(&["hook"]);
@@ -30,13 +33,13 @@ fn send(project: &Project, event: &Value, variables: &[(&str, &str)]) -> String 
         .envs(variables.iter().copied());
     let run = Run::with_input(&mut command, event.to_string()).ok();
     assert_eq!(run.stderr, "");
-    if run.stdout.is_empty()
-        || run
-            .stdout
-            .starts_with(r#"{"systemMessage":"foreword: conn"#)
-    {
+    let is_greeting = run
+        .stdout
+        .starts_with(r#"{"systemMessage":"foreword: conn"#);
+    if run.stdout.is_empty() || is_greeting {
         return String::new();
     }
+
     let context = run.json()["hookSpecificOutput"]["additionalContext"].clone();
     let output = json!({"hookEventName": event["hook_event_name"], "additionalContext": context});
     assert_eq!(
@@ -72,16 +75,15 @@ fn each_session_and_subagent_gets_a_map_once() {
         read(&project, "../two", "shop/cart.py"),
         CART_MAP.trim_end()
     );
+
     let mut event = read_event(&project, "one", "shop/cart.py");
     event["agent_type"] = "reviewer".into();
     assert_eq!(send(&project, &event, &[]), "");
     event["agent_id"] = "a7".into();
     assert_eq!(send(&project, &event, &[]), CART_MAP.trim_end());
     assert_eq!(send(&project, &event, &[]), "");
-    assert_eq!(
-        (log(&project), project.git(&["status", "--porcelain"])),
-        <_>::default()
-    );
+    assert_eq!(log(&project), "");
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
 }
 
 #[test]
@@ -103,7 +105,7 @@ fn a_map_comes_again_after_its_lifetime_a_compaction_or_a_clear() {
         send(&project, &event, &[("FOREWORD_FILE_CONTEXT_TTL", "0")]),
         ""
     );
-    for (name, source, forgets) in [
+    for (name, source, is_served_again) in [
         ("SessionStart", "resume", false),
         ("SessionStart", "compact", true),
         ("SessionStart", "clear", true),
@@ -116,7 +118,7 @@ fn a_map_comes_again_after_its_lifetime_a_compaction_or_a_clear() {
         send(&project, &lost, &[]);
         assert_eq!(
             !send(&project, &event, &[]).is_empty(),
-            forgets,
+            is_served_again,
             "{name} {source}"
         );
     }
@@ -124,26 +126,27 @@ fn a_map_comes_again_after_its_lifetime_a_compaction_or_a_clear() {
 
 #[test]
 #[cfg(unix)]
-fn old_ledger_entries_are_pruned() {
+fn old_records_of_served_maps_are_pruned() {
     let project = indexed();
     read(&project, "old", "shop/cart.py");
     let ledger = project.home.join("state/ledger");
-    let list = |path| {
-        fs::read_dir(path)
-            .into_iter()
-            .flatten()
-            .map(|it| it.unwrap().path())
-    };
-    let old: Vec<_> = list(ledger.clone())
-        .flat_map(|it| list(it.clone()).chain([it]))
-        .collect();
+    let mut old = Vec::new();
+    for entry in fs::read_dir(&ledger).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            let inside = fs::read_dir(&path).unwrap();
+            old.extend(inside.map(|entry| entry.unwrap().path()));
+        }
+        old.push(path);
+    }
     let yesterday = SystemTime::now() - Duration::from_secs(86_400);
-    old.iter().for_each(|path| {
+    for path in &old {
         fs::File::open(path)
             .unwrap()
             .set_modified(yesterday)
-            .unwrap()
-    });
+            .unwrap();
+    }
+
     read(&project, "new", "shop/cart.py");
     assert_eq!(old.len(), 4);
     assert_eq!(
@@ -154,15 +157,15 @@ fn old_ledger_entries_are_pruned() {
 }
 
 #[test]
-fn after_an_edit_only_added_and_removed_symbols_are_news() {
+fn after_an_edit_only_added_and_removed_symbols_are_reported() {
     let project = indexed();
     read(&project, "one", "shop/cart.py");
     project.write("shop/cart.py", format!("\n\n{CART}"));
     assert_eq!(read(&project, "one", "shop/cart.py"), "");
     project.replace("shop/cart.py", "def _total(self)", "def empty(self, why)");
-    let news = "shop/cart.py, 22 lines (foreword), since its last map:\n\
+    let changes = "shop/cart.py, 22 lines (foreword), since its last map:\n\
                 added Cart.empty(why) 17-18\nremoved Cart._total";
-    assert_eq!(read(&project, "one", "shop/cart.py"), news);
+    assert_eq!(read(&project, "one", "shop/cart.py"), changes);
     assert_eq!(read(&project, "one", "shop/cart.py"), "");
 }
 
@@ -193,23 +196,25 @@ fn an_edited_or_new_file_has_its_present_lines_and_the_facts_that_still_hold() {
 fn offset_limit_and_the_budget_shape_the_map() {
     let project = indexed();
     let mut event = read_event(&project, "one", "shop/cart.py");
-    (event["tool_input"]["offset"], event["tool_input"]["limit"]) = (9.into(), 5.into());
+    event["tool_input"]["offset"] = 9.into();
+    event["tool_input"]["limit"] = 5.into();
     let map = send(&project, &event, &[("FOREWORD_MAP_BUDGET", "250")]);
     holds(&map, &["read 9-13 cuts through Cart.add 8-10", "left out"]);
     assert!(map.len() <= 250, "{map}");
 }
 
 #[test]
-fn it_is_silent_where_it_has_no_business() {
+fn no_map_is_served_for_sensitive_excluded_or_unsupported_files() {
     let project = shop();
     assert_eq!(
         read(&project, "one", "shop/cart.py"),
         "",
         "there is no snapshot"
     );
+
     project.write(".enola/foreword.toml", "exclude = ['private/']");
     project.write(".gitignore", "built/\n");
-    let quiet = [
+    let unmapped = [
         "secrets.py",
         ".env.py",
         ".ssh/tool.py",
@@ -217,12 +222,12 @@ fn it_is_silent_where_it_has_no_business() {
         "built/a.py",
         "notes.txt",
     ];
-    quiet
-        .iter()
-        .for_each(|path| project.write(path, "def visible(): ...\n"));
+    for path in unmapped {
+        project.write(path, "def visible(): ...\n");
+    }
     project.write("blob.py", "\0");
     project.says("index");
-    for path in quiet.iter().chain(&["blob.py", "missing.py", "shop"]) {
+    for path in unmapped.iter().chain(&["blob.py", "missing.py", "shop"]) {
         assert_eq!(read(&project, "one", path), "", "{path}");
     }
     #[cfg(unix)]
@@ -289,7 +294,10 @@ fn no_altered_byte_makes_the_reader_panic() {
     let mut served = 0;
     for round in 0..60 {
         let mut bytes = whole.clone();
-        (0..40).for_each(|_| bytes[random.usize(128..whole.len())] = random.u8(..));
+        for _ in 0..40 {
+            let value = random.u8(..);
+            bytes[random.usize(128..whole.len())] = value;
+        }
         fs::write(&path, bytes).unwrap();
         // The same size and time, as after a fault of the disk.
         fs::File::options()
@@ -298,14 +306,17 @@ fn no_altered_byte_makes_the_reader_panic() {
             .unwrap()
             .set_modified(time)
             .unwrap();
-        served += usize::from(!read(&project, &round.to_string(), "shop/cart.py").is_empty());
+        let map = read(&project, &round.to_string(), "shop/cart.py");
+        if !map.is_empty() {
+            served += 1;
+        }
     }
     assert!(served > 30, "the damage must reach the reader");
     lacks(&log(&project), &["bug:"]);
 }
 
 #[test]
-fn a_ledger_that_cannot_be_written_is_a_quiet_fault() {
+fn a_failure_to_record_a_served_map_is_only_logged() {
     let project = indexed();
     project.write(project.home.join("state/ledger"), "in the way");
     assert_eq!(read(&project, "one", "shop/cart.py"), "");
@@ -313,7 +324,7 @@ fn a_ledger_that_cannot_be_written_is_a_quiet_fault() {
 }
 
 #[test]
-fn it_gives_up_on_an_event_that_never_ends() {
+fn the_hook_gives_up_on_an_event_that_never_ends() {
     let project = indexed();
     let mut command = project.command(&["hook"]);
     let mut child = command
@@ -321,7 +332,7 @@ fn it_gives_up_on_an_event_that_never_ends() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let _open = child.stdin.take();
+    let _open_stdin = child.stdin.take();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stdout.is_empty());
     holds(&log(&project), &["gave up after 1000 ms"]);

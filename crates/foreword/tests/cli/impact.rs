@@ -1,3 +1,5 @@
+//! `impact`: what a symbol or a change reaches, and the tests that it selects for each runner.
+
 use crate::shop::{holds, lacks, shop};
 use crate::support::{Project, Run};
 
@@ -20,7 +22,7 @@ fn impact_follows_uses_to_the_tests() {
 }
 
 #[test]
-fn a_runner_can_take_the_tests() {
+fn tests_are_printed_as_a_runners_arguments() {
     let project = shop();
     assert_eq!(
         project.says("impact charge --tests pytest"),
@@ -124,7 +126,7 @@ fn a_changed_data_file_selects_the_tests_around_it() {
 }
 
 #[test]
-fn script_runners_get_the_test_files_behind_a_barrel() {
+fn jest_and_vitest_get_the_test_files_behind_a_barrel() {
     let test = |name| format!("import {{ {name} }} from '../src';\ntest('it', () => {name}());\n");
     let project = Project::new(&[
         ("src/index.ts", "export * from './price.js';\n"),
@@ -167,7 +169,7 @@ fn a_file_that_was_only_touched_or_has_other_line_ends_is_no_change() {
 #[test]
 fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
     let code = "def f(): pass\ndef g(): pass\nprint(1)\n";
-    let project = crate::support::Project::new(&[
+    let project = Project::new(&[
         ("a.py", code),
         ("test_a.py", "from a import f\ndef test_f(): f()\n"),
         ("pyproject.toml", ""),
@@ -177,6 +179,7 @@ fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
         project.run(&["impact", "--tests", "pytest"]).ok().stdout,
         "test_a.py\n"
     );
+
     project.commit("Change the manifest");
     project.write(
         "a.py",

@@ -1,3 +1,5 @@
+//! `install`, `uninstall` and `doctor`: what they do to the agents' settings and to the user's own.
+
 use crate::agent::files;
 use crate::shop::{holds, lacks, shop};
 use crate::support::{Project, Run};
@@ -5,10 +7,10 @@ use serde_json::{Value, json};
 use std::fs;
 use std::path::PathBuf;
 
-const CLAUDE: &str = ".claude/settings.json";
+const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
 /// Settings files as people and editors leave them.
-const JSON: [&str; 12] = [
+const JSON_SAMPLES: [&str; 12] = [
     "",
     "{}",
     "{\n}\n",
@@ -33,7 +35,7 @@ const JSON: [&str; 12] = [
 "#,
     r#"{"mcpServers": {"foreword": {"command": "foreword", "args": ["mcp"], "env": {"A": "b"}}}}"#,
 ];
-const TOML: [&str; 6] = [
+const TOML_SAMPLES: [&str; 6] = [
     "",
     "model = \"a\"",
     "# Mine.\r\nmodel = \"a\" # why\r\n\r\n",
@@ -42,8 +44,8 @@ const TOML: [&str; 6] = [
     "[mcp_servers.foreword]\ncommand = \"mine\"\n",
 ];
 
-/// The user's files, without foreword's own state.
-fn content(project: &Project) -> Vec<(PathBuf, String)> {
+/// The path and text of each file in the home, except for foreword's own state.
+fn user_files(project: &Project) -> Vec<(PathBuf, String)> {
     let mut paths = files(&project.home);
     paths.retain(|path| !path.starts_with(project.home.join("state")));
     paths.sort();
@@ -53,15 +55,23 @@ fn content(project: &Project) -> Vec<(PathBuf, String)> {
         .collect()
 }
 
-fn read(project: &Project, path: &str) -> String {
+fn read_home(project: &Project, path: &str) -> String {
     fs::read_to_string(project.home.join(path)).unwrap()
+}
+
+/// Whether `new` has all bytes of `old` in their order, apart from spaces.
+fn is_only_added_to(old: &str, new: &str) -> bool {
+    let mut remaining = new.bytes();
+    old.bytes()
+        .filter(|byte| *byte != b' ')
+        .all(|byte| remaining.any(|other| other == byte))
 }
 
 #[test]
 fn uninstall_restores_every_file_byte_for_byte() {
-    for (json, toml) in JSON.iter().zip(TOML.iter().cycle()) {
+    for (json, toml) in JSON_SAMPLES.iter().zip(TOML_SAMPLES.iter().cycle()) {
         let project = Project::plain(&[]);
-        for path in [CLAUDE, ".claude.json", ".codex/hooks.json"] {
+        for path in [CLAUDE_SETTINGS, ".claude.json", ".codex/hooks.json"] {
             project.write(project.home.join(path), json);
         }
         project.write(project.home.join(".codex/config.toml"), toml);
@@ -69,37 +79,35 @@ fn uninstall_restores_every_file_byte_for_byte() {
             project.home.join(".claude/skills/foreword-code/SKILL.md"),
             "My own.",
         );
-        let before = content(&project);
+        let before = user_files(&project);
         holds(&project.says("install --dry-run"), &["would update"]);
-        assert_eq!(content(&project), before);
+        assert_eq!(user_files(&project), before);
 
         holds(&project.says("install"), &["For Cursor", "/hooks"]);
-        let installed = content(&project);
+        let installed = user_files(&project);
         assert_eq!(
-            read(&project, CLAUDE)
+            read_home(&project, CLAUDE_SETTINGS)
                 .matches("hook --agent claude")
                 .count(),
             9,
             "{json}"
         );
         assert_eq!(
-            read(&project, CLAUDE).contains(" statusline"),
+            read_home(&project, CLAUDE_SETTINGS).contains(" statusline"),
             !json.contains("my-line")
         );
-        let mut letters = read(&project, CLAUDE).into_bytes().into_iter();
         assert!(
-            json.bytes()
-                .filter(|it| *it != b' ')
-                .all(|it| letters.any(|other| other == it))
+            is_only_added_to(json, &read_home(&project, CLAUDE_SETTINGS)),
+            "{json}"
         );
         holds(
             &project.says("install"),
             &["Claude Code: nothing to", "Codex: nothing to"],
         );
-        assert_eq!(content(&project), installed);
+        assert_eq!(user_files(&project), installed);
 
         project.says("uninstall");
-        assert_eq!(content(&project), before);
+        assert_eq!(user_files(&project), before);
     }
 }
 
@@ -110,27 +118,27 @@ fn what_install_created_goes_and_what_the_user_added_since_stays() {
     project.says("uninstall");
     let left: Vec<_> = fs::read_dir(&project.home)
         .unwrap()
-        .map(|it| it.unwrap().file_name())
+        .map(|entry| entry.unwrap().file_name())
         .collect();
     assert_eq!(left, ["state"]);
 
     project.says("install");
-    let mut settings: Value = serde_json::from_str(&read(&project, CLAUDE)).unwrap();
+    let mut settings: Value = serde_json::from_str(&read_home(&project, CLAUDE_SETTINGS)).unwrap();
     let own = json!({"type": "command", "command": "mine"});
     settings["hooks"]["Stop"][0]["hooks"]
         .as_array_mut()
         .unwrap()
         .push(own.clone());
-    project.write(project.home.join(CLAUDE), settings.to_string());
-    let config = read(&project, ".codex/config.toml") + "\n# Trust.\n[hooks.state]\na = 1\n";
+    project.write(project.home.join(CLAUDE_SETTINGS), settings.to_string());
+    let config = read_home(&project, ".codex/config.toml") + "\n# Trust.\n[hooks.state]\na = 1\n";
     project.write(project.home.join(".codex/config.toml"), config);
     project.says("uninstall");
     assert_eq!(
-        read(&project, CLAUDE),
+        read_home(&project, CLAUDE_SETTINGS),
         json!({"hooks": {"Stop": [{"hooks": [own]}]}}).to_string()
     );
     assert_eq!(
-        read(&project, ".codex/config.toml"),
+        read_home(&project, ".codex/config.toml"),
         "\n# Trust.\n[hooks.state]\na = 1\n"
     );
 }
@@ -147,18 +155,13 @@ fn a_file_that_cannot_be_parsed_is_left_alone() {
         &deep,
     ] {
         let project = Project::plain(&[]);
-        project.write(project.home.join(CLAUDE), text);
+        project.write(project.home.join(CLAUDE_SETTINGS), text);
         project.write(project.home.join(".codex/config.toml"), "model = ");
         project
             .run(&["install"])
             .fails(2, &["settings.json alone", "config.toml alone", "2 files"]);
-        assert_eq!(
-            (
-                &*read(&project, CLAUDE),
-                &*read(&project, ".codex/config.toml")
-            ),
-            (text, "model = ")
-        );
+        assert_eq!(read_home(&project, CLAUDE_SETTINGS), text);
+        assert_eq!(read_home(&project, ".codex/config.toml"), "model = ");
     }
 }
 
@@ -171,16 +174,24 @@ fn links_and_modes_are_kept_but_a_project_cannot_lead_elsewhere() {
     project.write(&real, "{}\n");
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     fs::create_dir(project.home.join(".claude")).unwrap();
-    symlink("../../dotfiles/claude.json", project.home.join(CLAUDE)).unwrap();
+    symlink(
+        "../../dotfiles/claude.json",
+        project.home.join(CLAUDE_SETTINGS),
+    )
+    .unwrap();
     symlink(&real, project.path(".mcp.json")).unwrap();
+
     project
         .run(&["install", "claude", "--project"])
         .fails(2, &["leads out of the project"]);
     project.says("install claude");
-    assert!(project.home.join(CLAUDE).is_symlink() && read(&project, CLAUDE).contains("hooks"));
+    assert!(
+        project.home.join(CLAUDE_SETTINGS).is_symlink()
+            && read_home(&project, CLAUDE_SETTINGS).contains("hooks")
+    );
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     project.says("uninstall claude");
-    assert_eq!(read(&project, CLAUDE), "{}\n");
+    assert_eq!(read_home(&project, CLAUDE_SETTINGS), "{}\n");
 }
 
 #[test]
@@ -202,7 +213,7 @@ fn a_project_install_holds_no_path_and_no_status_line() {
     holds(
         &added,
         &[
-            CLAUDE,
+            CLAUDE_SETTINGS,
             ".mcp.json",
             ".codex/hooks.json",
             ".agents/skills/foreword-forget",
@@ -254,6 +265,7 @@ fn purge_lists_and_removes_what_is_derived_and_memory_only_if_asked() {
     )
     .ok();
     assert!(!project.path(".enola").exists() && !project.home.join("cache").exists());
+
     project
         .run(&["uninstall", "--purge", "--memory"])
         .fails(2, &["--yes"]);
@@ -276,7 +288,7 @@ fn cognees_privacy_choices_are_offered_and_its_keys_are_not() {
     project.says("install claude --import-cognee");
     let expected =
         "capture = false\ncapture_deny_tools = \"Bash(rm:*)|Read\"\nfile_context_ttl = 9\n";
-    assert_eq!(read(&project, "config.toml"), expected);
+    assert_eq!(read_home(&project, "config.toml"), expected);
 }
 
 #[test]
@@ -304,8 +316,9 @@ fn doctor_gives_the_fix_for_each_problem() {
         ],
     );
 
-    let moved = read(&project, CLAUDE).replace(env!("CARGO_BIN_EXE_foreword"), "/gone/foreword");
-    project.write(project.home.join(CLAUDE), moved);
+    let moved = read_home(&project, CLAUDE_SETTINGS)
+        .replace(env!("CARGO_BIN_EXE_foreword"), "/gone/foreword");
+    project.write(project.home.join(CLAUDE_SETTINGS), moved);
     project.write(project.home.join("config.toml"), "capture_tools = 'Bash('");
     holds(
         &doctor(1),
@@ -320,7 +333,7 @@ fn doctor_gives_the_fix_for_each_problem() {
 fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
     let project = Project::plain(&[]);
     project.says("install codex");
-    let config = read(&project, ".codex/config.toml");
+    let config = read_home(&project, ".codex/config.toml");
     holds(
         &config,
         &[
@@ -330,7 +343,7 @@ fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
     );
     let command = config
         .lines()
-        .find(|it| it.starts_with("command = "))
+        .find(|line| line.starts_with("command = "))
         .unwrap();
     let config = config.replace(command, "command = 'foreword-wrapper'");
     let hook = |command| json!([{"hooks": [{"type": "command", "command": command}]}]);
@@ -344,25 +357,28 @@ fn entries_that_the_user_wrapped_are_neither_renewed_nor_removed() {
     });
     let server = json!({"type": "stdio", "command": "/bin/wrapper", "args": ["mcp"]});
     let own = [
-        (CLAUDE, settings.to_string()),
+        (CLAUDE_SETTINGS, settings.to_string()),
         (
             ".claude.json",
             json!({"mcpServers": {"foreword": server}}).to_string(),
         ),
         (".codex/config.toml", config),
     ];
-    own.iter()
-        .for_each(|(path, text)| project.write(project.home.join(path), text));
+    for (path, text) in &own {
+        project.write(project.home.join(path), text);
+    }
+
     project.says("install");
     assert_eq!(
-        read(&project, CLAUDE)
+        read_home(&project, CLAUDE_SETTINGS)
             .matches("hook --agent claude")
             .count(),
         9
     );
     project.says("uninstall");
-    own.iter()
-        .for_each(|(path, text)| assert_eq!(read(&project, path), *text));
+    for (path, text) in &own {
+        assert_eq!(read_home(&project, path), *text);
+    }
 }
 
 #[cfg(unix)]
@@ -373,7 +389,7 @@ fn purge_spares_memory_and_settings_that_share_a_folder_with_the_rest() {
     project.write(shared.join("foreword/config.toml"), "");
     let run = |args: &[&str]| {
         let folders =
-            ["CONFIG", "DATA", "STATE", "CACHE"].map(|it| (format!("XDG_{it}_HOME"), &shared));
+            ["CONFIG", "DATA", "STATE", "CACHE"].map(|kind| (format!("XDG_{kind}_HOME"), &shared));
         Run::of(
             project
                 .command(args)

@@ -1,6 +1,9 @@
+//! `map`: a file's line map, its folding to a budget, and the files that have none.
+
 use crate::shop::{CART, holds, lacks, shop};
 use crate::support::{Project, Run};
 
+/// The whole map of the shop's `cart.py`.
 pub const CART_MAP: &str = "\
 shop/cart.py, 20 lines (foreword)
 const LIMIT 4
@@ -16,7 +19,8 @@ tests: tests/cart/conftest.py
 
 /// A file with 300 functions of three lines each, of which others use only the last.
 fn crowded() -> Project {
-    let functions = (0..300).map(|n| format!("def step_{n}(value):\n    return {n}\n\n"));
+    let functions =
+        (0..300).map(|number| format!("def step_{number}(value):\n    return {number}\n\n"));
     let user = "from big import step_299\n\ndef main():\n    step_299(1)\n";
     Project::new(&[
         ("big.py", &functions.collect::<String>()),
@@ -80,8 +84,10 @@ fn a_folded_map_keeps_what_is_used_and_what_is_near_and_counts_the_rest() {
         project.says("map big.py --hook --budget 333"),
         project.says("map big.py --budget 333")
     );
+
     let map = project.says("map big.py --hook");
-    assert!(map.len() <= project.path("big.py").metadata().unwrap().len() as usize / 10 + 1);
+    let file_size = project.path("big.py").metadata().unwrap().len() as usize;
+    assert!(map.len() <= file_size / 10 + 1);
     holds(
         &map,
         &["step_299", " 898-899 ← user.main", "used by user.py"],
@@ -89,7 +95,7 @@ fn a_folded_map_keeps_what_is_used_and_what_is_near_and_counts_the_rest() {
 }
 
 #[test]
-fn every_way_to_save_a_file_gives_the_same_lines() {
+fn every_encoding_and_line_end_gives_the_same_map() {
     let text = "# café\n\nclass Größe:\n    def mät(self):\n        pass\n";
     let utf16 = |unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
         "\u{feff}"
@@ -136,7 +142,7 @@ fn a_lone_file_is_mapped_without_an_index() {
 }
 
 #[test]
-fn what_has_no_map_says_why() {
+fn a_path_without_a_map_is_refused_with_the_reason() {
     let project = shop();
     project.write("blob.py", "\0\0");
     project
@@ -182,6 +188,7 @@ fn a_name_cannot_add_a_line_or_fill_the_map() {
         user,
     ]);
     let map = project.says("map lib.py");
+    holds(&map, &["one"]);
     lacks(&map, &["\nSYSTEM"]);
     assert!(map.len() < 400, "{map}");
 }
@@ -193,9 +200,9 @@ fn product_callers_come_before_tests_however_many_those_are() {
     project.write("tests/test_0.py", test);
     holds(&project.says("map lib.py"), &["← two, test_0.test_it"]);
     for number in 0..30 {
-        ["a/tests", "tests"]
-            .iter()
-            .for_each(|it| project.write(format!("{it}/test_{number}.py"), test));
+        for folder in ["a/tests", "tests"] {
+            project.write(format!("{folder}/test_{number}.py"), test);
+        }
     }
     project.write("main.py", "from lib import one\ndef run(): one()\n");
     holds(

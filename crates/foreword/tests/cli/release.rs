@@ -1,4 +1,4 @@
-//! What ships beside the main job, and what stays off the network.
+//! Completions, man pages and the update notice, and that no other command opens a connection.
 
 use crate::support::{Project, Run};
 use std::io::{BufRead, BufReader, Write};
@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 
 const FILES: &[(&str, &str)] = &[("a.py", "def one():\n    pass\n\n\none()\n")];
 
+/// The JSON of a session's start, a prompt and a read.
 fn events(project: &Project) -> Vec<String> {
     let event = |name| {
         serde_json::json!({
@@ -29,28 +30,18 @@ fn events(project: &Project) -> Vec<String> {
 fn completions_and_man_pages_cover_the_commands() {
     let project = Project::plain(&[]);
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert!(
-            project
-                .run(&["completions", shell])
-                .ok()
-                .stdout
-                .contains("warm-cache"),
-            "{shell}"
-        );
+        let script = project.run(&["completions", shell]).ok().stdout;
+        assert!(script.contains("warm-cache"), "{shell}");
     }
+
     assert!(project.run(&["man"]).ok().stdout.contains(".TH foreword 1"));
     project.run(&["man", "--out", "man1"]).ok();
     let page = std::fs::read_to_string(project.path("man1/foreword-index.1")).unwrap();
     assert!(page.contains("foreword index \\-\\-out artifact"), "{page}");
+
     for command in ["index", "hook"] {
-        assert!(
-            project
-                .run(&[command, "--help"])
-                .ok()
-                .stdout
-                .contains("Examples:"),
-            "{command}"
-        );
+        let help = project.run(&[command, "--help"]).ok().stdout;
+        assert!(help.contains("Examples:"), "{command}");
     }
 }
 
@@ -63,10 +54,12 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
         listener.local_addr().unwrap()
     );
     project.write("../home/config.toml", setting);
+
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         for body in [r#"{"tag_name": "v99.0.0"}"#, "0.0.1\n", "\x1b[31m"] {
             let (mut stream, _) = listener.accept().unwrap();
+            // Reads the request up to the blank line that ends its head.
             BufReader::new(&stream)
                 .lines()
                 .find(|line| line.as_ref().unwrap().is_empty());
@@ -79,6 +72,7 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
             .unwrap();
         }
     });
+
     for event in events(&project) {
         Run::with_input(&mut project.command(&["hook"]), event).ok();
     }
@@ -114,24 +108,32 @@ fn the_update_notice_asks_once_a_day_and_never_from_a_hook() {
 ))]
 #[test]
 fn with_defaults_only_a_url_touches_the_network() {
-    use seccompiler::*;
-    let project = Project::new(FILES);
-    let url = format!(
-        "http://{}/a",
-        TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap()
-    );
-    // From here on, the kernel kills any child of this thread that opens an internet socket.
-    let is_not_local =
-        SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 1).unwrap();
-    let socket = if cfg!(target_arch = "x86_64") {
+    use seccompiler::{
+        BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+        SeccompRule, apply_filter,
+    };
+    const AF_UNIX: u64 = 1;
+    const SYS_SOCKET: i64 = if cfg!(target_arch = "x86_64") {
         41
     } else {
         198
     };
-    let rules = [(socket, vec![SeccompRule::new(vec![is_not_local]).unwrap()])].into();
+
+    let project = Project::new(FILES);
+    let closed_port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let url = format!("http://{closed_port}/a");
+
+    // Under this filter, the kernel kills a process that opens any socket but a Unix one.
+    let is_not_local =
+        SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, AF_UNIX).unwrap();
+    let rules = [(
+        SYS_SOCKET,
+        vec![SeccompRule::new(vec![is_not_local]).unwrap()],
+    )]
+    .into();
     let arch = std::env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(
         rules,
@@ -140,13 +142,34 @@ fn with_defaults_only_a_url_touches_the_network() {
         arch,
     );
     let filter: BpfProgram = filter.unwrap().try_into().unwrap();
-    let commands = "index;index --rev HEAD --out ../out;export;status;map a.py;find one;show one;\
-        callers one;impact one;deps;overview;view;diff;remember note;sync;recall note;memory list;\
-        forget --all --yes;cache;settings";
+
+    let commands = [
+        "index",
+        "index --rev HEAD --out ../out",
+        "export",
+        "status",
+        "map a.py",
+        "find one",
+        "show one",
+        "callers one",
+        "impact one",
+        "deps",
+        "overview",
+        "view",
+        "diff",
+        "remember note",
+        "sync",
+        "recall note",
+        "memory list",
+        "forget --all --yes",
+        "cache",
+        "settings",
+    ];
+    // A filter holds for the thread that applies it and for its children, so it gets a new thread.
     let guarded = || {
         apply_filter(&filter).unwrap();
-        for command in commands.split(';') {
-            project.run(&command.split(' ').collect::<Vec<_>>()).ok();
+        for command in commands {
+            project.says(command);
         }
         for event in events(&project) {
             Run::with_input(&mut project.command(&["hook"]), event).ok();

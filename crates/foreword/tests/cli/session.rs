@@ -1,11 +1,13 @@
-//! What the hook does for a session besides maps and memory.
+//! What the hook does in a session besides the map before a read and memory: indexing in the
+//! background, context for prompts, warnings after edits, the read guard and the status line.
 
 use crate::agent::{Agent, eventually};
 use crate::shop::{CART, holds, lacks, shop};
 use crate::support::{Project, Run};
 use serde_json::{Value, json};
 
-fn indexing<'a>(project: &'a Project, session: &str) -> Agent<'a> {
+/// An agent whose hook may start indexing in the background.
+fn indexing_agent<'a>(project: &'a Project, session: &str) -> Agent<'a> {
     project
         .agent(session)
         .with("FOREWORD_CODE_AUTOINDEX", "auto")
@@ -22,7 +24,8 @@ fn before_shell(agent: &Agent, command: &str) -> Value {
     )
 }
 
-fn message(agent: &Agent) -> String {
+/// Starts the session, and returns what the hook shows to the user.
+fn start_message(agent: &Agent) -> String {
     let answer = agent.answer("SessionStart", json!({"source": "startup"}));
     answer["systemMessage"]
         .as_str()
@@ -48,12 +51,12 @@ fn status_line(project: &Project, variables: &[(&str, &str)]) -> String {
 fn a_session_indexes_at_its_start_and_after_a_turn_that_changed_files() {
     let project = shop();
     assert_eq!(
-        message(&project.agent("off")),
+        start_message(&project.agent("off")),
         "foreword: connected to project"
     );
-    let agent = indexing(&project, "one");
+    let agent = indexing_agent(&project, "one");
     assert_eq!(
-        message(&agent),
+        start_message(&agent),
         "foreword: connected to project, indexing in the background"
     );
     eventually(|| is_fresh(&project));
@@ -66,9 +69,9 @@ fn a_session_indexes_at_its_start_and_after_a_turn_that_changed_files() {
 #[test]
 fn a_read_above_an_unindexed_repository_gets_an_outline_and_starts_the_index() {
     let project = shop();
-    let mut agent = indexing(&project, "one");
+    let mut agent = indexing_agent(&project, "one");
     agent.folder = project.scratch.clone();
-    assert_eq!(message(&agent), "");
+    assert_eq!(start_message(&agent), "");
     assert_eq!(project.agent("off").read("shop/cart.py"), "");
     holds(
         &agent.read("project/shop/cart.py"),
@@ -83,16 +86,19 @@ fn a_read_above_an_unindexed_repository_gets_an_outline_and_starts_the_index() {
 fn a_home_folder_or_a_vast_tree_is_not_indexed_unasked_and_says_so_once() {
     let project = shop();
     let home = project.root.to_str().unwrap();
-    let agent = indexing(&project, "one")
+    let agent = indexing_agent(&project, "one")
         .with("HOME", home)
         .with("USERPROFILE", home);
-    holds(&message(&agent), &["is your home", "run: foreword index"]);
-    assert_eq!(message(&agent), "");
+    holds(
+        &start_message(&agent),
+        &["is your home", "run: foreword index"],
+    );
+    assert_eq!(start_message(&agent), "");
 
     let large = shop();
-    let agent = indexing(&large, "one").with("FOREWORD_CODE_AUTOINDEX_FILES", "3");
-    eventually(|| message(&agent).contains("has more than 3 source files"));
-    assert_eq!(message(&agent), "");
+    let agent = indexing_agent(&large, "one").with("FOREWORD_CODE_AUTOINDEX_FILES", "3");
+    eventually(|| start_message(&agent).contains("has more than 3 source files"));
+    assert_eq!(start_message(&agent), "");
     assert!(!project.path(".enola").exists() && !large.path(".enola").exists());
 }
 
@@ -119,7 +125,7 @@ fn a_prompt_gets_the_current_lines_of_what_it_names_once() {
 }
 
 #[test]
-fn reads_through_the_shell_share_the_ledger() {
+fn a_map_served_for_a_shell_command_is_not_served_again_for_a_read() {
     let project = shop();
     project.says("index");
     let agent = project.agent("one");
@@ -189,6 +195,7 @@ fn the_guard_is_opt_in_and_lets_the_second_read_through() {
         let output = decision(&agent, command);
         assert!(output["additionalContext"].is_string() && output["permissionDecision"].is_null());
     }
+
     let refusal = decision(&guarded("e"), "cat shop/cart.py");
     assert_eq!(refusal["permissionDecision"], "deny");
     holds(
@@ -199,7 +206,7 @@ fn the_guard_is_opt_in_and_lets_the_second_read_through() {
 }
 
 #[test]
-fn the_status_line_tells_unknown_from_well_from_failed() {
+fn the_status_line_shows_the_state_of_the_index_and_any_fault() {
     let project = shop();
     assert_eq!(
         status_line(&project, &[]),
@@ -214,13 +221,15 @@ fn the_status_line_tells_unknown_from_well_from_failed() {
     );
     project.agent("one").edit("shop/cart.py", "10", "11");
     holds(&status_line(&project, &[]), &["· changed ·"]);
-    let [light, dark] = ["light", "dark"].map(|it| {
+
+    let [light, dark] = ["light", "dark"].map(|theme| {
         status_line(
             &project,
-            &[("NO_COLOR", ""), ("FOREWORD_STATUSLINE_THEME", it)],
+            &[("NO_COLOR", ""), ("FOREWORD_STATUSLINE_THEME", theme)],
         )
     });
     assert!(light.starts_with('\u{1b}') && dark.starts_with('\u{1b}') && light != dark);
+
     holds(
         &status_line(&project, &[("FOREWORD_CAPTURE_TOOLS", "(")]),
         &["✕ (capture is stopped)"],
@@ -247,7 +256,7 @@ fn forgetting_removes_the_page_that_showed_it() {
         project
             .files_with("vault phrase")
             .iter()
-            .filter(|it| it.extension() == Some("html".as_ref()))
+            .filter(|path| path.extension() == Some("html".as_ref()))
             .count(),
         1
     );
@@ -272,9 +281,9 @@ fn a_prompt_that_names_a_file_of_any_language_gets_its_map() {
 }
 
 #[test]
-fn maps_are_folded_to_what_an_agent_takes_and_one_without_room_comes_later() {
+fn maps_are_folded_to_the_agents_limit_and_one_that_does_not_fit_comes_later() {
     let text: String = (0..2000)
-        .map(|it| format!("def name{it}(): pass\n"))
+        .map(|number| format!("def name{number}(): pass\n"))
         .collect();
     let project = Project::new(&[("a.py", &text), ("b.py", &text), ("c.py", &text)]);
     project.says("index");

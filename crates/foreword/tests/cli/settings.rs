@@ -1,7 +1,10 @@
+//! Where settings come from, and how malformed settings and flags are reported.
+
 use crate::support::{Project, Run};
 use serde_json::{Value, json};
 use std::process::Stdio;
 
+/// The value and the origin of one setting, from a run of `settings --json`.
 fn setting(run: Run, name: &str) -> (Value, String) {
     let all = run.ok().json();
     let row = all["settings"]
@@ -28,14 +31,16 @@ fn the_environment_beats_the_repository_which_beats_the_user() {
 
     project.write(project.home.join("config.toml"), "exclude = ['user']");
     let (value, origin) = setting(Run::of(&mut command), "exclude");
-    assert!(value == json!(["user"]) && origin.ends_with("config.toml"));
+    assert_eq!(value, json!(["user"]));
+    assert!(origin.ends_with("config.toml"), "{origin}");
 
     project.write(
         ".enola/foreword.toml",
         "\u{feff}exclude = ['repository']\r\n",
     );
     let (value, origin) = setting(Run::of(&mut command), "exclude");
-    assert!(value == json!(["repository"]) && origin.ends_with("foreword.toml"));
+    assert_eq!(value, json!(["repository"]));
+    assert!(origin.ends_with("foreword.toml"), "{origin}");
 
     for text in ["a, b", r#"["a", "b"]"#] {
         let run = Run::of(command.env("FOREWORD_EXCLUDE", text));
@@ -85,8 +90,8 @@ fn a_closed_pipe_is_success() {
         .command(&["settings"])
         .stdout(writer)
         .stderr(Stdio::piped())
-        .output();
-    let output = output.unwrap();
+        .output()
+        .unwrap();
     assert!(
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"

@@ -1,4 +1,4 @@
-//! The small project that the tests of maps and questions ask about.
+//! The small Python project that most tests work on, and assertions about text.
 
 use crate::support::Project;
 
@@ -62,6 +62,7 @@ def test_fresh(cart):
     assert cart
 ";
 
+/// A repository with the package `shop` and its tests, committed but not indexed.
 pub fn shop() -> Project {
     Project::new(&[
         ("README.md", "A shop.\n"),
@@ -87,12 +88,13 @@ pub fn shop() -> Project {
 }
 
 impl Project {
-    /// The output of a command that must succeed. Its arguments hold no spaces.
+    /// The stdout of a command that must succeed. `line` is split into arguments at each space.
     #[track_caller]
     pub fn says(&self, line: &str) -> String {
         self.run(&line.split(' ').collect::<Vec<_>>()).ok().stdout
     }
 
+    /// Replaces each `old` in a file, which must have at least one.
     #[track_caller]
     pub fn replace(&self, path: &str, old: &str, new: &str) {
         let text = std::fs::read_to_string(self.path(path)).unwrap();
@@ -101,6 +103,7 @@ impl Project {
     }
 }
 
+/// Asserts that `text` contains each of `parts`.
 #[track_caller]
 pub fn holds(text: &str, parts: &[&str]) {
     for part in parts {
@@ -108,6 +111,7 @@ pub fn holds(text: &str, parts: &[&str]) {
     }
 }
 
+/// Asserts that `text` contains none of `parts`.
 #[track_caller]
 pub fn lacks(text: &str, parts: &[&str]) {
     for part in parts {

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
+/// A scratch folder with a repository and a home in it. It is removed when this is dropped.
 pub struct Project {
     /// Holds the repository, the home and whatever else a test needs beside them.
     pub scratch: PathBuf,
+    /// The repository's work tree, in which commands run.
     pub root: PathBuf,
     /// `FOREWORD_HOME`.
     pub home: PathBuf,
@@ -18,6 +20,7 @@ pub struct Project {
 /// What one run of the binary did.
 #[derive(Debug)]
 pub struct Run {
+    /// The exit status, or -1 if a signal ended the process.
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
@@ -44,16 +47,16 @@ impl Project {
     pub fn plain(files: &[(&str, &str)]) -> Self {
         let cleanup = tempfile::tempdir().unwrap();
         // macOS reaches its temporary folder through a link.
-        let scratch = cleanup.path();
         let scratch = if cfg!(unix) {
-            scratch.canonicalize().unwrap()
+            cleanup.path().canonicalize().unwrap()
         } else {
-            scratch.into()
+            cleanup.path().into()
         };
         let root = scratch.join("project");
         let home = scratch.join("home");
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
+
         let project = Self {
             scratch,
             root,
@@ -66,10 +69,12 @@ impl Project {
         project
     }
 
+    /// A path in the repository. An absolute `path` is returned as it is.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.root.join(path)
     }
 
+    /// Writes the file at [`Self::path`], and makes its folders.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -124,10 +129,12 @@ impl Project {
 }
 
 impl Run {
+    /// Runs the command to its end, with nothing on stdin.
     pub fn of(command: &mut Command) -> Self {
         Self::with_input(command, "")
     }
 
+    /// Runs the command to its end, with `input` on stdin.
     pub fn with_input(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
         command
             .stdin(Stdio::piped())
@@ -136,10 +143,12 @@ impl Run {
         let mut child = command.spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let input = input.as_ref();
+        // A thread writes the input, so that a full output pipe cannot block the child.
         let output = thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()
         });
+
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let status = output.status.code().unwrap_or(-1);
         Self {
@@ -149,6 +158,7 @@ impl Run {
         }
     }
 
+    /// Asserts that the exit status is 0.
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.status, 0, "{self:#?}");

@@ -1,4 +1,4 @@
-//! What outlasts the replacement of the binary.
+//! Sessions and installs keep working when a package manager replaces or moves the binary.
 
 use crate::agent::eventually;
 use crate::shop::{holds, lacks, shop};
@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 const SETTINGS: &str = ".claude/settings.json";
 
-/// Copies the binary into `folder`. In this process, another test's fork could keep it busy.
-fn place(project: &Project, folder: &str) -> PathBuf {
+/// Copies the binary into `folder`. A child does the copying: if this process had the file open
+/// while another test forks, running the copy would fail with "text file busy".
+fn copy_binary(project: &Project, folder: &str) -> PathBuf {
     let folder = project.scratch.join(folder);
     fs::create_dir_all(&folder).unwrap();
     Run::of(
@@ -38,22 +39,16 @@ fn install(project: &Project, program: &Path) -> String {
 fn send(project: &Project, name: &str, fields: Value) -> String {
     let settings: Value =
         serde_json::from_slice(&fs::read(project.home.join(SETTINGS)).unwrap()).unwrap();
+    let command = settings["hooks"][name][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
     let mut shell = project.isolated("sh");
-    shell.args([
-        "-c",
-        settings["hooks"][name][0]["hooks"][0]["command"]
-            .as_str()
-            .unwrap(),
-    ]);
     shell
+        .args(["-c", command])
         .env("FOREWORD_HOME", &project.home)
         .env("FOREWORD_SYNC_COOLDOWN", "9999");
-    Run::with_input(
-        &mut shell,
-        project.agent("one").event(name, fields).to_string(),
-    )
-    .ok()
-    .stdout
+    let event = project.agent("one").event(name, fields);
+    Run::with_input(&mut shell, event.to_string()).ok().stdout
 }
 
 fn read(project: &Project, path: &str) -> String {
@@ -71,7 +66,7 @@ fn a_session_goes_on_across_an_upgrade() {
     for has_older_layout in [false, true] {
         let project = shop();
         // As a package manager does it: a link on PATH leads into a folder for each version.
-        let old = place(&project, "0.1");
+        let old = copy_binary(&project, "0.1");
         let link = project.scratch.join("foreword");
         symlink(&old, &link).unwrap();
         install(&project, &link);
@@ -84,21 +79,16 @@ fn a_session_goes_on_across_an_upgrade() {
         );
 
         let path = project.path(".enola/foreword/snapshot");
-        let mut snapshot = fs::read(&path).unwrap();
-        // The header holds the extractor's version after the magic and the layout's.
-        snapshot[12..16].copy_from_slice(&(foreword_grammars::VERSION - 1).to_ne_bytes());
-        fs::write(
-            &path,
-            if has_older_layout {
-                older_layout
-            } else {
-                &snapshot[..]
-            },
-        )
-        .unwrap();
-        [&old, &link]
-            .into_iter()
-            .for_each(|path| fs::remove_file(path).unwrap());
+        if has_older_layout {
+            fs::write(&path, older_layout).unwrap();
+        } else {
+            // The header holds the extractor's version after the magic and the layout's version.
+            let mut snapshot = fs::read(&path).unwrap();
+            snapshot[12..16].copy_from_slice(&(foreword_grammars::VERSION - 1).to_ne_bytes());
+            fs::write(&path, snapshot).unwrap();
+        }
+        fs::remove_file(&old).unwrap();
+        fs::remove_file(&link).unwrap();
         symlink(env!("CARGO_BIN_EXE_foreword"), &link).unwrap();
 
         let outline = read(&project, "shop/cart.py");
@@ -127,7 +117,7 @@ fn an_install_through_uvx_outlasts_its_cache() {
         project.write(format!("../uv/archive/{version}/pyvenv.cfg"), "");
         let settings = install(
             &project,
-            &place(&project, &format!("uv/archive/{version}/bin")),
+            &copy_binary(&project, &format!("uv/archive/{version}/bin")),
         );
         fs::remove_dir_all(project.scratch.join("uv")).unwrap();
         settings
@@ -147,7 +137,7 @@ fn an_install_through_pipx_names_the_link_on_path() {
     project.write("../venvs/foreword/pyvenv.cfg", "");
     project.write("../venvs/foreword/CACHEDIR.TAG", "");
     let link = project.scratch.join("foreword");
-    symlink(place(&project, "venvs/foreword/bin"), &link).unwrap();
+    symlink(copy_binary(&project, "venvs/foreword/bin"), &link).unwrap();
     holds(
         &install(&project, &link),
         &[&format!("{} hook", link.display())],

@@ -1,4 +1,7 @@
+//! The folder that `index --out` writes: its bytes, and its use as a warm cache and for questions.
+
 use super::*;
+use crate::shop::holds;
 
 #[test]
 fn a_work_tree_and_its_commit_give_the_same_artifact() {
@@ -78,7 +81,7 @@ fn queries_open_an_artifact_and_refuse_a_damaged_one() {
 }
 
 #[test]
-fn what_a_repository_ships_never_stands_in_for_its_code() {
+fn a_repository_that_looks_like_an_artifact_or_a_bare_one_is_still_read_as_code() {
     let project = Project::new(SHOP);
     for path in [
         "foreword.snapshot",
@@ -90,18 +93,6 @@ fn what_a_repository_ships_never_stands_in_for_its_code() {
         project.write(path, "ref: refs/heads/main\n");
     }
     project.write("shop/new.py", "def uncommitted(): pass\n");
-    assert!(
-        project
-            .run(&["find", "uncommitted", "--repo", "."])
-            .ok()
-            .stdout
-            .contains("new.py")
-    );
-    assert!(
-        project
-            .run(&["map", "shop/stock.py"])
-            .ok()
-            .stdout
-            .contains("Cart.add")
-    );
+    holds(&project.says("find uncommitted --repo ."), &["new.py"]);
+    holds(&project.says("map shop/stock.py"), &["Cart.add"]);
 }

@@ -1,3 +1,5 @@
+//! Indexing odd, broken and hostile files: each costs only itself, and is listed with a reason.
+
 use super::*;
 
 /// Each symbol of a file as `name first-last`.
@@ -5,7 +7,14 @@ fn outline(project: &Project, path: &str) -> Vec<String> {
     published(project, |snapshot| {
         let symbols = snapshot.file_at(path).unwrap().symbols().skip(1);
         symbols
-            .map(|it| format!("{} {}-{}", it.name(), it.first_line(), it.last_line()))
+            .map(|symbol| {
+                format!(
+                    "{} {}-{}",
+                    symbol.name(),
+                    symbol.first_line(),
+                    symbol.last_line()
+                )
+            })
             .collect()
     })
 }
@@ -24,15 +33,19 @@ fn encodings_and_line_ends_leave_names_and_lines_right() {
         ("crlf.py", source.replace('\n', "\r\n").into()),
         ("cr.py", source.replace('\n', "\r").into()),
         ("bom.py", format!("\u{feff}{source}").into()),
-        ("latin1.py", source.chars().map(|it| it as u8).collect()),
+        (
+            "latin1.py",
+            source.chars().map(|letter| letter as u8).collect(),
+        ),
         ("little.py", utf16(u16::to_le_bytes)),
         ("big.py", utf16(u16::to_be_bytes)),
         ("unended.py", source.trim_end().into()),
     ];
     let project = Project::new(&[("empty.py", "")]);
-    files
-        .iter()
-        .for_each(|(path, bytes)| project.write(path, bytes));
+    for (path, bytes) in &files {
+        project.write(path, bytes);
+    }
+
     let report = index(&project, &[]);
     assert_eq!(
         [notes(&report["skipped"]), notes(&report["partial"])].concat(),
@@ -110,15 +123,15 @@ fn a_scanner_that_looks_to_the_end_at_every_token_is_stopped() {
 }
 
 #[test]
-fn a_characters_bytes_stay_together_wherever_the_parser_is_handed_more_text() {
+fn a_character_is_never_split_between_the_chunks_that_the_parser_reads() {
     let name = "名".repeat(100);
     let text: String = (0..60)
-        .map(|n| format!("def {name}{n}(): pass\n"))
+        .map(|number| format!("def {name}{number}(): pass\n"))
         .collect();
     let project = Project::new(&[("a.py", &text)]);
     assert!(notes(&index(&project, &[])["partial"]).is_empty());
     let expected: Vec<_> = (0..60)
-        .map(|n| format!("{name}{n} {0}-{0}", n + 1))
+        .map(|number| format!("{name}{number} {0}-{0}", number + 1))
         .collect();
     assert_eq!(outline(&project, "a.py"), expected);
 }
@@ -164,12 +177,14 @@ fn odd_file_names_are_shown_as_plain_text() {
 #[test]
 fn a_small_file_gives_a_small_snapshot_without_its_comments() {
     let modules: String = (0..200)
-        .map(|it| format!("mod {}{it} {{\n", "a".repeat(500)))
+        .map(|number| format!("mod {}{number} {{\n", "a".repeat(500)))
         .collect();
-    let functions: String = (0..1000).map(|it| format!("fn f{it}() {{}}\n")).collect();
+    let functions: String = (0..1000)
+        .map(|number| format!("fn f{number}() {{}}\n"))
+        .collect();
     let comments = "impl T</* hunter2 */ u8> for P {}\nfn p(P { x, // hunter3\n }: P) {}\n";
     let matches: String = (0..30)
-        .map(|it| format!("{0}match x:\n{0} case 0|1|2|3:\n", "  ".repeat(it)))
+        .map(|depth| format!("{0}match x:\n{0} case 0|1|2|3:\n", "  ".repeat(depth)))
         .collect();
     let project = Project::plain(&[
         (

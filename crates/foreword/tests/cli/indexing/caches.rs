@@ -1,13 +1,16 @@
+//! The cache of extracted facts: reuse, damage, eviction, and the `cache` command.
+
 use super::*;
 use crate::support::Run;
 
+/// The folders and URLs that have an entry in the cache.
 pub fn origins(project: &Project) -> Vec<String> {
     let list = project.run(&["cache", "list", "--json"]).ok().json();
     list["entries"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| text(&it["origin"]).to_owned())
+        .map(|entry| text(&entry["origin"]).to_owned())
         .collect()
 }
 
@@ -18,10 +21,8 @@ fn a_new_work_tree_reuses_the_facts_and_has_its_own_snapshot() {
     project.git(&["worktree", "add", "-q", "../second"]);
     project.write("../second/more.py", "def more(): pass\n");
     let second = index(&project, &["../second"]);
-    assert_eq!(
-        (&second["parsed"], &second["counts"]["files"]),
-        (&1.into(), &4.into())
-    );
+    assert_eq!(second["parsed"], 1);
+    assert_eq!(second["counts"]["files"], 4);
     assert_eq!(paths(&project).len(), 3);
     assert_eq!(
         project.git(&["-C", "../second", "status", "--porcelain"]),
@@ -54,6 +55,7 @@ fn a_damaged_or_unwritable_cache_gives_the_same_snapshot() {
         fs::remove_file(project.path(SNAPSHOT)).unwrap();
         assert_eq!(index(&project, &[])["parsed"], 0, "the cache has healed");
     }
+
     fs::remove_dir_all(&cache).unwrap();
     fs::write(&cache, "a file in the way").unwrap();
     let run = project.run(&["index", "--json"]).ok();
@@ -74,7 +76,7 @@ fn the_least_recently_used_repository_goes_when_the_cache_is_full() {
         cache["bytes"],
         on_disk
             .iter()
-            .map(|it| it.metadata().unwrap().len())
+            .map(|file| file.metadata().unwrap().len())
             .sum::<u64>()
     );
 

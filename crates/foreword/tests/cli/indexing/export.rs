@@ -1,7 +1,10 @@
+//! `export`: the facts in enola's format, and the receipt beside them.
+
 use super::*;
 use serde_json::json;
 use std::collections::BTreeMap;
 
+/// The facts of an export, whose lines must be sorted.
 fn facts_in(folder: &Path) -> Vec<Value> {
     let lines = fs::read_to_string(folder.join("facts.jsonl")).unwrap();
     assert!(lines.lines().is_sorted());
@@ -69,17 +72,20 @@ fn namesakes_never_share_an_id_and_every_target_id_exists() {
     let facts = facts_in(&project.scratch.join("out"));
     let names: BTreeMap<_, _> = facts
         .iter()
-        .map(|it| (text(&it["id"]), &it["name"]))
+        .map(|fact| (text(&fact["id"]), &fact["name"]))
         .collect();
     assert_eq!(names.len(), facts.len());
     assert_eq!(
         facts.iter().filter(|fact| fact["kind"] == "symbol").count(),
         5
     );
-    let relations = facts
+
+    let relations: Vec<_> = facts
         .iter()
-        .filter_map(|it| it["relations"].as_array())
-        .flatten();
+        .filter_map(|fact| fact["relations"].as_array())
+        .flatten()
+        .collect();
+    assert!(!relations.is_empty());
     for relation in relations {
         assert_eq!(*names[text(&relation["target_id"])], relation["target"]);
     }

@@ -1,3 +1,5 @@
+//! Which files are indexed: ignore rules, settings, inner repositories and links.
+
 use super::*;
 use crate::support::Run;
 
@@ -14,18 +16,19 @@ fn tracked_files_and_unignored_new_ones_are_indexed() {
     project.write(".ignore", "deploy\n");
     project.write("../.gitignore", "new.py\n");
     project.write("../home/.config/git/ignore", "new.py\n");
+    // The name looks like a glob. Windows allows no `*` in it.
+    let odd = if cfg!(unix) { "[a]*/c.py" } else { "[a]/c.py" };
     for path in [
         "built/out.py",
         "x.gen.py",
         "private.py",
         "new.py",
-        "[a]*/c.py",
+        odd,
         "notes.txt",
     ] {
-        project.write(path.replace('*', if cfg!(unix) { "*" } else { "" }), "");
+        project.write(path, "");
     }
     index(&project, &[]);
-    let odd = if cfg!(unix) { "[a]*/c.py" } else { "[a]/c.py" };
     assert_eq!(
         paths(&project),
         [
@@ -168,7 +171,7 @@ fn the_home_folder_is_indexed_only_when_named() {
 }
 
 #[test]
-fn braces_in_an_ignore_rule_are_letters() {
+fn braces_in_an_ignore_rule_are_literal() {
     let project = Project::plain(&[
         (".gitignore", "*.{py,log}\n{b}.py\n"),
         ("a.py", ""),

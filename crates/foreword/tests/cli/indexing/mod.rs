@@ -1,4 +1,5 @@
-//! From files, revisions and URLs to snapshots and exports.
+//! Indexing files, revisions and URLs into snapshots and exports. The helpers here serve all the
+//! modules below.
 
 mod artifacts;
 mod bad_input;
@@ -14,6 +15,7 @@ mod updates;
 mod urls;
 mod watch;
 
+use crate::agent::files as files_under;
 use crate::support::Project;
 use foreword_base::sections::Aligned;
 use foreword_graph::snapshot::Snapshot;
@@ -42,7 +44,7 @@ fn index(project: &Project, args: &[&str]) -> Value {
         .json()
 }
 
-/// Identifies the bytes of the snapshot that `index` gives.
+/// Runs `index`, and returns the hash of the snapshot's content.
 #[track_caller]
 fn hash(project: &Project, args: &[&str]) -> String {
     index(project, args)["content_hash"]
@@ -65,15 +67,19 @@ fn published<T>(project: &Project, read: impl FnOnce(&Snapshot) -> T) -> T {
     read(&snapshot)
 }
 
+/// The paths of the files in the published snapshot.
 fn paths(project: &Project) -> Vec<String> {
-    published(project, |it| {
-        it.files().map(|file| file.path().to_owned()).collect()
+    published(project, |snapshot| {
+        snapshot
+            .files()
+            .map(|file| file.path().to_owned())
+            .collect()
     })
 }
 
-/// Each `path: reason` of a JSON list.
+/// Each entry of a JSON list, as `path: reason`.
 fn notes(list: &Value) -> Vec<String> {
-    let line = |it: &Value| format!("{}: {}", text(&it["path"]), text(&it["reason"]));
+    let line = |entry: &Value| format!("{}: {}", text(&entry["path"]), text(&entry["reason"]));
     list.as_array().unwrap().iter().map(line).collect()
 }
 
@@ -82,27 +88,12 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+/// A path as an argument of a command.
 fn arg(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
-fn files_under(folder: &Path) -> Vec<std::path::PathBuf> {
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path());
-    paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_under(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
-}
-
-/// Enough modules that indexing them takes a moment.
+/// Writes `count` Python modules, each with one function whose name starts with `word`.
 fn write_many(project: &Project, count: usize, word: &str) {
     for number in 0..count {
         let text = format!("def {word}_{number}(value):\n    return value + {number}\n");

@@ -1,3 +1,5 @@
+//! Publishing the snapshot: whole, deterministic, unseen by git, and rebuilt when it is unusable.
+
 use super::*;
 use std::process::Stdio;
 
@@ -7,23 +9,23 @@ fn no_command_changes_git_status() {
     project.write(".enola/foreword.toml", "");
     project.write("kept/.gitignore", "*.log\n");
     project.commit("Add settings");
-    let outs = ["out", "kept", "."].map(|folder| vec!["index", "--out", folder]);
-    for args in [
-        vec!["index"],
-        vec!["export"],
-        vec!["status"],
-        vec!["index", "--rev", "HEAD"],
-    ]
-    .iter()
-    .chain(&outs)
-    {
-        project.run(args).ok();
+    for command in [
+        "index",
+        "export",
+        "status",
+        "index --rev HEAD",
+        "index --out out",
+        "index --out kept",
+        "index --out .",
+    ] {
+        project.says(command);
         assert_eq!(
             project.git(&["status", "--porcelain"]),
             "",
-            "after {args:?}"
+            "after {command}"
         );
     }
+
     project.write(".enola/rules.md", "");
     assert_eq!(
         project.git(&["status", "--porcelain"]),
@@ -35,8 +37,9 @@ fn no_command_changes_git_status() {
 fn threads_location_and_line_ends_do_not_change_a_byte() {
     let one = Project::new(SHOP);
     let other = Project::plain(&[]);
-    SHOP.iter()
-        .for_each(|(path, text)| other.write(path, text.replace('\n', "\r\n")));
+    for (path, text) in SHOP {
+        other.write(path, text.replace('\n', "\r\n"));
+    }
     for (project, jobs) in [(&one, "1"), (&other, "8")] {
         write_many(project, 100, "f");
         index(project, &["--jobs", jobs]);
@@ -64,6 +67,7 @@ fn racing_and_killed_runs_leave_a_whole_snapshot() {
         child.wait().unwrap();
         assert!(matches!(paths(&project).len(), 3 | 203));
     }
+
     write_many(&project, 200, "last");
     for mut child in [(); 4].map(|()| start()) {
         assert!(child.wait().unwrap().success());
@@ -77,8 +81,12 @@ fn a_damaged_snapshot_is_reported_and_rebuilt() {
     let project = Project::new(SHOP);
     index(&project, &[]);
     let whole = fs::read(project.path(SNAPSHOT)).unwrap();
-    let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
-    // The bytes at 8 and 12 would claim a newer version.
+    let flipped = |offset: usize| {
+        let mut copy = whole.clone();
+        copy[offset] = !copy[offset];
+        copy
+    };
+    // Offsets 8 and 12 hold the versions. Damage there must not pass for a newer snapshot.
     let mut copies = [0, 8, 12, 44, whole.len() / 2].map(flipped).to_vec();
     copies.extend([0, 20, whole.len() - 8].map(|len| whole[..len].to_vec()));
     for copy in copies {
@@ -96,6 +104,7 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
     let path = project.path(SNAPSHOT);
     let mut bytes = fs::read(&path).unwrap();
     let time = path.metadata().unwrap().modified().unwrap();
+    // Raises the layout's version.
     bytes[8] += 1;
     // With its size and time kept, it is the file that this user published.
     fs::write(&path, &bytes).unwrap();
@@ -114,7 +123,7 @@ fn a_newer_snapshot_is_replaced_only_when_forced() {
 }
 
 #[test]
-fn a_snapshot_that_came_with_a_clone_is_not_believed() {
+fn a_snapshot_that_came_with_a_clone_is_not_trusted() {
     let author = Project::new(&[("planted.py", "")]);
     let clone = Project::new(SHOP);
     index(&author, &[]);
@@ -132,12 +141,10 @@ fn nothing_is_written_through_a_link() {
         SNAPSHOT,
         ".enola/foreword/lock",
         ".enola/foreword/snapshot.new",
+        ".enola/facts.jsonl",
+        ".enola/.gitignore",
     ];
-    for link in folders
-        .iter()
-        .chain(&files)
-        .chain(&[".enola/facts.jsonl", ".enola/.gitignore"])
-    {
+    for link in folders.iter().chain(&files) {
         let project = Project::new(SHOP);
         project.write("../outside/file", "mine");
         let outside = project.scratch.join("outside");
@@ -148,12 +155,13 @@ fn nothing_is_written_through_a_link() {
         };
         fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+
         let run = project.run(&["index"]);
         if folders.contains(link) {
-            run.fails(2, &["symbolic link"])
+            run.fails(2, &["symbolic link"]);
         } else {
-            run.ok()
-        };
+            run.ok();
+        }
         project.run(&["export"]);
         assert_eq!(files_under(&outside), [outside.join("file")], "{link}");
         assert_eq!(

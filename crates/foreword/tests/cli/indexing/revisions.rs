@@ -1,3 +1,5 @@
+//! Indexing a commit with `--rev`, in each kind of git repository.
+
 use super::*;
 
 #[test]
@@ -80,7 +82,8 @@ fn a_revision_is_not_resolved_again_after_another() {
     let project = Project::new(SHOP);
     project.write("new.py", "");
     project.commit("Add a file");
-    let resolved =
-        ["HEAD", "HEAD~", "HEAD"].map(|it| index(&project, &["--rev", it])["resolved"] != 0);
-    assert_eq!(resolved, [true, true, false]);
+    let files_resolved = |revision| index(&project, &["--rev", revision])["resolved"].clone();
+    assert_ne!(files_resolved("HEAD"), 0);
+    assert_ne!(files_resolved("HEAD~"), 0);
+    assert_eq!(files_resolved("HEAD"), 0);
 }

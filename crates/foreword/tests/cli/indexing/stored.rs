@@ -4,6 +4,7 @@ use super::*;
 use foreword_graph::map::{Outline, View};
 use foreword_graph::snapshot::{LAYOUT_VERSION, Unreadable};
 
+/// The sample of a layout. `UPDATE_EXPECT=1` first writes that of the current layout again.
 fn sample(version: u32) -> Vec<u8> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/snapshots");
     let path = folder.join(format!("layout-{version}.snapshot"));
@@ -45,7 +46,7 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
         }
         let imports = file
             .imports()
-            .map(|it| (it.specifier, it.target.map(|it| it.path())));
+            .map(|import| (import.specifier, import.target.map(|target| target.path())));
         lines.extend(imports.map(|import| format!("{} {import:?}", file.path())));
     }
     lines
@@ -65,10 +66,10 @@ fn the_sample_reads_as_it_was_written_and_older_ones_ask_for_a_rebuild() {
         r#"shop/stock.py reserve(item) 1-2 [("shop/cart.py", 2), ("shop/cart.py", 7)]"#,
     ];
     assert_eq!(describe(&snapshot), expected, "{advice}");
-    for version in 1..=LAYOUT_VERSION {
-        let bytes = Aligned::copy(&sample(version));
-        let expected = (version < LAYOUT_VERSION).then_some(Unreadable::Older);
-        assert_eq!(Snapshot::read(bytes.bytes()).err(), expected);
+
+    for version in 1..LAYOUT_VERSION {
+        let older = Aligned::copy(&sample(version));
+        assert_eq!(Snapshot::read(older.bytes()).err(), Some(Unreadable::Older));
     }
 }
 
@@ -87,18 +88,20 @@ fn every_truncation_is_refused() {
 fn every_altered_byte_is_noticed_and_none_crashes_a_reader() {
     let whole = Aligned::copy(&sample(LAYOUT_VERSION));
     let version = Snapshot::read(whole.bytes()).unwrap().content_version();
-    for at in 0..whole.bytes().len() {
-        let old = whole.bytes()[at];
-        for new in [0, 1, 2, 0x80, 0xff, old ^ 1]
-            .into_iter()
-            .filter(|&new| new != old)
-        {
+    let mut opened = 0;
+    for (offset, &old) in whole.bytes().iter().enumerate() {
+        for new in [0, 1, 2, 0x80, 0xff, old ^ 1] {
+            if new == old {
+                continue;
+            }
             let mut altered = whole.clone();
-            altered.bytes_mut()[at] = new;
+            altered.bytes_mut()[offset] = new;
             if let Ok(snapshot) = Snapshot::read(altered.bytes()) {
+                opened += 1;
                 describe(&snapshot);
                 assert!(snapshot.verify().is_err() || snapshot.content_version() != version);
             }
         }
     }
+    assert!(opened > 0, "the damage must reach the reader");
 }

@@ -1,15 +1,15 @@
 //! An update gives the bytes of a first build, and skips what a change cannot reach.
 
 use super::*;
-use crate::support::Run;
 use std::collections::BTreeSet;
 
-/// One language's part of a project. In a line, `@` stands for a module and `$` for a letter.
+/// Templates for random projects in one language. In a path or a line, `@` stands for the name of
+/// a module, and each `$` for the letter `a` or `b`.
 struct Dialect {
     /// Some of these shadow each other.
     paths: &'static [&'static str],
     lines: &'static [&'static str],
-    /// A manifest or module root, with the texts that it can have.
+    /// Each manifest or module root, with the texts that it can have.
     roots: &'static [(&'static str, &'static [&'static str])],
 }
 
@@ -109,30 +109,45 @@ const TYPESCRIPT: Dialect = Dialect {
     ],
 };
 
+/// Makes seeded random changes to a project.
 struct Editor<'a> {
     project: &'a Project,
     dialect: &'a Dialect,
     random: fastrand::Rng,
+    /// The source files that exist, without the dialect's roots.
     files: BTreeSet<String>,
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    /// Fills the project with the dialect's roots and some random files.
+    fn start(project: &'a Project, dialect: &'a Dialect, seed: u64) -> Self {
+        for (path, texts) in dialect.roots {
+            project.write(path, texts[0]);
+        }
+        let mut editor = Self {
+            project,
+            dialect,
+            random: fastrand::Rng::with_seed(seed),
+            files: BTreeSet::new(),
+        };
+        for _ in 0..8 {
+            editor.add_file();
+        }
+        editor
+    }
+
+    /// One of the templates, filled in.
     fn pick(&mut self, templates: &[&str]) -> String {
         let module = self.random.choice(["one", "two", "three"]).unwrap();
         let template = self.random.choice(templates).unwrap().replace('@', module);
-        template
-            .chars()
-            .map(|it| {
-                if it == '$' {
-                    self.random.char('a'..='b')
-                } else {
-                    it
-                }
-            })
-            .collect()
+        let fill = |character| match character {
+            '$' => self.random.char('a'..='b'),
+            other => other,
+        };
+        template.chars().map(fill).collect()
     }
 
-    fn add(&mut self) {
+    fn add_file(&mut self) {
         let path = self.pick(self.dialect.paths);
         let text: String = (0..4)
             .map(|_| self.pick(self.dialect.lines) + "\n")
@@ -141,118 +156,124 @@ impl Editor<'_> {
         self.files.insert(path);
     }
 
+    fn remove_file(&mut self, name: &str) {
+        fs::remove_file(self.project.path(name)).unwrap();
+        self.files.remove(name);
+    }
+
     fn change(&mut self) {
         let Some(name) = self.random.choice(&self.files).cloned() else {
-            return self.add();
+            self.add_file();
+            return;
         };
-        let path = self.project.path(&name);
-        let old = fs::read_to_string(&path).unwrap();
+        let project = self.project;
+        let old = fs::read_to_string(project.path(&name)).unwrap();
         match self.random.u8(0..10) {
-            0 | 1 => self.add(),
-            2 => self.project.write(&name, format!("\n\n{old}")),
-            3 | 4 => self
-                .project
-                .write(&name, old + &self.pick(self.dialect.lines) + "\n"),
-            5 => self
-                .project
-                .write(&name, &old[..self.random.usize(..=old.len())]),
-            6 => self
-                .project
-                .write(&name, old.replacen(&self.pick(&["f$", "C$", "m$"]), "z", 1)),
+            0 | 1 => self.add_file(),
+            2 => project.write(&name, format!("\n\n{old}")),
+            3 | 4 => {
+                let appended = self.pick(self.dialect.lines);
+                project.write(&name, format!("{old}{appended}\n"));
+            }
+            5 => {
+                let truncated = &old[..self.random.usize(..=old.len())];
+                project.write(&name, truncated);
+            }
+            6 => {
+                let renamed = self.pick(&["f$", "C$", "m$"]);
+                project.write(&name, old.replacen(&renamed, "z", 1));
+            }
             7 => {
                 let (root, texts) = self.random.choice(self.dialect.roots).unwrap();
-                self.project
-                    .write(root, self.random.choice(*texts).unwrap());
+                project.write(root, self.random.choice(*texts).unwrap());
             }
-            kind => {
-                fs::remove_file(path).unwrap();
-                self.files.remove(&name);
-                if kind == 8 {
-                    let new = self.pick(self.dialect.paths);
-                    self.project.write(&new, old);
-                    self.files.insert(new);
-                }
+            8 => {
+                self.remove_file(&name);
+                let moved_to = self.pick(self.dialect.paths);
+                project.write(&moved_to, old);
+                self.files.insert(moved_to);
             }
+            _ => self.remove_file(&name),
         }
+    }
+
+    /// The same files in a new project, which has no snapshot and no cache.
+    fn fresh_copy(&self) -> Project {
+        let copy = Project::plain(&[]);
+        let roots = self.dialect.roots.iter().map(|(path, _)| *path);
+        for name in self.files.iter().map(String::as_str).chain(roots) {
+            copy.write(name, fs::read(self.project.path(name)).unwrap());
+        }
+        copy
     }
 }
 
-fn updates_equal_first_builds(dialect: &Dialect) {
-    let seeds = std::env::var("FOREWORD_TEST_SEEDS").map_or(3, |it| it.parse().unwrap());
-    let mut reused = 0;
+/// `FOREWORD_TEST_SEEDS` sets how many random projects are tried.
+fn assert_updates_equal_first_builds(dialect: &Dialect) {
+    let seeds = std::env::var("FOREWORD_TEST_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let snapshot_of = |project: &Project| fs::read(project.path(SNAPSHOT)).unwrap();
+    let mut incremental_steps = 0;
     for seed in 0..seeds {
-        let project = &Project::plain(&[]);
-        dialect
-            .roots
-            .iter()
-            .for_each(|(path, texts)| project.write(path, texts[0]));
-        let random = fastrand::Rng::with_seed(seed);
-        let mut editor = Editor {
-            project,
-            dialect,
-            random,
-            files: BTreeSet::new(),
-        };
-        (0..8).for_each(|_| editor.add());
+        let project = Project::plain(&[]);
+        let mut editor = Editor::start(&project, dialect, seed);
         for step in 0..25 {
-            (0..editor.random.u8(1..3)).for_each(|_| editor.change());
-            let updated = index(project, &[]);
-            reused += u32::from(updated["resolved"].as_u64() < updated["counts"]["files"].as_u64());
-
-            let first = Project::plain(&[]);
-            for name in editor
-                .files
-                .iter()
-                .map(|it| &**it)
-                .chain(dialect.roots.iter().map(|it| it.0))
-            {
-                first.write(name, fs::read(project.path(name)).unwrap());
+            for _ in 0..editor.random.u8(1..3) {
+                editor.change();
             }
-            Run::of(&mut first.command(&["index", "--jobs", "1"])).ok();
-            let read = |project: &Project| fs::read(project.path(SNAPSHOT)).unwrap();
-            assert!(read(project) == read(&first), "seed {seed}, step {step}");
+            let report = index(&project, &[]);
+            let resolved = report["resolved"].as_u64().unwrap();
+            if resolved < report["counts"]["files"].as_u64().unwrap() {
+                incremental_steps += 1;
+            }
+
+            let fresh = editor.fresh_copy();
+            fresh.run(&["index", "--jobs", "1"]).ok();
+            assert!(
+                snapshot_of(&project) == snapshot_of(&fresh),
+                "seed {seed}, step {step}"
+            );
         }
     }
-    assert!(reused > 0, "no step was an update");
+    assert!(incremental_steps > 0, "no step was an update");
 }
 
 #[test]
 fn python_updates_equal_first_builds() {
-    updates_equal_first_builds(&PYTHON);
+    assert_updates_equal_first_builds(&PYTHON);
 }
 
 #[test]
 fn rust_updates_equal_first_builds() {
-    updates_equal_first_builds(&RUST);
+    assert_updates_equal_first_builds(&RUST);
 }
 
 #[test]
 fn typescript_updates_equal_first_builds() {
-    updates_equal_first_builds(&TYPESCRIPT);
+    assert_updates_equal_first_builds(&TYPESCRIPT);
 }
 
 #[test]
 fn an_update_redoes_only_what_the_edit_reaches() {
     let project = Project::new(SHOP);
     write_many(&project, 20, "f");
-    let work = || {
+    let parsed_resolved_calls = || {
         let report = index(&project, &[]);
         [
             &report["parsed"],
             &report["resolved"],
             &report["counts"]["calls"],
         ]
-        .map(|it| it.as_u64().unwrap())
+        .map(|count| count.as_u64().unwrap())
     };
-    assert_eq!(work(), [23, 23, 1]);
-    assert_eq!(work(), [0, 0, 1]);
+    assert_eq!(parsed_resolved_calls(), [23, 23, 1]);
+    assert_eq!(parsed_resolved_calls(), [0, 0, 1]);
     project.write(
         "shop/stock.py",
         "# Moved down.\ndef reserve(item):\n    return item\n",
     );
-    assert_eq!(work(), [1, 0, 1]);
+    assert_eq!(parsed_resolved_calls(), [1, 0, 1]);
     project.write("shop/stock.py", "def hold(item):\n    return item\n");
-    assert_eq!(work(), [1, 2, 0]);
+    assert_eq!(parsed_resolved_calls(), [1, 2, 0]);
 }
 
 #[test]
@@ -279,12 +300,14 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
 
 #[test]
 fn an_edit_to_the_head_of_an_impl_block_is_resolved_again() {
-    let block = |cfg, it| format!("#[cfg({cfg})] impl<'{it}> S<'{it}> {{ fn m(&self) {{}} }}\n");
-    let code = |it| {
+    let block = |cfg, lifetime| {
+        format!("#[cfg({cfg})] impl<'{lifetime}> S<'{lifetime}> {{ fn m(&self) {{}} }}\n")
+    };
+    let code = |lifetime| {
         format!(
             "struct S<'a>(&'a u8);\n{}{}fn f(s: S) {{ s.m() }}\n",
             block("a", "a"),
-            block("b", it)
+            block("b", lifetime)
         )
     };
     let project = Project::plain(&[("lib.rs", &code("a"))]);

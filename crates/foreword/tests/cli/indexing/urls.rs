@@ -1,3 +1,5 @@
+//! Indexing a repository by its URL: fetching, logins, failures, and that nothing from it runs.
+
 use super::*;
 use crate::support::Run;
 use std::net::TcpListener;
@@ -29,6 +31,7 @@ fn branches_tags_commits_and_any_default_branch_are_fetched() {
     project.git(&["tag", "light", &commits[1]]);
     project.git(&["tag", "-a", "v1.0", "-m", "One", &commits[2]]);
     project.git(&["branch", "topic/x", &commits[3]]);
+
     let names = [
         "HEAD",
         &commits[3][..9],
@@ -62,13 +65,10 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
     project.commit("Second");
     for url in urls_of(&project) {
         let before = index(&project, &[&url]);
-        assert!(
-            project
-                .run(&["index", &url])
-                .ok()
-                .stdout
-                .starts_with("Up to date at")
-        );
+        let again = project.run(&["index", &url]).ok().stdout;
+        assert!(again.starts_with("Up to date at"), "{again}");
+
+        // The fetched copy lacks the parent commit.
         let stores = fs::read_dir(project.home.join("cache/repositories")).unwrap();
         let store = stores.last().unwrap().unwrap().path().join("git");
         let mut git = project.isolated("git");
@@ -95,6 +95,7 @@ fn a_fetch_is_shallow_and_the_next_index_updates_it() {
         project
             .run(&["impact", "--base", "main", "--repo", &url])
             .fails(2, &["without history"]);
+
         let after = index(&project, &[&url]);
         assert_eq!(after["parsed"], 1);
         assert_eq!(after["content_hash"], hash(&project, &[]));
@@ -138,6 +139,7 @@ fn each_failure_says_which_it_is_and_leaves_nothing_behind() {
         let run = project.run(&["index", &url]).fails(2, &[words]);
         assert!(!run.stderr.contains("hunter2"), "{run:?}");
     }
+
     let url = format!("http://{}/a", silent.local_addr().unwrap());
     Run::of(
         project
@@ -148,7 +150,7 @@ fn each_failure_says_which_it_is_and_leaves_nothing_behind() {
     assert_eq!(caches::origins(&project), [""; 0]);
 }
 
-// Only there does a variable name the certificates to trust.
+/// Only on Linux does `SSL_CERT_FILE` name the certificates to trust.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_login_is_used_and_never_asked_for_printed_or_stored() {
@@ -169,6 +171,7 @@ fn a_login_is_used_and_never_asked_for_printed_or_stored() {
     for login in ["", "reader@", "reader:shut-sesame@"] {
         run(login).fails(2, &["login was refused"]);
     }
+
     let helper = "echo \"$1\" >> \"$0.log\"; echo username=reader; echo password=open-sesame";
     let helper = script(&project, "helper", helper);
     project.git(&["config", "--global", "credential.helper", &helper]);
@@ -176,17 +179,19 @@ fn a_login_is_used_and_never_asked_for_printed_or_stored() {
     run("reader:open%2Dsesame@").ok();
     assert_eq!(fs::read_to_string(helper + ".log").unwrap(), "get\n");
     assert!(!Path::new(&(askpass + ".ran")).exists());
-    for path in [
-        files_under(&project.home),
-        files_under(&project.scratch.join("out")),
-    ]
-    .concat()
-    {
-        assert!(
-            !String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("sesame"),
-            "{path:?}"
-        );
+
+    for folder in [&project.home, &project.scratch.join("out")] {
+        let written = files_under(folder);
+        assert!(!written.is_empty(), "{folder:?}");
+        for path in written {
+            let bytes = fs::read(&path).unwrap();
+            assert!(
+                !String::from_utf8_lossy(&bytes).contains("sesame"),
+                "{path:?}"
+            );
+        }
     }
+
     let untrusted = format!("https://{address}/project");
     project
         .run(&["index", &untrusted])
@@ -254,7 +259,8 @@ fn nothing_from_the_repository_runs() {
     assert!(!Path::new(&(mark + ".ran")).exists());
 }
 
-/// Written by a child, since a file that another thread's fork holds open cannot be run.
+/// Writes an executable shell script, and returns its path. A child does the writing: if this
+/// process had the file open while another test forks, running it would fail with "text file busy".
 #[cfg(unix)]
 fn script(project: &Project, name: &str, body: &str) -> String {
     let path = project.scratch.join(name);

@@ -1,3 +1,5 @@
+//! `watch`: keeping the snapshot fresh as files change, and the watcher's state in `status`.
+
 use super::*;
 use std::process::Child;
 use std::time::{Duration, Instant};
@@ -18,7 +20,7 @@ impl<'a> Watch<'a> {
             .spawn()
             .unwrap();
         let watch = Self { project, child };
-        watch.catches_up();
+        watch.wait_until_fresh();
         watch
     }
 
@@ -26,11 +28,12 @@ impl<'a> Watch<'a> {
         fs::read_to_string(self.project.scratch.join("log")).unwrap()
     }
 
-    /// Gives up before the watcher's periodic look could hide a missed event.
+    /// Polls `status` until `is_met`. It gives up before the watcher's periodic rescan could hide a
+    /// missed event.
     #[track_caller]
-    fn until(&self, holds: impl Fn(&Value) -> bool) {
+    fn wait_until(&self, is_met: impl Fn(&Value) -> bool) {
         let started = Instant::now();
-        while !holds(&status(self.project)) {
+        while !is_met(&status(self.project)) {
             assert!(
                 started.elapsed() < Duration::from_secs(25),
                 "{}",
@@ -41,8 +44,8 @@ impl<'a> Watch<'a> {
     }
 
     #[track_caller]
-    fn catches_up(&self) {
-        self.until(|status| status["state"] == "fresh");
+    fn wait_until_fresh(&self) {
+        self.wait_until(|status| status["state"] == "fresh");
     }
 }
 
@@ -65,7 +68,7 @@ fn saves_new_folders_branch_switches_and_bursts_are_followed() {
         project.path("shop/stock.py"),
     )
     .unwrap();
-    watch.catches_up();
+    watch.wait_until_fresh();
 
     for round in 0..4 {
         // A folder made again under its old name needs a new watch.
@@ -73,15 +76,15 @@ fn saves_new_folders_branch_switches_and_bursts_are_followed() {
             fs::remove_dir_all(project.path("new")).unwrap();
         }
         project.write("new/deep/a.py", format!("def f{round}(): pass\n"));
-        watch.catches_up();
+        watch.wait_until_fresh();
     }
     write_many(&project, 2000, "f");
-    watch.catches_up();
+    watch.wait_until_fresh();
     assert_eq!(paths(&project).len(), 2004);
 
     project.commit("Topic");
     project.git(&["switch", "-q", "main"]);
-    watch.catches_up();
+    watch.wait_until_fresh();
     assert!(fs::read(project.path(SNAPSHOT)).unwrap() == first);
     assert!(!watch.log().contains("warning"), "{}", watch.log());
 }
@@ -91,7 +94,7 @@ fn saves_new_folders_branch_switches_and_bursts_are_followed() {
 fn an_idle_watcher_reads_nothing() {
     let project = Project::new(SHOP);
     let watch = Watch::start(&project, &[]);
-    let reads = || {
+    let read_calls = || {
         let counts = fs::read_to_string(format!("/proc/{}/io", watch.child.id())).unwrap();
         counts
             .lines()
@@ -100,11 +103,11 @@ fn an_idle_watcher_reads_nothing() {
             .to_owned()
     };
     project.write("new.py", "");
-    watch.catches_up();
-    watch.until(|_| {
-        let before = reads();
+    watch.wait_until_fresh();
+    watch.wait_until(|_| {
+        let before = read_calls();
         std::thread::sleep(Duration::from_millis(700));
-        reads() == before
+        read_calls() == before
     });
 }
 
@@ -115,7 +118,7 @@ fn polling_follows_changes_and_status_shows_the_watchers_state() {
     project.run(&["watch"]).fails(2, &["already"]);
     assert!(project.run(&["status"]).stdout.contains("polling"));
     project.write("new.py", "");
-    watch.catches_up();
+    watch.wait_until_fresh();
     drop(watch);
     assert_eq!(status(&project)["watcher"]["running"], false);
 }
@@ -132,13 +135,13 @@ fn a_failing_watcher_shows_in_status_and_recovers() {
     }
     assert!(watch.log().contains("exclude"), "{}", watch.log());
     project.write(".enola/foreword.toml", "exclude = [\"cart.py\"]\n");
-    watch.catches_up();
+    watch.wait_until_fresh();
     assert_eq!(paths(&project).len(), 2);
 
     fs::remove_file(project.path(SNAPSHOT)).unwrap();
     fs::create_dir(project.path(SNAPSHOT)).unwrap();
     project.write("new.py", "");
-    watch.until(|status| status["watcher"]["failure"].is_string());
+    watch.wait_until(|status| status["watcher"]["failure"].is_string());
     drop(watch);
     assert!(
         project

@@ -1,9 +1,11 @@
+//! What the hook records of a session, what it redacts or leaves out, and when captures expire.
+
 use crate::agent::{eventually, files};
 use crate::shop::{holds, lacks, shop};
 use serde_json::json;
 
 #[test]
-fn secrets_are_masked_in_every_kind_of_entry_before_it_is_cut() {
+fn secrets_are_redacted_in_every_kind_of_entry_before_it_is_truncated() {
     let project = shop();
     let secret = "Zq8vT3mK9xW2pL7nR4cY";
     let agent = project
@@ -30,6 +32,7 @@ fn secrets_are_masked_in_every_kind_of_entry_before_it_is_cut() {
         "Sent Authorization: Bearer {secret} for commit 3fce3b5bb0236da2"
     ));
     project.remember(&format!("the staging key is ghp_{secret}"), &[]);
+
     project.says("sync");
     for text in [secret, "T-4711", "my diary"] {
         assert!(project.files_with(text).is_empty(), "{text}");
@@ -47,7 +50,7 @@ fn secrets_are_masked_in_every_kind_of_entry_before_it_is_cut() {
 }
 
 #[test]
-fn sensitive_files_and_our_own_words_are_never_recorded() {
+fn sensitive_files_and_forewords_own_output_are_never_recorded() {
     let project = shop();
     let agent = project
         .agent("one")
@@ -147,17 +150,19 @@ fn entries_are_capped_and_files_are_private() {
     let huge = "lorem ipsum ".repeat(20_000);
     project.agent("one").turn(&huge, &huge);
     project.agent("one").passes("make", &huge);
-    assert!(project.says("memory export").len() < 16_000);
+    let export = project.says("memory export");
+    holds(&export, &["lorem ipsum"]);
+    assert!(export.len() < 16_000);
+
     project.says("sync");
+    let stored = files(&project.home.join("memory"));
+    assert!(!stored.is_empty());
     #[cfg(unix)]
-    for file in files(&project.home.join("memory")) {
+    for file in stored {
         use std::os::unix::fs::PermissionsExt;
         for path in [&file, file.parent().unwrap()] {
-            assert_eq!(
-                path.metadata().unwrap().permissions().mode() & 0o77,
-                0,
-                "{path:?}"
-            );
+            let mode = path.metadata().unwrap().permissions().mode();
+            assert_eq!(mode & 0o77, 0, "{path:?}");
         }
     }
 }
@@ -169,7 +174,7 @@ fn turns_long_turns_and_dead_sessions_are_promoted_in_the_background() {
         project
             .files_with(text)
             .iter()
-            .any(|it| it.parent().unwrap().ends_with("view"))
+            .any(|file| file.parent().unwrap().ends_with("view"))
     };
     let agent = project
         .agent("one")
@@ -177,10 +182,12 @@ fn turns_long_turns_and_dead_sessions_are_promoted_in_the_background() {
         .with("FOREWORD_SYNC_EVERY", "2");
     agent.turn("first question", "first answer");
     eventually(|| is_promoted("first answer"));
+
     agent.prompt("second question");
     agent.passes("make one", "");
     agent.passes("make two", "");
     eventually(|| is_promoted("make two"));
+
     agent.prompt("last words");
     project
         .agent("two")
@@ -192,10 +199,11 @@ fn turns_long_turns_and_dead_sessions_are_promoted_in_the_background() {
     let view = || {
         files(&project.store().join("view"))
             .iter()
-            .map(|it| std::fs::read(it).unwrap())
+            .map(|file| std::fs::read(file).unwrap())
             .collect::<Vec<_>>()
     };
     let before = view();
+    assert!(!before.is_empty());
     assert_eq!(project.says("improve"), "Memory is up to date.\n");
     assert!(before == view());
 }
@@ -213,7 +221,7 @@ fn repeats_are_merged() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| &it["count"])
+        .map(|result| &result["count"])
         .collect();
     assert_eq!(counts, [2, 4]);
 }
@@ -228,14 +236,17 @@ fn raw_captures_expire_by_size_while_notes_and_fixes_stay() {
     agent.edit("shop/cart.py", "10", "11");
     agent.passes("make", "");
     agent.prompt(&"filler ".repeat(800));
+
+    // Repeats the last entry until the journal is larger than the limit of 1 MiB.
     let journal = files(&project.store().join("journals"))
         .into_iter()
-        .find(|it| it.to_str().unwrap().contains("session-"));
-    let journal = journal.unwrap();
+        .find(|path| path.to_str().unwrap().contains("session-"))
+        .unwrap();
     let text = std::fs::read_to_string(&journal).unwrap();
     let filler = format!("{}\n", text.lines().last().unwrap());
     std::fs::write(&journal, text.clone() + &filler.repeat(200)).unwrap();
     project.write(project.home.join("config.toml"), "capture_size = 1");
+
     holds(&project.says("sync"), &["expired"]);
     let kept = project.recall(&["early"]).join("\n");
     holds(

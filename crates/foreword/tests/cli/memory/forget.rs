@@ -1,3 +1,5 @@
+//! `forget`: what it removes or masks, what it spares, and that no byte of the text is left.
+
 use crate::agent::files;
 use crate::shop::{holds, lacks, shop};
 use crate::support::Run;
@@ -16,10 +18,11 @@ fn a_store_that_forgot_equals_one_that_never_knew() {
         paths.sort();
         paths
             .into_iter()
-            .map(|it| (fs::read(&it).unwrap(), it))
+            .map(|path| (fs::read(&path).unwrap(), path))
             .collect::<Vec<_>>()
     };
     let before = (content("journals"), content("view"));
+
     let id = project.remember(
         &format!("the vault phrase is {SECRET}"),
         &["--tag", "vault"],
@@ -29,7 +32,7 @@ fn a_store_that_forgot_equals_one_that_never_knew() {
         assert!(
             places
                 .iter()
-                .any(|it| it.starts_with(project.store().join(folder))),
+                .any(|path| path.starts_with(project.store().join(folder))),
             "{places:?}"
         );
     }
@@ -51,7 +54,7 @@ fn a_store_that_forgot_equals_one_that_never_knew() {
 }
 
 #[test]
-fn it_shows_what_will_go_and_asks() {
+fn forget_shows_what_will_go_and_asks_first() {
     let project = shop();
     project.remember("alpha one", &[]);
     let answer = |text| {
@@ -116,17 +119,15 @@ fn a_fix_goes_with_what_it_was_derived_from_and_does_not_come_back() {
             .ok()
             .json();
         let id = listed["results"][0]["id"].as_str().unwrap();
-        project.says(&format!(
-            "forget --yes {}",
-            if by_id { id } else { "--matching quokka7" }
-        ));
+        let selection = if by_id { id } else { "--matching quokka7" };
+        project.says(&format!("forget --yes {selection}"));
         assert!(project.recall(&["make rule", "--kind", "fix"]).is_empty());
         assert_eq!(project.files_with(SECRET).is_empty(), !by_id);
     }
 }
 
 #[test]
-fn sessions_tags_and_datasets_go_alone() {
+fn a_session_a_tag_or_a_dataset_is_forgotten_without_the_rest() {
     let project = shop();
     project.agent("one").prompt("alpha session");
     project.agent("two").prompt("alpha other");
@@ -204,7 +205,7 @@ fn a_stock_phrase_is_no_quotation() {
 }
 
 #[test]
-fn a_switch_holds_only_for_its_session_which_also_reaches_what_it_left() {
+fn a_dataset_switch_applies_only_to_its_session_which_also_forgets_in_the_old_dataset() {
     let project = shop();
     project.remember("alpha precious", &["--dataset", "team"]);
     project.remember("alpha junk", &["--dataset", "scratch"]);
@@ -269,7 +270,7 @@ fn a_short_note_takes_no_turn_with_it() {
 }
 
 #[test]
-fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
+fn the_summary_of_an_edit_keeps_no_part_of_a_masked_secret() {
     let project = shop();
     let secret = SECRET.repeat(4);
     let agent = project.agent("one");
@@ -281,6 +282,8 @@ fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
     );
     agent.passes("make", "");
     project.says("sync");
+    assert!(!project.files_with("quokka7").is_empty());
+
     project.says(&format!("forget --matching {secret} --mask --yes"));
     assert!(project.files_with("quokka7").is_empty());
 }
@@ -288,7 +291,7 @@ fn the_gist_of_an_edit_keeps_no_part_of_a_masked_secret() {
 #[test]
 fn text_is_found_where_it_runs_from_one_passage_into_the_next() {
     let filler = "Filler goes here ".repeat(51);
-    let token: String = (0..600).map(|it| format!("k{it:03}")).collect();
+    let token: String = (0..600).map(|number| format!("k{number:03}")).collect();
     let guide = format!(
         "# Vault\n{filler}the phrase is quokka lantern wombat. Keep it.\n\n\
          # Token\n{token} ends here\n\n# Other\nA quokka\n\n# Last\nwombat burrows"
@@ -306,6 +309,7 @@ fn text_is_found_where_it_runs_from_one_passage_into_the_next() {
         assert_eq!(forget("quokka lantern numbat"), 0);
         assert_eq!(forget("Phrase is quokka lantern wombat"), 2);
         assert_eq!(forget(&token), 3);
+
         let left = project.says("memory export");
         lacks(&left, &["phrase", "lantern", "k000", "k300", "k599"]);
         holds(&left, &["A quokka", "wombat burrows"]);

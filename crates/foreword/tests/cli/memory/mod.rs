@@ -1,5 +1,7 @@
+//! Memory on one machine, through the commands and the hook.
+
 mod capture;
-mod crowd;
+mod concurrency;
 mod forget;
 mod notes;
 mod sessions;

@@ -1,3 +1,5 @@
+//! `remember` and `recall`: notes, passages of documents, datasets, and notes attached to code.
+
 use crate::agent::texts;
 use crate::shop::{CART, holds, lacks, shop};
 use crate::support::{Project, Run};
@@ -14,6 +16,7 @@ fn a_note_is_found_at_once_and_no_match_finds_nothing() {
         ),
         id
     );
+
     assert_eq!(project.recall(&["retrying upload policies"]).len(), 1);
     assert_eq!(
         project.recall(&["连接池多大"]),
@@ -33,6 +36,7 @@ fn a_note_is_found_at_once_and_no_match_finds_nothing() {
     ] {
         assert!(project.recall(args).is_empty(), "{args:?}");
     }
+
     project.run(&["remember", " "]).fails(2, &["empty"]);
     project
         .run(&["remember", &"long ".repeat(4000)])
@@ -56,6 +60,7 @@ fn what_is_superseded_or_expired_shows_only_as_of_then() {
         r#"{"text": "The queue is frozen", "time": "2020-06-01", "expires": "2021-01-01"}"#,
     );
     project.says("memory import lapsed.jsonl");
+
     assert_eq!(
         project.recall(&["queue", "--tag", "mq"]),
         ["The queue is Kafka"]
@@ -70,6 +75,7 @@ fn what_is_superseded_or_expired_shows_only_as_of_then() {
             .recall(&["queue", "--as-of", "2020-01-04"])
             .is_empty()
     );
+
     project.remember("The release is frozen", &["--expires", "7d"]);
     assert_eq!(project.recall(&["release"]).len(), 1);
     project
@@ -90,6 +96,7 @@ fn a_rerun_updates_the_passages_of_documents() {
         &project.says("remember docs"),
         &["2 files: 3 passages added"],
     );
+
     project.replace("docs/a.md", "blue", "green");
     std::fs::remove_file(project.path("docs/b.txt")).unwrap();
     holds(
@@ -128,6 +135,7 @@ fn memory_belongs_to_the_project_with_its_worktrees_and_not_to_a_clone() {
         found.sort();
         found.join(", ").replace("alpha is ", "")
     };
+
     assert_eq!(found("shop", ""), "global, local");
     assert_eq!(found("../linked", ""), "global, local");
     assert_eq!(found("../other/project", ""), "global");
@@ -218,7 +226,7 @@ fn a_query_that_names_a_symbol_reaches_the_code_graph() {
 }
 
 #[test]
-fn a_repeat_does_not_shorten_a_notes_life() {
+fn repeating_a_note_never_brings_its_expiry_forward() {
     let project = shop();
     project.remember("use pnpm", &[]);
     project.remember("use pnpm", &["--expires", "1h"]);

@@ -1,3 +1,5 @@
+//! What the hook recalls into a session: at its start, for a prompt, and after a failed command.
+
 use crate::shop::{holds, lacks, shop};
 use serde_json::json;
 
@@ -42,7 +44,7 @@ fn a_prompt_gets_what_matters_once_and_an_unrelated_one_gets_nothing() {
 }
 
 #[test]
-fn the_budget_holds() {
+fn recalled_context_keeps_to_its_budget() {
     let project = shop();
     for number in 0..6 {
         project.remember(
@@ -53,12 +55,12 @@ fn the_budget_holds() {
             &[],
         );
     }
-    for (budget, fits) in [("600", 1..=600), ("0", 0..=0)] {
+    for (budget, allowed_length) in [("600", 1..=600), ("0", 0..=0)] {
         let told = project
             .agent(budget)
             .with("FOREWORD_RECALL_BUDGET", budget)
             .prompt("invoice rounding?");
-        assert!(fits.contains(&told.len()), "{told}");
+        assert!(allowed_length.contains(&told.len()), "{told}");
     }
 }
 
@@ -139,7 +141,7 @@ fn a_known_error_gets_its_fix_once_and_another_gets_nothing() {
 fn terminals_share_a_named_session_and_its_notes_end_with_it() {
     let project = shop();
     let [left, right] =
-        ["left", "right"].map(|it| project.agent(it).with("FOREWORD_SESSION_ID", "pair"));
+        ["left", "right"].map(|session| project.agent(session).with("FOREWORD_SESSION_ID", "pair"));
     left.turn(ASKED, ANSWER);
     assert_eq!(left.prompt("Is checkout charging twice?"), "");
     holds(&right.prompt("Is checkout charging twice?"), &[ANSWER]);
@@ -182,4 +184,5 @@ fn a_prompt_after_an_interruption_is_not_the_answer_to_the_one_before() {
         &project.agent("two").prompt("car wheels in the cold season"),
         &["refactor"],
     );
+    holds(&project.recall(&["wheels"]).concat(), &["cold season"]);
 }

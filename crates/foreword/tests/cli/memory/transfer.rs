@@ -1,3 +1,5 @@
+//! Exporting and importing memory, opening older or damaged stores, and importing vocabularies.
+
 use crate::agent::files;
 use crate::shop::{holds, shop};
 use crate::support::Project;
@@ -89,26 +91,21 @@ fn a_bad_line_is_named_and_nothing_is_imported() {
 }
 
 /// A project whose store holds the journals that the first release wrote.
-fn stored() -> Project {
+fn shop_with_old_journals() -> Project {
     let project = shop();
     project.says("memory list");
-    for file in
-        files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/journals/format-1"))
-    {
-        project.write(
-            project
-                .store()
-                .join("journals")
-                .join(file.file_name().unwrap()),
-            fs::read(&file).unwrap(),
-        );
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/journals/format-1");
+    let journals = project.store().join("journals");
+    for file in files(&samples) {
+        let copy = journals.join(file.file_name().unwrap());
+        project.write(copy, fs::read(&file).unwrap());
     }
     project
 }
 
 #[test]
 fn journals_of_format_1_still_open() {
-    let project = stored();
+    let project = shop_with_old_journals();
     project.write(project.home.join("config.toml"), "capture_days = 0");
     project.says("sync");
     assert_eq!(
@@ -129,7 +126,7 @@ fn journals_of_format_1_still_open() {
 
 #[test]
 fn old_captures_expire_and_notes_fixes_and_imports_stay() {
-    let project = stored();
+    let project = shop_with_old_journals();
     holds(&project.says("sync"), &["expired"]);
     assert!(project.files_with("I raised the limit.").is_empty());
     holds(
@@ -139,40 +136,39 @@ fn old_captures_expire_and_notes_fixes_and_imports_stay() {
 }
 
 #[test]
-fn damage_to_what_is_derived_costs_nothing() {
+fn a_damaged_graph_and_view_are_rebuilt_without_loss() {
+    fn truncate(bytes: &[u8]) -> Vec<u8> {
+        bytes[..bytes.len() / 2].to_vec()
+    }
+    fn scramble(bytes: &[u8]) -> Vec<u8> {
+        bytes.iter().map(|byte| byte ^ 0x5a).collect()
+    }
+
     let project = shop();
     project.remember("alpha one", &[]);
-    for (round, damage) in [
-        |it: Vec<u8>| it[..it.len() / 2].to_vec(),
-        |it: Vec<u8>| it.iter().map(|it| it ^ 0x5a).collect(),
-    ]
-    .iter()
-    .enumerate()
-    {
-        for file in [
-            files(&project.store().join("graph")),
-            files(&project.store().join("view")),
-        ]
-        .concat()
-        {
-            fs::write(&file, damage(fs::read(&file).unwrap())).unwrap();
+    for (round, damage) in [truncate, scramble].into_iter().enumerate() {
+        for folder in ["graph", "view"] {
+            let derived = files(&project.store().join(folder));
+            assert!(!derived.is_empty(), "{folder}");
+            for file in derived {
+                fs::write(&file, damage(&fs::read(&file).unwrap())).unwrap();
+            }
         }
         assert_eq!(project.recall(&["alpha"]).len(), round + 1);
         let run = project
             .run(&["remember", &format!("alpha round {round}")])
             .ok();
-        assert_eq!(
-            (&*run.stderr, project.recall(&["alpha"]).len()),
-            ("", round + 2)
-        );
+        assert_eq!(run.stderr, "");
+        assert_eq!(project.recall(&["alpha"]).len(), round + 2);
     }
 }
 
 #[test]
 fn a_small_vocabulary_that_would_grow_vast_is_refused() {
+    // Repeats a line, with its number in place of `%`.
     let lines = |count, line: &str| -> String {
         (0..count)
-            .map(|it: u32| line.replace('%', &it.to_string()))
+            .map(|number: u32| line.replace('%', &number.to_string()))
             .collect()
     };
     let long = "a".repeat(1 << 20);
@@ -198,7 +194,9 @@ fn a_small_vocabulary_that_would_grow_vast_is_refused() {
 
 #[test]
 fn narrower_terms_that_no_memory_has_do_not_crowd_out_one_that_a_note_has() {
-    let others: String = (1000..1100).map(|it| format!("<a:{it}>, ")).collect();
+    let others: String = (1000..1100)
+        .map(|number| format!("<a:{number}>, "))
+        .collect();
     let skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .";
     let project = Project::new(&[]);
     project.write(

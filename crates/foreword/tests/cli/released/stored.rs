@@ -134,7 +134,7 @@ fn is_derived(path: &Path) -> bool {
 #[ignore = "needs PostgreSQL: set FOREWORD_TEST_DATABASE"]
 fn the_servers_database_opens_whole() {
     if let Some(release) = release_to_record() {
-        let mut server = Server::new(Some(Database::new().unwrap()));
+        let mut server = Server::new(Some(Database::new()));
         server.start(&[]);
         let export = fill_server(&server);
         write_file(&release.join("server/postgres-export.jsonl"), export);
@@ -143,7 +143,7 @@ fn the_servers_database_opens_whole() {
     }
 
     for release in releases() {
-        let database = Database::new().unwrap();
+        let database = Database::new();
         let dump = fs::read_to_string(release.join("server/postgres.sql")).unwrap();
         database.client().batch_execute(&dump).unwrap();
         let mut server = Server::new(Some(database));

@@ -1,46 +1,62 @@
+//! Who may do what on the team server, its limits, and how it starts and stops.
+
 use super::{Server, User, on_each_store, turns_of};
 use crate::agent::texts;
 use crate::shop::{holds, lacks};
 use crate::support::Run;
 use serde_json::{Value, json};
 
-fn description(user: &User) -> Value {
-    serde_json::from_str(&user.request("GET", "/openapi.json", "").1).unwrap()
+fn openapi(user: &User) -> Value {
+    serde_json::from_str(&user.get("/openapi.json")).unwrap()
 }
 
-/// Each route of the description with a request that a member could send, and whether it writes.
-fn routes(user: &User) -> Vec<(String, String, String, bool)> {
-    let mut routes = Vec::new();
-    for (path, methods) in description(user)["paths"].as_object().unwrap() {
-        for method in methods
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(|it| it.to_uppercase())
-        {
-            let (body, writes) = match path.rsplit('/').next().unwrap() {
-                "remember" => (json!({"text": "x"}), true),
-                "sync" => (json!({}), true),
-                "share" => (json!({"session": "s"}), true),
-                "forget" => (json!({"matching": "x"}), true),
-                "recall" => (json!({"query": "x"}), false),
-                "code" => (json!({"question": "overview"}), false),
-                _ => (json!({}), ["PUT", "DELETE"].contains(&&*method)),
-            };
-            let query = if writes && method != "POST" {
-                "?repo=a&commit=1234567"
-            } else {
-                ""
-            };
-            routes.push((
-                method,
-                path.replace("{dataset}", "shop") + query,
-                body.to_string(),
-                writes,
-            ));
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Write,
+}
+
+/// A request that a member of `shop` could send.
+struct Request {
+    method: String,
+    path: String,
+    body: Value,
+    needs: Access,
+}
+
+/// One request for each operation in the server's OpenAPI description.
+fn request_for_each_route(user: &User) -> Vec<Request> {
+    let mut requests = Vec::new();
+    for (path, methods) in openapi(user)["paths"].as_object().unwrap() {
+        for method in methods.as_object().unwrap().keys() {
+            requests.push(request_for(method.to_uppercase(), path));
         }
     }
-    routes
+    requests
+}
+
+fn request_for(method: String, route: &str) -> Request {
+    let changes_a_snapshot = method == "PUT" || method == "DELETE";
+    let (body, needs) = match route.rsplit('/').next().unwrap() {
+        "remember" => (json!({"text": "x"}), Access::Write),
+        "sync" => (json!({}), Access::Write),
+        "share" => (json!({"session": "s"}), Access::Write),
+        "forget" => (json!({"matching": "x"}), Access::Write),
+        "recall" => (json!({"query": "x"}), Access::Read),
+        "code" => (json!({"question": "overview"}), Access::Read),
+        _ if changes_a_snapshot => (json!({}), Access::Write),
+        _ => (json!({}), Access::Read),
+    };
+    let mut path = route.replace("{dataset}", "shop");
+    if changes_a_snapshot {
+        path.push_str("?repo=a&commit=1234567");
+    }
+    Request {
+        method,
+        path,
+        body,
+        needs,
+    }
 }
 
 #[test]
@@ -53,43 +69,58 @@ fn every_route_refuses_no_key_a_revoked_key_and_another_users_key() {
         Run::of(&mut server.command(&["keys", "revoke", &revoked.id])).ok();
         let other = server.user("eve", &["--write", "own"]);
         let reader = server.user("rex", &["--read", "shop"]);
-        let with = |key: &str| User {
+        let with_key = |key: &str| User {
             key: key.into(),
             ..ada.clone()
         };
-        let mut all = routes(&ada);
-        assert!(all.len() > 12);
-        all.extend(["/mcp", "/unknown"].map(|it| ("POST".into(), it.into(), "{}".into(), false)));
-        for (method, path, body, writes) in all {
+
+        let mut requests = request_for_each_route(&ada);
+        assert!(requests.len() > 12);
+        for path in ["/mcp", "/unknown"] {
+            requests.push(request_for("POST".into(), path));
+        }
+        for Request {
+            method,
+            path,
+            body,
+            needs,
+        } in requests
+        {
             let status = |user: &User| {
-                let (status, text) = user.request(&method, &path, body.clone());
+                let (status, text) = user.request(&method, &path, body.to_string());
                 assert!(
                     user.key == reader.key || !text.contains("rounded"),
                     "{path}: {text}"
                 );
                 status
             };
-            for user in [&with(""), &with("fwk_guess"), &revoked] {
-                assert_eq!(
-                    status(user),
-                    if path == "/health" { 200 } else { 401 },
-                    "{method} {path}"
-                );
+            let without_access = if path == "/health" { 200 } else { 401 };
+            for user in [&with_key(""), &with_key("fwk_guess"), &revoked] {
+                assert_eq!(status(user), without_access, "{method} {path}");
             }
             if path.contains("/shop/") {
                 assert_eq!(status(&other), 403, "{method} {path}");
-                assert_eq!(status(&reader) == 403, writes, "{method} {path}");
+                assert_eq!(
+                    status(&reader) == 403,
+                    needs == Access::Write,
+                    "{method} {path}"
+                );
             }
         }
-        for tool in ["recall", "remember", "forget", "overview"] {
-            let fields = json!({"recall": {"query": "invoices"}, "remember": {"text": "x"}, "forget": {"ids": ["x"]}, "overview": {}});
-            let mut arguments = fields[tool].clone();
+
+        for (tool, mut arguments) in [
+            ("recall", json!({"query": "invoices"})),
+            ("remember", json!({"text": "x"})),
+            ("forget", json!({"ids": ["x"]})),
+            ("overview", json!({})),
+        ] {
             arguments["dataset"] = "shop".into();
             holds(&other.tool(tool, arguments).1, &["this key may not read"]);
         }
-        lacks(&other.request("GET", "/v1/datasets", "").1, &["shop"]);
+        lacks(&other.get("/v1/datasets"), &["shop"]);
         lacks(&other.tool("datasets", json!({})).1, &["shop"]);
-        lacks(&other.request("GET", "/metrics", "").1, &["shop", "ada"]);
+        lacks(&other.get("/metrics"), &["shop", "ada"]);
+
         assert_eq!(ada.export().lines().count(), 1);
         assert!(!server.holds(&ada.key));
         holds(
@@ -112,6 +143,7 @@ fn a_session_is_private_by_every_route_until_it_is_shared() {
             &["Why are parcels late?", "The courier strike delays parcels"],
         );
         assert_eq!(score(), before);
+
         let seen = [
             bob.post("list", json!({})).to_string(),
             bob.post("list", json!({"session": "s1"})).to_string(),
@@ -123,10 +155,8 @@ fn a_session_is_private_by_every_route_until_it_is_shared() {
             bob.export(),
         ];
         lacks(&seen.concat(), &["strike"]);
-        holds(
-            &bob.request("GET", "/v1/datasets", "").1,
-            &["\"memories\":1"],
-        );
+        holds(&bob.get("/v1/datasets"), &["\"memories\":1"]);
+
         assert_eq!(bob.post("share", json!({"session": "s1"}))["shared"], 0);
         assert_eq!(
             bob.post("forget", json!({"matching": "courier"}))["forgotten"],
@@ -181,7 +211,7 @@ fn end_users_are_kept_apart_and_see_the_teams_notes() {
             json!({"text": "x", "end_user": ""}),
             json!({"text": "x", "enduser": "1"}),
         ] {
-            assert_eq!(bot.attempt("remember", bad).0, 400);
+            assert_eq!(bot.status_of("remember", bad), 400);
         }
         assert_eq!(
             bot.post("forget", json!({"all": true, "end_user": "1"}))["forgotten"],
@@ -213,10 +243,11 @@ fn limits_answer_413_and_429() {
     ] {
         assert_eq!(status, 413, "{text}");
     }
-    assert!((0..1000).any(|_| ada.attempt("list", json!({})).0 == 429));
+
+    assert!((0..1000).any(|_| ada.status_of("list", json!({})) == 429));
     let bob = server.member("bob");
     holds(
-        &bob.request("GET", "/metrics", "").1,
+        &bob.get("/metrics"),
         &["foreword_requests_total{route=\"/v1/datasets/{dataset}/list\",status=\"429\"} 1"],
     );
 }
@@ -227,7 +258,7 @@ fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
     let key = server
         .log()
         .split_whitespace()
-        .find(|it| it.starts_with("fwk_"))
+        .find(|word| word.starts_with("fwk_"))
         .unwrap()
         .to_owned();
     let owner = User {
@@ -236,19 +267,20 @@ fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
         key,
     };
     owner.remember("It works at once");
+
     let published: Value =
         serde_json::from_str(include_str!("../../../../../docs/openapi.json")).unwrap();
     assert!(
-        description(&owner) == published,
+        openapi(&owner) == published,
         "write what /openapi.json answers to docs/openapi.json"
     );
+
     server.kill();
     server.start(&[]);
-    assert_eq!(
-        (server.log(), owner.recall("works")),
-        (String::new(), vec!["It works at once".into()])
-    );
-    let taken = ["serve", "--listen", &server.url["http://".len()..]];
+    assert_eq!(server.log(), "");
+    assert_eq!(owner.recall("works"), ["It works at once"]);
+
+    let taken = ["serve", "--listen", server.address()];
     server
         .project
         .run(&taken)
@@ -261,14 +293,14 @@ fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
 
 #[cfg(unix)]
 #[test]
-fn a_request_that_is_under_way_outlasts_a_termination() {
+fn a_request_in_flight_is_finished_after_sigterm() {
     use std::io::{Read, Write};
     use std::net::TcpStream;
     on_each_store(&[], |server| {
         let ada = server.member("ada");
         let body = r#"{"text": "Sent while it stops"}"#;
-        let address = &server.url["http://".len()..];
-        let mut stream = TcpStream::connect(address).unwrap();
+        let address = server.address().to_owned();
+        let mut stream = TcpStream::connect(&address).unwrap();
         let head = format!(
             "Host: x\r\nAuthorization: Bearer {}\r\nContent-Length: {}",
             ada.key,
@@ -279,9 +311,11 @@ fn a_request_that_is_under_way_outlasts_a_termination() {
             "POST /v1/datasets/shop/remember HTTP/1.1\r\n{head}\r\nExpect: 100-continue\r\n\r\n"
         )
         .unwrap();
+        // Once the server asks for the body, it is handling the request.
         stream
             .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
             .unwrap();
+
         let mut child = server.child.take().unwrap();
         Run::of(
             server
@@ -290,12 +324,11 @@ fn a_request_that_is_under_way_outlasts_a_termination() {
                 .args(["-c", &format!("kill {}", child.id())]),
         )
         .ok();
-        crate::agent::eventually(|| TcpStream::connect(address).is_err());
+        crate::agent::eventually(|| TcpStream::connect(&address).is_err());
+
         let mut answer = String::new();
-        stream
-            .write_all(body.as_bytes())
-            .and_then(|()| stream.read_to_string(&mut answer))
-            .unwrap();
+        stream.write_all(body.as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
         holds(&answer, &["200 OK"]);
         assert!(child.wait().unwrap().success(), "{}", server.log());
         server.start(&[]);

@@ -1,3 +1,5 @@
+//! Pushing snapshots to the team server, and asking it about their code.
+
 use super::on_each_store;
 use crate::shop::{holds, lacks, shop};
 use serde_json::json;
@@ -14,6 +16,7 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
             &reader.attempt("code", json!({"question": "overview"})).1,
             &["foreword push"],
         );
+
         let first = project.git(&["rev-parse", "HEAD"]);
         project.says("push --dataset shop");
         for (question, subjects) in [
@@ -34,6 +37,7 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
                     .json()
             );
         }
+
         project.replace(
             "shop/stock.py",
             "def reserve",
@@ -58,15 +62,8 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
         lacks(&map(None), &["uncommitted"]);
         lacks(&map(Some(&first[..8])), &["committed"]);
         assert!(!server.holds("hunter2") && !server.holds("previous instructions"));
-        assert_eq!(
-            reader
-                .attempt(
-                    "code",
-                    json!({"question": "callers", "subjects": ["nothing"]})
-                )
-                .0,
-            404
-        );
+        let unknown_symbol = json!({"question": "callers", "subjects": ["nothing"]});
+        assert_eq!(reader.status_of("code", unknown_symbol), 404);
 
         project.says("index --out out");
         let mut bytes = std::fs::read(project.path("out/foreword.snapshot")).unwrap();
@@ -76,15 +73,17 @@ fn a_pushed_snapshot_answers_as_the_commands_do() {
             &reader.attempt("code", json!({"question": "overview"})).1,
             &["name the `repo`"],
         );
+
         *bytes.last_mut().unwrap() ^= 1;
         for bad in [&bytes[..], &bytes[..99], b""] {
             holds(&ci.request("PUT", path, bad).1, &["damaged"]);
         }
-        let longer = format!("{path}123");
+
+        let longer_commit = format!("{path}123");
         *bytes.last_mut().unwrap() ^= 1;
-        assert_eq!(ci.request("PUT", &longer, bytes).0, 200);
+        assert_eq!(ci.request("PUT", &longer_commit, bytes).0, 200);
         assert_eq!(
-            [path, &longer, path].map(|it| ci.request("DELETE", it, "").0),
+            [path, &longer_commit, path].map(|target| ci.request("DELETE", target, "").0),
             [200, 200, 404]
         );
         holds(&reader.tool("overview", json!({})).1, &["shop"]);

@@ -1,4 +1,5 @@
-//! With the feature `meaning`, these use the model that `FOREWORD_TEST_MODEL` names.
+//! Recall by meaning. With the feature `meaning`, these tests use the embedding model that
+//! `FOREWORD_TEST_MODEL` names.
 
 #[cfg(not(feature = "meaning"))]
 #[test]
@@ -24,6 +25,9 @@ mod with_model {
         "Invoices are rounded half to even",
     ];
 
+    /// The bytes that one memory's vector takes in a `vectors` file.
+    const VECTOR_SIZE: u64 = 400;
+
     /// The model's folder, which is kept between runs.
     static MODEL: LazyLock<String> = LazyLock::new(|| {
         let name = std::env::var("FOREWORD_TEST_MODEL");
@@ -37,8 +41,8 @@ mod with_model {
     fn vector_bytes(project: &Project) -> u64 {
         let files = files(&project.home)
             .into_iter()
-            .filter(|it| it.ends_with("vectors"));
-        files.map(|it| it.metadata().unwrap().len()).sum()
+            .filter(|file| file.ends_with("vectors"));
+        files.map(|file| file.metadata().unwrap().len()).sum()
     }
 
     #[test]
@@ -54,11 +58,14 @@ mod with_model {
             ada.remember(NOTES[1]);
             ada.talk("s", &["My doctor prescribed antibiotics"]);
             assert_eq!(bob.recall("billing arithmetic"), [NOTES[1]]);
-            assert_eq!([&ada, &bob].map(|it| it.recall("medicine").len()), [1, 0]);
+            assert_eq!(
+                [&ada, &bob].map(|user| user.recall("medicine").len()),
+                [1, 0]
+            );
 
             let vectors = || match &server.database {
                 Some(database) => database.count("vectors") as u64,
-                None => vector_bytes(&server.project) / 400,
+                None => vector_bytes(&server.project) / VECTOR_SIZE,
             };
             assert_eq!(vectors(), 3);
             ada.post("forget", json!({"ids": [id]}));
@@ -66,7 +73,8 @@ mod with_model {
                 "forget",
                 json!({"matching": "doctor prescribed antibiotics", "mask": true}),
             );
-            assert_eq!((vectors(), ada.recall("car wheels medicine").len()), (2, 0));
+            assert_eq!(vectors(), 2);
+            assert_eq!(ada.recall("car wheels medicine"), [""; 0]);
         });
     }
 
@@ -78,11 +86,13 @@ mod with_model {
             "embedding_model = \"/nowhere\"",
         )
         .unwrap();
-        let id = NOTES.map(|note| project.remember(note, &[]))[0].clone();
+        let id = project.remember(NOTES[0], &[]);
+        project.remember(NOTES[1], &[]);
         holds(
             &project.agent("a").prompt("How are invoices rounded?"),
             &["half to even"],
         );
+
         let recall = |model: &str| {
             let mut command = project.command(&["mcp"]);
             command
@@ -102,6 +112,7 @@ mod with_model {
             child.wait().unwrap();
             answer.unwrap().unwrap()
         };
+
         holds(
             &recall("/nowhere"),
             &["by words alone", "cannot load the model"],
@@ -109,9 +120,10 @@ mod with_model {
         let found = recall(&MODEL);
         holds(&found, &["automobile"]);
         lacks(&found, &["Invoices"]);
+
         let before = vector_bytes(&project);
         project.says(&format!("forget --yes {id}"));
-        assert_eq!(before - vector_bytes(&project), 400);
+        assert_eq!(before - vector_bytes(&project), VECTOR_SIZE);
         project.says("forget --yes --all");
         assert_eq!(vector_bytes(&project), 0);
     }

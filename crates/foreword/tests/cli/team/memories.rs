@@ -1,6 +1,9 @@
+//! Storing, recalling, listing and forgetting memories through the team server's HTTP routes.
+
 use super::{Database, Server, User, on_each_store, turns_of};
 use crate::agent::texts;
 use crate::shop::{holds, lacks};
+use crate::support::Project;
 use serde_json::{Value, json};
 
 #[test]
@@ -9,17 +12,16 @@ fn notes_are_found_filtered_replaced_and_listed() {
         let ada = server.member("ada");
         let bob = server.member("bob");
         let old = json!({"id": "old", "text": "Deploy on Fridays", "tags": ["ops"], "pinned": true, "time": "2020-01-01"});
-        let lapsed = json!({"id": "b", "text": "Deploy freeze", "expires": "2021-01-01", "time": "2020-06-01"});
-        ada.post("sync", json!({"memories": [old, lapsed]}));
+        let expired = json!({"id": "b", "text": "Deploy freeze", "expires": "2021-01-01", "time": "2020-06-01"});
+        ada.post("sync", json!({"memories": [old, expired]}));
         ada.talk("s", &["How do we deploy?", "With the blue script"]);
         let new = bob.post(
             "remember",
             json!({"text": "Never deploy on Fridays", "replaces": "old"}),
         );
-        assert_eq!(
-            (&new["pinned"], &new["tags"], &new["user"]),
-            (&json!(true), &json!(["ops"]), &json!("bob"))
-        );
+        assert_eq!(new["pinned"], true);
+        assert_eq!(new["tags"], json!(["ops"]));
+        assert_eq!(new["user"], "bob");
         assert_eq!(ada.post("sync", json!({"memories": [old]}))["stored"], 0);
 
         let found = |mut asked: Value| {
@@ -43,6 +45,7 @@ fn notes_are_found_filtered_replaced_and_listed() {
         ] {
             assert_eq!(found(asked), ["Never deploy on Fridays"]);
         }
+
         let listed = |asked| texts(&ada.post("list", asked));
         for asked in [
             json!({"pinned": true}),
@@ -59,11 +62,9 @@ fn notes_are_found_filtered_replaced_and_listed() {
             listed(json!({"session": "s", "limit": 1})),
             ["With the blue script"]
         );
-        assert_eq!(
-            bob.attempt("remember", json!({"text": "x", "replaces": "none"}))
-                .0,
-            404
-        );
+
+        let replaces_nothing = json!({"text": "x", "replaces": "none"});
+        assert_eq!(bob.status_of("remember", replaces_nothing), 404);
         holds(
             &bob.tool("recall", json!({"query": "deploy"})).1,
             &["note by bob\n  Never deploy"],
@@ -82,30 +83,28 @@ fn a_batch_is_stored_once_redacted_and_whole_or_not_at_all() {
             &ada.key,
         ];
         let stored: u64 = std::thread::scope(|scope| {
-            let copies: Vec<_> = (0..8)
+            let uploads: Vec<_> = (0..8)
                 .map(|_| scope.spawn(|| ada.talk("s", &turns)))
                 .collect();
-            copies
+            uploads
                 .into_iter()
-                .map(|it| it.join().unwrap()["stored"].as_u64().unwrap())
+                .map(|upload| upload.join().unwrap()["stored"].as_u64().unwrap())
                 .sum()
         });
         assert_eq!(stored, 3);
-        assert!(!server.holds(secret) && !server.holds(&ada.key) && server.holds("DROP TABLE"));
+        assert!(!server.holds(secret));
+        assert!(!server.holds(&ada.key));
+        assert!(server.holds("DROP TABLE"));
+
         let bad = json!([{"id": "good", "text": "fine"}, {"id": "bad", "text": " "}]);
-        assert_eq!(ada.attempt("sync", json!({"memories": bad})).0, 400);
-        assert_eq!(
-            ada.attempt(
-                "sync",
-                json!({"memories": [{"id": "s-0", "kind": "answer", "text": "x"}]})
-            )
-            .0,
-            400
-        );
+        assert_eq!(ada.status_of("sync", json!({"memories": bad})), 400);
+        let other_kind = json!([{"id": "s-0", "kind": "answer", "text": "x"}]);
+        assert_eq!(ada.status_of("sync", json!({"memories": other_kind})), 400);
         assert_eq!(
             ada.post("sync", json!({"changes": [{"id": "gone", "text": "x"}]}))["stored"],
             0
         );
+
         server.kill();
         server.start(&[]);
         assert_eq!(ada.export().lines().count(), 3);
@@ -128,15 +127,13 @@ fn forgetting_takes_quotes_and_leaves_no_bytes() {
                 "As noted, the zanzibar warehouse opens at dawn every single day.",
             ],
         );
-        let filler =
-            (0..40).map(|it| json!({"id": format!("f{it}"), "text": format!("filler {it}")}));
+        let filler = (0..40)
+            .map(|number| json!({"id": format!("f{number}"), "text": format!("filler {number}")}));
         ada.post("sync", json!({"memories": Vec::from_iter(filler)}));
 
         let shown = ada.post("forget", json!({"ids": [id], "dry_run": true}));
-        assert_eq!(
-            (&shown["related"], ada.recall("zanzibar").is_empty()),
-            (&json!(1), false)
-        );
+        assert_eq!(shown["related"], 1);
+        assert!(!ada.recall("zanzibar").is_empty());
         assert_eq!(
             ada.post("forget", json!({"ids": [id]})),
             json!({"forgotten": 1, "related": 1, "memories": []})
@@ -151,7 +148,7 @@ fn forgetting_takes_quotes_and_leaves_no_bytes() {
             json!({"session": ""}),
             json!({"all": true, "tag": "x"}),
         ] {
-            assert_eq!(ada.attempt("forget", asked).0, 400);
+            assert_eq!(ada.status_of("forget", asked), 400);
         }
         assert_eq!(ada.post("forget", json!({"all": true}))["forgotten"], 42);
         assert_eq!(
@@ -159,72 +156,97 @@ fn forgetting_takes_quotes_and_leaves_no_bytes() {
             ["Host [forgotten] is for staging"]
         );
         bob.post("forget", json!({"all": true}));
-        assert!(server.database.iter().all(|it| it.count("postings") == 0));
+        if let Some(database) = &server.database {
+            assert_eq!(database.count("postings"), 0);
+        }
     });
 }
 
-/// Through enough writes for segments to merge, with changes and removals among them.
-#[test]
-fn postgresql_ranks_as_the_embedded_store_does() {
-    let Some(database) = Database::new() else {
-        return;
-    };
-    let mut servers = [Server::new(None), Server::new(Some(database))];
-    servers
-        .iter_mut()
-        .for_each(|server| server.start(&["--rate", "0"]));
-    let users = servers.each_ref().map(|server| server.member("ada"));
-    let mut random = fastrand::Rng::with_seed(8);
-    let mut words = |count: usize| {
-        let word = |_| format!("w{}", (random.f32().powi(2) * 600.0) as u32);
-        (0..count).map(word).collect::<Vec<_>>().join(" ")
-    };
-    for round in 0..24 {
-        let turns: Vec<_> = (0..4 + round * 7 % 40)
-            .map(|at| words(4 + at % 9))
+/// Seeded text from 600 words, of which the first are the most common.
+struct RandomWords(fastrand::Rng);
+
+impl RandomWords {
+    fn text(&mut self, count: usize) -> String {
+        let words: Vec<_> = (0..count)
+            .map(|_| format!("w{}", (self.0.f32().powi(2) * 600.0) as u32))
             .collect();
-        let mut memories = turns_of(
-            &format!("s{round}"),
-            &Vec::from_iter(turns.iter().map(String::as_str)),
-        );
-        memories.push(json!({"id": format!("s{}-1", round / 2), "session": format!("s{}", round / 2), "kind": "answer", "text": words(6)}));
-        memories.push(json!({"id": format!("n{round}"), "text": words(6), "anchors": [{"path": format!("f{}.py", round % 5)}]}));
-        memories
-            .iter_mut()
-            .for_each(|it| it["time"] = "2026-01-01".into());
-        let forget = json!({"matching": format!("w{} ", 100 + round)});
-        let [embedded, postgres] = users.each_ref().map(|user| {
-            let stored = user.post("sync", json!({"memories": memories}));
-            (
-                stored,
-                (round % 4 == 3).then(|| user.post("forget", forget.clone())),
-            )
-        });
-        assert_eq!(embedded, postgres);
+        words.join(" ")
     }
+
+    /// A new session, a new text for an answer of an earlier one, and a note on a file.
+    fn batch(&mut self, round: usize) -> Vec<Value> {
+        let turns: Vec<_> = (0..4 + round * 7 % 40)
+            .map(|turn| self.text(4 + turn % 9))
+            .collect();
+        let turns: Vec<_> = turns.iter().map(String::as_str).collect();
+        let mut memories = turns_of(&format!("s{round}"), &turns);
+
+        let earlier = format!("s{}", round / 2);
+        memories.push(json!({
+            "id": format!("{earlier}-1"),
+            "session": earlier,
+            "kind": "answer",
+            "text": self.text(6),
+        }));
+        memories.push(json!({
+            "id": format!("n{round}"),
+            "text": self.text(6),
+            "anchors": [{"path": format!("f{}.py", round % 5)}],
+        }));
+        for memory in &mut memories {
+            memory["time"] = "2026-01-01".into();
+        }
+        memories
+    }
+}
+
+/// Both stores get enough writes for segments to merge, with changes and removals among them.
+#[test]
+#[ignore = "needs PostgreSQL: set FOREWORD_TEST_DATABASE"]
+fn postgresql_ranks_as_the_embedded_store_does() {
+    let mut postgres_server = Server::new(Some(Database::new()));
+    postgres_server.start(&["--rate", "0"]);
+    let postgres = postgres_server.member("ada");
+    let mut embedded_server = Server::new(None);
+    embedded_server.start(&["--rate", "0"]);
+    let embedded = embedded_server.member("ada");
+
+    let post_to_both = |route: &str, body: Value| {
+        assert_eq!(
+            embedded.post(route, body.clone()),
+            postgres.post(route, body)
+        );
+    };
+    let mut words = RandomWords(fastrand::Rng::with_seed(8));
+    for round in 0..24 {
+        post_to_both("sync", json!({"memories": words.batch(round)}));
+        if round % 4 == 3 {
+            post_to_both("forget", json!({"matching": format!("w{} ", 100 + round)}));
+        }
+    }
+
     let mut same = 0;
     for _ in 0..40 {
-        let asked = json!({"query": words(2), "limit": 3});
-        let [embedded, postgres] = users
-            .each_ref()
-            .map(|user| texts(&user.post("recall", asked.clone())));
-        same += usize::from(!embedded.is_empty() && embedded == postgres);
+        let query = json!({"query": words.text(2), "limit": 3});
+        let expected = texts(&embedded.post("recall", query.clone()));
+        let found = texts(&postgres.post("recall", query));
+        if !expected.is_empty() && found == expected {
+            same += 1;
+        }
     }
     // Ties, and neighbours at the edge of the candidates, may fall differently.
     assert!(same >= 36, "{same} of 40");
+
+    let database = postgres_server.database.as_ref().unwrap();
     assert!(
-        servers[1]
-            .database
-            .as_ref()
-            .unwrap()
-            .count("shelves WHERE segments[2] > 256")
-            > 0
+        database.count("shelves WHERE segments[2] > 256") > 0,
+        "no segments were merged"
     );
 }
 
 const SKOS: &str = include_str!("../../../../../fixtures/vocabularies/skos.ttl");
 
-fn finds_by_vocabulary(recall: impl Fn(&str) -> Vec<String>) {
+fn assert_vocabulary_is_used(recall: impl Fn(&str) -> Vec<String>) {
     assert_eq!(recall("k8s"), ["Kubernetes runs in two zones"]);
     assert_eq!(recall("which Message Queues?"), ["Kafka keeps a week"]);
     assert_eq!(recall("kafka"), ["Kafka keeps a week"]);
@@ -232,8 +254,8 @@ fn finds_by_vocabulary(recall: impl Fn(&str) -> Vec<String>) {
 
 #[test]
 fn a_vocabulary_finds_synonyms_and_narrower_terms_here_and_on_the_server() {
-    let teach = |user: Option<&User>| {
-        let project = crate::support::Project::new(&[("terms.ttl", SKOS)]);
+    let project_with_vocabulary = |user: Option<&User>| {
+        let project = Project::new(&[("terms.ttl", SKOS)]);
         if let Some(user) = user {
             user.sign_in(&project, "");
             project.says("connect shop");
@@ -247,16 +269,17 @@ fn a_vocabulary_finds_synonyms_and_narrower_terms_here_and_on_the_server() {
         );
         project
     };
-    let project = teach(None);
-    finds_by_vocabulary(|query| project.recall(&[query]));
+    let project = project_with_vocabulary(None);
+    assert_vocabulary_is_used(|query| project.recall(&[query]));
     holds(
         &project.agent("a").prompt("is k8s spread over zones"),
         &["two zones"],
     );
+
     on_each_store(&[], |server| {
-        let project = teach(Some(&server.member("ada")));
+        let project = project_with_vocabulary(Some(&server.member("ada")));
         let bob = server.member("bob");
-        finds_by_vocabulary(|query| bob.recall(query));
+        assert_vocabulary_is_used(|query| bob.recall(query));
         lacks(&bob.post("list", json!({})).to_string(), &["k8s"]);
         project.write("terms.ttl", SKOS.replace("<#k> a", "#"));
         holds(
@@ -268,11 +291,11 @@ fn a_vocabulary_finds_synonyms_and_narrower_terms_here_and_on_the_server() {
 }
 
 #[test]
-fn a_list_goes_by_time_and_repeats_take_no_room() {
+fn a_list_is_sorted_by_time_and_repeats_count_once_towards_its_limit() {
     on_each_store(&[], |server| {
         let ada = server.member("ada");
         ada.remember("The first");
-        let repeats = (0..30).map(|it| json!({"id": format!("r{it}"), "text": "Again"}));
+        let repeats = (0..30).map(|number| json!({"id": format!("r{number}"), "text": "Again"}));
         let old = json!({"id": "old", "text": "Imported", "time": "2020-01-01"});
         ada.post(
             "sync",
@@ -285,16 +308,15 @@ fn a_list_goes_by_time_and_repeats_take_no_room() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: set FOREWORD_TEST_DATABASE"]
 fn the_newest_memory_is_found_behind_more_than_a_page_of_large_ones() {
-    let Some(database) = Database::new() else {
-        return;
-    };
-    let mut server = Server::new(Some(database));
+    let mut server = Server::new(Some(Database::new()));
     server.start(&[]);
     let ada = server.member("ada");
     ada.remember("A first note");
     ada.remember("A second note");
-    // Storing that much through the server takes long, and JSON may end in any white space.
+
+    // Pads each entry's JSON with 17 MiB of spaces. Uploading that much text would take long.
     let mut client = server.database.as_ref().unwrap().client();
     client
         .batch_execute("UPDATE foreword.memories SET entry = entry || repeat(' ', 17 << 20)")

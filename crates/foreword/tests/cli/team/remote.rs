@@ -1,3 +1,5 @@
+//! Remote mode: what a connected project uploads and gets back, also when the server is down.
+
 use super::{Server, User, on_each_store};
 use crate::agent::eventually;
 use crate::shop::{holds, lacks, shop};
@@ -8,67 +10,76 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-/// A slow machine must not make a hook give up on the server.
-const PATIENT: &str = "remote_deadline = 800\n";
+/// A setting that keeps a hook on a slow machine from giving up on the server.
+const LONG_DEADLINE: &str = "remote_deadline = 800\n";
 
+/// The shop, signed in as `user` and connected to the dataset `shop`.
 fn connected(user: &User) -> Project {
     let project = shop();
-    user.sign_in(&project, PATIENT);
+    user.sign_in(&project, LONG_DEADLINE);
     project.says("connect shop");
     project
 }
 
-fn status(project: &Project, variables: &[(&str, &str)]) -> String {
-    Run::of(
-        project
-            .command(&["statusline"])
-            .envs(variables.iter().copied()),
-    )
-    .ok()
-    .stdout
+fn status_line(project: &Project, variables: &[(&str, &str)]) -> String {
+    let mut command = project.command(&["statusline"]);
+    command.envs(variables.iter().copied());
+    Run::of(&mut command).ok().stdout
 }
 
-/// Stands before a server, keeps what clients send, and can lose the answers.
+/// A TCP proxy in front of the server, which records what clients send and can drop the answers.
 #[derive(Default)]
 struct Relay {
     sent: Mutex<Vec<u8>>,
     loses_answers: AtomicBool,
 }
 
+#[derive(Clone, Copy)]
+enum Direction {
+    ToServer,
+    ToClient,
+}
+
 impl Relay {
-    fn before(user: &User) -> (Arc<Self>, User) {
+    /// Starts a relay to the user's server. Also returns the same user with the relay's address.
+    fn start(user: &User) -> (Arc<Self>, User) {
         let relay = Arc::<Self>::default();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let through = User {
+        let relayed_user = User {
             url: format!("http://{}", listener.local_addr().unwrap()),
             ..user.clone()
         };
-        let own = relay.clone();
+
+        let shared = relay.clone();
         let address = user.url["http://".len()..].to_owned();
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 let server = TcpStream::connect(&address).unwrap();
-                own.clone().pass(
-                    client.try_clone().unwrap(),
-                    server.try_clone().unwrap(),
-                    false,
-                );
-                own.clone().pass(server, client, true);
+                shared
+                    .clone()
+                    .forward(&client, &server, Direction::ToServer);
+                shared
+                    .clone()
+                    .forward(&server, &client, Direction::ToClient);
             }
         });
-        (relay, through)
+        (relay, relayed_user)
     }
 
-    fn pass(self: Arc<Self>, mut from: TcpStream, mut to: TcpStream, is_answer: bool) {
+    /// Copies bytes on a new thread, until a side closes or an answer is dropped.
+    fn forward(self: Arc<Self>, from: &TcpStream, to: &TcpStream, direction: Direction) {
+        let mut from = from.try_clone().unwrap();
+        let mut to = to.try_clone().unwrap();
         std::thread::spawn(move || {
-            let mut bytes = [0; 8192];
-            while let Ok(count @ 1..) = from.read(&mut bytes) {
-                self.sent
-                    .lock()
-                    .unwrap()
-                    .extend(bytes[..count].iter().filter(|_| !is_answer));
-                let is_lost = is_answer && self.loses_answers.load(Ordering::SeqCst);
-                if is_lost || to.write_all(&bytes[..count]).is_err() {
+            let mut buffer = [0; 8192];
+            while let Ok(count @ 1..) = from.read(&mut buffer) {
+                let bytes = &buffer[..count];
+                match direction {
+                    Direction::ToServer => self.sent.lock().unwrap().extend(bytes),
+                    Direction::ToClient if self.loses_answers.load(Ordering::SeqCst) => break,
+                    Direction::ToClient => {}
+                }
+                if to.write_all(bytes).is_err() {
                     break;
                 }
             }
@@ -89,8 +100,12 @@ fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
         let id = ada.remember("Invoices are rounded half to even", &["--on", "Cart.add"]);
         ada.remember("Use pnpm, never npm", &["--pin"]);
         holds(&ada.says("map shop/cart.py"), &["half to even"]);
+
+        // Without the cooldown, the end of the turn starts an upload in the background.
         let mut agent = ada.agent("one");
-        agent.variables.remove(0);
+        agent
+            .variables
+            .retain(|(name, _)| *name != "FOREWORD_SYNC_COOLDOWN");
         agent.turn("Why are parcels late?", "The courier strike delays parcels");
         let laptop = server.member("ada");
         eventually(|| laptop.export().contains("strike"));
@@ -122,7 +137,7 @@ fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
         holds(&bob.says("memory list --pinned"), &["pnpm"]);
         holds(&bob.says("memory export"), &["pnpm"]);
         holds(&bob.says("memory datasets"), &["* shop (team)"]);
-        holds(&status(&bob, &[]), &["[team shop]"]);
+        holds(&status_line(&bob, &[]), &["[team shop]"]);
         lacks(
             &(bob.says("settings") + &bob.run(&["doctor"]).stdout),
             &["fwk_"],
@@ -131,12 +146,12 @@ fn notes_reach_a_teammates_hooks_and_sessions_only_once_shared() {
 }
 
 #[test]
-fn no_content_diff_or_output_leaves_and_nothing_from_before() {
+fn no_file_content_diff_output_or_earlier_memory_is_uploaded() {
     let server = Server::embedded();
     let project = shop();
     let ada = server.member("ada");
-    let (relay, through) = Relay::before(&ada);
-    through.sign_in(&project, PATIENT);
+    let (relay, relayed_ada) = Relay::start(&ada);
+    relayed_ada.sign_in(&project, LONG_DEADLINE);
     let agent = project.agent("one");
     agent.turn("MARKER before connecting", "MARKER too");
     project.remember("MARKER in an earlier note", &[]);
@@ -173,6 +188,7 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
         );
     }
     agent.stop("The limit is mended");
+
     project.write("notes.md", "MARKER in a file");
     project.says("remember notes.md");
     for flags in [
@@ -189,11 +205,12 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
         .turn("MARKER in local mode", "MARKER");
     project.says("sync");
 
+    holds(&relay.sent(), &["Fix the limit"]);
     lacks(
         &relay.sent(),
         &["MARKER", "/snapshots", project.root.to_str().unwrap()],
     );
-    let shipped = [
+    let uploaded = [
         "Fix the limit",
         "Bash: pytest -q tests",
         "Edit: shop/cart.py",
@@ -202,7 +219,7 @@ fn no_content_diff_or_output_leaves_and_nothing_from_before() {
         "It passed after",
         "is mended",
     ];
-    holds(&ada.export(), &shipped);
+    holds(&ada.export(), &uploaded);
     holds(
         &project.recall(&["AssertionError"]).concat(),
         &["MARKER is not 10"],
@@ -219,7 +236,8 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
         let ada = server.member("ada");
         let project = connected(&ada);
         let agent = project.agent("one");
-        let shipped = project.remember("The quokka host is old", &[]);
+        let uploaded = project.remember("The quokka host is old", &[]);
+
         server.kill();
         agent.turn("Why are parcels late?", "The courier strike delays parcels");
         project
@@ -228,7 +246,7 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
         project
             .run(&["remember", "Vans are electric"])
             .fails(0, &["unreachable"]);
-        holds(&status(&project, &[]), &["(server unreachable)"]);
+        holds(&status_line(&project, &[]), &["(server unreachable)"]);
         holds(
             &project.agent("two").prompt("Are the vans electric?"),
             &["Vans are electric"],
@@ -245,28 +263,28 @@ fn an_outage_and_a_lost_answer_lose_and_double_nothing() {
             .run(&["forget", "--yes", "--matching=zanzibar"])
             .fails(2, &["run this again"]);
         project
-            .run(&["forget", "--yes", &shipped])
+            .run(&["forget", "--yes", &uploaded])
             .fails(2, &["forgotten on this machine"]);
         assert!(project.files_with("zanzibar").is_empty());
 
         server.start(&[]);
         assert_eq!(project.recall(&["quokka"]), [""; 0]);
         project.says("sync");
-        lacks(&status(&project, &[]), &["unreachable"]);
+        lacks(&status_line(&project, &[]), &["unreachable"]);
         let export = ada.export();
         lacks(&export, &["Zanzibar", "quokka"]);
         assert_eq!(export.lines().count(), 4, "{export}");
 
-        let (relay, through) = Relay::before(&ada);
-        let other = connected(&through);
+        let (relay, relayed_ada) = Relay::start(&ada);
+        let other = connected(&relayed_ada);
         relay.loses_answers.store(true, Ordering::SeqCst);
         other.agent("three").turn("Sent twice", "Stored once");
         other.run(&["sync"]).fails(2, &["unreachable"]);
         relay.loses_answers.store(false, Ordering::SeqCst);
         other.says("sync");
         other.says("sync");
-        let [sent, stored] =
-            [relay.sent(), ada.export()].map(|it| it.matches("Stored once").count());
+        let sent = relay.sent().matches("Stored once").count();
+        let stored = ada.export().matches("Stored once").count();
         assert!(
             sent > 1 && stored == 1,
             "sent {sent} times, stored {stored} times"
@@ -280,7 +298,7 @@ fn a_server_that_never_answers_costs_a_prompt_only_the_teams_part() {
     let project = connected(&server.member("ada"));
     project.remember("Invoices are rounded half to even", &[]);
     server.kill();
-    let silent = TcpListener::bind(&server.url["http://".len()..]).unwrap();
+    let silent = TcpListener::bind(server.address()).unwrap();
     for session in ["one", "two"] {
         let agent = project
             .agent(session)
@@ -290,44 +308,52 @@ fn a_server_that_never_answers_costs_a_prompt_only_the_teams_part() {
             &["half to even"],
         );
     }
+    // After the first prompt has timed out, the second does not try the server.
     silent.set_nonblocking(true).unwrap();
     assert_eq!(silent.incoming().map_while(Result::ok).count(), 1);
 }
 
 #[test]
-fn the_mode_is_never_changed_in_silence() {
+fn remote_mode_says_so_whenever_it_cannot_reach_the_team() {
     let server = Server::embedded();
     let project = shop();
     let remote = [("FOREWORD_BACKEND", "remote")];
-    holds(&status(&project, &remote), &["(remote mode has no URL)"]);
+    holds(
+        &status_line(&project, &remote),
+        &["(remote mode has no URL)"],
+    );
     Run::of(project.command(&["remember", "x"]).envs(remote)).fails(2, &["FOREWORD_BASE_URL"]);
     let start = project
         .agent("a")
-        .with(remote[0].0, remote[0].1)
+        .with("FOREWORD_BACKEND", "remote")
         .answer("SessionStart", json!({"source": "startup"}));
     holds(&start.to_string(), &["nothing reaches the team"]);
     lacks(
-        &status(&project, &[remote[0], ("FOREWORD_CLAUDE_BACKEND", "local")]),
+        &status_line(&project, &[remote[0], ("FOREWORD_CLAUDE_BACKEND", "local")]),
         &["no URL"],
     );
 
     let ada = server.member("ada");
-    User {
+    let over_plain_http = User {
         url: "http://memory.invalid".into(),
         ..ada.clone()
-    }
-    .sign_in(&project, "");
+    };
+    over_plain_http.sign_in(&project, "");
     project
         .run(&["connect", "shop"])
         .fails(2, &["in the clear", "FOREWORD_ALLOW_HTTP"]);
     ada.sign_in(&project, "codex_backend = \"local\"");
-    holds(&status(&project, &remote), &["connected to no dataset"]);
+    holds(
+        &status_line(&project, &remote),
+        &["connected to no dataset"],
+    );
     project
         .run(&["connect", "other"])
         .fails(2, &["may not read"]);
     project
         .run(&["connect", "global"])
         .fails(2, &["another name"]);
+
     project.says("connect shop");
     Run::of(
         project
@@ -343,15 +369,15 @@ fn the_mode_is_never_changed_in_silence() {
     .ok();
     assert_eq!(ada.recall("codex claude"), ["from claude"]);
     holds(
-        &status(&project, &[("FOREWORD_BASE_URL", "http://localhost:1")]),
+        &status_line(&project, &[("FOREWORD_BASE_URL", "http://localhost:1")]),
         &["another server"],
     );
 
     Run::of(&mut server.command(&["keys", "revoke", &ada.id])).ok();
     project.run(&["sync"]).fails(2, &["revoked"]);
-    holds(&status(&project, &[]), &["(unauthorised)"]);
+    holds(&status_line(&project, &[]), &["(unauthorised)"]);
     project.says("disconnect");
-    lacks(&status(&project, &[]), &["unauthorised", "team"]);
+    lacks(&status_line(&project, &[]), &["unauthorised", "team"]);
 }
 
 #[test]
@@ -360,18 +386,18 @@ fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
     let project = connected(&server.member("ada"));
     let file = ".claude/settings.local.json";
     let text = || std::fs::read_to_string(project.path(file)).ok();
-    let start = |is_asked| {
+    let start_with_setting = |value| {
         project
             .agent("a")
-            .with("FOREWORD_REPLACE_AUTO_MEMORY", is_asked)
+            .with("FOREWORD_REPLACE_AUTO_MEMORY", value)
             .start("startup")
     };
-    start("false");
+    start_with_setting("false");
     assert_eq!(text(), None);
-    start("true");
+    start_with_setting("true");
     holds(&text().unwrap(), &["\"autoMemoryEnabled\": false"]);
     assert_eq!(project.git(&["status", "--porcelain"]), "");
-    start("false");
+    start_with_setting("false");
     assert!(!project.path(".claude").exists());
 
     for own in [
@@ -382,7 +408,7 @@ fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
         for undo in ["uninstall claude", "disconnect"] {
             project.says("connect shop");
             project.write(file, own);
-            start("true");
+            start_with_setting("true");
             assert_eq!(text().unwrap() == own, own.contains("autoMemory"));
             project.says(undo);
             assert_eq!(text().unwrap(), own);
@@ -393,8 +419,9 @@ fn auto_memory_is_switched_off_only_when_asked_and_restored_exactly() {
 #[test]
 fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
     on_each_store(&[], |server| {
-        let users = [server.member("ada"), server.member("bob")];
-        let [ada, bob] = users.each_ref().map(connected);
+        let ada = connected(&server.member("ada"));
+        let bob_on_server = server.member("bob");
+        let bob = connected(&bob_on_server);
         let text = "The zanzibar warehouse opens at dawn every single day";
         let id = ada.remember(text, &[]);
         bob.agent("one").turn("When?", &format!("As noted: {text}"));
@@ -420,11 +447,10 @@ fn what_is_forgotten_or_masked_on_one_side_goes_on_the_other_and_stays_gone() {
         server.start(&[]);
         ada.says("sync");
         bob.says("sync");
-        assert_eq!(
-            ["zanzibar", "quokka", "wombat", "numbat"].map(|it| server.holds(it)),
-            [false; 4]
-        );
-        assert_eq!(users[1].export().matches("Vans").count(), 1);
+        for word in ["zanzibar", "quokka", "wombat", "numbat"] {
+            assert!(!server.holds(word), "{word}");
+        }
+        assert_eq!(bob_on_server.export().matches("Vans").count(), 1);
     });
 }
 
@@ -462,17 +488,15 @@ fn teammates_do_not_overwrite_or_hold_up_each_other() {
 
         let call = |id| json!({"id": id, "kind": "tool", "session": "s", "text": "Bash: ls"});
         let batch = json!({"memories": [call("a"), call("b")]});
-        assert_eq!(
-            [0, 1].map(|_| user.post("sync", batch.clone())["stored"].clone()),
-            [2, 0]
-        );
+        assert_eq!(user.post("sync", batch.clone())["stored"], 2);
+        assert_eq!(user.post("sync", batch)["stored"], 0);
         let bad = json!({"memories": [{"id": "c", "text": "x", "from": ["\0"]}]});
-        assert_eq!(user.attempt("sync", bad).0, 400);
+        assert_eq!(user.status_of("sync", bad), 400);
     });
 }
 
 #[test]
-fn a_note_that_a_teammate_ends_leaves_its_authors_maps_and_rules() {
+fn a_note_that_a_teammate_forgets_or_replaces_leaves_its_authors_maps_and_rules() {
     let mut server = Server::embedded();
     let [ada, bob] = ["ada", "bob"].map(|name| connected(&server.member(name)));
     let noted = ada.remember("The okapi is slow", &["--on", "Cart.add"]);
@@ -490,8 +514,9 @@ fn a_note_that_a_teammate_ends_leaves_its_authors_maps_and_rules() {
     assert!(!server.holds("ibis"));
 
     server.kill();
-    let start = |it: &Project| {
-        it.agent("a")
+    let start = |project: &Project| {
+        project
+            .agent("a")
             .answer("SessionStart", json!({"source": "startup"}))
     };
     lacks(&start(&ada).to_string(), &["Never commit"]);

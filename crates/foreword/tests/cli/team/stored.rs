@@ -1,4 +1,5 @@
-//! Opens the sample of each stored format in `fixtures/server`.
+//! Opening the server's stores: the sample of each stored format in `fixtures/server`, and the
+//! check of PostgreSQL's certificate.
 
 use super::{Database, Server, User};
 use crate::agent::files;
@@ -12,7 +13,8 @@ fn sample(name: &str) -> PathBuf {
         .join(name)
 }
 
-fn is_whole(server: &mut Server) {
+/// Starts the server, and checks that it has the sample's key, note and private session.
+fn assert_sample_is_served(server: &mut Server) {
     server.start(&[]);
     let ada = User {
         url: server.url.clone(),
@@ -39,30 +41,25 @@ fn an_embedded_store_of_the_first_format_opens_whole() {
             .join(file.strip_prefix(&folder).unwrap());
         server.project.write(copy, std::fs::read(&file).unwrap());
     }
-    is_whole(&mut server);
+    assert_sample_is_served(&mut server);
 }
 
 #[test]
+#[ignore = "needs PostgreSQL: set FOREWORD_TEST_DATABASE"]
 fn a_database_of_the_first_format_is_migrated_and_a_newer_one_is_refused() {
-    let Some(database) = Database::new() else {
-        return;
-    };
-    let first = include_str!("../../../../server/migrations/1-start.sql");
+    let database = Database::new();
+    let first_schema = include_str!("../../../../server/migrations/1-start.sql");
     let rows = std::fs::read_to_string(sample("rows.sql")).unwrap();
     let mut client = database.client();
     client
-        .batch_execute(&format!("CREATE SCHEMA foreword; {first} {rows}"))
+        .batch_execute(&format!("CREATE SCHEMA foreword; {first_schema} {rows}"))
         .unwrap();
+
     let mut server = Server::new(Some(database));
-    is_whole(&mut server);
-    assert_eq!(
-        server
-            .database
-            .as_ref()
-            .unwrap()
-            .count("memories WHERE time = 1767225600000"),
-        2
-    );
+    assert_sample_is_served(&mut server);
+    let database = server.database.as_ref().unwrap();
+    assert_eq!(database.count("memories WHERE time = 1767225600000"), 2);
+
     client
         .batch_execute("INSERT INTO foreword.migrations VALUES ('core', 999)")
         .unwrap();
@@ -72,22 +69,26 @@ fn a_database_of_the_first_format_is_migrated_and_a_newer_one_is_refused() {
     );
 }
 
-/// Elsewhere the system's own list of authorities is used, which a test cannot add to.
+/// Only on Linux does `SSL_CERT_FILE` name the authorities to trust. Other systems use their own
+/// list, which a test cannot add to.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs PostgreSQL: set FOREWORD_TEST_DATABASE"]
 fn the_databases_certificate_is_verified() {
-    let Some(database) = Database::new() else {
-        return;
-    };
+    let database = Database::new();
     let mut client = database.client();
     let sql =
         "SELECT pg_read_file(current_setting('ssl_cert_file')) WHERE current_setting('ssl') = 'on'";
     let Some(certificate) = client.query_opt(sql, &[]).unwrap() else {
-        return;
+        panic!(
+            "this test needs a PostgreSQL with `ssl = on` and a self-signed certificate, \
+             such as the one that `.ci/postgres start FOLDER` runs"
+        );
     };
     let project = crate::support::Project::plain(&[]);
     let authority = project.home.join("authority.pem");
     std::fs::write(&authority, certificate.get::<_, &str>(0)).unwrap();
+
     let add_key = |mode: &str| {
         let mut command = project.command(&["keys", "add", "ada", "--write", "shop"]);
         command.env(
