@@ -34,9 +34,13 @@ def codegraph_edges(tree: Path) -> Graph:
     with contextlib.closing(sqlite3.connect(tree / ".codegraph/codegraph.db")) as db:
         columns = "id, file_path, start_line, name"
         rows = db.execute(f"select {columns} from nodes where kind not in ('file', 'import')")
-        nodes = {row[0]: score.Symbol(*row[1:]) for row in rows}
+        nodes = {node: score.Symbol(file, line, name) for node, file, line, name in rows}
         pairs = db.execute("select source, target from edges where kind = 'calls'").fetchall()
-    edges = [(nodes[a], nodes[b]) for a, b in pairs if a in nodes and b in nodes]
+    edges = [
+        (nodes[source], nodes[target])
+        for source, target in pairs
+        if source in nodes and target in nodes
+    ]
     return list(nodes.values()), edges
 
 
@@ -50,40 +54,48 @@ def scores(name: str, tool: str, command: list[str]) -> list[float]:
     return [100 * result[key] for key in ("precision", "recall", "functions_found")]
 
 
-def calls(tools: dict[str, list[str]]) -> None:
+def print_call_scores(tools: dict[str, list[str]]) -> None:
     def row(title: str, results: list[list[float]]) -> list[str]:
         return [title, *(" / ".join(f"{share:.1f}" for share in result) for result in results)]
 
     rows = [["Package", *tools]]
     for title, names in SETS.items():
-        results = [[scores(name, *tool) for tool in tools.items()] for name in names]
-        rows += map(row, names, results)
-        by_tool = zip(*results, strict=True)
-        means = [list(map(statistics.mean, zip(*tool, strict=True))) for tool in by_tool]
+        results = []
+        for name in names:
+            results.append([scores(name, tool, command) for tool, command in tools.items()])
+            rows.append(row(name, results[-1]))
+        means = []
+        for results_of_tool in zip(*results, strict=True):
+            measures = zip(*results_of_tool, strict=True)
+            means.append([statistics.mean(shares) for shares in measures])
         rows.append(row(f"**{title}, mean**", means))
     peers.print_table("Precision / recall / functions found, in percent", rows)
 
 
 def routes(table: Path, command: list[str]) -> list[str]:
-    """Parameter names, a trailing slash and the outer mount point are ignored."""
+    """Counts the operations of a table, and the routes found, with a handler, and extra.
+
+    Parameter names, a trailing slash and the outer mount point are ignored.
+    """
     header, *lines = table.read_text().splitlines()
     folder, _, mount = header.removeprefix("# under ").partition(" mounted at ")
 
-    def plain(path: str) -> str:
+    def normalised(path: str) -> str:
         return re.sub(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+", "{}", path.removeprefix(mount)).rstrip("/")
 
-    truth = {(method, plain(path)) for method, path in map(str.split, lines)}
+    truth = {(method, normalised(path)) for method, path in map(str.split, lines)}
     with peers.scratch_copy(fetch.fetch(table.name.split(".")[0])) as tree:
         peers.timed(command, tree)
         facts = list(map(json.loads, (tree / ".enola/facts.jsonl").read_text().splitlines()))
-    found, handled = set(), set()
+    found = set()
+    handled = set()
     for fact in facts:
         props = fact.get("props", {})
         is_served = fact["kind"] == "route" and props.get("role") != "client"
         if is_served and fact["file"].startswith(folder):
-            route = (props.get("method"), plain(fact["name"]))
+            route = (props.get("method"), normalised(fact["name"]))
             found.add(route)
-            if any(it["kind"] == "handled_by" for it in fact.get("relations") or []):
+            if any(relation["kind"] == "handled_by" for relation in fact.get("relations") or []):
                 handled.add(route)
     return [str(len(part)) for part in (truth, found & truth, handled & truth, found - truth)]
 
@@ -97,7 +109,7 @@ def main() -> None:
     if not args.alone:
         peers.install()
         tools |= {name: tool.first for name, tool in peers.TOOLS.items()}
-    calls(tools)
+    print_call_scores(tools)
     rows = [["Application", "Tool", "Operations", "Found", "With handler", "Extra"]]
     for table in sorted(TRUTH.glob("*.endpoints.tsv")):
         for tool in sorted(tools.keys() - {"codegraph"}, reverse=True):

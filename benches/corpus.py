@@ -1,4 +1,4 @@
-"""Invented memories with the word frequencies of prose. Each follows from its number alone."""
+"""Invented memories with the word frequencies of prose. A memory's number is its only seed."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import random
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-SESSION = 20
+# How many memories in a row share a session.
+SESSION_LENGTH = 20
 KINDS = ("prompt", "answer", "prompt", "answer", "note")
 START = datetime(2025, 1, 1, tzinfo=UTC)
-# As in English, the first ranks say nothing. The commonest other word is in 7% of the memories.
+# As in English, the commonest words are function words. The next one is in 7% of the memories.
 FUNCTION_WORDS = (
     "the of and to a in is it that for on with as was be at by this are from or an not but we "
     "have if so which when"
@@ -23,27 +24,28 @@ ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
 
 def text(number: int) -> str:
-    chance = random.Random(number)
+    rng = random.Random(number)
     while True:
-        words = chance.choices(WORDS, cum_weights=ZIPF, k=chance.randint(10, 40))
-        if len(telling(words)) >= 4:
+        words = rng.choices(WORDS, cum_weights=ZIPF, k=rng.randint(10, 40))
+        if len(content_words(words)) >= 4:
             return " ".join(words)
 
 
-def telling(words: list[str]) -> list[str]:
+def content_words(words: list[str]) -> list[str]:
     """The invented words, commonest first."""
     first = FUNCTION_WORDS.count(" ") + 1
-    return sorted({it for it in words if RANKS[it] >= first}, key=RANKS.__getitem__)
+    return sorted({word for word in words if RANKS[word] >= first}, key=RANKS.__getitem__)
 
 
 def memory(number: int) -> dict[str, Any]:
-    kind, time = KINDS[number % len(KINDS)], START + timedelta(seconds=30 * number)
-    session = "" if kind == "note" else f"s{number // SESSION}"
+    kind = KINDS[number % len(KINDS)]
+    time = START + timedelta(seconds=30 * number)
+    session = "" if kind == "note" else f"s{number // SESSION_LENGTH}"
     fields = {"kind": kind, "session": session, "time": time.isoformat()}
     return {"id": f"m{number}", "text": text(number), **fields}
 
 
 def query(number: int) -> str:
     """A memory's commonest and rarest invented words, and two others of its own."""
-    commonest, *others, rarest = telling(text(number).split())
+    commonest, *others, rarest = content_words(text(number).split())
     return " ".join([commonest, *random.Random(number).sample(others, 2), rarest])

@@ -16,7 +16,7 @@ WAYS = ["1 thread", "8 threads", "elsewhere", "revision", "updated", "warm cache
 
 
 def digest(foreword: str, tree: Path, *flags: str) -> str:
-    """Of the snapshot and the export."""
+    """Indexes the tree, and returns the SHA-256 of the snapshot and the export."""
     out = tree.parent / "out"
     peers.timed([foreword, "index", "--out", str(out), *flags], tree)
     content = (out / "foreword.snapshot").read_bytes() + (out / "facts.jsonl").read_bytes()
@@ -24,13 +24,14 @@ def digest(foreword: str, tree: Path, *flags: str) -> str:
 
 
 def digests(foreword: str, folder: Path) -> list[str]:
+    """One digest for each of `WAYS`, in its order."""
     with peers.scratch_copy(folder) as tree, peers.scratch_copy(folder) as other:
         found = [digest(foreword, tree, "--jobs", "1")]
         found.append(digest(foreword, tree, "--jobs", "8", "--force"))
         found.append(digest(foreword, other))
         found.append(digest(foreword, other, "--rev", "HEAD", "--force"))
 
-        sources = sorted(it for it in other.rglob("*") if it.suffix in (".py", ".rs", ".ts"))
+        sources = sorted(path for path in other.rglob("*") if path.suffix in (".py", ".rs", ".ts"))
         texts = {path: path.read_bytes() for path in random.Random(1).sample(sources, 8)}
         for path, text in texts.items():
             path.write_bytes(text[: len(text) // 2])
@@ -57,7 +58,9 @@ def main() -> None:
     rows = [["Package", *WAYS]]
     for name in args.names or fetch.read_list():
         first, *others = digests(foreword, fetch.fetch(name))
-        rows.append([name, first[:12], *("same" if it == first else "DIFFERS" for it in others)])
+        rows.append(
+            [name, first[:12], *("same" if other == first else "DIFFERS" for other in others)]
+        )
     peers.print_table("SHA-256 of the snapshot and its export:", rows)
     raise SystemExit(any("DIFFERS" in row for row in rows))
 

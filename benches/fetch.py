@@ -97,8 +97,13 @@ SOURCES = {
 
 
 def read_list(path: Path = PACKAGES) -> dict[str, Package]:
-    lines = [line for line in path.read_text().splitlines() if line and not line.startswith("#")]
-    return {row[0]: Package(*row[1:4]) for row in (line.split("\t") for line in lines)}
+    """The packages of a table, by the name of their folder."""
+    packages = {}
+    for line in path.read_text().splitlines():
+        if line and not line.startswith("#"):
+            folder, registry, name, version, *_ = line.split("\t")
+            packages[folder] = Package(registry, name, version)
+    return packages
 
 
 def fetch(name: str, packages: dict[str, Package] | None = None) -> Path:
@@ -106,7 +111,8 @@ def fetch(name: str, packages: dict[str, Package] | None = None) -> Path:
     packages = packages or read_list()
     if name not in packages:
         raise SystemExit(f"unknown package {name!r}; choose from {', '.join(packages)}")
-    folder, package = CORPUS / name, packages[name]
+    folder = CORPUS / name
+    package = packages[name]
     if not folder.exists():
         CORPUS.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CORPUS) as scratch:

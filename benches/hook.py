@@ -38,30 +38,35 @@ def cpu_seconds() -> float:
 
 def long_files(tree: Path) -> list[Path]:
     """The source files of 100 lines or more."""
-    sources = sorted(it for it in tree.rglob("*") if it.suffix in SUFFIXES and it.is_file())
+    sources = sorted(path for path in tree.rglob("*") if path.suffix in SUFFIXES and path.is_file())
     return [path for path in sources if path.read_bytes().count(b"\n") >= 100]
 
 
 def read(command: list[str], tree: Path, path: Path, session: str) -> Run:
+    """Times a command that gets the event of a read of `path` on stdin."""
     event = {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(tree)}
     text = json.dumps({**event, "tool_name": "Read", "tool_input": {"file_path": str(path)}})
     env = {"PATH": os.environ["PATH"], "HOME": str(tree.parent / "home")}
     # An update in the background would take a core from the runs after an edit.
     env["FOREWORD_CODE_AUTOINDEX"] = "off"
-    used, started = cpu_seconds(), time.perf_counter()
+    cpu_before = cpu_seconds()
+    started = time.perf_counter()
     done = subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, env=env, check=True)
-    wall, cpu = time.perf_counter() - started, cpu_seconds() - used
+    wall = time.perf_counter() - started
+    cpu = cpu_seconds() - cpu_before
     answer = json.loads(done.stdout)["hookSpecificOutput"] if done.stdout else {}
     return Run(1000 * wall, 1000 * cpu, answer.get("additionalContext", ""))
 
 
 def latency(foreword: str, tree: Path, runs: int) -> list[list[str]]:
-    """Each run is a new session, and the floor's runs alternate with the hook's."""
-    true, hook = [shutil.which("true") or "/bin/true"], [foreword, "hook"]
+    """Each round has new sessions, and a run of `true` among those of the hook."""
+    true = [shutil.which("true") or "/bin/true"]
+    hook = [foreword, "hook"]
     rounds = []
     for run, path in enumerate(random.Random(1).choices(long_files(tree), k=runs)):
         first = read(hook, tree, path, f"first {run}")
-        floor, again = read(true, tree, path, ""), read(hook, tree, path, f"first {run}")
+        floor = read(true, tree, path, "")
+        again = read(hook, tree, path, f"first {run}")
         content = path.read_bytes()
         path.write_bytes(b"\n" + content)
         edited = read(hook, tree, path, f"edited {run}")
@@ -70,13 +75,18 @@ def latency(foreword: str, tree: Path, runs: int) -> list[list[str]]:
             rounds.append((floor, first, again, edited))
     rows = []
     for clock in ("wall", "cpu"):
-        kinds = zip(*rounds, strict=True)
-        base, *others = (statistics.median(getattr(it, clock) for it in kind) for kind in kinds)
-        rows.append([tree.name, clock, f"{base:.1f}", *(f"{it - base:+.1f}" for it in others)])
+        medians = [
+            statistics.median(getattr(sample, clock) for sample in samples)
+            for samples in zip(*rounds, strict=True)
+        ]
+        base, *others = medians
+        above = [f"{median - base:+.1f}" for median in others]
+        rows.append([tree.name, clock, f"{base:.1f}", *above])
     return rows
 
 
 def shares(foreword: str, tree: Path) -> list[str]:
+    """How many files get a map, and the median and 90th percentile of its share of their bytes."""
     paths = long_files(tree)
     paths = random.Random(1).sample(paths, min(len(paths), MAX_SIZED))
     maps = {path: read([foreword, "hook"], tree, path, "sizes").text for path in paths}

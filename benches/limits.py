@@ -29,13 +29,15 @@ def run(foreword: str, job: Job, scratch: Path, seconds: int) -> tuple[int, floa
     env = {"PATH": os.environ["PATH"], "HOME": str(scratch), "FOREWORD_HOME": str(scratch / "home")}
     # A hook would otherwise leave a child at work in a folder that is about to go.
     env |= {"FOREWORD_CODE_AUTOINDEX": "off", "FOREWORD_SYNC_COOLDOWN": "9999", **dict(job.env)}
-    command, tree, pipe = [foreword, *job.arguments], scratch / "project", subprocess.PIPE
+    command = [foreword, *job.arguments]
+    tree = scratch / "project"
+    pipe = subprocess.PIPE
     with (scratch / "output").open("wb") as out:
         child = subprocess.Popen(command, cwd=tree, env=env, stdin=pipe, stdout=out, stderr=out)
     timer = threading.Timer(seconds, child.kill)
     timer.start()
     if child.stdin:
-        # What refuses its input need not read it.
+        # A command that refuses its input may exit before it has read all of it.
         with contextlib.suppress(BrokenPipeError), child.stdin:
             child.stdin.writelines(piece.encode() for piece in job.stdin)
     _, status, usage = os.wait4(child.pid, 0)
@@ -45,6 +47,7 @@ def run(foreword: str, job: Job, scratch: Path, seconds: int) -> tuple[int, floa
 
 
 def attempt(foreword: str, limit: Limit, size: int) -> str:
+    """Tries a limit at one size. Returns its cell of the table, which says FAILED if it did."""
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         (scratch / "project").mkdir()
@@ -53,13 +56,16 @@ def attempt(foreword: str, limit: Limit, size: int) -> str:
         runs = [run(foreword, job, scratch, limit.seconds) for job in chain(last.after, [last])]
         seconds = time.perf_counter() - started
         logs = [scratch / "output", *scratch.glob("home/state/hook.log*")]
-        said = "".join(path.read_text(errors="replace") for path in logs)
-    statuses, mib = {status for status, _ in runs}, max(mib for _, mib in runs)
+        output = "".join(path.read_text(errors="replace") for path in logs)
+    statuses = {status for status, _ in runs}
+    mib = max(peak for _, peak in runs)
+
     is_above = size == limit.above
-    has_crashed = re.search(r"\b(fault|bug)\b", said)
-    is_sound = statuses <= ({0, 1, 2} if is_above else {0}) and not has_crashed
-    is_right = is_sound and bool(re.search(limit.sign, said)) == is_above and mib <= limit.mib
-    verdict = "" if is_right else f" FAILED with {statuses}: {said[:200]!r}"
+    allowed_statuses = {0, 1, 2} if is_above else {0}
+    has_crashed = not statuses <= allowed_statuses or re.search(r"\b(fault|bug)\b", output)
+    shows_limit = re.search(limit.sign, output) is not None
+    is_right = not has_crashed and shows_limit == is_above and mib <= limit.mib
+    verdict = "" if is_right else f" FAILED with {statuses}: {output[:200]!r}"
     return f"{size:,}: {seconds:.1f} s, {mib:.0f} MiB{verdict}"
 
 

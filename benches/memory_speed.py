@@ -27,11 +27,11 @@ OUTPUT = "tests/test_cart.py::test_total PASSED in 0.02s, token = lexer.next()\n
 
 
 def sentences(count: int) -> list[str]:
-    chance = random.Random(1)
-    words = ["".join(chance.choices(SYLLABLES, k=3)) for _ in range(50_000)]
+    rng = random.Random(1)
+    words = ["".join(rng.choices(SYLLABLES, k=3)) for _ in range(50_000)]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
-    lengths = [chance.randint(10, 50) for _ in range(count)]
-    return [" ".join(chance.choices(words, cum_weights=weights, k=it)) for it in lengths]
+    lengths = [rng.randint(10, 50) for _ in range(count)]
+    return [" ".join(rng.choices(words, cum_weights=weights, k=length)) for length in lengths]
 
 
 class Cost(NamedTuple):
@@ -42,35 +42,42 @@ class Cost(NamedTuple):
     printed: bytes
 
 
-def spent(project: Project, command: list[str], stdin: str = "") -> Cost:
-    def clocks() -> tuple[float, float]:
-        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def core_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    before = clocks()
+
+def run_timed(project: Project, command: list[str], stdin: str = "") -> Cost:
+    started = time.perf_counter()
+    core_before = core_seconds()
     text = subprocess.check_output(command, input=stdin.encode(), cwd=project.root, env=project.env)
-    wall, core = (1000 * (end - start) for start, end in zip(before, clocks(), strict=True))
-    return Cost(wall, core, text)
+    wall = time.perf_counter() - started
+    core = core_seconds() - core_before
+    return Cost(1000 * wall, 1000 * core, text)
 
 
 def fill(project: Project, texts: list[str]) -> list[list[str]]:
+    """Stores the texts and the notes, and returns a table of what the commands cost."""
     foreword = str(project.foreword)
-    source = "".join(f"def step_{it}(cart):\n    return step_{it + 1}(cart)\n" for it in range(200))
-    (project.root / "cart.py").write_text(source)
-    lines = [json.dumps({"text": text, "session": at // 50}) for at, text in enumerate(texts)]
-    imported = spent(project, [foreword, "memory", "import", "-"], "\n".join(lines))
-    notes = [[foreword, "remember", texts[it], "--on", f"step_{it}"] for it in range(20)]
-    remembered = sorted(spent(project, note) for note in notes)[len(notes) // 2]
-    forgot = spent(project, [foreword, "forget", "--yes", "--json", "--matching", texts[-1]])
-    size = sum(it.stat().st_size for it in project.home.rglob("*")) / 2**20
-    figures = [
-        f"{it.wall / 1000:.2f} ({it.core / 1000:.2f})" for it in (imported, remembered, forgot)
-    ]
+    functions = [f"def step_{n}(cart):\n    return step_{n + 1}(cart)\n" for n in range(200)]
+    (project.root / "cart.py").write_text("".join(functions))
+
+    lines = [json.dumps({"text": text, "session": n // 50}) for n, text in enumerate(texts)]
+    imported = run_timed(project, [foreword, "memory", "import", "-"], "\n".join(lines))
+    notes = [[foreword, "remember", texts[n], "--on", f"step_{n}"] for n in range(20)]
+    median_note = sorted(run_timed(project, note) for note in notes)[len(notes) // 2]
+    forgot = run_timed(project, [foreword, "forget", "--yes", "--json", "--matching", texts[-1]])
+
+    size = sum(path.stat().st_size for path in project.home.rglob("*")) / 2**20
+    costs = (imported, median_note, forgot)
+    figures = [f"{cost.wall / 1000:.2f} ({cost.core / 1000:.2f})" for cost in costs]
     return [["Import", "`remember`", "`forget`", "On disk"], [*figures, f"{size:.0f} MiB"]]
 
 
 def latency(project: Project, texts: list[str], runs: int) -> list[list[str]]:
-    """The floor's runs alternate with the hook's."""
-    true, hook = [shutil.which("true") or "/bin/true"], [str(project.foreword), "hook"]
+    """Runs of `true` alternate with those of the hook, so that both meet the same load."""
+    true = [shutil.which("true") or "/bin/true"]
+    hook = [str(project.foreword), "hook"]
     bash = {"tool_name": "Bash", "tool_input": {"command": "pytest -v"}}
     read = {"tool_name": "Read", "tool_input": {"file_path": "cart.py"}}
     events = {
@@ -88,13 +95,16 @@ def latency(project: Project, texts: list[str], runs: int) -> list[list[str]]:
     }
     rows = [["Event", "`/bin/true`", "Median", "95th percentile", "On a core", "Added context"]]
     for name, messages in events.items():
-        pairs = [(spent(project, true, it), spent(project, hook, it)) for it in messages]
+        pairs = [
+            (run_timed(project, true, message), run_timed(project, hook, message))
+            for message in messages
+        ]
         floor = statistics.median(base.wall for base, _ in pairs)
         times = [own.wall - floor for _, own in pairs]
         core = statistics.median(own.core - base.core for base, own in pairs)
         figures = [statistics.median(times), statistics.quantiles(times, n=20)[-1], core]
         answered = f"{sum(bool(own.printed) for _, own in pairs)} of {runs}"
-        rows.append([name, f"{floor:.2f}", *(f"+{it:.2f}" for it in figures), answered])
+        rows.append([name, f"{floor:.2f}", *(f"+{figure:.2f}" for figure in figures), answered])
         project.run("sync")
     return rows
 

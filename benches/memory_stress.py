@@ -27,55 +27,65 @@ MAX_SMALL_DISK = 256 << 20
 
 @dataclass
 class Record:
+    """What one worker was told: texts stored, forgotten, and recalled after being forgotten."""
+
     kept: set[str] = field(default_factory=set)
     forgotten: set[str] = field(default_factory=set)
     returned: set[str] = field(default_factory=set)
-    ends: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
 
 
-def work(project: Project, worker: int, until: float, is_small: bool) -> Record:
-    chance, record = random.Random(worker), Record()
+def work(project: Project, worker: int, deadline: float, on_small_disk: bool) -> Record:
+    rng = random.Random(worker)
+    record = Record()
 
     def run(*words: str, stdin: str = "") -> str | None:
         """What it printed, or None if it failed or was killed."""
-        command, pipe = [str(project.foreword), *words], subprocess.PIPE
+        command = [str(project.foreword), *words]
+        pipe = subprocess.PIPE
         with subprocess.Popen(
             command, cwd=project.root, env=project.env, stdin=pipe, stdout=pipe, stderr=pipe
         ) as child:
             try:
-                patience = chance.uniform(0, 0.1) if chance.random() < 0.2 else 120
-                printed = child.communicate(stdin.encode(), timeout=patience)[0]
+                # One run in five is killed, unless it ends within a moment.
+                timeout = rng.uniform(0, 0.1) if rng.random() < 0.2 else 120
+                printed, _ = child.communicate(stdin.encode(), timeout=timeout)
             except subprocess.TimeoutExpired:
                 child.kill()
-                record.ends["killed" if patience < 1 else "hung"] += 1
+                record.outcomes["killed" if timeout < 1 else "hung"] += 1
                 return None
-        record.ends[{0: "done", 2: "refused"}.get(child.returncode, "crashed")] += 1
+        record.outcomes[{0: "done", 2: "refused"}.get(child.returncode, "crashed")] += 1
         return printed.decode() if child.returncode == 0 else None
 
-    while time.monotonic() < until:
-        text, choice = f"w{worker}n{record.ends.total()}x", chance.random()
+    while time.monotonic() < deadline:
+        text = f"w{worker}n{record.outcomes.total()}x"
+        choice = rng.random()
         if choice < 0.4:
             event = project.message("UserPromptSubmit", f"s{worker % 5}", prompt=text)
             is_kept = run("hook", stdin=event) is not None
             # A hook succeeds even on a full disk, so there only a recall acknowledges it.
-            if is_small:
+            if on_small_disk:
                 is_kept = text in (run("recall", "--json", text) or "")
-            record.kept |= {text} if is_kept else set()
+            if is_kept:
+                record.kept.add(text)
         elif choice < 0.65:
-            record.kept |= {text} if run("remember", text) else set()
+            if run("remember", text):
+                record.kept.add(text)
         elif choice < 0.8:
             run("sync")
         elif choice < 0.9 and record.forgotten:
-            old = chance.choice(sorted(record.forgotten))
-            record.returned |= {old} if old in (run("recall", "--json", old) or "") else set()
+            old = rng.choice(sorted(record.forgotten))
+            if old in (run("recall", "--json", old) or ""):
+                record.returned.add(old)
         elif record.kept:
             old = record.kept.pop()
-            record.forgotten |= {old} if run("forget", "--yes", "--matching", old) else set()
+            if run("forget", "--yes", "--matching", old):
+                record.forgotten.add(old)
     return record
 
 
-def fill(folder: Path, until: float) -> None:
-    while time.monotonic() < until - 2:
+def fill_disk_repeatedly(folder: Path, deadline: float) -> None:
+    while time.monotonic() < deadline - 2:
         time.sleep(1)
         with contextlib.suppress(OSError), (folder / "ballast").open("wb", buffering=0) as file:
             while file.write(bytes(65536)):
@@ -93,29 +103,36 @@ def main() -> None:
     if args.small_disk and shutil.disk_usage(args.small_disk).total > MAX_SMALL_DISK:
         parser.error(f"{args.small_disk} is on a file system of more than 256 MiB")
     with scratch_project((args.foreword or peers.build()).resolve(), args.small_disk) as project:
-        until = time.monotonic() + args.seconds
+        deadline = time.monotonic() + args.seconds
         with ThreadPoolExecutor(WORKERS) as pool:
-            is_small = args.small_disk is not None
-            running = [pool.submit(work, project, it, until, is_small) for it in range(WORKERS)]
-            if is_small:
-                fill(project.home, until)
-        records = [it.result() for it in running]
+            on_small_disk = args.small_disk is not None
+            running = [
+                pool.submit(work, project, worker, deadline, on_small_disk)
+                for worker in range(WORKERS)
+            ]
+            if on_small_disk:
+                fill_disk_repeatedly(project.home, deadline)
+        records = [future.result() for future in running]
         project.run("sync")
         stored = Counter(entry["text"] for entry in project.export())
         listed = project.run("memory", "list", "--limit", "9999999")
-        disk = b"".join(it.read_bytes() for it in project.home.rglob("*") if it.is_file())
+        disk = b"".join(path.read_bytes() for path in project.home.rglob("*") if path.is_file())
     gave_up = disk.count(b"gave up after")
-    kept = {text for it in records for text in it.kept}
-    forgotten = {text for it in records for text in it.forgotten}
-    returned = {text for it in records for text in it.returned}
-    ends = sum((it.ends for it in records), Counter[str]())
+    kept = {text for record in records for text in record.kept}
+    forgotten = {text for record in records for text in record.forgotten}
+    returned = {text for record in records for text in record.returned}
+    outcomes = sum((record.outcomes for record in records), Counter[str]())
     faults = {
         "Lost": sum(text not in stored or text not in listed for text in kept),
         "Doubled": sum(count > 1 for count in stored.values()),
         "Came back": len(returned | {text for text in forgotten if text.encode() in disk}),
-        "Crashed or hung": ends["crashed"] + ends["hung"],
+        "Crashed or hung": outcomes["crashed"] + outcomes["hung"],
     }
-    counts = {"Runs": ends.total(), "Killed": ends["killed"], "Refused": ends["refused"]}
+    counts = {
+        "Runs": outcomes.total(),
+        "Killed": outcomes["killed"],
+        "Refused": outcomes["refused"],
+    }
     counts |= {"Gave up": gave_up, "Kept": len(kept), "Forgotten": len(forgotten), **faults}
     peers.print_table("Processes and entries:", [list(counts), [*map(str, counts.values())]])
     raise SystemExit(any(faults.values()))

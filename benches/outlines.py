@@ -13,6 +13,7 @@ import re
 import subprocess
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import fetch
 import peers
@@ -45,31 +46,39 @@ SWIFT = [
     rf"--regex-Swift=/{MODIFIERS}{KEYWORDS}[ \t]+([A-Z]\w*)/\4/t,type/",
 ]
 
-Tag = tuple[str, int, str]
+
+class Tag(NamedTuple):
+    path: str
+    line: int
+    name: str
 
 
-def plain(name: str) -> str:
+def short_name(name: str) -> str:
     """The last part of a name, in the one spelling that both tools can be brought to."""
     return re.sub(r"[\s`~]|^operator", "", re.split(r"::|\.", name)[-1])
 
 
 def tags_of(ctags: str, tree: Path, language: str, extensions: tuple[str, ...]) -> set[Tag]:
-    paths = [it for it in tree.rglob("*") if it.name.endswith(extensions) and not it.is_symlink()]
+    paths = [
+        path for path in tree.rglob("*") if path.name.endswith(extensions) and not path.is_symlink()
+    ]
     names = "\n".join(str(path.relative_to(tree)) for path in paths)
     command = [ctags, "--quiet", "--options=NONE", *SWIFT, "--extras=-{anonymous}", "-L", "-"]
     command += [f"--language-force={language}", "-x", "--_xformat=%F\t%n\t%K\t%N"]
     output = subprocess.run(
         command, cwd=tree, input=names.encode(), capture_output=True, check=True
     )
-    rows = (line.split("\t") for line in output.stdout.decode(errors="replace").splitlines())
-    wanted = (row for row in rows if row[2] in FUNCTIONS | TYPES and not row[3].startswith("<"))
-    tags = {(path, int(line), plain(name)) for path, line, _, name in wanted}
+    tags = set()
+    for row in output.stdout.decode(errors="replace").splitlines():
+        path, line, kind, name = row.split("\t", 3)
+        if kind in FUNCTIONS | TYPES and not name.startswith("<"):
+            tags.add(Tag(path, int(line), short_name(name)))
     if language != "Kotlin":
         return tags
     # Ctags takes each parameter of a Kotlin lambda for a method.
     declares = re.compile(rb"\b(fun|class|interface|object|typealias)\b")
-    lines = {path: (tree / path).read_bytes().splitlines() for path, _, _ in tags}
-    return {tag for tag in tags if declares.search(lines[tag[0]][tag[1] - 1])}
+    lines = {tag.path: (tree / tag.path).read_bytes().splitlines() for tag in tags}
+    return {tag for tag in tags if declares.search(lines[tag.path][tag.line - 1])}
 
 
 def main() -> None:
@@ -81,7 +90,8 @@ def main() -> None:
     args = parser.parse_args()
     foreword = str((args.foreword or peers.build()).resolve())
     packages = fetch.read_list(Path(__file__).with_name("outline-packages.tsv"))
-    rows, shares = [["Language", "Package", "Ctags finds", "Of those, found", "Call edges"]], []
+    rows = [["Language", "Package", "Ctags finds", "Of those, found", "Call edges"]]
+    shares = []
     for language, name, suffixes in CASES:
         if args.languages and language not in args.languages:
             continue
@@ -91,16 +101,20 @@ def main() -> None:
             patterns = json.dumps([f"*{extension}" for extension in extensions])
             (tree / ".enola/foreword.toml").write_text(f"include = {patterns}\n")
             peers.timed([foreword, "export"], tree)
-            facts = [
-                json.loads(it) for it in (tree / ".enola/facts.jsonl").read_bytes().splitlines()
-            ]
+            export = (tree / ".enola/facts.jsonl").read_bytes()
+            facts = [json.loads(line) for line in export.splitlines()]
             expected = tags_of(args.ctags, tree, language, extensions)
         symbols = [fact for fact in facts if fact["kind"] == "symbol"]
-        found = {(it["file"], it["line"], plain(it["name"].rsplit(".", 1)[1])) for it in symbols}
+        found = {
+            Tag(fact["file"], fact["line"], short_name(fact["name"].rsplit(".", 1)[1]))
+            for fact in symbols
+        }
         kinds = Counter(edge["kind"] for fact in facts for edge in fact.get("relations", []))
         missed = sorted(expected - found)
-        for path, line, symbol in missed[:: max(1, len(missed) // args.show)] if args.show else []:
-            print(f"{path}:{line}: {symbol}")
+        if args.show:
+            stride = max(1, len(missed) // args.show)
+            for tag in missed[::stride]:
+                print(f"{tag.path}:{tag.line}: {tag.name}")
         shares.append(1 - len(missed) / len(expected))
         package = f"{name} {packages[name].version}"
         rows.append(

@@ -33,7 +33,7 @@ QUIET = {
 
 
 class Tool(NamedTuple):
-    """The commands that index the current folder."""
+    """The commands that index the current folder: for the first time, and after a change."""
 
     first: list[str]
     later: list[str]
@@ -80,7 +80,7 @@ def scratch_copy(folder: Path) -> Iterator[Path]:
 
 
 def timed(command: list[str], tree: Path) -> Cost:
-    """Runs a whole process in a scratch copy."""
+    """Runs a command in a folder from `scratch_copy`, with that copy's home. Exits if it fails."""
     env = {**QUIET, "PATH": os.environ["PATH"], "HOME": str(tree.parent / "home")}
     null = subprocess.DEVNULL
     with tempfile.TemporaryFile("w+", errors="replace") as errors:

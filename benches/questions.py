@@ -10,7 +10,7 @@ from pathlib import Path
 import fetch
 import peers
 
-# Each as foreword and as codegraph takes it.
+# Each question as foreword's arguments, and as codegraph's.
 QUESTIONS = [
     ("find get_object_or_404", "query get_object_or_404"),
     ("find queryset", "query queryset"),
@@ -25,17 +25,21 @@ def main() -> None:
     parser.add_argument("--foreword", type=Path, help="default: build a release binary")
     parser.add_argument("--runs", type=int, default=15)
     args = parser.parse_args()
-    tools = [str((args.foreword or peers.build()).resolve()), peers.CODEGRAPH]
+    foreword = str((args.foreword or peers.build()).resolve())
     peers.install()
     rows = [["Question", "foreword", "codegraph", "Share"]]
     with peers.scratch_copy(fetch.fetch("django")) as tree:
         peers.timed(peers.TOOLS["codegraph"].first, tree)
-        peers.timed([tools[0], "index"], tree)
-        for question in QUESTIONS:
-            commands = [[tool, *words.split()] for tool, words in zip(tools, question, strict=True)]
-            runs = [[peers.timed(it, tree).seconds for it in commands] for _ in range(args.runs)]
-            ours, peer = (1000 * statistics.median(times) for times in zip(*runs, strict=True))
-            rows.append([f"`{question[0]}`", f"{ours:.1f}", f"{peer:.0f}", f"{ours / peer:.1%}"])
+        peers.timed([foreword, "index"], tree)
+        for our_words, peer_words in QUESTIONS:
+            our_times = []
+            peer_times = []
+            for _ in range(args.runs):
+                our_times.append(peers.timed([foreword, *our_words.split()], tree).seconds)
+                peer_times.append(peers.timed([peers.CODEGRAPH, *peer_words.split()], tree).seconds)
+            ours = 1000 * statistics.median(our_times)
+            peer = 1000 * statistics.median(peer_times)
+            rows.append([f"`{our_words}`", f"{ours:.1f}", f"{peer:.0f}", f"{ours / peer:.1%}"])
     peers.print_table("Median milliseconds:", rows)
 
 

@@ -21,10 +21,12 @@ import peers
 from session import Project, scratch_project
 
 CODING = json.loads((Path(__file__).parent / "recall/coding.json").read_text(encoding="utf-8"))
+# For each measure, the mark from 0 to 1 of each question.
 Marks = dict[str, list[float]]
 
 
 def mark(marks: Marks, found: list[Any], evidence: set[str]) -> None:
+    """Adds the share of the evidence that is among the first 5 and the first 10 results."""
     for count in (5, 10):
         top = {result["id"] for result in found[:count]}
         marks[f"top {count}"].append(len(evidence & top) / len(evidence))
@@ -36,15 +38,17 @@ def read_conversations(path: Path) -> list[Any]:
 
 
 def ask(project: Project, questions: list[Any], ids: dict[str, str], marks: Marks) -> None:
-    """`ids` gives the stored id of each piece of evidence."""
+    """Marks `recall` and the prompt hook. `ids` gives the stored id of each piece of evidence."""
     project.env["FOREWORD_CAPTURE"] = "false"
     for question in questions:
-        text, evidence = question["question"], {ids.get(it, it) for it in question["evidence"]}
+        text = question["question"]
+        evidence = {ids.get(name, name) for name in question["evidence"]}
         found = json.loads(project.run("recall", "--json", "--", text))["results"]
         mark(marks, found, evidence)
         told = project.prompt(str(uuid.uuid4()), text)
-        marks["told"].append(any(f"[{it}]" in told for it in evidence))
-    marks["silent"] += [not project.prompt(str(uuid.uuid4()), it) for it in CODING["unrelated"]]
+        marks["told"].append(any(f"[{memory_id}]" in told for memory_id in evidence))
+    for prompt in CODING["unrelated"]:
+        marks["silent"].append(not project.prompt(str(uuid.uuid4()), prompt))
 
 
 def coding(foreword: Path) -> Marks:
@@ -80,7 +84,9 @@ def main() -> None:
     scores["coding.json"] = coding(foreword)
     rows = [["Set", "Questions", "Top 5", "Top 10", "Hook gives evidence", "Hook is silent"]]
     for name, marks in scores.items():
-        means = [statistics.mean(marks[it]) for it in ("top 5", "top 10", "told", "silent")]
+        means = [
+            statistics.mean(marks[measure]) for measure in ("top 5", "top 10", "told", "silent")
+        ]
         rows.append([name, str(len(marks["told"])), *(f"{mean:.3f}" for mean in means)])
     peers.print_table("Share of the evidence found, and of unrelated prompts left alone:", rows)
 

@@ -32,42 +32,62 @@ class Symbol(NamedTuple):
     name: str
 
 
+class Function(NamedTuple):
+    file: str
+    name: str
+    # The first and last line of each of its definitions.
+    ranges: list[list[int]]
+
+
 class Truth:
+    """A table from oracle/make_truth.py. Its other parts name a function by its index."""
+
     def __init__(self, path: Path) -> None:
         table = json.loads(gzip.decompress(path.read_bytes()))
-        self.functions = table["functions"]
+        self.functions = [Function(*row) for row in table["functions"]]
         self.calls = set(map(tuple, table["calls"]))
+        # Pairs that are no call, but for which an edge is not wrong.
         self.mentions = set(map(tuple, table["mentions"]))
+        # A caller, and the name in a call that the compiler did not resolve.
         self.unjudged = set(map(tuple, table["unjudged"]))
         self.ranges: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
-        for number, (file, _, ranges) in enumerate(self.functions):
-            self.ranges[file] += [(first, last, number) for first, last in ranges]
+        for number, function in enumerate(self.functions):
+            for first, last in function.ranges:
+                self.ranges[function.file].append((first, last, number))
 
     def around(self, symbol: Symbol) -> int | None:
         """The outermost function that holds `symbol`."""
         holding = [
-            (first - last, n)
-            for first, last, n in self.ranges[symbol.file]
+            (first - last, number)
+            for first, last, number in self.ranges[symbol.file]
             if first <= symbol.line <= last
         ]
-        return min(holding)[1] if holding else self.named(symbol)
+        if not holding:
+            return self.named(symbol)
+        _, longest = min(holding)
+        return longest
 
     def named(self, symbol: Symbol) -> int | None:
-        """The function that `symbol` is. Tools differ on decorators, hence the slack."""
+        """The function that `symbol` is. It may start 3 lines early: tools differ on decorators."""
         word = re.split(r"[^\w$]+", symbol.name)[-1]
         near = [
-            (max(first - symbol.line, 0), n)
-            for first, last, n in self.ranges[symbol.file]
-            if self.functions[n][1].lstrip("#") == word and first - 3 <= symbol.line <= last
+            (max(first - symbol.line, 0), number)
+            for first, last, number in self.ranges[symbol.file]
+            if self.functions[number].name.lstrip("#") == word and first - 3 <= symbol.line <= last
         ]
-        return min(near)[1] if near else None
+        if not near:
+            return None
+        _, nearest = min(near)
+        return nearest
 
     def describe(self, number: int) -> str:
-        file, name, ranges = self.functions[number]
-        return f"{file}:{ranges[0][0]} {name}"
+        function = self.functions[number]
+        first_line, _ = function.ranges[0]
+        return f"{function.file}:{first_line} {function.name}"
 
 
 def read_facts(path: Path) -> tuple[list[Symbol], list[tuple[Symbol, Symbol]]]:
+    """The symbols of an export, and its calls as pairs of caller and callee."""
     with path.open(encoding="utf-8") as lines:
         facts = [fact for fact in map(json.loads, lines) if fact["kind"] == "symbol"]
     symbols = [Symbol(fact.get("file", ""), fact.get("line", 0), fact["name"]) for fact in facts]
@@ -78,14 +98,12 @@ def read_facts(path: Path) -> tuple[list[Symbol], list[tuple[Symbol, Symbol]]]:
     edges = []
     for fact, caller in zip(facts, symbols, strict=True):
         for relation in fact.get("relations") or []:
-            if relation["kind"] == "calls":
-                callees = (
-                    [by_id[relation["target_id"]]]
-                    if relation.get("target_id", "") in by_id
-                    else by_name[relation["target"]]
-                )
-                if len(callees) == 1:
-                    edges.append((caller, callees[0]))
+            if relation["kind"] != "calls":
+                continue
+            if relation.get("target_id", "") in by_id:
+                edges.append((caller, by_id[relation["target_id"]]))
+            elif len(by_name[relation["target"]]) == 1:
+                edges.append((caller, by_name[relation["target"]][0]))
     return symbols, edges
 
 
@@ -96,21 +114,26 @@ def score(
     show: str | None = None,
 ) -> dict[str, Any]:
     pairs = {(truth.around(caller), truth.named(callee)) for caller, callee in edges}
-    claimed = {(a, b) for a, b in pairs if a is not None and b is not None and a != b}
+    claimed = {
+        (caller, callee)
+        for caller, callee in pairs
+        if caller is not None and callee is not None and caller != callee
+    }
     right = claimed & truth.calls
     wrong = {
-        (a, b)
-        for a, b in claimed - right - truth.mentions
-        if (a, truth.functions[b][1]) not in truth.unjudged
+        (caller, callee)
+        for caller, callee in claimed - right - truth.mentions
+        if (caller, truth.functions[callee].name) not in truth.unjudged
     }
     undefined = set(range(len(truth.functions))) - set(map(truth.named, symbols))
     listed: dict[str, Iterable[tuple[int, ...]]] = {
         "wrong": wrong,
         "missed": truth.calls - right,
-        "undefined": {(n,) for n in undefined},
+        "undefined": {(number,) for number in undefined},
     }
-    for entry in sorted(listed[show]) if show else ():
-        print(" -> ".join(map(truth.describe, entry)))
+    if show:
+        for entry in sorted(listed[show]):
+            print(" -> ".join(map(truth.describe, entry)))
     return {
         "precision": round(len(right) / max(len(right) + len(wrong), 1), 4),
         "recall": round(len(right) / len(truth.calls), 4),

@@ -68,7 +68,7 @@ def named(client: Client, size: int) -> int:
 
 
 def snapshot(client: Client, size: int) -> int:
-    """What is no snapshot is refused for that, once its size has passed."""
+    """Sends zeros. A 400 says that they are no snapshot, so their size was accepted."""
     status = client.send("snapshots?repo=a&commit=1234567", bytes(size), "PUT")
     return 200 if status == 400 else status
 
@@ -77,7 +77,7 @@ def burst(client: Client, count: int) -> int:
     return max(client.post("list") for _ in range(count))
 
 
-def places(client: Client, count: int) -> int:
+def memories_ever_stored(client: Client, count: int) -> int:
     """Storing that many would take ten hours, so the counter is set."""
     client.post("remember", text="First")
     change = f"UPDATE foreword.shelves SET places = {count - 1}, indexed = {count - 1}"
@@ -86,12 +86,12 @@ def places(client: Client, count: int) -> int:
     return client.post("remember", text="Last")
 
 
-def lapsed_matches(client: Client, count: int) -> int:
-    """Each of them matches better than the one note that holds. 404 stands for not finding it."""
+def expired_matches(client: Client, count: int) -> int:
+    """`count` expired notes outrank the one that still holds. Returns 404 if that is not found."""
     client.post("remember", text="An invoice")
     for batch in range(count // 100):
-        lapsed = notes(100, f"Invoice, invoice {batch} ", expires="2020-01-01")
-        client.post("sync", memories=lapsed)
+        expired = notes(100, f"Invoice, invoice {batch} ", expires="2020-01-01")
+        client.post("sync", memories=expired)
     status = client.post("recall", query="invoice")
     return status if status != 200 or client.answer["results"] else 404
 
@@ -105,32 +105,73 @@ class Limit(NamedTuple):
 
 
 LIMITS = [
-    Limit("Seconds of a request", lambda it, n: it.send("list", b"{}", pause=n), 290, 3600, 408),
-    Limit("Bytes of a body", lambda it, n: it.send("list", b"{}".ljust(n)), 8 * MIB, 512 * MIB),
+    Limit(
+        "Seconds of a request",
+        lambda client, size: client.send("list", b"{}", pause=size),
+        290,
+        3600,
+        408,
+    ),
+    Limit(
+        "Bytes of a body",
+        lambda client, size: client.send("list", b"{}".ljust(size)),
+        8 * MIB,
+        512 * MIB,
+    ),
     Limit("Bytes of a snapshot", snapshot, 128 * MIB, 1024 * MIB),
-    Limit("Memories in a batch", lambda it, n: it.post("sync", memories=notes(n)), 1000, 100_000),
-    Limit("Ids to forget", lambda it, n: it.post("forget", ids=numbered(n)), 1000, 500_000),
+    Limit(
+        "Memories in a batch",
+        lambda client, size: client.post("sync", memories=notes(size)),
+        1000,
+        100_000,
+    ),
+    Limit(
+        "Ids to forget",
+        lambda client, size: client.post("forget", ids=numbered(size)),
+        1000,
+        500_000,
+    ),
     Limit(
         "Bytes of a text",
-        lambda it, n: it.post("sync", memories=[{"id": "a", "kind": "note", "text": "a" * n}]),
+        lambda client, size: client.post(
+            "sync", memories=[{"id": "a", "kind": "note", "text": "a" * size}]
+        ),
         MIB,
         7 * MIB,
     ),
-    Limit("Tags", lambda it, n: it.post("remember", text="A", tags=numbered(n)), 256, 500_000),
-    Limit("Bytes of a tag", lambda it, n: it.post("remember", text="A", tags=["a" * n]), 1000, MIB),
-    Limit("Bytes of an id", lambda it, n: it.post("remember", text="A", id="a" * n), 200, MIB, 400),
+    Limit(
+        "Tags",
+        lambda client, size: client.post("remember", text="A", tags=numbered(size)),
+        256,
+        500_000,
+    ),
+    Limit(
+        "Bytes of a tag",
+        lambda client, size: client.post("remember", text="A", tags=["a" * size]),
+        1000,
+        MIB,
+    ),
+    Limit(
+        "Bytes of an id",
+        lambda client, size: client.post("remember", text="A", id="a" * size),
+        200,
+        MIB,
+        400,
+    ),
     Limit("Bytes of a dataset's name", named, 64, 10_000, 400),
-    Limit("Results", lambda it, n: it.post("list", limit=n), 200, 1 << 40, 400),
+    Limit("Results", lambda client, size: client.post("list", limit=size), 200, 1 << 40, 400),
     Limit("Requests at once", burst, 500, 5000, 429),
-    Limit("Memories ever stored", places, 1 << 28, 1 << 30),
-    Limit("Matches that no longer hold", lapsed_matches, 3900, 30_000, 404),
+    Limit("Memories ever stored", memories_ever_stored, 1 << 28, 1 << 30),
+    Limit("Matches that no longer hold", expired_matches, 3900, 30_000, 404),
 ]
 
 
 def attempt(team: Team, limit: Limit, size: int) -> str:
     dataset = f"d{LIMITS.index(limit)}-{size}"
-    client, started = Client(team, team.key(dataset, "*"), dataset), time.perf_counter()
-    status, seconds = limit.attempt(client, size), time.perf_counter() - started
+    client = Client(team, team.key(dataset, "*"), dataset)
+    started = time.perf_counter()
+    status = limit.attempt(client, size)
+    seconds = time.perf_counter() - started
     is_right = status == (200 if size == limit.below else limit.status)
     verdict = "" if is_right else f" FAILED with {status}: {str(client.answer)[:200]}"
     return f"{size:,}: {seconds:.1f} s{verdict}"

@@ -20,20 +20,20 @@ from servers import Caller, Team, scratch_team
 BATCH = 100
 
 
-def score(team: Team, model: str | None, talks: list[Any]) -> Marks:
+def score(team: Team, model: str | None, conversations: list[Any]) -> Marks:
     marks: Marks = defaultdict(list)
     key = team.key("reader", "*")
     team.serve(*(["--model", model] if model else []))
-    for number, talk in enumerate(talks):
+    for number, conversation in enumerate(conversations):
         caller = Caller(team, key, f"talk-{number}")
         memories = [
             {name: str(turn[name]) for name in ("id", "session", "time", "text")}
             | {"kind": "note", "author": turn["speaker"]}
-            for turn in talk["turns"]
+            for turn in conversation["turns"]
         ]
-        for at in range(0, len(memories), BATCH):
-            caller.post("sync", {"memories": memories[at : at + BATCH]})
-        for question in talk["questions"]:
+        for start in range(0, len(memories), BATCH):
+            caller.post("sync", {"memories": memories[start : start + BATCH]})
+        for question in conversation["questions"]:
             found = caller.post("recall", {"query": question["question"], "limit": 10})["results"]
             mark(marks, found, set(question["evidence"]))
         caller.close()
@@ -50,16 +50,14 @@ def main() -> None:
     args = parser.parse_args()
     if args.model and not args.foreword:
         parser.error("--model needs --foreword: `cargo build --release --features meaning`")
-    foreword, talks = (
-        (args.foreword or peers.build()).resolve(),
-        read_conversations(args.conversations),
-    )
+    foreword = (args.foreword or peers.build()).resolve()
+    conversations = read_conversations(args.conversations)
     rows = [["Store", "Model", "Questions", "Top 5", "Top 10"]]
     for model in [None, args.model] if args.model else [None]:
         for store in args.stores:
             with scratch_team(foreword, on_postgres=store == "postgres") as team:
-                marks = score(team, model, talks)
-            means = [f"{statistics.mean(marks[it]):.3f}" for it in ("top 5", "top 10")]
+                marks = score(team, model, conversations)
+            means = [f"{statistics.mean(marks[measure]):.3f}" for measure in ("top 5", "top 10")]
             rows.append([store, model or "none", str(len(marks["top 10"])), *means])
     peers.print_table("Share of the evidence found:", rows)
 

@@ -30,8 +30,11 @@ CHECKS = (
 SOURCE = "def total(prices):\n    return sum(prices)\n\n\ndef checkout():\n    return total([1])\n"
 
 
-def stock(team: Team, folder: Path) -> None:
-    """Empty answers fit any schema. Another user stores these, so they outlive `forget all`."""
+def fill_dataset(team: Team, folder: Path) -> None:
+    """Stores snapshots and memories, since an empty answer would fit any schema.
+
+    They belong to another user than the one under test, whose `forget all` then spares them.
+    """
     caller = Caller(team, team.key("ann", DATASET), DATASET)
     (folder / "cart.py").write_text(SOURCE)
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
@@ -50,6 +53,7 @@ def stock(team: Team, folder: Path) -> None:
 
 
 def successes(address: str, key: str) -> Counter[str]:
+    """How often each route has answered 200, by the server's metrics."""
     with contextlib.closing(http.client.HTTPConnection(address)) as connection:
         connection.request("GET", "/metrics", headers={"Authorization": f"Bearer {key}"})
         metrics = connection.getresponse().read().decode()
@@ -58,7 +62,8 @@ def successes(address: str, key: str) -> Counter[str]:
 
 
 def check(team: Team, options: list[str]) -> bool:
-    key, address = team.key("bob", DATASET), team.serve().address
+    key = team.key("bob", DATASET)
+    address = team.serve().address
     command = [sys.executable, "-m", "schemathesis.cli"]
     command += ["--config-file", str(peers.PROJECT / ".ci/schemathesis.toml")]
     command += ["run", str(DESCRIPTION), "--url", f"http://{address}", "--checks", CHECKS]
@@ -66,14 +71,14 @@ def check(team: Team, options: list[str]) -> bool:
     # The health checks are timed, and would fail on a busy machine.
     command += ["--suppress-health-check", "all", *options]
     with tempfile.TemporaryDirectory() as folder:
-        stock(team, Path(folder))
+        fill_dataset(team, Path(folder))
         before = successes(address, key)
         has_passed = subprocess.run(command, cwd=folder).returncode == 0
     reached = successes(address, key) - before
     paths = json.loads(DESCRIPTION.read_bytes())["paths"]
-    rows = [["Path", "Answers"], *([it, str(reached[it])] for it in paths)]
+    rows = [["Path", "Answers"], *([path, str(reached[path])] for path in paths)]
     peers.print_table("Answers with status 200, of which each path needs one:", rows)
-    return has_passed and all(reached[it] for it in paths)
+    return has_passed and all(reached[path] for path in paths)
 
 
 def main() -> None:
@@ -82,7 +87,8 @@ def main() -> None:
     parser.add_argument("--examples", default="30", help="for each operation")
     parser.add_argument("--seed", default="1")
     args = parser.parse_args()
-    foreword, is_good = (args.foreword or peers.build()).resolve(), True
+    foreword = (args.foreword or peers.build()).resolve()
+    is_good = True
     for on_postgres in (False, True):
         print("On PostgreSQL:" if on_postgres else "On the embedded store:", flush=True)
         with scratch_team(foreword, on_postgres=on_postgres) as team:

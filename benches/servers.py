@@ -17,13 +17,18 @@ from typing import Any
 
 import peers
 
-PATIENCE = 600
-PASSING = (408, 429, 503)
+# Seconds for which a request waits, and is tried again.
+TIMEOUT = 600
+# Statuses after which a request is tried again.
+TRANSIENT_STATUSES = (408, 429, 503)
 
 
 class Postgres:
+    """A scratch PostgreSQL in `folder`, which .ci/postgres runs."""
+
     def __init__(self, folder: str) -> None:
-        self.folder, self.url = folder, ""
+        self.folder = folder
+        self.url = ""
 
     def run(self, command: str) -> str:
         script = peers.PROJECT / ".ci/postgres"
@@ -35,7 +40,8 @@ class Postgres:
 
 class Server:
     def __init__(self, command: list[str], env: dict[str, str]) -> None:
-        self.command, self.env = command, env
+        self.command = command
+        self.env = env
         self.start()
 
     def start(self) -> None:
@@ -55,6 +61,8 @@ class Server:
 
 @dataclass
 class Team:
+    """One store, and the servers that run on it."""
+
     foreword: Path
     env: dict[str, str]
     postgres: Postgres | None = None
@@ -79,7 +87,7 @@ def scratch_team(foreword: Path, *, on_postgres: bool) -> Iterator[Team]:
     # PostgreSQL leaves our process group, so it would outlive a `timeout`.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The rest of the environment stays, since it says where models come from and are kept.
-    env = {name: it for name, it in os.environ.items() if not name.startswith("FOREWORD_")}
+    env = {name: value for name, value in os.environ.items() if not name.startswith("FOREWORD_")}
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as cleanup:
         team = Team(foreword, {**env, "FOREWORD_HOME": home})
         if on_postgres:
@@ -97,7 +105,10 @@ class Caller:
     """Keeps one connection. After a failure it tries the next server, as a load balancer does."""
 
     def __init__(self, team: Team, key: str, dataset: str, first_server: int = 0) -> None:
-        self.team, self.key, self.dataset, self.server = team, key, dataset, first_server
+        self.team = team
+        self.key = key
+        self.dataset = dataset
+        self.server = first_server
         self.retries = 0
         self.connection: http.client.HTTPConnection | None = None
 
@@ -110,24 +121,26 @@ class Caller:
         self, method: str, route: str, body: bytes | None = None, media: str = "application/json"
     ) -> http.client.HTTPResponse:
         address = self.team.servers[self.server % len(self.team.servers)].address
-        self.connection = self.connection or http.client.HTTPConnection(address, timeout=PATIENCE)
+        self.connection = self.connection or http.client.HTTPConnection(address, timeout=TIMEOUT)
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": media}
         self.connection.request(method, f"/v1/datasets/{self.dataset}/{route}", body, headers)
         response = self.connection.getresponse()
         if response.status >= 300:
             problem = f"{route} answered {response.status}: {response.read().decode()}"
-            raise ConnectionError(problem) if response.status in PASSING else SystemExit(problem)
+            if response.status in TRANSIENT_STATUSES:
+                raise ConnectionError(problem)
+            raise SystemExit(problem)
         return response
 
     def post(self, route: str, body: bytes | dict[str, Any]) -> Any:
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
-        until = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while True:
             try:
                 return json.loads(self.open("POST", route, data).read())
             except (OSError, http.client.HTTPException) as error:
-                if time.monotonic() > until:
-                    raise SystemExit(f"no server answered for {PATIENCE} s: {error}") from error
+                if time.monotonic() > deadline:
+                    raise SystemExit(f"no server answered for {TIMEOUT} s: {error}") from error
                 self.close()
                 self.server += 1
                 self.retries += 1

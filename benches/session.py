@@ -25,11 +25,12 @@ class Project:
         return subprocess.check_output(command, cwd=self.root, env=self.env, input=stdin, text=True)
 
     def message(self, name: str, session: str, **fields: object) -> str:
+        """The JSON of a hook event."""
         event = {"hook_event_name": name, "session_id": session, "cwd": str(self.root)}
         return json.dumps({**event, **fields})
 
     def event(self, name: str, session: str, **fields: object) -> str:
-        """The context that the hook adds."""
+        """Sends an event, and returns the context that the hook adds."""
         answer = json.loads(self.run("hook", stdin=self.message(name, session, **fields)) or "{}")
         return str(answer.get("hookSpecificOutput", {}).get("additionalContext", ""))
 
@@ -42,7 +43,10 @@ class Project:
 
 @contextlib.contextmanager
 def scratch_project(foreword: Path, homes: Path | None = None) -> Iterator[Project]:
-    """Nothing runs in the background once memory has been promoted."""
+    """A project whose home is a new folder in `homes`, or in the temporary folder.
+
+    Its hook never indexes in the background, and after the first sync starts no other.
+    """
     with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory(dir=homes) as home:
         subprocess.run(["git", "init", "-q", root], check=True)
         env = {"PATH": os.environ["PATH"], "FOREWORD_HOME": home}

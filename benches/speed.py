@@ -33,11 +33,18 @@ class Function(NamedTuple):
 
 
 class Figures(NamedTuple):
+    """The seconds of each run of a round, and the peak memory of its cold run."""
+
     cold: float
     unchanged: float
     edit: float
     rename: float
     peak_mib: float
+
+
+class Round(NamedTuple):
+    figures: Figures
+    floor_seconds: float
 
 
 class Survey(NamedTuple):
@@ -46,7 +53,7 @@ class Survey(NamedTuple):
     most_called: Function
 
 
-def middling_source(tree: Path) -> Path:
+def source_to_edit(tree: Path) -> Path:
     """The file outside tests that is larger than three quarters of them."""
     sources = [path for path in tree.rglob("*") if path.suffix in (".py", ".rs", ".ts")]
     sources = [path for path in sources if "test" not in str(path.relative_to(tree))]
@@ -54,6 +61,7 @@ def middling_source(tree: Path) -> Path:
 
 
 def survey(folder: Path, foreword: str) -> Survey:
+    """Indexes a package to learn its size, and the function that the most files call."""
     with peers.scratch_copy(folder) as tree:
         peers.timed([foreword, "export"], tree)
         functions: dict[str, tuple[str, int, str]] = {}
@@ -64,10 +72,14 @@ def survey(folder: Path, foreword: str) -> Survey:
                 if props.get("symbol_kind") == "function" and "definition" not in props:
                     name = fact["name"].rsplit(".", 1)[1]
                     functions[fact["id"]] = (fact["file"], fact["line"], name)
-                calls = [it for it in fact.get("relations", []) if it["kind"] == "calls"]
+                calls = [
+                    relation
+                    for relation in fact.get("relations", [])
+                    if relation["kind"] == "calls"
+                ]
                 callers.update((call["target_id"], fact["file"]) for call in calls)
         counts = Counter(target for target, _ in callers)
-        winner = max(functions, key=lambda it: (counts[it], it))
+        winner = max(functions, key=lambda fact_id: (counts[fact_id], fact_id))
         files = json.loads((tree / ".enola/receipt.json").read_text())["counts"]["files"]
         size = (tree / SNAPSHOT).stat().st_size / 2**20
         return Survey(files, size, Function(*functions[winner], counts[winner]))
@@ -77,19 +89,17 @@ def rename(tree: Path, function: Function) -> None:
     """Renames the definition alone, so that every call of it has to be looked at again."""
     lines = (tree / function.file).read_bytes().split(b"\n")
     word = rb"\b" + re.escape(function.name.encode()) + rb"\b"
-    at = function.line - 1
-    lines[at], count = re.subn(word, rb"\g<0>_renamed", lines[at], count=1)
+    row = function.line - 1
+    lines[row], count = re.subn(word, rb"\g<0>_renamed", lines[row], count=1)
     if count == 0:
         raise SystemExit(f"{function.file}:{function.line} does not hold {function.name}")
     (tree / function.file).write_bytes(b"\n".join(lines))
 
 
-def measure(
-    folder: Path, tool: peers.Tool, function: Function, floor: str
-) -> tuple[Figures, float]:
-    """One round of a tool, and the floor's time at that moment."""
+def measure(folder: Path, tool: peers.Tool, function: Function, floor: str) -> Round:
+    """One round of a tool, after a run of the parse floor on the same copy."""
     with peers.scratch_copy(folder) as tree:
-        source = middling_source(tree)
+        source = source_to_edit(tree)
         os.sync()
         parse = peers.timed([floor, "."], tree)
         cold = peers.timed(tool.first, tree)
@@ -100,12 +110,22 @@ def measure(
         peers.timed(tool.later, tree)
         rename(tree, function)
         renamed = peers.timed(tool.later, tree)
-    seconds = [cost.seconds for cost in (cold, unchanged, edit, renamed)]
-    return Figures._make([*seconds, cold.peak_mib]), parse.seconds
+    figures = Figures(cold.seconds, unchanged.seconds, edit.seconds, renamed.seconds, cold.peak_mib)
+    return Round(figures, parse.seconds)
 
 
 def best(rounds: list[Figures]) -> Figures:
+    """The lowest value of each figure."""
     return Figures._make(map(min, zip(*rounds, strict=True)))
+
+
+def leads(ours: Figures, rivals: list[Figures]) -> list[str]:
+    """How many times faster than the best peer: cold, with nothing changed, and after an edit."""
+    if not rivals:
+        return ["", "", ""]
+    rival = best(rivals)
+    ratios = [rival.cold / ours.cold, rival.unchanged / ours.unchanged, rival.edit / ours.edit]
+    return [f"{ratio:.0f}x" for ratio in ratios]
 
 
 def main() -> None:
@@ -123,29 +143,41 @@ def main() -> None:
         peers.install()
         tools |= peers.TOOLS
 
-    times = [["Package", "Tool", "Cold", "Nothing changed", "A blank line", "Rename", "Peak memory"]]
+    times = [
+        ["Package", "Tool", "Cold", "Nothing changed", "A blank line", "Rename", "Peak memory"]
+    ]
     ratios = [
-        ["Package", "Cold / floor", "A blank line / floor", "Cold", "Nothing changed", "A blank line"]
+        [
+            "Package",
+            "Cold / floor",
+            "A blank line / floor",
+            "Cold",
+            "Nothing changed",
+            "A blank line",
+        ]
     ]
     sizes = [["Package", "Files", "Parse floor", "Snapshot", "Function renamed", "Calling files"]]
     for name in args.names:
         folder = fetch.fetch(name)
         files, snapshot_mib, function = survey(folder, foreword)
-        results, floors = {}, []
+        results = {}
+        floors = []
         for label, tool in tools.items():
             if label != "foreword" and files > MAX_PEER_FILES:
                 continue
             print(f"{name}: {label}", file=sys.stderr)
             runs = args.runs if label == "foreword" else args.peer_runs
             rounds = [measure(folder, tool, function, floor) for _ in range(runs)]
-            floors += [seconds for _, seconds in rounds]
-            results[label] = result = best([figures for figures, _ in rounds])
-            cells = [f"{seconds:.3f} s" for seconds in result[:4]]
+            floors += [one_round.floor_seconds for one_round in rounds]
+            result = best([one_round.figures for one_round in rounds])
+            results[label] = result
+            durations = (result.cold, result.unchanged, result.edit, result.rename)
+            cells = [f"{seconds:.3f} s" for seconds in durations]
             times.append([name, label, *cells, f"{result.peak_mib:.0f} MiB"])
-        ours, parse = results.pop("foreword"), min(floors)
-        rival = best(list(results.values())) if results else None
-        leads = [f"{rival[at] / ours[at]:.0f}x" if rival else "" for at in range(3)]
-        ratios.append([name, f"{ours.cold / parse:.2f}", f"{ours.edit / parse:.2f}", *leads])
+        ours = results.pop("foreword")
+        parse = min(floors)
+        shares = [f"{ours.cold / parse:.2f}", f"{ours.edit / parse:.2f}"]
+        ratios.append([name, *shares, *leads(ours, list(results.values()))])
         about = [f"{files:,}", f"{parse:.3f} s", f"{snapshot_mib:.1f} MiB"]
         sizes.append([name, *about, f"`{function.name}`", f"{function.calling_files:,}"])
 

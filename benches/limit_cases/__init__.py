@@ -12,8 +12,10 @@ MIB = 1 << 20
 
 
 class Job(NamedTuple):
+    """One run of foreword."""
+
     arguments: list[str]
-    # In pieces, because a child starts with its parent's peak of memory.
+    # Written in pieces: a child inherits its parent's peak memory, so this process must stay small.
     stdin: Iterable[str] = ()
     # The jobs that must have run before, whose output does not count.
     after: Iterable[Job] = ()
@@ -27,10 +29,12 @@ Prepare = Callable[[Path, int], Job]
 class Limit(NamedTuple):
     name: str
     prepare: Prepare
+    # The two sizes that are tried.
     below: int
     above: int
     # A pattern that the output or the hook's logs match above the limit, and only there.
     sign: str
+    # The caps on the time and the peak memory of each run.
     seconds: int = 120
     mib: int = 1536
 
@@ -42,21 +46,25 @@ def git(tree: Path, *arguments: str, text: str = "") -> str:
 
 
 def lines(count: int, pattern: str) -> str:
-    """`#` stands for each number from 1, and `%` for the one before."""
+    """`count` lines of the pattern, where `#` is the number of the line and `%` the one before."""
     return "".join(
         pattern.replace("#", str(n + 1)).replace("%", str(n)) + "\n" for n in range(count)
     )
 
 
 def lacking(text: str) -> str:
+    """A pattern that matches if the pattern `text` matches nowhere."""
     return rf"(?s)\A(?!.*{text})"
 
 
 def words(size: int, before: str = "", after: str = "") -> Iterable[str]:
+    """About `size` bytes of prose between `before` and `after`, in pieces of 1 KiB."""
     return [before, *["a note. " * 128] * (size // 1024), after]
 
 
 def asked(files: Callable[[int], dict[str, str]], *question: str) -> Prepare:
+    """Writes the files for a size, and asks the question about them."""
+
     def prepare(tree: Path, size: int) -> Job:
         write(tree, files(size))
         return Job([*question, "--repo", "."])

@@ -49,7 +49,7 @@ def large_event(_: Path, size: int) -> Job:
 
 
 def faults(tree: Path, count: int) -> Job:
-    """The first fault differs from the others, each of which takes 73 bytes."""
+    """Logs one "bad flags", and then `count` other faults of 73 bytes each, to push it out."""
     others = [Job(["hook"], ["x"])] * count
     return event(tree, "Other")._replace(after=[Job(["hook", "--bad"]), *others])
 
@@ -62,7 +62,9 @@ def tool_call(name: str, **arguments: object) -> Job:
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": {"name": name, "arguments": arguments}},
     ]
-    return Job(["mcp"], [json.dumps({"jsonrpc": "2.0", **it}) + "\n" for it in messages], INDEX)
+    return Job(
+        ["mcp"], [json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages], INDEX
+    )
 
 
 def long_answer(tree: Path, count: int) -> Job:

@@ -90,7 +90,7 @@ def includes(count: int) -> dict[str, str]:
 
 
 def globs_in_diff(tree: Path, count: int) -> Job:
-    """The glob that goes is the last to be read."""
+    """Removes the last of `count` re-exports with `*`, so the diff must read them all."""
     write(tree, {f"m{n + 1}.ts": f"export const v{n} = 1;\n" for n in range(count - 1)})
     others = lines(count - 1, "export * from './m#';")
     write(tree, {"index.ts": others + "export * from './home';\n"})

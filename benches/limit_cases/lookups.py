@@ -50,7 +50,7 @@ def bounds(count: int) -> dict[str, str]:
 
 
 def bindings(count: int) -> dict[str, str]:
-    """The types of that name hide the function from the search, and not from the compiler."""
+    """Binds `f` to the function and to `count` types. The call is valid however many there are."""
     others = "#[cfg(any())] struct f {}\n" * count
     return {"lib.rs": "fn goal() {}\nuse goal as f;\n" + others + "fn main() { f() }\n"}
 

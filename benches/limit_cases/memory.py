@@ -32,12 +32,12 @@ def call(command: str, output: str) -> dict[str, object]:
 
 def raw_captures(tree: Path, size: int) -> Job:
     answers = (f"{n} {around_middle(5900)}" for n in range(size // 6000))
-    jobs = (event(tree, "Stop", last_assistant_message=it) for it in answers)
+    jobs = (event(tree, "Stop", last_assistant_message=answer) for answer in answers)
     return Job(["sync"], after=jobs, env=(("FOREWORD_CAPTURE_SIZE", "4"),))
 
 
 def stored(*texts: str) -> Job:
-    return Job(["memory", "import", "-"], [json.dumps({"text": it}) + "\n" for it in texts])
+    return Job(["memory", "import", "-"], [json.dumps({"text": text}) + "\n" for text in texts])
 
 
 def question(_: Path, size: int) -> Job:
