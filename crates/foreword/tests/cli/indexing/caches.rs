@@ -40,7 +40,7 @@ fn a_damaged_or_unwritable_cache_gives_the_same_snapshot() {
         |bytes: &mut Vec<u8>| bytes[9] ^= 1,
         |bytes: &mut Vec<u8>| bytes.truncate(9),
     ] {
-        for path in files_under(&cache)
+        for path in files(&cache)
             .into_iter()
             .filter(|path| path.extension().is_some())
         {
@@ -71,7 +71,7 @@ fn the_least_recently_used_repository_goes_when_the_cache_is_full() {
     index(&project, &["../other"]);
     assert_eq!(origins(&project).len(), 2);
     let cache = &status(&project)["cache"];
-    let on_disk = files_under(&project.home.join("cache"));
+    let on_disk = files(&project.home.join("cache"));
     assert_eq!(
         cache["bytes"],
         on_disk
@@ -95,7 +95,7 @@ fn many_edits_do_not_pile_up_in_the_cache() {
             if round == 0 { 4 } else { 1 }
         );
     }
-    assert!(files_under(&project.home.join("cache")).len() < 20);
+    assert!(files(&project.home.join("cache")).len() < 20);
 }
 
 #[test]

@@ -15,7 +15,7 @@ mod updates;
 mod urls;
 mod watch;
 
-use crate::agent::files as files_under;
+use crate::agent::files;
 use crate::support::Project;
 use foreword_base::sections::Aligned;
 use foreword_graph::snapshot::Snapshot;

@@ -137,14 +137,14 @@ fn a_snapshot_that_came_with_a_clone_is_not_trusted() {
 #[test]
 fn nothing_is_written_through_a_link() {
     let folders = [".enola", ".enola/foreword"];
-    let files = [
+    let state_files = [
         SNAPSHOT,
         ".enola/foreword/lock",
         ".enola/foreword/snapshot.new",
         ".enola/facts.jsonl",
         ".enola/.gitignore",
     ];
-    for link in folders.iter().chain(&files) {
+    for link in folders.iter().chain(&state_files) {
         let project = Project::new(SHOP);
         project.write("../outside/file", "mine");
         let outside = project.scratch.join("outside");
@@ -163,7 +163,7 @@ fn nothing_is_written_through_a_link() {
             run.ok();
         }
         project.run(&["export"]);
-        assert_eq!(files_under(&outside), [outside.join("file")], "{link}");
+        assert_eq!(files(&outside), [outside.join("file")], "{link}");
         assert_eq!(
             fs::read_to_string(outside.join("file")).unwrap(),
             "mine",

@@ -112,8 +112,11 @@ fn a_damaged_copy_is_fetched_again() {
     let url = file_url(&project.root);
     let expected = hash(&project, &[&url]);
     for name in ["HEAD", "config", ".idx", ".pack"] {
-        let files = files_under(&project.home.join("cache/repositories"));
-        let path = files.iter().find(|path| arg(path).ends_with(name)).unwrap();
+        let cached = files(&project.home.join("cache/repositories"));
+        let path = cached
+            .iter()
+            .find(|path| arg(path).ends_with(name))
+            .unwrap();
         fs::remove_file(path).unwrap();
         fs::write(path, "[damaged").unwrap();
         assert_eq!(hash(&project, &[&url]), expected, "{name}");
@@ -181,7 +184,7 @@ fn a_login_is_used_and_never_asked_for_printed_or_stored() {
     assert!(!Path::new(&(askpass + ".ran")).exists());
 
     for folder in [&project.home, &project.scratch.join("out")] {
-        let written = files_under(folder);
+        let written = files(folder);
         assert!(!written.is_empty(), "{folder:?}");
         for path in written {
             let bytes = fs::read(&path).unwrap();
