@@ -6,7 +6,6 @@
 
 use crate::framework::Framework;
 use crate::{FAMILIES, Language};
-use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Facts, FileFacts, Import, Name, Space};
 use rustc_hash::FxHashMap;
@@ -175,17 +174,6 @@ impl<'a> Project<'a> {
         self.files_of(family)
             .map(|(id, source)| (source.path, id))
             .collect()
-    }
-
-    /// The manifests of one name, each with its folder.
-    pub(crate) fn manifests_named(
-        &self,
-        name: &'static str,
-    ) -> impl Iterator<Item = (&'a str, &'a Manifest<'a>)> + use<'a> {
-        self.manifests
-            .iter()
-            .filter(move |manifest| paths::file_name(manifest.path) == name)
-            .map(|manifest| (paths::folder(manifest.path), manifest))
     }
 }
 
