@@ -18,8 +18,10 @@ with Client("shop", author="scout") as scouting, Client("shop", author="support"
     async def support(question: str, context: Context) -> str:
         if context.turns:
             return f"You asked: {context.turns[-1].prompt}"
-        notes = [f"{it.author} found: {it.text}" for it in context.memories if it.kind == "note"]
-        return notes[0] if notes else "I know nothing about that."
+        for memory in context.memories:
+            if memory.kind == "note":
+                return f"{memory.author} found: {memory.text}"
+        return "I know nothing about that."
 
     scout("Parcels to Norway are delayed by a customs strike.")
     for question in ("Why are parcels to Norway delayed?", "What did I just ask?"):

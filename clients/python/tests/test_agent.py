@@ -13,7 +13,7 @@ def echo(client, **options):
 
 
 def prompts(turns):
-    return [it.prompt for it in turns]
+    return [turn.prompt for turn in turns]
 
 
 def test_an_agent_gets_its_last_turns_and_what_bears_on_the_prompt(connect):
@@ -35,7 +35,7 @@ def test_a_turn_is_recalled_once_it_has_left_the_recent_ones(connect):
     agent = echo(connect(), turns=1)
     agent("My parcel number is zebra seven")
     assert agent("parcel number zebra").memories == []
-    found = [it.text for it in agent("parcel number zebra seven").memories]
+    found = [memory.text for memory in agent("parcel number zebra seven").memories]
     assert "My parcel number is zebra seven" in found
 
 
@@ -113,9 +113,9 @@ def test_async_agents_and_structured_results(connect):
 
     assert inspect.iscoroutinefunction(count) and count.__name__ == "count"
     assert list(inspect.signature(count).parameters) == ["prompt", "session", "end_user"]
-    assert [asyncio.run(count(it)) for it in "ab"] == [{"turns": 0}, {"turns": 1}]
+    assert [asyncio.run(count(prompt)) for prompt in "ab"] == [{"turns": 0}, {"turns": 1}]
     assert asyncio.run(with_memory(client, session="s")(lambda *_: late())("c")) == "late"
-    assert [it.answer for it in client.recent("s")] == ['{"turns": 0}', '{"turns": 1}', "late"]
+    assert [turn.answer for turn in client.recent("s")] == ['{"turns": 0}', '{"turns": 1}', "late"]
 
 
 def test_a_failing_agent_records_nothing(connect):
@@ -127,7 +127,7 @@ def test_a_failing_agent_records_nothing(connect):
 
 def test_calls_at_once_store_each_turn_once(connect):
     agent = echo(connect(), session="s", strict=True)
-    asked = [f"question {it}" for it in range(12)]
+    asked = [f"question {number}" for number in range(12)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(agent, asked))
     assert sorted(prompts(connect().recent("s", turns=50))) == sorted(asked)
@@ -148,8 +148,8 @@ def test_a_stream_is_recorded_when_it_ends(connect):
         return words_async(prompt, context)
 
     async def read():
-        first = [it async for it in decorate(words_async)("c")]
-        return first + [it async for it in await decorate(returns_stream)("d")]
+        first = [chunk async for chunk in decorate(words_async)("c")]
+        return first + [chunk async for chunk in await decorate(returns_stream)("d")]
 
     assert inspect.isgeneratorfunction(decorate(words))
     assert inspect.isasyncgenfunction(decorate(words_async))
@@ -157,7 +157,7 @@ def test_a_stream_is_recorded_when_it_ends(connect):
     assert (next(stream), client.recent("s"), list(stream)) == ("one ", [], ["two"])
     assert list(decorate(lambda *_: iter(["one ", "two"]))("b")) == ["one ", "two"]
     assert asyncio.run(read()) == ["one ", "two"] * 2
-    assert [it.answer for it in client.recent("s")] == ["one two"] * 4
+    assert [turn.answer for turn in client.recent("s")] == ["one two"] * 4
 
 
 def test_a_broken_or_abandoned_stream_is_closed_and_records_nothing(connect):
@@ -178,7 +178,7 @@ def test_a_broken_or_abandoned_stream_is_closed_and_records_nothing(connect):
 
     asyncio.run(abandon())
     with pytest.raises(ZeroDivisionError):
-        list(with_memory(client, session="s")(lambda *_: (1 / it for it in (1, 0)))("b"))
+        list(with_memory(client, session="s")(lambda *_: (1 / divisor for divisor in (1, 0)))("b"))
     assert client.recent("s") == []
 
 

@@ -18,11 +18,11 @@ from foreword_client import (
 
 
 def texts(memories):
-    return [it.text for it in memories]
+    return [memory.text for memory in memories]
 
 
 def prompts(turns):
-    return [it.prompt for it in turns]
+    return [turn.prompt for turn in turns]
 
 
 def test_a_note_reaches_the_team_until_it_is_forgotten(connect, server):
@@ -70,7 +70,7 @@ def test_repeated_turns_keep_their_order(connect):
     for prompt, answer in said:
         client.record(prompt, answer, session="s")
     assert client.sync() == 4
-    assert [(it.prompt, it.answer) for it in client.recent("s")] == said
+    assert [(turn.prompt, turn.answer) for turn in client.recent("s")] == said
 
 
 def test_forget_clears_only_the_matching_buffered_turns(connect, relay):
@@ -83,7 +83,7 @@ def test_forget_clears_only_the_matching_buffered_turns(connect, relay):
     assert client.forget(tag="badger") == client.forget(matching="badger", session="t") == 0
     assert (client.forget(matching="badger"), client.pending) == (2, 2)
     client.sync()
-    assert [it for it in prompts(client.recent("s")) if it] == ["an otter"]
+    assert [prompt for prompt in prompts(client.recent("s")) if prompt] == ["an otter"]
     assert prompts(client.recent("s", end_user="u")) == ["their badger"]
 
     client.record("a stoat", "five", session="s")
@@ -107,7 +107,7 @@ def test_a_retry_stores_once(connect, relay):
 
 def test_a_failed_sync_loses_and_doubles_nothing(connect, relay):
     client = connect(retries=0)
-    asked = [f"question {it}" for it in range(70)]
+    asked = [f"question {number}" for number in range(70)]
     for prompt in asked:
         client.record(prompt, f"answer to {prompt}", session="s")
     relay.faults += ["pass", "lose"]
@@ -133,7 +133,7 @@ def test_no_turn_can_block_the_buffer(connect):
     for _ in range(2):
         client.record("long", "x" + "\x01" * (1 << 20), session="s")
     assert client.sync() == 3
-    assert [len(it.answer) for it in client.recent("s")] == [0, 1 << 20, 1 << 20]
+    assert [len(turn.answer) for turn in client.recent("s")] == [0, 1 << 20, 1 << 20]
 
 
 def test_refusals_are_typed_and_not_retried(connect, server, relay):

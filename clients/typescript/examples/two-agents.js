@@ -13,7 +13,7 @@ const scout = withMemory(scouting, async (finding) => {
 
 function answer(question, { turns, memories }) {
   if (turns.length) return `You asked: ${turns.at(-1).prompt}`;
-  const note = memories.find((it) => it.kind === "note");
+  const note = memories.find((memory) => memory.kind === "note");
   return note ? `${note.author} found: ${note.text}` : "I know nothing about that.";
 }
 const support = withMemory(supporting, answer, { turns: 3 });

@@ -31,8 +31,8 @@ export class Context {
 
   toString(): string {
     const parts = [
-      ["Memories:", ...this.memories.map((it) => `- ${it.text}`)],
-      ["Recent turns:", ...this.turns.map((it) => `User: ${it.prompt}\nAgent: ${it.answer}`)],
+      ["Memories:", ...this.memories.map((memory) => `- ${memory.text}`)],
+      ["Recent turns:", ...this.turns.map((turn) => `User: ${turn.prompt}\nAgent: ${turn.answer}`)],
     ];
     return parts.flatMap((lines) => (lines.length > 1 ? [lines.join("\n")] : [])).join("\n\n");
   }
@@ -77,10 +77,10 @@ export type Agent<Result, This = unknown> = (
 ) => Reply<Result>;
 
 /** An array is iterable too, but is a whole result. */
-const isStream = (it: unknown): it is Stream<unknown> =>
-  typeof it === "object" &&
-  it !== null &&
-  (Symbol.asyncIterator in it || (Symbol.iterator in it && "next" in it));
+const isStream = (value: unknown): value is Stream<unknown> =>
+  typeof value === "object" &&
+  value !== null &&
+  (Symbol.asyncIterator in value || (Symbol.iterator in value && "next" in value));
 
 function asText(result: unknown): string {
   if (result === undefined || result === null) return "";
@@ -118,6 +118,7 @@ export function withMemory<Result, This = unknown>(
   if (promoteEvery !== null && !(promoteEvery >= 1)) {
     throw new Invalid("`promoteEvery` must be 1 or more, or null to wait for sync()");
   }
+  // Marks the turns that this wrapper records, so that it counts and syncs only its own.
   const source = Symbol();
 
   function report(error: unknown): ForewordError {
@@ -126,12 +127,12 @@ export function withMemory<Result, This = unknown>(
     return error;
   }
 
-  async function before(prompt: string, session: string, endUser?: string): Promise<Context> {
+  async function loadContext(prompt: string, session: string, endUser?: string): Promise<Context> {
     checkNames({ session });
     const context = new Context(session, client.whose(endUser));
     const whose = endUser === undefined ? {} : { endUser };
-    // These are all there is during an outage.
-    context.turns = turns ? pair(client.buffered(session, endUser)).slice(-turns) : [];
+    // The buffered turns are all there is during an outage.
+    if (turns > 0) context.turns = pair(client.buffered(session, endUser)).slice(-turns);
     try {
       context.turns = await client.recent(session, { turns, ...whose });
       if (memories && !isBlank(prompt)) {
@@ -152,10 +153,10 @@ export function withMemory<Result, This = unknown>(
 
   const text = (piece: unknown) => (options.readOnly ? "" : toText(piece as Piece<Result>));
 
-  async function after(prompt: string, context: Context, answer: string): Promise<void> {
+  async function recordTurn(prompt: string, context: Context, answer: string): Promise<void> {
     if (options.readOnly) return;
-    const place = { session: context.session, endUser: context.endUser, shared, author };
-    const waiting = client.recordFrom(source, prompt, answer, place);
+    const recording = { session: context.session, endUser: context.endUser, shared, author };
+    const waiting = client.recordFrom(source, prompt, answer, recording);
     // One call waits for an absent server once, and not twice.
     if (promoteEvery && waiting >= promoteEvery && !(context.error instanceof Unreachable)) {
       await client.syncFrom(source).catch(report);
@@ -168,16 +169,16 @@ export function withMemory<Result, This = unknown>(
       answer += text(chunk) ?? "";
       yield chunk;
     }
-    await after(prompt, context, answer);
+    await recordTurn(prompt, context, answer);
   }
 
   async function ask(owner: This, prompt: string, call: Call): Promise<unknown> {
     checkOptions(call, ["session"]);
     const { session = ownSession, endUser = options.endUser } = call;
-    const context = await before(prompt, session, endUser);
+    const context = await loadContext(prompt, session, endUser);
     const result = await run.call(owner, prompt, context);
     if (isStream(result)) return relay(prompt, context, result);
-    await after(prompt, context, text(result));
+    await recordTurn(prompt, context, text(result));
     return result;
   }
 

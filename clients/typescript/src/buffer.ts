@@ -15,7 +15,7 @@ export interface Pending {
   source?: symbol;
 }
 
-export const countTurns = (items: Pending[]) => new Set(items.map((it) => it.turn)).size;
+export const countTurns = (items: Pending[]) => new Set(items.map((item) => item.turn)).size;
 
 /** Each fits in one request, which has one audience. The order is kept. */
 export function batches(items: Pending[]): [Pending, ...Pending[]][] {

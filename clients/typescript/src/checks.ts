@@ -4,6 +4,7 @@ import { Invalid } from "./errors.js";
 import type { Whose } from "./options.js";
 import { checkNames, isBlank } from "./records.js";
 
+/** One spelling for `endUser`, `end_user` and `end-user`. */
 const plain = (key: string) => key.replace(/[_-]/g, "").toLowerCase();
 
 /** Every options object also takes `endUser`. */
@@ -12,13 +13,13 @@ export function checkOptions<Options extends Whose>(
   keys: (keyof Options & string)[],
 ): void {
   const known: string[] = [...keys, "endUser"];
-  const choice = known.map((it) => `\`${it}\``).join(", ");
+  const choice = known.map((name) => `\`${name}\``).join(", ");
   if (typeof options !== "object" || options === null) {
     throw new Invalid(`the options must be an object; it takes ${choice}`);
   }
   for (const key of Object.keys(options)) {
     if (known.includes(key)) continue;
-    const meant = known.find((it) => plain(it) === plain(key));
+    const meant = known.find((name) => plain(name) === plain(key));
     throw new Invalid(
       `unknown option \`${key}\`; use ${meant ? `\`${meant}\`` : `one of ${choice}`}`,
     );

@@ -91,8 +91,8 @@ export class Client {
     const buffered = this.buffered(session, endUser);
     const fields = { session, kinds: ["prompt", "answer"], limit: 2 * turns };
     const { results } = await this.#post<{ results: Wire[] }>("list", this.whose(endUser), fields);
-    const ids = new Set(buffered.map((it) => it.id));
-    const stored = results.filter((it) => !ids.has(it.id)).reverse();
+    const ids = new Set(buffered.map((memory) => memory.id));
+    const stored = results.filter((hit) => !ids.has(hit.id)).reverse();
     return pair([...stored, ...buffered]).slice(-turns);
   }
 
@@ -106,8 +106,9 @@ export class Client {
     checkOptions(options, ["ids", "matching", "session", "tag", "all"]);
     const { endUser, ...conditions } = options;
     const { ids = [], matching, session, tag, all } = conditions;
-    const texts = [matching, session, tag].filter((it) => it !== undefined);
-    if (ids.length + texts.length > 0 === Boolean(all) || texts.some(isBlank)) {
+    const texts = [matching, session, tag].filter((text) => text !== undefined);
+    const hasConditions = ids.length > 0 || texts.length > 0;
+    if (hasConditions === Boolean(all) || texts.some(isBlank)) {
       throw new Invalid("give `all`, or else `ids`, `matching`, `session` or `tag`, none blank");
     }
     const whose = this.whose(endUser);
@@ -117,11 +118,11 @@ export class Client {
       (!ids.length || ids.includes(memory.id)) &&
       (session === undefined || session === memory.session) &&
       memory.text.toLowerCase().includes((matching ?? "").toLowerCase());
-    return this.#inTurn(async () => {
+    return this.#serialised(async () => {
       // The buffer goes first, so that an outage cannot let these turns ship later.
       const chosen = [...this.#buffer].filter(isChosen);
       // A turn goes whole, since an answer often quotes its prompt.
-      const turns = new Set(chosen.map((it) => it.turn));
+      const turns = new Set(chosen.map((item) => item.turn));
       for (const item of this.#buffer) if (turns.has(item.turn)) this.#buffer.delete(item);
       const { forgotten } = await this.#post<{ forgotten: number }>("forget", whose, conditions);
       return chosen.length + forgotten;
@@ -142,8 +143,8 @@ export class Client {
   buffered(session: string, endUser?: string): Wire[] {
     const whose = this.whose(endUser);
     return [...this.#buffer]
-      .filter((it) => it.memory.session === session && it.endUser === whose)
-      .map((it) => it.memory);
+      .filter((item) => item.memory.session === session && item.endUser === whose)
+      .map((item) => item.memory);
   }
 
   /** @internal Gives the number of turns from `source` that now wait. */
@@ -152,30 +153,31 @@ export class Client {
     checkNames({ session, author });
     const endUser = this.whose(options.endUser);
     const shared = Boolean(options.shared) && endUser === undefined;
-    const [turn, time] = [crypto.randomUUID(), new Date().toISOString()];
+    const turn = crypto.randomUUID();
+    const time = new Date().toISOString();
     const halves = { prompt: fit(prompt), answer: fit(answer) };
     for (const kind of ["prompt", "answer"] as const) {
       const memory = { id: `${turn}-${kind}`, text: halves[kind], kind, time, session, author };
       if (!isBlank(memory.text)) this.#buffer.add({ memory, turn, endUser, shared, source });
     }
-    return countTurns([...this.#buffer].filter((it) => it.source === source));
+    return countTurns([...this.#buffer].filter((item) => item.source === source));
   }
 
-  /** @internal */
+  /** @internal Sends the turns that `source` recorded, or without one all turns. */
   syncFrom(source: symbol | undefined): Promise<number> {
-    return this.#inTurn(async () => {
-      const items = [...this.#buffer].filter((it) => !source || it.source === source);
+    return this.#serialised(async () => {
+      const items = [...this.#buffer].filter((item) => !source || item.source === source);
       for (const batch of batches(items)) {
         const [{ endUser, shared }] = batch;
-        await this.#post("sync", endUser, { memories: batch.map((it) => it.memory), shared });
+        await this.#post("sync", endUser, { memories: batch.map((item) => item.memory), shared });
         for (const item of batch) this.#buffer.delete(item);
       }
       return countTurns(items);
     });
   }
 
-  /** Else a sync in flight could store a turn just after it was forgotten. */
-  #inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
+  /** Runs one write at a time, or a sync in flight could store a turn that was just forgotten. */
+  #serialised<Result>(write: () => Promise<Result>): Promise<Result> {
     const result = this.#writing.then(write);
     this.#writing = result.catch(() => undefined);
     return result;

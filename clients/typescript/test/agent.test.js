@@ -83,7 +83,7 @@ test("shared turns reach the team with their author", async (context) => {
 test("an outage does not stop the agent", async (context) => {
   const { connect, relay } = await setUp(context);
   const [client, errors] = [connect({ retries: 0 }), []];
-  const agent = echo(client, { session: "s", onError: (it) => errors.push(it) });
+  const agent = echo(client, { session: "s", onError: (error) => errors.push(error) });
   relay.faults.push("pass", "pass", 503, 503);
   assert.equal((await agent("a")).error, undefined);
   const { error, turns } = await agent("b");
@@ -100,7 +100,7 @@ test("async agents and structured results", async (context) => {
   const run = async (_, { turns }) => ({ turns: turns.length });
   const count = withMemory(client, run, { session: "s" });
   assert.deepEqual([await count("a"), await count("b")], [{ turns: 0 }, { turns: 1 }]);
-  const answers = (await client.recent("s")).map((it) => it.answer);
+  const answers = (await client.recent("s")).map((turn) => turn.answer);
   assert.deepEqual(answers, ['{"turns":0}', '{"turns":1}']);
 });
 
@@ -115,7 +115,7 @@ test("calls at once store each turn once", async (context) => {
   const { connect } = await setUp(context);
   const agent = echo(connect(), { session: "s", strict: true });
   const asked = Array.from({ length: 12 }, (_, number) => `question ${number}`);
-  await Promise.all(asked.map((it) => agent(it)));
+  await Promise.all(asked.map((prompt) => agent(prompt)));
   assert.deepEqual(prompts(await connect().recent("s", { turns: 50 })).sort(), asked.sort());
 });
 
@@ -136,7 +136,7 @@ test("a stream is recorded when it ends", async (context) => {
     }
     assert.deepEqual(chunks, ["one ", "two"]);
     assert.deepEqual(
-      (await client.recent(session)).map((it) => it.answer),
+      (await client.recent(session)).map((turn) => turn.answer),
       ["one two"],
     );
   }
@@ -177,13 +177,13 @@ test("an unknown option or a missing end user is refused everywhere", async (con
   const client = connect();
   const calls = [
     connect,
-    (it) => echo(client, it),
-    (it) => echo(client)("x", it),
-    (it) => client.remember("x", it),
-    (it) => client.recall("x", it),
-    (it) => client.record("x", "y", { session: "s", ...it }),
-    (it) => client.recent("s", it),
-    (it) => client.forget({ all: true, ...it }),
+    (options) => echo(client, options),
+    (options) => echo(client)("x", options),
+    (options) => client.remember("x", options),
+    (options) => client.recall("x", options),
+    (options) => client.record("x", "y", { session: "s", ...options }),
+    (options) => client.recent("s", options),
+    (options) => client.forget({ all: true, ...options }),
   ];
   const faults = [
     [{ end_user: "c17" }, /`end_user`; use `endUser`/],

@@ -60,7 +60,7 @@ test("repeated turns keep their order", async (context) => {
   const said = ["go on/done", "why/because", "go on/done", "go on/no"];
   for (const turn of said) client.record(...turn.split("/"), { session: "s" });
   assert.equal(await client.sync(), 4);
-  const stored = (await client.recent("s")).map((it) => `${it.prompt}/${it.answer}`);
+  const stored = (await client.recent("s")).map((turn) => `${turn.prompt}/${turn.answer}`);
   assert.deepEqual(stored, said);
 });
 
@@ -103,7 +103,7 @@ test("a retry stores once", async (context) => {
   const client = connect({ retries: 3 });
   relay.faults.push("lose", 503, 429);
   const { id } = await client.remember("Deploys are on Tuesdays");
-  const sent = relay.seen.map((it) => it.id);
+  const sent = relay.seen.map((memory) => memory.id);
   assert.deepEqual(sent, [id, id, id, id]);
   assert.equal(await client.forget({ all: true }), 1);
 });
@@ -129,7 +129,7 @@ test("no turn can block the buffer", async (context) => {
   client.record("half \ud83d a pair", " ", { session: "s" });
   for (const start of "xy") client.record("long", start + "\x01".repeat(1 << 20), { session: "s" });
   assert.equal(await client.sync(), 3);
-  const lengths = (await client.recent("s")).map((it) => it.answer.length);
+  const lengths = (await client.recent("s")).map((turn) => turn.answer.length);
   assert.deepEqual(lengths, [0, 1 << 20, 1 << 20]);
 });
 
@@ -169,7 +169,7 @@ test("a private authority is named and can be trusted", async (context) => {
     message: /self.signed.*NODE_EXTRA_CA_CERTS/,
   });
   const script =
-    'import("foreword-client").then((it) => new it.Client("d").recall("x")).then(console.log)';
+    'import("foreword-client").then((module) => new module.Client("d").recall("x")).then(console.log)';
   const env = { FOREWORD_BASE_URL: baseUrl, FOREWORD_API_KEY: "k", NODE_EXTRA_CA_CERTS: pem };
   const { stdout } = await promisify(execFile)(process.execPath, ["-e", script], { env });
   assert.equal(stdout, "[]\n");
@@ -186,7 +186,7 @@ test("a silent or absent server is unreachable", async (context) => {
 
 test("the key is never shown", async (context) => {
   const { connect, relay } = await setUp(context);
-  const hides = (it) => !inspect(it, { depth: null, showHidden: true }).includes(keys.ann);
+  const hides = (value) => !inspect(value, { depth: null, showHidden: true }).includes(keys.ann);
   relay.faults.push(400);
   for (const bad of [{}, { apiKey: `${keys.ann}\nx` }, { baseUrl: `https://a:${keys.ann}@b` }]) {
     const ask = async () => connect(bad).recall("x");

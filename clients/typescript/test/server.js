@@ -70,5 +70,5 @@ export async function setUp(context) {
   return { relay, connect };
 }
 
-export const texts = (memories) => memories.map((it) => it.text);
-export const prompts = (turns) => turns.map((it) => it.prompt);
+export const texts = (memories) => memories.map((memory) => memory.text);
+export const prompts = (turns) => turns.map((turn) => turn.prompt);

@@ -47,8 +47,8 @@ class Context:
 
     def __str__(self) -> str:
         parts = {
-            "Memories:": [f"- {it.text}" for it in self.memories],
-            "Recent turns:": [f"User: {it.prompt}\nAgent: {it.answer}" for it in self.turns],
+            "Memories:": [f"- {memory.text}" for memory in self.memories],
+            "Recent turns:": [f"User: {turn.prompt}\nAgent: {turn.answer}" for turn in self.turns],
         }
         return "\n\n".join("\n".join([title, *lines]) for title, lines in parts.items() if lines)
 
@@ -87,11 +87,16 @@ class Decorator(Protocol):
 
 def signature_of_agent(function: Callable[..., object]) -> inspect.Signature:
     """What callers give: a method's `self`, the prompt and the options, but no `context`."""
-    given = list(inspect.signature(function).parameters.values())
-    needed = [it for it in given if it.kind <= it.POSITIONAL_OR_KEYWORD and it.default is it.empty]
-    is_method = len(needed) == 3 or any(it.name in ("self", "cls") for it in needed[:1])
-    _, *rest = inspect.signature(Agent.__call__).parameters.values()
-    return inspect.Signature(needed[:1] + rest if is_method else rest)
+    required = [
+        parameter
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+        and parameter.default is parameter.empty
+    ]
+    _, *prompt_and_options = inspect.signature(Agent.__call__).parameters.values()
+    if len(required) == 3 or (required and required[0].name in ("self", "cls")):
+        return inspect.Signature([required[0], *prompt_and_options])
+    return inspect.Signature(prompt_and_options)
 
 
 def as_text(result: object) -> str:
@@ -135,12 +140,13 @@ def with_memory(
             raise error
         on_error(error)
 
-    def before(prompt: str, session: str, end_user: str) -> Context:
+    def load_context(prompt: str, session: str, end_user: str) -> Context:
         check_names(session=session)
         context = Context(session, read_end_user(end_user, default_end_user))
         end_user = context.end_user or OMITTED
-        # These are all there is during an outage.
-        context.turns = pair(client._buffered(session, context.end_user))[-turns:] if turns else []
+        if turns:
+            # The buffered turns are all there is during an outage.
+            context.turns = pair(client._buffered(session, context.end_user))[-turns:]
         try:
             context.turns = client.recent(session, turns=turns, end_user=end_user)
             if memories and prompt.strip():
@@ -157,32 +163,33 @@ def with_memory(
             report(error)
         return context
 
-    def after(source: object, prompt: str, context: Context, texts: list[str]) -> None:
+    def record_turn(source: object, prompt: str, context: Context, texts: list[str]) -> None:
         if read_only:
             return
         waiting = client._record(
             prompt, "".join(texts), context.session, shared, author, context.end_user, source
         )
+        if promote_every is None or waiting < promote_every:
+            return
         # One call waits for an absent server once, and not twice.
-        if (
-            promote_every
-            and waiting >= promote_every
-            and not isinstance(context.error, Unreachable)
-        ):
-            try:
-                client._sync(source)
-            except ForewordError as error:
-                report(error)
+        if isinstance(context.error, Unreachable):
+            return
+        try:
+            client._sync(source)
+        except ForewordError as error:
+            report(error)
 
     def decorate(function: Callable[..., Any]) -> Any:
-        own_session, source = session or uuid.uuid4().hex, object()
+        own_session = session or uuid.uuid4().hex
+        # Marks the turns that this wrapper records, so that it counts and syncs only its own.
+        source = object()
         signature = signature_of_agent(function)
 
         def start(*args: Any, **named: Any) -> tuple[Callable[[], Any], str, Context]:
             bound = signature.bind(*args, **named)
             bound.apply_defaults()
             *owner, prompt, session, end_user = bound.arguments.values()
-            context = before(prompt, own_session if session is None else session, end_user)
+            context = load_context(prompt, own_session if session is None else session, end_user)
             return lambda: function(*owner, prompt, context), prompt, context
 
         def text(result: object) -> str:
@@ -191,9 +198,9 @@ def with_memory(
         def call(*args: Any, **named: Any) -> Any:
             run, prompt, context = start(*args, **named)
             result = run()
-            return (finish_async if inspect.isawaitable(result) else finish)(
-                prompt, context, result
-            )
+            if inspect.isawaitable(result):
+                return finish_async(prompt, context, result)
+            return finish(prompt, context, result)
 
         async def call_async(*args: Any, **named: Any) -> Any:
             run, prompt, context = await asyncio.to_thread(start, *args, **named)
@@ -213,7 +220,7 @@ def with_memory(
                 return relay(prompt, context, result)
             if isinstance(result, AsyncIterator):
                 return relay_async(prompt, context, result)
-            after(source, prompt, context, [text(result)])
+            record_turn(source, prompt, context, [text(result)])
             return result
 
         async def finish_async(prompt: str, context: Context, awaitable: Any) -> Any:
@@ -228,7 +235,7 @@ def with_memory(
             finally:
                 if isinstance(chunks, Generator):
                     chunks.close()
-            after(source, prompt, context, texts)
+            record_turn(source, prompt, context, texts)
 
         async def relay_async(
             prompt: str, context: Context, chunks: AsyncIterator[Any]
@@ -241,7 +248,7 @@ def with_memory(
             finally:
                 if isinstance(chunks, AsyncGenerator):
                     await chunks.aclose()
-            await asyncio.to_thread(after, source, prompt, context, texts)
+            await asyncio.to_thread(record_turn, source, prompt, context, texts)
 
         # Frameworks read a function's kind and signature to learn how to call it.
         agent: Any = call

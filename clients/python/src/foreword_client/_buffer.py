@@ -24,10 +24,13 @@ class Pending:
     source: object
     """The wrapper that recorded it, whose `promote_every` it obeys."""
 
+    def has_audience_of(self, other: Pending) -> bool:
+        return self.end_user == other.end_user and self.shared == other.shared
+
     def wire(self) -> dict[str, Any]:
-        fields = {
-            it: getattr(self.memory, it) for it in ("id", "text", "kind", "session", "author")
-        }
+        """The memory as the server takes it."""
+        names = ("id", "text", "kind", "session", "author")
+        fields = {name: getattr(self.memory, name) for name in names}
         return {**fields, "time": self.memory.time.isoformat()}
 
 
@@ -42,16 +45,16 @@ class Buffer:
 
     def select(self, is_chosen: Callable[[Pending], bool]) -> list[Pending]:
         with self._lock:
-            return [it for it in self._items if is_chosen(it)]
+            return [item for item in self._items if is_chosen(item)]
 
     def remove(self, items: Sequence[Pending]) -> None:
         gone = set(items)
         with self._lock:
-            self._items = [it for it in self._items if it not in gone]
+            self._items = [item for item in self._items if item not in gone]
 
 
 def count_turns(items: Sequence[Pending]) -> int:
-    return len({it.turn for it in items})
+    return len({item.turn for item in items})
 
 
 def batches(items: Sequence[Pending]) -> Iterator[list[Pending]]:
@@ -61,11 +64,10 @@ def batches(items: Sequence[Pending]) -> Iterator[list[Pending]]:
     for item in items:
         size = len(json.dumps(item.wire()))
         is_full = len(batch) == BATCH_MEMORIES or total + size > BATCH_BYTES
-        if batch and (
-            is_full or (item.end_user, item.shared) != (batch[0].end_user, batch[0].shared)
-        ):
+        if batch and (is_full or not item.has_audience_of(batch[0])):
             yield batch
-            batch, total = [], 0
+            batch = []
+            total = 0
         batch.append(item)
         total += size
     if batch:

@@ -28,7 +28,7 @@ from ._records import (
 from ._transport import Transport
 
 
-def stamp(field: str, time: datetime | None) -> str | None:
+def format_time(field: str, time: datetime | None) -> str | None:
     if time is not None and not isinstance(time, datetime):
         raise Invalid(
             f"`{field}` is {time!r}; give a datetime, such as datetime.now(UTC) + timedelta(days=7)"
@@ -62,9 +62,11 @@ class Client:
         url = os.environ.get("FOREWORD_BASE_URL", "") if base_url is None else base_url
         key = os.environ.get("FOREWORD_API_KEY", "") if api_key is None else api_key
         self._transport = Transport(url.strip(), key.strip(), timeout, retries, allow_http)
-        self._dataset, self._end_user, self._author = dataset, read_end_user(end_user), author
+        self._dataset = dataset
+        self._end_user = read_end_user(end_user)
+        self._author = author
         self._buffer = Buffer()
-        # Else a sync in flight could store a turn just after it was forgotten.
+        # Without this lock, a sync in flight could store a turn just after it was forgotten.
         self._writing = threading.Lock()
 
     def __repr__(self) -> str:
@@ -102,7 +104,7 @@ class Client:
             tags=as_list(tags),
             pinned=pinned,
             replaces=replaces,
-            expires=stamp("expires", expires),
+            expires=format_time("expires", expires),
             author=author or self._author,
         )
         return read_memory(answer)
@@ -129,9 +131,9 @@ class Client:
             kinds=as_list(kinds),
             relevant_only=relevant_only,
             skip_session=skip_session,
-            skip_since=stamp("skip_since", skip_since),
+            skip_since=format_time("skip_since", skip_since),
         )
-        return [read_memory(it) for it in answer["results"]]
+        return [read_memory(hit) for hit in answer["results"]]
 
     def record(
         self,
@@ -160,8 +162,8 @@ class Client:
             kinds=["prompt", "answer"],
             limit=2 * turns,
         )
-        ids = {it.id for it in buffered}
-        stored = [read_memory(it) for it in reversed(answer["results"]) if it["id"] not in ids]
+        ids = {memory.id for memory in buffered}
+        stored = [read_memory(hit) for hit in reversed(answer["results"]) if hit["id"] not in ids]
         return pair(stored + buffered)[-turns:]
 
     def sync(self) -> int:
@@ -179,9 +181,11 @@ class Client:
         end_user: str = OMITTED,
     ) -> int:
         """Forgets what meets every condition, here and on the server, and gives the number."""
-        ids, whose = as_list(ids), self._whose(end_user)
-        texts = [it for it in (matching, session, tag) if it is not None]
-        if bool(ids or texts) == all or any(not it.strip() for it in texts):
+        ids = as_list(ids)
+        whose = self._whose(end_user)
+        texts = [text for text in (matching, session, tag) if text is not None]
+        has_conditions = bool(ids or texts)
+        if has_conditions == all or any(not text.strip() for text in texts):
             raise Invalid("give `all`, or else `ids`, `matching`, `session` or `tag`, none blank")
 
         def is_chosen(item: Pending) -> bool:
@@ -197,8 +201,8 @@ class Client:
             # The buffer goes first, so that an outage cannot let these turns ship later.
             chosen = self._buffer.select(is_chosen)
             # A turn goes whole, since an answer often quotes its prompt.
-            turns = {it.turn for it in chosen}
-            self._buffer.remove(self._buffer.select(lambda it: it.turn in turns))
+            turns = {item.turn for item in chosen}
+            self._buffer.remove(self._buffer.select(lambda item: item.turn in turns))
             answer = self._post(
                 "forget", whose, ids=ids, matching=matching, session=session, tag=tag, all=all
             )
@@ -216,9 +220,10 @@ class Client:
         return self._transport.post(path, {**fields, "end_user": end_user})
 
     def _buffered(self, session: str, end_user: str | None) -> list[Memory]:
-        place = (session, end_user)
-        items = self._buffer.select(lambda it: (it.memory.session, it.end_user) == place)
-        return [it.memory for it in items]
+        items = self._buffer.select(
+            lambda item: item.memory.session == session and item.end_user == end_user
+        )
+        return [item.memory for item in items]
 
     def _record(
         self,
@@ -232,7 +237,8 @@ class Client:
     ) -> int:
         """Gives the number of turns from `source` that now wait."""
         check_names(session=session or "", author=author)
-        turn, now = uuid.uuid4().hex, datetime.now(UTC)
+        turn = uuid.uuid4().hex
+        now = datetime.now(UTC)
         halves: dict[Kind, str] = {"prompt": fit(prompt), "answer": fit(answer)}
         memories = [
             Memory(f"{turn}-{kind}", text, kind, now, session, author or self._author or "")
@@ -240,14 +246,15 @@ class Client:
             if text.strip()
         ]
         shared = shared and whose is None
-        self._buffer.add([Pending(it, turn, whose, shared, source) for it in memories])
-        return count_turns(self._buffer.select(lambda it: it.source is source))
+        self._buffer.add([Pending(memory, turn, whose, shared, source) for memory in memories])
+        return count_turns(self._buffer.select(lambda item: item.source is source))
 
     def _sync(self, source: object) -> int:
+        """Sends the turns that `source` recorded, or with None all turns."""
         with self._writing:
-            items = self._buffer.select(lambda it: source is None or it.source is source)
+            items = self._buffer.select(lambda item: source is None or item.source is source)
             for batch in batches(items):
-                memories = [it.wire() for it in batch]
+                memories = [item.wire() for item in batch]
                 self._post("sync", batch[0].end_user, memories=memories, shared=batch[0].shared)
                 self._buffer.remove(batch)
         return count_turns(items)

@@ -51,8 +51,11 @@ class Transport:
             raise Invalid("`timeout` must be above 0, and `retries` 0 or more")
         self.url = url.rstrip("/")
         self._is_tls = parts.scheme == "https"
-        self._host, self._prefix = parts.hostname, parts.path.rstrip("/")
-        self._key, self._timeout, self._retries = key, timeout, retries
+        self._host = parts.hostname
+        self._prefix = parts.path.rstrip("/")
+        self._key = key
+        self._timeout = timeout
+        self._retries = retries
 
     def post(self, path: str, fields: dict[str, Any]) -> dict[str, Any]:
         """Every request that this package makes is safe to send twice."""
