@@ -1,0 +1,68 @@
+//! What a question gives: an answer, or the reason why there is none.
+
+use foreword_graph::query::Miss;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+use std::fmt::{self, Display, Formatter};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An answer that no longer borrows its snapshot. `Display` gives the text, and `Serialize` one
+/// JSON object.
+pub struct Answer {
+    text: String,
+    json: Box<RawValue>,
+    /// Whether it says that the named thing does not exist. A command then exits with status 1.
+    pub is_not_found: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A name means no symbol, or several.
+    #[error(transparent)]
+    Miss(#[from] Miss),
+    /// A file, folder, line or package does not exist.
+    #[error("{0}")]
+    NotFound(String),
+    /// The [`Codebase`](crate::Codebase) cannot give what the question needs.
+    #[error(transparent)]
+    Codebase(#[from] anyhow::Error),
+}
+
+impl Answer {
+    /// The answer whose text is the value's `Display`, and whose JSON is its `Serialize`.
+    pub(crate) fn of(value: &(impl Display + Serialize)) -> Self {
+        Self::new(value.to_string(), value)
+    }
+
+    pub(crate) fn new(text: String, json: &impl Serialize) -> Self {
+        Self {
+            text,
+            json: serde_json::value::to_raw_value(json).expect("an answer's keys are strings"),
+            is_not_found: false,
+        }
+    }
+}
+
+impl Display for Answer {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json.serialize(serializer)
+    }
+}
+
+impl Error {
+    /// Whether the named thing does not exist: status 1 for a command, and 404 over HTTP.
+    pub fn is_not_found(&self) -> bool {
+        match self {
+            Self::Miss(miss) => miss.is_unknown(),
+            Self::NotFound(_) => true,
+            Self::Codebase(_) => false,
+        }
+    }
+}

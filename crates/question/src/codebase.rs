@@ -1,0 +1,48 @@
+//! What a question is put to.
+
+use anyhow::Result;
+use foreword_graph::snapshot::{File, Snapshot};
+use foreword_graph::survey::Manifests;
+use std::path::Path;
+
+/// A snapshot, and what an answer may need beyond it.
+///
+/// `foreword-app` implements this for a work tree, a revision or an artifact. `foreword-server`
+/// implements it for an uploaded snapshot, which comes with no source text, manifests or history.
+pub trait Codebase {
+    fn snapshot(&self) -> Snapshot<'_>;
+
+    /// The repository's name.
+    fn name(&self) -> String;
+
+    /// The repository path of a path on the asker's disk, if that lies in the work tree.
+    fn path_from_root(&self, path: &Path) -> Option<String>;
+
+    /// The text from which `file` was indexed.
+    fn source_text(&self, file: File) -> Result<String>;
+
+    /// The paths of `Cargo.toml`, `package.json` and their like.
+    fn manifest_paths(&self) -> &[String];
+
+    /// What the manifests and lock files declare.
+    fn manifests(&self) -> Result<Manifests>;
+
+    /// The name of the Cargo package that holds a file.
+    fn cargo_package_of(&self, path: &str) -> Option<String>;
+
+    /// The code at the merge base with `revision`, or without one at the last commit.
+    fn base(&self, revision: Option<&str>) -> Result<Base>;
+
+    /// Tells the asker, beside the answer, of a fault that the question got past.
+    fn warn(&self, text: &str);
+
+    /// Tells the asker, beside the answer, of something that is no fault.
+    fn remark(&self, text: &str);
+}
+
+/// An earlier state of a [`Codebase`], to compare with.
+pub struct Base {
+    pub codebase: Box<dyn Codebase>,
+    /// All files that have changed since, also those that are not code.
+    pub changed_paths: Vec<String>,
+}

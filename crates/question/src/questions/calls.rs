@@ -1,0 +1,90 @@
+//! `callers` and `callees`: the calls that reach a symbol, and those that leave it.
+
+use crate::answer::{Answer, Result};
+use crate::context::Context;
+use crate::help::examples;
+use crate::parameters::{Positive, constant};
+use foreword_graph::query::Reach;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const DEPTH: usize = 1;
+const LIMIT: usize = 40;
+
+/// List what calls or otherwise uses a symbol
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[schemars(description = "What calls a symbol, or with callees=true what it calls.")]
+#[command(after_help = examples(&["callers Cart.add --depth 2"]))]
+pub struct Callers {
+    #[command(flatten)]
+    #[serde(flatten)]
+    calls: Calls,
+    // Lets one tool stand for both commands.
+    #[arg(skip)]
+    #[serde(default)]
+    callees: bool,
+}
+
+/// List what a symbol calls
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[command(after_help = examples(&["callees Cart.checkout"]))]
+pub struct Callees {
+    #[command(flatten)]
+    #[serde(flatten)]
+    calls: Calls,
+}
+
+// The parameters that both share. As a doc comment, this would replace the help of both.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+struct Calls {
+    /// As name, Type.name or FILE:LINE
+    symbol: String,
+    /// How many steps to follow
+    #[arg(long, default_value_t = Positive::of::<DEPTH>())]
+    #[serde(default = "Positive::of::<DEPTH>")]
+    depth: Positive,
+    /// List the calls whose target is unknown, as well as counting them
+    #[arg(long)]
+    #[serde(skip)]
+    unresolved: bool,
+    /// The most entries in each list
+    #[arg(long, default_value_t = LIMIT)]
+    #[serde(default = "constant::<LIMIT>")]
+    limit: usize,
+}
+
+impl Callers {
+    pub(crate) fn answer(&self, context: &Context) -> Result<Answer> {
+        if self.callees {
+            self.calls.outgoing(context)
+        } else {
+            self.calls.incoming(context)
+        }
+    }
+}
+
+impl Callees {
+    pub(crate) fn answer(&self, context: &Context) -> Result<Answer> {
+        self.calls.outgoing(context)
+    }
+}
+
+impl Calls {
+    fn incoming(&self, context: &Context) -> Result<Answer> {
+        let target = context.select(&self.symbol)?;
+        Ok(Answer::of(&context.query.callers(&target, self.reach())))
+    }
+
+    fn outgoing(&self, context: &Context) -> Result<Answer> {
+        let target = context.select(&self.symbol)?;
+        Ok(Answer::of(&context.query.callees(&target, self.reach())))
+    }
+
+    fn reach(&self) -> Reach {
+        Reach {
+            depth: self.depth.get(),
+            limit: self.limit,
+            with_unresolved: self.unresolved,
+        }
+    }
+}

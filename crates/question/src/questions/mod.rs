@@ -1,0 +1,100 @@
+//! The list of questions. Each has a file in this folder.
+//!
+//! To add one, copy `path.rs`, which is the smallest, and add a variant to [`Question`]. The
+//! compiler then asks for an arm in each of the two `match`es below.
+//!
+//! A question is a struct of parameters. Its doc comments are the command's help, and also the
+//! descriptions in MCP and OpenAPI unless `#[schemars(description = ..)]` gives one that suits an
+//! agent better. A field's name is its name in JSON. A field with `#[serde(skip)]` is a flag of
+//! the command line alone. The command line adds `--repo`, `--rev` and `--json` to every question.
+
+mod calls;
+mod deps;
+mod endpoints;
+mod find;
+mod impact;
+pub mod map;
+mod overview;
+mod path;
+mod show;
+
+use crate::answer::{Answer, Result};
+use crate::codebase::Codebase;
+use crate::context::Context;
+use foreword_graph::query::Query;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use strum::{EnumDiscriminants, EnumIter, IntoStaticStr};
+
+/// A question with its arguments. Help and lists of tools keep the order of the variants.
+#[derive(clap::Subcommand, Serialize, Deserialize, JsonSchema, EnumDiscriminants)]
+#[serde(rename_all = "kebab-case")]
+#[strum_discriminants(name(QuestionName), derive(EnumIter, IntoStaticStr))]
+#[strum_discriminants(strum(serialize_all = "kebab-case"))]
+pub enum Question {
+    Map(map::Map),
+    Find(find::Find),
+    Show(show::Show),
+    Callers(calls::Callers),
+    Callees(calls::Callees),
+    Path(path::CallPath),
+    Impact(impact::Impact),
+    Endpoints(endpoints::Endpoints),
+    Deps(deps::Deps),
+    Overview(overview::Overview),
+}
+
+/// A server that offers some of the questions. The command line offers all.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Door {
+    /// `foreword mcp`.
+    LocalMcp,
+    /// `foreword serve`, both at `POST …/code` and as MCP tools.
+    TeamServer,
+}
+
+impl Question {
+    /// Relative paths start at the current folder if that is in the work tree, and else at the root.
+    pub fn answer(&self, codebase: &dyn Codebase) -> Result<Answer> {
+        let folder = codebase.path_from_root(Path::new(".")).unwrap_or_default();
+        let query = Query {
+            snapshot: &codebase.snapshot(),
+            folder: &folder,
+        };
+        let context = Context { codebase, query };
+
+        match self {
+            Self::Map(question) => question.answer(&context),
+            Self::Find(question) => question.answer(&context),
+            Self::Show(question) => question.answer(&context),
+            Self::Callers(question) => question.answer(&context),
+            Self::Callees(question) => question.answer(&context),
+            Self::Path(question) => question.answer(&context),
+            Self::Impact(question) => question.answer(&context),
+            Self::Endpoints(question) => question.answer(&context),
+            Self::Deps(question) => question.answer(&context),
+            Self::Overview(question) => question.answer(&context),
+        }
+    }
+}
+
+impl QuestionName {
+    /// The servers that offer the question.
+    pub(crate) fn doors(self) -> &'static [Door] {
+        match self {
+            Self::Map
+            | Self::Find
+            | Self::Callers
+            | Self::Impact
+            | Self::Endpoints
+            | Self::Overview => &[Door::LocalMcp, Door::TeamServer],
+            // An uploaded snapshot has no source text.
+            Self::Show => &[Door::LocalMcp],
+            // Each local tool costs an agent context on every turn, and `callers` can give callees.
+            Self::Callees | Self::Path => &[Door::TeamServer],
+            // An uploaded snapshot has no manifests.
+            Self::Deps => &[],
+        }
+    }
+}
