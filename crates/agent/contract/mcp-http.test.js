@@ -35,9 +35,17 @@ test("every tool answers, and none indexes", async (context) => {
   Object.assign(shop.env, { FOREWORD_BASE_URL: url, FOREWORD_API_KEY: ann.key });
   shop.foreword("push", "--dataset", "shop", "--name", "store");
   const heading = `store at ${shop.run("git", ["rev-parse", "HEAD"]).slice(0, 12)}\n`;
-  const { client, called, call } = await connect(ann.key);
+  const { client, called, call, refusal } = await connect(ann.key);
   assert.equal(await call("datasets"), `shop: read and write, memories: 0\n  ${heading}`);
   for (const [name, args, part] of [
+    ["map", { file: "shop/cart.py" }, "checkout(prices) 5-6"],
+    ["find", { query: "check", in: "shop", limit: 3 }, "checkout"],
+    ["callers", { symbol: "total" }, "order"],
+    ["callers", { symbol: "checkout", callees: true }, "total"],
+    ["callees", { symbol: "checkout" }, "total"],
+    ["path", { from: "order", to: "total" }, "shop/cart.py"],
+    ["endpoints", { query: "orders" }, "/orders"],
+    // The words of a command line stand for the same parameters.
     ["map", { subjects: ["shop/cart.py"] }, "checkout(prices) 5-6"],
     ["find", { subjects: ["check"], limit: 3 }, "checkout"],
     ["callers", { subjects: ["total"] }, "order"],
@@ -50,13 +58,17 @@ test("every tool answers, and none indexes", async (context) => {
     const text = await call(name, args);
     assert.ok(text.startsWith(heading) && text.includes(part), text);
   }
+  assert.match(await refusal("impact", {}), /give `subjects`/);
+  assert.match(await refusal("find", { query: "check", limit: 201 }), /up to 200/);
+  assert.match(await refusal("overview", { within: "shop" }), /no parameter "within"/);
+
   const id = (await call("remember", { text: "Totals are in cents", tags: ["a"] })).split(" ")[1];
   assert.match(await call("recall", { query: "cents", tags: ["a"] }), /Totals are in cents/);
   assert.match(await call("forget", { ids: [id] }), /Forgot 1/);
   assert.match(await call("recall", { query: "cents" }), /No memory matches/);
 
   const { tools } = await client.listTools();
-  assert.deepEqual(new Set(tools.map((it) => it.name)), called);
+  assert.deepEqual(new Set(tools.map((tool) => tool.name)), called);
   await assert.rejects(client.callTool({ name: "index" }), /no such tool/);
 });
 

@@ -1,8 +1,8 @@
-//! The client that remote mode uses.
+//! The blocking HTTP client through which a connected project reaches the team server.
 
 use crate::api::{self, Problem};
 use foreword_base::text::causes;
-use reqwest::blocking::RequestBuilder;
+use reqwest::blocking::{RequestBuilder, Response};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, StatusCode, Url};
 use serde::Serialize;
@@ -11,7 +11,10 @@ use std::io::Read;
 use std::time::Duration;
 
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_ANSWER_BYTES: u64 = 256 << 20;
+/// How much of the server's reason for a failure is repeated.
+const MAX_CAUSE_BYTES: usize = 500;
 
 /// Making one connects to nothing, and costs next to nothing.
 #[derive(Clone)]
@@ -47,15 +50,15 @@ impl Client {
                  FOREWORD_ALLOW_HTTP=true",
             ));
         }
-        let mut authorization = HeaderValue::from_str(&format!("Bearer {key}"))
-            .ok()
-            .filter(|_| !key.is_empty())
-            .ok_or(ClientError::Unset("no usable key; set FOREWORD_API_KEY"))?;
+        let mut authorization = match HeaderValue::from_str(&format!("Bearer {key}")) {
+            Ok(header) if !key.is_empty() => header,
+            _ => return Err(ClientError::Unset("no usable key; set FOREWORD_API_KEY")),
+        };
         authorization.set_sensitive(true);
         Ok(Self {
             base,
             authorization,
-            timeout: Duration::from_secs(60),
+            timeout: DEFAULT_TIMEOUT,
         })
     }
 
@@ -66,19 +69,15 @@ impl Client {
                 "no server is named; set FOREWORD_BASE_URL",
             ));
         }
-        let is_plain = |url: &Url| {
-            matches!(url.scheme(), "http" | "https")
-                && (url.username(), url.password(), url.query(), url.fragment())
-                    == ("", None, None, None)
-        };
-        Url::parse(&format!("{}/", base.trim_end_matches('/')))
-            .ok()
-            .filter(is_plain)
-            .ok_or(ClientError::Unset(
+        match Url::parse(&format!("{}/", base.trim_end_matches('/'))) {
+            Ok(url) if is_plain(&url) => Ok(url),
+            _ => Err(ClientError::Unset(
                 "FOREWORD_BASE_URL must be like https://memory.example.com, with no login",
-            ))
+            )),
+        }
     }
 
+    /// The same client, with another limit on the time that a request may take.
     pub fn within(&self, timeout: Duration) -> Self {
         Self {
             timeout,
@@ -111,13 +110,8 @@ impl Client {
     }
 
     pub fn share(&self, dataset: &str, session: &str) -> Result<api::Shared, ClientError> {
-        self.post(
-            dataset,
-            "share",
-            &api::Share {
-                session: session.to_owned(),
-            },
-        )
+        let session = session.to_owned();
+        self.post(dataset, "share", &api::Share { session })
     }
 
     pub fn forget(
@@ -128,7 +122,7 @@ impl Client {
         self.post(dataset, "forget", asked)
     }
 
-    /// JSON Lines.
+    /// The memories that the key may see, as JSON Lines.
     pub fn export(&self, dataset: &str) -> Result<impl Read + use<>, ClientError> {
         send(self.request(Method::GET, self.url(&[dataset, "export"]))?)
     }
@@ -157,6 +151,7 @@ impl Client {
         read(request.header(CONTENT_TYPE, "application/json").body(body))
     }
 
+    /// The URL of `/v1/datasets`, or of a route below it.
     fn url(&self, segments: &[&str]) -> Url {
         let mut url = self.base.clone();
         if let Ok(mut path) = url.path_segments_mut() {
@@ -168,10 +163,15 @@ impl Client {
     }
 
     fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, ClientError> {
+        // This fails only if a provider is installed already.
         let _ = crate::cryptography().install_default();
+
         // A redirect or a proxy would take the key elsewhere.
-        let mut builder =
-            reqwest::blocking::Client::builder().redirect(reqwest::redirect::Policy::none());
+        let mut builder = reqwest::blocking::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_WAIT)
+            .timeout(self.timeout)
+            .user_agent("foreword");
         if is_loopback(&url) {
             builder = builder.no_proxy();
         }
@@ -179,71 +179,88 @@ impl Client {
             // Reading the system's certificates takes longer than the request.
             builder = builder.tls_certs_only([]);
         }
-        let client = builder
-            .connect_timeout(CONNECT_WAIT)
-            .timeout(self.timeout)
-            .user_agent("foreword")
-            .build();
-        let request = client.map_err(unreachable)?.request(method, url);
+
+        let client = builder.build().map_err(transport_error)?;
+        let request = client.request(method, url);
         Ok(request.header(AUTHORIZATION, self.authorization.clone()))
     }
+}
+
+/// Whether the URL is HTTP or HTTPS, with nothing but a host, a port and a path.
+fn is_plain(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+        && url.username().is_empty()
+        && url.password().is_none()
+        && url.query().is_none()
+        && url.fragment().is_none()
 }
 
 fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
     let address = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
-    host == "localhost" || address.is_ok_and(|it| it.is_loopback())
+    host == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }
 
-fn send(request: RequestBuilder) -> Result<reqwest::blocking::Response, ClientError> {
-    let response = request.send().map_err(unreachable)?;
+/// Sends the request, and reads the JSON of its answer.
+fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, ClientError> {
+    let answer = std::io::BufReader::new(send(request)?.take(MAX_ANSWER_BYTES));
+    serde_json::from_reader(answer).map_err(|error| {
+        let cause = if error.is_io() {
+            "its answer broke off"
+        } else {
+            "its answer is not foreword's; check FOREWORD_BASE_URL"
+        };
+        ClientError::Unreachable(cause.into())
+    })
+}
+
+/// Any status but a success is an error.
+fn send(request: RequestBuilder) -> Result<Response, ClientError> {
+    let response = request.send().map_err(transport_error)?;
     let status = response.status();
     if status.is_success() {
         return Ok(response);
     }
-    let Ok(Problem { error }) = serde_json::from_reader(response.take(MAX_ANSWER_BYTES)) else {
-        let advice = if status.is_server_error() {
-            "it may be down"
-        } else {
-            "check FOREWORD_BASE_URL"
-        };
-        let cause = format!("its address answers {status}; {advice}");
-        let is_refusal = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
-        return Err(if is_refusal {
-            ClientError::Unauthorised(cause)
-        } else {
-            ClientError::Unreachable(cause)
-        });
-    };
-    let cause = foreword_memory::one_line(&error, 500);
-    Err(match status.as_u16() {
+    match serde_json::from_reader(response.take(MAX_ANSWER_BYTES)) {
+        Ok(problem) => Err(server_error(status, &problem)),
+        Err(_) => Err(foreign_error(status)),
+    }
+}
+
+/// A failure that the team server itself explains.
+fn server_error(status: StatusCode, problem: &Problem) -> ClientError {
+    let cause = foreword_memory::one_line(&problem.error, MAX_CAUSE_BYTES);
+    match status.as_u16() {
         401 => ClientError::Unauthorised("it is unknown or revoked; check FOREWORD_API_KEY".into()),
         403 => ClientError::Unauthorised(cause),
         404 => ClientError::NotFound(cause),
         408 | 429 | 500.. => ClientError::Unreachable(cause),
         _ => ClientError::Refused(cause),
-    })
+    }
 }
 
-fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, ClientError> {
-    let answer = std::io::BufReader::new(send(request)?.take(MAX_ANSWER_BYTES));
-    serde_json::from_reader(answer).map_err(|error| match error.is_io() {
-        true => ClientError::Unreachable("its answer broke off".into()),
-        false => {
-            ClientError::Unreachable("its answer is not foreword's; check FOREWORD_BASE_URL".into())
-        }
-    })
-}
-
-fn unreachable(error: reqwest::Error) -> ClientError {
-    let all = causes(&error.without_url());
-    let advice = if all.contains("certificate") {
-        "; name a private authority in SSL_CERT_FILE"
+/// A failure whose body is not the team server's, such as a proxy's page.
+fn foreign_error(status: StatusCode) -> ClientError {
+    let advice = if status.is_server_error() {
+        "it may be down"
     } else {
-        ""
+        "check FOREWORD_BASE_URL"
     };
-    ClientError::Unreachable(format!(
-        "{}{advice}",
-        all.trim_start_matches("error sending request: ")
-    ))
+    let cause = format!("its address answers {status}; {advice}");
+    match status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => ClientError::Unauthorised(cause),
+        _ => ClientError::Unreachable(cause),
+    }
+}
+
+/// A failure before any answer came.
+fn transport_error(error: reqwest::Error) -> ClientError {
+    let causes = causes(&error.without_url());
+    let mut cause = causes
+        .trim_start_matches("error sending request: ")
+        .to_owned();
+    if cause.contains("certificate") {
+        cause += "; name a private authority in SSL_CERT_FILE";
+    }
+    ClientError::Unreachable(cause)
 }

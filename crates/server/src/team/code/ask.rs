@@ -1,0 +1,101 @@
+//! Answers a question about an uploaded snapshot, for both HTTP and MCP.
+
+use super::uploaded::Uploaded;
+use crate::api::{Answer, Ask, MAX_RESULTS};
+use crate::failure::{Failure, Result};
+use crate::keys::Key;
+use crate::team::{Access, Team};
+use foreword_question::{Arguments, BadArguments, Door, Question, QuestionTool};
+use serde_json::Value;
+
+const MAX_SUBJECTS: usize = 50;
+const MAX_SUBJECT_BYTES: usize = 1000;
+/// The server's default for every question, since a command's own may be above `MAX_RESULTS`.
+const DEFAULT_LIMIT: usize = 40;
+/// These may be sent with any question, and one that has no such parameter ignores them.
+const COMMON_PARAMETERS: [&str; 2] = ["depth", "limit"];
+
+impl Team {
+    pub(crate) fn ask(&self, key: &Key, dataset: &str, asked: Ask) -> Result<Answer> {
+        Access::to_read(key, dataset)?;
+        let question = read_question(&asked.question, asked.arguments)?;
+
+        let upload =
+            self.choose_snapshot(key, dataset, asked.repo.as_deref(), asked.commit.as_deref())?;
+        let bytes = self.load_snapshot(dataset, &upload)?;
+        let answer = question.answer(&Uploaded {
+            repo: &upload.repo,
+            bytes: &bytes,
+        })?;
+
+        Ok(Answer {
+            repo: upload.repo,
+            commit: upload.commit,
+            text: answer.to_string(),
+            result: serde_json::to_value(answer).map_err(Failure::internal)?,
+        })
+    }
+}
+
+fn read_question(name: &str, mut arguments: Arguments) -> Result<Question> {
+    let Some(question) = QuestionTool::named(name, Door::TeamServer) else {
+        let offered = QuestionTool::offered_at(Door::TeamServer);
+        let names: Vec<&str> = offered.map(|question| question.tool.name).collect();
+        let names = names.join(", ");
+        return Err(Failure::Invalid(format!(
+            "`question` must be one of {names}"
+        )));
+    };
+    check_limits(&arguments)?;
+
+    if arguments.get("limit").is_none_or(Value::is_null) {
+        arguments.insert("limit".to_owned(), DEFAULT_LIMIT.into());
+    }
+    for parameter in COMMON_PARAMETERS {
+        if !question.tool.takes(parameter) {
+            arguments.remove(parameter);
+        }
+    }
+    question.expand_subjects(&mut arguments)?;
+    Ok(question.read(arguments)?)
+}
+
+/// Bounds the work of one request. The limits on subjects hold for every list and string, so that
+/// a new parameter is bounded too.
+fn check_limits(arguments: &Arguments) -> Result<()> {
+    let number = |name| arguments.get(name).and_then(Value::as_u64);
+    let is_beyond = arguments.values().any(is_too_large)
+        || number("limit").is_some_and(|limit| limit > MAX_RESULTS as u64)
+        || number("depth") == Some(0);
+    if is_beyond {
+        return Err(Failure::Invalid(format!(
+            "give up to {MAX_SUBJECTS} subjects of {MAX_SUBJECT_BYTES} bytes, a `limit` up to \
+             {MAX_RESULTS}, and a `depth` from 1"
+        )));
+    }
+    Ok(())
+}
+
+fn is_too_large(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.len() > MAX_SUBJECT_BYTES,
+        Value::Array(items) => items.len() > MAX_SUBJECTS || items.iter().any(is_too_large),
+        _ => false,
+    }
+}
+
+impl From<BadArguments> for Failure {
+    fn from(BadArguments(problem): BadArguments) -> Self {
+        Self::Invalid(problem)
+    }
+}
+
+impl From<foreword_question::Error> for Failure {
+    fn from(error: foreword_question::Error) -> Self {
+        if error.is_not_found() {
+            Self::NotFound(error.to_string())
+        } else {
+            Self::invalid(error)
+        }
+    }
+}
