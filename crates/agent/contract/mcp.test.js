@@ -24,7 +24,10 @@ test("every tool answers as the command line does", async (context) => {
   assert.match(await call("index"), /^Indexed 3 files/);
   for (const [name, args, line, part] of [
     ["map", { file: "shop/cart.py" }, "map shop/cart.py", "checkout(prices) 5-6"],
+    ["map", { file: "shop/cart.py", lines: "5-" }, "map shop/cart.py --lines 5-", "checkout"],
     ["find", { query: "check", limit: 3 }, "find check", "checkout"],
+    ["find", { query: "check", in: "shop", limit: "3" }, "find check --in shop", "checkout"],
+    ["show", { symbols: "total" }, "show total", "sum(prices)"],
     ["show", { symbols: ["total"] }, "show total", "sum(prices)"],
     ["callers", { symbol: "total" }, "callers total", "order"],
     ["callers", { symbol: "checkout", callees: true }, "callees checkout", "total"],
@@ -47,10 +50,10 @@ test("every tool answers as the command line does", async (context) => {
   assert.match(await call("recall", { query: "cents" }), /No memory matches/);
 
   const { tools } = await client.listTools();
-  assert.deepEqual(new Set(tools.map((it) => it.name)), called);
-  const destructive = tools.filter((it) => it.annotations.destructiveHint);
+  assert.deepEqual(new Set(tools.map((tool) => tool.name)), called);
+  const destructive = tools.filter((tool) => tool.annotations.destructiveHint);
   assert.deepEqual(
-    destructive.map((it) => it.name),
+    destructive.map((tool) => tool.name),
     ["forget"],
   );
   assert.ok(JSON.stringify(tools).length < 6000, "each description costs context on every turn");
@@ -74,6 +77,10 @@ test("bad calls are refused with their cause", async (context) => {
   assert.match(await refusal("forget", { ids: [] }), /`ids` is missing/);
   assert.match(await refusal("forget", { ids: [id], all: true }), /no parameter "all"/);
   assert.match(await refusal("find", { query: 3 }), /of type string/);
+  assert.match(await refusal("recall", { query: "a".repeat(70_000) }), /within 64 KiB/);
+  assert.match(await refusal("callers", { symbol: "total", depth: 0 }), /`depth` must be 1/);
+  assert.match(await refusal("map", { file: "shop/cart.py", lines: "0" }), /count from 1/);
+  assert.match(await refusal("endpoints", { query: "GET /nothing" }), /\S/);
   assert.match(await refusal("callers", { symbol: "totl" }), /total/);
   assert.match(await refusal("index", { repo: shop.home }), /home/);
   await assert.rejects(client.callTool({ name: "nothing" }), /no such tool/);
@@ -81,8 +88,17 @@ test("bad calls are refused with their cause", async (context) => {
   assert.match(await call("forget", { ids: [id] }), /Forgot 1 memory/);
 });
 
+test("a word that a recall shows is not thereby an id", async (context) => {
+  const shop = project();
+  const { call, refusal } = await connect(context, shop);
+  await call("index");
+  assert.match(await call("recall", { query: "`checkout`" }), /^code /);
+  assert.match(await refusal("forget", { ids: ["code"] }), /recall it first/);
+});
+
 test("a URL is fetched only if the user has allowed it", async (context) => {
-  const [shop, other] = [project(), project()];
+  const shop = project();
+  const other = project();
   const repo = `file://${other.root}`;
   assert.match(await (await connect(context, shop)).refusal("index", { repo }), /mcp_urls/);
   Object.assign(shop.env, { FOREWORD_MCP_URLS: "true" });

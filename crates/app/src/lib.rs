@@ -3,22 +3,24 @@
 //!
 //! This crate is internal to foreword, and its interface changes freely.
 
-pub mod artifact;
+mod artifact;
 pub mod capture;
+pub mod code;
 pub mod doctor;
 mod error;
 pub mod home;
 pub mod hook;
 pub mod install;
+pub mod mcp;
 pub mod meaning;
 pub mod memory;
 pub mod named;
 pub mod notices;
 pub mod open;
-pub mod outline;
+mod outline;
 pub mod output;
-pub mod progress;
 pub mod remote;
+pub mod reporter;
 pub mod settings;
 pub mod status;
 pub mod status_line;

@@ -13,43 +13,8 @@ use foreword_memory::Current;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-pub fn outline_of(file: File<'_>) -> Result<Outline<'_>, String> {
-    match file.flags().contains(FileFlags::SKIPPED) {
-        true => Err(file.problem().unwrap_or_default().to_owned()),
-        false => Ok(Outline::of_indexed(file)),
-    }
-}
-
-/// Tells which of a lagging snapshot's files are still in the work tree.
-pub struct Presence<'a> {
-    tree: &'a WorkTree,
-    known: RefCell<HashMap<String, bool>>,
-}
-
-impl<'a> Presence<'a> {
-    pub fn new(tree: &'a WorkTree) -> Self {
-        Self {
-            tree,
-            known: RefCell::default(),
-        }
-    }
-
-    fn has(&self, path: &str) -> bool {
-        let look = || self.tree.root().join(path).exists();
-        *self
-            .known
-            .borrow_mut()
-            .entry(path.to_owned())
-            .or_insert_with(look)
-    }
-
-    pub fn missed_any(&self) -> bool {
-        self.known.borrow().values().any(|is_there| !is_there)
-    }
-}
-
-/// Hands `then` the outline of the file as `bytes` have it, which `indexed` may lag behind.
-/// The error is the reason why the file is not parsed.
+/// Hands `then` the outline of the file as `bytes` have it. The file is parsed only if `indexed`
+/// lags behind them. The error is the reason why the file is skipped.
 pub fn with_outline<T>(
     name: &str,
     language: Language,
@@ -60,9 +25,9 @@ pub fn with_outline<T>(
 ) -> Result<T, String> {
     let is_on_disk = |path: &str| presence.is_none_or(|presence| presence.has(path));
     let parsed;
-    let mut outline = match indexed.filter(|file| file.hash() == content_hash(bytes)) {
-        Some(file) => outline_of(file)?,
-        None => {
+    let mut outline = match indexed {
+        Some(file) if file.hash() == content_hash(bytes) => outline_of(file)?,
+        _ => {
             parsed = extract(language, bytes);
             let facts = parsed.view();
             if facts.summary.flags.contains(FileFlags::SKIPPED) {
@@ -75,7 +40,15 @@ pub fn with_outline<T>(
     Ok(then(&outline))
 }
 
-/// The budget that the hook keeps to.
+/// The outline of a file as it was indexed. The error is the reason why the file was skipped.
+pub fn outline_of(file: File<'_>) -> Result<Outline<'_>, String> {
+    if file.flags().contains(FileFlags::SKIPPED) {
+        return Err(file.problem().unwrap_or_default().to_owned());
+    }
+    Ok(Outline::of_indexed(file))
+}
+
+/// The budget that the hook keeps to. The setting 0 lets it follow the file's size.
 pub fn budget(settings: &Settings, outline: &Outline) -> usize {
     match settings.map_budget {
         0 => outline.usual_budget(),
@@ -83,9 +56,38 @@ pub fn budget(settings: &Settings, outline: &Outline) -> usize {
     }
 }
 
+/// Tells which of a lagging snapshot's files are still in the work tree.
+pub struct Presence<'a> {
+    tree: &'a WorkTree,
+    /// The paths that were looked up, each with whether it exists.
+    known: RefCell<HashMap<String, bool>>,
+}
+
+impl<'a> Presence<'a> {
+    pub fn new(tree: &'a WorkTree) -> Self {
+        Self {
+            tree,
+            known: RefCell::default(),
+        }
+    }
+
+    fn has(&self, path: &str) -> bool {
+        let mut known = self.known.borrow_mut();
+        let exists = || self.tree.root().join(path).exists();
+        *known.entry(path.to_owned()).or_insert_with(exists)
+    }
+
+    /// Whether a file that was looked up is gone, which shows that the snapshot lags.
+    pub fn missed_any(&self) -> bool {
+        self.known.borrow().values().any(|exists| !exists)
+    }
+}
+
 /// A file whose line map is being made.
 pub struct MappedFile<'a> {
+    /// The repository path.
     pub name: &'a str,
+    /// The hash of the file's content.
     pub content: [u8; 16],
     pub outline: &'a Outline<'a>,
     pub snapshot: Option<&'a Snapshot<'a>>,

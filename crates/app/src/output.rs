@@ -7,11 +7,8 @@ use std::io::{self, Write};
 
 /// Prints a result, and ends its last line.
 pub fn print(text: &str) -> Result<()> {
-    let end = if text.is_empty() || text.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
+    let is_ended = text.is_empty() || text.ends_with('\n');
+    let end = if is_ended { "" } else { "\n" };
     let mut stdout = io::stdout().lock();
     match write!(stdout, "{text}{end}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

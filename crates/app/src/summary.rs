@@ -1,22 +1,24 @@
-//! How commands and receipts word a snapshot, a count and a size.
-
-use foreword_graph::snapshot::Snapshot;
-use foreword_graph::{EdgeKind, FileFlags, Kind};
-use foreword_index::{Index, Note, Source};
-use std::fmt;
-use std::time::Duration;
+//! The figures that commands and receipts give about a snapshot, and how they spell a size.
 
 use foreword_base::text::counted;
+use foreword_graph::snapshot::Snapshot;
+use foreword_graph::{EdgeKind, FileFlags, Kind};
+use foreword_index::Note;
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+use unit_prefix::NumberPrefix;
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub struct Counts {
+    /// The files that were not skipped.
     pub files: usize,
     pub symbols: usize,
     /// The call sites whose target is known.
     pub calls: usize,
 }
 
-#[derive(Default, serde::Serialize)]
+/// The files that the snapshot lacks, in whole or in part.
+#[derive(Default, Serialize)]
 pub struct Problems {
     pub skipped: Vec<Note>,
     /// The files that were parsed only in part.
@@ -25,37 +27,35 @@ pub struct Problems {
 
 impl Counts {
     pub fn of(snapshot: &Snapshot) -> Self {
+        let files = snapshot
+            .files()
+            .filter(|file| !file.flags().contains(FileFlags::SKIPPED));
         let symbols = snapshot
             .symbols()
-            .filter(|it| !matches!(it.kind(), Kind::File | Kind::Impl));
+            .filter(|symbol| !matches!(symbol.kind(), Kind::File | Kind::Impl));
+        let calls = snapshot.edges().filter(|edge| edge.kind == EdgeKind::Calls);
         Self {
-            files: snapshot
-                .files()
-                .filter(|it| !it.flags().contains(FileFlags::SKIPPED))
-                .count(),
+            files: files.count(),
             symbols: symbols.count(),
-            calls: snapshot
-                .edges()
-                .filter(|edge| edge.kind == EdgeKind::Calls)
-                .count(),
+            calls: calls.count(),
         }
     }
 }
 
-impl fmt::Display for Counts {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (files, symbols) = (counted(self.files, "file"), counted(self.symbols, "symbol"));
-        write!(out, "{files}, {symbols}, {}", counted(self.calls, "call"))
+impl Display for Counts {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let files = counted(self.files, "file");
+        let symbols = counted(self.symbols, "symbol");
+        let calls = counted(self.calls, "call");
+        write!(out, "{files}, {symbols}, {calls}")
     }
 }
 
 impl Problems {
-    /// `notes` are the paths that the snapshot does not speak of.
+    /// `notes` are the problems that the snapshot does not record, and count as skipped.
     pub fn of(snapshot: &Snapshot, notes: &[Note]) -> Self {
-        let mut problems = Self {
-            skipped: notes.to_vec(),
-            partial: Vec::new(),
-        };
+        let mut skipped = notes.to_vec();
+        let mut partial = Vec::new();
         for file in snapshot.files() {
             let Some(reason) = file.problem() else {
                 continue;
@@ -64,55 +64,32 @@ impl Problems {
                 path: file.path().to_owned(),
                 reason: reason.to_owned(),
             };
-            match file.flags().contains(FileFlags::SKIPPED) {
-                true => problems.skipped.push(note),
-                false => problems.partial.push(note),
+            if file.flags().contains(FileFlags::SKIPPED) {
+                skipped.push(note);
+            } else {
+                partial.push(note);
             }
         }
-        problems.skipped.sort();
-        problems
+        skipped.sort();
+        Self { skipped, partial }
     }
 }
 
-pub fn size(bytes: u64) -> String {
-    indicatif::HumanBytes(bytes).to_string()
-}
-
-pub fn memories(count: usize) -> String {
-    counted(count, "memory").replace("memorys", "memories")
-}
-
-/// One line on an update.
-pub fn summary(source: &Source, index: &Index, time: Duration) -> String {
-    let snapshot = index.snapshot();
-    let counts = Counts::of(&snapshot);
-    let at = match source {
-        Source::Tree(_) => String::new(),
-        Source::Revision(revision) => format!(" at {:.12}", revision.commit()),
-    };
-    let seconds = time.as_secs_f64();
-    let mut line = match index.work {
-        None => format!("Up to date{at}: {counts}"),
-        Some(work) => {
-            let parsed = counted(work.parsed, "file");
-            format!("Indexed {counts}{at} in {seconds:.2} s ({parsed} parsed)")
-        }
-    };
-    let Problems { skipped, partial } = Problems::of(&snapshot, &index.notes);
-    let problems = [(skipped.len(), "skipped"), (partial.len(), "partly parsed")];
-    for (count, what) in problems.into_iter().filter(|&(count, _)| count > 0) {
-        line += &format!("; {count} {what}");
-    }
-    if !(skipped.is_empty() && partial.is_empty()) {
-        line += if at.is_empty() {
-            " (see `foreword status`)"
-        } else {
-            " (--json lists them)"
-        };
-    }
-    line
-}
-
+/// The snapshot's checksum, as `xxh3:` and 32 hex digits.
 pub fn content_hash(snapshot: &Snapshot) -> String {
-    format!("xxh3:{:032x}", u128::from_be_bytes(snapshot.checksum()))
+    format!("xxh3:{}", foreword_base::hash::hex(&snapshot.checksum()))
+}
+
+/// `512 B` or `1.50 KiB`.
+pub fn size(bytes: u64) -> String {
+    match NumberPrefix::binary(bytes as f64) {
+        NumberPrefix::Standalone(_) => format!("{bytes} B"),
+        NumberPrefix::Prefixed(prefix, number) => format!("{number:.2} {prefix}B"),
+    }
+}
+
+/// `1 memory` or `2 memories`.
+pub fn memories(count: usize) -> String {
+    let noun = if count == 1 { "memory" } else { "memories" };
+    format!("{count} {noun}")
 }

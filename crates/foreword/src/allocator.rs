@@ -25,7 +25,7 @@ pub fn share_with_parser() {
         realloc,
         free: sys::mi_free,
     };
-    // SAFETY: the four are of one allocator, and no other thread or tree-sitter object exists yet.
+    // SAFETY: all four use mimalloc, and no other thread or tree-sitter object exists yet.
     unsafe { tree_sitter::set_allocator(Some(allocator)) }
 }
 

@@ -1,52 +1,31 @@
-//! The `foreword` binary: flags, settings, wiring and printing.
+//! The `foreword` binary: flags and printing. What the commands do is in `foreword-app`.
 
 mod allocator;
+mod cli;
 mod commands;
 mod examples;
+mod flags;
 mod input;
+mod terminal;
 mod update;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-use commands::{Command, Outcome};
-use foreword_app::NotFound;
+use clap::Parser;
+use commands::{Outcome, hook};
+use foreword_app::{NotFound, output, reporter};
+use std::env::args_os;
 use std::process::ExitCode;
-
-/// Indexes a repository and hands coding agents a line map of each file before they read it.
-#[derive(Parser)]
-#[command(name = "foreword", version, arg_required_else_help = true)]
-#[command(args_conflicts_with_subcommands = true)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    /// Index and export a repository, for tools that expect enola
-    #[arg(long, value_name = "REPO", num_args = 0..=1, default_missing_value = ".")]
-    generate: Option<std::ffi::OsString>,
-}
-
-fn program() -> clap::Command {
-    examples::add_to(Cli::command())
-}
 
 fn main() -> ExitCode {
     allocator::share_with_parser();
-    let asks_for_help = || std::env::args_os().any(|word| word == "--help" || word == "-h");
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|name| name == "hook")
-        && !asks_for_help()
-    {
-        hook();
+    reporter::install(&terminal::Terminal);
+    if is_hook_event() {
+        // Nothing may change the hook's exit status, because an agent takes a failure as an order
+        // to block the tool call.
+        let _ = std::panic::catch_unwind(run_hook);
         return ExitCode::SUCCESS;
     }
-    let Cli { command, generate } =
-        Cli::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
-    let export = || {
-        Command::Export(commands::export::Args {
-            place: generate,
-            ..<_>::default()
-        })
-    };
-    match command.unwrap_or_else(export).run() {
+
+    match cli::run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
@@ -56,18 +35,20 @@ fn main() -> ExitCode {
     }
 }
 
-/// Runs the hook without building the other commands' parsers. Nothing may change its exit
-/// status, because an agent takes a failure as an order to block the tool call.
-fn hook() {
-    let _ = std::panic::catch_unwind(|| {
-        match commands::hook::Args::try_parse_from(std::env::args_os().skip(1)) {
-            Ok(args) => commands::hook::run(args),
-            Err(error) => {
-                let _ = error.print();
-                if error.use_stderr() {
-                    foreword_app::hook::log(&anyhow::anyhow!("bad flags: {}", error.kind()));
-                }
+fn is_hook_event() -> bool {
+    let is_hook = args_os().nth(1).is_some_and(|command| command == "hook");
+    is_hook && !args_os().any(|word| word == "--help" || word == "-h")
+}
+
+/// Parses the hook's flags alone, since building every command's parser would cost each event time.
+fn run_hook() {
+    match hook::Args::try_parse_from(args_os().skip(1)) {
+        Ok(args) => hook::run(args),
+        Err(error) => {
+            let _ = error.print();
+            if error.use_stderr() {
+                foreword_app::hook::log(&anyhow::anyhow!("bad flags: {}", error.kind()));
             }
         }
-    });
+    }
 }

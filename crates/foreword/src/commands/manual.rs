@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use anyhow::{Context, Result};
+use clap::Command;
 use foreword_app::output;
 use std::path::PathBuf;
 
@@ -19,21 +20,21 @@ pub struct Man {
     out: Option<PathBuf>,
 }
 
-pub fn completions(args: Completions) -> Result<Outcome> {
+pub fn completions(args: Completions, mut program: Command) -> Result<Outcome> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::program(), "foreword", &mut script);
+    clap_complete::generate(args.shell, &mut program, "foreword", &mut script);
     output::print(&String::from_utf8(script)?)?;
     Ok(Outcome::Success)
 }
 
-pub fn man(args: Man) -> Result<Outcome> {
+pub fn man(args: Man, program: Command) -> Result<Outcome> {
     if let Some(folder) = args.out {
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(crate::program(), &folder))
+            .and_then(|()| clap_mangen::generate_to(program, &folder))
             .with_context(|| format!("cannot write to {}", folder.display()))?;
     } else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(crate::program()).render(&mut page)?;
+        clap_mangen::Man::new(program).render(&mut page)?;
         output::print(&String::from_utf8(page)?)?;
     }
     Ok(Outcome::Success)

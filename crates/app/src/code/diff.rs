@@ -1,0 +1,57 @@
+//! `diff`: compares two snapshots.
+
+use crate::artifact::Artifact;
+use crate::open::{Opened, Target};
+use anyhow::Result;
+use foreword_graph::diff::{Changes, Report};
+use std::ffi::OsString;
+use std::path::Path;
+
+pub struct DiffRequest {
+    /// A revision or an artifact's folder.
+    pub old: String,
+    /// A revision or an artifact's folder, by default the files on disk.
+    pub new: Option<String>,
+    /// Compares with the commit at which `new` left `old`, in place of `old` itself.
+    pub from_merge_base: bool,
+    /// The repository that holds the revisions, by default the one around the current folder.
+    pub repo: Option<OsString>,
+    /// The most entries in each list.
+    pub limit: usize,
+}
+
+pub fn diff(request: &DiffRequest) -> Result<Report> {
+    let new = request.open(request.new.as_deref())?;
+    let old_name = if request.from_merge_base {
+        new.merge_base(&request.old)?
+    } else {
+        request.old.clone()
+    };
+
+    let is_same_repository = new.project().is_ok() && !Artifact::is_at(Path::new(&old_name));
+    let old = if is_same_repository {
+        new.at(&old_name)?
+    } else {
+        request.open(Some(&old_name))?
+    };
+
+    let old_snapshot = old.snapshot();
+    let new_snapshot = new.snapshot();
+    Ok(Changes::between(&old_snapshot, &new_snapshot)?.report(request.limit))
+}
+
+impl DiffRequest {
+    /// Opens one side: an artifact if `name` is the folder of one, and else a revision.
+    fn open(&self, name: Option<&str>) -> Result<Opened> {
+        if let Some(folder) = name.map(Path::new)
+            && Artifact::is_at(folder)
+        {
+            return Ok(Opened::Artifact(Artifact::open(folder)?));
+        }
+        let target = Target {
+            repo: self.repo.clone(),
+            rev: name.map(str::to_owned),
+        };
+        target.open()
+    }
+}

@@ -1,0 +1,166 @@
+//! An up-to-date snapshot with what it was made from, which is what a question is put to.
+
+use super::project::{Project, Refetch};
+use crate::artifact::Artifact;
+use crate::reporter;
+use anyhow::{Context, Result, anyhow, bail};
+use foreword_grammars::{content_hash, text_of};
+use foreword_graph::snapshot::{File, Snapshot};
+use foreword_graph::survey::Manifests;
+use foreword_index::{Index, Source, WorkTree};
+use foreword_question::{Base, Codebase};
+use std::path::Path;
+
+/// A snapshot that matches its files.
+pub enum Opened {
+    Project {
+        project: Box<Project>,
+        index: Box<Index>,
+    },
+    Artifact(Artifact),
+}
+
+impl Opened {
+    pub(super) fn update(project: Project) -> Result<Self> {
+        let mut index = project.update(project.options())?;
+        // The answer is right all the same, so a read-only tree can be asked about.
+        if let Some(error) = index.unpublished.take() {
+            let error = anyhow!(error);
+            reporter::warn(format_args!("the snapshot is not saved: {error:#}"));
+        }
+        Ok(Self::Project {
+            project: Box::new(project),
+            index: Box::new(index),
+        })
+    }
+
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        match self {
+            Self::Project { index, .. } => index.snapshot(),
+            Self::Artifact(artifact) => artifact.snapshot(),
+        }
+    }
+
+    /// An error for an artifact, which has no files, settings or history.
+    pub fn project(&self) -> Result<&Project> {
+        match self {
+            Self::Project { project, .. } => Ok(project),
+            Self::Artifact(artifact) => bail!(
+                "{} holds a snapshot, but no source text or history; name the repository instead",
+                artifact.folder.display()
+            ),
+        }
+    }
+
+    /// None for a revision or an artifact.
+    pub fn work_tree(&self) -> Option<&WorkTree> {
+        match self {
+            Self::Project { project, .. } => project.source.work_tree(),
+            Self::Artifact(_) => None,
+        }
+    }
+
+    /// The snapshot of an earlier revision of the same repository, to compare with.
+    pub(crate) fn at(&self, revision: &str) -> Result<Self> {
+        let project = self.project()?;
+        let home = project.home.clone();
+        let earlier = match project.remote.clone() {
+            Some(remote) => Project::fetch(home, remote, revision, Refetch::Never)?,
+            None => Project::of(home, project.source.repository()?.base(revision)?.into())?,
+        };
+        Self::update(earlier)
+    }
+
+    /// The id of the commit at which this source left `base`. An error names the fetch to run.
+    pub(crate) fn merge_base(&self, base: &str) -> Result<String> {
+        let Project { source, remote, .. } = self.project()?;
+        if let Some(remote) = remote {
+            let url = remote.url();
+            bail!("{url} is fetched without history; clone it with git to use a base");
+        }
+        let head = match source {
+            Source::Tree(_) => "HEAD".to_owned(),
+            Source::Revision(revision) => revision.commit(),
+        };
+        Ok(source.repository()?.merge_base(base, &head)?.commit())
+    }
+
+    /// The content of the file at a repository path, if there is one.
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.project()?.source.read(path)?)
+    }
+}
+
+impl Codebase for Opened {
+    fn snapshot(&self) -> Snapshot<'_> {
+        Opened::snapshot(self)
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Project { project, .. } => project.source.name(),
+            Self::Artifact(_) => "repository".to_owned(),
+        }
+    }
+
+    fn path_from_root(&self, path: &Path) -> Option<String> {
+        self.work_tree()?.relative(path)
+    }
+
+    fn source_text(&self, file: File) -> Result<String> {
+        let path = file.path();
+        let bytes = self
+            .read(path)?
+            .filter(|bytes| content_hash(bytes) == file.hash())
+            .with_context(|| format!("{path} has just changed or is too large"))?;
+        Ok(text_of(&bytes).into_owned())
+    }
+
+    fn manifest_paths(&self) -> &[String] {
+        match self {
+            Self::Project { index, .. } => &index.manifests,
+            Self::Artifact(_) => &[],
+        }
+    }
+
+    fn manifests(&self) -> Result<Manifests> {
+        let Self::Project { project, .. } = self else {
+            reporter::warn("a folder written by `index --out` holds no manifests");
+            return Ok(Manifests::default());
+        };
+        let filter = project.options().filter;
+        Ok(foreword_index::read_manifests(&project.source, filter)?)
+    }
+
+    fn cargo_package_of(&self, path: &str) -> Option<String> {
+        let is_around = |manifest: &&String| {
+            let folder = manifest.strip_suffix("Cargo.toml");
+            folder.is_some_and(|folder| Path::new(path).starts_with(folder))
+        };
+        let manifests = self.manifest_paths().iter().filter(is_around);
+        let innermost = manifests.max_by_key(|manifest| manifest.len())?;
+
+        let bytes = self.read(innermost).ok()??;
+        let manifest: toml::Table = text_of(&bytes).parse().ok()?;
+        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
+    }
+
+    fn base(&self, revision: Option<&str>) -> Result<Base> {
+        let commit = match revision {
+            Some(revision) => self.merge_base(revision)?,
+            None => "HEAD".to_owned(),
+        };
+        Ok(Base {
+            changed_paths: self.project()?.source.changed_files(&commit)?,
+            codebase: Box::new(self.at(&commit)?),
+        })
+    }
+
+    fn warn(&self, text: &str) {
+        reporter::warn(text);
+    }
+
+    fn remark(&self, text: &str) {
+        reporter::remark(text);
+    }
+}
