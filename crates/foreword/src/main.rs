@@ -4,7 +4,6 @@ mod allocator;
 mod cli;
 mod commands;
 mod examples;
-mod flags;
 mod input;
 mod terminal;
 mod update;
@@ -29,7 +28,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
-            foreword_app::output::notice(format_args!("foreword: {error:#}"));
+            output::notice(format_args!("foreword: {error:#}"));
             ExitCode::from(if error.is::<NotFound>() { 1 } else { 2 })
         }
     }

@@ -1,7 +1,8 @@
 //! `foreword map`, `find`, `callers` and every other [`Question`].
 
 use super::Outcome;
-use crate::flags::{JsonFlag, TargetFlags};
+use super::report::Format;
+use super::target::TargetFlags;
 use anyhow::Result;
 use clap::{ArgMatches, Args as _, Command, FromArgMatches, Subcommand};
 use foreword_app::code::ask::ask;
@@ -12,7 +13,7 @@ use foreword_question::{Error, Question};
 pub struct Args {
     question: Question,
     target: TargetFlags,
-    format: JsonFlag,
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -43,9 +44,8 @@ impl Subcommand for Args {
     fn augment_subcommands(program: Command) -> Command {
         // With no order of their own, the questions take their place among the other commands.
         let questions = Question::augment_subcommands(Command::new("").next_display_order(None));
-        let with_flags = |question: &Command| {
-            JsonFlag::augment_args(TargetFlags::augment_args(question.clone()))
-        };
+        let with_flags =
+            |question: &Command| Format::augment_args(TargetFlags::augment_args(question.clone()));
         program.subcommands(questions.get_subcommands().map(with_flags))
     }
 
@@ -65,7 +65,7 @@ impl FromArgMatches for Args {
         Ok(Self {
             question,
             target: TargetFlags::from_arg_matches(flags)?,
-            format: JsonFlag::from_arg_matches(flags)?,
+            format: Format::from_arg_matches(flags)?,
         })
     }
 

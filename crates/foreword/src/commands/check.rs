@@ -1,7 +1,8 @@
 //! `foreword check`
 
 use super::Outcome;
-use crate::flags::{JsonFlag, TargetFlags};
+use super::report::Format;
+use super::target::TargetFlags;
 use anyhow::Result;
 use foreword_app::code::check::check;
 use foreword_app::output;
@@ -18,7 +19,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     github: bool,
     #[command(flatten)]
-    format: JsonFlag,
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {

@@ -1,10 +1,9 @@
 //! `foreword diff`
 
 use super::Outcome;
-use crate::flags::JsonFlag;
+use super::report::{Format, print};
 use anyhow::Result;
 use foreword_app::code::diff::{DiffRequest, diff};
-use foreword_app::output;
 use std::ffi::OsString;
 
 /// Compare the symbols and imports of two revisions, or of two folders written by `index --out`
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
     #[command(flatten)]
-    format: JsonFlag,
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -40,9 +39,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         limit: args.limit,
     })?;
     if args.markdown {
-        output::print(&report.markdown())?;
-    } else {
-        args.format.print(&report)?;
+        return print(&report.markdown());
     }
-    Ok(Outcome::Success)
+    args.format.print(&report)
 }

@@ -1,10 +1,10 @@
 //! `foreword export`, and `foreword --generate`, which is what cognee calls it.
 
 use super::Outcome;
+use super::report::print;
 use anyhow::Result;
 use foreword_app::code::export::export;
 use foreword_app::open::Target;
-use foreword_app::output;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -38,7 +38,5 @@ pub fn run(args: Args) -> Result<Outcome> {
         repo: args.place,
         rev: args.rev,
     };
-    let exported = export(&target, args.out.as_deref())?;
-    output::print(&exported.to_string())?;
-    Ok(Outcome::Success)
+    print(&export(&target, args.out.as_deref())?)
 }

@@ -1,7 +1,7 @@
 //! `foreword index`
 
 use super::Outcome;
-use crate::flags::JsonFlag;
+use super::report::Format;
 use anyhow::Result;
 use foreword_app::code::index::{IndexRequest, index};
 use foreword_app::open::Target;
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    format: JsonFlag,
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {

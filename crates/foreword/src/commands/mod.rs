@@ -16,6 +16,7 @@ mod report;
 pub mod settings;
 pub mod status;
 pub mod statusline;
+mod target;
 pub mod team;
 pub mod upkeep;
 pub mod view;

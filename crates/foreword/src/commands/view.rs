@@ -1,7 +1,8 @@
 //! `foreword view`
 
 use super::Outcome;
-use crate::flags::{JsonFlag, TargetFlags};
+use super::report::Format;
+use super::target::TargetFlags;
 use anyhow::Result;
 use foreword_app::code::view::{ViewRequest, write_view};
 use std::path::PathBuf;
@@ -18,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     target: TargetFlags,
     #[command(flatten)]
-    format: JsonFlag,
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -27,6 +28,5 @@ pub fn run(args: Args) -> Result<Outcome> {
         out: args.out,
         with_memory: args.memory,
     })?;
-    args.format.print(&page)?;
-    Ok(Outcome::Success)
+    args.format.print(&page)
 }
