@@ -4,7 +4,8 @@ use super::project::{Project, Refetch};
 use crate::artifact::Artifact;
 use crate::reporter;
 use anyhow::{Context, Result, anyhow, bail};
-use foreword_grammars::{content_hash, text_of};
+use foreword_base::paths;
+use foreword_grammars::{ManifestKind, cargo_package_name, content_hash, text_of};
 use foreword_graph::snapshot::{File, Snapshot};
 use foreword_graph::survey::Manifests;
 use foreword_index::{Index, Source, WorkTree};
@@ -134,15 +135,14 @@ impl Codebase for Opened {
 
     fn cargo_package_of(&self, path: &str) -> Option<String> {
         let is_around = |manifest: &&String| {
-            let folder = manifest.strip_suffix("Cargo.toml");
-            folder.is_some_and(|folder| Path::new(path).starts_with(folder))
+            ManifestKind::of(manifest) == Some(ManifestKind::CargoToml)
+                && paths::is_under(path, paths::folder(manifest))
         };
         let manifests = self.manifest_paths().iter().filter(is_around);
         let innermost = manifests.max_by_key(|manifest| manifest.len())?;
 
         let bytes = self.read(innermost).ok()??;
-        let manifest: toml::Table = text_of(&bytes).parse().ok()?;
-        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
+        cargo_package_name(&text_of(&bytes))
     }
 
     fn base(&self, revision: Option<&str>) -> Result<Base> {
