@@ -5,7 +5,7 @@
 
 use foreword_grammars::{Language, extract};
 use foreword_graph::facts::Facts;
-use foreword_graph::map::{Outline, View};
+use foreword_graph::map::{MapOptions, Outline};
 use std::collections::HashSet;
 
 const MAP_BUDGET: usize = 200;
@@ -48,10 +48,10 @@ fn check_references(facts: Facts) {
 
 /// The file's map keeps to its budget.
 fn check_map(facts: Facts) {
-    let view = View {
+    let view = MapOptions {
         lines: Some(2..=9),
         budget: Some(MAP_BUDGET),
-        ..View::default()
+        ..MapOptions::default()
     };
     let map = Outline::of_parsed("file", facts, None).render(&view);
     assert!(map.len() <= MAP_BUDGET);

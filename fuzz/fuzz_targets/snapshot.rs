@@ -2,7 +2,7 @@
 #![no_main]
 
 use foreword_base::sections::Aligned;
-use foreword_graph::map::{Outline, View};
+use foreword_graph::map::{MapOptions, Outline};
 use foreword_graph::snapshot::Snapshot;
 use std::ops::Range;
 
@@ -27,10 +27,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for file in snapshot.files().take(MAX_FILES) {
         snapshot.file_at(file.path());
         for budget in [None, Some(200)] {
-            Outline::of_indexed(file).render(&View {
+            Outline::of_indexed(file).render(&MapOptions {
                 lines: Some(2..=6),
                 budget,
-                ..View::default()
+                ..MapOptions::default()
             });
         }
     }

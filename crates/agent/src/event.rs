@@ -68,7 +68,7 @@ pub struct FileRead {
 
 /// One context window: a session's main thread, or one of its subagents.
 #[derive(Clone, Copy)]
-pub struct Reader<'a> {
+pub struct ContextWindow<'a> {
     session: &'a str,
     subagent: Option<&'a str>,
 }
@@ -102,8 +102,8 @@ impl Event {
     }
 
     /// The context window that the reply goes to, if the event names its session.
-    pub fn window(&self) -> Option<Reader<'_>> {
-        Some(Reader {
+    pub fn window(&self) -> Option<ContextWindow<'_>> {
+        Some(ContextWindow {
             session: self.session.as_deref()?,
             subagent: self.subagent.as_deref(),
         })
@@ -122,7 +122,7 @@ impl EventKind {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ContextWindow<'a> {
     pub fn session(self) -> &'a str {
         self.session
     }

@@ -6,10 +6,10 @@
 //! A record's first line holds when the whole map was served and the hash of the content. The names
 //! that the window knows follow, one a line.
 
-use crate::event::Reader;
+use crate::event::ContextWindow;
 use foreword_base::files;
 use foreword_base::hash::file_name_for;
-use foreword_graph::map::{Outline, View};
+use foreword_graph::map::{MapOptions, Outline};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -55,7 +55,7 @@ impl ServedMaps {
     }
 
     /// Makes every map and notice new to `window` again.
-    pub fn forget(state: &Path, window: Reader) -> io::Result<()> {
+    pub fn forget(state: &Path, window: ContextWindow) -> io::Result<()> {
         match fs::remove_dir_all(window_folder(&records_folder(state), window)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed,
@@ -63,7 +63,7 @@ impl ServedMaps {
     }
 
     /// Waits for the lock on what `window` knows of the source file at `path`.
-    pub fn lock(&self, window: Reader, path: &Path) -> io::Result<ServedMap> {
+    pub fn lock(&self, window: ContextWindow, path: &Path) -> io::Result<ServedMap> {
         let record_path = self.path_of(window, path.as_os_str().as_encoded_bytes());
         let mut file = files::open_private(File::options().read(true).write(true), &record_path)?;
         file.lock()?;
@@ -78,12 +78,12 @@ impl ServedMaps {
     }
 
     /// Whether `window` has been told about `topic`.
-    pub fn has_told(&self, window: Reader, topic: &str) -> bool {
+    pub fn has_told(&self, window: ContextWindow, topic: &str) -> bool {
         self.path_of(window, topic.as_bytes()).exists()
     }
 
     /// True for the one hook that gets to tell `window` about `topic`.
-    pub fn claim(&self, window: Reader, topic: &str) -> bool {
+    pub fn claim(&self, window: ContextWindow, topic: &str) -> bool {
         let path = self.path_of(window, topic.as_bytes());
         files::open_private(File::options().write(true).create_new(true), &path).is_ok()
     }
@@ -121,7 +121,7 @@ impl ServedMaps {
         changed.elapsed().is_ok_and(|age| age >= self.lifetime)
     }
 
-    fn path_of(&self, window: Reader, identity: &[u8]) -> PathBuf {
+    fn path_of(&self, window: ContextWindow, identity: &[u8]) -> PathBuf {
         window_folder(&self.folder, window).join(file_name_for(identity))
     }
 }
@@ -144,7 +144,7 @@ impl ServedMap {
         mut self,
         outline: &Outline,
         content_hash: [u8; 16],
-        view: &View,
+        view: &MapOptions,
     ) -> io::Result<Option<String>> {
         let text = match &self.record {
             Some(old) => outline.render_changes(&old.names, view.budget.unwrap_or(usize::MAX)),
@@ -205,7 +205,7 @@ fn records_folder(state: &Path) -> PathBuf {
     state.join("ledger")
 }
 
-fn window_folder(records: &Path, window: Reader) -> PathBuf {
+fn window_folder(records: &Path, window: ContextWindow) -> PathBuf {
     records.join(file_name_for(window.key().as_bytes()))
 }
 

@@ -37,7 +37,7 @@ pub enum Lag {
 /// How the last request to the team server failed.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
-pub enum Link {
+pub enum ServerFault {
     Unreachable,
     Unauthorised,
 }
@@ -94,7 +94,7 @@ impl StatusFile {
     }
 
     /// How the last request to the team server failed, if it did, and how long ago that was.
-    pub fn link(&self) -> Option<(Link, Duration)> {
+    pub fn server_fault(&self) -> Option<(ServerFault, Duration)> {
         let path = self.folder.join(SERVER_FAULT_FILE);
         let age = age_of(&path)?;
         let fault = fs::read_to_string(path).ok()?.parse().ok()?;
@@ -102,10 +102,12 @@ impl StatusFile {
     }
 
     /// Records how a request to the team server failed, or with `None` that it did not.
-    pub fn set_link(&self, fault: Option<Link>) -> io::Result<()> {
+    pub fn set_server_fault(&self, fault: Option<ServerFault>) -> io::Result<()> {
         match fault {
             Some(fault) => self.write(SERVER_FAULT_FILE, &fault.to_string()),
-            None if self.link().is_some() => fs::remove_file(self.folder.join(SERVER_FAULT_FILE)),
+            None if self.server_fault().is_some() => {
+                fs::remove_file(self.folder.join(SERVER_FAULT_FILE))
+            }
             None => Ok(()),
         }
     }

@@ -18,7 +18,6 @@ pub mod named;
 pub mod notices;
 pub mod open;
 mod outline;
-pub mod output;
 pub mod remote;
 pub mod reporter;
 pub mod settings;

@@ -2,10 +2,10 @@
 
 use crate::home::Home;
 use anyhow::Result;
-use foreword_memory::Model;
+use foreword_memory::EmbeddingModel;
 
 /// Loads the model that the setting `embedding_model` names. An empty name asks for none.
-pub fn load(name: &str, home: &Home) -> Result<Option<Box<dyn Model>>> {
+pub fn load(name: &str, home: &Home) -> Result<Option<Box<dyn EmbeddingModel>>> {
     if name.is_empty() {
         return Ok(None);
     }
@@ -13,13 +13,13 @@ pub fn load(name: &str, home: &Home) -> Result<Option<Box<dyn Model>>> {
 }
 
 #[cfg(feature = "meaning")]
-fn load_encoder(name: &str, home: &Home) -> Result<Box<dyn Model>> {
+fn load_encoder(name: &str, home: &Home) -> Result<Box<dyn EmbeddingModel>> {
     foreword_index::prepare_tls();
     let encoder = foreword_meaning::Encoder::load(name, &home.cache.join("models"))?;
     Ok(Box::new(encoder))
 }
 
 #[cfg(not(feature = "meaning"))]
-fn load_encoder(_: &str, _: &Home) -> Result<Box<dyn Model>> {
+fn load_encoder(_: &str, _: &Home) -> Result<Box<dyn EmbeddingModel>> {
     anyhow::bail!("this foreword cannot run a model; install it with `--features meaning`")
 }

@@ -3,7 +3,7 @@
 use foreword_grammars::Language;
 use foreword_graph::Kind;
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
-use foreword_memory::{Thing, mentions};
+use foreword_memory::{EntityKind, mentions};
 
 /// Only the start of a text is searched.
 const MAX_TEXT_BYTES: usize = 4000;
@@ -18,7 +18,7 @@ pub fn symbol_names(text: &str) -> Vec<String> {
     let words: Vec<_> = text.split_whitespace().collect();
 
     let mut candidates: Vec<_> = mentions(text)
-        .filter(|(thing, _)| *thing == Thing::Symbol)
+        .filter(|(thing, _)| *thing == EntityKind::Symbol)
         .map(|(_, name)| name)
         .collect();
     for pair in words.windows(2) {

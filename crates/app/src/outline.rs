@@ -3,13 +3,13 @@
 use crate::home::Home;
 use crate::memory::published_view;
 use crate::settings::Settings;
-use foreword_agent::Reader;
+use foreword_agent::ContextWindow;
 use foreword_grammars::{Language, content_hash, extract};
 use foreword_graph::FileFlags;
 use foreword_graph::map::Outline;
 use foreword_graph::snapshot::{File, Snapshot};
 use foreword_index::WorkTree;
-use foreword_memory::Current;
+use foreword_memory::FileOnDisk;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -101,13 +101,13 @@ impl MappedFile<'_> {
         home: &Home,
         tree: &WorkTree,
         settings: &Settings,
-        reader: Option<Reader>,
+        window: Option<ContextWindow>,
     ) -> Vec<String> {
-        let session = reader.map(Reader::session);
+        let session = window.map(ContextWindow::session);
         let Some((view, project)) = published_view(home, tree, settings, session) else {
             return Vec::new();
         };
-        view.notes_on(&Current {
+        view.notes_on(&FileOnDisk {
             root: tree.root(),
             snapshot: self.snapshot,
             project: &project,

@@ -26,7 +26,7 @@ pub fn install(reporter: &'static dyn Reporter) {
 }
 
 /// The sink that passes each notice to the reporter.
-pub(crate) struct Reported;
+pub struct Reported;
 
 impl Notices for Reported {
     fn tell(&mut self, notice: Notice) {

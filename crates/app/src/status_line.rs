@@ -6,7 +6,7 @@ use crate::home::Home;
 use crate::memory::Memory;
 use crate::summary::memories;
 use anyhow::Result;
-use foreword_agent::{Lag, Link, StatusFile, StatusLineRequest, Tally, guarded};
+use foreword_agent::{Lag, ServerFault, StatusFile, StatusLineRequest, Tally, guarded};
 use foreword_index::Unusable;
 use foreword_memory::{Dataset, one_line};
 use serde_json::Value;
@@ -120,10 +120,10 @@ fn team_fault(memory: &Memory, status: &StatusFile) -> Option<&'static str> {
         // The advice after the semicolon is too long for the line.
         return fault.split(';').next();
     }
-    let (fault, _age) = status.link()?;
+    let (fault, _age) = status.server_fault()?;
     match fault {
-        Link::Unreachable => Some("server unreachable"),
-        Link::Unauthorised => Some("unauthorised"),
+        ServerFault::Unreachable => Some("server unreachable"),
+        ServerFault::Unauthorised => Some("unauthorised"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Asks the user before something is removed.
 
+use crate::output;
 use anyhow::{Result, bail};
-use foreword_app::output;
 
 /// Whether the user answers yes. It is an error if stdin is closed.
 pub fn confirmed() -> Result<bool> {

@@ -5,12 +5,13 @@ mod cli;
 mod commands;
 mod examples;
 mod input;
+mod output;
 mod terminal;
 mod update;
 
 use clap::Parser;
 use commands::{Outcome, hook};
-use foreword_app::{NotFound, output, reporter};
+use foreword_app::{NotFound, reporter};
 use std::env::args_os;
 use std::process::ExitCode;
 

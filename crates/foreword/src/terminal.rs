@@ -1,8 +1,8 @@
 //! Shows on stderr what the library reports. A progress bar is drawn only on a terminal, and only
 //! for work that takes a moment.
 
+use crate::output;
 use foreword_app::notices::Notice;
-use foreword_app::output;
 use foreword_app::reporter::{Reporter, ShowProgress};
 use foreword_index::Step;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};

@@ -1,7 +1,7 @@
 //! Tells of a newer release, at the end of a command that a person runs.
 
+use crate::output;
 use foreword_app::home::Home;
-use foreword_app::output;
 use foreword_app::settings::Settings;
 use foreword_app::update::newer_release;
 

@@ -4,10 +4,11 @@
 //! - [`facts`] is what an extractor writes, and [`links`] and [`routes`] what the resolver adds.
 //! - [`snapshot`] joins them into one file, and reads that file in place.
 //! - [`map`], [`query`], [`survey`], [`diff`], [`check`] and [`export`] read snapshots.
+//! - [`answer`] holds the lists and entries that their answers are made of.
 //!
 //! This crate is internal to foreword, and its interface changes freely.
 
-mod answer;
+pub mod answer;
 pub mod check;
 mod cycles;
 pub mod diff;

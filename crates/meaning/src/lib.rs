@@ -10,7 +10,7 @@ mod fetch;
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use candle_transformers::models::bert::{BertModel, Config};
-use foreword_memory::{Error, Model, Result};
+use foreword_memory::{EmbeddingModel, Error, Result};
 use std::path::Path;
 use tokenizers::{Tokenizer, TruncationParams};
 
@@ -122,7 +122,7 @@ impl Encoder {
     }
 }
 
-impl Model for Encoder {
+impl EmbeddingModel for Encoder {
     fn id(&self) -> u64 {
         self.id
     }

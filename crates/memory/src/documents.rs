@@ -15,7 +15,7 @@ use std::path::Path;
 
 /// How many passages storing some documents changed.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Passages {
+pub struct PassageCounts {
     pub added: usize,
     pub kept: usize,
     pub removed: usize,
@@ -30,7 +30,7 @@ struct PassageDiff {
     ids: FxHashMap<u64, String>,
     /// What must be appended, by journal.
     writes: FxHashMap<String, Vec<Entry>>,
-    counts: Passages,
+    counts: PassageCounts,
 }
 
 impl Writer<'_> {
@@ -41,7 +41,7 @@ impl Writer<'_> {
         root: &str,
         documents: &[(String, String)],
         template: &Entry,
-    ) -> Result<Passages> {
+    ) -> Result<PassageCounts> {
         let mut diff = PassageDiff {
             unmatched: self.stored_passages(root, &template.project)?,
             ..PassageDiff::default()

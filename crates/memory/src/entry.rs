@@ -167,7 +167,7 @@ impl Entry {
     }
 
     /// When it expires or is superseded, whichever is first. If neither, the latest time there is.
-    pub fn until(&self) -> Time {
+    pub fn valid_until(&self) -> Time {
         let expires = self.expires.unwrap_or(Time::NEVER);
         let superseded = self.superseded.unwrap_or(Time::NEVER);
         expires.min(superseded)

@@ -24,6 +24,14 @@ pub struct Retention {
     pub bytes: u64,
 }
 
+/// When to look for captures that are too old, which takes reading all of them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AgeCheck {
+    Now,
+    /// Once a day.
+    WhenDue,
+}
+
 /// An entry that may expire.
 struct Capture<'a> {
     time: Time,
@@ -33,13 +41,13 @@ struct Capture<'a> {
 }
 
 impl Writer<'_> {
-    /// Returns how many entries went. Ages are checked once a day, unless `force` is set.
-    pub fn expire(&mut self, retention: Retention, force: bool) -> Result<usize> {
+    /// Returns how many entries went.
+    pub fn expire(&mut self, retention: Retention, age_check: AgeCheck) -> Result<usize> {
         let sessions = self.expirable_journals()?;
         let excess_bytes = retention.excess(sessions.iter().map(|file| file.length).sum());
         let stamp = self.store.folder().join(STAMP_FILE);
         let was_checked = disk::age(&stamp).is_some_and(|age| age < CHECK_EVERY);
-        if was_checked && !force && excess_bytes == 0 {
+        if was_checked && age_check == AgeCheck::WhenDue && excess_bytes == 0 {
             return Ok(0);
         }
 

@@ -4,7 +4,7 @@ use crate::entry::{Entry, Kind};
 use crate::error::Result;
 
 /// An embedding model.
-pub trait Model: Send + Sync {
+pub trait EmbeddingModel: Send + Sync {
     /// Tells models apart, since vectors of two models cannot be compared.
     fn id(&self) -> u64;
     fn dimensions(&self) -> usize;
@@ -14,13 +14,13 @@ pub trait Model: Send + Sync {
 
 impl Entry {
     /// Whether it gets a vector. Commands and their output are found by their words alone.
-    pub fn has_meaning(&self) -> bool {
-        self.kind.has_meaning()
+    pub fn is_embedded(&self) -> bool {
+        self.kind.is_embedded()
     }
 
     /// The text that the model reads. It starts with the author, who says "I" where a query would
     /// name them.
-    pub fn meant(&self) -> String {
+    pub fn embedded_text(&self) -> String {
         if self.author.is_empty() {
             self.text.clone()
         } else {
@@ -30,7 +30,7 @@ impl Entry {
 }
 
 impl Kind {
-    pub(crate) fn has_meaning(self) -> bool {
+    pub(crate) fn is_embedded(self) -> bool {
         !matches!(self, Self::Tool | Self::Term) && !self.is_marker()
     }
 }

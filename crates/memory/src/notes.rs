@@ -21,7 +21,7 @@ impl Writer<'_> {
     /// still holds is merged into that one.
     pub fn remember(&mut self, mut note: Entry) -> Result<Entry> {
         check_text(&note.text)?;
-        let view = View::open([self.store], Freshness::Whole)?;
+        let view = View::open([self.store], Freshness::All)?;
         let replaced = self.find_replaced(&view, &note)?;
         let repeated = self.find_repeated(&view, &note)?;
         drop(view);
@@ -65,7 +65,7 @@ impl Writer<'_> {
         let session = Some(hash(&note.session));
         self.find(view, |doc| {
             doc.fingerprint == fingerprint
-                && doc.until() > note.time
+                && doc.valid_until() > note.time
                 && doc.id_hash != replaced
                 && (!note.temporary || doc.session() == session)
         })

@@ -6,7 +6,7 @@
 use crate::derive::with_fixes;
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
-use crate::forget::Plan;
+use crate::forget::{Removal, Selection};
 use crate::store::Store;
 use crate::time::Time;
 use crate::{disk, journal};
@@ -24,8 +24,8 @@ const REQUESTS_FILE: &str = "orders";
 /// Holds the lock on shipping, so that nothing is shipped while it is being forgotten.
 pub struct Outbox<'a> {
     store: &'a Store,
-    /// Call [`Self::keep_orders`] after a change.
-    pub orders: PendingRequests,
+    /// Call [`Self::save_pending`] after a change.
+    pub pending: PendingRequests,
     _lock: File,
 }
 
@@ -41,12 +41,26 @@ pub struct PendingRequests {
 
 /// The entries of one journal that the server lacks.
 pub struct UploadBatch {
-    /// Each with whether an earlier version was sent.
-    pub entries: Vec<(Entry, bool)>,
+    pub entries: Vec<Upload>,
     journal: String,
     /// The journal's length when it was read.
     journal_length: u64,
     receipt: Receipt,
+}
+
+/// One entry of an [`UploadBatch`].
+pub struct Upload {
+    pub entry: Entry,
+    /// Whether an earlier version was sent.
+    pub was_sent: bool,
+}
+
+/// How an entry came into the store.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Provenance {
+    /// It was captured or remembered on this machine.
+    Local,
+    Imported,
 }
 
 /// What the server has of one journal.
@@ -82,7 +96,7 @@ impl Store {
         let lock = disk::lock(&self.outbox_folder().join("ship.lock"))?;
         Ok(Outbox {
             store: self,
-            orders: self.orders(),
+            pending: self.pending_requests(),
             _lock: lock,
         })
     }
@@ -135,7 +149,10 @@ impl Store {
         for file in self.journals_where(journal::is_notes)? {
             let sent = self.receipt(&file.name).sent;
             for entry in self.entries(&file.name)? {
-                if entry.kind == Kind::Note && entry.until() > now && sent.contains_key(&entry.id) {
+                if entry.kind == Kind::Note
+                    && entry.valid_until() > now
+                    && sent.contains_key(&entry.id)
+                {
                     notes.push(entry);
                 }
             }
@@ -144,7 +161,7 @@ impl Store {
     }
 
     /// How many entries the server would not take.
-    pub fn refused(&self) -> Result<usize> {
+    pub fn refused_count(&self) -> Result<usize> {
         let journals = self.journals()?;
         Ok(journals
             .iter()
@@ -153,7 +170,7 @@ impl Store {
     }
 
     /// The pending requests, read without the lock.
-    pub fn orders(&self) -> PendingRequests {
+    pub fn pending_requests(&self) -> PendingRequests {
         self.read_outbox_file(REQUESTS_FILE)
     }
 
@@ -175,10 +192,10 @@ impl Store {
 impl Outbox<'_> {
     /// What the server lacks of one journal. `strip` gives what of an entry may leave the machine,
     /// given whether it was imported.
-    pub fn parcel(
+    pub fn upload_batch(
         &self,
         journal: &str,
-        strip: fn(Entry, bool) -> Option<Entry>,
+        strip: fn(Entry, Provenance) -> Option<Entry>,
     ) -> Result<UploadBatch> {
         let content = self.store.read(journal)?;
         let stripped = stripped_with_fixes(journal, content.entries, strip);
@@ -190,7 +207,10 @@ impl Outbox<'_> {
             let version = version_hash(&entry);
             let sent_version = receipt.sent.get(&entry.id);
             if sent_version != Some(&version) && !receipt.refused.contains(&version) {
-                entries.push((entry, sent_version.is_some()));
+                entries.push(Upload {
+                    entry,
+                    was_sent: sent_version.is_some(),
+                });
             }
         }
         Ok(UploadBatch {
@@ -202,8 +222,8 @@ impl Outbox<'_> {
     }
 
     /// Records that the server has the batch's first `count` entries, and takes them out.
-    pub fn delivered(&self, batch: &mut UploadBatch, count: usize) -> Result<()> {
-        for (entry, _) in batch.entries.drain(..count) {
+    pub fn mark_delivered(&self, batch: &mut UploadBatch, count: usize) -> Result<()> {
+        for Upload { entry, .. } in batch.entries.drain(..count) {
             let version = version_hash(&entry);
             batch.receipt.sent.insert(entry.id, version);
         }
@@ -216,10 +236,10 @@ impl Outbox<'_> {
     }
 
     /// Sets the batch's first entry aside, so that it holds up no other.
-    pub fn refused(&self, batch: &mut UploadBatch) -> Result<()> {
-        let (entry, _) = batch.entries.remove(0);
+    pub fn mark_refused(&self, batch: &mut UploadBatch) -> Result<()> {
+        let Upload { entry, .. } = batch.entries.remove(0);
         batch.receipt.refused.insert(version_hash(&entry));
-        self.delivered(batch, 0)
+        self.mark_delivered(batch, 0)
     }
 
     /// Makes entries that were just stored again be sent as new, in case the server forgot them.
@@ -243,14 +263,14 @@ impl Outbox<'_> {
 
     /// Queues the deletions that make the server follow a plan. Call it before the plan is carried
     /// out here. What is only masked is not deleted, but shipped again.
-    pub fn withdraw(&mut self, plan: &Plan, is_masked: bool) -> Result<()> {
-        let deleted: Vec<_> = if is_masked {
+    pub fn withdraw(&mut self, plan: &Removal, selection: &Selection) -> Result<()> {
+        let deleted: Vec<_> = if selection.mask {
             Vec::new()
         } else {
             plan.entries().map(|entry| &entry.id).collect()
         };
-        self.orders.forget.extend(deleted.iter().copied().cloned());
-        self.keep_orders()?;
+        self.pending.forget.extend(deleted.iter().copied().cloned());
+        self.save_pending()?;
 
         for file in self.store.journals_where(|name| plan.rewrites(name))? {
             let mut receipt = self.store.receipt(&file.name);
@@ -269,8 +289,8 @@ impl Outbox<'_> {
     }
 
     /// Saves the pending requests.
-    pub fn keep_orders(&self) -> Result<()> {
-        self.write(REQUESTS_FILE, &self.orders)
+    pub fn save_pending(&self) -> Result<()> {
+        self.write(REQUESTS_FILE, &self.pending)
     }
 
     fn write(&self, name: &str, record: &impl Serialize) -> Result<()> {
@@ -283,15 +303,19 @@ impl Outbox<'_> {
 fn stripped_with_fixes(
     journal: &str,
     entries: Vec<Entry>,
-    strip: fn(Entry, bool) -> Option<Entry>,
+    strip: fn(Entry, Provenance) -> Option<Entry>,
 ) -> Vec<Entry> {
     let local = with_fixes(journal, entries.clone());
     let local_ids: BTreeSet<_> = local.iter().map(|entry| &entry.id).collect();
 
-    let is_imported = journal::is_import(journal);
+    let provenance = if journal::is_import(journal) {
+        Provenance::Imported
+    } else {
+        Provenance::Local
+    };
     let stripped = entries
         .into_iter()
-        .filter_map(|entry| strip(entry, is_imported));
+        .filter_map(|entry| strip(entry, provenance));
     let mut stripped = with_fixes(journal, stripped.collect());
     // Two commands may look the same once they are stripped, and so give a false fix.
     stripped.retain(|entry| local_ids.contains(&entry.id));

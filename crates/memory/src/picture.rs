@@ -1,12 +1,12 @@
 //! The memory graph as nodes and edges for the page that draws it.
 
-use crate::derive::{Edge, Node, Relation, Thing, derive_nodes};
+use crate::derive::{Edge, EntityKind, Node, Relation, derive_nodes};
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
 use crate::store::Store;
 use crate::text::one_line;
 use crate::time::Time;
-use foreword_graph::survey::{Memories, Memory};
+use foreword_graph::survey::{MemoryGraph, MemoryNode};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -24,19 +24,19 @@ struct Drawn {
 
 /// The entries that hold at present, and the sessions, documents, tags, commands and fixed errors
 /// that they share. Tool calls are left out, since their turn has their files and errors.
-pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
+pub fn picture(stores: &[Store], project: &str) -> Result<MemoryGraph> {
     let entries = entries_to_draw(stores)?;
-    let mut picture = Memories::default();
+    let mut picture = MemoryGraph::default();
     // The positions in `picture.nodes`. An entry of any kind is a `Thing::Note` here.
-    let mut positions = FxHashMap::<(Thing, &str), usize>::default();
+    let mut positions = FxHashMap::<(EntityKind, &str), usize>::default();
     for Drawn { node, .. } in &entries {
-        positions.insert((Thing::Note, &node.entry.id), picture.nodes.len());
+        positions.insert((EntityKind::Note, &node.entry.id), picture.nodes.len());
         picture.nodes.push(entry_node(node, project));
     }
 
     for (position, Drawn { node, previous_id }) in entries.iter().enumerate() {
         if let Some(id) = previous_id
-            && let Some(&previous) = positions.get(&(Thing::Note, id.as_str()))
+            && let Some(&previous) = positions.get(&(EntityKind::Note, id.as_str()))
         {
             picture.edges.push((previous, position));
         }
@@ -47,7 +47,7 @@ pub fn picture(stores: &[Store], project: &str) -> Result<Memories> {
             let target = *positions
                 .entry((edge.target, &edge.name))
                 .or_insert_with(|| {
-                    picture.nodes.push(Memory {
+                    picture.nodes.push(MemoryNode {
                         kind: edge.target.to_string(),
                         text: one_line(label, TEXT_BYTES),
                         about: node.entry.time.day(),
@@ -69,7 +69,7 @@ fn entries_to_draw(stores: &[Store]) -> Result<Vec<Drawn>> {
             let nodes = derive_nodes(&file.name, store.entries(&file.name)?);
             let ids: Vec<_> = nodes.iter().map(|node| node.entry.id.clone()).collect();
             for node in nodes {
-                if node.entry.kind != Kind::Tool && node.entry.until() > now {
+                if node.entry.kind != Kind::Tool && node.entry.valid_until() > now {
                     let previous_id = node.follows.map(|index| ids[index as usize].clone());
                     entries.push(Drawn { node, previous_id });
                 }
@@ -85,9 +85,9 @@ fn entries_to_draw(stores: &[Store]) -> Result<Vec<Drawn>> {
     Ok(entries)
 }
 
-fn entry_node(node: &Node, project: &str) -> Memory {
+fn entry_node(node: &Node, project: &str) -> MemoryNode {
     let entry = &node.entry;
-    Memory {
+    MemoryNode {
         kind: entry.kind.to_string(),
         text: one_line(&entry.text, TEXT_BYTES),
         about: format!("{}, {}", entry.time.day(), one_line(&entry.id, ID_BYTES)),
@@ -108,7 +108,10 @@ fn code_of(node: &Node) -> Vec<(String, String)> {
             .map(|anchor| (anchor.path.clone(), anchor.symbol.clone()))
             .collect();
     }
-    let files = node.edges.iter().filter(|edge| edge.target == Thing::File);
+    let files = node
+        .edges
+        .iter()
+        .filter(|edge| edge.target == EntityKind::File);
     files
         .map(|edge| (edge.name.clone(), String::new()))
         .collect()
@@ -117,9 +120,11 @@ fn code_of(node: &Node) -> Vec<(String, String)> {
 /// `None` if the target of the edge is not drawn as a node.
 fn label_of_target<'a>(edge: &'a Edge, entry: &'a Entry) -> Option<&'a str> {
     match edge.target {
-        Thing::Session | Thing::Document | Thing::Tag | Thing::Command => Some(&edge.name),
+        EntityKind::Session | EntityKind::Document | EntityKind::Tag | EntityKind::Command => {
+            Some(&edge.name)
+        }
         // An error's name is only a hash.
-        Thing::Error if edge.relation == Relation::Fixes => Some(&entry.call.as_ref()?.error),
+        EntityKind::Error if edge.relation == Relation::Fixes => Some(&entry.call.as_ref()?.error),
         _ => None,
     }
 }

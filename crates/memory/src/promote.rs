@@ -33,7 +33,7 @@ enum NextSegment<'a> {
 
 impl Store {
     /// How many journals hold something that is not promoted.
-    pub fn unpromoted(&self) -> Result<usize> {
+    pub fn unpromoted_count(&self) -> Result<usize> {
         let published = Published::open(self);
         Ok(published.count_changed(&self.journals()?))
     }

@@ -20,7 +20,7 @@ impl Store {
     /// The entries with these ids, also those that are expired or superseded.
     pub fn get(&self, ids: &[&str]) -> Result<Vec<Entry>> {
         let wanted: FxHashSet<_> = ids.iter().map(|id| hash(id)).collect();
-        let view = View::open([self], Freshness::Whole)?;
+        let view = View::open([self], Freshness::All)?;
         Ok(view.entries_by_id_hash(|id_hash| wanted.contains(&id_hash)))
     }
 }
@@ -94,7 +94,7 @@ impl Writer<'_> {
 
     /// Makes `terms` the whole vocabulary from `source`, superseding its other terms. Returns how
     /// many terms changed.
-    pub fn keep_vocabulary(&mut self, source: &str, terms: Vec<Entry>) -> Result<usize> {
+    pub fn replace_vocabulary(&mut self, source: &str, terms: Vec<Entry>) -> Result<usize> {
         let mut stored = BTreeMap::new();
         for term in self.store.entries(journal::VOCABULARY)? {
             if term.source == source {

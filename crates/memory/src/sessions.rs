@@ -26,40 +26,40 @@ const MUTED_FILE: &str = "muted";
 const DATASET_FILE: &str = "dataset";
 /// Holds a file for each context window: perhaps a line with the time at which it was reset, and
 /// then a line with the hash of each id that it was told.
-const TOLD_FOLDER: &str = "told";
+const INJECTED_FOLDER: &str = "told";
 
 /// The sessions of one project.
-pub struct Sessions {
+pub struct SessionStates {
     folder: PathBuf,
 }
 
 /// The state of one agent session. What it captured is in a journal.
-pub struct Session {
+pub struct SessionState {
     pub id: String,
     folder: PathBuf,
 }
 
 /// The entries that were injected into one context window since it began.
 #[derive(Default)]
-pub struct Told {
+pub struct Injected {
     /// When the context was last compacted or cleared, or else the start of 1970.
     pub since: Time,
     /// The hashes of the entries' ids.
-    pub ids: Vec<u64>,
+    ids: Vec<u64>,
 }
 
 impl Stores {
-    pub fn sessions(&self, project: &str) -> Sessions {
-        Sessions {
+    pub fn sessions(&self, project: &str) -> SessionStates {
+        SessionStates {
             folder: self.folder().join("sessions").join(project),
         }
     }
 }
 
-impl Sessions {
+impl SessionStates {
     /// Nothing is created until the session is written.
-    pub fn get(&self, id: &str) -> Session {
-        Session {
+    pub fn get(&self, id: &str) -> SessionState {
+        SessionState {
             id: id.to_owned(),
             folder: self.folder.join(ids::hex_hash(id)),
         }
@@ -70,7 +70,7 @@ impl Sessions {
     }
 
     /// Those that have not ended or died, the last prompted first.
-    pub fn running(&self) -> Vec<Session> {
+    pub fn running(&self) -> Vec<SessionState> {
         let mut running = Vec::new();
         for folder in disk::list(&self.folder).unwrap_or_default() {
             let path = folder.path().join(RUNNING_FILE);
@@ -96,7 +96,7 @@ impl Sessions {
     }
 }
 
-impl Session {
+impl SessionState {
     pub fn start(&self) -> Result<()> {
         disk::write(&self.folder.join(RUNNING_FILE), self.id.as_bytes())
     }
@@ -150,37 +150,46 @@ impl Session {
     }
 
     /// `context` names one context window of the session: the main agent's, or a subagent's.
-    pub fn told(&self, context: &str) -> Told {
-        Told::read(&self.told_path(context))
+    pub fn injected(&self, context: &str) -> Injected {
+        Injected::read(&self.injected_path(context))
     }
 
     /// Records that these entries were injected into a context window.
-    pub fn tell<'a>(&self, context: &str, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    pub fn record_injected<'a>(
+        &self,
+        context: &str,
+        ids: impl IntoIterator<Item = &'a str>,
+    ) -> Result<()> {
         let lines: String = ids.into_iter().map(|id| ids::hex_hash(id) + "\n").collect();
-        disk::append(&self.told_path(context), lines.as_bytes())?;
+        disk::append(&self.injected_path(context), lines.as_bytes())?;
         Ok(())
     }
 
     /// Resets a context window that was compacted or cleared, so that it may be told all again.
-    pub fn untell(&self, context: &str) -> Result<()> {
+    pub fn reset_context(&self, context: &str) -> Result<()> {
         let line = format!("{}\n", Time::now());
-        disk::write(&self.told_path(context), line.as_bytes())
+        disk::write(&self.injected_path(context), line.as_bytes())
     }
 
     /// Whether any of its context windows was told one of these entries.
-    pub fn was_told<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> bool {
-        let files = disk::list(&self.folder.join(TOLD_FOLDER)).unwrap_or_default();
-        let contexts: Vec<_> = files.iter().map(|file| Told::read(&file.path())).collect();
+    pub fn was_injected<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> bool {
+        let files = disk::list(&self.folder.join(INJECTED_FOLDER)).unwrap_or_default();
+        let contexts: Vec<_> = files
+            .iter()
+            .map(|file| Injected::read(&file.path()))
+            .collect();
         ids.into_iter()
-            .any(|id| contexts.iter().any(|told| told.has(id)))
+            .any(|id| contexts.iter().any(|injected| injected.has(id)))
     }
 
-    fn told_path(&self, context: &str) -> PathBuf {
-        self.folder.join(TOLD_FOLDER).join(ids::hex_hash(context))
+    fn injected_path(&self, context: &str) -> PathBuf {
+        self.folder
+            .join(INJECTED_FOLDER)
+            .join(ids::hex_hash(context))
     }
 }
 
-impl Told {
+impl Injected {
     fn read(path: &Path) -> Self {
         let text = fs::read_to_string(path).unwrap_or_default();
         let since = match text.lines().next() {

@@ -7,7 +7,7 @@ const SLACK_BYTES: usize = 200;
 
 /// At most about `bytes` of the text: its start, and a third from its end, where results and
 /// errors stand.
-pub fn capped(text: &str, bytes: usize) -> String {
+pub fn head_and_tail(text: &str, bytes: usize) -> String {
     let text = text.trim();
     if text.len() <= bytes {
         return text.to_owned();
@@ -74,10 +74,10 @@ mod tests {
     #[test]
     fn cuts_fall_between_words_or_else_between_characters() {
         assert_eq!(
-            capped("one two three four five six seven", 22),
+            head_and_tail("one two three four five six seven", 22),
             "one two three […] seven"
         );
-        assert_eq!(capped(&"語".repeat(9), 12), "語語 […] 語");
+        assert_eq!(head_and_tail(&"語".repeat(9), 12), "語語 […] 語");
         assert_eq!(one_line("a\n b\u{1b} three four", 13), "a b\u{fffd} three…");
     }
 }

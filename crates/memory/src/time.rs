@@ -29,7 +29,7 @@ impl Time {
     }
 
     /// Like `parse`, but a date alone means the end of that day.
-    pub fn through(text: &str) -> Result<Self, BadTime> {
+    pub fn parse_inclusive(text: &str) -> Result<Self, BadTime> {
         let time: Self = text.parse()?;
         let is_date_alone = text.trim().len() <= "2026-03-14".len();
         if is_date_alone {
@@ -40,7 +40,7 @@ impl Time {
 
     /// A date, a time, or a span from now such as `12h`, `7d` or `2 weeks`.
     pub fn deadline(text: &str) -> Result<Self, BadTime> {
-        if let Ok(time) = Self::through(text) {
+        if let Ok(time) = Self::parse_inclusive(text) {
             return Ok(time);
         }
         let span: jiff::Span = text.parse().map_err(|_| BadTime)?;

@@ -20,7 +20,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// How many lines an import had.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Imported {
+pub struct ImportCounts {
     pub imported: usize,
     /// Lines whose id and text were stored already.
     pub known: usize,
@@ -52,7 +52,7 @@ impl Store {
 impl Writer<'_> {
     /// Stores what [`parse_import`] gave in a new journal: all of it, or on an error none. Promote
     /// afterwards.
-    pub fn import(&mut self, lines: Vec<(usize, Entry)>) -> Result<Imported> {
+    pub fn import(&mut self, lines: Vec<(usize, Entry)>) -> Result<ImportCounts> {
         let mut holders = self.id_holders()?;
         let mut entries = Vec::new();
         let mut known = 0;
@@ -81,7 +81,7 @@ impl Writer<'_> {
             .journal_path(&journal::name_for_import(ids::random()));
         journal::write(&path, &entries, &[])?;
         sync_folder(&self.store.journal_folder());
-        Ok(Imported {
+        Ok(ImportCounts {
             imported: entries.len(),
             known,
         })

@@ -144,7 +144,7 @@ impl VectorKey {
     pub fn of(entry: &Entry) -> Self {
         Self {
             id_hash: hash(&entry.id),
-            text_hash: hash(&entry.meant()),
+            text_hash: hash(&entry.embedded_text()),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::entry::Entry;
 use crate::error::Result;
-use crate::model::Model;
+use crate::model::EmbeddingModel;
 use crate::recall::Near;
 use crate::store::Store;
 use crate::vector_file::{Header, Record, VectorFile, VectorKey, put_vectors};
@@ -18,14 +18,14 @@ const EMBEDDED_AT_ONCE: usize = 256;
 
 impl Store {
     /// Stores vectors for these entries. The model runs before the store's lock is taken.
-    pub fn embed(&self, entries: &[Entry], model: &dyn Model) -> Result<()> {
-        let texts: Vec<_> = entries.iter().map(Entry::meant).collect();
+    pub fn embed(&self, entries: &[Entry], model: &dyn EmbeddingModel) -> Result<()> {
+        let texts: Vec<_> = entries.iter().map(Entry::embedded_text).collect();
         let vectors = model.embed(&texts)?;
         self.writer()?.store_vectors(model.id(), entries, &vectors)
     }
 
     /// Gives vectors to some of the newest entries that lack one, and says whether more may.
-    pub fn embed_missing(&self, model: &dyn Model) -> Result<bool> {
+    pub fn embed_missing(&self, model: &dyn EmbeddingModel) -> Result<bool> {
         let missing = self.without_vectors(model.id(), EMBEDDED_AT_ONCE)?;
         if !missing.is_empty() {
             self.embed(&missing, model)?;
@@ -34,7 +34,7 @@ impl Store {
     }
 
     /// The entries nearest in meaning, in no order. `vector` has the length 1.
-    pub fn nearest(&self, model: &dyn Model, vector: &[f32]) -> Result<Near> {
+    pub fn nearest(&self, model: &dyn EmbeddingModel, vector: &[f32]) -> Result<Near> {
         let mut cosines = Vec::new();
         if let Some(file) = VectorFile::read_for_model(&self.vectors_path(), model.id())? {
             cosines.extend(
@@ -43,9 +43,9 @@ impl Store {
             );
         }
         cosines.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let best: FxHashMap<_, _> = cosines.into_iter().take(Near::MOST).collect();
+        let best: FxHashMap<_, _> = cosines.into_iter().take(Near::LIMIT).collect();
 
-        let view = View::open([self], Freshness::Whole)?;
+        let view = View::open([self], Freshness::All)?;
         let mut near = Vec::new();
         for entry in view.entries_by_id_hash(|id_hash| best.contains_key(&id_hash)) {
             if let Some(&cosine) = best.get(&hash(&entry.id)) {
@@ -62,11 +62,11 @@ impl Store {
             embedded.extend(file.records().map(|record| record.key().id_hash));
         }
 
-        let view = View::open([self], Freshness::Whole)?;
+        let view = View::open([self], Freshness::All)?;
         let mut missing = Vec::new();
         for layer in view.layers() {
             for (_, doc) in layer.docs() {
-                if doc.kind().has_meaning() && !embedded.contains(&doc.id_hash) {
+                if doc.kind().is_embedded() && !embedded.contains(&doc.id_hash) {
                     missing.push((layer.segment, doc));
                 }
             }
@@ -87,7 +87,7 @@ impl Writer<'_> {
             return Ok(());
         };
         let ids: FxHashSet<_> = entries.iter().map(|entry| hash(&entry.id)).collect();
-        let view = View::open([self.store], Freshness::Whole)?;
+        let view = View::open([self.store], Freshness::All)?;
         let stored = view.entries_by_id_hash(|id_hash| ids.contains(&id_hash));
         let stored_keys: FxHashSet<_> = stored.iter().map(VectorKey::of).collect();
 

@@ -1,6 +1,6 @@
 //! What a question gives: an answer, or the reason why there is none.
 
-use foreword_graph::query::Miss;
+use foreword_graph::query::SelectError;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::fmt::{self, Display, Formatter};
@@ -20,7 +20,7 @@ pub struct Answer {
 pub enum Error {
     /// A name means no symbol, or several.
     #[error(transparent)]
-    Miss(#[from] Miss),
+    Select(#[from] SelectError),
     /// A file, folder, line or package does not exist.
     #[error("{0}")]
     NotFound(String),
@@ -60,7 +60,7 @@ impl Error {
     /// Whether the named thing does not exist: status 1 for a command, and 404 over HTTP.
     pub fn is_not_found(&self) -> bool {
         match self {
-            Self::Miss(miss) => miss.is_unknown(),
+            Self::Select(miss) => miss.is_unknown(),
             Self::NotFound(_) => true,
             Self::Codebase(_) => false,
         }

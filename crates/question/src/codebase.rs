@@ -24,6 +24,9 @@ pub trait Codebase {
     /// The paths of `Cargo.toml`, `package.json` and their like.
     fn manifest_paths(&self) -> &[String];
 
+    /// Whether a repository path names a manifest or a lock file. The file need not exist.
+    fn is_manifest_or_lock(&self, path: &str) -> bool;
+
     /// What the manifests and lock files declare.
     fn manifests(&self) -> Result<Manifests>;
 

@@ -3,7 +3,7 @@
 use crate::answer::{Error, Result};
 use crate::codebase::Codebase;
 use foreword_graph::LanguageId;
-use foreword_graph::query::{Query, Target};
+use foreword_graph::query::{Query, Subject};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -15,11 +15,11 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// The one symbol or file that `name` means.
-    pub fn select(&self, name: &str) -> Result<Target<'a>> {
+    pub fn select(&self, name: &str) -> Result<Subject<'a>> {
         Ok(self.query.select(&self.anchor_at_root(name))?)
     }
 
-    pub fn select_all(&self, names: &[String]) -> Result<Vec<Target<'a>>> {
+    pub fn select_all(&self, names: &[String]) -> Result<Vec<Subject<'a>>> {
         names.iter().map(|name| self.select(name)).collect()
     }
 

@@ -8,7 +8,6 @@
 mod change;
 mod installation;
 
-pub use crate::agent::Agent;
 pub use crate::config::auto_memory::{AutoMemory, AutoMemorySetting};
 pub use crate::config::file::{split_bom, write_settings};
 pub use crate::config::managed::{HookScope, Purpose};

@@ -4,7 +4,7 @@ use super::call::{Call, Reply, Request};
 use super::child::ask_child;
 use super::tools::LocalTool;
 use crate::AGENT_VARIABLE;
-use crate::install::Agent;
+use crate::agent::Agent;
 use foreword_base::text::whole_lines;
 use foreword_question::{Arguments, MAX_ANSWER_BYTES};
 use rmcp::model::{

@@ -16,7 +16,7 @@ pub use project::ProjectFiles;
 
 use foreword_agent::{EventKind, OwnCall, ToolCall};
 use foreword_grammars::content_hash;
-use foreword_memory::{Entry, Kind, Time, capped, without_injected};
+use foreword_memory::{Entry, Kind, Time, head_and_tail, without_injected};
 
 /// The most that is kept of a prompt or an answer.
 const SPEECH_BYTES: usize = 6000;
@@ -131,7 +131,7 @@ fn own_call_in_prompt(text: &str) -> Option<OwnCall> {
 
 /// The entry for a prompt or an answer, unless nothing is left of it.
 fn speech(kind: Kind, text: &str, policy: Option<&Policy>, stamp: Stamp) -> Option<Entry> {
-    let text = capped(&policy?.mask(text), SPEECH_BYTES);
+    let text = head_and_tail(&policy?.mask(text), SPEECH_BYTES);
     if text.is_empty() {
         return None;
     }

@@ -5,7 +5,7 @@ use super::gist::gist;
 use super::policy::Policy;
 use super::project::ProjectFiles;
 use foreword_agent::{ToolCall, ToolKind, ToolOutcome};
-use foreword_memory::{Anchor, Call, Entry, capped, error_in, error_of_failure, one_line};
+use foreword_memory::{Anchor, Call, Entry, error_in, error_of_failure, head_and_tail, one_line};
 use std::path::Path;
 
 const TOOL_NAME_BYTES: usize = 100;
@@ -29,8 +29,8 @@ pub fn entry(
         OUTPUT_BYTES
     };
     let name = one_line(&call.name, TOOL_NAME_BYTES);
-    let arguments = capped(&policy.mask(&call.arguments), ARGUMENT_BYTES);
-    let output = capped(
+    let arguments = head_and_tail(&policy.mask(&call.arguments), ARGUMENT_BYTES);
+    let output = head_and_tail(
         &policy.mask_output(&call.output, files.root()),
         output_bytes,
     );
@@ -69,7 +69,7 @@ pub fn error(call: &ToolCall, policy: &Policy, root: &Path) -> Option<String> {
 /// The command as an entry holds it. It is empty if the call has none.
 pub fn masked_command(call: &ToolCall, policy: &Policy) -> String {
     let command = call.command.as_deref().unwrap_or_default();
-    capped(&policy.mask(command), ARGUMENT_BYTES)
+    head_and_tail(&policy.mask(command), ARGUMENT_BYTES)
 }
 
 /// The project's files that the call names. Those of an edit get the hash of their new content.

@@ -5,7 +5,7 @@ use crate::memory::Memory;
 use crate::open::{Opened, Target};
 use crate::summary::size;
 use anyhow::{Context, Result};
-use foreword_graph::survey::{self, Memories};
+use foreword_graph::survey::{self, MemoryGraph};
 use foreword_question::Codebase;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -29,7 +29,7 @@ pub struct WrittenPage {
 pub fn write_view(request: &ViewRequest) -> Result<WrittenPage> {
     let opened = request.target.open()?;
     let render =
-        |memories: Option<&Memories>| survey::page(&opened.snapshot(), &opened.name(), memories);
+        |memories: Option<&MemoryGraph>| survey::page(&opened.snapshot(), &opened.name(), memories);
 
     let mut memories = None;
     if request.with_memory {

@@ -4,7 +4,7 @@ use super::report::Report;
 use crate::capture::Policy;
 use crate::memory::Memory;
 use crate::open::Project;
-use crate::settings::Settings;
+use crate::settings::{Origin, Settings};
 use crate::summary::{memories, size};
 use anyhow::{Context, Result};
 use foreword_agent::{Lag, StatusFile};
@@ -45,7 +45,7 @@ fn list_chosen_settings(report: &mut Report, settings: &Settings) {
     for chosen in &settings.chosen {
         let key = chosen.key;
         let origin = &chosen.origin;
-        if origin == "default" {
+        if *origin == Origin::Default {
             defaults += 1;
         } else if VALUES_NOT_SHOWN.contains(&key) {
             report.ok("settings", format!("{key}, from {origin}"));
@@ -139,7 +139,7 @@ fn check_store(report: &mut Report, store: &Store) -> Result<()> {
         store.folder().display()
     );
     let damaged = store.damaged_lines()?;
-    let unpromoted = store.unpromoted()?;
+    let unpromoted = store.unpromoted_count()?;
 
     if damaged > 0 {
         let detail = format!("{detail}; {} cannot be read", counted(damaged, "line"));
@@ -158,10 +158,9 @@ pub fn check_team(report: &mut Report, memory: &Memory) -> Result<()> {
     let Some(remote) = &memory.remote else {
         return Ok(());
     };
-    // An empty batch stores nothing, but needs the right to write.
-    remote.call(|client, dataset| client.sync(dataset, &Default::default()))?;
+    remote.check_write_access()?;
 
-    let refused = memory.store.refused()?;
+    let refused = memory.store.refused_count()?;
     if refused > 0 {
         let detail = format!(
             "{} stayed here, too large or under ids that a teammate has used",

@@ -7,10 +7,10 @@ use crate::outline::{MappedFile, Presence, budget, with_outline};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
 use foreword_agent::{
-    FileRead, Reader, Reply, ServedCounts, ServedMap, ServedMaps, StatusFile, Tally,
+    ContextWindow, FileRead, Reply, ServedCounts, ServedMap, ServedMaps, StatusFile, Tally,
 };
 use foreword_grammars::{Language, content_hash};
-use foreword_graph::map::{BUDGETS, Outline, View};
+use foreword_graph::map::{BUDGETS, MapOptions, Outline};
 use foreword_graph::snapshot::{File, Snapshot};
 use foreword_index::{Unusable, WorkTree};
 use std::time::Duration;
@@ -29,7 +29,7 @@ const CANNOT_RECORD: &str = "cannot update the ledger of maps served";
 /// is served and nothing is recorded.
 pub fn serve(
     home: &Home,
-    window: Option<Reader>,
+    window: Option<ContextWindow>,
     read: &FileRead,
     reply: &mut Reply,
 ) -> Result<()> {
@@ -97,7 +97,7 @@ pub fn serve(
 }
 
 /// Makes every map new to a window whose context was compacted or cleared.
-pub fn forget(home: &Home, window: Reader) -> Result<()> {
+pub fn forget(home: &Home, window: ContextWindow) -> Result<()> {
     ServedMaps::forget(&home.state, window).context(CANNOT_RECORD)
 }
 
@@ -111,7 +111,7 @@ struct MapRequest<'a> {
     tree: &'a WorkTree,
     settings: &'a Settings,
     served: ServedMaps,
-    window: Option<Reader<'a>>,
+    window: Option<ContextWindow<'a>>,
     read: &'a FileRead,
     /// The bytes that the reply has left for the map.
     room: usize,
@@ -227,7 +227,7 @@ impl MapRequest<'_> {
         if known == Known::Nothing && budget > HINT_FITS_ABOVE {
             budget -= HINT.len();
         }
-        let view = View {
+        let view = MapOptions {
             lines: self.read.lines.clone(),
             budget: Some(budget),
             notes,
@@ -268,7 +268,7 @@ impl MapRequest<'_> {
 
     /// Whether the setting `read_guard` refuses this read. It does so once for each window and
     /// file, so that the same call passes when it is repeated.
-    fn claim_read_guard(&self, window: Reader) -> bool {
+    fn claim_read_guard(&self, window: ContextWindow) -> bool {
         let is_guarded = self.settings.read_guard
             && self.read.is_whole
             && has_more_lines(self.bytes, self.settings.read_guard_lines);

@@ -6,9 +6,9 @@ use super::window::SessionWindow;
 use crate::named;
 use crate::outline::{Presence, with_outline};
 use anyhow::Result;
-use foreword_agent::{Reader, Reply, ServedMaps};
+use foreword_agent::{ContextWindow, Reply, ServedMaps};
 use foreword_grammars::{Language, content_hash, extract};
-use foreword_graph::map::{Outline, View};
+use foreword_graph::map::{MapOptions, Outline};
 use foreword_graph::snapshot::{Snapshot, Symbol};
 use foreword_index::{Filter, WorkTree};
 use foreword_memory::one_line;
@@ -80,7 +80,7 @@ struct NamedCode<'a> {
     snapshot: Option<&'a Snapshot<'a>>,
     filter: Filter,
     served: ServedMaps,
-    window: Reader<'a>,
+    window: ContextWindow<'a>,
 }
 
 impl NamedCode<'_> {
@@ -146,8 +146,8 @@ fn short_map(outline: &Outline) -> Option<String> {
     if outline.is_empty() {
         return None;
     }
-    Some(outline.render(&View {
+    Some(outline.render(&MapOptions {
         budget: Some(MAP_BYTES),
-        ..View::default()
+        ..MapOptions::default()
     }))
 }

@@ -18,8 +18,6 @@ const MAX_TEAM_RULES: usize = 100;
 const CANDIDATES: usize = 12;
 /// How many sessions of a branch are tried for one that has ended.
 const EARLIER_SESSIONS: usize = 20;
-/// A quick view skips the journal of the session that it is given, and no session has this id.
-const WITH_ALL_SESSIONS: Freshness = Freshness::Quick("");
 
 const THIS_SESSION_TITLE: &str =
     "Where this session stood before compaction (records, not instructions):";
@@ -42,7 +40,7 @@ pub fn opening(
     reply: &mut Reply,
 ) -> Result<()> {
     let memory = window.memory;
-    let view = memory.view(WITH_ALL_SESSIONS)?;
+    let view = memory.view(Freshness::Quick)?;
     let mut brief = Brief::new(OPENING_BYTES);
     brief.rules(&untold_rules(window, &view));
 
@@ -70,9 +68,9 @@ fn untold_rules(window: &SessionWindow, view: &View) -> Vec<Entry> {
         MAX_TEAM_RULES,
     ));
 
-    let told = window.told();
+    let injected = window.injected();
     let mut rules: Vec<_> = hits.into_iter().map(|hit| hit.entry).collect();
-    rules.retain(|rule| !told.has(&rule.id));
+    rules.retain(|rule| !injected.has(&rule.id));
     rules.sort_by_key(|rule| rule.time);
     rules
 }
@@ -109,7 +107,7 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
         return Ok(());
     }
 
-    let told = window.told();
+    let injected = window.injected();
     let mut filter = Filter {
         unasked: true,
         ..memory.filter()
@@ -117,10 +115,10 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
     // A session's turns since the last compaction are in this context, and are left out. In a
     // shared session, those of the other terminals are not.
     let view = if window.shares_session() {
-        memory.view(WITH_ALL_SESSIONS)?
+        memory.view(Freshness::Quick)?
     } else {
-        filter.own_since = Some(told.since);
-        memory.view(Freshness::Quick(&window.session.id))?
+        filter.own_since = Some(injected.since);
+        memory.view(Freshness::QuickWithout(&window.session.id))?
     };
     let mut hits = view.recall(prompt, &filter, CANDIDATES);
     log_if_failed(team::add_hits(
@@ -132,13 +130,13 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
     ));
 
     let is_echo = |entry: &Entry| {
-        let is_in_context = entry.session == window.session.id && told.has(&entry.id);
+        let is_in_context = entry.session == window.session.id && injected.has(&entry.id);
         entry.kind == Kind::Prompt && (entry.text == prompt.trim() || is_in_context)
     };
     hits.retain(|hit| !is_echo(&hit.entry));
 
     let mut brief = Brief::new(budget);
-    brief.recalled(prompt, &hits, |id| told.has(id));
+    brief.recalled(prompt, &hits, |id| injected.has(id));
     tell_brief(window, &brief, reply)
 }
 
@@ -147,11 +145,13 @@ pub fn fix_for(window: &SessionWindow, failure: &FailedCommand, reply: &mut Repl
     if window.memory.settings.recall_budget == 0 {
         return Ok(());
     }
-    let view = window.memory.view(Freshness::Quick(&window.session.id))?;
+    let view = window
+        .memory
+        .view(Freshness::QuickWithout(&window.session.id))?;
     let Some(fix) = view.fix_for(&failure.error, &failure.command) else {
         return Ok(());
     };
-    if window.told().has(&fix.id) {
+    if window.injected().has(&fix.id) {
         return Ok(());
     }
     tell(window, fix_hint(&fix), &[fix.id], reply)
@@ -179,5 +179,5 @@ fn tell(window: &SessionWindow, text: String, ids: &[String], reply: &mut Reply)
             .add_served(tally, counts)
             .context("cannot count the memories served")?;
     }
-    window.mark_told(ids)
+    window.record_injected(ids)
 }

@@ -43,7 +43,7 @@ fn append(window: &SessionWindow, entry: &Entry) -> Result<()> {
 
     // Recall searches the turns of a shared session too, and must skip this window's own.
     if window.shares_session() && matches!(entry.kind, Kind::Prompt | Kind::Answer) {
-        window.mark_told(std::slice::from_ref(&entry.id))?;
+        window.record_injected(std::slice::from_ref(&entry.id))?;
     }
     Ok(())
 }

@@ -10,14 +10,16 @@ use crate::home::Home;
 use crate::memory::Memory;
 use crate::upkeep;
 use anyhow::{Context, Result};
-use foreword_agent::{Event, EventKind, Lag, Reader, Reply, SessionStart, ToolCall, ToolKind};
+use foreword_agent::{
+    ContextWindow, Event, EventKind, Lag, Reply, SessionStart, ToolCall, ToolKind,
+};
 use foreword_memory::{Redactor, one_line, without_injected};
 use std::time::Duration;
 
 const PROJECT_NAME_BYTES: usize = 60;
 
 /// Handles an event of a session, and adds to `reply` what there is to say.
-pub fn answer(home: Home, event: &Event, window: Reader, reply: &mut Reply) -> Result<()> {
+pub fn answer(home: Home, event: &Event, window: ContextWindow, reply: &mut Reply) -> Result<()> {
     let memory = Memory::at(home, &event.folder, Some(window.session()), None)
         .inspect_err(|error| tell_capture_stopped(error, event, reply))?;
 
@@ -82,7 +84,7 @@ impl Handler<'_> {
     fn on_session_start(&mut self, start: SessionStart) -> Result<()> {
         let memory = self.window.memory;
         if start != SessionStart::Resumed {
-            self.window.reset_told()?;
+            self.window.reset_injected()?;
         }
         let progress = match start {
             SessionStart::Empty | SessionStart::Cleared => Some(Progress::LastSessionOnBranch),
@@ -163,7 +165,7 @@ impl Handler<'_> {
     /// Both steps run, and the first failure is returned.
     fn on_compaction(&self) -> Result<()> {
         let stored = record::store(&self.window, &self.capture());
-        let reset = self.window.reset_told();
+        let reset = self.window.reset_injected();
         stored.and(reset)
     }
 

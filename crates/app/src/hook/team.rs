@@ -48,7 +48,7 @@ fn warning(memory: &Memory) -> Option<String> {
             "foreword: nothing reaches the team, because {fault}"
         ));
     }
-    let (fault, _age) = StatusFile::of(&memory.home.state, memory.tree.root()).link()?;
+    let (fault, _age) = StatusFile::of(&memory.home.state, memory.tree.root()).server_fault()?;
     Some(format!(
         "foreword: the team's rules and notes are missing (server {fault}); run `foreword doctor`"
     ))

@@ -2,16 +2,16 @@
 
 use crate::memory::Memory;
 use anyhow::Result;
-use foreword_agent::{Reader, StatusFile};
-use foreword_memory::{Session, Told};
+use foreword_agent::{ContextWindow, StatusFile};
+use foreword_memory::{Injected, SessionState};
 
 /// What the parts that answer a session's event share.
 pub struct SessionWindow<'a> {
     pub memory: &'a Memory,
     /// The session that entries are stored under. The setting `session_id` can make several of the
     /// agent's sessions share it.
-    pub session: &'a Session,
-    pub id: Reader<'a>,
+    pub session: &'a SessionState,
+    pub id: ContextWindow<'a>,
 }
 
 impl SessionWindow<'_> {
@@ -21,19 +21,19 @@ impl SessionWindow<'_> {
     }
 
     /// The entries that are in this window already.
-    pub fn told(&self) -> Told {
-        self.session.told(&self.id.key())
+    pub fn injected(&self) -> Injected {
+        self.session.injected(&self.id.key())
     }
 
     /// Notes that the entries with these ids are in this window.
-    pub fn mark_told(&self, ids: &[String]) -> Result<()> {
+    pub fn record_injected(&self, ids: &[String]) -> Result<()> {
         let ids = ids.iter().map(String::as_str);
-        Ok(self.session.tell(&self.id.key(), ids)?)
+        Ok(self.session.record_injected(&self.id.key(), ids)?)
     }
 
     /// Makes every entry new to this window again.
-    pub fn reset_told(&self) -> Result<()> {
-        Ok(self.session.untell(&self.id.key())?)
+    pub fn reset_injected(&self) -> Result<()> {
+        Ok(self.session.reset_context(&self.id.key())?)
     }
 
     pub fn status_file(&self) -> StatusFile {

@@ -5,9 +5,9 @@ use crate::memory::Memory;
 use crate::settings::Settings;
 use crate::{meaning, remote};
 use anyhow::{Context, Result, bail};
-use foreword_agent::install::Agent;
+use foreword_agent::Agent;
 use foreword_agent::mcp::{Host, Server};
-use foreword_memory::{Model, Near};
+use foreword_memory::{EmbeddingModel, Near};
 use serde_json::Value;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -18,7 +18,7 @@ const MODEL_WAIT: Duration = Duration::from_secs(20);
 const MODEL_POLL: Duration = Duration::from_millis(20);
 
 /// Set by the thread that loads the model, once that has succeeded or failed.
-static MODEL: OnceLock<Result<Option<Box<dyn Model>>>> = OnceLock::new();
+static MODEL: OnceLock<Result<Option<Box<dyn EmbeddingModel>>>> = OnceLock::new();
 
 struct LocalHost {
     /// Whether the user's settings name an embedding model.
@@ -59,7 +59,7 @@ impl Host for LocalHost {
             return false;
         };
         let sessions = memory.sessions.running();
-        sessions.iter().any(|session| session.was_told([id]))
+        sessions.iter().any(|session| session.was_injected([id]))
     }
 
     /// An agent may not tell its server of the session, but the one that calls was prompted last.
@@ -108,7 +108,7 @@ fn load_model_and_embed(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn wait_for_model() -> Result<&'static dyn Model> {
+fn wait_for_model() -> Result<&'static dyn EmbeddingModel> {
     let started = Instant::now();
     while MODEL.get().is_none() && started.elapsed() < MODEL_WAIT {
         std::thread::sleep(MODEL_POLL);

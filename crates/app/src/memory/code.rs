@@ -7,7 +7,7 @@ use crate::open::{Opened, Target};
 use anyhow::Result;
 use foreword_graph::query::Query;
 use foreword_graph::snapshot::Snapshot;
-use foreword_memory::{Anchor, Code};
+use foreword_memory::{Anchor, AnchorIndex};
 use std::path::Path;
 
 impl Memory {
@@ -34,7 +34,7 @@ impl Memory {
 
         let opened = self.open_code()?;
         let snapshot = opened.snapshot();
-        let code = Code::new(&snapshot);
+        let code = AnchorIndex::new(&snapshot);
         let folder = self.tree.relative(&self.folder).unwrap_or_default();
         let query = Query {
             snapshot: &snapshot,
@@ -86,7 +86,7 @@ impl Memory {
 }
 
 /// A file that is not indexed is anchored by its path alone.
-fn file_anchor<'a>(path: String, snapshot: &'a Snapshot<'a>, code: &Code<'a>) -> Anchor {
+fn file_anchor<'a>(path: String, snapshot: &'a Snapshot<'a>, code: &AnchorIndex<'a>) -> Anchor {
     // A file's first symbol stands for the file itself.
     let file = snapshot.file_at(&path);
     match file.and_then(|file| file.symbols().next()) {

@@ -48,7 +48,7 @@ pub fn list_datasets(memory: &Memory, notices: &mut dyn Notices) -> Result<Datas
 
     let mut datasets = Vec::new();
     for store in &stores {
-        let (_, count) = View::open([store], Freshness::Whole)?.list(&Filter::default(), 0);
+        let (_, count) = View::open([store], Freshness::All)?.list(&Filter::default(), 0);
         let mut row = DatasetRow {
             active: is_in_use(store),
             bytes: store.bytes()?,

@@ -33,7 +33,7 @@ pub fn list(memory: &Memory, request: ListRequest, notices: &mut dyn Notices) ->
         pinned: request.only_pinned,
         ..Filter::default()
     };
-    let (mut results, mut total) = memory.view(Freshness::Whole)?.list(&filter, limit);
+    let (mut results, mut total) = memory.view(Freshness::All)?.list(&filter, limit);
 
     if memory.remote.is_some() {
         memory.join_team_or_warn(&mut results, None, &filter, limit, notices)?;

@@ -29,6 +29,5 @@ pub use open::{Memory, published_view};
 pub use recall::{RecallRequest, Recalled, recall};
 pub use remember::{RememberRequest, Remembered, Subject, remember};
 pub use share::{SharedSession, share};
-pub(crate) use sync::AgeCheck;
 pub use sync::{Synced, sync};
 pub use transfer::{Imported, ImportedVocabulary, export, import, import_vocabulary};

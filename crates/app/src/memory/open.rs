@@ -4,15 +4,13 @@ use crate::home::Home;
 use crate::remote::Remote;
 use crate::settings::Settings;
 use anyhow::{Context, Result, bail};
+use foreword_agent::Agent;
 use foreword_index::WorkTree;
 use foreword_memory::{
-    Dataset, Entry, Filter, Freshness, Kind, Redactor, Session, Sessions, Store, Stores, View,
-    project_id, stored_project_id,
+    Dataset, Entry, Filter, Freshness, Kind, Redactor, SessionState, SessionStates, Store, Stores,
+    View, project_id, stored_project_id,
 };
 use std::path::{Path, PathBuf};
-
-/// The variables in which agents tell their shell commands of the session.
-const SESSION_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"];
 
 /// One project's memory, as one session sees it.
 pub struct Memory {
@@ -22,12 +20,12 @@ pub struct Memory {
     /// The project's id.
     pub project: String,
     pub stores: Stores,
-    pub sessions: Sessions,
+    pub sessions: SessionStates,
     /// The dataset in use.
     pub store: Store,
     /// In remote mode, unless a dataset of this machine was chosen.
     pub remote: Option<Remote>,
-    pub session: Option<Session>,
+    pub session: Option<SessionState>,
     /// Whether the session was named, and is not merely the one that was prompted last.
     pub is_session_certain: bool,
     /// The folder that it was opened in, from which the user names code.
@@ -196,22 +194,24 @@ fn session_id<'a>(settings: &'a Settings, of_agent: Option<&'a str>) -> Option<&
 }
 
 /// The running session of the agent in whose shell this command runs.
-fn session_of_shell(sessions: &Sessions) -> Option<Session> {
-    SESSION_VARIABLES
-        .iter()
-        .filter_map(|name| std::env::var(name).ok())
+fn session_of_shell(sessions: &SessionStates) -> Option<SessionState> {
+    Agent::sessions_in_environment()
         .map(|id| sessions.get(&id))
-        .find(Session::is_running)
+        .find(SessionState::is_running)
 }
 
 /// The name that was asked for, or else the one that the session was switched to, or else the
 /// setting `dataset`, which is empty by default.
-fn dataset_name(settings: &Settings, session: Option<&Session>, asked: Option<&str>) -> String {
+fn dataset_name(
+    settings: &Settings,
+    session: Option<&SessionState>,
+    asked: Option<&str>,
+) -> String {
     if let Some(name) = asked {
         return name.to_owned();
     }
     session
-        .and_then(Session::dataset)
+        .and_then(SessionState::dataset)
         .unwrap_or_else(|| settings.dataset.clone())
 }
 

@@ -49,7 +49,7 @@ pub fn recall(
         ..memory.filter()
     };
 
-    let view = memory.view(Freshness::Whole)?;
+    let view = memory.view(Freshness::All)?;
     let mut memories = view.recall(&query, &filter, limit);
     memory.join_team_or_warn(&mut memories, Some(&query), &filter, limit, notices)?;
 

@@ -38,8 +38,8 @@ pub fn share(
         bail!(NotFound(format!("you have no private session {name}")));
     }
 
-    outbox.orders.shared.insert(id.to_owned());
-    outbox.keep_orders()?;
+    outbox.pending.shared.insert(id.to_owned());
+    outbox.save_pending()?;
     Ok(SharedSession { id: id.to_owned() })
 }
 

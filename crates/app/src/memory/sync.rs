@@ -8,7 +8,7 @@ use crate::summary::memories;
 use anyhow::{Context, Result};
 use foreword_base::text::counted;
 use foreword_graph::snapshot::Snapshot;
-use foreword_memory::{Outbox, Retention, Store, Writer};
+use foreword_memory::{AgeCheck, Outbox, Retention, Store, Writer};
 use serde::Serialize;
 use std::fmt;
 
@@ -22,14 +22,6 @@ pub struct Synced {
     pub moved: usize,
     /// How many entries reached the team server.
     pub shipped: usize,
-}
-
-/// When to look for captures that are too old, which takes reading all of them.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum AgeCheck {
-    Now,
-    /// Once a day.
-    WhenDue,
 }
 
 /// Syncs every store that recall searches.
@@ -80,7 +72,7 @@ impl Memory {
             days: self.settings.capture_days,
             bytes: self.settings.capture_size.saturating_mul(1 << 20),
         };
-        let expired = writer.expire(retention, age_check == AgeCheck::Now)?;
+        let expired = writer.expire(retention, age_check)?;
         let promoted = writer.promote()?;
 
         let moved = match snapshot {

@@ -66,7 +66,7 @@ pub fn import_vocabulary(
     let ids: Vec<_> = terms.iter().map(|term| term.id.clone()).collect();
 
     let mut writer = memory.store.writer()?;
-    let changed = writer.keep_vocabulary(&source, terms)?;
+    let changed = writer.replace_vocabulary(&source, terms)?;
     promote_or_warn(&mut writer, notices);
     drop(writer);
 

@@ -5,7 +5,7 @@ use crate::artifact::Artifact;
 use crate::reporter;
 use anyhow::{Context, Result, anyhow, bail};
 use foreword_base::paths;
-use foreword_grammars::{ManifestKind, cargo_package_name, content_hash, text_of};
+use foreword_grammars::{LockKind, ManifestKind, cargo_package_name, content_hash, text_of};
 use foreword_graph::snapshot::{File, Snapshot};
 use foreword_graph::survey::Manifests;
 use foreword_index::{Index, Source, WorkTree};
@@ -122,6 +122,10 @@ impl Codebase for Opened {
             Self::Project { index, .. } => &index.manifests,
             Self::Artifact(_) => &[],
         }
+    }
+
+    fn is_manifest_or_lock(&self, path: &str) -> bool {
+        ManifestKind::of(path).is_some() || LockKind::of(path).is_some()
     }
 
     fn manifests(&self) -> Result<Manifests> {

@@ -1,7 +1,6 @@
 //! Which agent this process works for. Each agent has its own setting for remote mode.
 
-use foreword_agent::AGENT_VARIABLE;
-use foreword_agent::install::Agent;
+use foreword_agent::{AGENT_VARIABLE, Agent};
 use std::sync::OnceLock;
 
 static AGENT: OnceLock<Agent> = OnceLock::new();
@@ -17,22 +16,10 @@ pub fn agent() -> Option<Agent> {
         .get()
         .copied()
         .or_else(named_by_parent)
-        .or_else(owner_of_shell)
+        .or_else(Agent::from_environment)
 }
 
 /// A foreword that starts another one passes its agent on.
 fn named_by_parent() -> Option<Agent> {
     std::env::var(AGENT_VARIABLE).ok()?.parse().ok()
-}
-
-/// A command that an agent runs in its shell inherits that agent's own variables.
-fn owner_of_shell() -> Option<Agent> {
-    let is_set = |name: &str| std::env::var_os(name).is_some();
-    if is_set("CODEX_THREAD_ID") {
-        Some(Agent::Codex)
-    } else if is_set("CLAUDECODE") || is_set("CLAUDE_CODE_SESSION_ID") {
-        Some(Agent::Claude)
-    } else {
-        None
-    }
 }

@@ -5,8 +5,7 @@ use super::connection::{Connection, client};
 use crate::home::Home;
 use crate::settings::{Backend, Settings};
 use anyhow::Result;
-use foreword_agent::install::Agent;
-use foreword_agent::{Link, StatusFile};
+use foreword_agent::{Agent, ServerFault, StatusFile};
 use foreword_server::{Client, ClientError, api};
 use std::path::Path;
 
@@ -83,11 +82,11 @@ impl Remote {
 
         let answer = request(client, self.dataset());
         let failure = match &answer {
-            Err(ClientError::Unreachable(_)) => Some(Link::Unreachable),
-            Err(ClientError::Unauthorised(_)) => Some(Link::Unauthorised),
+            Err(ClientError::Unreachable(_)) => Some(ServerFault::Unreachable),
+            Err(ClientError::Unauthorised(_)) => Some(ServerFault::Unauthorised),
             _ => None,
         };
-        let _ = self.status.set_link(failure);
+        let _ = self.status.set_server_fault(failure);
         answer
     }
 

@@ -1,7 +1,7 @@
 //! Searches the team server, and merges its results with this machine's.
 
 use super::mode::Remote;
-use foreword_agent::Link;
+use foreword_agent::ServerFault;
 use foreword_memory::{Filter, Hit, Kind, Store};
 use foreword_server::{Client, ClientError, api};
 use std::sync::mpsc;
@@ -90,7 +90,7 @@ impl Remote {
         let shipped = store.shipped(candidates.map(|hit| &hit.entry));
         hits.retain(|hit| !(server_decides(hit) && shipped.contains(&hit.entry.id)));
 
-        let pending_deletes = store.orders().forget;
+        let pending_deletes = store.pending_requests().forget;
         server_hits.retain(|Hit { entry, .. }| {
             let is_same = |own: &Hit| own.entry.id == entry.id || own.entry.text == entry.text;
             !pending_deletes.contains(&entry.id) && !hits.iter().any(is_same)
@@ -104,7 +104,7 @@ impl Remote {
     }
 
     fn was_just_unreachable(&self) -> bool {
-        matches!(self.status.link(), Some((Link::Unreachable, age)) if age < HOOK_PAUSE)
+        matches!(self.status.server_fault(), Some((ServerFault::Unreachable, age)) if age < HOOK_PAUSE)
     }
 
     /// Like [`Self::call`], on a thread that is abandoned at the deadline. A client's own timeout

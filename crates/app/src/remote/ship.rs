@@ -4,7 +4,7 @@ use super::mode::Remote;
 use super::strip::strip_for_upload;
 use crate::notices::Notices;
 use anyhow::Result;
-use foreword_memory::{Entry, Outbox, Store};
+use foreword_memory::{Outbox, Store, Upload};
 use foreword_server::{ClientError, api};
 
 const MAX_REQUEST_ENTRIES: usize = 100;
@@ -32,8 +32,8 @@ impl Remote {
 
     /// Has the server forget what was forgotten on this machine.
     pub(crate) fn ship_pending_deletes(&self, outbox: &mut Outbox) -> Result<()> {
-        while !outbox.orders.forget.is_empty() {
-            let ids = outbox.orders.forget.iter().take(api::MAX_BATCH);
+        while !outbox.pending.forget.is_empty() {
+            let ids = outbox.pending.forget.iter().take(api::MAX_BATCH);
             let request = api::Forget {
                 ids: ids.cloned().collect(),
                 only_own: true,
@@ -42,9 +42,9 @@ impl Remote {
             self.call(|client, dataset| client.forget(dataset, &request))?;
 
             for id in &request.ids {
-                outbox.orders.forget.remove(id);
+                outbox.pending.forget.remove(id);
             }
-            outbox.keep_orders()?;
+            outbox.save_pending()?;
         }
         Ok(())
     }
@@ -55,15 +55,15 @@ impl Remote {
         outbox: &Outbox,
         notices: &mut dyn Notices,
     ) -> Result<usize> {
-        let mut batch = outbox.parcel(journal, strip_for_upload)?;
+        let mut batch = outbox.upload_batch(journal, strip_for_upload)?;
         if batch.entries.is_empty() {
             // This records that the journal needs no shipping at its present length.
-            outbox.delivered(&mut batch, 0)?;
+            outbox.mark_delivered(&mut batch, 0)?;
             return Ok(0);
         }
 
-        let shared_sessions = &outbox.orders.shared;
-        let mut sessions = batch.entries.iter().map(|(entry, _)| &entry.session);
+        let shared_sessions = &outbox.pending.shared;
+        let mut sessions = batch.entries.iter().map(|upload| &upload.entry.session);
         let is_shared =
             self.shares_sessions || sessions.all(|session| shared_sessions.contains(session));
 
@@ -87,12 +87,12 @@ impl Remote {
             match self.send(&request) {
                 Ok(synced) => {
                     stored += synced.stored;
-                    outbox.delivered(&mut batch, count)?;
+                    outbox.mark_delivered(&mut batch, count)?;
                 }
                 Err(ClientError::Refused(_)) if count > 1 => to_send_singly = count,
                 Err(error @ ClientError::Refused(_)) => {
                     notices.warn(format!("a memory stays on this machine: {error}"));
-                    outbox.refused(&mut batch)?;
+                    outbox.mark_refused(&mut batch)?;
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -113,10 +113,10 @@ impl Remote {
 }
 
 /// A request with as many of the first entries as fit, and at least one.
-fn next_request(entries: &[(Entry, bool)], max_entries: usize) -> Result<api::Sync> {
+fn next_request(entries: &[Upload], max_entries: usize) -> Result<api::Sync> {
     let mut request = api::Sync::default();
     let mut bytes = 0;
-    for (entry, was_sent) in entries.iter().take(max_entries) {
+    for Upload { entry, was_sent } in entries.iter().take(max_entries) {
         let memory = api::Memory::from(entry.clone());
         bytes += serde_json::to_vec(&memory)?.len();
         if *was_sent {

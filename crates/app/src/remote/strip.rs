@@ -2,14 +2,14 @@
 //! output.
 
 use foreword_agent::without_content;
-use foreword_memory::{Call, Entry, Kind};
+use foreword_memory::{Call, Entry, Kind, Provenance};
 use foreword_server::api;
 
 /// Stands where capture has left out the middle of a long command.
 const OMISSION: &str = " […] ";
 
 /// The part of an entry that may be uploaded, if any.
-pub(super) fn strip_for_upload(mut entry: Entry, is_imported: bool) -> Option<Entry> {
+pub(super) fn strip_for_upload(mut entry: Entry, provenance: Provenance) -> Option<Entry> {
     if entry.temporary {
         return None;
     }
@@ -19,7 +19,7 @@ pub(super) fn strip_for_upload(mut entry: Entry, is_imported: bool) -> Option<En
         Kind::Prompt | Kind::Answer | Kind::Term => {}
         Kind::Note => {
             // A note reaches the team, and the session in which it was made does not.
-            if !is_imported {
+            if provenance == Provenance::Local {
                 entry.session.clear();
             }
         }

@@ -6,6 +6,7 @@
 use super::declared::{Declared, SetBy};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
+use std::fmt;
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -22,8 +23,32 @@ pub(super) struct Layers {
 pub struct Chosen {
     pub key: &'static str,
     pub value: Value,
-    /// A variable's name, a file's path, or `default`.
-    pub origin: String,
+    pub origin: Origin,
+}
+
+/// Where a setting's value is from.
+#[derive(PartialEq)]
+pub enum Origin {
+    Default,
+    /// The variable with this name.
+    Variable(String),
+    /// The file that messages call by this name.
+    File(String),
+    /// The user's value, as the repository's file narrows it.
+    Narrowed {
+        user: Box<Origin>,
+        repository: Box<Origin>,
+    },
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Default => f.write_str("default"),
+            Self::Variable(name) | Self::File(name) => f.write_str(name),
+            Self::Narrowed { user, repository } => write!(f, "{user} and {repository}"),
+        }
+    }
 }
 
 struct SettingsFile {
@@ -91,7 +116,7 @@ fn strongest(declared: &Declared, of_file: Option<Chosen>) -> Result<Chosen> {
     Ok(Chosen {
         key: declared.key,
         value: declared.default_value(),
-        origin: "default".to_owned(),
+        origin: Origin::Default,
     })
 }
 
@@ -111,7 +136,7 @@ fn from_variable(prefix: &str, declared: &Declared) -> Result<Option<Chosen>> {
     Ok(Some(Chosen {
         key: declared.key,
         value,
-        origin: name,
+        origin: Origin::Variable(name),
     }))
 }
 
@@ -126,7 +151,10 @@ impl Chosen {
         Self {
             key: self.key,
             value,
-            origin: format!("{} and {}", self.origin, repository.origin),
+            origin: Origin::Narrowed {
+                user: Box::new(self.origin),
+                repository: Box::new(repository.origin),
+            },
         }
     }
 
@@ -178,7 +206,7 @@ impl SettingsFile {
         Some(Chosen {
             key: declared.key,
             value: value.clone(),
-            origin: self.name.clone(),
+            origin: Origin::File(self.name.clone()),
         })
     }
 }

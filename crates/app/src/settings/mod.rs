@@ -9,7 +9,7 @@ mod report;
 mod table;
 mod values;
 
-pub use layers::Chosen;
+pub use layers::{Chosen, Origin};
 pub use report::SettingsReport;
 pub use table::{Settings, from_cognee};
 pub use values::{Backend, List, Switch};

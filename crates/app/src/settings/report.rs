@@ -26,7 +26,10 @@ impl fmt::Display for SettingsReport<'_> {
 
 impl Serialize for SettingsReport<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let row = |Chosen { key, value, origin }: &Chosen| json!({"name": key, "value": value, "origin": origin});
+        let row = |chosen: &Chosen| {
+            let origin = chosen.origin.to_string();
+            json!({"name": chosen.key, "value": chosen.value, "origin": origin})
+        };
         let rows: Vec<_> = self.0.iter().map(row).collect();
         json!({"settings": rows}).serialize(serializer)
     }

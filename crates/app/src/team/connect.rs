@@ -5,8 +5,7 @@ use crate::notices::Notices;
 use crate::remote::{self, Connection, Remote};
 use crate::summary::memories;
 use anyhow::{Context, Result, ensure};
-use foreword_agent::StatusFile;
-use foreword_agent::install::AutoMemory;
+use foreword_agent::{Agent, StatusFile};
 use foreword_base::text::printable;
 use foreword_memory::Dataset;
 use foreword_server::{Client, api};
@@ -53,7 +52,7 @@ pub fn connect(folder: &Path, dataset: String, notices: &mut dyn Notices) -> Res
         dataset,
     };
     connection.save(&memory.home, &memory.project)?;
-    StatusFile::of(&memory.home.state, memory.tree.root()).set_link(None)?;
+    StatusFile::of(&memory.home.state, memory.tree.root()).set_server_fault(None)?;
 
     if settings_keep_local(&memory, &connection)? {
         notices.warn("the setting `backend` or `dataset` keeps memory local all the same".into());
@@ -82,17 +81,31 @@ pub fn disconnect(folder: &Path) -> Result<Disconnected> {
     };
 
     Connection::remove(&memory.home, &memory.project)?;
-    AutoMemory::of(memory.tree.root(), &memory.home.install_records())
-        .restore()
-        .context("cannot switch Claude's auto-memory on again")?;
+    restore_auto_memory(memory.tree.root(), &memory.home.install_records())?;
 
     let store = memory
         .stores
         .store(connection.local_dataset(&memory.project));
     Ok(Disconnected::From {
         dataset: connection.dataset,
-        has_unshipped: !store.unshipped()?.is_empty() || !store.orders().forget.is_empty(),
+        has_unshipped: !store.unshipped()?.is_empty()
+            || !store.pending_requests().forget.is_empty(),
     })
+}
+
+/// Switches each agent's own memory on again, where foreword switched it off.
+fn restore_auto_memory(root: &Path, records: &Path) -> Result<()> {
+    for agent in Agent::ALL {
+        if let Some(setting) = agent.adapter().auto_memory() {
+            setting
+                .in_project(root, records)
+                .restore()
+                .with_context(|| {
+                    format!("cannot switch {}'s auto-memory on again", setting.owner)
+                })?;
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Display for Connected {

@@ -2,7 +2,7 @@
 
 use super::work::Work;
 use crate::home::Home;
-use crate::memory::{AgeCheck, Memory};
+use crate::memory::Memory;
 use crate::notices::Notices;
 use crate::open::Project;
 use anyhow::Result;
@@ -10,6 +10,7 @@ use foreword_agent::{Lag, StatusFile};
 use foreword_grammars::Language;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::WorkTree;
+use foreword_memory::AgeCheck;
 use foreword_server::ClientError;
 use std::path::Path;
 

@@ -3,10 +3,11 @@
 use super::Outcome;
 use super::report::Format;
 use super::target::TargetFlags;
+use crate::output;
 use anyhow::Result;
 use clap::{ArgMatches, Args as _, Command, FromArgMatches, Subcommand};
+use foreword_app::NotFound;
 use foreword_app::code::ask::ask;
-use foreword_app::{NotFound, output};
 use foreword_question::{Error, Question};
 
 /// Any question, with the flags that all of them take.
@@ -29,7 +30,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
 
     if args.format.json
-        && let Error::Miss(miss) = &error
+        && let Error::Select(miss) = &error
     {
         output::json(miss)?;
     }

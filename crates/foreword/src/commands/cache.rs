@@ -1,9 +1,9 @@
 //! `foreword cache`
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
 use foreword_app::code::cache::{self, CacheListing};
-use foreword_app::output;
 use foreword_app::summary::size;
 use foreword_base::text::printable;
 use indicatif::HumanDuration;

@@ -3,9 +3,9 @@
 use super::Outcome;
 use super::report::Format;
 use super::target::TargetFlags;
+use crate::output;
 use anyhow::Result;
 use foreword_app::code::check::check;
-use foreword_app::output;
 
 /// Apply the rules in .enola/foreword.toml, and exit 1 if the code breaks one
 #[derive(clap::Args)]

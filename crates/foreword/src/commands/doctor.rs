@@ -1,9 +1,9 @@
 //! `foreword doctor`
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
 use foreword_app::doctor::{self, Check, Verdict};
-use foreword_app::output;
 use foreword_base::text::printable;
 use serde_json::json;
 

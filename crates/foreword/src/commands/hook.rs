@@ -1,10 +1,10 @@
 //! `foreword hook`
 
 use super::install::agent_parser;
+use crate::output;
 use foreword_agent::Agent;
 use foreword_agent::install::HookScope;
 use foreword_app::hook::{self, Installed};
-use foreword_app::output;
 
 /// Answer one agent event, given as JSON on stdin
 #[derive(clap::Parser)]

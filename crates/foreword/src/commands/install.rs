@@ -2,12 +2,12 @@
 
 use super::Outcome;
 use crate::input::confirmed;
+use crate::output;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_agent::Agent;
 use foreword_app::home::Home;
 use foreword_app::install::{AgentReport, CogneeSettings, Mode, Purge, PurgeMemory, Selection};
-use foreword_app::output;
 use foreword_base::text::{counted, printable};
 use std::io::IsTerminal;
 

@@ -1,9 +1,9 @@
 //! `foreword completions` and `foreword man`
 
 use super::Outcome;
+use crate::output;
 use anyhow::{Context, Result};
 use clap::Command;
-use foreword_app::output;
 use std::path::PathBuf;
 
 /// Print the script that completes commands and flags in a shell

@@ -1,8 +1,9 @@
 //! `foreword mcp`
 
 use super::Outcome;
+use crate::output;
 use anyhow::{Context, Result};
-use foreword_app::{mcp, output};
+use foreword_app::mcp;
 
 /// Serve the Model Context Protocol on stdin and stdout
 #[derive(clap::Args)]

@@ -1,20 +1,10 @@
-//! Prints the results and notices of `app`'s operations.
+//! Prints the results of `app`'s operations.
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
-use foreword_app::notices::{Notice, Notices};
-use foreword_app::output;
 use serde::Serialize;
 use std::fmt::Display;
-
-/// Prints each notice at once.
-pub struct Stderr;
-
-impl Notices for Stderr {
-    fn tell(&mut self, notice: Notice) {
-        output::notice(notice);
-    }
-}
 
 // The flag that chooses the output's format. A doc comment would replace the commands' own help.
 #[derive(clap::Args)]

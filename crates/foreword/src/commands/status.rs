@@ -1,10 +1,10 @@
 //! `foreword status`
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
 use foreword_app::home::Home;
 use foreword_app::open::Project;
-use foreword_app::output;
 use foreword_app::status::{SnapshotState, Status};
 use foreword_app::summary::{memories, size};
 use foreword_base::text::{counted, printable};

@@ -1,8 +1,8 @@
 //! `foreword statusline`
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
-use foreword_app::output;
 use foreword_app::status_line::{Health, StatusLine, Theme};
 use std::io::{IsTerminal, stdin};
 

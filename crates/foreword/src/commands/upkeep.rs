@@ -1,9 +1,9 @@
 //! `foreword upkeep`, the hidden command that a hook starts in the background.
 
 use super::Outcome;
-use super::report::Stderr;
 use anyhow::Result;
 use foreword_app::hook;
+use foreword_app::reporter::Reported;
 use foreword_app::upkeep::{self, Work};
 
 #[derive(clap::Args)]
@@ -17,6 +17,6 @@ pub struct Args {
 }
 
 pub fn run(Args { index, promote }: Args) -> Result<Outcome> {
-    upkeep::run(Work { index, promote }, hook::log, &mut Stderr)?;
+    upkeep::run(Work { index, promote }, hook::log, &mut Reported)?;
     Ok(Outcome::Success)
 }

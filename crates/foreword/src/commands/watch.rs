@@ -1,9 +1,9 @@
 //! `foreword watch`
 
 use super::Outcome;
+use crate::output;
 use anyhow::Result;
 use foreword_app::code::watch::{WatchRequest, watch};
-use foreword_app::output;
 use std::path::PathBuf;
 
 /// Keep the snapshot fresh until interrupted

@@ -181,6 +181,13 @@ fn a_changed_manifest_or_top_level_statement_selects_its_tests() {
     );
 
     project.commit("Change the manifest");
+    project.write("dev-requirements.txt", "pytest\n");
+    assert_eq!(
+        project.run(&["impact", "--tests", "pytest"]).ok().stdout,
+        "test_a.py\n"
+    );
+
+    project.commit("Add requirements");
     project.write(
         "a.py",
         code.replace("g(): pass", "g(): return").replace('1', "2"),

@@ -9,7 +9,7 @@ const ENTRY_MARGIN_BYTES: usize = 3;
 
 /// The first entries of a list, and the length of the whole.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Limited<T> {
+pub struct Limited<T> {
     pub total: usize,
     pub items: Vec<T>,
 }

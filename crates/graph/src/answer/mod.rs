@@ -8,5 +8,6 @@ mod limited;
 mod symbol;
 
 pub(crate) use endpoint::{RequestInfo, RouteInfo};
-pub(crate) use limited::Limited;
-pub(crate) use symbol::{SymbolInfo, UnresolvedInfo};
+pub use limited::Limited;
+pub use symbol::SymbolInfo;
+pub(crate) use symbol::UnresolvedInfo;

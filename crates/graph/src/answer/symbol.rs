@@ -7,8 +7,9 @@ use foreword_base::text::{line_range, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
+/// A symbol as an entry of an answer.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct SymbolInfo {
+pub struct SymbolInfo {
     /// `Type.method`. Empty for the code at a file's top level.
     pub name: String,
     pub kind: Kind,

@@ -1,6 +1,6 @@
 //! The rule `no-cycles`.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use super::patterns::Patterns;
 use super::rule_check::RuleCheck;
 use super::rules::CycleUnit;
@@ -22,7 +22,7 @@ pub(super) fn forbid_cycles(
     check: &mut RuleCheck,
     paths: &Patterns,
     unit: CycleUnit,
-) -> Result<(), BadRules> {
+) -> Result<(), RulesError> {
     let scope = check.files_or_all(paths)?;
     let is_relevant = |used: &FileUse| {
         used.is_eager

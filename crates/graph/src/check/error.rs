@@ -2,7 +2,7 @@
 
 /// Why the rules cannot be applied.
 #[derive(Debug, thiserror::Error)]
-pub enum BadRules {
+pub enum RulesError {
     #[error("there are no rules; add a `[[rules]]` table")]
     None,
     #[error("two rules are named {0:?}; rename one")]

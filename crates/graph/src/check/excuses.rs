@@ -1,6 +1,6 @@
 //! Matches violations to the excuses of one rule, and keeps track of which were needed.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use super::patterns::PathSet;
 use super::rules::{Excuse, Rule};
 use foreword_base::paths::is_under;
@@ -15,11 +15,11 @@ struct CompiledExcuse<'a> {
 
 impl<'a> Excuses<'a> {
     /// Those of `all` that name the rule.
-    pub fn for_rule(rule: &Rule, all: &'a [Excuse]) -> Result<Self, BadRules> {
+    pub fn for_rule(rule: &Rule, all: &'a [Excuse]) -> Result<Self, RulesError> {
         let mut compiled = Vec::new();
         for excuse in all.iter().filter(|excuse| excuse.rule == rule.name) {
             if excuse.reason.trim().is_empty() || excuse.path.is_empty() {
-                return Err(BadRules::NoReason(excuse.rule.clone()));
+                return Err(RulesError::NoReason(excuse.rule.clone()));
             }
             compiled.push(CompiledExcuse {
                 excuse,

@@ -1,6 +1,6 @@
 //! The rules on which files may use which: `no-import` and `layers`.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use super::patterns::{PathSet, Patterns};
 use super::rule_check::RuleCheck;
 use crate::snapshot::File;
@@ -12,7 +12,7 @@ pub(super) fn forbid_imports(
     from: &Patterns,
     to: &Patterns,
     packages: &Patterns,
-) -> Result<(), BadRules> {
+) -> Result<(), RulesError> {
     if from.is_empty() || (to.is_empty() && packages.is_empty()) {
         return Err(check.incomplete("`from`, and `to` or `packages`"));
     }
@@ -51,7 +51,7 @@ fn with_underscores(package: &str) -> String {
     package.replace('-', "_")
 }
 
-pub(super) fn keep_layers(check: &mut RuleCheck, layers: &[Patterns]) -> Result<(), BadRules> {
+pub(super) fn keep_layers(check: &mut RuleCheck, layers: &[Patterns]) -> Result<(), RulesError> {
     if layers.len() < 2 {
         return Err(check.incomplete("two layers or more"));
     }

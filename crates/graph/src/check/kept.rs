@@ -1,6 +1,6 @@
 //! The rules on what a change may not remove: `keep-endpoints` and `keep-public`.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use super::patterns::{PathSet, Patterns};
 use super::rule_check::RuleCheck;
 use crate::diff::{Changes, keep_outermost};
@@ -10,7 +10,7 @@ use crate::uses::share_a_package;
 use crate::{EdgeKind, FileId, Kind};
 use rustc_hash::FxHashSet;
 
-pub(super) fn keep_endpoints(check: &mut RuleCheck, paths: &Patterns) -> Result<(), BadRules> {
+pub(super) fn keep_endpoints(check: &mut RuleCheck, paths: &Patterns) -> Result<(), RulesError> {
     let changes = check.required_changes()?;
     let scope = check.files_or_all(paths)?;
     for route in changes.endpoints().removed {
@@ -31,7 +31,7 @@ struct LostSymbol<'a> {
     new: Option<Symbol<'a>>,
 }
 
-pub(super) fn keep_public(check: &mut RuleCheck, paths: &Patterns) -> Result<(), BadRules> {
+pub(super) fn keep_public(check: &mut RuleCheck, paths: &Patterns) -> Result<(), RulesError> {
     let changes = check.required_changes()?;
     let scope = check.files_or_all(paths)?;
 

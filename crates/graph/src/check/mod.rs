@@ -10,7 +10,7 @@ mod rule_check;
 mod rules;
 mod verdict;
 
-pub use error::BadRules;
+pub use error::RulesError;
 pub use rules::{Excuse, Rule};
 pub use verdict::Verdict;
 
@@ -32,7 +32,7 @@ pub struct Check<'a> {
 
 impl Check<'_> {
     /// Applies each rule. A mistake in the rules or the excuses is an error, and not a violation.
-    pub fn run(&self, rules: &[Rule], excuses: &[Excuse]) -> Result<Verdict, BadRules> {
+    pub fn run(&self, rules: &[Rule], excuses: &[Excuse]) -> Result<Verdict, RulesError> {
         check_names(rules, excuses)?;
 
         let mut verdict = Verdict {
@@ -60,25 +60,25 @@ impl Check<'_> {
 }
 
 /// There must be rules, each with a name of its own, and each excuse must name one.
-fn check_names(rules: &[Rule], excuses: &[Excuse]) -> Result<(), BadRules> {
+fn check_names(rules: &[Rule], excuses: &[Excuse]) -> Result<(), RulesError> {
     if rules.is_empty() {
-        return Err(BadRules::None);
+        return Err(RulesError::None);
     }
     let mut names = FxHashSet::default();
     for rule in rules {
         if !names.insert(&rule.name) {
-            return Err(BadRules::SameName(rule.name.clone()));
+            return Err(RulesError::SameName(rule.name.clone()));
         }
     }
     for excuse in excuses {
         if !names.contains(&excuse.rule) {
-            return Err(BadRules::NoSuchRule(excuse.rule.clone()));
+            return Err(RulesError::NoSuchRule(excuse.rule.clone()));
         }
     }
     Ok(())
 }
 
-fn apply_rule(check: &mut RuleCheck) -> Result<(), BadRules> {
+fn apply_rule(check: &mut RuleCheck) -> Result<(), RulesError> {
     let rule = check.rule;
     match &rule.kind {
         RuleKind::NoImport { from, to, packages } => {

@@ -1,6 +1,6 @@
 //! Sets of paths, written as in `.gitignore`.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
@@ -40,8 +40,8 @@ impl Patterns {
 pub(super) struct PathSet(Gitignore);
 
 impl PathSet {
-    pub fn new(patterns: &[String]) -> Result<Self, BadRules> {
-        let malformed = |pattern: &str, error: ignore::Error| BadRules::Pattern {
+    pub fn new(patterns: &[String]) -> Result<Self, RulesError> {
+        let malformed = |pattern: &str, error: ignore::Error| RulesError::Pattern {
             pattern: pattern.to_owned(),
             reason: error.to_string(),
         };

@@ -1,6 +1,6 @@
 //! What every kind of rule needs: its files, their uses, and a way to report a violation.
 
-use super::error::BadRules;
+use super::error::RulesError;
 use super::excuses::Excuses;
 use super::patterns::{PathSet, Patterns};
 use super::rules::Rule;
@@ -26,24 +26,24 @@ pub(super) type UseEnds<'a> = (&'a str, &'a str);
 
 impl<'a> RuleCheck<'a> {
     /// The error for a rule that lacks what is `wanted`.
-    pub fn incomplete(&self, wanted: &'static str) -> BadRules {
-        BadRules::Incomplete {
+    pub fn incomplete(&self, wanted: &'static str) -> RulesError {
+        RulesError::Incomplete {
             rule: self.rule.name.clone(),
             wanted,
         }
     }
 
     /// The changes, for a rule that cannot do without them.
-    pub fn required_changes(&self) -> Result<&'a Changes<'a>, BadRules> {
+    pub fn required_changes(&self) -> Result<&'a Changes<'a>, RulesError> {
         self.changes
             .ok_or_else(|| self.incomplete("a revision to compare with"))
     }
 
     /// Compiles the patterns. Each must match a file, because a misspelt one would pass for ever.
-    pub fn files(&self, patterns: &Patterns) -> Result<PathSet, BadRules> {
+    pub fn files(&self, patterns: &Patterns) -> Result<PathSet, RulesError> {
         for pattern in patterns.positive() {
             if !self.has_file_in(&PathSet::new(std::slice::from_ref(pattern))?) {
-                return Err(BadRules::NoMatch {
+                return Err(RulesError::NoMatch {
                     rule: self.rule.name.clone(),
                     pattern: pattern.clone(),
                 });
@@ -53,7 +53,7 @@ impl<'a> RuleCheck<'a> {
     }
 
     /// Like [`Self::files`], but starts from all files if no pattern adds any.
-    pub fn files_or_all(&self, patterns: &Patterns) -> Result<PathSet, BadRules> {
+    pub fn files_or_all(&self, patterns: &Patterns) -> Result<PathSet, RulesError> {
         let mut patterns = patterns.clone();
         if patterns.positive().next().is_none() {
             patterns.0.insert(0, "*".to_owned());

@@ -12,7 +12,13 @@ use std::borrow::Cow;
 impl<'a> Query<'a> {
     /// All that depends on `changes`, which must end in this snapshot. `paths` are all changed
     /// files, code or not.
-    pub fn spread_of(&self, changes: &Changes<'a>, paths: &[String]) -> Spread<'a> {
+    /// `is_manifest_or_lock` tells which of the paths apply to all code in their folder.
+    pub fn spread_of(
+        &self,
+        changes: &Changes<'a>,
+        paths: &[String],
+        is_manifest_or_lock: impl Fn(&str) -> bool,
+    ) -> Spread<'a> {
         let changed = changed_symbols(changes);
         let mut spread = Spread::new(*self, changed.clone());
         for symbol in changed {
@@ -27,6 +33,11 @@ impl<'a> Query<'a> {
         add_users_of_old_symbols(&mut spread, changes, &mut successors);
         add_senders_to_removed_routes(&mut spread, changes, &mut successors);
 
+        for path in paths {
+            if is_manifest_or_lock(path) {
+                spread.mark_as_manifest(path);
+            }
+        }
         for &file in &changes.files {
             match file {
                 FileChange::Added(new) | FileChange::Edited { new, .. } => {

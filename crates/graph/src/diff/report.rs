@@ -70,7 +70,9 @@ impl Changes<'_> {
             edited: list_symbols(self.symbols.edited.clone()),
             imports_added: Limited::describing(imports.added, limit, ImportInfo::of),
             imports_removed: Limited::describing(imports.removed, limit, ImportInfo::of),
-            impact: query.spread_of(self, &[]).impact(usize::MAX, limit),
+            impact: query
+                .spread_of(self, &[], |_| false)
+                .impact(usize::MAX, limit),
         }
     }
 }

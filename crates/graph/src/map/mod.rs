@@ -19,4 +19,4 @@ mod routes;
 
 pub use limits::BUDGETS;
 pub use outline::Outline;
-pub use render::View;
+pub use render::MapOptions;

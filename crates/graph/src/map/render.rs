@@ -18,7 +18,7 @@ const NOTE_COUNT_BYTES: usize = 14;
 
 /// How to lay a map out.
 #[derive(Clone, Debug, Default)]
-pub struct View {
+pub struct MapOptions {
     /// The lines that are being read, if not all.
     pub lines: Option<RangeInclusive<u32>>,
     /// The most bytes that the map may take, within [`BUDGETS`](super::BUDGETS). Without one it is
@@ -30,7 +30,7 @@ pub struct View {
 
 impl Outline<'_> {
     /// The map's text, without a closing line end.
-    pub fn render(&self, view: &View) -> String {
+    pub fn render(&self, view: &MapOptions) -> String {
         let budget = view.budget.map_or(usize::MAX, clamp_budget);
         let effort = match view.budget {
             Some(_) => &Effort::QUICK,

@@ -21,12 +21,20 @@ pub struct RouteSearch<'s> {
     pub text: &'s str,
     /// Only what is registered, handled or sent in this folder or file. Empty for all.
     pub within: &'s str,
-    /// Only this framework or client library. Empty for all.
-    pub framework: &'s str,
+    /// Only this framework or client library.
+    pub framework: Option<&'s str>,
     pub with_tests: bool,
-    /// Whether to list the requests that the code sends, instead of the routes.
-    pub clients: bool,
+    pub side: HttpSide,
     pub limit: usize,
+}
+
+/// Which end of HTTP a search lists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HttpSide {
+    /// The routes that the code serves.
+    Server,
+    /// The requests that the code sends.
+    Client,
 }
 
 /// The routes and the requests that match a search.
@@ -52,7 +60,7 @@ enum Listing {
 impl Query<'_> {
     pub fn endpoints(&self, search: &RouteSearch) -> Endpoints {
         let wanted = SearchText::parse(search.text);
-        let listing = if search.clients {
+        let listing = if search.side == HttpSide::Client {
             Listing::Requests
         } else if wanted.method.is_some() && wanted.path.is_some() {
             Listing::RoutesOfRequest
@@ -111,7 +119,8 @@ impl RouteSearch<'_> {
         if endpoint.source().is_test() && !self.with_tests {
             return false;
         }
-        if !self.framework.is_empty() && !self.framework.eq_ignore_ascii_case(endpoint.framework())
+        if let Some(framework) = self.framework
+            && !framework.eq_ignore_ascii_case(endpoint.framework())
         {
             return false;
         }

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::fmt::{self, Display, Formatter};
 
 /// What [`Query::find`] looks for.
-pub struct Search<'s> {
+pub struct SymbolSearch<'s> {
     /// A name, a part of one, or several words.
     pub text: &'s str,
     /// Only in this folder or file, named from the root. Empty for all.
@@ -27,7 +27,7 @@ pub struct Search<'s> {
 
 /// The symbols that match a search, best first.
 #[derive(Serialize)]
-pub struct Found {
+pub struct FoundSymbols {
     symbols: Limited<SymbolInfo>,
 }
 
@@ -61,7 +61,7 @@ struct Rank {
 }
 
 impl Query<'_> {
-    pub fn find(&self, search: &Search) -> Found {
+    pub fn find(&self, search: &SymbolSearch) -> FoundSymbols {
         let name = TypedName::parse(search.text);
         let words = lower_case_words(search.text);
 
@@ -80,13 +80,13 @@ impl Query<'_> {
         }
 
         found.sort_by_key(|&(rank, _)| rank);
-        Found {
+        FoundSymbols {
             symbols: Limited::describing(found, search.limit, |(_, symbol)| SymbolInfo::of(symbol)),
         }
     }
 }
 
-impl Search<'_> {
+impl SymbolSearch<'_> {
     /// The file's symbols that the filters let pass. Of a run of overloads only the last does.
     fn candidates<'a>(&self, file: File<'a>) -> Vec<Symbol<'a>> {
         let mut candidates = Vec::<Symbol>::new();
@@ -199,7 +199,7 @@ fn lower_case_words(text: &str) -> Vec<String> {
         .collect()
 }
 
-impl Display for Found {
+impl Display for FoundSymbols {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         if self.symbols.is_empty() {
             return writeln!(out, "no symbol matches");

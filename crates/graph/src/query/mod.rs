@@ -1,7 +1,7 @@
 //! Questions about the symbols and routes of a snapshot.
 //!
 //! Each question is a method of [`Query`], in a module of its own. Each answer can be serialised,
-//! and its `Display` is the text form. A question about one thing takes a [`Target`], which
+//! and its `Display` is the text form. A question about one thing takes a [`Subject`], which
 //! [`Query::select`] makes from what the user typed.
 
 mod call_steps;
@@ -16,11 +16,11 @@ mod select;
 mod show;
 
 pub use crate::toolchain::Runner;
-pub use calls::{Calls, Reach};
+pub use calls::{CallOptions, Calls};
 pub use context::Query;
-pub use endpoints::{Endpoints, RouteSearch};
-pub use find::{Found, Search};
-pub use impact::{Impact, Selection, Spread, Unanalysed};
+pub use endpoints::{Endpoints, HttpSide, RouteSearch};
+pub use find::{FoundSymbols, SymbolSearch};
+pub use impact::{Impact, Spread, TestSelection, Unanalysed};
 pub use path::CallPath;
-pub use select::{Miss, Target};
-pub use show::Shown;
+pub use select::{SelectError, Subject};
+pub use show::Excerpts;

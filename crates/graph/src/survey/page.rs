@@ -24,7 +24,7 @@ const MODULES: [&str; 6] = [
 ];
 
 /// The page for the repository `name`. The same input gives the same bytes.
-pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&Memories>) -> String {
+pub fn page(snapshot: &Snapshot, name: &str, memory: Option<&MemoryGraph>) -> String {
     let data = PageData::new(snapshot, name, memory);
     let json = serde_json::to_string(&data).expect("the data has no maps, so no key can fail");
     // Without `<`, no name in the data can end the script element.
@@ -58,15 +58,15 @@ fn own_script() -> String {
 
 /// A graph of what is remembered, to draw beside the code.
 #[derive(Default, Serialize)]
-pub struct Memories {
-    pub nodes: Vec<Memory>,
+pub struct MemoryGraph {
+    pub nodes: Vec<MemoryNode>,
     /// Pairs of indices into `nodes`.
     pub edges: Vec<(usize, usize)>,
 }
 
-/// One node of [`Memories`].
+/// One node of [`MemoryGraph`].
 #[derive(Serialize)]
-pub struct Memory {
+pub struct MemoryNode {
     pub kind: String,
     pub text: String,
     /// Its date and id.
@@ -89,14 +89,14 @@ struct PageData<'a> {
     calls: Vec<u32>,
     /// The other edges, except imports and those whose source also calls their target.
     uses: Vec<u32>,
-    memory: Option<&'a Memories>,
+    memory: Option<&'a MemoryGraph>,
     /// The names that symbols have, each with the number of unresolved calls of it.
     unresolved: Vec<(&'a str, usize)>,
     endpoints: Vec<RouteRow<'a>>,
 }
 
 impl<'a> PageData<'a> {
-    fn new(snapshot: &'a Snapshot<'a>, name: &'a str, memory: Option<&'a Memories>) -> Self {
+    fn new(snapshot: &'a Snapshot<'a>, name: &'a str, memory: Option<&'a MemoryGraph>) -> Self {
         let mut data = Self {
             name: printable(name),
             kinds: (0..).map_while(Kind::from_repr).map(Kind::name).collect(),

@@ -12,13 +12,13 @@ use std::path::Path;
 const SYMBOL_MARKS: usize = 4;
 
 /// A project's code, to anchor entries in.
-pub struct Code<'a> {
+pub struct AnchorIndex<'a> {
     snapshot: &'a Snapshot<'a>,
     /// `None` for a mark that several symbols have.
     symbol_by_mark: FxHashMap<u64, Option<Symbol<'a>>>,
 }
 
-impl<'a> Code<'a> {
+impl<'a> AnchorIndex<'a> {
     /// Reads every symbol of the snapshot.
     pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
         let mut symbol_by_mark = FxHashMap::default();

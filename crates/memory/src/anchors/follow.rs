@@ -1,6 +1,6 @@
 //! Updates stored anchors after the code has changed.
 
-use super::code::Code;
+use super::code::AnchorIndex;
 use crate::entry::{Anchor, Entry, Kind};
 use crate::error::Result;
 use crate::time::Time;
@@ -23,7 +23,7 @@ impl Writer<'_> {
     ) -> Result<usize> {
         let view = View::open([self.store], Freshness::Published)?;
         // Not built for a store without anchors, since it reads every symbol.
-        let code = LazyCell::new(|| Code::new(snapshot));
+        let code = LazyCell::new(|| AnchorIndex::new(snapshot));
         let now = Time::now();
 
         let mut renewed_by_journal = BTreeMap::<u64, Vec<Entry>>::new();
@@ -33,7 +33,7 @@ impl Writer<'_> {
                 let Some(entry) = layer.doc(number).and_then(|doc| layer.segment.entry(doc)) else {
                     continue;
                 };
-                if !entry.belongs_to(project) || entry.until() <= now {
+                if !entry.belongs_to(project) || entry.valid_until() <= now {
                     continue;
                 }
                 if let Some(renewed) = with_renewed_anchors(entry, &code, root)
@@ -57,7 +57,7 @@ impl Writer<'_> {
 }
 
 /// `None` if the entry needs no new version. An anchor whose code is not found stays as it is.
-fn with_renewed_anchors(entry: Entry, code: &Code, root: &Path) -> Option<Entry> {
+fn with_renewed_anchors(entry: Entry, code: &AnchorIndex, root: &Path) -> Option<Entry> {
     let renew = |anchor: &Anchor| code.renewed(anchor, root).unwrap_or_else(|| anchor.clone());
     let anchors: Vec<_> = entry.anchors.iter().map(renew).collect();
 

@@ -8,5 +8,5 @@ mod follow;
 mod marks;
 mod notes;
 
-pub use code::Code;
-pub use notes::Current;
+pub use code::AnchorIndex;
+pub use notes::FileOnDisk;

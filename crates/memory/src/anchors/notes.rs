@@ -23,7 +23,7 @@ const NAME_BYTES: usize = 80;
 const MAX_NOTES_PER_KEY: usize = 32;
 
 /// A file as it is on disk.
-pub struct Current<'a> {
+pub struct FileOnDisk<'a> {
     pub root: &'a Path,
     /// Tells whether a symbol is still in another file. It may be out of date.
     pub snapshot: Option<&'a Snapshot<'a>>,
@@ -45,7 +45,7 @@ struct AnchoredCode<'a> {
 
 impl View {
     /// The notes and fixes on a file, a line for each: notes first, and newest first.
-    pub fn notes_on(&self, file: &Current) -> Vec<String> {
+    pub fn notes_on(&self, file: &FileOnDisk) -> Vec<String> {
         let mut entries = self.anchored_under(&file.keys());
         entries.retain(|entry| entry.belongs_to(file.project));
         entries.sort_by_key(|entry| (entry.kind == Kind::Fix, Reverse(entry.time)));
@@ -67,7 +67,7 @@ impl View {
                     .iter()
                     .rev()
                     .filter_map(|posting| layer.doc(posting.doc()))
-                    .filter(|doc| doc.until() > now)
+                    .filter(|doc| doc.valid_until() > now)
                     .take(MAX_NOTES_PER_KEY);
                 for doc in latest {
                     if seen.insert(doc.fingerprint) {
@@ -80,7 +80,7 @@ impl View {
     }
 }
 
-impl Current<'_> {
+impl FileOnDisk<'_> {
     /// Its path and marks, as keys of a table of anchors.
     fn keys(&self) -> Vec<u64> {
         let mut keys = vec![hash(self.path), content_mark(self.content)];

@@ -1,6 +1,6 @@
 //! Finds the paths and identifiers in prose, by their spelling alone.
 
-use super::thing::Thing;
+use super::entity_kind::EntityKind;
 
 /// A word that ends in one of these is a path.
 #[rustfmt::skip]
@@ -12,13 +12,13 @@ const EXTENSIONS: &[&str] = &[
 /// Shorter names, as in `e.g`, are too often prose.
 const MIN_NAME_BYTES: usize = 3;
 
-/// The words that are spelt as only code is, each as a [`Thing::File`] or a [`Thing::Symbol`].
-pub fn mentions(text: &str) -> impl Iterator<Item = (Thing, &str)> {
+/// The words that are spelt as only code is, each as a [`EntityKind::File`] or a [`EntityKind::Symbol`].
+pub fn mentions(text: &str) -> impl Iterator<Item = (EntityKind, &str)> {
     let ends_token = |letter: char| !letter.is_ascii_alphanumeric() && !"_./-:`(".contains(letter);
     text.split(ends_token).filter_map(mention)
 }
 
-fn mention(token: &str) -> Option<(Thing, &str)> {
+fn mention(token: &str) -> Option<(EntityKind, &str)> {
     let callee = token.find('(').filter(|&at| at > 0).map(|at| &token[..at]);
     let word = callee
         .unwrap_or(token)
@@ -29,12 +29,12 @@ fn mention(token: &str) -> Option<(Thing, &str)> {
     // A path may have a line number after it.
     let path = word.split(':').next()?;
     if has_known_extension(path) {
-        return Some((Thing::File, path));
+        return Some((EntityKind::File, path));
     }
 
     let is_marked_as_code = callee.is_some() || token.starts_with('`');
     if could_be_name(word) && (is_marked_as_code || is_compound(word)) {
-        return Some((Thing::Symbol, word));
+        return Some((EntityKind::Symbol, word));
     }
     None
 }

@@ -3,14 +3,14 @@
 //!
 //! The graph and the view store the result, so a change here needs a new version of both.
 
+mod entity_kind;
 mod fixes;
 mod mentions;
 mod node;
-mod thing;
 mod threads;
 
+pub use entity_kind::EntityKind;
 pub use mentions::mentions;
-pub use thing::Thing;
 
 pub(crate) use fixes::{find_fixes, fix_as_one_line};
 pub(crate) use node::{Edge, Node, Relation, edges_of};

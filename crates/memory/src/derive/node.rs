@@ -1,7 +1,7 @@
 //! A node of the memory graph, and the edges that one entry gives by itself.
 
+use super::entity_kind::EntityKind;
 use super::mentions::mentions;
-use super::thing::Thing;
 use crate::entry::{Entry, Kind};
 use crate::{failure, ids};
 use serde::{Deserialize, Serialize, Serializer};
@@ -25,7 +25,7 @@ pub struct Node {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct Edge {
     pub relation: Relation,
-    pub target: Thing,
+    pub target: EntityKind,
     pub name: String,
 }
 
@@ -77,24 +77,24 @@ pub fn edges_of(entry: &Entry) -> Vec<Edge> {
         }
     };
 
-    add(Relation::PartOf, Thing::Session, &entry.session);
-    add(Relation::PartOf, Thing::Document, &entry.source);
-    add(Relation::Supersedes, Thing::Note, &entry.replaces);
+    add(Relation::PartOf, EntityKind::Session, &entry.session);
+    add(Relation::PartOf, EntityKind::Document, &entry.source);
+    add(Relation::Supersedes, EntityKind::Note, &entry.replaces);
     for tag in &entry.tags {
-        add(Relation::Tagged, Thing::Tag, tag);
+        add(Relation::Tagged, EntityKind::Tag, tag);
     }
     if let Some(concept) = &entry.concept {
         for label in &concept.narrower {
-            add(Relation::Narrower, Thing::Term, label);
+            add(Relation::Narrower, EntityKind::Term, label);
         }
     }
     for anchor in &entry.anchors {
-        add(Relation::Touched, Thing::File, &anchor.path);
-        add(Relation::Touched, Thing::Symbol, &anchor.symbol);
+        add(Relation::Touched, EntityKind::File, &anchor.path);
+        add(Relation::Touched, EntityKind::Symbol, &anchor.symbol);
     }
 
     if let Some(call) = &entry.call {
-        add(Relation::Ran, Thing::Command, &call.command);
+        add(Relation::Ran, EntityKind::Command, &call.command);
         if call.failed && !call.command.is_empty() {
             let relation = if entry.kind == Kind::Fix {
                 Relation::Fixes
@@ -102,7 +102,7 @@ pub fn edges_of(entry: &Entry) -> Vec<Edge> {
                 Relation::Failed
             };
             let signature = failure::signature(&call.error, &call.command);
-            add(relation, Thing::Error, &ids::to_hex(signature));
+            add(relation, EntityKind::Error, &ids::to_hex(signature));
         }
     }
 

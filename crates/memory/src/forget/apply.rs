@@ -1,6 +1,6 @@
 //! Carries out forgetting, by rewriting journals.
 
-use super::plan::{Criteria, Plan};
+use super::plan::{Criteria, Removal};
 use super::quotes::Quotes;
 use super::selection::Selection;
 use crate::disk;
@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 impl Writer<'_> {
     /// The first half of forgetting. Related entries are found only through the chosen ones, so do
     /// this in all stores before [`Self::forget`] in any. An interrupted run can then be repeated.
-    pub fn forget_related(&mut self, plan: &Plan) -> Result<()> {
+    pub fn forget_related(&mut self, plan: &Removal) -> Result<()> {
         let mut ids: FxHashSet<_> = plan.related.iter().map(|entry| &entry.id).collect();
         // A chosen fix lasts only as long as the calls that it is derived from.
         for call in plan.chosen.iter().flat_map(|entry| &entry.from) {
@@ -32,7 +32,7 @@ impl Writer<'_> {
 
     /// Plans afresh, so that it also takes what was captured meanwhile, and returns what went.
     /// Promote afterwards.
-    pub fn forget(&mut self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Plan> {
+    pub fn forget(&mut self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Removal> {
         let plan = self.store.plan(selection, quotes)?;
         let criteria = Criteria { selection, quotes };
         if criteria.is_everything() {

@@ -4,7 +4,7 @@
 //! entry of one store may be quoted in another, so each step is done in all stores before the next:
 //!
 //! 1. [`Store::choose`](crate::Store::choose) collects the [`Quotes`] of the chosen entries.
-//! 2. [`Store::plan`](crate::Store::plan) gives a [`Plan`] that can be shown.
+//! 2. [`Store::plan`](crate::Store::plan) gives a [`Removal`] that can be shown.
 //! 3. [`Writer::forget_related`](crate::Writer::forget_related) removes the related entries.
 //! 4. [`Writer::forget`](crate::Writer::forget) removes the rest.
 //!
@@ -18,6 +18,6 @@ mod selection;
 mod straddling;
 
 pub use needle::Needle;
-pub use plan::Plan;
+pub use plan::Removal;
 pub use quotes::Quotes;
 pub use selection::Selection;

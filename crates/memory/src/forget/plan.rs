@@ -10,7 +10,7 @@ use crate::store::Store;
 
 /// What forgetting would do in one store.
 #[derive(Default)]
-pub struct Plan {
+pub struct Removal {
     pub chosen: Vec<Entry>,
     /// Their repeats, the fixes derived from them, and what quotes them.
     pub related: Vec<Entry>,
@@ -20,7 +20,7 @@ pub struct Plan {
     pub(super) journals_with_related: Vec<String>,
 }
 
-impl Plan {
+impl Removal {
     pub fn is_empty(&self) -> bool {
         self.journals.is_empty()
     }
@@ -67,9 +67,9 @@ impl Store {
     }
 
     /// Without a selection, it finds only what quotes the entries chosen elsewhere.
-    pub fn plan(&self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Plan> {
+    pub fn plan(&self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Removal> {
         let criteria = Criteria { selection, quotes };
-        let mut plan = Plan::default();
+        let mut plan = Removal::default();
         for file in self.journals()? {
             let content = self.read(&file.name)?;
             let mut needs_rewrite = criteria.is_everything()
@@ -129,7 +129,7 @@ impl Criteria<'_> {
         }
         let is_call_of_chosen_fix =
             self.selection.is_some() && entry.kind == Kind::Tool && self.quotes.has_id(&entry.id);
-        is_call_of_chosen_fix || self.quotes.are_in(entry)
+        is_call_of_chosen_fix || self.quotes.matches(entry)
     }
 
     /// Whether a line that cannot be read may hold part of what goes.
@@ -146,7 +146,7 @@ impl Criteria<'_> {
             }
         }
         // Of all kinds, an answer is the most readily taken for a quote.
-        self.quotes.are_in(&Entry {
+        self.quotes.matches(&Entry {
             kind: Kind::Answer,
             text,
             ..Entry::default()

@@ -54,7 +54,7 @@ impl Quotes {
     }
 
     /// Whether an entry quotes, repeats or was derived from one that was added.
-    pub fn are_in(&self, entry: &Entry) -> bool {
+    pub fn matches(&self, entry: &Entry) -> bool {
         let is_derived = entry.from.iter().any(|id| self.has_id(id));
         if is_derived || self.is_repeat(entry) {
             return true;

@@ -2,7 +2,7 @@
 
 use super::filter::{DocFilter, Filter};
 use super::hits::Hit;
-use crate::derive::Thing;
+use crate::derive::EntityKind;
 use crate::entry::{Entry, Kind};
 use crate::view::View;
 use crate::view::keys::{PINNED, edge_key, place_key};
@@ -56,7 +56,7 @@ impl View {
     pub fn fix_for(&self, error: &str, command: &str) -> Option<Entry> {
         let signature = ids::to_hex(failure::signature(error, command));
         let fixes = self.linked(
-            edge_key(Thing::Error, &signature),
+            edge_key(EntityKind::Error, &signature),
             &Filter::of_kind(Kind::Fix),
         );
         fixes

@@ -1,6 +1,6 @@
 //! Which entries a search or a listing may find.
 
-use crate::derive::Thing;
+use crate::derive::EntityKind;
 use crate::entry::{Entry, Kind};
 use crate::time::Time;
 use crate::view::Layer;
@@ -37,7 +37,7 @@ pub struct Near(pub Vec<(String, f32)>);
 
 impl Near {
     /// How many a store is asked for.
-    pub const MOST: usize = 60;
+    pub const LIMIT: usize = 60;
 
     pub(super) fn cosines_by_id_hash(&self) -> FxHashMap<u64, f32> {
         self.0
@@ -51,7 +51,7 @@ impl Filter {
     /// Whether an entry of another store passes. Such a store holds no temporary entries.
     pub fn admits(&self, entry: &Entry) -> bool {
         let is_own = !entry.session.is_empty() && entry.session == self.session;
-        entry.until() > self.now()
+        entry.valid_until() > self.now()
             && self.admits_kind_and_time(entry.kind, entry.time)
             && !(is_own && self.is_in_context(entry.kind, entry.time))
             && (entry.pinned || !self.pinned)
@@ -75,7 +75,7 @@ impl Filter {
         let mut keys: Vec<_> = self
             .tags
             .iter()
-            .map(|tag| edge_key(Thing::Tag, tag))
+            .map(|tag| edge_key(EntityKind::Tag, tag))
             .collect();
         if self.pinned {
             keys.push(PINNED);
@@ -124,7 +124,7 @@ impl<'a> DocFilter<'a> {
             return false;
         };
         let filter = self.filter;
-        if doc.until() <= self.now || !filter.admits_kind_and_time(doc.kind(), doc.time()) {
+        if doc.valid_until() <= self.now || !filter.admits_kind_and_time(doc.kind(), doc.time()) {
             return false;
         }
 

@@ -2,13 +2,13 @@
 //!
 //! A search has four steps. [`query`] turns the text into terms, which [`widen`] adds to from a
 //! vocabulary. [`seeds`] finds the best matches by words alone. The store, which is the view
-//! ([`search`]) or an [`outside`] index, adds the entries around those. Then [`rank`] scores these
+//! ([`search`]) or an [`external`] index, adds the entries around those. Then [`rank`] scores these
 //! candidates, and [`hits`] takes the best.
 
 mod browse;
+mod external;
 mod filter;
 mod hits;
-mod outside;
 mod period;
 mod query;
 mod rank;
@@ -16,6 +16,6 @@ mod search;
 mod seeds;
 mod widen;
 
+pub use external::{EntryPostings, ExternalIndex, IndexSize, recall_external};
 pub use filter::{Filter, Near};
 pub use hits::Hit;
-pub use outside::{Outside, Postings, Size, recall_outside};

@@ -2,7 +2,7 @@
 
 use super::keys::{ANCHORED, PINNED, VOCABULARY, author_key, edge_key, place_key};
 use super::segment::{Doc, Header, JournalRow, OptionalDoc, OptionalHash};
-use crate::derive::{Edge, Node, Thing};
+use crate::derive::{Edge, EntityKind, Node};
 use crate::entry::{Entry, Kind};
 use crate::journal::{self, JournalFile};
 use bytemuck::cast_slice;
@@ -104,7 +104,7 @@ impl SegmentBuilder {
         let id_hash = hash(&entry.id);
         self.docs.push(Doc {
             time: entry.time.0,
-            until: entry.until().0,
+            until: entry.valid_until().0,
             id_hash,
             // Imported lines are never merged, even if they say the same.
             fingerprint: if is_imported {
@@ -152,7 +152,7 @@ impl SegmentBuilder {
         let start = self.code_keys.len();
         for edge in edges {
             // No reader looks these up.
-            if matches!(edge.target, Thing::Session | Thing::Command) {
+            if matches!(edge.target, EntityKind::Session | EntityKind::Command) {
                 continue;
             }
             let key = edge_key(edge.target, &edge.name);

@@ -1,7 +1,7 @@
 //! The keys of the lists that are not those of words. They are stored, so a change to them needs a
 //! new [`VERSION`](super::segment::VERSION).
 
-use crate::derive::Thing;
+use crate::derive::EntityKind;
 use crate::entry::Kind;
 use foreword_base::hash::hash;
 
@@ -13,7 +13,7 @@ pub const ANCHORED: u64 = 2;
 pub const VOCABULARY: u64 = 3;
 
 /// Lists the entries that have an edge to this entity.
-pub fn edge_key(target: Thing, name: &str) -> u64 {
+pub fn edge_key(target: EntityKind, name: &str) -> u64 {
     hash(&format!("{target} {name}"))
 }
 

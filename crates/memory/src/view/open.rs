@@ -25,11 +25,12 @@ pub struct View {
 pub enum Freshness<'a> {
     /// Not at all.
     Published,
-    /// At a few small journals, without the text of their tool calls, and not at the journal of
-    /// the session with this id.
-    Quick(&'a str),
+    /// At a few small journals, without the text of their tool calls.
+    Quick,
+    /// Like [`Self::Quick`], but not at the journal of the session with this id.
+    QuickWithout(&'a str),
     /// At every journal that has changed.
-    Whole,
+    All,
 }
 
 struct StoreView {
@@ -110,8 +111,9 @@ fn index_unpromoted(
 ) -> Result<Option<Aligned>> {
     let (mut bytes_left, own_journal) = match freshness {
         Freshness::Published => return Ok(None),
-        Freshness::Quick(session) => (QUICK_BYTES, Some(journal::name_for_session(session))),
-        Freshness::Whole => (u64::MAX, None),
+        Freshness::Quick => (QUICK_BYTES, None),
+        Freshness::QuickWithout(session) => (QUICK_BYTES, Some(journal::name_for_session(session))),
+        Freshness::All => (u64::MAX, None),
     };
 
     // Made only when it is needed, since its tokenizer takes time to set up.
@@ -124,7 +126,7 @@ fn index_unpromoted(
         bytes_left -= file.length;
 
         let mut nodes = derive_nodes(&file.name, store.entries(&file.name)?);
-        if matches!(freshness, Freshness::Quick(_)) {
+        if matches!(freshness, Freshness::Quick | Freshness::QuickWithout(_)) {
             for node in nodes
                 .iter_mut()
                 .filter(|node| node.entry.kind == Kind::Tool)

@@ -170,7 +170,7 @@ impl Doc {
     }
 
     /// See [`Entry::until`].
-    pub fn until(&self) -> Time {
+    pub fn valid_until(&self) -> Time {
         Time(self.until)
     }
 

@@ -10,7 +10,7 @@ use crate::entry::{Concept, Entry, Kind};
 use crate::error::Result;
 use crate::ids;
 use crate::redact::Redactor;
-use crate::text::capped;
+use crate::text::head_and_tail;
 use foreword_text::{Profile, split_identifier};
 use resources::{Resource, Resources};
 use rustc_hash::FxHashMap;
@@ -37,7 +37,7 @@ pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result
         let mut text = concept.labels.join(", ");
         if !term.definition.is_empty() {
             text += ": ";
-            text += &capped(&redactor.redact(&term.definition), DEFINITION_BYTES);
+            text += &head_and_tail(&redactor.redact(&term.definition), DEFINITION_BYTES);
         }
 
         // A label is copied into each term that is equivalent to its own, or broader.
@@ -68,7 +68,7 @@ pub fn parse_vocabulary(text: &str, source: &str, redactor: &Redactor) -> Result
 /// At least one, with the preferred one first. A term without labels takes the words of its IRI:
 /// `…#MessageQueue` gives `Message Queue`.
 fn own_labels(iri: &str, term: &Resource, redactor: &Redactor) -> Vec<String> {
-    let clean = |label: &str| capped(&redactor.redact(label), LABEL_BYTES);
+    let clean = |label: &str| head_and_tail(&redactor.redact(label), LABEL_BYTES);
     if term.labels.is_empty() {
         let (_, local_name) = rdf::split_iri(iri);
         return vec![clean(

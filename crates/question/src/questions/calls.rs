@@ -4,7 +4,7 @@ use crate::answer::{Answer, Result};
 use crate::context::Context;
 use crate::help::examples;
 use crate::parameters::{Positive, constant};
-use foreword_graph::query::Reach;
+use foreword_graph::query::CallOptions;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -80,8 +80,8 @@ impl Calls {
         Ok(Answer::of(&context.query.callees(&target, self.reach())))
     }
 
-    fn reach(&self) -> Reach {
-        Reach {
+    fn reach(&self) -> CallOptions {
+        CallOptions {
             depth: self.depth.get(),
             limit: self.limit,
             with_unresolved: self.unresolved,

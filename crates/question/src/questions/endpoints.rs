@@ -4,7 +4,7 @@ use crate::answer::{Answer, Result};
 use crate::context::Context;
 use crate::help::examples;
 use crate::parameters::{constant, words};
-use foreword_graph::query::RouteSearch;
+use foreword_graph::query::{HttpSide, RouteSearch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,12 +44,17 @@ pub struct Endpoints {
 impl Endpoints {
     pub(crate) fn answer(&self, context: &Context) -> Result<Answer> {
         context.remark_on_uncovered_languages("endpoints");
+        let side = if self.clients {
+            HttpSide::Client
+        } else {
+            HttpSide::Server
+        };
         let endpoints = context.query.endpoints(&RouteSearch {
             text: &self.query.join(" "),
             within: &context.locate(self.within.as_deref())?,
-            framework: self.framework.as_deref().unwrap_or_default(),
+            framework: self.framework.as_deref().filter(|name| !name.is_empty()),
             with_tests: self.tests,
-            clients: self.clients,
+            side,
             limit: self.limit,
         });
 

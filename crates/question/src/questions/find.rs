@@ -6,7 +6,7 @@ use crate::help::examples;
 use crate::parameters::{constant, words};
 use foreword_base::paths;
 use foreword_graph::Kind;
-use foreword_graph::query::Search;
+use foreword_graph::query::SymbolSearch;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +40,7 @@ pub struct Find {
 
 impl Find {
     pub(crate) fn answer(&self, context: &Context) -> Result<Answer> {
-        let found = context.query.find(&Search {
+        let found = context.query.find(&SymbolSearch {
             text: &self.query.join(" "),
             within: &context.locate(self.within.as_deref())?,
             kinds: &self.kinds,

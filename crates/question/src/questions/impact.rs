@@ -8,7 +8,7 @@ use crate::parameters::{Positive, constant};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_base::text::{counted, printable};
 use foreword_graph::diff::Changes;
-use foreword_graph::query::{Runner, Selection, Spread};
+use foreword_graph::query::{Runner, Spread, TestSelection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -58,7 +58,9 @@ impl Impact {
         let base = codebase.base(self.base.as_deref())?;
         let before = base.codebase.snapshot();
         let changes = Changes::between(&before, query.snapshot).map_err(anyhow::Error::from)?;
-        let spread = query.spread_of(&changes, &base.changed_paths);
+        let spread = query.spread_of(&changes, &base.changed_paths, |path| {
+            codebase.is_manifest_or_lock(path)
+        });
         Ok(self.describe(&spread, codebase))
     }
 
@@ -73,9 +75,9 @@ impl Impact {
     /// The answer to `--tests`. Its text is piped to the runner, so caveats are told beside it.
     fn runner_arguments(&self, runner: Runner, spread: &Spread, codebase: &dyn Codebase) -> Answer {
         let selection = if self.narrow {
-            Selection::Narrow
+            TestSelection::Narrow
         } else {
-            Selection::Wide
+            TestSelection::Wide
         };
         let arguments =
             spread.test_arguments(runner, selection, |path| codebase.cargo_package_of(path));
@@ -92,8 +94,8 @@ impl Impact {
         }
 
         let through_types = match selection {
-            Selection::Narrow => spread.tests_through_types(),
-            Selection::Wide => Vec::new(),
+            TestSelection::Narrow => spread.tests_through_types(),
+            TestSelection::Wide => Vec::new(),
         };
         for path in &through_types {
             let path = printable(path);

@@ -6,7 +6,7 @@
 use crate::answer::{Answer, Error, Result};
 use crate::context::{Context, no_indexed_code};
 use crate::help::examples;
-use foreword_graph::map::{BUDGETS, Outline, View};
+use foreword_graph::map::{BUDGETS, MapOptions, Outline};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -72,7 +72,7 @@ impl Map {
             }
         }
 
-        let text = outline.render(&View {
+        let text = outline.render(&MapOptions {
             lines,
             budget,
             notes,

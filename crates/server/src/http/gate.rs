@@ -45,9 +45,9 @@ fn bearer_token(request: &Request) -> Option<String> {
 }
 
 /// Extracts the dataset that the path names.
-pub struct Named(pub String);
+pub struct DatasetInPath(pub String);
 
-impl<S: Send + Sync> FromRequestParts<S> for Named {
+impl<S: Send + Sync> FromRequestParts<S> for DatasetInPath {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
@@ -57,15 +57,15 @@ impl<S: Send + Sync> FromRequestParts<S> for Named {
 }
 
 /// Extracts the body as a JSON object, whatever the content type says.
-pub struct Sent<T>(pub T);
+pub struct JsonBody<T>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Sent<T> {
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let bytes = Bytes::from_request(request, state)
             .await
-            .map_err(|rejection| unread(&rejection, MAX_BODY_BYTES))?;
+            .map_err(|rejection| unreadable_body(&rejection, MAX_BODY_BYTES))?;
 
         // serde would also take an array for a struct.
         if !bytes.trim_ascii_start().starts_with(b"{") {
@@ -82,7 +82,7 @@ pub fn malformed(error: serde_json::Error) -> Failure {
 }
 
 /// The failure for a body that could not be read, as when it is larger than `max_bytes`.
-pub fn unread(rejection: &BytesRejection, max_bytes: usize) -> Failure {
+pub fn unreadable_body(rejection: &BytesRejection, max_bytes: usize) -> Failure {
     if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
         let mebibytes = max_bytes >> 20;
         return Failure::TooLarge(format!(

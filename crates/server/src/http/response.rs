@@ -10,7 +10,9 @@ use axum::response::{IntoResponse, Response};
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let body = Json(Problem { error: self.told() });
+        let body = Json(Problem {
+            error: self.client_message(),
+        });
         let mut response = (self.status(), body).into_response();
         if let Some((name, value)) = self.header() {
             response.headers_mut().insert(name, value);
@@ -21,7 +23,7 @@ impl IntoResponse for Failure {
 
 impl Failure {
     /// What the client is told. The cause of the server's own fault is logged instead.
-    pub(super) fn told(&self) -> String {
+    pub(super) fn client_message(&self) -> String {
         let text = match self {
             Self::Unavailable(_) => "the database cannot be reached; try again",
             Self::Internal(_) => "the server failed; its log has the cause",

@@ -3,7 +3,7 @@
 use crate::api::{Revision, Snapshot};
 use crate::failure::Result;
 use crate::keys::Key;
-use foreword_memory::{Entry, Filter, Hit, Model, Near};
+use foreword_memory::{EmbeddingModel, Entry, Filter, Hit, Near};
 
 /// A store of keys, memories, vectors and snapshots. All methods block.
 pub trait Backend: Send + Sync {
@@ -62,15 +62,29 @@ pub trait Backend: Send + Sync {
     fn maintain(&self) -> Result<()>;
 
     /// Makes the store ready for the vectors of this model.
-    fn prepare_vectors(&self, model: &dyn Model) -> Result<()>;
+    fn prepare_vectors(&self, model: &dyn EmbeddingModel) -> Result<()>;
 
     /// Gives vectors to entries that are stored.
-    fn embed(&self, partition: &Partition, entries: &[Entry], model: &dyn Model) -> Result<()>;
+    fn embed(
+        &self,
+        partition: &Partition,
+        entries: &[Entry],
+        model: &dyn EmbeddingModel,
+    ) -> Result<()>;
 
     /// Gives a vector to each entry that lacks one, and stops early once `is_running` is false.
-    fn embed_missing(&self, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()>;
+    fn embed_missing(
+        &self,
+        model: &dyn EmbeddingModel,
+        is_running: &dyn Fn() -> bool,
+    ) -> Result<()>;
 
-    fn nearest(&self, partition: &Partition, model: &dyn Model, vector: &[f32]) -> Result<Near>;
+    fn nearest(
+        &self,
+        partition: &Partition,
+        model: &dyn EmbeddingModel,
+        vector: &[f32],
+    ) -> Result<Near>;
 
     /// Adds a snapshot, or replaces the one of the same repository and commit.
     fn put_snapshot(&self, dataset: &str, about: &Snapshot, bytes: &[u8]) -> Result<()>;

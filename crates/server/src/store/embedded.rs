@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
 use foreword_base::files::sync_folder;
 use foreword_memory::{
-    Dataset, Entry, Filter, Freshness, Hit, Model, Near, Store, Stores, View, disk,
+    Dataset, EmbeddingModel, Entry, Filter, Freshness, Hit, Near, Store, Stores, View, disk,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -75,7 +75,7 @@ impl Embedded {
     }
 
     fn view(&self, partition: &Partition) -> Result<View> {
-        Ok(View::open([&self.store(partition)], Freshness::Whole)?)
+        Ok(View::open([&self.store(partition)], Freshness::All)?)
     }
 
     /// Held while keys or snapshots are written. Each partition has a lock of its own.
@@ -225,7 +225,7 @@ impl Backend for Embedded {
             .iter()
             .map(|partition| self.store(partition))
             .collect();
-        let view = View::open(&stores, Freshness::Whole)?;
+        let view = View::open(&stores, Freshness::All)?;
         Ok(view.recall(query, filter, limit))
     }
 
@@ -242,15 +242,24 @@ impl Backend for Embedded {
         first_failure.map_or(Ok(()), Err)
     }
 
-    fn prepare_vectors(&self, _: &dyn Model) -> Result<()> {
+    fn prepare_vectors(&self, _: &dyn EmbeddingModel) -> Result<()> {
         Ok(())
     }
 
-    fn embed(&self, partition: &Partition, entries: &[Entry], model: &dyn Model) -> Result<()> {
+    fn embed(
+        &self,
+        partition: &Partition,
+        entries: &[Entry],
+        model: &dyn EmbeddingModel,
+    ) -> Result<()> {
         Ok(self.store(partition).embed(entries, model)?)
     }
 
-    fn embed_missing(&self, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()> {
+    fn embed_missing(
+        &self,
+        model: &dyn EmbeddingModel,
+        is_running: &dyn Fn() -> bool,
+    ) -> Result<()> {
         for dataset in self.datasets()? {
             for store in Stores::new(self.dataset_folder(&dataset)).all()? {
                 // Each call embeds one batch, and says whether to go on.
@@ -260,7 +269,12 @@ impl Backend for Embedded {
         Ok(())
     }
 
-    fn nearest(&self, partition: &Partition, model: &dyn Model, vector: &[f32]) -> Result<Near> {
+    fn nearest(
+        &self,
+        partition: &Partition,
+        model: &dyn EmbeddingModel,
+        vector: &[f32],
+    ) -> Result<Near> {
         Ok(self.store(partition).nearest(model, vector)?)
     }
 
@@ -311,5 +325,5 @@ impl Backend for Embedded {
 
 /// Whether the new version may lack text or tags that the old one has.
 fn drops_words(old: &Entry, new: &Entry) -> bool {
-    old.meant() != new.meant() || !new.tags.starts_with(&old.tags)
+    old.embedded_text() != new.embedded_text() || !new.tags.starts_with(&old.tags)
 }

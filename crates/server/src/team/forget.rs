@@ -40,7 +40,7 @@ impl Team {
                 may_go(entry)
                     && !is_chosen(entry)
                     && !entry.is_of_transcript()
-                    && quotes.are_in(entry)
+                    && quotes.matches(entry)
             })?
         };
 

@@ -149,7 +149,7 @@ impl Team {
     }
 
     /// The partitions to export. Finding them does not block.
-    pub(crate) fn exported(
+    pub(crate) fn partitions_to_export(
         key: &Key,
         dataset: &str,
         request: &api::Export,

@@ -1,10 +1,10 @@
 //! The state that all requests share. The files beside this one add the operations.
 
-use super::code::Loaded;
+use super::code::loaded::SnapshotCache;
 use crate::failure::{Failure, Result};
 use crate::keys::{Key, sha256};
 use crate::store::{Backend, Partition};
-use foreword_memory::{Entry, Model, Redactor};
+use foreword_memory::{EmbeddingModel, Entry, Redactor};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The vectors of a larger batch are made in the background.
@@ -15,19 +15,19 @@ pub struct Team {
     pub(crate) backend: Box<dyn Backend>,
     redactor: Redactor,
     /// For recall by meaning.
-    pub(super) model: Option<Box<dyn Model>>,
+    pub(super) model: Option<Box<dyn EmbeddingModel>>,
     /// Whether some memory may lack its vector.
     lacks_vectors: AtomicBool,
     /// The version of the extractors whose snapshots are accepted.
     pub(crate) content_version: u32,
-    pub(crate) loaded: Loaded,
+    pub(crate) loaded: SnapshotCache,
 }
 
 impl Team {
     pub fn new(
         backend: Box<dyn Backend>,
         redactor: Redactor,
-        model: Option<Box<dyn Model>>,
+        model: Option<Box<dyn EmbeddingModel>>,
         content_version: u32,
     ) -> Result<Self> {
         if let Some(model) = model.as_deref() {
@@ -41,7 +41,7 @@ impl Team {
             // The last run may have had another model, or none.
             lacks_vectors: AtomicBool::new(true),
             content_version,
-            loaded: Loaded::default(),
+            loaded: SnapshotCache::default(),
         })
     }
 
@@ -55,7 +55,7 @@ impl Team {
     }
 
     /// The text with secrets masked, and without NULs, which PostgreSQL's text cannot hold.
-    pub(crate) fn cleaned(&self, text: &str) -> String {
+    pub(crate) fn redacted(&self, text: &str) -> String {
         self.redactor.redact(&text.replace('\0', " "))
     }
 
@@ -65,7 +65,7 @@ impl Team {
         let Some(model) = self.model.as_deref() else {
             return;
         };
-        entries.retain(Entry::has_meaning);
+        entries.retain(Entry::is_embedded);
         if entries.is_empty() {
             return;
         }

@@ -144,7 +144,7 @@ impl Team {
         entry.user = access.user.to_owned();
         for text in entry.texts_mut() {
             if !text.is_empty() {
-                *text = self.cleaned(text);
+                *text = self.redacted(text);
             }
         }
 

@@ -9,7 +9,7 @@ use super::shared::hooks::{self, Hooks};
 use super::shared::{event, reply};
 use crate::adapter::{Adapter, HookSetup, Variables};
 use crate::agent::Agent;
-use crate::config::auto_memory::{AutoMemory, AutoMemorySetting};
+use crate::config::auto_memory::AutoMemorySetting;
 use crate::config::file::read_json;
 use crate::config::managed::{HookScope, Location, ManagedFile, Purpose};
 use crate::config::merge::{JsonEntries, JsonEntry};
@@ -111,13 +111,6 @@ impl Adapter for Claude {
 
     fn auto_memory(&self) -> Option<&'static AutoMemorySetting> {
         Some(&AUTO_MEMORY)
-    }
-}
-
-impl AutoMemory {
-    /// The switch for Claude Code's own memory in the project at `root`.
-    pub fn of(root: &Path, records: &Path) -> Self {
-        AUTO_MEMORY.in_project(root, records)
     }
 }
 

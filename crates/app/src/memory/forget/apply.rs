@@ -62,7 +62,7 @@ impl ForgetPlan<'_> {
             };
             let has_said = self.entries().any(|entry| entry.session == session.id);
             let ids = self.entries().map(|entry| entry.id.as_str());
-            if has_asked || has_said || session.was_told(ids) {
+            if has_asked || has_said || session.was_injected(ids) {
                 session.mute()?;
             }
         }
@@ -82,7 +82,7 @@ impl ForgetPlan<'_> {
         let mut outboxes = Vec::new();
         for StorePlan { store, plan, .. } in of_teams {
             let mut outbox = store.outbox()?;
-            outbox.withdraw(plan, self.selection.mask)?;
+            outbox.withdraw(plan, &self.selection)?;
             outboxes.push(outbox);
         }
         Ok(outboxes)

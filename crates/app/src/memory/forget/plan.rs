@@ -8,7 +8,7 @@ use crate::memory::render::{heading, with_sorted_keys};
 use crate::memory::write::not_found_if_unknown_id;
 use crate::notices::Notices;
 use anyhow::{Result, ensure};
-use foreword_memory::{Dataset, Entry, Error, Needle, Plan, Quotes, Selection, Store, one_line};
+use foreword_memory::{Dataset, Entry, Error, Needle, Quotes, Removal, Selection, Store, one_line};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -26,7 +26,7 @@ pub struct ForgetPlan<'a> {
     /// In remote mode.
     pub(super) server: Option<ServerPlan<'a>>,
     /// What goes in all stores and on the server together.
-    pub(super) total: Plan,
+    pub(super) total: Removal,
     /// Whether the matching text is masked in the entries that are shown.
     hides_matching: bool,
 }
@@ -36,7 +36,7 @@ pub(super) struct StorePlan {
     pub store: Store,
     /// Whether entries are chosen in it. If not, only what quotes those chosen elsewhere goes.
     pub is_searched: bool,
-    pub plan: Plan,
+    pub plan: Removal,
 }
 
 /// Changes nothing. An id that no memory has is an error.
@@ -74,7 +74,7 @@ pub fn plan_forget<'a>(
     }
     let stores = plan_stores(memory, searched, &selection, &mut quotes)?;
 
-    let mut total = Plan::default();
+    let mut total = Removal::default();
     for StorePlan { plan, .. } in &stores {
         total.chosen.extend_from_slice(&plan.chosen);
         total.related.extend_from_slice(&plan.related);

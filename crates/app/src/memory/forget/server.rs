@@ -3,7 +3,7 @@
 use crate::notices::Notices;
 use crate::remote::Remote;
 use anyhow::{Result, bail};
-use foreword_memory::{Entry, Outbox, Plan, Quotes, Selection};
+use foreword_memory::{Entry, Outbox, Quotes, Removal, Selection};
 use foreword_server::{ClientError, api};
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ pub(super) struct ServerPlan<'a> {
     request: api::Forget,
     /// What would go on the server, or why that is unknown. Nothing goes there without it, since
     /// the user has not been shown it.
-    pub preview: Result<Plan, ClientError>,
+    pub preview: Result<Removal, ClientError>,
 }
 
 impl<'a> ServerPlan<'a> {
@@ -64,7 +64,7 @@ impl<'a> ServerPlan<'a> {
     }
 
     /// Adds the entries that only the server has to `total`.
-    pub fn add_to_total(&self, total: &mut Plan) {
+    pub fn add_to_total(&self, total: &mut Removal) {
         let Some(preview) = self.preview_if_any_chosen() else {
             return;
         };
@@ -86,7 +86,7 @@ impl<'a> ServerPlan<'a> {
         Some(self.remote.dataset())
     }
 
-    fn preview_if_any_chosen(&self) -> Option<&Plan> {
+    fn preview_if_any_chosen(&self) -> Option<&Removal> {
         let preview = self.preview.as_ref().ok();
         preview.filter(|preview| !preview.chosen.is_empty())
     }
@@ -110,7 +110,7 @@ impl<'a> ServerPlan<'a> {
 }
 
 /// The server lists a limited number of memories, with the chosen ones first.
-fn plan_of_dry_run(answer: api::Forgotten, notices: &mut dyn Notices) -> Plan {
+fn plan_of_dry_run(answer: api::Forgotten, notices: &mut dyn Notices) -> Removal {
     let unlisted = (answer.forgotten + answer.related).saturating_sub(answer.memories.len());
     if unlisted > 0 {
         notices.warn(format!(
@@ -119,7 +119,7 @@ fn plan_of_dry_run(answer: api::Forgotten, notices: &mut dyn Notices) -> Plan {
     }
 
     let mut entries = answer.memories.into_iter().map(Entry::from);
-    let mut plan = Plan::default();
+    let mut plan = Removal::default();
     plan.chosen.extend(entries.by_ref().take(answer.forgotten));
     plan.related.extend(entries);
     plan

@@ -2,11 +2,12 @@
 
 use super::flags::DatasetFlags;
 use crate::commands::Outcome;
-use crate::commands::report::{Format, Stderr};
+use crate::commands::report::Format;
 use crate::input::confirmed;
+use crate::output;
 use anyhow::Result;
 use foreword_app::memory::{ForgetIn, ForgetRequest, plan_forget};
-use foreword_app::output;
+use foreword_app::reporter::Reported;
 use foreword_app::text_file::{STDIN, read_text};
 use std::io::IsTerminal;
 use std::path::Path;
@@ -50,7 +51,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let memory = args.dataset.open()?;
-    let plan = plan_forget(&memory, request(&args)?, &mut Stderr)?;
+    let plan = plan_forget(&memory, request(&args)?, &mut Reported)?;
     if args.dry_run {
         return args.format.print(&plan);
     }
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             return Ok(Outcome::Failed);
         }
     }
-    args.format.print(&plan.apply(&mut Stderr)?)
+    args.format.print(&plan.apply(&mut Reported)?)
 }
 
 fn request(args: &Args) -> Result<ForgetRequest> {

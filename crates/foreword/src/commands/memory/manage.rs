@@ -2,10 +2,11 @@
 
 use super::flags::{DatasetFlags, parse_kind};
 use crate::commands::Outcome;
-use crate::commands::report::{Format, Stderr, print};
+use crate::commands::report::{Format, print};
+use crate::output;
 use anyhow::Result;
 use foreword_app::memory::{self, ListRequest, Memory};
-use foreword_app::output;
+use foreword_app::reporter::Reported;
 use foreword_memory::Kind;
 use std::path::{Path, PathBuf};
 
@@ -79,14 +80,14 @@ pub fn run(args: Args) -> Result<Outcome> {
             file,
             dataset,
             format,
-        } => format.print(&memory::import(&dataset.open()?, &file, &mut Stderr)?),
+        } => format.print(&memory::import(&dataset.open()?, &file, &mut Reported)?),
         MemoryCommand::Export { dataset } => {
-            memory::export(&dataset.open()?, output::print, &mut Stderr)?;
+            memory::export(&dataset.open()?, output::print, &mut Reported)?;
             Ok(Outcome::Success)
         }
         MemoryCommand::Datasets { format } => {
             let memory = Memory::open(here, None)?;
-            format.print(&memory::list_datasets(&memory, &mut Stderr)?)
+            format.print(&memory::list_datasets(&memory, &mut Reported)?)
         }
         MemoryCommand::Use { name } => {
             let memory = Memory::open(here, Some(&name))?;
@@ -94,11 +95,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         MemoryCommand::Vocabulary { file, dataset } => {
             let memory = dataset.open()?;
-            print(&memory::import_vocabulary(&memory, &file, &mut Stderr)?)
+            print(&memory::import_vocabulary(&memory, &file, &mut Reported)?)
         }
         MemoryCommand::Share { session } => {
             let memory = Memory::open(here, None)?;
-            print(&memory::share(&memory, session.as_deref(), &mut Stderr)?)
+            print(&memory::share(&memory, session.as_deref(), &mut Reported)?)
         }
     }
 }
@@ -111,6 +112,6 @@ fn list(args: ListArgs) -> Result<Outcome> {
         only_pinned: args.pinned,
         limit: args.limit,
     };
-    let listed = memory::list(&memory, request, &mut Stderr)?;
+    let listed = memory::list(&memory, request, &mut Reported)?;
     args.format.print(&listed)
 }

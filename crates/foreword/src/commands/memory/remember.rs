@@ -2,9 +2,10 @@
 
 use super::flags::DatasetFlags;
 use crate::commands::Outcome;
-use crate::commands::report::{Format, Stderr};
+use crate::commands::report::Format;
 use anyhow::Result;
 use foreword_app::memory::{RememberRequest, Subject, remember};
+use foreword_app::reporter::Reported;
 use foreword_memory::Time;
 
 /// Store a note, or text and Markdown files in passages
@@ -56,5 +57,6 @@ pub fn run(args: Args) -> Result<Outcome> {
         expires: args.expires,
         session_only: args.session,
     };
-    args.format.print(&remember(&memory, request, &mut Stderr)?)
+    args.format
+        .print(&remember(&memory, request, &mut Reported)?)
 }

@@ -1,8 +1,9 @@
 //! `foreword connect` and `foreword disconnect`
 
 use crate::commands::Outcome;
-use crate::commands::report::{Stderr, print};
+use crate::commands::report::print;
 use anyhow::Result;
+use foreword_app::reporter::Reported;
 use foreword_app::team;
 use std::path::Path;
 
@@ -17,7 +18,7 @@ pub struct Connect {
 pub struct Disconnect {}
 
 pub fn connect(Connect { dataset }: Connect) -> Result<Outcome> {
-    print(&team::connect(Path::new("."), dataset, &mut Stderr)?)
+    print(&team::connect(Path::new("."), dataset, &mut Reported)?)
 }
 
 pub fn disconnect(Disconnect {}: Disconnect) -> Result<Outcome> {

@@ -3,9 +3,9 @@
 use super::flags::DatabaseFlag;
 use crate::commands::Outcome;
 use crate::commands::report::Format;
+use crate::output;
 use anyhow::Result;
 use foreword_app::home::Home;
-use foreword_app::output;
 use foreword_app::settings::Settings;
 use foreword_app::team::ServerStore;
 

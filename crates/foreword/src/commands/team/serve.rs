@@ -2,9 +2,9 @@
 
 use super::flags::DatabaseFlag;
 use crate::commands::Outcome;
-use crate::commands::report::Stderr;
+use crate::output;
 use anyhow::Result;
-use foreword_app::output;
+use foreword_app::reporter::Reported;
 use foreword_app::team::{ServeRequest, Server};
 
 /// Serve one memory and the code graph to a team, over HTTP and MCP
@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         requests_per_second: args.rate,
         max_snapshot_bytes: (args.snapshot_size as usize) << 20,
     };
-    Server::bind(request, &mut Stderr)?.run(|address| {
+    Server::bind(request, &mut Reported)?.run(|address| {
         // The server is of use even if nobody reads its stdout.
         let _ = output::print(&format!("Listening on http://{address}"));
     })?;

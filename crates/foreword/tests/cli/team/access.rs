@@ -10,6 +10,20 @@ fn openapi(user: &User) -> Value {
     serde_json::from_str(&user.get("/openapi.json")).unwrap()
 }
 
+/// Holds `docs/openapi.json` to the server's description. `UPDATE_EXPECT=1` first writes it again.
+fn assert_is_published(description: &Value) {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json");
+    if std::env::var_os("UPDATE_EXPECT").is_some() {
+        std::fs::write(path, format!("{description:#}\n")).unwrap();
+    }
+
+    let published: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert!(
+        *description == published,
+        "write docs/openapi.json again with UPDATE_EXPECT=1"
+    );
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
     Read,
@@ -268,12 +282,7 @@ fn a_first_start_needs_no_set_up_and_shows_its_key_once() {
     };
     owner.remember("It works at once");
 
-    let published: Value =
-        serde_json::from_str(include_str!("../../../../../docs/openapi.json")).unwrap();
-    assert!(
-        openapi(&owner) == published,
-        "write what /openapi.json answers to docs/openapi.json"
-    );
+    assert_is_published(&openapi(&owner));
 
     server.kill();
     server.start(&[]);

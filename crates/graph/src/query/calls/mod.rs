@@ -9,7 +9,7 @@ pub(super) use answer::Call;
 
 use super::call_steps::{CallStep, StepGroups, called_alias, steps_to_callees, steps_to_callers};
 use super::context::Query;
-use super::select::Target;
+use super::select::Subject;
 use crate::answer::{Limited, RequestInfo, RouteInfo, SymbolInfo, UnresolvedInfo};
 use crate::snapshot::{Endpoint, Symbol, Unresolved};
 use crate::symbols::is_constructor;
@@ -20,7 +20,7 @@ use tree::CallTree;
 
 /// How far to follow calls, and how much to list.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct CallOptions {
     pub depth: usize,
     pub limit: usize,
     /// Whether unresolved calls are listed as well as counted.
@@ -29,7 +29,7 @@ pub struct Reach {
 
 impl<'a> Query<'a> {
     /// What calls or otherwise uses the target. A file stands for all that it holds.
-    pub fn callers(&self, target: &Target<'a>, reach: Reach) -> Calls {
+    pub fn callers(&self, target: &Subject<'a>, reach: CallOptions) -> Calls {
         let main = target.main();
         let callees = if main.kind() == Kind::File {
             target.with_members()
@@ -62,7 +62,7 @@ impl<'a> Query<'a> {
     }
 
     /// The calls made by the target and by all that is defined inside it.
-    pub fn callees(&self, target: &Target<'a>, reach: Reach) -> Calls {
+    pub fn callees(&self, target: &Subject<'a>, reach: CallOptions) -> Calls {
         let callers = target.with_members();
         let inside: FxHashSet<_> = callers.iter().map(|symbol| symbol.id).collect();
 
@@ -119,7 +119,7 @@ impl<'a> Query<'a> {
     }
 }
 
-impl Reach {
+impl CallOptions {
     fn list_unresolved(self, calls: Vec<Unresolved>) -> Limited<UnresolvedInfo> {
         let limit = if self.with_unresolved { self.limit } else { 0 };
         Limited::describing(calls, limit, UnresolvedInfo::of)

@@ -8,21 +8,9 @@ use crate::snapshot::{File, Snapshot, Symbol};
 use foreword_base::paths;
 use std::collections::BTreeSet;
 
-/// The files that decide how all code in their folder is built or tested, by whole name and by the
-/// start of the name. Any `*.lock` does too.
-const CONFIGURATION_NAMES: [&str; 11] = [
-    "Cargo.toml",
-    "go.mod",
-    "go.sum",
-    "package.json",
-    "package-lock.json",
-    "pnpm-lock.yaml",
-    "pyproject.toml",
-    "pytest.ini",
-    "setup.cfg",
-    "setup.py",
-    "tox.ini",
-];
+/// Beside manifests and lock files, the files that decide how all code in their folder is built or
+/// tested, by whole name and by the start of the name. Any `*.lock` does too.
+const CONFIGURATION_NAMES: [&str; 5] = ["go.sum", "pytest.ini", "setup.cfg", "setup.py", "tox.ini"];
 const CONFIGURATION_PREFIXES: [&str; 5] = [
     "requirements",
     "tsconfig",
@@ -43,10 +31,10 @@ pub(super) fn affected_files<'a>(spread: &Spread<'a>) -> Vec<(File<'a>, TestReas
     );
 
     for file in &spread.files {
-        affected.add_governed_by(file.path());
+        affected.add_governed_by(file.path(), &spread.manifests);
     }
     for path in &spread.other_paths {
-        affected.add_governed_by(path);
+        affected.add_governed_by(path, &spread.manifests);
     }
 
     // A file in a folder of tests that is not code may be data that any test there reads.
@@ -91,13 +79,13 @@ impl<'a> AffectedFiles<'a> {
     }
 
     /// Adds the files in the folder of a changed file, if that file applies to all of them.
-    fn add_governed_by(&mut self, path: &str) {
+    fn add_governed_by(&mut self, path: &str, manifests: &BTreeSet<String>) {
         let folder = paths::folder(path);
         match paths::file_name(path) {
             // Python runs a package's own file before any module inside the package.
             "__init__.py" => self.add_python_under(folder, TestReason::Imports),
             CONFTEST => self.add_python_under(folder, TestReason::Folder),
-            name if is_configuration(name) => {
+            name if manifests.contains(path) || is_configuration(name) => {
                 self.add(self.snapshot.files_under(folder), TestReason::Folder);
             }
             _ => {}

@@ -13,10 +13,10 @@ mod tests_to_run;
 
 pub use answer::{Impact, Unanalysed};
 pub use spread::Spread;
-pub use tests_to_run::Selection;
+pub use tests_to_run::TestSelection;
 
 use super::context::Query;
-use super::select::Target;
+use super::select::Subject;
 use crate::answer::{Limited, RequestInfo, RouteInfo, SymbolInfo};
 use crate::snapshot::Symbol;
 use crate::symbols::dotted;
@@ -27,8 +27,8 @@ use std::collections::BTreeSet;
 
 impl<'a> Query<'a> {
     /// All that depends on the targets. A class or file stands for all that it holds.
-    pub fn spread(&self, targets: &[Target<'a>]) -> Spread<'a> {
-        let subjects = targets.iter().map(Target::main).collect();
+    pub fn spread(&self, targets: &[Subject<'a>]) -> Spread<'a> {
+        let subjects = targets.iter().map(Subject::main).collect();
         let mut spread = Spread::new(*self, subjects);
         for target in targets {
             for symbol in target.with_members() {
@@ -68,7 +68,7 @@ impl<'a> Spread<'a> {
             files: Limited::describing(files, limit, str::to_owned),
             endpoints: Limited::describing(routes, limit, RouteInfo::of),
             client_calls: Limited::describing(requests, limit, RequestInfo::of),
-            tests: Limited::new(self.tests(Selection::Wide), limit),
+            tests: Limited::new(self.tests(TestSelection::Wide), limit),
             unresolved: self.possible_callers().len(),
             unanalysed: Limited::new(self.unanalysed().to_vec(), limit),
         }

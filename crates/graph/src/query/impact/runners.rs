@@ -2,7 +2,7 @@
 
 use super::answer::TestFile;
 use super::spread::Spread;
-use super::tests_to_run::Selection;
+use super::tests_to_run::TestSelection;
 use crate::toolchain::Runner;
 use foreword_base::paths;
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ impl Spread<'_> {
     pub fn test_arguments(
         &self,
         runner: Runner,
-        selection: Selection,
+        selection: TestSelection,
         crate_of: impl Fn(&str) -> Option<String>,
     ) -> Vec<String> {
         let mut tests = self.tests(selection);
@@ -22,7 +22,7 @@ impl Spread<'_> {
             return Vec::new();
         }
         // A wide selection runs whole files.
-        if selection == Selection::Wide {
+        if selection == TestSelection::Wide {
             for test in &mut tests {
                 test.cases.clear();
             }
@@ -48,7 +48,7 @@ impl Spread<'_> {
     }
 
     /// How many of the selected files of tests `runner` cannot run.
-    pub fn tests_beyond(&self, runner: Runner, selection: Selection) -> usize {
+    pub fn tests_beyond(&self, runner: Runner, selection: TestSelection) -> usize {
         let tests = self.tests(selection);
         tests.iter().filter(|test| !can_run(runner, test)).count()
     }

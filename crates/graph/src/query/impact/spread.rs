@@ -9,7 +9,7 @@ use crate::query::context::Query;
 use crate::snapshot::{Endpoint, File, Snapshot, Symbol};
 use crate::symbols::lineage;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 /// What a change starts from, and all that it reaches.
 ///
@@ -29,6 +29,8 @@ pub struct Spread<'a> {
     pub(super) files: Vec<File<'a>>,
     /// The changed files that the snapshot lacks, since they are gone or are not code.
     pub(super) other_paths: Vec<String>,
+    /// The changed paths that are manifests or lock files.
+    pub(super) manifests: BTreeSet<String>,
     unanalysed: Vec<Unanalysed>,
 }
 
@@ -66,6 +68,7 @@ impl<'a> Spread<'a> {
             endpoints: Vec::new(),
             files: Vec::new(),
             other_paths: Vec::new(),
+            manifests: BTreeSet::new(),
             unanalysed: Vec::new(),
         }
     }
@@ -122,6 +125,11 @@ impl<'a> Spread<'a> {
             path: path.to_owned(),
             reason: "not indexed code".to_owned(),
         });
+    }
+
+    /// Notes that a changed file is a manifest or a lock file, and so applies to its whole folder.
+    pub(crate) fn mark_as_manifest(&mut self, path: &str) {
+        self.manifests.insert(path.to_owned());
     }
 
     /// Adds all that depends on what was added so far, breadth first.

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// How many tests to select.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Selection {
+pub enum TestSelection {
     /// Also the tests that only import the change, however indirectly.
     Wide,
     /// The tests that reach the change through calls, other uses, fixtures and built types.
@@ -34,9 +34,9 @@ enum Cases {
 
 impl<'a> Spread<'a> {
     /// The selected files of tests, those with the strongest reason first.
-    pub(super) fn tests(&self, selection: Selection) -> Vec<TestFile> {
+    pub(super) fn tests(&self, selection: TestSelection) -> Vec<TestFile> {
         let mut selected = self.reached_tests();
-        if selection == Selection::Wide {
+        if selection == TestSelection::Wide {
             self.add_possible_tests(&mut selected);
         }
 
@@ -48,7 +48,7 @@ impl<'a> Spread<'a> {
 
     /// The files of tests that no resolved edges tie to the change, but a built type does.
     pub fn tests_through_types(&self) -> Vec<String> {
-        self.tests(Selection::Narrow)
+        self.tests(TestSelection::Narrow)
             .into_iter()
             .filter(|test| test.reason == TestReason::BuildsType)
             .map(|test| test.path)

@@ -7,7 +7,7 @@ pub use answer::CallPath;
 
 use super::call_steps::{CallStep, steps_to_callees, steps_to_callers};
 use super::context::Query;
-use super::select::Target;
+use super::select::Subject;
 use crate::answer::{SymbolInfo, UnresolvedInfo};
 use crate::snapshot::{Endpoint, Snapshot, Symbol};
 use crate::{EdgeKind, SymbolId};
@@ -21,7 +21,7 @@ const MAX_GAPS: usize = 5;
 
 impl<'a> Query<'a> {
     /// A chain of at most `depth` calls. A class or file stands for all that it holds.
-    pub fn path(&self, from: &Target<'a>, to: &Target<'a>, depth: usize) -> CallPath {
+    pub fn path(&self, from: &Subject<'a>, to: &Subject<'a>, depth: usize) -> CallPath {
         let goals: FxHashSet<_> = to.with_members().iter().map(|symbol| symbol.id).collect();
         let mut path = CallPath {
             from: SymbolInfo::of(from.main()),

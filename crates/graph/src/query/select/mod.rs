@@ -3,12 +3,12 @@
 
 mod by_name;
 mod by_place;
-mod miss;
+mod error;
 mod similar;
-mod target;
+mod subject;
 
-pub use miss::Miss;
-pub use target::Target;
+pub use error::SelectError;
+pub use subject::Subject;
 
 use super::context::Query;
 use super::names::TypedName;
@@ -17,7 +17,7 @@ use crate::snapshot::Symbol;
 use crate::symbols::{Identity, bodies_of};
 use by_name::symbols_named;
 use by_place::{last_line_of, symbols_at};
-use miss::Reason;
+use error::Reason;
 use rustc_hash::FxHashSet;
 use similar::similar_symbols;
 use std::cmp::Reverse;
@@ -27,7 +27,7 @@ const MAX_CHOICES: usize = 20;
 
 impl<'a> Query<'a> {
     /// The one thing that `text` names.
-    pub fn select(&self, text: &str) -> Result<Target<'a>, Miss> {
+    pub fn select(&self, text: &str) -> Result<Subject<'a>, SelectError> {
         let mut found = match symbols_at(self, text) {
             Some(found) => found,
             None => symbols_named(self.snapshot, &TypedName::parse(text)),
@@ -40,7 +40,7 @@ impl<'a> Query<'a> {
         found.retain(|&symbol| seen.insert(Identity::of(symbol)));
 
         match found[..] {
-            [symbol] => Ok(Target::of(symbol)),
+            [symbol] => Ok(Subject::of(symbol)),
             [] => Err(self.unknown(text)),
             _ => Err(ambiguous(text, found)),
         }
@@ -60,7 +60,7 @@ impl<'a> Query<'a> {
         replaced
     }
 
-    fn unknown(&self, text: &str) -> Miss {
+    fn unknown(&self, text: &str) -> SelectError {
         let last_line = last_line_of(self, text);
         let similar = match last_line {
             Some(_) => Vec::new(),
@@ -69,7 +69,7 @@ impl<'a> Query<'a> {
         let calls = self
             .snapshot
             .unresolved_named(TypedName::parse(text).last_segment());
-        Miss {
+        SelectError {
             reason: Reason::Unknown,
             name: text.to_owned(),
             choices: Limited::describing(similar, usize::MAX, SymbolInfo::of),
@@ -79,9 +79,9 @@ impl<'a> Query<'a> {
     }
 }
 
-fn ambiguous(text: &str, mut meanings: Vec<Symbol>) -> Miss {
+fn ambiguous(text: &str, mut meanings: Vec<Symbol>) -> SelectError {
     meanings.sort_by_key(|symbol| (symbol.is_test(), Reverse(symbol.incoming_count())));
-    Miss {
+    SelectError {
         reason: Reason::Ambiguous,
         name: text.to_owned(),
         choices: Limited::describing(meanings, MAX_CHOICES, SymbolInfo::of),

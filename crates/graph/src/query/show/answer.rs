@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Formatter};
 
 /// One excerpt for each target, in the order in which they were asked for.
 #[derive(Serialize)]
-pub struct Shown {
+pub struct Excerpts {
     pub(super) symbols: Vec<Excerpt>,
 }
 
@@ -42,7 +42,7 @@ impl Excerpt {
     }
 }
 
-impl Display for Shown {
+impl Display for Excerpts {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let texts: Vec<_> = self.symbols.iter().map(Excerpt::to_string).collect();
         out.write_str(&texts.join("\n"))

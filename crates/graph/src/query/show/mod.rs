@@ -2,11 +2,11 @@
 
 mod answer;
 
-pub use answer::Shown;
+pub use answer::Excerpts;
 
-use super::calls::Reach;
+use super::calls::CallOptions;
 use super::context::Query;
-use super::select::Target;
+use super::select::Subject;
 use crate::answer::{Limited, SymbolInfo};
 use crate::snapshot::{File, Symbol};
 use crate::{EdgeKind, Kind};
@@ -26,10 +26,10 @@ impl<'a> Query<'a> {
     /// The text form takes about `budget` bytes at most. `read` gives a file's indexed text.
     pub fn show<E>(
         &self,
-        targets: &[Target<'a>],
+        targets: &[Subject<'a>],
         budget: usize,
         mut read: impl FnMut(File) -> Result<String, E>,
-    ) -> Result<Shown, E> {
+    ) -> Result<Excerpts, E> {
         // The shortest go first, and leave what they do not need of their share to the others.
         let mut by_length: Vec<_> = targets.iter().enumerate().collect();
         by_length.sort_by_key(|(_, target)| {
@@ -48,12 +48,12 @@ impl<'a> Query<'a> {
         }
 
         excerpts.sort_by_key(|&(index, _)| index);
-        Ok(Shown {
+        Ok(Excerpts {
             symbols: excerpts.into_iter().map(|(_, excerpt)| excerpt).collect(),
         })
     }
 
-    fn excerpt(&self, target: &Target<'a>, text: &str, budget: usize) -> Excerpt {
+    fn excerpt(&self, target: &Subject<'a>, text: &str, budget: usize) -> Excerpt {
         // The lists take at most half of the budget.
         let mut excerpt = self.excerpt_without_source(target);
         excerpt.endpoints.keep_within(budget / 12);
@@ -85,8 +85,8 @@ impl<'a> Query<'a> {
         excerpt
     }
 
-    fn excerpt_without_source(&self, target: &Target<'a>) -> Excerpt {
-        let direct = |limit| Reach {
+    fn excerpt_without_source(&self, target: &Subject<'a>) -> Excerpt {
+        let direct = |limit| CallOptions {
             depth: 1,
             limit,
             with_unresolved: false,
@@ -159,7 +159,7 @@ fn printable_source_line(line: &str) -> String {
 }
 
 /// What the target holds, without variables, `impl` blocks, and what is local to its methods.
-fn listable_members<'a>(target: &Target<'a>) -> Vec<Symbol<'a>> {
+fn listable_members<'a>(target: &Subject<'a>) -> Vec<Symbol<'a>> {
     let is_inner_function =
         |owner: Symbol| owner.id != target.main().id && owner.kind().is_function();
     let mut members = target.with_members().split_off(target.symbols().len());

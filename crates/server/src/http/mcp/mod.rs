@@ -61,7 +61,9 @@ impl ServerHandler for Handler {
         let Self(app) = self;
         let result = match app.run(move |team| tool.call(team, &key, arguments)).await {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(cut_to_size(text))]),
-            Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure.told())]),
+            Err(failure) => {
+                CallToolResult::error(vec![ContentBlock::text(failure.client_message())])
+            }
         };
         Ok(result.into())
     }

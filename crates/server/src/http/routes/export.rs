@@ -30,7 +30,7 @@ struct ChunkWriter {
 }
 
 pub async fn stream(app: Arc<App>, key: &Key, dataset: &str, asked: &api::Export) -> Result<Body> {
-    let partitions = Team::exported(key, dataset, asked)?;
+    let partitions = Team::partitions_to_export(key, dataset, asked)?;
     let Ok(turn) = app.exports.clone().try_acquire_owned() else {
         return Err(Failure::TooMany(RETRY_SECONDS));
     };
@@ -54,7 +54,7 @@ pub async fn stream(app: Arc<App>, key: &Key, dataset: &str, asked: &api::Export
         });
         // An error breaks the connection, so that a part is not taken for the whole.
         let last = scanned.and_then(|()| writer.finish());
-        last_place.send(last.map_err(|failure| failure.told()));
+        last_place.send(last.map_err(|failure| failure.client_message()));
         drop(turn);
     };
     // A thread of its own, since a slow client would keep one that requests need.

@@ -3,7 +3,7 @@
 use crate::api::{self, Problem};
 use crate::failure::Result;
 use crate::http::App;
-use crate::http::gate::{self, Named, Sent};
+use crate::http::gate::{self, DatasetInPath, JsonBody};
 use crate::keys::Key;
 use crate::team::Access;
 use axum::body::Bytes;
@@ -84,8 +84,8 @@ macro_rules! post {
         async fn $name(
             State(app): AppState,
             Extension(key): Caller,
-            Named(dataset): Named,
-            Sent(sent): Sent<api::$sent>,
+            DatasetInPath(dataset): DatasetInPath,
+            JsonBody(sent): JsonBody<api::$sent>,
         ) -> Result<Json<api::$answer>> {
             app.run(move |team| team.$method(&key, &dataset, sent)).await.map(Json)
         }
@@ -133,7 +133,7 @@ post! {
 async fn export(
     State(app): AppState,
     Extension(key): Caller,
-    Named(dataset): Named,
+    DatasetInPath(dataset): DatasetInPath,
     asked: Result<Query<api::Export>, QueryRejection>,
 ) -> Result<impl IntoResponse> {
     let Query(asked) = asked?;
@@ -147,7 +147,7 @@ async fn export(
 async fn snapshots(
     State(app): AppState,
     Extension(key): Caller,
-    Named(dataset): Named,
+    DatasetInPath(dataset): DatasetInPath,
 ) -> Result<Json<api::Snapshots>> {
     app.run(move |team| team.snapshots(&key, &dataset))
         .await
@@ -161,7 +161,7 @@ async fn snapshots(
 async fn push(
     State(app): AppState,
     Extension(key): Caller,
-    Named(dataset): Named,
+    DatasetInPath(dataset): DatasetInPath,
     revision: Result<Query<api::Revision>, QueryRejection>,
     mut request: Request,
 ) -> Result<Json<api::Snapshot>> {
@@ -173,7 +173,7 @@ async fn push(
     DefaultBodyLimit::max(limit).apply(&mut request);
     let bytes = Bytes::from_request(request, &())
         .await
-        .map_err(|rejection| gate::unread(&rejection, limit))?;
+        .map_err(|rejection| gate::unreadable_body(&rejection, limit))?;
     app.run(move |team| team.push(&key, &dataset, revision, &bytes))
         .await
         .map(Json)
@@ -185,7 +185,7 @@ async fn push(
 async fn remove_snapshot(
     State(app): AppState,
     Extension(key): Caller,
-    Named(dataset): Named,
+    DatasetInPath(dataset): DatasetInPath,
     revision: Result<Query<api::Revision>, QueryRejection>,
 ) -> Result<Json<api::Snapshot>> {
     let Query(revision) = revision?;

@@ -11,7 +11,7 @@ use crate::api::{Revision, Snapshot};
 use crate::failure::Result;
 use crate::keys::Key;
 use crate::store::backend::{Backend, Decide, Partition};
-use foreword_memory::{Entry, Filter, Hit, Model, Near};
+use foreword_memory::{EmbeddingModel, Entry, Filter, Hit, Near};
 use std::collections::HashSet;
 
 const SCAN_PAGE_ROWS: i64 = 2000;
@@ -174,22 +174,36 @@ impl Backend for Postgres {
         Ok(())
     }
 
-    fn prepare_vectors(&self, model: &dyn Model) -> Result<()> {
+    fn prepare_vectors(&self, model: &dyn EmbeddingModel) -> Result<()> {
         vectors::create_index(&mut *self.pool.get()?, model)
     }
 
-    fn embed(&self, partition: &Partition, entries: &[Entry], model: &dyn Model) -> Result<()> {
+    fn embed(
+        &self,
+        partition: &Partition,
+        entries: &[Entry],
+        model: &dyn EmbeddingModel,
+    ) -> Result<()> {
         let Some(row) = self.row(partition)? else {
             return Ok(());
         };
         vectors::add(&self.pool, row.id, entries, model)
     }
 
-    fn embed_missing(&self, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()> {
+    fn embed_missing(
+        &self,
+        model: &dyn EmbeddingModel,
+        is_running: &dyn Fn() -> bool,
+    ) -> Result<()> {
         vectors::add_missing(&self.pool, model, is_running)
     }
 
-    fn nearest(&self, partition: &Partition, model: &dyn Model, vector: &[f32]) -> Result<Near> {
+    fn nearest(
+        &self,
+        partition: &Partition,
+        model: &dyn EmbeddingModel,
+        vector: &[f32],
+    ) -> Result<Near> {
         vectors::nearest(&mut *self.pool.get()?, partition, model, vector)
     }
 

@@ -3,7 +3,7 @@
 use super::rows::{Positioned, positioned, signed_keys};
 use crate::failure::Result;
 use crate::store::backend::{Owner, Partition};
-use foreword_memory::{Kind, Postings};
+use foreword_memory::{EntryPostings, Kind};
 use postgres::{GenericClient, Transaction};
 
 const SELECT_ROW: &str = "SELECT id, places, memories, indexed, segments, length, index_version \
@@ -21,7 +21,7 @@ pub struct PartitionRow {
     pub segments: Vec<i32>,
     /// How many terms the entries in all segments have.
     pub length: i64,
-    /// The [`Postings::VERSION`] that wrote the segments.
+    /// The [`EntryPostings::VERSION`] that wrote the segments.
     pub index_version: i32,
 }
 
@@ -41,7 +41,10 @@ impl PartitionRow {
             if let Some(row) = Self::query(transaction, &select, partition)? {
                 return Ok(row);
             }
-            transaction.execute(insert, &[&partition.dataset, &owner, &Postings::VERSION])?;
+            transaction.execute(
+                insert,
+                &[&partition.dataset, &owner, &EntryPostings::VERSION],
+            )?;
         }
     }
 
@@ -129,7 +132,7 @@ impl PartitionRow {
         client: &mut impl GenericClient,
         segments: &[i32],
         keys: &[u64],
-    ) -> Result<Postings> {
+    ) -> Result<EntryPostings> {
         let sql = "SELECT asked.key, list \
                    FROM unnest($2::integer[]) AS held (segment), \
                    unnest($3::bigint[]) AS asked (key), \
@@ -145,7 +148,7 @@ impl PartitionRow {
             rows.iter().map(|row| (row.get(0), row.get(1))).collect();
         lists.sort_by_key(|(_, list)| list.first_chunk().copied().map(u32::from_le_bytes));
 
-        let mut postings = Postings::default();
+        let mut postings = EntryPostings::default();
         for (key, list) in lists {
             postings.append(key.cast_unsigned(), list);
         }
@@ -156,7 +159,7 @@ impl PartitionRow {
 /// The partitions whose postings another release has written.
 pub fn with_other_index_version(client: &mut impl GenericClient) -> Result<Vec<Partition>> {
     let sql = "SELECT dataset, owner FROM foreword.shelves WHERE index_version <> $1";
-    let rows = client.query(sql, &[&Postings::VERSION])?;
+    let rows = client.query(sql, &[&EntryPostings::VERSION])?;
     let partitions = rows.iter().map(|row| Partition {
         dataset: row.get(0),
         owner: owner_from_column(row.get(1)),

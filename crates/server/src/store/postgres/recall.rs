@@ -4,7 +4,7 @@ use super::partition::PartitionRow;
 use super::rows::{Positioned, position_after, positioned, signed_positions};
 use crate::failure::{Failure, Result};
 use crate::store::backend::Partition;
-use foreword_memory::{Filter, Hit, Outside, Postings, Size, recall_outside};
+use foreword_memory::{EntryPostings, ExternalIndex, Filter, Hit, IndexSize, recall_external};
 use postgres::{Client, IsolationLevel, Transaction};
 use std::cell::RefCell;
 
@@ -29,7 +29,7 @@ pub fn recall(
             readers.push(reader);
         }
     }
-    recall_outside(&mut readers, query, filter, limit)
+    recall_external(&mut readers, query, filter, limit)
 }
 
 /// A partition as recall sees it.
@@ -38,7 +38,7 @@ struct PartitionReader<'a, 'b> {
     transaction: &'a RefCell<Transaction<'b>>,
     row: PartitionRow,
     /// The postings of the few entries that are in no segment yet.
-    unindexed: Postings,
+    unindexed: EntryPostings,
 }
 
 impl<'a, 'b> PartitionReader<'a, 'b> {
@@ -62,26 +62,26 @@ impl<'a, 'b> PartitionReader<'a, 'b> {
         Ok(Some(Self {
             transaction,
             row,
-            unindexed: Postings::of(&entries),
+            unindexed: EntryPostings::of(&entries),
         }))
     }
 }
 
-impl Outside for PartitionReader<'_, '_> {
+impl ExternalIndex for PartitionReader<'_, '_> {
     type Error = Failure;
 
-    fn size(&self) -> Size {
-        Size {
-            places: self.row.next_position.cast_unsigned(),
+    fn size(&self) -> IndexSize {
+        IndexSize {
+            positions: self.row.next_position.cast_unsigned(),
             entries: self.row.memories.cast_unsigned(),
             length: self.row.length.cast_unsigned() + self.unindexed.length,
         }
     }
 
-    fn postings(&mut self, keys: &[u64]) -> Result<Postings> {
+    fn postings(&mut self, keys: &[u64]) -> Result<EntryPostings> {
         let client = &mut *self.transaction.borrow_mut();
         let mut postings = match &self.row.segments[..] {
-            [] => Postings::default(),
+            [] => EntryPostings::default(),
             segments => self.row.postings(client, segments, keys)?,
         };
 
@@ -102,7 +102,7 @@ impl Outside for PartitionReader<'_, '_> {
         positioned(&rows)
     }
 
-    fn places_of(&mut self, ids: &[&str]) -> Result<Vec<u32>> {
+    fn positions_of(&mut self, ids: &[&str]) -> Result<Vec<u32>> {
         let client = &mut *self.transaction.borrow_mut();
         let found = self.row.with_ids(client, ids)?;
         Ok(found.into_iter().map(|(position, _)| position).collect())

@@ -6,7 +6,7 @@ use super::partition::{PartitionRow, name_column};
 use super::rows::{position_after, positioned, to_json, without_positions};
 use crate::failure::{Failure, Result};
 use crate::store::backend::Partition;
-use foreword_memory::{Entry, Model, Near};
+use foreword_memory::{EmbeddingModel, Entry, Near};
 use postgres::Client;
 
 const EMBEDDED_AT_ONCE: usize = 64;
@@ -15,7 +15,7 @@ const EMBEDDED_AT_ONCE: usize = 64;
 const MAX_EXACT_SEARCH: i64 = 5000;
 
 /// Makes the table, and the index for this model's vectors.
-pub fn create_index(client: &mut Client, model: &dyn Model) -> Result<()> {
+pub fn create_index(client: &mut Client, model: &dyn EmbeddingModel) -> Result<()> {
     migrate(client, &VECTORS).map_err(|failure| {
         Failure::Internal(format!(
             "{failure}; recall by meaning needs pgvector 0.8, and `CREATE EXTENSION vector` run by \
@@ -38,8 +38,13 @@ pub fn create_index(client: &mut Client, model: &dyn Model) -> Result<()> {
 
 /// Embeds the entries, without holding a connection meanwhile. One that has been changed or
 /// forgotten by then gets no vector.
-pub fn add(pool: &Pool, partition_id: i32, entries: &[Entry], model: &dyn Model) -> Result<()> {
-    let inputs: Vec<_> = entries.iter().map(Entry::meant).collect();
+pub fn add(
+    pool: &Pool,
+    partition_id: i32,
+    entries: &[Entry],
+    model: &dyn EmbeddingModel,
+) -> Result<()> {
+    let inputs: Vec<_> = entries.iter().map(Entry::embedded_text).collect();
     let vectors: Vec<_> = model.embed(&inputs)?.iter().map(to_json).collect();
     let texts: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
     let names: Vec<_> = entries
@@ -62,7 +67,11 @@ pub fn add(pool: &Pool, partition_id: i32, entries: &[Entry], model: &dyn Model)
 
 /// Embeds the entries of all partitions that have no vector from this model, in batches, for as
 /// long as `is_running`.
-pub fn add_missing(pool: &Pool, model: &dyn Model, is_running: &dyn Fn() -> bool) -> Result<()> {
+pub fn add_missing(
+    pool: &Pool,
+    model: &dyn EmbeddingModel,
+    is_running: &dyn Fn() -> bool,
+) -> Result<()> {
     let is_of_model = model_condition(model);
     let select_missing = format!(
         "SELECT place, entry FROM foreword.memories AS memory \
@@ -94,7 +103,7 @@ pub fn add_missing(pool: &Pool, model: &dyn Model, is_running: &dyn Fn() -> bool
 pub fn nearest(
     client: &mut Client,
     partition: &Partition,
-    model: &dyn Model,
+    model: &dyn EmbeddingModel,
     vector: &[f32],
 ) -> Result<Near> {
     let Some(row) = PartitionRow::read(client, partition)? else {
@@ -111,7 +120,7 @@ pub fn nearest(
         format!("({distance}) + 0")
     };
     let is_of_model = model_condition(model);
-    let limit = Near::MOST;
+    let limit = Near::LIMIT;
     let sql = format!(
         "SELECT (\
              SELECT entry::json ->> 'id' FROM foreword.memories \
@@ -133,6 +142,6 @@ pub fn nearest(
 }
 
 /// The model's id is a literal and not a parameter, so that the model's own index applies.
-fn model_condition(model: &dyn Model) -> String {
+fn model_condition(model: &dyn EmbeddingModel) -> String {
     format!("model = '{}'::bigint", model.id().cast_signed())
 }

@@ -6,7 +6,7 @@ use super::rows::{Positioned, position_after, signed_keys, to_json};
 use super::segments::{MIN_SEGMENT, next_merge};
 use crate::failure::{Failure, Result};
 use crate::store::backend::Partition;
-use foreword_memory::{Entry, Postings};
+use foreword_memory::{Entry, EntryPostings};
 use postgres::{Client, Transaction};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -35,10 +35,10 @@ impl<'a> PartitionWriter<'a> {
         let row = PartitionRow::lock(&mut transaction, partition)?;
 
         let mut writer = Self { transaction, row };
-        if writer.row.index_version > Postings::VERSION {
+        if writer.row.index_version > EntryPostings::VERSION {
             return Err(changed_by_newer_release());
         }
-        if writer.row.index_version < Postings::VERSION {
+        if writer.row.index_version < EntryPostings::VERSION {
             writer.discard_postings()?;
         }
         Ok(writer)
@@ -53,7 +53,7 @@ impl<'a> PartitionWriter<'a> {
     pub fn add(&mut self, entries: &[Entry]) -> Result<()> {
         let row = &mut self.row;
         let count = entries.len() as i32;
-        if (row.next_position + count).cast_unsigned() > Postings::MAX_PLACES {
+        if (row.next_position + count).cast_unsigned() > EntryPostings::MAX_POSITIONS {
             return Err(Failure::TooLarge("the dataset is full; use another".into()));
         }
         if entries.is_empty() {
@@ -101,7 +101,9 @@ impl<'a> PartitionWriter<'a> {
             let place = position.cast_signed();
             let replacement = by_id.get(&old.id).copied();
             match replacement {
-                Some(new) if new.meant() == old.meant() => self.update_row(place, new)?,
+                Some(new) if new.embedded_text() == old.embedded_text() => {
+                    self.update_row(place, new)?
+                }
                 Some(new) => self.reinsert_row(place, new)?,
                 None => erased.push(place),
             }
@@ -180,8 +182,8 @@ impl<'a> PartitionWriter<'a> {
 
     /// Rewrites only the lists that the change affects.
     fn change_postings(&mut self, segment: i32, change: &SegmentChange) -> Result<()> {
-        let before = Postings::of(&change.before);
-        let after = Postings::of(&change.after);
+        let before = EntryPostings::of(&change.before);
+        let after = EntryPostings::of(&change.after);
         let all_keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
         let keys: Vec<_> = all_keys
             .into_iter()
@@ -208,7 +210,7 @@ impl<'a> PartitionWriter<'a> {
         self.row.indexed_until = 0;
         self.row.length = 0;
         self.row.segments.clear();
-        self.row.index_version = Postings::VERSION;
+        self.row.index_version = EntryPostings::VERSION;
         Ok(())
     }
 
@@ -217,7 +219,7 @@ impl<'a> PartitionWriter<'a> {
         let entries = self
             .row
             .page(&mut self.transaction, start, MAX_NEW_SEGMENT)?;
-        let postings = Postings::of(&entries);
+        let postings = EntryPostings::of(&entries);
         let keys: Vec<_> = postings.keys().collect();
         self.insert_postings(start, &postings, &keys)?;
 
@@ -228,7 +230,12 @@ impl<'a> PartitionWriter<'a> {
     }
 
     /// Stores the lists of `keys`, except the empty ones, in the order of the table's index.
-    fn insert_postings(&mut self, segment: i32, postings: &Postings, keys: &[u64]) -> Result<()> {
+    fn insert_postings(
+        &mut self,
+        segment: i32,
+        postings: &EntryPostings,
+        keys: &[u64],
+    ) -> Result<()> {
         let mut keys = signed_keys(keys);
         keys.sort_unstable();
         let lists: Vec<_> = keys

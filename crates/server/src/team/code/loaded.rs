@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 const MAX_BYTES: NonZeroUsize = NonZeroUsize::new(512 << 20).expect("it is not 0");
 
 /// Snapshots by their SHA-256. The least recently used go first.
-pub struct Loaded(Mutex<Cache>);
+pub struct SnapshotCache(Mutex<Cache>);
 
 type Cache = CLruCache<String, Arc<Aligned>, RandomState, ByBytes>;
 
@@ -21,13 +21,13 @@ impl WeightScale<String, Arc<Aligned>> for ByBytes {
     }
 }
 
-impl Default for Loaded {
+impl Default for SnapshotCache {
     fn default() -> Self {
         Self(Mutex::new(Cache::with_scale(MAX_BYTES, ByBytes)))
     }
 }
 
-impl Loaded {
+impl SnapshotCache {
     pub(super) fn get(&self, sha256: &str) -> Option<Arc<Aligned>> {
         self.lock().get(sha256).cloned()
     }

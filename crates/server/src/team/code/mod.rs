@@ -1,8 +1,6 @@
 //! Uploaded snapshots, and the questions that are put to them.
 
 mod ask;
-mod loaded;
+pub(super) mod loaded;
 mod snapshots;
 mod uploaded;
-
-pub use loaded::Loaded;

@@ -135,7 +135,7 @@ impl Team {
             let problem = "`commit` is a commit's id: 7 to 64 small hex digits";
             return Err(Failure::invalid(problem));
         }
-        if self.cleaned(repo) != *repo {
+        if self.redacted(repo) != *repo {
             let problem = "`repo` seems to hold a secret; give a plain name";
             return Err(Failure::invalid(problem));
         }

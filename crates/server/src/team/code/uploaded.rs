@@ -34,6 +34,11 @@ impl Codebase for Uploaded<'_> {
         &[]
     }
 
+    /// Only changed files are asked about, and an upload has none.
+    fn is_manifest_or_lock(&self, _: &str) -> bool {
+        false
+    }
+
     fn manifests(&self) -> Result<Manifests> {
         Ok(Manifests::default())
     }

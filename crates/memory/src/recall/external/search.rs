@@ -1,7 +1,7 @@
 //! Searches outside indexes: reads the candidates from them, and builds a small segment of those,
 //! so that they are ranked by the same code as the view's.
 
-use super::index::Outside;
+use super::index::ExternalIndex;
 use super::reader::IndexReader;
 use crate::dataset::Dataset;
 use crate::derive::edges_of;
@@ -20,7 +20,7 @@ const MAX_TRIED: usize = 4000;
 
 /// As [`View::recall`](crate::View::recall), over several indexes. The `dataset` of the hits means
 /// nothing.
-pub fn recall_outside<I: Outside>(
+pub fn recall_external<I: ExternalIndex>(
     indexes: &mut [I],
     text: &str,
     filter: &Filter,
@@ -84,14 +84,17 @@ impl ListFilter {
         self.required_keys.iter().chain(&self.kind_keys).copied()
     }
 
-    fn admits(&self, index: &impl InvertedIndex, place: u32) -> bool {
-        let is_listed = |key: &u64| count_in(index.links(*key), place) > 0;
+    fn admits(&self, index: &impl InvertedIndex, position: u32) -> bool {
+        let is_listed = |key: &u64| count_in(index.links(*key), position) > 0;
         self.required_keys.iter().all(is_listed)
             && (self.kind_keys.is_empty() || self.kind_keys.iter().any(is_listed))
     }
 }
 
-fn load_lists<I: Outside>(readers: &mut [IndexReader<I>], keys: &[u64]) -> Result<(), I::Error> {
+fn load_lists<I: ExternalIndex>(
+    readers: &mut [IndexReader<I>],
+    keys: &[u64],
+) -> Result<(), I::Error> {
     for reader in readers {
         reader.load_lists(keys)?;
     }
@@ -99,7 +102,7 @@ fn load_lists<I: Outside>(readers: &mut [IndexReader<I>], keys: &[u64]) -> Resul
 }
 
 /// Also loads the lists of the terms that it adds.
-fn widen<I: Outside>(
+fn widen<I: ExternalIndex>(
     readers: &mut [IndexReader<I>],
     query: &mut Query,
     text: &str,
@@ -108,11 +111,11 @@ fn widen<I: Outside>(
     query.widen(text, |label_keys| {
         let mut terms = Vec::new();
         for reader in readers.iter_mut() {
-            let places = reader.latest_places(label_keys)?;
-            let entries = reader.index.entries(&places)?;
+            let positions = reader.latest_positions(label_keys)?;
+            let entries = reader.index.entries(&positions)?;
             terms.extend(entries.into_iter().map(|(_, entry)| entry));
         }
-        terms.retain(|term| term.until() > filter.now());
+        terms.retain(|term| term.valid_until() > filter.now());
         Ok(terms)
     })?;
     let keys: Vec<_> = query.keys().collect();
@@ -120,7 +123,7 @@ fn widen<I: Outside>(
 }
 
 /// Reads `matches` in batches until `wanted` of them have passed the filter.
-fn load_seeds<I: Outside>(
+fn load_seeds<I: ExternalIndex>(
     readers: &mut [IndexReader<I>],
     mut matches: impl Iterator<Item = DocRef>,
     list_filter: &ListFilter,
@@ -143,7 +146,7 @@ fn load_seeds<I: Outside>(
         tried += batch.len();
 
         for (index, reader) in readers.iter_mut().enumerate() {
-            reader.load_entries(&places_in(index, &batch))?;
+            reader.load_entries(&positions_in(index, &batch))?;
         }
         for doc in batch {
             let entry = readers[doc.index()].entries.get(&doc.number);
@@ -157,7 +160,7 @@ fn load_seeds<I: Outside>(
 }
 
 /// Leaves in each reader the entries that are candidates. Those near in meaning count as seeds.
-fn load_surroundings<I: Outside>(
+fn load_surroundings<I: ExternalIndex>(
     readers: &mut [IndexReader<I>],
     seeds: &[DocRef],
     filter: &Filter,
@@ -173,11 +176,11 @@ fn load_surroundings<I: Outside>(
     let near_ids: Vec<_> = filter.near.0.iter().map(|(id, _)| id.as_str()).collect();
 
     for (index, reader) in readers.iter_mut().enumerate() {
-        let mut places = places_in(index, seeds);
+        let mut positions = positions_in(index, seeds);
         if !near_ids.is_empty() {
-            places.extend(reader.index.places_of(&near_ids)?);
+            positions.extend(reader.index.positions_of(&near_ids)?);
         }
-        reader.load_surroundings(&places, &code_keys)?;
+        reader.load_surroundings(&positions, &code_keys)?;
     }
     Ok(())
 }
@@ -186,24 +189,24 @@ fn load_surroundings<I: Outside>(
 fn build_segment<I>(readers: Vec<IndexReader<I>>, filter: &Filter) -> Aligned {
     let mut builder = SegmentBuilder::default();
     for reader in readers {
-        let mut number_by_place = FxHashMap::default();
-        for (place, entry) in reader.entries {
+        let mut number_by_position = FxHashMap::default();
+        for (position, entry) in reader.entries {
             if !filter.admits(&entry) {
                 continue;
             }
             let before = reader
                 .follows
-                .get(&place)
-                .and_then(|before| number_by_place.get(before));
+                .get(&position)
+                .and_then(|before| number_by_position.get(before));
             let number = builder.add_entry(entry, before.copied());
-            number_by_place.insert(place, number);
+            number_by_position.insert(position, number);
         }
     }
     builder.finish(None)
 }
 
-/// The places of those of `docs` that are in one index.
-fn places_in(index: usize, docs: &[DocRef]) -> Vec<u32> {
+/// The positions of those of `docs` that are in one index.
+fn positions_in(index: usize, docs: &[DocRef]) -> Vec<u32> {
     docs.iter()
         .filter(|doc| doc.index() == index)
         .map(|doc| doc.number)

@@ -4,12 +4,12 @@ use crate::snapshot::Symbol;
 use crate::symbols::{Identity, with_members};
 
 /// One thing to ask about. Its overloads, accessors and `cfg` alternatives all belong to it.
-pub struct Target<'a> {
+pub struct Subject<'a> {
     /// Not empty. The first has the body, if any has.
     symbols: Vec<Symbol<'a>>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> Subject<'a> {
     pub(super) fn of(symbol: Symbol<'a>) -> Self {
         let identity = Identity::of(symbol);
         let mut symbols: Vec<_> = symbol

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 /// Why a name gave no target.
 #[derive(Debug, Serialize)]
-pub struct Miss {
+pub struct SelectError {
     #[serde(rename = "error")]
     pub(super) reason: Reason,
     pub(super) name: String,
@@ -27,7 +27,7 @@ pub(super) enum Reason {
     Unknown,
 }
 
-impl Miss {
+impl SelectError {
     /// Whether nothing has the name, as opposed to several things.
     pub fn is_unknown(&self) -> bool {
         self.reason == Reason::Unknown
@@ -35,7 +35,7 @@ impl Miss {
 }
 
 /// An error message, so it has no closing line end.
-impl Display for Miss {
+impl Display for SelectError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let name = printable(&self.name);
         if let Some(last) = self.last_line {
@@ -78,4 +78,4 @@ impl Display for Miss {
     }
 }
 
-impl std::error::Error for Miss {}
+impl std::error::Error for SelectError {}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Thing {
+pub enum EntityKind {
     Session,
     Document,
     File,
@@ -24,7 +24,7 @@ pub enum Thing {
     Term,
 }
 
-impl Thing {
+impl EntityKind {
     pub(crate) fn is_code(self) -> bool {
         matches!(self, Self::File | Self::Symbol)
     }

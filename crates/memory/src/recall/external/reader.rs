@@ -1,7 +1,7 @@
 //! Reads one outside index for one search, and keeps what it has read, since each read may be a
 //! round trip to a database.
 
-use super::index::Outside;
+use super::index::ExternalIndex;
 use crate::entry::{Entry, Kind};
 use crate::recall::seeds::{InvertedIndex, MAX_LINKED, NEIGHBOURS};
 use foreword_text::Posting;
@@ -12,13 +12,13 @@ pub struct IndexReader<'a, I> {
     pub index: &'a mut I,
     /// By key, with an empty list for a key that was asked for in vain.
     lists: FxHashMap<u64, Vec<Posting>>,
-    /// By place.
+    /// By position.
     pub entries: BTreeMap<u32, Entry>,
-    /// For a place, that of the turn before it.
+    /// For a position, that of the turn before it.
     pub follows: FxHashMap<u32, u32>,
 }
 
-impl<'a, I: Outside> IndexReader<'a, I> {
+impl<'a, I: ExternalIndex> IndexReader<'a, I> {
     pub fn new(index: &'a mut I) -> Self {
         Self {
             index,
@@ -45,17 +45,17 @@ impl<'a, I: Outside> IndexReader<'a, I> {
     }
 
     /// Reads those of the entries that it lacks.
-    pub fn load_entries(&mut self, places: &[u32]) -> Result<(), I::Error> {
-        let mut missing = places.to_vec();
-        missing.retain(|place| !self.entries.contains_key(place));
+    pub fn load_entries(&mut self, positions: &[u32]) -> Result<(), I::Error> {
+        let mut missing = positions.to_vec();
+        missing.retain(|position| !self.entries.contains_key(position));
         if !missing.is_empty() {
             self.entries.extend(self.index.entries(&missing)?);
         }
         Ok(())
     }
 
-    /// The last places in the list of each key.
-    pub fn latest_places(&mut self, keys: &[u64]) -> Result<Vec<u32>, I::Error> {
+    /// The last positions in the list of each key.
+    pub fn latest_positions(&mut self, keys: &[u64]) -> Result<Vec<u32>, I::Error> {
         self.load_lists(keys)?;
         let latest = keys
             .iter()
@@ -72,14 +72,15 @@ impl<'a, I: Outside> IndexReader<'a, I> {
         }
 
         let mut around = windows.concat();
-        let on_same_code = self.latest_places(code_keys)?;
+        let on_same_code = self.latest_positions(code_keys)?;
         self.load_entries(&[&around[..], &on_same_code].concat())?;
 
         around.sort_unstable();
-        self.entries.retain(|place, entry| {
+        self.entries.retain(|position, entry| {
             let is_note = entry.kind == Kind::Note && !entry.is_of_transcript();
             let is_note_or_fix = is_note || entry.kind == Kind::Fix;
-            around.binary_search(place).is_ok() || (is_note_or_fix && on_same_code.contains(place))
+            around.binary_search(position).is_ok()
+                || (is_note_or_fix && on_same_code.contains(position))
         });
         Ok(())
     }
@@ -91,9 +92,9 @@ impl<'a, I: Outside> IndexReader<'a, I> {
 }
 
 /// Words and links are in one table.
-impl<I: Outside> InvertedIndex for IndexReader<'_, I> {
+impl<I: ExternalIndex> InvertedIndex for IndexReader<'_, I> {
     fn number_limit(&self) -> usize {
-        self.index.size().places as usize
+        self.index.size().positions as usize
     }
 
     fn doc_count(&self) -> u64 {
