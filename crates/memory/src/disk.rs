@@ -37,7 +37,7 @@ pub(crate) fn unless_queued<T>(
 }
 
 /// Overwrites the file in place, without an fsync.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = open(File::options().write(true).truncate(true), path)?;
     file.write_all(bytes).map_err(Error::io("write", path))
 }

@@ -9,6 +9,7 @@ use crate::journal::{self, JournalFile};
 use crate::time::{DAY, Time};
 use crate::writer::Writer;
 use std::collections::BTreeSet;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 const CHECK_EVERY: Duration = Duration::from_secs(86_400);
@@ -18,10 +19,10 @@ const STAMP_FILE: &str = "expired";
 /// How long, and how much, raw captures are kept.
 #[derive(Clone, Copy, Debug)]
 pub struct Retention {
-    /// 0 keeps captures of any age.
-    pub days: u64,
-    /// For all session journals of a dataset. 0 is no limit.
-    pub bytes: u64,
+    /// `None` keeps captures of any age.
+    pub days: Option<NonZeroU64>,
+    /// For all session journals of a dataset. `None` is no limit.
+    pub bytes: Option<NonZeroU64>,
 }
 
 /// When to look for captures that are too old, which takes reading all of them.
@@ -126,10 +127,10 @@ impl Retention {
     /// How many of `total` bytes must go. Over the limit, that is all above three quarters of it,
     /// which keeps the next rebuild far off.
     fn excess(self, total: u64) -> u64 {
-        if self.bytes == 0 || total <= self.bytes {
-            return 0;
+        match self.bytes.map(NonZeroU64::get) {
+            Some(limit) if total > limit => total - limit / 4 * 3,
+            _ => 0,
         }
-        total - self.bytes / 4 * 3
     }
 
     /// The time before which captures go: those that are too old, and as many more as it takes to
@@ -147,10 +148,10 @@ impl Retention {
     }
 
     fn oldest_allowed(self) -> Time {
-        if self.days == 0 {
+        let Some(days) = self.days else {
             return Time(i64::MIN);
-        }
-        let days = i64::try_from(self.days).unwrap_or(i64::MAX);
+        };
+        let days = i64::try_from(days.get()).unwrap_or(i64::MAX);
         Time(Time::now().0.saturating_sub(days.saturating_mul(DAY)))
     }
 }

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::store::Store;
 use crate::text::one_line;
 use crate::time::Time;
-use foreword_graph::survey::{MemoryGraph, MemoryNode};
+use foreword_graph::survey::{CodeLink, MemoryGraph, MemoryNode};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -100,12 +100,15 @@ fn entry_node(node: &Node, project: &str) -> MemoryNode {
 }
 
 /// The path and symbol of each anchor or, if it has none, the files that it has edges to.
-fn code_of(node: &Node) -> Vec<(String, String)> {
+fn code_of(node: &Node) -> Vec<CodeLink> {
     let anchors = &node.entry.anchors;
     if !anchors.is_empty() {
         return anchors
             .iter()
-            .map(|anchor| (anchor.path.clone(), anchor.symbol.clone()))
+            .map(|anchor| CodeLink {
+                path: anchor.path.clone(),
+                symbol: Some(anchor.symbol.clone()).filter(|symbol| !symbol.is_empty()),
+            })
             .collect();
     }
     let files = node
@@ -113,7 +116,10 @@ fn code_of(node: &Node) -> Vec<(String, String)> {
         .iter()
         .filter(|edge| edge.target == EntityKind::File);
     files
-        .map(|edge| (edge.name.clone(), String::new()))
+        .map(|edge| CodeLink {
+            path: edge.name.clone(),
+            symbol: None,
+        })
         .collect()
 }
 

@@ -11,6 +11,7 @@ use foreword_graph::snapshot::Snapshot;
 use foreword_memory::{AgeCheck, Outbox, Retention, Store, Writer};
 use serde::Serialize;
 use std::fmt;
+use std::num::NonZeroU64;
 
 #[derive(Default, Serialize)]
 pub struct Synced {
@@ -69,8 +70,8 @@ impl Memory {
         age_check: AgeCheck,
     ) -> Result<Synced> {
         let retention = Retention {
-            days: self.settings.capture_days,
-            bytes: self.settings.capture_size.saturating_mul(1 << 20),
+            days: NonZeroU64::new(self.settings.capture_days),
+            bytes: NonZeroU64::new(self.settings.capture_size.saturating_mul(1 << 20)),
         };
         let expired = writer.expire(retention, age_check)?;
         let promoted = writer.promote()?;

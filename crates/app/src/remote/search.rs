@@ -104,7 +104,8 @@ impl Remote {
     }
 
     fn was_just_unreachable(&self) -> bool {
-        matches!(self.status.server_fault(), Some((ServerFault::Unreachable, age)) if age < HOOK_PAUSE)
+        let fault = self.status.server_fault();
+        matches!(fault, Some((ServerFault::Unreachable, age)) if age < HOOK_PAUSE)
     }
 
     /// Like [`Self::call`], on a thread that is abandoned at the deadline. A client's own timeout

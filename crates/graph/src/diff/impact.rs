@@ -11,8 +11,7 @@ use std::borrow::Cow;
 
 impl<'a> Query<'a> {
     /// All that depends on `changes`, which must end in this snapshot. `paths` are all changed
-    /// files, code or not.
-    /// `is_manifest_or_lock` tells which of the paths apply to all code in their folder.
+    /// files, code or not. Those for which `is_manifest_or_lock` holds affect their whole folder.
     pub fn spread_of(
         &self,
         changes: &Changes<'a>,

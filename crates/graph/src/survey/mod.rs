@@ -12,4 +12,4 @@ pub use crate::toolchain::Ecosystem;
 pub use deps::Deps;
 pub use manifests::{Declared, Launch, Manifests, Problem};
 pub use overview::Overview;
-pub use page::{MemoryGraph, MemoryNode, page};
+pub use page::{CodeLink, MemoryGraph, MemoryNode, page};

@@ -71,8 +71,20 @@ pub struct MemoryNode {
     pub text: String,
     /// Its date and id.
     pub about: String,
-    /// The paths that it is about, each with a symbol's name or an empty one.
-    pub code: Vec<(String, String)>,
+    pub code: Vec<CodeLink>,
+}
+
+/// A file that a memory is about, or a symbol in that file.
+pub struct CodeLink {
+    pub path: String,
+    pub symbol: Option<String>,
+}
+
+/// The page's script reads a pair, with an empty name for no symbol.
+impl Serialize for CodeLink {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.path, self.symbol.as_deref().unwrap_or_default()).serialize(serializer)
+    }
 }
 
 /// What the page's script reads, as `Data` in `page/src/model.js`. Files and symbols are known by

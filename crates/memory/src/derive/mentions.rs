@@ -12,7 +12,8 @@ const EXTENSIONS: &[&str] = &[
 /// Shorter names, as in `e.g`, are too often prose.
 const MIN_NAME_BYTES: usize = 3;
 
-/// The words that are spelt as only code is, each as a [`EntityKind::File`] or a [`EntityKind::Symbol`].
+/// The words that are spelt as only code is, each as an [`EntityKind::File`] or an
+/// [`EntityKind::Symbol`].
 pub fn mentions(text: &str) -> impl Iterator<Item = (EntityKind, &str)> {
     let ends_token = |letter: char| !letter.is_ascii_alphanumeric() && !"_./-:`(".contains(letter);
     text.split(ends_token).filter_map(mention)

@@ -1,7 +1,7 @@
 //! Reads the sample of each snapshot layout in `fixtures/snapshots`, whole and damaged.
 
 use super::*;
-use foreword_graph::map::{Outline, View};
+use foreword_graph::map::{MapOptions, Outline};
 use foreword_graph::snapshot::{LAYOUT_VERSION, Unreadable};
 
 /// The sample of a layout. `UPDATE_EXPECT=1` first writes that of the current layout again.
@@ -24,10 +24,10 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
     let mut lines = Vec::new();
     for file in snapshot.files() {
         for budget in [None, Some(200)] {
-            Outline::of_indexed(file).render(&View {
+            Outline::of_indexed(file).render(&MapOptions {
                 lines: Some(2..=6),
                 budget,
-                ..View::default()
+                ..MapOptions::default()
             });
         }
         for symbol in file.symbols().skip(1) {

@@ -10,7 +10,7 @@ pub trait ExternalIndex {
     type Error;
 
     fn size(&self) -> IndexSize;
-    /// The lists that [`EntryPostings::of`] gave for these keys, joined in the order of their positions.
+    /// The lists that [`EntryPostings::of`] gave for these keys, joined in order of position.
     fn postings(&mut self, keys: &[u64]) -> Result<EntryPostings, Self::Error>;
     /// The entries that are still at these positions, each after its position.
     fn entries(&mut self, positions: &[u32]) -> Result<Vec<(u32, Entry)>, Self::Error>;
