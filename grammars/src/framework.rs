@@ -7,8 +7,8 @@
 //! Framework {
 //!     name: "flask",
 //!     packages: &["flask"],
-//!     routers: &[app("Flask"), router("Blueprint", key("url_prefix"))],
-//!     methods: &[(VERBS, route(Verb::Named, arg(0, "rule"), Arg::NONE))],
+//!     routers: &[app(&["Flask"]), router(&["Blueprint"], key(&["url_prefix"]))],
+//!     methods: &[(VERBS, route(Verb::Named, arg(0, &["rule"]), Arg::NONE))],
 //!     ..Framework::PLAIN
 //! }
 //! ```
@@ -28,15 +28,15 @@ pub struct Framework {
     pub routers: &'static [Router],
     /// What a router's methods do. A method with several forms is listed once for each, and the
     /// first that fits the call applies. A method that is not listed returns the router.
-    pub methods: &'static [(Names, Action)],
+    pub methods: &'static [(Names, RouteAction)],
     /// What its free functions do. A server's routes belong to the list that the call stands in, as
     /// in Django's `urlpatterns = [path(...)]`.
-    pub functions: &'static [(Names, Action)],
+    pub functions: &'static [(Names, RouteAction)],
     /// What the decorators do that need no router. One on a class gives its methods a prefix.
-    pub decorators: &'static [(Names, Action)],
+    pub decorators: &'static [(Names, RouteAction)],
     /// The framework's base classes, each with the names of the handlers that it gives a subclass:
     /// HTTP methods, or the actions of a view set.
-    pub inherited: &'static [(Names, &'static str)],
+    pub inherited: &'static [(Names, Names)],
     /// For routing by file names: the route of a file, from its path inside a package that depends
     /// on the framework.
     pub files: Option<fn(&str) -> Option<FileRoute>>,
@@ -59,14 +59,14 @@ impl Framework {
 
     /// Whether `path`, the dotted path of something in a library, is one of `names` in any module
     /// of this framework. So `fastapi.routing.APIRouter` is FastAPI's `APIRouter`.
-    pub fn exports(&self, path: &str, names: Names) -> bool {
+    pub fn exports(&self, path: &str, names: &[&str]) -> bool {
         self.packages.iter().any(|package| {
             let in_package = match path.strip_prefix(package) {
                 Some("") => ".default",
                 Some(rest) if rest.starts_with(['.', '/']) => rest,
                 _ => return false,
             };
-            names.split(' ').any(|name| {
+            names.iter().any(|name| {
                 in_package
                     .strip_suffix(name)
                     .is_some_and(|module| module.ends_with('.'))
@@ -75,11 +75,13 @@ impl Framework {
     }
 }
 
-/// Names, separated by spaces. One may have dots, and `default` is the package itself.
-pub type Names = &'static str;
+/// Names in a framework. One may have dots, and `default` is the package itself.
+pub type Names = &'static [&'static str];
 
 /// The HTTP methods, as most frameworks name the functions that register or send them.
-pub const VERBS: Names = "get post put patch delete head options trace";
+pub const VERBS: Names = &[
+    "get", "post", "put", "patch", "delete", "head", "options", "trace",
+];
 
 /// A way to make a router.
 #[derive(Clone, Copy)]
@@ -115,7 +117,7 @@ pub(crate) const fn router(names: Names, prefix: Arg) -> Router {
 
 /// What a call or a decorator does to the routes.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum RouteAction {
     /// Registers one endpoint, or sends one request: `app.get("/carts", list)`. With no handler
     /// among the arguments, it decorates its handler.
     Route { verb: Verb, path: Arg, handler: Arg },
@@ -138,20 +140,20 @@ pub enum Action {
     ViewSet,
 }
 
-pub(crate) const fn route(verb: Verb, path: Arg, handler: Arg) -> Action {
-    Action::Route {
+pub(crate) const fn route(verb: Verb, path: Arg, handler: Arg) -> RouteAction {
+    RouteAction::Route {
         verb,
         path,
         handler,
     }
 }
 
-pub(crate) const fn chain(path: Arg, chain: Arg) -> Action {
-    Action::Chain { path, chain }
+pub(crate) const fn chain(path: Arg, chain: Arg) -> RouteAction {
+    RouteAction::Chain { path, chain }
 }
 
-pub(crate) const fn mount(prefix: Arg, child: Arg) -> Action {
-    Action::Mount { prefix, child }
+pub(crate) const fn mount(prefix: Arg, child: Arg) -> RouteAction {
+    RouteAction::Mount { prefix, child }
 }
 
 /// Where a route's HTTP method comes from. The method `*` stands for all.
@@ -167,31 +169,50 @@ pub enum Verb {
 /// An argument, found by keyword or else by position. A keyword may also be a key of an object.
 #[derive(Clone, Copy)]
 pub struct Arg {
-    /// Counts from 0, or is [`Arg::LAST`].
-    pub position: usize,
+    pub position: Position,
     pub keywords: Names,
 }
 
 impl Arg {
     /// An argument that no call has.
-    pub const NONE: Self = key("");
-    pub(crate) const FIRST: Self = arg(0, "");
-    pub(crate) const SECOND: Self = arg(1, "");
+    pub const NONE: Self = key(&[]);
+    pub(crate) const FIRST: Self = arg(0, &[]);
+    pub(crate) const SECOND: Self = arg(1, &[]);
+}
 
-    /// The position of the last argument, if another stands before it.
-    pub const LAST: usize = usize::MAX - 1;
-    /// A position beyond the arguments of any call.
-    const NO_POSITION: usize = usize::MAX;
+/// Where an argument stands when it is given without a keyword.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    /// Counts from 0.
+    At(usize),
+    /// The last argument, if another stands before it.
+    Last,
+    /// Nowhere: it needs its keyword.
+    KeywordOnly,
 }
 
 /// An argument that is given by position or by keyword.
-pub const fn arg(position: usize, keywords: Names) -> Arg {
-    Arg { position, keywords }
+pub const fn arg(index: usize, keywords: Names) -> Arg {
+    Arg {
+        position: Position::At(index),
+        keywords,
+    }
+}
+
+/// An argument that is given last or by keyword.
+pub(crate) const fn last(keywords: Names) -> Arg {
+    Arg {
+        position: Position::Last,
+        keywords,
+    }
 }
 
 /// An argument that is given only by keyword.
 pub const fn key(keywords: Names) -> Arg {
-    arg(Arg::NO_POSITION, keywords)
+    Arg {
+        position: Position::KeywordOnly,
+        keywords,
+    }
 }
 
 /// The route that a file has because of where it lies.

@@ -28,7 +28,7 @@ pub fn extract(text: &str) -> FileFacts {
             .iter()
             .find(|next| next.level <= heading.level);
         let section = heading.range.start..next.map_or(text.len(), |next| next.range.start);
-        let mut def = out.symbol(
+        let mut def = out.describe_symbol(
             Kind::Section,
             heading.title.trim(),
             heading.range.clone(),

@@ -5,7 +5,7 @@
 //! [`Facts::same_shape`](crate::facts::Facts::same_shape).
 
 use crate::facts::{BindingId, DefId, RefId};
-use crate::routes::Step;
+use crate::routes::RouteStep;
 use crate::{EdgeKind, FileFlags, FileId, Origin};
 use bytemuck::{CheckedBitPattern, NoUninit, cast_slice};
 use foreword_base::Span;
@@ -16,16 +16,16 @@ use foreword_base::sections::{self, Aligned, Sections};
 pub struct FileLinks {
     /// What the path and the module tree tell about the file.
     pub flags: FileFlags,
-    pub edges: Vec<Link>,
+    pub edges: Vec<LinkedEdge>,
     /// One for each import in the facts.
-    pub imports: Vec<Located>,
-    pub reexports: Vec<Reexport>,
+    pub imports: Vec<LocatedImport>,
+    pub reexports: Vec<LinkedReexport>,
     /// The calls whose target is unknown or ambiguous.
     pub unresolved: Vec<RefId>,
     /// The other files whose facts were read, in order.
     pub consulted: Vec<FileId>,
     /// What the file does to routers and HTTP clients.
-    pub steps: Vec<Step>,
+    pub route_steps: Vec<RouteStep>,
     /// The text that the spans in `steps` point into.
     pub texts: String,
 }
@@ -33,7 +33,7 @@ pub struct FileLinks {
 /// An edge from the definition `source` in this file to the definition `target` in `file`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Link {
+pub struct LinkedEdge {
     pub source: DefId,
     /// Gives the line. Without one, the line is that of the source's name.
     pub reference: RefId,
@@ -45,7 +45,7 @@ pub struct Link {
 /// Where an import leads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Located {
+pub struct LocatedImport {
     pub origin: Origin,
     /// None outside the repository, and for a folder that only holds modules.
     pub file: FileId,
@@ -54,7 +54,7 @@ pub struct Located {
 /// An alias that a module offers to others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Reexport {
+pub struct LinkedReexport {
     pub binding: BindingId,
     /// For a glob of a whole file, that file. Otherwise none.
     pub file: FileId,
@@ -74,7 +74,7 @@ impl FileLinks {
             cast_slice(&self.reexports),
             cast_slice(&self.unresolved),
             cast_slice(&self.consulted),
-            cast_slice(&self.steps),
+            cast_slice(&self.route_steps),
             self.texts.as_bytes(),
         ];
         sections::join(0, &arrays)
@@ -90,7 +90,7 @@ impl FileLinks {
             reexports: sections.take()?.to_vec(),
             unresolved: sections.take()?.to_vec(),
             consulted: sections.take()?.to_vec(),
-            steps: sections.take()?.to_vec(),
+            route_steps: sections.take()?.to_vec(),
             texts: std::str::from_utf8(sections.take_bytes()?).ok()?.to_owned(),
         })
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 impl Lower<'_> {
     /// Describes a symbol that covers `range` and has its name at `name_range`. The caller adds
     /// what its language says, such as the visibility, and passes the result to `define`.
-    pub fn symbol(
+    pub fn describe_symbol(
         &mut self,
         kind: Kind,
         name: &str,
@@ -38,7 +38,7 @@ impl Lower<'_> {
     }
 
     /// Defines something that has no name and never becomes a symbol, such as a closure.
-    pub fn hidden(&mut self, kind: Kind) -> DefId {
+    pub fn define_hidden(&mut self, kind: Kind) -> DefId {
         self.define(Def {
             kind,
             ..Def::default()
@@ -46,7 +46,7 @@ impl Lower<'_> {
     }
 
     /// Defines something that has a name but never becomes a symbol, such as an enum's variant.
-    pub fn hidden_named(&mut self, kind: Kind, name: &str) -> DefId {
+    pub fn define_hidden_named(&mut self, kind: Kind, name: &str) -> DefId {
         let name = self.intern(name);
         self.define(Def {
             kind,
@@ -57,7 +57,7 @@ impl Lower<'_> {
 
     /// Defines a type parameter, and binds it throughout the current scope.
     pub fn declare_type_parameter(&mut self, name: &str) -> DefId {
-        let id = self.hidden_named(Kind::TypeParameter, name);
+        let id = self.define_hidden_named(Kind::TypeParameter, name);
         let name = self.def(id).name;
         let scope = self.scope;
         self.bind_in(scope, name, Space::TYPE, BindingFlags::LEXICAL)
@@ -67,7 +67,7 @@ impl Lower<'_> {
 
     /// A function type, such as `Callable[[A, B], R]` or `Fn(A, B) -> R`.
     pub fn function_type(&mut self, param_types: &[ExprId], result: ExprId) -> ExprId {
-        let id = self.hidden(Kind::Signature);
+        let id = self.define_hidden(Kind::Signature);
         let params: Vec<_> = param_types
             .iter()
             .map(|&ty| Param {

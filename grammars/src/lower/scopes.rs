@@ -53,7 +53,7 @@ impl Lower<'_> {
     }
 
     pub fn leave(&mut self, outside: Outside) {
-        self.forget_block(outside.block);
+        self.leave_block_open(outside.block);
         self.narrowings.truncate(outside.narrowings);
         self.scope = outside.scope;
         self.owner = outside.owner;

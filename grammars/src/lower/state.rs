@@ -119,7 +119,7 @@ impl<'s> Lower<'s> {
                 lines.fill(false);
             }
         };
-        for def in self.builder.defs_mut() {
+        for def in self.builder.defs() {
             if def.owner == DefId::FILE && def.kind.is_symbol() {
                 exclude(def.first_line, def.last_line);
             }

@@ -5,7 +5,9 @@ use super::lock::Lock;
 use super::parsing::Malformed;
 use crate::family::Manifest;
 use foreword_base::paths;
-use foreword_graph::survey::{Declared, Launch, Manifests, Problem};
+use foreword_graph::survey::{
+    DeclaredPackage, EntryPoint, EntryPointKind, ManifestProblem, Manifests,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -123,25 +125,27 @@ impl<'a> Inventory<'a> {
         lock
     }
 
-    pub fn add_dependency(&mut self, declared: Declared) {
+    pub fn add_dependency(&mut self, declared: DeclaredPackage) {
         self.found.declared.push(declared);
     }
 
     pub fn add_command(&mut self, name: &str, target: String) {
-        self.add_launch("command", name, target);
+        self.add_entry_point(EntryPointKind::Command, name, target);
     }
 
     pub fn add_library(&mut self, name: &str, target: String) {
-        self.add_launch("library", name, target);
+        self.add_entry_point(EntryPointKind::Library, name, target);
     }
 
-    fn add_launch(&mut self, kind: &'static str, name: &str, target: String) {
+    fn add_entry_point(&mut self, kind: EntryPointKind, name: &str, target: String) {
         let name = name.to_owned();
-        self.found.launches.push(Launch { kind, name, target });
+        self.found
+            .entry_points
+            .push(EntryPoint { kind, name, target });
     }
 
     pub fn report(&mut self, path: &str, malformed: Malformed) {
-        self.found.problems.push(Problem {
+        self.found.problems.push(ManifestProblem {
             path: path.to_owned(),
             line: malformed.line,
             reason: without_quoted_value(&malformed.reason),
@@ -153,7 +157,7 @@ impl<'a> Inventory<'a> {
         match (self.files.read)(path) {
             Ok(text) => Some(text),
             Err(reason) => {
-                self.found.problems.push(Problem {
+                self.found.problems.push(ManifestProblem {
                     path: path.to_owned(),
                     line: None,
                     reason,

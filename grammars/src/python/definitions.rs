@@ -77,7 +77,7 @@ impl Extractor<'_> {
         let text = name.text();
         let has_private_name = text.starts_with('_') && !text.ends_with("__");
 
-        let mut def = self.out.symbol(kind, text, name.range(), range);
+        let mut def = self.out.describe_symbol(kind, text, name.range(), range);
         def.visibility = if has_private_name || self.out.in_function() {
             Visibility::Private
         } else {

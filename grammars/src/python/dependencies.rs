@@ -9,7 +9,7 @@ use crate::manifest::kind::LockKind;
 use crate::manifest::lock::{Lock, LockKey};
 use crate::manifest::parsing::{Malformed, Strictness, line_at};
 use foreword_base::paths;
-use foreword_graph::survey::{Declared, Ecosystem};
+use foreword_graph::survey::{DeclaredPackage, Ecosystem};
 
 const LOCKS: [LockFormat; 4] = [
     (LockKind::Uv, parse_lock),
@@ -129,7 +129,7 @@ fn declare(inventory: &mut Inventory, file: Manifest, name: &str, constraint: &s
         constraint
     };
 
-    inventory.add_dependency(Declared {
+    inventory.add_dependency(DeclaredPackage {
         ecosystem: Ecosystem::Python,
         modules: modules_of(&name),
         name,

@@ -1,7 +1,7 @@
 //! Python's web frameworks and HTTP clients.
 
 use crate::framework::{
-    Action, Arg, Framework, Names, Router, VERBS, Verb, app, arg, key, mount, route, router,
+    Arg, Framework, Names, RouteAction, Router, VERBS, Verb, app, arg, key, mount, route, router,
 };
 
 /// A file that mentions one of these may call Django's `ROUTE_CALLS` and `include`.
@@ -18,16 +18,20 @@ pub const ROUTE_CALLS: [&str; 7] = [
     "SimpleRouter",
 ];
 
-const PATH: Arg = arg(0, "path rule");
-const ENDPOINT: Arg = arg(1, "endpoint route");
-const METHODS: Verb = Verb::Given(key("methods"), "GET");
+const PATH: Arg = arg(0, &["path", "rule"]);
+const ENDPOINT: Arg = arg(1, &["endpoint", "route"]);
+const METHODS: Verb = Verb::Given(key(&["methods"]), "GET");
 
 /// The methods of a session in `requests` and `httpx`, which are also free functions.
-const REQUESTS: &[(Names, Action)] = &[
-    (VERBS, route(Verb::Named, arg(0, "url"), Arg::NONE)),
+const REQUESTS: &[(Names, RouteAction)] = &[
+    (VERBS, route(Verb::Named, arg(0, &["url"]), Arg::NONE)),
     (
-        "request stream",
-        route(Verb::Given(arg(0, "method"), "*"), arg(1, "url"), Arg::NONE),
+        &["request", "stream"],
+        route(
+            Verb::Given(arg(0, &["method"]), "*"),
+            arg(1, &["url"]),
+            Arg::NONE,
+        ),
     ),
 ];
 
@@ -37,12 +41,12 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["fastapi"],
         routers: &[
             Router {
-                routes: key("routes"),
-                ..app("FastAPI")
+                routes: key(&["routes"]),
+                ..app(&["FastAPI"])
             },
             Router {
-                routes: key("routes"),
-                ..router("APIRouter", key("prefix"))
+                routes: key(&["routes"]),
+                ..router(&["APIRouter"], key(&["prefix"]))
             },
         ],
         functions: &[],
@@ -53,16 +57,22 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "flask",
         packages: &["flask", "quart"],
         keeps_slash: true,
-        routers: &[app("Flask Quart"), router("Blueprint", key("url_prefix"))],
+        routers: &[
+            app(&["Flask", "Quart"]),
+            router(&["Blueprint"], key(&["url_prefix"])),
+        ],
         methods: &[
             (VERBS, route(Verb::Named, PATH, Arg::NONE)),
-            ("route", route(METHODS, PATH, Arg::NONE)),
-            ("add_url_rule", route(METHODS, PATH, arg(2, "view_func"))),
+            (&["route"], route(METHODS, PATH, Arg::NONE)),
             (
-                "register_blueprint",
-                Action::Remount {
-                    prefix: key("url_prefix"),
-                    child: arg(0, "blueprint"),
+                &["add_url_rule"],
+                route(METHODS, PATH, arg(2, &["view_func"])),
+            ),
+            (
+                &["register_blueprint"],
+                RouteAction::Remount {
+                    prefix: key(&["url_prefix"]),
+                    child: arg(0, &["blueprint"]),
                 },
             ),
         ],
@@ -72,54 +82,76 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "django",
         packages: &["django", "rest_framework"],
         keeps_slash: true,
-        routers: &[router("DefaultRouter SimpleRouter", Arg::NONE)],
-        methods: &[("register", Action::ViewSet)],
+        routers: &[router(&["DefaultRouter", "SimpleRouter"], Arg::NONE)],
+        methods: &[(&["register"], RouteAction::ViewSet)],
         functions: &[
-            ("urls.path", Action::Pattern { is_regex: false }),
-            ("urls.re_path urls.url", Action::Pattern { is_regex: true }),
+            (&["urls.path"], RouteAction::Pattern { is_regex: false }),
+            (
+                &["urls.re_path", "urls.url"],
+                RouteAction::Pattern { is_regex: true },
+            ),
         ],
         inherited: &[
             (
-                "TemplateView ListView DetailView ListAPIView RetrieveAPIView",
-                "get",
+                &[
+                    "TemplateView",
+                    "ListView",
+                    "DetailView",
+                    "ListAPIView",
+                    "RetrieveAPIView",
+                ],
+                &["get"],
             ),
-            ("FormView CreateView UpdateView", "get post put"),
-            ("DeleteView", "get post delete"),
-            ("CreateAPIView", "post"),
-            ("UpdateAPIView", "put patch"),
-            ("DestroyAPIView", "delete"),
-            ("ListCreateAPIView", "get post"),
-            ("RetrieveUpdateAPIView", "get put patch"),
-            ("RetrieveDestroyAPIView", "get delete"),
-            ("RetrieveUpdateDestroyAPIView", "get put patch delete"),
-            ("ListModelMixin", "list"),
-            ("CreateModelMixin", "create"),
-            ("RetrieveModelMixin", "retrieve"),
-            ("UpdateModelMixin", "update partial_update"),
-            ("DestroyModelMixin", "destroy"),
-            ("ReadOnlyModelViewSet", "list retrieve"),
             (
-                "ModelViewSet",
-                "list create retrieve update partial_update destroy",
+                &["FormView", "CreateView", "UpdateView"],
+                &["get", "post", "put"],
+            ),
+            (&["DeleteView"], &["get", "post", "delete"]),
+            (&["CreateAPIView"], &["post"]),
+            (&["UpdateAPIView"], &["put", "patch"]),
+            (&["DestroyAPIView"], &["delete"]),
+            (&["ListCreateAPIView"], &["get", "post"]),
+            (&["RetrieveUpdateAPIView"], &["get", "put", "patch"]),
+            (&["RetrieveDestroyAPIView"], &["get", "delete"]),
+            (
+                &["RetrieveUpdateDestroyAPIView"],
+                &["get", "put", "patch", "delete"],
+            ),
+            (&["ListModelMixin"], &["list"]),
+            (&["CreateModelMixin"], &["create"]),
+            (&["RetrieveModelMixin"], &["retrieve"]),
+            (&["UpdateModelMixin"], &["update", "partial_update"]),
+            (&["DestroyModelMixin"], &["destroy"]),
+            (&["ReadOnlyModelViewSet"], &["list", "retrieve"]),
+            (
+                &["ModelViewSet"],
+                &[
+                    "list",
+                    "create",
+                    "retrieve",
+                    "update",
+                    "partial_update",
+                    "destroy",
+                ],
             ),
             // These are decorators, which limit a view function to the given methods.
-            ("require_GET", "get"),
-            ("require_POST", "post"),
-            ("require_safe", "get head"),
-            ("api_view", "get"),
+            (&["require_GET"], &["get"]),
+            (&["require_POST"], &["post"]),
+            (&["require_safe"], &["get", "head"]),
+            (&["api_view"], &["get"]),
         ],
         ..Framework::PLAIN
     },
     Framework {
         name: "requests",
         packages: &["requests"],
-        routers: &[app("Session session")],
+        routers: &[app(&["Session", "session"])],
         ..CLIENT
     },
     Framework {
         name: "httpx",
         packages: &["httpx"],
-        routers: &[router("Client AsyncClient", key("base_url"))],
+        routers: &[router(&["Client", "AsyncClient"], key(&["base_url"]))],
         ..CLIENT
     },
 ];
@@ -140,31 +172,42 @@ const STARLETTE: Framework = Framework {
     keeps_slash: true,
     routers: &[
         Router {
-            routes: arg(1, "routes"),
-            ..app("Starlette")
+            routes: arg(1, &["routes"]),
+            ..app(&["Starlette"])
         },
         Router {
-            routes: arg(0, "routes"),
-            ..router("Router", Arg::NONE)
+            routes: arg(0, &["routes"]),
+            ..router(&["Router"], Arg::NONE)
         },
     ],
     methods: &[
         (VERBS, route(Verb::Named, PATH, Arg::NONE)),
         (
-            "route api_route add_route add_api_route",
+            &["route", "api_route", "add_route", "add_api_route"],
             route(METHODS, PATH, ENDPOINT),
         ),
         (
-            "websocket websocket_route add_websocket_route add_api_websocket_route",
+            &[
+                "websocket",
+                "websocket_route",
+                "add_websocket_route",
+                "add_api_websocket_route",
+            ],
             route(Verb::Fixed("WS"), PATH, ENDPOINT),
         ),
-        ("include_router", mount(key("prefix"), arg(0, "router"))),
-        ("mount", mount(PATH, arg(1, "app"))),
+        (
+            &["include_router"],
+            mount(key(&["prefix"]), arg(0, &["router"])),
+        ),
+        (&["mount"], mount(PATH, arg(1, &["app"]))),
     ],
     functions: &[
-        ("Route", route(METHODS, PATH, ENDPOINT)),
-        ("WebSocketRoute", route(Verb::Fixed("WS"), PATH, ENDPOINT)),
-        ("Mount", mount(PATH, arg(1, "app routes"))),
+        (&["Route"], route(METHODS, PATH, ENDPOINT)),
+        (
+            &["WebSocketRoute"],
+            route(Verb::Fixed("WS"), PATH, ENDPOINT),
+        ),
+        (&["Mount"], mount(PATH, arg(1, &["app", "routes"]))),
     ],
     ..Framework::PLAIN
 };

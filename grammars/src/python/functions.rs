@@ -59,7 +59,7 @@ impl Extractor<'_> {
     /// `lambda a: body` is a closure that returns `body`.
     pub(super) fn lambda(&mut self, node: Node) -> ExprId {
         let params = self.parameters(node, FirstParameter::Plain);
-        let id = self.out.hidden(Kind::Closure);
+        let id = self.out.define_hidden(Kind::Closure);
 
         let outside = self.out.enter(id);
         self.bind_parameters(id, &params);

@@ -104,7 +104,9 @@ impl Extractor<'_> {
 
     /// `T = TypeVar("T", bound=Base, default=Cart)` defines a type parameter, and no variable.
     pub(super) fn type_variable(&mut self, name: Node, call: Node) {
-        let id = self.out.hidden_named(Kind::TypeParameter, name.text());
+        let id = self
+            .out
+            .define_hidden_named(Kind::TypeParameter, name.text());
         for argument in call.children_in(Field::Arguments) {
             let value = argument.field(Field::Value);
             match argument.field_text(Field::Name) {

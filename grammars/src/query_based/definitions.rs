@@ -41,7 +41,7 @@ impl<'s> Extractor<'s> {
 
     /// `new Base() { ... }` has methods and a base, but no name and no row in an outline.
     fn define_anonymous_class(&mut self, matched: &Match) {
-        let object = self.out.hidden(Kind::Object);
+        let object = self.out.define_hidden(Kind::Object);
         self.enter_definition(object, matched.node.end_byte(), None);
         if let Some(base) = matched.part(Part::Of) {
             self.inherit(base);
@@ -99,9 +99,9 @@ impl<'s> Extractor<'s> {
         let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
         let signature = name_node.end_byte()..signature_end;
 
-        let mut def = self
-            .out
-            .symbol(kind, name, name_node.byte_range(), node.byte_range());
+        let mut def =
+            self.out
+                .describe_symbol(kind, name, name_node.byte_range(), node.byte_range());
         if kind.is_function() || body.is_some() {
             def.signature_hash = self.out.hash(signature.clone());
         }
@@ -201,7 +201,7 @@ impl<'s> Extractor<'s> {
     fn enter_method_run(&mut self, owner: Vec<&'s str>, method: Node) {
         let range = method.byte_range();
         let type_name = owner.last().copied().unwrap_or_default();
-        let mut def = self.out.symbol(
+        let mut def = self.out.describe_symbol(
             Kind::Impl,
             type_name,
             range.start..range.start,
@@ -222,7 +222,7 @@ impl<'s> Extractor<'s> {
         };
         self.last_method_run = Some(MethodRun {
             block,
-            checked_up_to: self.out.defs_mut().len(),
+            checked_up_to: self.out.defs().len(),
             owner,
         });
     }
@@ -231,7 +231,7 @@ impl<'s> Extractor<'s> {
     fn take_run_to_continue(&mut self, owner: &[&str]) -> Option<DefId> {
         let run = self.last_method_run.take()?;
         let scope = self.out.scope;
-        let defs = self.out.defs_mut();
+        let defs = self.out.defs();
         let is_unbroken = defs[run.checked_up_to..]
             .iter()
             .all(|def| def.parent >= run.block);

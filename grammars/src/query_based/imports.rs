@@ -1,16 +1,11 @@
 //! The imports of a query-based language.
-//!
-//! The resolver tells the three forms apart by the `path` of the import's record: a dotted name
-//! for a namespace or an item, [`PACKAGE_PATH`] for a Go package, and none for a file.
 
 use super::captures::{Construct, Match, Part};
 use super::extract::Extractor;
+use super::import_path::ImportPath;
 use super::spelling;
 use foreword_graph::ImportFlags;
 use foreword_graph::facts::{BindingFlags, ExprId, Role, Space};
-
-/// The `path` of an import that the language's manifests resolve. No dotted name is spelt so.
-const PACKAGE_PATH: &str = "/";
 
 /// The name under which an import that opens a whole namespace is bound.
 const GLOB: &str = "*";
@@ -43,7 +38,7 @@ impl<'s> Extractor<'s> {
         let package = first_joined(&segments, project_length, "/");
         segments.pop_if(|segment| is_major_version(segment));
 
-        let module = self.add_import(matched, specifier, &package, PACKAGE_PATH);
+        let module = self.add_import(matched, specifier, &package, ImportPath::Package);
         self.bind_import(self.bound_name(matched, &segments), module);
     }
 
@@ -62,7 +57,9 @@ impl<'s> Extractor<'s> {
 
         let separator = self.separator(matched);
         let package = first_joined(&names, 2, separator);
-        let module = self.add_import(matched, &names.join(separator), &package, &names.join("."));
+        let dotted = names.join(".");
+        let path = ImportPath::Declaration(&dotted);
+        let module = self.add_import(matched, &names.join(separator), &package, path);
         if matched.construct == Construct::ImportAll {
             self.bind_import(GLOB, module);
             return;
@@ -97,13 +94,13 @@ impl<'s> Extractor<'s> {
         matched: &Match,
         specifier: &str,
         package: &str,
-        path: &str,
+        path: ImportPath,
     ) -> ExprId {
         let line = self.out.line_at(matched.node.start_byte());
         let (import, module) =
             self.out
                 .import_module(specifier, package, line, ImportFlags::empty());
-        self.out.import_mut(import).path = self.out.intern(path);
+        self.out.import_mut(import).path = self.out.intern(path.encode());
         module
     }
 

@@ -8,6 +8,7 @@ mod captures;
 mod conditionals;
 mod definitions;
 mod extract;
+mod import_path;
 mod imports;
 mod modifiers;
 mod parameters;
@@ -39,6 +40,8 @@ mod ruby;
 mod shell;
 #[cfg(feature = "swift")]
 mod swift;
+
+pub use import_path::ImportPath;
 
 static ALL: &[&Description] = &[
     #[cfg(feature = "cpp")]
@@ -111,8 +114,6 @@ pub struct Description {
     pub home: for<'a> fn(path: &'a str, declared: &'a str) -> Cow<'a, str>,
     /// The namespace that an `@import.package` names, if it is in the repository.
     pub package: fn(importer: &str, specifier: &str, &[Manifest]) -> Option<String>,
-    /// The files that `package` reads.
-    pub(crate) manifests: &'static [&'static str],
     /// Whether an import that is not in the repository names the language's own library.
     pub is_standard: fn(&str) -> bool,
     /// The folders, by name, under which an `@import.library` is sought.
@@ -190,7 +191,6 @@ impl Description {
         realm: None,
         home: |_, declared| declared.into(),
         package: |_, _, _| None,
-        manifests: &[],
         is_standard: |_| false,
         library_folders: &[],
         implied_extension: "",
@@ -241,11 +241,6 @@ impl QueryBased {
         let compiled = COMPILED[index].get_or_init(|| CompiledQuery::new(description));
         extract::extract(description, compiled, text)
     }
-}
-
-pub(crate) fn is_manifest(name: &str) -> bool {
-    ALL.iter()
-        .any(|description| description.manifests.contains(&name))
 }
 
 /// Whether the first part of a dotted or slashed name is one of `names`.

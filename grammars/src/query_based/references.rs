@@ -6,12 +6,9 @@ use super::parameters::entries;
 use super::spelling::{self, QualifiedName};
 use crate::lower::UNKNOWN;
 use foreword_graph::Kind;
-use foreword_graph::facts::{Expr, ExprId, Role, Space};
+use foreword_graph::facts::{Ancestry, Expr, ExprId, Role, Space};
 use std::ops::Range;
 use tree_sitter::Node;
-
-/// More steps outwards than any file has scopes, which leads to the top namespace.
-const STEPS_TO_THE_TOP: u32 = u32::MAX;
 
 impl<'s> Extractor<'s> {
     pub fn call(&mut self, matched: &Match) {
@@ -165,7 +162,7 @@ impl<'s> Extractor<'s> {
         }
         let ancestor = Expr::Ancestor {
             scope: self.out.scope,
-            steps: STEPS_TO_THE_TOP,
+            ancestry: Ancestry::Root,
         };
         let top = self.out.add(ancestor);
         self.members(top, &qualified.names)

@@ -43,7 +43,7 @@ impl Extractor<'_> {
 
             let mut projection = None;
             if is_projected && kind == Kind::Struct {
-                projection = Some(this.out.hidden(Kind::Object));
+                projection = Some(this.out.define_hidden(Kind::Object));
             }
             match body {
                 Some(body) if kind == Kind::Enum => {
@@ -68,7 +68,7 @@ impl Extractor<'_> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let id = self.out.hidden_named(Kind::Variant, name_text(name));
+        let id = self.out.define_hidden_named(Kind::Variant, name_text(name));
         let name = self.out.def(id).name;
         let scope = self.out.scope;
 

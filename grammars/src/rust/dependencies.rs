@@ -10,7 +10,7 @@ use crate::manifest::kind::{CARGO_TOML, LockKind};
 use crate::manifest::lock::{Lock, LockKey};
 use crate::manifest::parsing::{Malformed, Strictness};
 use foreword_base::paths;
-use foreword_graph::survey::{Declared, Ecosystem};
+use foreword_graph::survey::{DeclaredPackage, Ecosystem};
 use semver::{Version, VersionReq};
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -39,7 +39,7 @@ pub fn list_cargo_toml(inventory: &mut Inventory, file: Manifest) -> Result<(), 
         }
 
         let name = spec.package.as_ref().unwrap_or(&dependency.key);
-        inventory.add_dependency(Declared {
+        inventory.add_dependency(DeclaredPackage {
             ecosystem: Ecosystem::Cargo,
             name: name.clone(),
             modules: vec![dependency.key.clone()],

@@ -1,7 +1,7 @@
 //! Rust's web frameworks and HTTP clients.
 
 use crate::framework::{
-    Action, Arg, Framework, Names, VERBS, Verb, app, chain, mount, route, router,
+    Arg, Framework, Names, RouteAction, VERBS, Verb, app, chain, mount, route, router,
 };
 
 /// The calls in which a word with no slash is part of a route.
@@ -9,10 +9,10 @@ pub const ROUTE_CALLS: [&str; 3] = ["scope", "resource", "route"];
 
 /// `#[get("/carts")]` and `#[route("/carts", method = "GET")]`, which the extractor lowers to
 /// calls with the path and a list of the methods.
-const ATTRIBUTES: &[(Names, Action)] = &[
+const ATTRIBUTES: &[(Names, RouteAction)] = &[
     (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
     (
-        "route",
+        &["route"],
         route(Verb::Given(Arg::SECOND, "*"), Arg::FIRST, Arg::NONE),
     ),
 ];
@@ -21,11 +21,11 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "axum",
         packages: &["axum"],
-        routers: &[app("Router.new Router.default Router")],
+        routers: &[app(&["Router.new", "Router.default", "Router"])],
         methods: &[
-            ("route", chain(Arg::FIRST, Arg::SECOND)),
-            ("nest nest_service", mount(Arg::FIRST, Arg::SECOND)),
-            ("merge", mount(Arg::NONE, Arg::FIRST)),
+            (&["route"], chain(Arg::FIRST, Arg::SECOND)),
+            (&["nest", "nest_service"], mount(Arg::FIRST, Arg::SECOND)),
+            (&["merge"], mount(Arg::NONE, Arg::FIRST)),
         ],
         ..Framework::PLAIN
     },
@@ -34,23 +34,30 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["actix_web"],
         keeps_slash: true,
         routers: &[
-            app("App.new App"),
+            app(&["App.new", "App"]),
             router(
-                "scope resource Scope.new Resource.new Scope ServiceConfig",
+                &[
+                    "scope",
+                    "resource",
+                    "Scope.new",
+                    "Resource.new",
+                    "Scope",
+                    "ServiceConfig",
+                ],
                 Arg::FIRST,
             ),
         ],
         methods: &[
-            ("route", chain(Arg::FIRST, Arg::SECOND)),
-            ("route", chain(Arg::NONE, Arg::FIRST)),
+            (&["route"], chain(Arg::FIRST, Arg::SECOND)),
+            (&["route"], chain(Arg::NONE, Arg::FIRST)),
             (
-                "get post put patch delete head to",
+                &["get", "post", "put", "patch", "delete", "head", "to"],
                 route(Verb::Named, Arg::NONE, Arg::FIRST),
             ),
-            ("service", mount(Arg::NONE, Arg::FIRST)),
+            (&["service"], mount(Arg::NONE, Arg::FIRST)),
             (
-                "configure",
-                Action::Plugin {
+                &["configure"],
+                RouteAction::Plugin {
                     prefix: Arg::NONE,
                     function: Arg::FIRST,
                 },
@@ -62,8 +69,14 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "rocket",
         packages: &["rocket"],
-        routers: &[app("build custom ignite Rocket.build Rocket")],
-        methods: &[("mount", mount(Arg::FIRST, Arg::SECOND))],
+        routers: &[app(&[
+            "build",
+            "custom",
+            "ignite",
+            "Rocket.build",
+            "Rocket",
+        ])],
+        methods: &[(&["mount"], mount(Arg::FIRST, Arg::SECOND))],
         decorators: ATTRIBUTES,
         ..Framework::PLAIN
     },
@@ -71,15 +84,20 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "reqwest",
         packages: &["reqwest"],
         is_client: true,
-        routers: &[app("Client.new Client.builder ClientBuilder.new Client")],
+        routers: &[app(&[
+            "Client.new",
+            "Client.builder",
+            "ClientBuilder.new",
+            "Client",
+        ])],
         methods: &[
             (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
             (
-                "request",
+                &["request"],
                 route(Verb::Given(Arg::FIRST, "*"), Arg::SECOND, Arg::NONE),
             ),
         ],
-        functions: &[("get", route(Verb::Named, Arg::FIRST, Arg::NONE))],
+        functions: &[(&["get"], route(Verb::Named, Arg::FIRST, Arg::NONE))],
         ..Framework::PLAIN
     },
 ];

@@ -100,7 +100,7 @@ impl Extractor<'_> {
 
     /// `|a| body` or `async |a| body`.
     pub(super) fn closure(&mut self, node: Node) -> ExprId {
-        let id = self.out.hidden(Kind::Closure);
+        let id = self.out.define_hidden(Kind::Closure);
         let outside = self.out.enter(id);
         let local_count = self.locals.len();
 

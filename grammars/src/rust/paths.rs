@@ -5,10 +5,7 @@ use super::syntax::{Node, NodeKind, name_text};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
 use foreword_graph::Kind;
-use foreword_graph::facts::{Def, Expr, ExprId, Space};
-
-/// The `steps` of an [`Expr::Ancestor`] that lead to the root of the crate.
-const CRATE_ROOT: u32 = u32::MAX;
+use foreword_graph::facts::{Ancestry, Def, Expr, ExprId, Space};
 
 impl Extractor<'_> {
     /// A path whose last segment is looked up in `space`. Each segment that may be a symbol is
@@ -70,10 +67,10 @@ impl Extractor<'_> {
             return base;
         }
         if name == "super"
-            && let Expr::Ancestor { scope, steps } = self.out.expr(base)
+            && let Expr::Ancestor { scope, ancestry } = self.out.expr(base)
         {
-            let steps = steps.saturating_add(1);
-            return self.out.add(Expr::Ancestor { scope, steps });
+            let ancestry = ancestry.parent();
+            return self.out.add(Expr::Ancestor { scope, ancestry });
         }
         self.out.silent_member(base, name, space)
     }
@@ -83,10 +80,16 @@ impl Extractor<'_> {
         let expr = match name {
             "crate" | "$crate" => Expr::Ancestor {
                 scope,
-                steps: CRATE_ROOT,
+                ancestry: Ancestry::Root,
             },
-            "self" => Expr::Ancestor { scope, steps: 0 },
-            "super" => Expr::Ancestor { scope, steps: 1 },
+            "self" => Expr::Ancestor {
+                scope,
+                ancestry: Ancestry::Up(0),
+            },
+            "super" => Expr::Ancestor {
+                scope,
+                ancestry: Ancestry::Up(1),
+            },
             "Self" => {
                 let has_self = |def: &Def| def.kind == Kind::Impl || def.kind.is_class_like();
                 self.out

@@ -35,7 +35,7 @@ impl Extractor<'_> {
         let start = attributes.start.unwrap_or(item.start());
         let mut def = self
             .out
-            .symbol(kind, name, name_node.range(), start..item.end());
+            .describe_symbol(kind, name, name_node.range(), start..item.end());
 
         // The fields and variants of a data type are part of its signature.
         def.signature_hash = match item.field(Field::Body).or(item.field(Field::Value)) {

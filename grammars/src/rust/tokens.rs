@@ -68,7 +68,9 @@ impl Extractor<'_> {
             let mut header = tokens[index..].iter().take(MAX_HEADER_TOKENS);
             let body = header.find(|token| token.kind() == NodeKind::TokenTree);
             let range = name.start()..body.unwrap_or(&name).end();
-            let mut def = self.out.symbol(kind, name_text(name), name.range(), range);
+            let mut def = self
+                .out
+                .describe_symbol(kind, name_text(name), name.range(), range);
 
             let before_keyword = before.trim_end().trim_end_matches(char::is_alphabetic);
             def.visibility = if before_keyword.ends_with("pub ") {

@@ -139,7 +139,7 @@ impl Extractor<'_> {
         }
 
         let outer_scope = std::mem::replace(&mut self.out.scope, DefId::FILE);
-        let prototype = self.out.hidden(Kind::Object);
+        let prototype = self.out.define_hidden(Kind::Object);
         self.out.scope = outer_scope;
         self.extensible.insert(key, prototype);
 
@@ -157,7 +157,7 @@ impl Extractor<'_> {
         let start = assignment.start();
         let mut def = self
             .out
-            .symbol(Kind::Impl, name, start..start, assignment.range());
+            .describe_symbol(Kind::Impl, name, start..start, assignment.range());
 
         let symbol = if let Some(group) = self.last_method_group
             && self.continues_group(group, &def)
@@ -176,7 +176,7 @@ impl Extractor<'_> {
             symbol
         };
 
-        let def_count = self.out.defs_mut().len();
+        let def_count = self.out.defs().len();
         self.last_method_group = Some(MethodGroup { symbol, def_count });
         symbol
     }
@@ -186,7 +186,7 @@ impl Extractor<'_> {
         if self.out.def(group.symbol).name != next.name {
             return false;
         }
-        let between = &self.out.defs_mut()[group.def_count..];
+        let between = &self.out.defs()[group.def_count..];
         !between
             .iter()
             .any(|def| def.kind.is_symbol() && def.owner == DefId::FILE)

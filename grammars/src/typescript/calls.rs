@@ -121,7 +121,7 @@ impl Extractor<'_> {
         let component = self.expr(name);
         let line = self.out.retract_use(component);
 
-        let props = self.out.hidden(Kind::Object);
+        let props = self.out.define_hidden(Kind::Object);
         self.in_definition(props, |this| {
             for attribute in node.fields(Field::Attribute) {
                 if attribute.text().ends_with('}')
@@ -143,7 +143,7 @@ impl Extractor<'_> {
 fn route_name(callee: &str, arguments: Node) -> Option<String> {
     let first = arguments.first_child()?;
     let is_path = first.kind() == NodeKind::String && first.text()[1..].starts_with('/');
-    if !is_path || !ROUTE_METHODS.split(' ').any(|method| method == callee) {
+    if !is_path || !ROUTE_METHODS.contains(&callee) {
         return None;
     }
 

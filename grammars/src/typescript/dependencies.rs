@@ -8,7 +8,7 @@ use crate::manifest::inventory::{ANY_VERSION, Inventory, NearestLock, Repository
 use crate::manifest::lock::LockKey;
 use crate::manifest::parsing::{Malformed, Strictness};
 use foreword_base::paths;
-use foreword_graph::survey::{Declared, Ecosystem};
+use foreword_graph::survey::{DeclaredPackage, Ecosystem};
 use serde_json::Value;
 
 pub fn list_package_json(inventory: &mut Inventory, file: Manifest) -> Result<(), Malformed> {
@@ -24,7 +24,7 @@ pub fn list_package_json(inventory: &mut Inventory, file: Manifest) -> Result<()
     ] {
         for (name, range) in dependencies {
             let constraint = if range.is_empty() { ANY_VERSION } else { range };
-            inventory.add_dependency(Declared {
+            inventory.add_dependency(DeclaredPackage {
                 ecosystem: Ecosystem::Npm,
                 name: name.clone(),
                 modules: modules_of(name),

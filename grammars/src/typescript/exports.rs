@@ -7,7 +7,7 @@ use super::symbols::{Declared, Export};
 use super::syntax::{Node, NodeKind, is_function, key_name};
 use crate::family::MODULE_VALUE;
 use crate::syntax::Field;
-use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, Key};
+use foreword_graph::facts::{Ancestry, BindingFlags, DefId, Expr, ExprId, Key};
 use foreword_graph::{DefFlags, Kind, Visibility};
 
 /// What an exported expression is to its module.
@@ -211,7 +211,7 @@ impl Extractor<'_> {
     pub(super) fn own_module(&mut self) -> ExprId {
         self.out.add(Expr::Ancestor {
             scope: DefId::FILE,
-            steps: 0,
+            ancestry: Ancestry::Up(0),
         })
     }
 

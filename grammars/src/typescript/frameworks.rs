@@ -1,7 +1,8 @@
 //! The web frameworks and HTTP clients of TypeScript and JavaScript.
 
 use crate::framework::{
-    Action, Arg, FileRoute, Framework, Names, VERBS, Verb, app, arg, key, mount, route, router,
+    Arg, FileRoute, Framework, Names, RouteAction, VERBS, Verb, app, arg, key, last, mount, route,
+    router,
 };
 
 /// The calls in which a word with no slash is part of a route.
@@ -19,23 +20,25 @@ pub const ROUTE_CALLS: [&str; 10] = [
 ];
 
 /// The methods that register a route whose handler is their last argument.
-pub const ROUTE_METHODS: Names = "get post put patch delete head options all";
+pub const ROUTE_METHODS: Names = &[
+    "get", "post", "put", "patch", "delete", "head", "options", "all",
+];
 
-const LAST: Arg = arg(Arg::LAST, "");
+const LAST: Arg = last(&[]);
 
 pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "express",
         packages: &["express"],
         routers: &[
-            app("default Express Application"),
-            router("Router IRouter", Arg::NONE),
+            app(&["default", "Express", "Application"]),
+            router(&["Router", "IRouter"], Arg::NONE),
         ],
         methods: &[
             (ROUTE_METHODS, route(Verb::Named, Arg::FIRST, LAST)),
-            ("route", Action::Branch { prefix: Arg::FIRST }),
-            ("use", mount(Arg::FIRST, LAST)),
-            ("use", mount(Arg::NONE, Arg::FIRST)),
+            (&["route"], RouteAction::Branch { prefix: Arg::FIRST }),
+            (&["use"], mount(Arg::FIRST, LAST)),
+            (&["use"], mount(Arg::NONE, Arg::FIRST)),
         ],
         ..Framework::PLAIN
     },
@@ -43,29 +46,33 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "fastify",
         packages: &["fastify"],
         routers: &[
-            app("default fastify Fastify"),
+            app(&["default", "fastify", "Fastify"]),
             router(
-                "FastifyInstance FastifyPluginAsync FastifyPluginCallback",
+                &[
+                    "FastifyInstance",
+                    "FastifyPluginAsync",
+                    "FastifyPluginCallback",
+                ],
                 Arg::NONE,
             ),
         ],
         methods: &[
             (
                 ROUTE_METHODS,
-                route(Verb::Named, Arg::FIRST, arg(Arg::LAST, "handler")),
+                route(Verb::Named, Arg::FIRST, last(&["handler"])),
             ),
             (
-                "route",
+                &["route"],
                 route(
-                    Verb::Given(key("method"), "*"),
-                    key("url path"),
-                    key("handler"),
+                    Verb::Given(key(&["method"]), "*"),
+                    key(&["url", "path"]),
+                    key(&["handler"]),
                 ),
             ),
             (
-                "register",
-                Action::Plugin {
-                    prefix: key("prefix"),
+                &["register"],
+                RouteAction::Plugin {
+                    prefix: key(&["prefix"]),
                     function: Arg::FIRST,
                 },
             ),
@@ -75,29 +82,37 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "hono",
         packages: &["hono", "@hono/zod-openapi"],
-        routers: &[app("Hono OpenAPIHono")],
+        routers: &[app(&["Hono", "OpenAPIHono"])],
         methods: &[
             (ROUTE_METHODS, route(Verb::Named, Arg::FIRST, LAST)),
-            ("on", route(Verb::Given(Arg::FIRST, "*"), Arg::SECOND, LAST)),
-            ("route", mount(Arg::FIRST, Arg::SECOND)),
-            ("basePath", Action::Branch { prefix: Arg::FIRST }),
+            (
+                &["on"],
+                route(Verb::Given(Arg::FIRST, "*"), Arg::SECOND, LAST),
+            ),
+            (&["route"], mount(Arg::FIRST, Arg::SECOND)),
+            (&["basePath"], RouteAction::Branch { prefix: Arg::FIRST }),
         ],
         ..Framework::PLAIN
     },
     Framework {
         name: "nestjs",
         packages: &["@nestjs/common", "@nestjs/core"],
-        routers: &[app("NestFactory.create INestApplication")],
-        methods: &[("setGlobalPrefix", Action::Base { prefix: Arg::FIRST })],
+        routers: &[app(&["NestFactory.create", "INestApplication"])],
+        methods: &[(
+            &["setGlobalPrefix"],
+            RouteAction::Base { prefix: Arg::FIRST },
+        )],
         decorators: &[
             (
-                "Controller",
-                Action::Branch {
-                    prefix: arg(0, "path"),
+                &["Controller"],
+                RouteAction::Branch {
+                    prefix: arg(0, &["path"]),
                 },
             ),
             (
-                "Get Post Put Patch Delete Head Options All",
+                &[
+                    "Get", "Post", "Put", "Patch", "Delete", "Head", "Options", "All",
+                ],
                 route(Verb::Named, Arg::FIRST, Arg::NONE),
             ),
         ],
@@ -121,8 +136,8 @@ pub const FRAMEWORKS: &[Framework] = &[
         ],
         is_client: true,
         functions: &[(
-            "default fetch",
-            route(Verb::Given(key("method"), "GET"), Arg::FIRST, Arg::NONE),
+            &["default", "fetch"],
+            route(Verb::Given(key(&["method"]), "GET"), Arg::FIRST, Arg::NONE),
         )],
         ..Framework::PLAIN
     },
@@ -131,7 +146,7 @@ pub const FRAMEWORKS: &[Framework] = &[
         packages: &["axios"],
         is_client: true,
         keeps_slash: true,
-        routers: &[router("create AxiosInstance", key("baseURL"))],
+        routers: &[router(&["create", "AxiosInstance"], key(&["baseURL"]))],
         methods: AXIOS,
         functions: AXIOS,
         ..Framework::PLAIN
@@ -139,11 +154,15 @@ pub const FRAMEWORKS: &[Framework] = &[
 ];
 
 /// The methods of an Axios instance, which the package also has.
-const AXIOS: &[(Names, Action)] = &[
+const AXIOS: &[(Names, RouteAction)] = &[
     (VERBS, route(Verb::Named, Arg::FIRST, Arg::NONE)),
     (
-        "default request",
-        route(Verb::Given(key("method"), "GET"), arg(0, "url"), Arg::NONE),
+        &["default", "request"],
+        route(
+            Verb::Given(key(&["method"]), "GET"),
+            arg(0, &["url"]),
+            Arg::NONE,
+        ),
     ),
 ];
 

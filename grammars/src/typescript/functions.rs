@@ -44,7 +44,7 @@ impl Extractor<'_> {
 
     /// A function that is no symbol: a closure, or the signature of a function type.
     pub(super) fn anonymous_function(&mut self, node: Node, kind: Kind) -> ExprId {
-        let id = self.out.hidden(kind);
+        let id = self.out.define_hidden(kind);
         self.function(node, id);
         self.out.add(Expr::Def(id))
     }

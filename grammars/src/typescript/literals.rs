@@ -10,7 +10,7 @@ use foreword_graph::facts::{Binding, BindingFlags, DefId, Expr, ExprId, Space};
 impl Extractor<'_> {
     /// An object literal is a hidden definition with a member for each entry.
     pub(super) fn object(&mut self, node: Node) -> ExprId {
-        let object = self.out.hidden(Kind::Object);
+        let object = self.out.define_hidden(Kind::Object);
         self.in_definition(object, |this| {
             for entry in node.children() {
                 this.object_entry(entry, object);

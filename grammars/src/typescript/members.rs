@@ -41,7 +41,7 @@ impl Extractor<'_> {
     /// object itself is called.
     pub(super) fn signature_member(&mut self, node: Node, name: &str) {
         let scope = self.out.scope;
-        let id = self.out.hidden_named(Kind::Signature, name);
+        let id = self.out.define_hidden_named(Kind::Signature, name);
         self.out.bind_member(scope, name, Space::VALUE).def = id;
         self.function(node, id);
     }

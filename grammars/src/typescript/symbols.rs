@@ -84,7 +84,7 @@ impl Extractor<'_> {
             name_range.end = name_range.start;
         }
 
-        let mut def = self.out.symbol(kind, name, name_range, range);
+        let mut def = self.out.describe_symbol(kind, name, name_range, range);
         // All of a type is its signature.
         if matches!(kind, Kind::Interface | Kind::Type | Kind::Enum) {
             def.signature_hash = def.body_hash;

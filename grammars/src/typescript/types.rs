@@ -142,7 +142,7 @@ impl Extractor<'_> {
             return self.optional_type(lookup.first_child());
         }
 
-        let id = self.out.hidden(Kind::Object);
+        let id = self.out.define_hidden(Kind::Object);
         self.in_definition(id, |this| match node.kind() {
             NodeKind::ConstructorType => this.signature_member(node, CONSTRUCT.text),
             _ => this.members(node),

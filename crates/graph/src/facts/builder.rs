@@ -138,8 +138,8 @@ impl Builder {
         &mut self.defs[id.index()]
     }
 
-    pub fn defs_mut(&mut self) -> &mut [Def] {
-        &mut self.defs
+    pub fn defs(&self) -> &[Def] {
+        &self.defs
     }
 
     pub fn params(&self, id: DefId) -> &[Param] {
@@ -276,7 +276,7 @@ impl Builder {
     }
 
     /// Leaves the bindings made since `block` opened in force to the end of their scope.
-    pub fn forget_block(&mut self, block: Block) {
+    pub fn leave_block_open(&mut self, block: Block) {
         self.open_bindings.truncate(block.first_binding);
     }
 

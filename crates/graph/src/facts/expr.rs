@@ -103,10 +103,10 @@ pub enum Expr {
     Concat(Exprs),
     /// The module that an import names.
     Import(ImportId),
-    /// The module this many steps above the one around `scope`, or the root for `u32::MAX`.
+    /// The module around `scope`, or one above it.
     Ancestor {
         scope: DefId,
-        steps: u32,
+        ancestry: Ancestry,
     },
     /// The value that `function` is given as its parameter number `index`.
     Parameter {
@@ -131,6 +131,25 @@ pub enum Expr {
         object: DefId,
         name: TextId,
     },
+}
+
+/// Which module an [`Expr::Ancestor`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ancestry {
+    /// The root of the crate, or the top namespace.
+    Root,
+    /// The module this many steps above the one around the scope.
+    Up(u32),
+}
+
+impl Ancestry {
+    /// One module further up. Nothing is above the root.
+    pub fn parent(self) -> Self {
+        match self {
+            Self::Root => Self::Root,
+            Self::Up(steps) => Self::Up(steps + 1),
+        }
+    }
 }
 
 /// A list of expressions, read with [`super::Facts::list`].

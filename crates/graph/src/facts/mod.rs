@@ -16,7 +16,7 @@ mod texts;
 mod view;
 
 pub use builder::{Block, Builder};
-pub use expr::{Expr, Exprs};
+pub use expr::{Ancestry, Expr, Exprs};
 pub use ids::{BindingId, DefId, ExprId, ImportId, NEVER, RefId, TextId, Tick};
 pub use name::{Key, Name, Space};
 pub use records::{Binding, BindingFlags, Def, Import, Param, ParamFlags, Ref, Role, Summary};

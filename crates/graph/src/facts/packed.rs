@@ -1,6 +1,6 @@
 //! Stores each expression in sixteen bytes.
 
-use super::expr::{Expr, Exprs};
+use super::expr::{Ancestry, Expr, Exprs};
 use super::ids::{DefId, ExprId, ImportId, TextId};
 use super::name::Space;
 use bytemuck::{Pod, Zeroable};
@@ -14,6 +14,9 @@ pub(super) struct Packed([u32; 4]);
 /// The tag takes the low bits of the first number. A name keeps its namespace in the others.
 const TAG_BITS: u32 = 8;
 const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+
+/// How [`Ancestry::Root`] is stored, in the place of a number of steps.
+const STEPS_TO_ROOT: u32 = u32::MAX;
 
 /// The number of each form. These are stored, so a new form takes the next one.
 mod tag {
@@ -93,7 +96,10 @@ impl Packed {
             Expr::Text(text) => [tag::TEXT, text.0, 0, 0],
             Expr::Concat(items) => with_list(tag::CONCAT, 0, items),
             Expr::Import(import) => [tag::IMPORT, import.0, 0, 0],
-            Expr::Ancestor { scope, steps } => [tag::ANCESTOR, scope.0, steps, 0],
+            Expr::Ancestor { scope, ancestry } => match ancestry {
+                Ancestry::Root => [tag::ANCESTOR, scope.0, STEPS_TO_ROOT, 0],
+                Ancestry::Up(steps) => [tag::ANCESTOR, scope.0, steps, 0],
+            },
             Expr::Parameter { function, index } => [tag::PARAMETER, function.0, index, 0],
             Expr::Receiver(def) => [tag::RECEIVER, def.0, 0, 0],
             Expr::SelfType(def) => [tag::SELF_TYPE, def.0, 0, 0],
@@ -180,7 +186,10 @@ impl Packed {
             tag::IMPORT => Expr::Import(ImportId(first)),
             tag::ANCESTOR => Expr::Ancestor {
                 scope: DefId(first),
-                steps: second,
+                ancestry: match second {
+                    STEPS_TO_ROOT => Ancestry::Root,
+                    steps => Ancestry::Up(steps),
+                },
             },
             tag::PARAMETER => Expr::Parameter {
                 function: DefId(first),

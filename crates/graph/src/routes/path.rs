@@ -6,10 +6,19 @@ pub const UNKNOWN_PART: &str = "{?}";
 /// The method of a route that takes any, or of a request whose method is unknown.
 pub(crate) const ANY_METHOD: &str = "*";
 
-/// `path` under `prefix`, with one slash between them. `keeps_slash` tells whether the path `/`
-/// under `/a` gives `/a/` instead of `/a`.
-pub fn append(prefix: &str, path: &str, keeps_slash: bool) -> String {
-    let adds_nothing = path.is_empty() || (path == "/" && !keeps_slash && !prefix.is_empty());
+/// What the path `/` gives under the prefix `/a`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TrailingSlash {
+    /// `/a/`.
+    Keep,
+    /// `/a`.
+    Drop,
+}
+
+/// `path` under `prefix`, with one slash between them.
+pub fn append(prefix: &str, path: &str, trailing_slash: TrailingSlash) -> String {
+    let drops_slash = trailing_slash == TrailingSlash::Drop && !prefix.is_empty();
+    let adds_nothing = path.is_empty() || (path == "/" && drops_slash);
     if adds_nothing {
         return prefix.to_owned();
     }

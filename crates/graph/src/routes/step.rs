@@ -1,5 +1,6 @@
 //! What one file does to routers and HTTP clients. The cache of links stores these records.
 
+use super::path::TrailingSlash;
 use crate::FileId;
 use crate::facts::{DefId, ExprId, RefId};
 use bitflags::bitflags;
@@ -9,11 +10,11 @@ use foreword_base::Span;
 /// One thing that a file does to a router. Its spans point into the texts of the file's links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(C)]
-pub struct Step {
+pub struct RouteStep {
     /// Tells what `node`, `other` and `path` mean.
-    pub sort: Sort,
-    pub node: Node,
-    pub other: Node,
+    pub kind: RouteStepKind,
+    pub node: RouteNode,
+    pub other: RouteNode,
     pub framework: Span,
     pub method: Span,
     pub path: Span,
@@ -21,13 +22,13 @@ pub struct Step {
     pub source: DefId,
     /// Gives the line. Without one, the line is that of the source's name.
     pub reference: RefId,
-    pub flags: StepFlags,
+    pub flags: RouteStepFlags,
 }
 
-/// The kinds of [`Step`].
+/// The kinds of [`RouteStep`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u32)]
-pub enum Sort {
+pub enum RouteStepKind {
     /// `node` is a router of the framework, with `path` as its own prefix.
     Router,
     /// `node` serves `path` with the handler `other`.
@@ -44,10 +45,10 @@ pub enum Sort {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct StepFlags(u32);
+pub struct RouteStepFlags(u32);
 
 bitflags! {
-    impl StepFlags: u32 {
+    impl RouteStepFlags: u32 {
         /// A router that is served without being mounted.
         const APP = 1;
         /// A mount whose prefix replaces the child's own.
@@ -59,10 +60,20 @@ bitflags! {
     }
 }
 
+impl RouteStepFlags {
+    pub(crate) fn trailing_slash(self) -> TrailingSlash {
+        if self.contains(Self::KEEPS_SLASH) {
+            TrailingSlash::Keep
+        } else {
+            TrailingSlash::Drop
+        }
+    }
+}
+
 /// A router or a handler, known by where it is made: an expression, a definition or a parameter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-pub struct Node {
+pub struct RouteNode {
     pub file: FileId,
     /// An [`ExprId`] or a [`DefId`], as `slot` tells.
     id: u32,
@@ -74,7 +85,7 @@ const DEF_SLOT: u32 = 1;
 /// The other parameters of a definition follow in order.
 const FIRST_PARAMETER_SLOT: u32 = 2;
 
-impl Node {
+impl RouteNode {
     pub fn of_expr(file: FileId, expr: ExprId) -> Self {
         Self {
             file,

@@ -1,11 +1,13 @@
 //! Joins the steps of all files into endpoints: gives each route its full paths, and each request
 //! the route that it matches.
 
-use super::entry::Entry;
+use super::entry::SnapshotEntry;
 use super::layout::EndpointFlags;
 use super::routers::{FileStep, Prefix, Routers, from_root};
 use crate::facts::RefId;
-use crate::routes::{ANY_METHOD, Node, Pattern, Sort, Step, StepFlags, append, local_path};
+use crate::routes::{
+    ANY_METHOD, Pattern, RouteNode, RouteStep, RouteStepKind, TrailingSlash, append, local_path,
+};
 use crate::{FileFlags, FileId};
 use foreword_base::paths;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +16,7 @@ use std::cmp::Reverse;
 /// A route with its full path, or a request.
 pub(super) struct JoinedEndpoint<'a> {
     pub file: FileId,
-    pub step: &'a Step,
+    pub step: &'a RouteStep,
     pub framework: &'a str,
     pub method: &'a str,
     pub path: String,
@@ -24,7 +26,7 @@ pub(super) struct JoinedEndpoint<'a> {
 }
 
 /// The endpoints of `entries`, in the order of their steps.
-pub(super) fn join_endpoints<'a>(entries: &'a [Entry]) -> Vec<JoinedEndpoint<'a>> {
+pub(super) fn join_endpoints<'a>(entries: &'a [SnapshotEntry]) -> Vec<JoinedEndpoint<'a>> {
     let is_test = |file: FileId| entries[file.index()].links.flags.contains(FileFlags::TEST);
     let steps = all_steps(entries);
     let mut full_paths = FullPaths {
@@ -32,7 +34,7 @@ pub(super) fn join_endpoints<'a>(entries: &'a [Entry]) -> Vec<JoinedEndpoint<'a>
         routers: Routers::new(&steps, is_test),
         bases: steps
             .iter()
-            .filter(|found| found.step.sort == Sort::Base && !is_test(found.file))
+            .filter(|found| found.step.kind == RouteStepKind::Base && !is_test(found.file))
             .copied()
             .collect(),
         prefixes: FxHashMap::default(),
@@ -40,13 +42,16 @@ pub(super) fn join_endpoints<'a>(entries: &'a [Entry]) -> Vec<JoinedEndpoint<'a>
 
     let mut endpoints = Vec::new();
     for found in &steps {
-        match found.step.sort {
-            Sort::Request => {
+        match found.step.kind {
+            RouteStepKind::Request => {
                 let url = found.path.to_owned();
                 endpoints.push(JoinedEndpoint::new(found, url, EndpointFlags::CLIENT));
             }
-            Sort::Route => full_paths.add_route(found, &mut endpoints),
-            Sort::Router | Sort::Mount | Sort::Flow | Sort::Base => {}
+            RouteStepKind::Route => full_paths.add_route(found, &mut endpoints),
+            RouteStepKind::Router
+            | RouteStepKind::Mount
+            | RouteStepKind::Flow
+            | RouteStepKind::Base => {}
         }
     }
 
@@ -56,11 +61,11 @@ pub(super) fn join_endpoints<'a>(entries: &'a [Entry]) -> Vec<JoinedEndpoint<'a>
     endpoints
 }
 
-fn all_steps<'a>(entries: &'a [Entry]) -> Vec<FileStep<'a>> {
+fn all_steps<'a>(entries: &'a [SnapshotEntry]) -> Vec<FileStep<'a>> {
     let mut steps = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         let links = entry.links;
-        steps.extend(links.steps.iter().map(|step| FileStep {
+        steps.extend(links.route_steps.iter().map(|step| FileStep {
             file: FileId::at(index),
             step,
             framework: links.text(step.framework),
@@ -99,19 +104,19 @@ impl<'a> JoinedEndpoint<'a> {
 
 /// Works out the full paths of routes.
 struct FullPaths<'a> {
-    entries: &'a [Entry<'a>],
+    entries: &'a [SnapshotEntry<'a>],
     routers: Routers<'a>,
-    /// The steps of [`Sort::Base`] outside tests.
+    /// The steps of [`RouteStepKind::Base`] outside tests.
     bases: Vec<FileStep<'a>>,
     /// The prefixes of the routers met so far.
-    prefixes: FxHashMap<Node, Vec<Prefix>>,
+    prefixes: FxHashMap<RouteNode, Vec<Prefix>>,
 }
 
 impl<'a> FullPaths<'a> {
     /// Adds one endpoint for each prefix of each router that serves `route`.
     fn add_route(&mut self, route: &FileStep<'a>, endpoints: &mut Vec<JoinedEndpoint<'a>>) {
         let base = from_root(self.base_of(route));
-        let keeps_slash = route.step.flags.contains(StepFlags::KEEPS_SLASH);
+        let trailing_slash = route.step.flags.trailing_slash();
 
         for router in self.routers.resolve(route.step.node) {
             if self.routers.framework(router) != route.framework {
@@ -123,8 +128,8 @@ impl<'a> FullPaths<'a> {
                 .or_insert_with(|| self.routers.prefixes(router));
             for prefix in prefixes {
                 // A prefix's closing slash is kept, as the mounts have already decided on it.
-                let above = append(&base, &prefix.path, true);
-                let mut path = append(&above, route.path, keeps_slash);
+                let above = append(&base, &prefix.path, TrailingSlash::Keep);
+                let mut path = append(&above, route.path, trailing_slash);
                 if path.is_empty() {
                     path.push('/');
                 }

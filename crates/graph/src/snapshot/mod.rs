@@ -13,7 +13,7 @@ mod views;
 mod write;
 
 pub use endpoint::Endpoint;
-pub use entry::Entry;
+pub use entry::SnapshotEntry;
 pub use layout::LAYOUT_VERSION;
 pub use read::{Snapshot, Unreadable};
 pub use views::{Edge, File, Import, Symbol, Unresolved};

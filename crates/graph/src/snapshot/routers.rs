@@ -1,7 +1,9 @@
 //! Follows mounts from a router up to an application, to find the prefixes of its routes.
 
 use crate::FileId;
-use crate::routes::{Node, Sort, Step, StepFlags, UNKNOWN_PART, append};
+use crate::routes::{
+    RouteNode, RouteStep, RouteStepFlags, RouteStepKind, TrailingSlash, UNKNOWN_PART, append,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many routers deep a route may stand.
@@ -17,7 +19,7 @@ const MAX_FLOWS: usize = 256;
 #[derive(Clone, Copy)]
 pub(super) struct FileStep<'a> {
     pub file: FileId,
-    pub step: &'a Step,
+    pub step: &'a RouteStep,
     pub framework: &'a str,
     pub method: &'a str,
     pub path: &'a str,
@@ -27,17 +29,17 @@ pub(super) struct FileStep<'a> {
 #[derive(Default)]
 pub(super) struct Routers<'a> {
     /// The step that makes each router.
-    made_by: FxHashMap<Node, FileStep<'a>>,
+    made_by: FxHashMap<RouteNode, FileStep<'a>>,
     /// What each parameter is given.
-    arguments: FxHashMap<Node, Vec<Node>>,
+    arguments: FxHashMap<RouteNode, Vec<RouteNode>>,
     /// Where each router is mounted.
-    mounts: FxHashMap<Node, Vec<Mount<'a>>>,
+    mounts: FxHashMap<RouteNode, Vec<Mount<'a>>>,
 }
 
 struct Mount<'a> {
-    parent: Node,
+    parent: RouteNode,
     path: &'a str,
-    flags: StepFlags,
+    flags: RouteStepFlags,
 }
 
 /// All that comes before the paths of a router's routes, along one chain of mounts.
@@ -51,28 +53,28 @@ pub(super) struct Prefix {
 /// A search upwards through the mounts.
 struct Climb {
     /// The routers from the start to the current one, so that a cycle of mounts is not followed.
-    chain: Vec<Node>,
+    chain: Vec<RouteNode>,
     mounts_left: usize,
 }
 
 impl<'a> Routers<'a> {
     pub fn new(steps: &[FileStep<'a>], is_test: impl Fn(FileId) -> bool) -> Self {
-        let of_sort = |sort| steps.iter().filter(move |found| found.step.sort == sort);
+        let of_kind = |kind| steps.iter().filter(move |found| found.step.kind == kind);
         // What a test does with the product's routers is no part of the product.
         let counts = |found: &&FileStep| !is_test(found.file) || is_test(found.step.other.file);
 
         let mut routers = Self::default();
-        for made in of_sort(Sort::Router) {
+        for made in of_kind(RouteStepKind::Router) {
             routers.made_by.entry(made.step.node).or_insert(*made);
         }
-        for flow in of_sort(Sort::Flow).filter(counts) {
+        for flow in of_kind(RouteStepKind::Flow).filter(counts) {
             routers
                 .arguments
                 .entry(flow.step.other)
                 .or_default()
                 .push(flow.step.node);
         }
-        for mount in of_sort(Sort::Mount).filter(counts) {
+        for mount in of_kind(RouteStepKind::Mount).filter(counts) {
             routers.add_mount(mount);
         }
         for mounts in routers.mounts.values_mut() {
@@ -94,7 +96,7 @@ impl<'a> Routers<'a> {
     }
 
     /// The routers that `start` stands for: those that it is given as a parameter, or else itself.
-    pub fn resolve(&self, start: Node) -> Vec<Node> {
+    pub fn resolve(&self, start: RouteNode) -> Vec<RouteNode> {
         let mut routers = Vec::new();
         let mut queue = vec![start];
         for next in 0..MAX_FLOWS {
@@ -117,12 +119,12 @@ impl<'a> Routers<'a> {
     }
 
     /// The framework of a router that [`Self::resolve`] gave.
-    pub fn framework(&self, router: Node) -> &'a str {
+    pub fn framework(&self, router: RouteNode) -> &'a str {
         self.made_by[&router].framework
     }
 
     /// The prefixes of a router that [`Self::resolve`] gave. There is at least one.
-    pub fn prefixes(&self, router: Node) -> Vec<Prefix> {
+    pub fn prefixes(&self, router: RouteNode) -> Vec<Prefix> {
         let mut climb = Climb {
             chain: Vec::new(),
             mounts_left: MAX_MOUNTS,
@@ -130,7 +132,7 @@ impl<'a> Routers<'a> {
         self.climb_from(router, &mut climb)
     }
 
-    fn climb_from(&self, router: Node, climb: &mut Climb) -> Vec<Prefix> {
+    fn climb_from(&self, router: RouteNode, climb: &mut Climb) -> Vec<Prefix> {
         let made = self.made_by[&router];
         let mut prefixes = Vec::new();
 
@@ -155,7 +157,7 @@ impl<'a> Routers<'a> {
         if prefixes.is_empty() {
             prefixes.push(Prefix {
                 path: from_root(made.path),
-                starts_at_app: made.step.flags.contains(StepFlags::APP),
+                starts_at_app: made.step.flags.contains(RouteStepFlags::APP),
             });
         }
         prefixes
@@ -165,10 +167,10 @@ impl<'a> Routers<'a> {
 impl Mount<'_> {
     /// The mounted router's prefix, given that of the parent and the router's own path.
     fn extend(&self, above: &Prefix, own_path: &str) -> Prefix {
-        let keeps_slash = self.flags.contains(StepFlags::KEEPS_SLASH);
-        let mut path = append(&above.path, self.path, keeps_slash);
-        if !self.flags.contains(StepFlags::REPLACES) {
-            path = append(&path, own_path, keeps_slash);
+        let trailing_slash = self.flags.trailing_slash();
+        let mut path = append(&above.path, self.path, trailing_slash);
+        if !self.flags.contains(RouteStepFlags::REPLACES) {
+            path = append(&path, own_path, trailing_slash);
         }
         Prefix {
             path,
@@ -179,12 +181,12 @@ impl Mount<'_> {
 
 /// `path` with a slash at its start, unless it is empty or its start is unknown.
 pub(super) fn from_root(path: &str) -> String {
-    append("", path, false)
+    append("", path, TrailingSlash::Drop)
 }
 
 /// Of the mounts of one router, drops those that others make needless.
 fn drop_redundant_mounts(mounts: &mut Vec<Mount>) {
-    let is_strong = |mount: &Mount| !mount.flags.contains(StepFlags::WEAK);
+    let is_strong = |mount: &Mount| !mount.flags.contains(RouteStepFlags::WEAK);
     if mounts.iter().any(is_strong) {
         mounts.retain(is_strong);
     }

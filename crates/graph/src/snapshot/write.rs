@@ -3,7 +3,7 @@
 //! Texts are stored in the order in which they are met, so the order of the steps here, and of the
 //! fields in each record's literal, is part of those bytes.
 
-use super::entry::Entry;
+use super::entry::SnapshotEntry;
 use super::join::join_endpoints;
 use super::layout::{
     EdgeRecord, EndpointId, EndpointRecord, FileRecord, Header, ImportRecord, LAYOUT_VERSION,
@@ -16,7 +16,7 @@ use foreword_base::sections::Aligned;
 use rustc_hash::FxHashMap;
 
 /// Writes a snapshot of `entries`, which are sorted by path and numbered as their links expect.
-pub fn write(entries: &[Entry], content_version: u32) -> Aligned {
+pub fn write(entries: &[SnapshotEntry], content_version: u32) -> Aligned {
     let mut writer = Writer::new(entries);
     for (index, entry) in entries.iter().enumerate() {
         writer.add_file(FileId::at(index), entry);
@@ -39,7 +39,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(entries: &[Entry]) -> Self {
+    fn new(entries: &[SnapshotEntry]) -> Self {
         let symbol_ids = SymbolIds::assign(entries);
         let edge_count = entries.iter().map(|entry| entry.links.edges.len()).sum();
         Self {
@@ -50,7 +50,7 @@ impl Writer {
         }
     }
 
-    fn add_file(&mut self, file: FileId, entry: &Entry) {
+    fn add_file(&mut self, file: FileId, entry: &SnapshotEntry) {
         let summary = entry.facts.summary;
         let flags = summary.flags | entry.links.flags;
         let first_symbol = self.symbols.len();
@@ -65,7 +65,7 @@ impl Writer {
         self.files.push(FileRecord {
             hash: entry.hash,
             path: self.strings.append(entry.path),
-            language: self.strings.intern(Name::new(entry.language)),
+            language: self.strings.intern(Name::new(entry.language.name())),
             problem: self.strings.intern(entry.facts.name(summary.problem)),
             symbols: Span::between(first_symbol, self.symbols.len()),
             imports: Span::between(first_import, self.imports.len()),
@@ -102,7 +102,7 @@ impl Writer {
         }
     }
 
-    fn add_edges(&mut self, file: FileId, entry: &Entry) {
+    fn add_edges(&mut self, file: FileId, entry: &SnapshotEntry) {
         let links = entry.links.edges.iter();
         let mut edges: Vec<_> = links
             .map(|link| EdgeRecord {
@@ -122,7 +122,7 @@ impl Writer {
         }
     }
 
-    fn add_imports(&mut self, file: FileId, entry: &Entry) {
+    fn add_imports(&mut self, file: FileId, entry: &SnapshotEntry) {
         for (import, located) in entry.facts.imports.iter().zip(&entry.links.imports) {
             let record = ImportRecord {
                 specifier: self.strings.intern(entry.facts.name(import.specifier)),
@@ -140,7 +140,7 @@ impl Writer {
         }
     }
 
-    fn add_reexports(&mut self, file: FileId, entry: &Entry) {
+    fn add_reexports(&mut self, file: FileId, entry: &SnapshotEntry) {
         if entry.links.reexports.is_empty() {
             return;
         }
@@ -169,7 +169,7 @@ impl Writer {
         }
     }
 
-    fn add_unresolved(&mut self, file: FileId, entry: &Entry) {
+    fn add_unresolved(&mut self, file: FileId, entry: &SnapshotEntry) {
         let facts = &entry.facts;
         for id in &entry.links.unresolved {
             let reference = &facts.refs[id.index()];
@@ -182,7 +182,7 @@ impl Writer {
         }
     }
 
-    fn add_endpoints(&mut self, entries: &[Entry]) {
+    fn add_endpoints(&mut self, entries: &[SnapshotEntry]) {
         for endpoint in join_endpoints(entries) {
             let facts = &entries[endpoint.file.index()].facts;
             let step = endpoint.step;
@@ -277,7 +277,7 @@ struct SymbolIds {
 }
 
 impl SymbolIds {
-    fn assign(entries: &[Entry]) -> Self {
+    fn assign(entries: &[SnapshotEntry]) -> Self {
         let mut numbered = Self::default();
         for entry in entries {
             numbered.file_starts.push(numbered.ids.len());

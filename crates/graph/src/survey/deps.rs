@@ -1,7 +1,7 @@
 //! Lists the packages that a repository declares and imports, and the imports between its folders.
 
 use super::folders::{Folder, Knot, MainFolders};
-use super::manifests::{Declared, Manifests, Problem};
+use super::manifests::{DeclaredPackage, ManifestProblem, Manifests};
 use super::packages::{Package, normalized, packages};
 use crate::answer::Limited;
 use crate::query::Query;
@@ -17,7 +17,7 @@ pub struct Deps {
     packages: Limited<Package>,
     folders: Limited<Folder>,
     cycles: Limited<Knot>,
-    problems: Vec<Problem>,
+    problems: Vec<ManifestProblem>,
     /// How many manifests and importers the text names for each package.
     #[serde(skip)]
     files_named: usize,
@@ -104,7 +104,7 @@ impl Deps {
     }
 
     /// Each distinct requirement with its manifests: `^1 = 1.4 in a/package.json; ^2 (dev) in …`.
-    fn declarations_text(&self, declarations: &[Declared]) -> String {
+    fn declarations_text(&self, declarations: &[DeclaredPackage]) -> String {
         let mut groups = Vec::<(String, Vec<&str>)>::new();
         for declared in declarations {
             let requirement = requirement_text(declared);
@@ -148,7 +148,7 @@ impl Display for Deps {
 }
 
 /// `^1 = 1.4 (dev)`.
-fn requirement_text(declared: &Declared) -> String {
+fn requirement_text(declared: &DeclaredPackage) -> String {
     let mut text = declared.constraint.clone();
     if let Some(version) = &declared.locked {
         text += &format!(" = {version}");

@@ -3,20 +3,20 @@
 
 use crate::toolchain::Ecosystem;
 use foreword_base::text::printable;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::fmt::{self, Display, Formatter};
 
 /// What a repository's manifests and lock files say.
 #[derive(Default)]
 pub struct Manifests {
-    pub declared: Vec<Declared>,
-    pub launches: Vec<Launch>,
-    pub problems: Vec<Problem>,
+    pub declared: Vec<DeclaredPackage>,
+    pub entry_points: Vec<EntryPoint>,
+    pub problems: Vec<ManifestProblem>,
 }
 
 /// One manifest's dependency on a package.
 #[derive(Clone, PartialEq, Serialize)]
-pub struct Declared {
+pub struct DeclaredPackage {
     #[serde(skip)]
     pub ecosystem: Ecosystem,
     #[serde(skip)]
@@ -36,27 +36,56 @@ pub struct Declared {
 
 /// An entry point: a way into the code.
 #[derive(Clone, Serialize)]
-pub struct Launch {
-    /// `command`, `library`, `program` or `script`.
-    pub kind: &'static str,
+pub struct EntryPoint {
+    pub kind: EntryPointKind,
     /// Empty for a file that no manifest names.
     pub name: String,
     /// A path from the root, or a Python `module:function`.
     pub target: String,
 }
 
+/// The kinds of [`EntryPoint`], in the order in which they are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntryPointKind {
+    /// A command that a manifest names.
+    Command,
+    /// A library that a manifest names.
+    Library,
+    /// A file with a main function.
+    Program,
+    /// A file that runs from its top level.
+    Script,
+}
+
+impl EntryPointKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Command => "command",
+            Self::Library => "library",
+            Self::Program => "program",
+            Self::Script => "script",
+        }
+    }
+}
+
+impl Serialize for EntryPointKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 /// A manifest or lock file that cannot be read, in whole or in part.
 #[derive(Clone, Serialize)]
-pub struct Problem {
+pub struct ManifestProblem {
     pub path: String,
     pub line: Option<usize>,
     pub reason: String,
 }
 
 /// `command shop: shop.cli:main`.
-impl Display for Launch {
+impl Display for EntryPoint {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(self.kind)?;
+        out.write_str(self.kind.name())?;
         if !self.name.is_empty() {
             write!(out, " {}", printable(&self.name))?;
         }
@@ -64,7 +93,7 @@ impl Display for Launch {
     }
 }
 
-impl Display for Problem {
+impl Display for ManifestProblem {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{}", printable(&self.path))?;
         if let Some(line) = self.line {

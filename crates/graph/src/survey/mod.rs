@@ -10,6 +10,6 @@ mod page;
 
 pub use crate::toolchain::Ecosystem;
 pub use deps::Deps;
-pub use manifests::{Declared, Launch, Manifests, Problem};
+pub use manifests::{DeclaredPackage, EntryPoint, EntryPointKind, ManifestProblem, Manifests};
 pub use overview::Overview;
 pub use page::{CodeLink, MemoryGraph, MemoryNode, page};

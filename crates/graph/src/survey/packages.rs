@@ -1,6 +1,6 @@
 //! Matches the modules that code imports to the packages that manifests declare.
 
-use super::manifests::{Declared, Manifests};
+use super::manifests::{DeclaredPackage, Manifests};
 use crate::answer::Limited;
 use crate::snapshot::{Import, Snapshot};
 use crate::toolchain::Ecosystem;
@@ -18,7 +18,7 @@ pub(super) struct Package {
     pub name: String,
     ecosystem: Ecosystem,
     /// Empty for a module that is imported and matches no declaration.
-    pub declarations: Vec<Declared>,
+    pub declarations: Vec<DeclaredPackage>,
     /// The files that import it.
     pub files: Limited<String>,
 }
@@ -26,7 +26,7 @@ pub(super) struct Package {
 /// What is found of one package while the imports and the manifests are read.
 #[derive(Default)]
 struct Mentions<'a> {
-    declarations: Vec<Declared>,
+    declarations: Vec<DeclaredPackage>,
     importers: BTreeSet<&'a str>,
 }
 
@@ -93,13 +93,13 @@ struct Providers<'a>(FxHashMap<(Ecosystem, String), Vec<Provider<'a>>>);
 
 #[derive(Clone, Copy)]
 struct Provider<'a> {
-    declared: &'a Declared,
-    /// The module's index in [`Declared::modules`]. Zero is the surest.
+    declared: &'a DeclaredPackage,
+    /// The module's index in [`DeclaredPackage::modules`]. Zero is the surest.
     guess: usize,
 }
 
 impl<'a> Providers<'a> {
-    fn new(declarations: &'a [Declared]) -> Self {
+    fn new(declarations: &'a [DeclaredPackage]) -> Self {
         let mut providers = FxHashMap::<_, Vec<_>>::default();
         for declared in declarations {
             for (guess, module) in declared.modules.iter().enumerate() {
@@ -127,7 +127,7 @@ impl<'a> Providers<'a> {
 
     /// Of several declarations, the surest, and then the one in the nearest manifest. That tells
     /// which crate is meant where manifests rename crates.
-    fn declaration_of(&self, import: Import, ecosystem: Ecosystem) -> Option<&'a Declared> {
+    fn declaration_of(&self, import: Import, ecosystem: Ecosystem) -> Option<&'a DeclaredPackage> {
         if import.origin == Origin::Stdlib || import.flags.contains(ImportFlags::CHILD) {
             return None;
         }

@@ -11,7 +11,7 @@ use crate::hash::Hash;
 use crate::listing::{ListedFile, Note};
 use foreword_base::sections::Aligned;
 use foreword_grammars::family::{Manifest, Source};
-use foreword_graph::snapshot::{self, Entry, Snapshot};
+use foreword_graph::snapshot::{self, Snapshot, SnapshotEntry};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -158,9 +158,9 @@ fn inputs_of(run: &Run, files: &[ExtractedFile], manifests: &[Content]) -> Input
 fn write_snapshot(sources: &[Source], files: &[ExtractedFile], resolved: &Resolved) -> Aligned {
     let mut entries = Vec::with_capacity(sources.len());
     for (index, source) in sources.iter().enumerate() {
-        entries.push(Entry {
+        entries.push(SnapshotEntry {
             path: source.path,
-            language: source.language.name(),
+            language: source.language.id(),
             hash: files[index].content.hash,
             facts: source.facts,
             links: &resolved.links[index],

@@ -8,7 +8,7 @@ use crate::listing::Note;
 use crate::progress::Step;
 use foreword_grammars::family::{Manifest, Source};
 use foreword_graph::FileId;
-use foreword_graph::links::{FileLinks, Located};
+use foreword_graph::links::{FileLinks, LocatedImport};
 use foreword_resolve::Program;
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -155,7 +155,7 @@ impl LastLinks {
 /// Links in which nothing leads anywhere. The snapshot needs an entry for each import all the same.
 fn no_links(source: &Source) -> FileLinks {
     FileLinks {
-        imports: vec![Located::default(); source.facts.imports.len()],
+        imports: vec![LocatedImport::default(); source.facts.imports.len()],
         ..FileLinks::default()
     }
 }

@@ -4,9 +4,9 @@ use super::files::FileSearch;
 use super::lookup::Lookup;
 use super::meaning::{Meaning, Usage};
 use super::table::{ImportTarget, Namespace};
-use foreword_grammars::query_based::Beyond;
+use foreword_grammars::query_based::{Beyond, ImportPath};
 use foreword_graph::facts::{DefId, Facts, Import, ImportId, Key, Name};
-use foreword_graph::links::Located;
+use foreword_graph::links::LocatedImport;
 use foreword_graph::{FileId, Origin};
 
 /// The name under which a package is imported only for its side effects.
@@ -21,14 +21,15 @@ pub enum ImportForm {
 }
 
 impl ImportForm {
-    /// Decodes the stored form. The extractor leaves [`Import::path`] empty for a file, and sets it
-    /// to `/` for a package. Of the files, only a library's has an [`Import::package`].
+    /// Of the imports of files, only a library's has an [`Import::package`].
     pub fn of(facts: Facts, import: &Import) -> Self {
-        match facts.text(import.path) {
-            "" if facts.text(import.package).is_empty() => Self::File(FileSearch::Local),
-            "" => Self::File(FileSearch::Library),
-            "/" => Self::Package,
-            _ => Self::Declaration,
+        match ImportPath::decode(facts.text(import.path)) {
+            ImportPath::File if facts.text(import.package).is_empty() => {
+                Self::File(FileSearch::Local)
+            }
+            ImportPath::File => Self::File(FileSearch::Library),
+            ImportPath::Package => Self::Package,
+            ImportPath::Declaration(_) => Self::Declaration,
         }
     }
 }
@@ -95,7 +96,7 @@ impl<'t> Lookup<'t> {
     }
 
     /// Where an import of this file leads.
-    pub fn locate_import(&mut self, id: ImportId) -> Located {
+    pub fn locate_import(&mut self, id: ImportId) -> LocatedImport {
         let facts = self.table.facts(self.file);
         let import = &facts.imports[id.index()];
         match self.table.import_target(self.file, id) {
@@ -114,7 +115,7 @@ impl<'t> Lookup<'t> {
         }
     }
 
-    fn locate_declaration(&mut self, import: &Import) -> Located {
+    fn locate_declaration(&mut self, import: &Import) -> LocatedImport {
         let facts = self.table.facts(self.file);
         let meaning = self.eval_imported_item(import.expr);
         let is_found = meaning != Meaning::Unknown;
@@ -131,7 +132,7 @@ impl<'t> Lookup<'t> {
         } else {
             Origin::External
         };
-        Located {
+        LocatedImport {
             origin,
             file: FileId::NONE,
         }
@@ -139,8 +140,8 @@ impl<'t> Lookup<'t> {
 }
 
 /// Leads into the repository, and to one file of it if that is known.
-fn internal(file: Option<FileId>) -> Located {
-    Located {
+fn internal(file: Option<FileId>) -> LocatedImport {
+    LocatedImport {
         origin: Origin::Internal,
         file: file.unwrap_or(FileId::NONE),
     }

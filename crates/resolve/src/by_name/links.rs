@@ -5,7 +5,7 @@ use super::lookup::Lookup;
 use super::meaning::Usage;
 use super::table::{Entry, Table, is_type};
 use foreword_graph::facts::{DefId, ExprId, ImportId, Ref, RefId, Role};
-use foreword_graph::links::{FileLinks, Link};
+use foreword_graph::links::{FileLinks, LinkedEdge};
 use foreword_graph::{EdgeKind, FileId, Kind};
 use rustc_hash::FxHashSet;
 
@@ -57,7 +57,7 @@ pub fn resolve(table: &Table, file: FileId) -> FileLinks {
 /// The edges of one file.
 struct Edges {
     file: FileId,
-    list: Vec<Link>,
+    list: Vec<LinkedEdge>,
     /// Only the first use of a symbol by another is kept.
     uses: FxHashSet<(DefId, Entry)>,
 }
@@ -79,7 +79,7 @@ impl Edges {
                 return;
             }
         }
-        self.list.push(Link {
+        self.list.push(LinkedEdge {
             source,
             reference,
             kind,

@@ -154,8 +154,8 @@ impl<'s> Resolver<'s> {
                     .locate(file, &facts.imports[import.index()]);
                 self.type_of_module(module)
             }
-            Expr::Ancestor { scope, steps } => self
-                .module_above(here(scope), steps)
+            Expr::Ancestor { scope, ancestry } => self
+                .module_above(here(scope), ancestry)
                 .map_or(Ty::Unknown, Ty::Module),
             Expr::Parameter { function, index } => {
                 self.type_of_parameter(here(function), index as usize)

@@ -5,13 +5,13 @@ use super::ty::{Hit, Ty};
 use foreword_base::paths;
 use foreword_grammars::family::Module;
 use foreword_graph::facts::{Binding, BindingFlags, BindingId, DefId, Expr, ExprId, Import, Key};
-use foreword_graph::links::{Located, Reexport};
+use foreword_graph::links::{LinkedReexport, LocatedImport};
 use foreword_graph::{FileId, ImportFlags, Kind, Origin};
 use rustc_hash::FxHashSet;
 
 impl<'s> Resolver<'s> {
     /// The module that an import leads to: the item if that is one, or else the one that holds it.
-    pub fn locate_import(&mut self, import: &Import) -> Located {
+    pub fn locate_import(&mut self, import: &Import) -> LocatedImport {
         self.start_reference();
         let facts = self.facts(self.file);
 
@@ -27,7 +27,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// Where `a.b` leads, if it is a module of the repository that the import depends on.
-    fn locate_inner_segment(&mut self, path: ExprId) -> Option<Located> {
+    fn locate_inner_segment(&mut self, path: ExprId) -> Option<LocatedImport> {
         let hits = self.hits(self.file, path);
         let module = hits.iter().find_map(|&hit| self.as_module(hit));
         // A module that another one only imports is not what the statement depends on.
@@ -43,12 +43,12 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn locate_first_segment(&mut self, segment: ExprId) -> Located {
+    fn locate_first_segment(&mut self, segment: ExprId) -> LocatedImport {
         let hits = self.hits(self.file, segment);
         match hits.iter().find_map(|&hit| self.as_module(hit)) {
             Some(Ty::Module(module)) if !self.is_in_stub(module) => internal(module.file),
             Some(Ty::Folder(_)) => internal(FileId::NONE),
-            Some(Ty::Library(library)) => Located {
+            Some(Ty::Library(library)) => LocatedImport {
                 origin: if library.is_standard {
                     Origin::Stdlib
                 } else {
@@ -56,7 +56,7 @@ impl<'s> Resolver<'s> {
                 },
                 file: FileId::NONE,
             },
-            _ if hits.is_empty() => Located::default(),
+            _ if hits.is_empty() => LocatedImport::default(),
             // The path starts at something that the file can already name, such as an enum.
             _ => internal(self.file),
         }
@@ -92,7 +92,7 @@ impl<'s> Resolver<'s> {
 
     /// The names that the file offers to others without defining them. `located` tells where each
     /// of its imports leads.
-    pub fn reexports(&mut self, located: &[Located]) -> Vec<Reexport> {
+    pub fn reexports(&mut self, located: &[LocatedImport]) -> Vec<LinkedReexport> {
         let facts = self.facts(self.file);
         let passed_on = self.imports_passed_on(located);
         let is_implied = |binding: &Binding| {
@@ -112,7 +112,7 @@ impl<'s> Resolver<'s> {
                 && (binding.flags.contains(BindingFlags::EXPORTED) || is_implied(binding))
             {
                 self.start_reference();
-                reexports.push(Reexport {
+                reexports.push(LinkedReexport {
                     binding: BindingId::at(index),
                     file: self.globbed_file(binding).unwrap_or(FileId::NONE),
                 });
@@ -122,7 +122,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// The expressions of the imports that the file re-exports without saying so.
-    fn imports_passed_on(&mut self, located: &[Located]) -> FxHashSet<ExprId> {
+    fn imports_passed_on(&mut self, located: &[LocatedImport]) -> FxHashSet<ExprId> {
         let file_name = paths::file_name(self.world.source(self.file).path);
         if !(self.family.exports_imports)(file_name) {
             return FxHashSet::default();
@@ -149,8 +149,8 @@ impl<'s> Resolver<'s> {
     }
 }
 
-fn internal(file: FileId) -> Located {
-    Located {
+fn internal(file: FileId) -> LocatedImport {
+    LocatedImport {
         origin: Origin::Internal,
         file,
     }

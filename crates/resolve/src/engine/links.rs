@@ -5,7 +5,7 @@ use super::resolver::{List, Resolver};
 use super::ty::{DefRef, Hit, Hits, LibraryKind, Ty};
 use foreword_grammars::family::MODULE_VALUE;
 use foreword_graph::facts::{DefId, Expr, ExprId, Facts, Ref, RefId, Role, Space};
-use foreword_graph::links::{FileLinks, Link};
+use foreword_graph::links::{FileLinks, LinkedEdge};
 use foreword_graph::{DefFlags, EdgeKind, FileFlags, Kind};
 use rustc_hash::FxHashSet;
 
@@ -15,7 +15,7 @@ const MAX_TARGETS: usize = 4;
 /// The edges of one file.
 #[derive(Default)]
 struct Edges {
-    list: Vec<Link>,
+    list: Vec<LinkedEdge>,
     /// Only the first use of a symbol by another is kept.
     uses: FxHashSet<(DefId, DefRef)>,
 }
@@ -33,7 +33,7 @@ impl Edges {
         if kind == EdgeKind::Uses && !self.uses.insert((start.source, target)) {
             return;
         }
-        self.list.push(Link {
+        self.list.push(LinkedEdge {
             source: start.source,
             reference: start.reference,
             kind,

@@ -4,15 +4,12 @@ use super::names::END;
 use super::resolver::{List, MemoKey, Resolver};
 use super::ty::{DefRef, Hit, Hits, Library, LibraryKind, Ty, names_class};
 use foreword_grammars::family::{MODULE_VALUE, Module};
-use foreword_graph::facts::{Binding, BindingFlags, DefId, Key, Name, Space, Tick};
+use foreword_graph::facts::{Ancestry, Binding, BindingFlags, DefId, Key, Name, Space, Tick};
 use foreword_graph::{FileId, Kind};
 use rustc_hash::FxHashSet;
 
 /// How many modules are searched for a name that comes through glob imports.
 const MAX_GLOBBED_MODULES: usize = 2048;
-
-/// The number of steps with which a stored `Expr::Ancestor` names the root module.
-const STEPS_TO_ROOT: u32 = u32::MAX;
 
 /// From where the glob imports of a scope are looked at.
 #[derive(Clone, Copy)]
@@ -98,14 +95,15 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    /// The module `steps` above the one around `scope`.
-    pub fn module_above(&mut self, scope: DefRef, steps: u32) -> Option<DefRef> {
+    /// The module that `ancestry` names, seen from `scope`.
+    pub fn module_above(&mut self, scope: DefRef, ancestry: Ancestry) -> Option<DefRef> {
         if self.is_in_stub(scope) {
             return Some(DefRef::top_of(scope.file));
         }
-        if steps == STEPS_TO_ROOT {
-            return Some(self.root_module(scope.file));
-        }
+        let steps = match ancestry {
+            Ancestry::Root => return Some(self.root_module(scope.file)),
+            Ancestry::Up(steps) => steps,
+        };
 
         let mut module = self.module_around(scope)?;
         for _ in 0..steps {

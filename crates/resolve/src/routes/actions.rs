@@ -6,8 +6,8 @@ use super::routers::TracedRouter;
 use super::steps::RouterRole;
 use super::tracer::{CallSite, Tracer};
 use super::values::Value;
-use foreword_grammars::framework::{Action, Arg, Framework, Verb};
-use foreword_graph::routes::{Node, StepFlags, UNKNOWN_PART, append};
+use foreword_grammars::framework::{Arg, Framework, Position, RouteAction, Verb};
+use foreword_graph::routes::{RouteNode, RouteStepFlags, TrailingSlash, UNKNOWN_PART, append};
 
 /// A call, read as one of a certain framework on a certain router or client.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'s> Tracer<'_, 's> {
                 }
                 // A request belongs to no router.
                 let node = if framework.is_client {
-                    Node::default()
+                    RouteNode::default()
                 } else {
                     self.router_around(framework, call)
                 };
@@ -77,32 +77,32 @@ impl<'s> Tracer<'_, 's> {
     }
 
     /// None if the call lacks an argument that the action needs.
-    fn apply(&mut self, action: Action, on: RouterCall<'_, 's>) -> Option<()> {
+    fn apply(&mut self, action: RouteAction, on: RouterCall<'_, 's>) -> Option<()> {
         match action {
-            Action::Route { verb, path, .. } if on.framework.is_client => {
+            RouteAction::Route { verb, path, .. } if on.framework.is_client => {
                 self.request(on, verb, path)
             }
-            Action::Route {
+            RouteAction::Route {
                 verb,
                 path,
                 handler,
             } => self.route(on, verb, path, handler),
-            Action::Chain { path, chain } => self.chained_routes(on, path, chain),
-            Action::Mount { prefix, child } => {
-                self.mount_argument(on, prefix, child, StepFlags::empty())
+            RouteAction::Chain { path, chain } => self.chained_routes(on, path, chain),
+            RouteAction::Mount { prefix, child } => {
+                self.mount_argument(on, prefix, child, RouteStepFlags::empty())
             }
-            Action::Remount { prefix, child } => {
-                self.mount_argument(on, prefix, child, StepFlags::REPLACES)
+            RouteAction::Remount { prefix, child } => {
+                self.mount_argument(on, prefix, child, RouteStepFlags::REPLACES)
             }
-            Action::Plugin { prefix, function } => self.plugin(on, prefix, function),
-            Action::Base { prefix } => {
+            RouteAction::Plugin { prefix, function } => self.plugin(on, prefix, function),
+            RouteAction::Base { prefix } => {
                 let prefix = self.text_argument(on.call, prefix);
                 self.record_base(on.framework, &prefix);
                 Some(())
             }
             // A branch is recorded when its value is used.
-            Action::Branch { .. } => Some(()),
-            Action::Pattern { is_regex } => {
+            RouteAction::Branch { .. } => Some(()),
+            RouteAction::Pattern { is_regex } => {
                 let syntax = if is_regex {
                     PatternSyntax::Regex
                 } else {
@@ -110,7 +110,7 @@ impl<'s> Tracer<'_, 's> {
                 };
                 self.url_pattern(on.framework, on.router.node, on.call, syntax)
             }
-            Action::ViewSet => self.view_set(on.framework, on.router, on.call),
+            RouteAction::ViewSet => self.view_set(on.framework, on.router, on.call),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'s> Tracer<'_, 's> {
         // In `app.route("/a").get(handler)`, what stands where a path would is no path.
         if on.router.is_branch && paths.iter().all(|path| path == UNKNOWN_PART) {
             paths = vec![String::new()];
-            handler.position = on.call.args.len() - 1;
+            handler.position = Position::At(on.call.args.len() - 1);
         }
         // On what may be no router, only a path that is spelt out makes a route.
         if on.router.framework.is_none() {
@@ -158,7 +158,7 @@ impl<'s> Tracer<'_, 's> {
         on: RouterCall<'_, 's>,
         prefix: Arg,
         child: Arg,
-        flags_if_prefixed: StepFlags,
+        flags_if_prefixed: RouteStepFlags,
     ) -> Option<()> {
         let child = self.argument(on.call, child)?;
         match self.argument(on.call, prefix) {
@@ -173,7 +173,13 @@ impl<'s> Tracer<'_, 's> {
                     );
                 }
             }
-            _ => self.mount(on.framework, on.router.node, "", child, StepFlags::empty()),
+            _ => self.mount(
+                on.framework,
+                on.router.node,
+                "",
+                child,
+                RouteStepFlags::empty(),
+            ),
         }
         Some(())
     }
@@ -203,7 +209,7 @@ impl<'s> Tracer<'_, 's> {
             on.router.node,
             &prefix,
             branch,
-            StepFlags::empty(),
+            RouteStepFlags::empty(),
         );
         self.record_flow(on.framework, branch, function, 0);
         Some(())
@@ -218,11 +224,10 @@ impl<'s> Tracer<'_, 's> {
         }
 
         let base = &on.router.prefix;
-        let keeps_slash = true;
         let url = if base.is_empty() || url.contains("://") {
             url.to_owned()
         } else {
-            append(base, url, keeps_slash)
+            append(base, url, TrailingSlash::Keep)
         };
 
         let given = self

@@ -2,7 +2,7 @@
 
 use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
-use foreword_grammars::framework::Arg;
+use foreword_grammars::framework::{Arg, Position};
 use foreword_graph::Kind;
 use foreword_graph::facts::{Expr, Key};
 use foreword_graph::routes::UNKNOWN_PART;
@@ -24,9 +24,10 @@ impl<'s> Tracer<'_, 's> {
         }
 
         let arg = match wanted.position {
-            Arg::LAST if call.args.len() < 2 => return None,
-            Arg::LAST => call.last_arg()?,
-            position => call.arg(position)?,
+            Position::Last if call.args.len() < 2 => return None,
+            Position::Last => call.last_arg()?,
+            Position::At(index) => call.arg(index)?,
+            Position::KeywordOnly => return None,
         };
         match self.resolver.facts(arg.file).expr(arg.id) {
             Expr::Keyword { .. } => None,
@@ -39,7 +40,7 @@ impl<'s> Tracer<'_, 's> {
             return None;
         }
         let facts = self.resolver.facts(call.expr.file);
-        let keywords = || wanted.keywords.split_whitespace().map(Key::of);
+        let keywords = || wanted.keywords.iter().copied().map(Key::of);
 
         for &arg in call.args {
             match facts.expr(arg) {

@@ -5,15 +5,15 @@ use super::steps::{Endpoint, RouterRole, node_of};
 use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
 use crate::engine::ty::{DefRef, Hit, Ty};
-use foreword_grammars::framework::{Action, Framework};
+use foreword_grammars::framework::{Framework, RouteAction};
 use foreword_graph::facts::{DefId, ExprId, Name, Space};
-use foreword_graph::routes::Node;
+use foreword_graph::routes::RouteNode;
 
 /// A framework's decorator that needs no router.
 struct RouteDecorator<'s> {
     call: CallSite<'s>,
     framework: &'static Framework,
-    action: Action,
+    action: RouteAction,
 }
 
 impl<'s> Tracer<'_, 's> {
@@ -28,7 +28,7 @@ impl<'s> Tracer<'_, 's> {
             framework,
             action,
         } = self.route_decorator(ExprRef::new(decorated.file, decorator))?;
-        let Action::Route { verb, path, .. } = action else {
+        let RouteAction::Route { verb, path, .. } = action else {
             return None;
         };
 
@@ -38,7 +38,7 @@ impl<'s> Tracer<'_, 's> {
         let has_controllers = framework
             .decorators
             .iter()
-            .any(|(_, action)| matches!(action, Action::Branch { .. }));
+            .any(|(_, action)| matches!(action, RouteAction::Branch { .. }));
         let router = if has_controllers {
             self.controller(framework, owner)?
         } else {
@@ -59,13 +59,13 @@ impl<'s> Tracer<'_, 's> {
     }
 
     /// Records a class as a router, if its decorator gives its methods a prefix.
-    fn controller(&mut self, framework: &Framework, class: DefRef) -> Option<Node> {
+    fn controller(&mut self, framework: &Framework, class: DefRef) -> Option<RouteNode> {
         let facts = self.resolver.facts(class.file);
         let decorator = facts
             .list(facts.def(class.def).decorators)
             .iter()
             .find_map(|&id| self.route_decorator(ExprRef::new(class.file, id)))?;
-        let Action::Branch { prefix } = decorator.action else {
+        let RouteAction::Branch { prefix } = decorator.action else {
             return None;
         };
 
@@ -88,7 +88,7 @@ impl<'s> Tracer<'_, 's> {
                 let is_named = match hits {
                     [Hit::Plain(Ty::Library(library))] => framework.exports(library.path, names),
                     [] => {
-                        names.split(' ').any(|name| name == call.name.text)
+                        names.contains(&call.name.text)
                             && world.semantics.sees_decorators_of(
                                 world,
                                 decorator.file,

@@ -9,7 +9,7 @@ use super::values::Value;
 use crate::engine::ty::{DefRef, Ty};
 use foreword_grammars::framework::{Framework, Verb, arg, key};
 use foreword_graph::facts::Expr;
-use foreword_graph::routes::{Node, StepFlags};
+use foreword_graph::routes::{RouteNode, RouteStepFlags};
 
 /// How a URL pattern is written.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ const STANDARD_ACTIONS: [StandardAction; 6] = [
 /// A view set, as it is registered with a router.
 struct ViewSet {
     framework: &'static Framework,
-    router: Node,
+    router: RouteNode,
     prefix: String,
     has_trailing_slash: bool,
 }
@@ -98,16 +98,16 @@ impl<'s> Tracer<'_, 's> {
     pub fn url_pattern(
         &mut self,
         framework: &Framework,
-        router: Node,
+        router: RouteNode,
         call: CallSite<'s>,
         syntax: PatternSyntax,
     ) -> Option<()> {
-        let written = self.text_argument(call, arg(0, "route"));
+        let written = self.text_argument(call, arg(0, &["route"]));
         let path = match syntax {
             PatternSyntax::Path => written,
             PatternSyntax::Regex => regex_as_path(&written),
         };
-        let view = self.argument(call, arg(1, "view"))?;
+        let view = self.argument(call, arg(1, &["view"]))?;
 
         let include = match view {
             Value::Expr(expr) => self.call_of(framework, "include", expr),
@@ -118,7 +118,7 @@ impl<'s> Tracer<'_, 's> {
             None => self.owner_of_urls(call.arg(1)?),
         };
         if let Some(included) = included {
-            self.mount(framework, router, &path, included, StepFlags::empty());
+            self.mount(framework, router, &path, included, RouteStepFlags::empty());
             return Some(());
         }
 
@@ -137,7 +137,7 @@ impl<'s> Tracer<'_, 's> {
     ) -> Option<CallSite<'s>> {
         let call = self.call_at(expr)?;
         let path = self.library_callee(call)?;
-        framework.exports(path, name).then_some(call)
+        framework.exports(path, &[name]).then_some(call)
     }
 
     /// What `include` is given: a module, a list, `router.urls`, or one of those paired with a name.
@@ -203,9 +203,11 @@ impl<'s> Tracer<'_, 's> {
         };
 
         if let Some(call) = call
-            && framework.exports(library.path, "api_view require_http_methods")
-            && let Some(listed) =
-                self.given_methods(call, Verb::Given(arg(0, "http_method_names"), ANY_METHOD))
+            && framework.exports(library.path, &["api_view", "require_http_methods"])
+            && let Some(listed) = self.given_methods(
+                call,
+                Verb::Given(arg(0, &["http_method_names"]), ANY_METHOD),
+            )
         {
             return listed;
         }
@@ -221,15 +223,15 @@ impl<'s> Tracer<'_, 's> {
         router: &TracedRouter<'s>,
         call: CallSite<'s>,
     ) -> Option<()> {
-        let class = self.argument(call, arg(1, "viewset"))?;
+        let class = self.argument(call, arg(1, &["viewset"]))?;
         let class = self.view_class(class)?;
         // Many things have a method `register`, so the receiver must be known to be a router.
         router.framework?;
         self.mount_on_module(framework, router.node);
 
-        let prefix = regex_as_path(&self.text_argument(call, arg(0, "prefix")));
+        let prefix = regex_as_path(&self.text_argument(call, arg(0, &["prefix"])));
         let has_trailing_slash = match router.made_by {
-            Some(made_by) => self.text_argument(made_by, key("trailing_slash")) != "False",
+            Some(made_by) => self.text_argument(made_by, key(&["trailing_slash"])) != "False",
             None => true,
         };
         let view_set = ViewSet {
@@ -282,18 +284,18 @@ impl<'s> Tracer<'_, 's> {
     }
 
     fn extra_action(&mut self, view_set: &ViewSet, method: DefRef, action: CallSite<'s>) {
-        let target = match self.text_argument(action, arg(1, "detail")).as_str() {
+        let target = match self.text_argument(action, arg(1, &["detail"])).as_str() {
             "True" => ActionTarget::Detail,
             _ => ActionTarget::Collection,
         };
-        let mut url_path = regex_as_path(&self.text_argument(action, key("url_path")));
+        let mut url_path = regex_as_path(&self.text_argument(action, key(&["url_path"])));
         if url_path.is_empty() {
             let facts = self.resolver.facts(method.file);
             url_path = facts.text(facts.def(method.def).name).to_owned();
         }
         let path = view_set.path(target, Some(&url_path));
 
-        let given = self.given_methods(action, Verb::Given(arg(0, "methods"), "GET"));
+        let given = self.given_methods(action, Verb::Given(arg(0, &["methods"]), "GET"));
         let http_methods = given.unwrap_or_else(|| vec!["GET".to_owned()]);
         for endpoint in each_method(http_methods, Some(node_of(method))) {
             self.record_route(view_set.framework, view_set.router, &path, &endpoint);

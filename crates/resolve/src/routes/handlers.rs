@@ -5,10 +5,10 @@ use super::steps::{Endpoint, node_of};
 use super::tracer::{CallSite, Tracer};
 use super::values::Value;
 use crate::engine::ty::{DefRef, Hit, Ty};
-use foreword_grammars::framework::{Arg, Framework, VERBS, Verb};
+use foreword_grammars::framework::{Arg, Framework, Position, VERBS, Verb};
 use foreword_graph::Kind;
 use foreword_graph::facts::{Expr, ExprId, Name, Space};
-use foreword_graph::routes::Node;
+use foreword_graph::routes::RouteNode;
 
 /// How many expressions after a decorator's are searched for the call that applies it.
 const MAX_DISTANCE_TO_APPLICATION: usize = 16;
@@ -45,7 +45,9 @@ impl<'s> Tracer<'_, 's> {
                 }
                 None => self.variable_or_handler(call, handler_arg, value),
             },
-            None if self.decorates_source(call) => Some(Node::of_def(call.expr.file, self.source)),
+            None if self.decorates_source(call) => {
+                Some(RouteNode::of_def(call.expr.file, self.source))
+            }
             None => {
                 let decorated = self.decorated_by_call(call)?;
                 self.handler(decorated)
@@ -86,9 +88,9 @@ impl<'s> Tracer<'_, 's> {
         call: CallSite<'s>,
         handler_arg: Arg,
         value: Value<'s>,
-    ) -> Option<Node> {
+    ) -> Option<RouteNode> {
         if self.function_symbol(value).is_none()
-            && handler_arg.position == Arg::LAST
+            && handler_arg.position == Position::Last
             && let Some(last) = call.last_arg()
             && let Some(variable) = self.hits(last).first().and_then(Hit::definition)
             && !self.resolver.is_in_stub(variable)
@@ -99,7 +101,7 @@ impl<'s> Tracer<'_, 's> {
     }
 
     /// The symbol of a handler. A closure has that of the definition around it.
-    pub fn handler(&mut self, value: Value<'s>) -> Option<Node> {
+    pub fn handler(&mut self, value: Value<'s>) -> Option<RouteNode> {
         let function = self.function(value)?;
         let def = self.resolver.def(function);
         let symbol = if def.kind.is_symbol() {
@@ -172,7 +174,7 @@ impl<'s> Tracer<'_, 's> {
     /// The HTTP methods that a class handles with methods named after them.
     pub fn class_endpoints(&mut self, framework: &Framework, class: DefRef) -> Vec<Endpoint> {
         let mut endpoints = Vec::new();
-        for verb in VERBS.split(' ') {
+        for verb in VERBS {
             if let Some(method) = http_method(verb)
                 && let Some(handler) = self.class_handler(framework, class, verb)
             {
@@ -191,7 +193,7 @@ impl<'s> Tracer<'_, 's> {
         framework: &Framework,
         class: DefRef,
         name: &'static str,
-    ) -> Option<Node> {
+    ) -> Option<RouteNode> {
         let instance = Ty::Instance(class, &[]);
         let hits = self
             .resolver
@@ -220,5 +222,5 @@ pub fn inherited_names(framework: &Framework, path: &str) -> impl Iterator<Item 
         .inherited
         .iter()
         .filter(move |(names, _)| framework.exports(path, names))
-        .flat_map(|(_, given)| given.split(' '))
+        .flat_map(|(_, given)| given.iter().copied())
 }

@@ -4,7 +4,7 @@ use super::steps::Endpoint;
 use super::tracer::{CallSite, Tracer};
 use super::values::Value;
 use foreword_grammars::framework::{VERBS, Verb, arg};
-use foreword_graph::routes::Node;
+use foreword_graph::routes::RouteNode;
 
 /// The method of a route that serves all of them, and of one whose method is not known.
 pub const ANY_METHOD: &str = "*";
@@ -75,7 +75,7 @@ impl<'s> Tracer<'_, 's> {
     fn method_of_link(&mut self, call: CallSite<'s>, name: &str) -> Option<String> {
         match name {
             "on" | "method" => self
-                .given_methods(call, Verb::Given(arg(0, ""), ANY_METHOD))?
+                .given_methods(call, Verb::Given(arg(0, &[]), ANY_METHOD))?
                 .pop(),
             "any" => Some(ANY_METHOD.to_owned()),
             _ => http_method(name),
@@ -85,7 +85,7 @@ impl<'s> Tracer<'_, 's> {
 
 /// `GET` for `get`, in either case. None for a name that is no HTTP method.
 pub fn http_method(name: &str) -> Option<String> {
-    let is_method = VERBS.split(' ').any(|verb| verb.eq_ignore_ascii_case(name));
+    let is_method = VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(name));
     is_method.then(|| name.to_ascii_uppercase())
 }
 
@@ -98,7 +98,7 @@ pub fn default_method(verb: Verb) -> &'static str {
 }
 
 /// The endpoint of a handler that serves every method.
-pub fn any_method(handler: Option<Node>) -> Endpoint {
+pub fn any_method(handler: Option<RouteNode>) -> Endpoint {
     Endpoint {
         method: ANY_METHOD.to_owned(),
         handler,
@@ -106,7 +106,7 @@ pub fn any_method(handler: Option<Node>) -> Endpoint {
 }
 
 /// One endpoint for each method, all with one handler.
-pub fn each_method(methods: Vec<String>, handler: Option<Node>) -> Vec<Endpoint> {
+pub fn each_method(methods: Vec<String>, handler: Option<RouteNode>) -> Vec<Endpoint> {
     methods
         .into_iter()
         .map(|method| Endpoint { method, handler })

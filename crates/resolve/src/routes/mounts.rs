@@ -7,7 +7,7 @@ use crate::engine::ty::{DefRef, Ty};
 use foreword_grammars::framework::Framework;
 use foreword_graph::Kind;
 use foreword_graph::facts::{Expr, ExprId, Facts, ParamFlags};
-use foreword_graph::routes::{Node, StepFlags};
+use foreword_graph::routes::{RouteNode, RouteStepFlags};
 use rustc_hash::FxHashMap;
 
 impl<'s> Tracer<'_, 's> {
@@ -15,10 +15,10 @@ impl<'s> Tracer<'_, 's> {
     pub fn mount(
         &mut self,
         framework: &Framework,
-        parent: Node,
+        parent: RouteNode,
         prefix: &str,
         mounted: Value<'s>,
-        flags: StepFlags,
+        flags: RouteStepFlags,
     ) {
         let mut children = Vec::new();
         // A list is itself the router of the routes that free functions make in it.
@@ -42,7 +42,7 @@ impl<'s> Tracer<'_, 's> {
 
     /// The router for a route that a free function makes in this file: the list that the call
     /// stands in, or else the call itself.
-    pub fn router_around(&mut self, framework: &Framework, call: CallSite<'s>) -> Node {
+    pub fn router_around(&mut self, framework: &Framework, call: CallSite<'s>) -> RouteNode {
         let facts = self.resolver.facts(call.expr.file);
         let lists = self
             .enclosing_lists
@@ -58,10 +58,10 @@ impl<'s> Tracer<'_, 's> {
     }
 
     /// Makes a router part of its module's routes, unless it is mounted elsewhere.
-    pub fn mount_on_module(&mut self, framework: &Framework, router: Node) {
+    pub fn mount_on_module(&mut self, framework: &Framework, router: RouteNode) {
         let module = node_of(DefRef::top_of(router.file));
         self.record_router(framework, module, "", RouterRole::App);
-        self.record_mount(framework, module, "", router, StepFlags::WEAK);
+        self.record_mount(framework, module, "", router, RouteStepFlags::WEAK);
     }
 
     /// Records that the argument at `position` is a router, if it is one and goes to a function

@@ -4,14 +4,14 @@ use super::steps::RouterRole;
 use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
 use crate::engine::ty::{DefRef, Library, LibraryKind, Ty};
-use foreword_grammars::framework::{Action, Arg, Framework, Router};
+use foreword_grammars::framework::{Arg, Framework, RouteAction, Router};
 use foreword_graph::Kind;
 use foreword_graph::facts::Expr;
-use foreword_graph::routes::{Node, StepFlags, UNKNOWN_PART};
+use foreword_graph::routes::{RouteNode, RouteStepFlags, UNKNOWN_PART};
 
 /// A router or a client that a value was traced to.
 pub struct TracedRouter<'s> {
-    pub node: Node,
+    pub node: RouteNode,
     /// None for a parameter with no declared type, which counts only if it is given a router.
     pub framework: Option<&'static Framework>,
     /// The call that makes it, if that is known.
@@ -23,7 +23,7 @@ pub struct TracedRouter<'s> {
 }
 
 impl TracedRouter<'_> {
-    pub fn new(node: Node, framework: Option<&'static Framework>) -> Self {
+    pub fn new(node: RouteNode, framework: Option<&'static Framework>) -> Self {
         Self {
             node,
             framework,
@@ -72,7 +72,7 @@ impl<'s> Tracer<'_, 's> {
     }
 
     fn router_of_parameter(&mut self, function: DefRef, index: u32) -> TracedRouter<'s> {
-        let node = Node::of_parameter(function.file, function.def, index);
+        let node = RouteNode::of_parameter(function.file, function.def, index);
         let mut declared = self.resolver.type_of_parameter(function, index as usize);
 
         // The declared type of a plugin tells that of its first parameter.
@@ -87,7 +87,7 @@ impl<'s> Tracer<'_, 's> {
     }
 
     /// A router of which only the type is known.
-    fn router_of_type(&mut self, node: Node, ty: Ty<'s>) -> Option<TracedRouter<'s>> {
+    fn router_of_type(&mut self, node: RouteNode, ty: Ty<'s>) -> Option<TracedRouter<'s>> {
         let (framework, class) = ty.options().iter().find_map(|&option| match option {
             Ty::Library(library) if library.kind != LibraryKind::Instance => None,
             _ => self.router_class(option),
@@ -145,7 +145,7 @@ impl<'s> Tracer<'_, 's> {
         let prefix = self.text_argument(call, class.prefix);
         let is_first_sight = self.record_router(framework, node, &prefix, RouterRole::of(class));
         if is_first_sight && let Some(routes) = self.argument(call, class.routes) {
-            self.mount(framework, node, "", routes, StepFlags::empty());
+            self.mount(framework, node, "", routes, RouteStepFlags::empty());
         }
         TracedRouter {
             node,
@@ -167,9 +167,11 @@ impl<'s> Tracer<'_, 's> {
 
         for (framework, action) in self.method_actions(&parent, call.name.text) {
             match action {
-                Action::Branch { prefix } => return self.branch(framework, parent, call, prefix),
+                RouteAction::Branch { prefix } => {
+                    return self.branch(framework, parent, call, prefix);
+                }
                 // A request gives a response.
-                Action::Route { .. } if framework.is_client => return None,
+                RouteAction::Route { .. } if framework.is_client => return None,
                 _ => {}
             }
         }
@@ -190,7 +192,13 @@ impl<'s> Tracer<'_, 's> {
         parent.framework?;
 
         if self.record_router(framework, node, "", RouterRole::Child) {
-            self.record_mount(framework, parent.node, &prefix, node, StepFlags::empty());
+            self.record_mount(
+                framework,
+                parent.node,
+                &prefix,
+                node,
+                RouteStepFlags::empty(),
+            );
         }
         Some(TracedRouter {
             node,
@@ -204,7 +212,7 @@ impl<'s> Tracer<'_, 's> {
         &self,
         router: &TracedRouter,
         method: &str,
-    ) -> Vec<(&'static Framework, Action)> {
+    ) -> Vec<(&'static Framework, RouteAction)> {
         let mut actions = Vec::new();
         for framework in self.frameworks {
             let may_belong = match router.framework {
@@ -215,7 +223,7 @@ impl<'s> Tracer<'_, 's> {
                 continue;
             }
             for &(names, action) in framework.methods {
-                if names.split(' ').any(|name| name == method) {
+                if names.contains(&method) {
                     actions.push((framework, action));
                 }
             }

@@ -4,7 +4,7 @@ use super::tracer::Tracer;
 use crate::engine::ty::DefRef;
 use foreword_base::Span;
 use foreword_grammars::framework::{Framework, Router};
-use foreword_graph::routes::{Node, Sort, Step, StepFlags};
+use foreword_graph::routes::{RouteNode, RouteStep, RouteStepFlags, RouteStepKind};
 
 /// How many routers, mounts, routes and requests one file may give.
 const MAX_STEPS_PER_FILE: usize = 50_000;
@@ -32,22 +32,22 @@ impl RouterRole {
 pub struct Endpoint {
     pub method: String,
     /// None if the handler is not known.
-    pub handler: Option<Node>,
+    pub handler: Option<RouteNode>,
 }
 
 /// The node of a handler, or of a definition that acts as a router.
-pub fn node_of(definition: DefRef) -> Node {
-    Node::of_def(definition.file, definition.def)
+pub fn node_of(definition: DefRef) -> RouteNode {
+    RouteNode::of_def(definition.file, definition.def)
 }
 
-/// The fields of a [`Step`] whose meaning depends on its [`Sort`].
+/// The fields of a [`RouteStep`] whose meaning depends on its [`RouteStepKind`].
 #[derive(Default)]
 struct StepFields<'a> {
-    node: Node,
-    other: Node,
+    node: RouteNode,
+    other: RouteNode,
     method: &'a str,
     path: &'a str,
-    flags: StepFlags,
+    flags: RouteStepFlags,
 }
 
 impl Tracer<'_, '_> {
@@ -56,7 +56,7 @@ impl Tracer<'_, '_> {
     pub fn record_router(
         &mut self,
         framework: &Framework,
-        node: Node,
+        node: RouteNode,
         prefix: &str,
         role: RouterRole,
     ) -> bool {
@@ -64,8 +64,8 @@ impl Tracer<'_, '_> {
             return false;
         }
         let flags = match role {
-            RouterRole::App => StepFlags::APP,
-            RouterRole::Child => StepFlags::empty(),
+            RouterRole::App => RouteStepFlags::APP,
+            RouterRole::Child => RouteStepFlags::empty(),
         };
         let fields = StepFields {
             node,
@@ -73,14 +73,14 @@ impl Tracer<'_, '_> {
             flags,
             ..StepFields::default()
         };
-        self.record(Sort::Router, framework, fields);
+        self.record(RouteStepKind::Router, framework, fields);
         true
     }
 
     pub fn record_route(
         &mut self,
         framework: &Framework,
-        router: Node,
+        router: RouteNode,
         path: &str,
         endpoint: &Endpoint,
     ) {
@@ -89,18 +89,18 @@ impl Tracer<'_, '_> {
             other: endpoint.handler.unwrap_or_default(),
             method: &endpoint.method,
             path,
-            flags: StepFlags::empty(),
+            flags: RouteStepFlags::empty(),
         };
-        self.record(Sort::Route, framework, fields);
+        self.record(RouteStepKind::Route, framework, fields);
     }
 
     pub fn record_mount(
         &mut self,
         framework: &Framework,
-        parent: Node,
+        parent: RouteNode,
         prefix: &str,
-        child: Node,
-        flags: StepFlags,
+        child: RouteNode,
+        flags: RouteStepFlags,
     ) {
         let fields = StepFields {
             node: parent,
@@ -109,24 +109,24 @@ impl Tracer<'_, '_> {
             flags,
             ..StepFields::default()
         };
-        self.record(Sort::Mount, framework, fields);
+        self.record(RouteStepKind::Mount, framework, fields);
     }
 
     /// Records that `router` is passed to the parameter of `function` at `index`.
     pub fn record_flow(
         &mut self,
         framework: &Framework,
-        router: Node,
+        router: RouteNode,
         function: DefRef,
         index: usize,
     ) {
-        let parameter = Node::of_parameter(function.file, function.def, index as u32);
+        let parameter = RouteNode::of_parameter(function.file, function.def, index as u32);
         let fields = StepFields {
             node: router,
             other: parameter,
             ..StepFields::default()
         };
-        self.record(Sort::Flow, framework, fields);
+        self.record(RouteStepKind::Flow, framework, fields);
     }
 
     /// Records the prefix of all the framework's routes in this file's folder and below.
@@ -135,7 +135,7 @@ impl Tracer<'_, '_> {
             path: prefix,
             ..StepFields::default()
         };
-        self.record(Sort::Base, framework, fields);
+        self.record(RouteStepKind::Base, framework, fields);
     }
 
     pub fn record_request(&mut self, framework: &Framework, method: &str, url: &str) {
@@ -144,18 +144,18 @@ impl Tracer<'_, '_> {
             path: url,
             ..StepFields::default()
         };
-        self.record(Sort::Request, framework, fields);
+        self.record(RouteStepKind::Request, framework, fields);
     }
 
-    fn record(&mut self, sort: Sort, framework: &Framework, fields: StepFields) {
-        if self.links.steps.len() == MAX_STEPS_PER_FILE {
+    fn record(&mut self, kind: RouteStepKind, framework: &Framework, fields: StepFields) {
+        if self.links.route_steps.len() == MAX_STEPS_PER_FILE {
             return;
         }
         let mut flags = fields.flags;
-        flags.set(StepFlags::KEEPS_SLASH, framework.keeps_slash);
+        flags.set(RouteStepFlags::KEEPS_SLASH, framework.keeps_slash);
 
-        let step = Step {
-            sort,
+        let step = RouteStep {
+            kind,
             node: fields.node,
             other: fields.other,
             framework: self.store_text(framework.name),
@@ -165,7 +165,7 @@ impl Tracer<'_, '_> {
             reference: self.reference,
             flags,
         };
-        self.links.steps.push(step);
+        self.links.route_steps.push(step);
     }
 
     fn store_text(&mut self, text: &str) -> Span {

@@ -9,7 +9,7 @@ use foreword_grammars::framework::Framework;
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Expr, ExprId, Key, Name, RefId};
 use foreword_graph::links::FileLinks;
-use foreword_graph::routes::Node;
+use foreword_graph::routes::RouteNode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many outcomes of one call are traced.
@@ -28,7 +28,7 @@ pub struct Tracer<'t, 's> {
     pub source: DefId,
     pub reference: RefId,
     /// The routers for which this file already has a step.
-    pub declared_routers: FxHashSet<Node>,
+    pub declared_routers: FxHashSet<RouteNode>,
     /// The list that each expression of this file is an item of. Built when first needed.
     pub enclosing_lists: Option<FxHashMap<ExprId, ExprId>>,
     /// The choices of the current outcome, in the order in which they were met.
@@ -61,8 +61,8 @@ impl ExprRef {
     }
 
     /// The router that is made, or first seen, here.
-    pub fn node(self) -> Node {
-        Node::of_expr(self.file, self.id)
+    pub fn node(self) -> RouteNode {
+        RouteNode::of_expr(self.file, self.id)
     }
 }
 
@@ -97,7 +97,7 @@ impl RouteCalls {
         let mut keys = FxHashSet::default();
         for framework in frameworks {
             for (names, _) in framework.methods.iter().chain(framework.functions) {
-                let last_names = names.split(' ').filter_map(|name| name.rsplit('.').next());
+                let last_names = names.iter().filter_map(|name| name.rsplit('.').next());
                 keys.extend(last_names.map(Key::of));
             }
             // A client's package may itself be called, as `axios(url)` is.

@@ -2,7 +2,7 @@
 
 use crate::case::{Case, check_folder};
 use crate::project::Project;
-use foreword_graph::snapshot::{self, Endpoint, Entry, Snapshot};
+use foreword_graph::snapshot::{self, Endpoint, Snapshot, SnapshotEntry};
 use std::collections::BTreeSet;
 
 #[test]
@@ -68,9 +68,9 @@ fn endpoints(case: &Case) -> BTreeSet<String> {
         .sources()
         .into_iter()
         .zip(&links)
-        .map(|(source, links)| Entry {
+        .map(|(source, links)| SnapshotEntry {
             path: source.path,
-            language: "",
+            language: source.language.id(),
             hash: [0; 16],
             facts: source.facts,
             links,

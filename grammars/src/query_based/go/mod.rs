@@ -2,8 +2,11 @@
 
 use super::Description;
 use crate::family::Manifest;
+use crate::manifest::kind::ManifestKind;
 use foreword_base::paths;
 use foreword_graph::{LanguageId, Visibility};
+use std::borrow::Cow;
+use std::cmp::Reverse;
 
 pub static DESCRIPTION: Description = Description {
     id: LanguageId::Go,
@@ -20,39 +23,50 @@ pub static DESCRIPTION: Description = Description {
     },
     this: &[],
     bases: &[],
-    // A package is its folder, beside which its external tests form another.
-    home: |path, declared| {
-        let tests = if declared.ends_with("_test") {
-            ".test"
-        } else {
-            ""
-        };
-        format!("/{}{tests}", paths::folder(path)).into()
-    },
+    home,
     package,
-    manifests: &["go.mod"],
     is_standard: |path| !path.split('/').next().unwrap_or_default().contains('.'),
     implies_this: false,
     is_structural: true,
     ..Description::DEFAULT
 };
 
-/// The module with the longest matching path provides a package, and of namesakes the nearest.
+/// A package is its folder. Its external tests, declared as `package cart_test`, form another.
+fn home<'a>(path: &'a str, declared: &'a str) -> Cow<'a, str> {
+    let folder = paths::folder(path);
+    if declared.ends_with("_test") {
+        format!("/{folder}.test").into()
+    } else {
+        format!("/{folder}").into()
+    }
+}
+
+/// The package that `specifier` names. The module with the longest matching path provides it. Among
+/// modules with the same path, one around the importer wins, and then the deepest.
 fn package(importer: &str, specifier: &str, manifests: &[Manifest]) -> Option<String> {
-    let modules = manifests
-        .iter()
-        .filter(|it| paths::file_name(it.path) == "go.mod");
-    let candidates = modules.filter_map(|manifest| {
-        let line = manifest
-            .text
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("module"))?;
-        let rest = specifier.strip_prefix(line.split_whitespace().next()?.trim_matches('"'))?;
-        let folder = paths::folder(manifest.path);
-        let is_around = paths::upwards(paths::folder(importer)).any(|it| it == folder);
-        let rank = (std::cmp::Reverse(rest.len()), is_around, folder.len());
-        (rest.is_empty() || rest.starts_with('/')).then_some((rank, folder, rest))
-    });
-    let (_, folder, rest) = candidates.max()?;
-    Some(format!("/{}", paths::join(folder, rest)?))
+    let mut candidates = Vec::new();
+    for manifest in manifests {
+        if ManifestKind::of(manifest.path) == Some(ManifestKind::GoMod)
+            && let Some(module) = module_path(manifest.text)
+            && let Some(inside) = specifier.strip_prefix(module)
+            && (inside.is_empty() || inside.starts_with('/'))
+        {
+            let folder = paths::folder(manifest.path);
+            let is_around = paths::upwards(paths::folder(importer)).any(|above| above == folder);
+            let rank = (Reverse(inside.len()), is_around, folder.len());
+            candidates.push((rank, folder, inside));
+        }
+    }
+
+    let (_, folder, inside) = candidates.into_iter().max()?;
+    Some(format!("/{}", paths::join(folder, inside)?))
+}
+
+/// The path in the `module` line of a `go.mod`.
+fn module_path(go_mod: &str) -> Option<&str> {
+    let after_keyword = go_mod
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("module"))?;
+    let path = after_keyword.split_whitespace().next()?;
+    Some(path.trim_matches('"'))
 }

@@ -2,7 +2,7 @@
 
 use crate::answer::{Limited, RouteInfo, SymbolInfo};
 use crate::survey::folders::Folder;
-use crate::survey::manifests::Launch;
+use crate::survey::manifests::EntryPoint;
 use foreword_base::text::{counted, printable};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -20,7 +20,7 @@ pub struct Overview {
     pub(super) lines: u64,
     pub(super) languages: Vec<LanguageSize>,
     pub(super) folders: Limited<MainFolder>,
-    pub(super) entry_points: Limited<Launch>,
+    pub(super) entry_points: Limited<EntryPoint>,
     pub(super) endpoints: Limited<RouteInfo>,
     /// Stands in for the items of `endpoints` where those are many.
     pub(super) endpoint_files: Limited<RouteFile>,

@@ -3,7 +3,7 @@
 use crate::EdgeKind;
 use crate::language::ProgramStart;
 use crate::snapshot::{File, Symbol};
-use crate::survey::manifests::{Launch, Manifests};
+use crate::survey::manifests::{EntryPoint, EntryPointKind, Manifests};
 use foreword_base::paths::{self, is_under};
 
 /// The files that are run by their name alone: a Python package's, and Django's.
@@ -11,32 +11,34 @@ const SCRIPT_NAMES: [&str; 2] = ["__main__.py", "manage.py"];
 
 /// What the manifests name inside `within`, and those of `files` that look like programs. They are
 /// sorted by kind, and then those nearest to the root come first.
-pub(super) fn entry_points(manifests: &Manifests, within: &str, files: &[File]) -> Vec<Launch> {
-    let mut launches = manifests.launches.clone();
-    launches.retain(|launch| is_under(&launch.target, within));
+pub(super) fn entry_points(manifests: &Manifests, within: &str, files: &[File]) -> Vec<EntryPoint> {
+    let mut entry_points = manifests.entry_points.clone();
+    entry_points.retain(|entry| is_under(&entry.target, within));
 
     for &file in files {
-        if let Some(kind) = launch_kind(file)
-            && launches.iter().all(|launch| launch.target != file.path())
+        if let Some(kind) = entry_point_kind(file)
+            && entry_points.iter().all(|entry| entry.target != file.path())
         {
-            launches.push(Launch {
+            entry_points.push(EntryPoint {
                 kind,
                 name: String::new(),
                 target: file.path().to_owned(),
             });
         }
     }
-    launches.sort_by_key(|launch| (launch.kind, launch.target.matches('/').count()));
-    launches
+    entry_points.sort_by_key(|entry| (entry.kind, entry.target.matches('/').count()));
+    entry_points
 }
 
-/// The [`Launch::kind`] of a file that looks like an entry point.
-fn launch_kind(file: File) -> Option<&'static str> {
+/// The [`EntryPoint::kind`] of a file that looks like an entry point.
+fn entry_point_kind(file: File) -> Option<EntryPointKind> {
     match file.language_id().program_start() {
         ProgramStart::ManifestOnly => None,
-        ProgramStart::MainFunction if file.symbols().any(is_main_function) => Some("program"),
+        ProgramStart::MainFunction if file.symbols().any(is_main_function) => {
+            Some(EntryPointKind::Program)
+        }
         ProgramStart::MainFunction | ProgramStart::TopLevelCode => {
-            is_script(file).then_some("script")
+            is_script(file).then_some(EntryPointKind::Script)
         }
     }
 }

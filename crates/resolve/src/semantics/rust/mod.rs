@@ -17,7 +17,7 @@ use crate::engine::semantics::Semantics;
 use crate::engine::ty::{DefRef, Env, Hits, Library, LibraryKind, Ty, type_argument};
 use crate::engine::world::World;
 use foreword_graph::FileId;
-use foreword_graph::facts::{Binding, Def, Expr, ExprId, Name, Space, Tick};
+use foreword_graph::facts::{Ancestry, Binding, Def, Expr, ExprId, Name, Space, Tick};
 use impl_index::ImplIndex;
 use methods::{DEREF_TARGET, ReceiverForm};
 
@@ -79,7 +79,7 @@ impl Semantics for Rust {
     /// A private item is visible in its module and in all modules inside that.
     fn glob_sees_private(&self, resolver: &mut Resolver, scope: DefRef, module: DefRef) -> bool {
         (0..MAX_MODULE_DEPTH)
-            .map_while(|steps| resolver.module_above(scope, steps))
+            .map_while(|steps| resolver.module_above(scope, Ancestry::Up(steps)))
             .any(|above| above == module)
     }
 
