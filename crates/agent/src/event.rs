@@ -1,14 +1,11 @@
 //! A hook event, in one form for all agents. Each adapter translates its agent's events to this.
 
+use crate::file_read::FileRead;
 use crate::tool::ToolCall;
 use std::io::{self, Read};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 const MAX_EVENT_BYTES: u64 = 64 << 20;
-
-/// The last line of a range that runs to the end of its file.
-pub(crate) const END_OF_FILE: u32 = u32::MAX;
 
 /// One event from an agent.
 #[derive(Debug)]
@@ -54,16 +51,6 @@ pub enum SessionStart {
     Cleared,
     Resumed,
     Compacted,
-}
-
-/// A file that a tool call shows to the agent.
-#[derive(Debug, PartialEq)]
-pub struct FileRead {
-    pub path: PathBuf,
-    /// The lines that are asked for, if they are known to be a range.
-    pub lines: Option<RangeInclusive<u32>>,
-    /// Whether all of the file would reach the agent, and the call does nothing else.
-    pub is_whole: bool,
 }
 
 /// One context window: a session's main thread, or one of its subagents.

@@ -23,7 +23,8 @@ impl Artifact {
             && !folder.join(".enola/foreword").exists()
     }
 
-    /// Maps the snapshot, and checks its checksum and version.
+    /// Maps the snapshot, and checks its checksum and version. One from an older extractor opens,
+    /// since the sources to index it again may be long gone.
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(SNAPSHOT);
         let name = path.display();
@@ -33,7 +34,7 @@ impl Artifact {
 
         let advice = "write it again with `foreword index --out`";
         match verified_version(mapped.bytes()) {
-            Ok(foreword_grammars::VERSION) => Ok(Self {
+            Ok(version) if version <= foreword_grammars::VERSION => Ok(Self {
                 folder: folder.to_owned(),
                 mapped,
             }),

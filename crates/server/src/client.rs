@@ -164,7 +164,7 @@ impl Client {
 
     fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, ClientError> {
         // This fails only if a provider is installed already.
-        let _ = crate::cryptography().install_default();
+        let _ = crate::tls::cryptography().install_default();
 
         // A redirect or a proxy would take the key elsewhere.
         let mut builder = reqwest::blocking::Client::builder()

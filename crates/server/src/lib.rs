@@ -13,6 +13,7 @@ mod http;
 mod keys;
 mod store;
 mod team;
+mod tls;
 
 pub use client::{Client, ClientError};
 pub use failure::Failure;
@@ -20,12 +21,3 @@ pub use http::{Limits, openapi, serve};
 pub use keys::Key;
 pub use store::{Backend, open};
 pub use team::Team;
-
-/// The cryptography for TLS, to the team server and to PostgreSQL.
-#[allow(
-    deprecated,
-    reason = "ring lacks post-quantum keys, but builds everywhere"
-)]
-fn cryptography() -> rustls::crypto::CryptoProvider {
-    rustls::crypto::ring::default_provider()
-}

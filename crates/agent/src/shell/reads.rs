@@ -2,7 +2,7 @@
 
 use super::command::SimpleCommand;
 use super::lexer::simple_commands;
-use crate::event::{END_OF_FILE, FileRead};
+use crate::file_read::{END_OF_FILE, FileRead};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,8 @@
 //! Translates the JSON that the agent sends to a hook.
 
 use super::tool;
-use crate::event::{BadEvent, Event, EventKind, FileRead, SessionStart};
+use crate::event::{BadEvent, Event, EventKind, SessionStart};
+use crate::file_read::FileRead;
 use crate::tool::{ToolCall, ToolOutcome};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -123,7 +124,7 @@ impl Payload {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::event::END_OF_FILE;
+    use crate::file_read::END_OF_FILE;
 
     fn parsed(event: Value) -> Event {
         parse(event.to_string().as_bytes()).unwrap()

@@ -1,6 +1,6 @@
 //! The tools of Claude Code and Codex: their names, arguments and responses.
 
-use crate::event::{END_OF_FILE, FileRead};
+use crate::file_read::{END_OF_FILE, FileRead};
 use crate::flatten::flatten;
 use crate::shell;
 use crate::tool::{OwnCall, TextChange, ToolCall, ToolKind, ToolOutcome};

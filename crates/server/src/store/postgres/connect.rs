@@ -50,7 +50,7 @@ fn parse_url(url: &str) -> Result<Config> {
 }
 
 fn tls() -> Result<MakeRustlsConnect> {
-    let provider = Arc::new(crate::cryptography());
+    let provider = Arc::new(crate::tls::cryptography());
     let builder = rustls::ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .and_then(BuilderVerifierExt::with_platform_verifier)

@@ -97,7 +97,7 @@ impl Team {
         Ok(last.clone())
     }
 
-    /// An upload's bytes, from memory if they are there. They are a snapshot of this version.
+    /// An upload's bytes, from memory if they are there. They are a snapshot that this version reads.
     pub(super) fn load_snapshot(
         &self,
         dataset: &str,
@@ -120,9 +120,10 @@ impl Team {
 
     fn read_snapshot<'a>(&self, bytes: &'a Aligned) -> Result<Snapshot<'a>> {
         let snapshot = Snapshot::read(bytes.bytes()).map_err(unreadable)?;
-        if snapshot.content_version() != self.content_version {
+        // One from an older extractor is still right, though it may know less.
+        if snapshot.content_version() > self.content_version {
             return Err(unreadable(
-                "the snapshot is from another version of foreword",
+                "the snapshot is from a newer version of foreword",
             ));
         }
         Ok(snapshot)
