@@ -5,11 +5,11 @@
 //! `semantics` module, which picks them by [`FamilyId`].
 
 use crate::framework::Framework;
-use crate::{FAMILIES, Language};
+use crate::language::Language;
+use crate::manifest::file::Manifest;
 use foreword_graph::FileId;
-use foreword_graph::facts::{DefId, Facts, FileFacts, Import, Name, Space};
+use foreword_graph::facts::{DefId, Facts, Import, Name, Space};
 use rustc_hash::FxHashMap;
-use std::sync::OnceLock;
 
 /// A typed family spells out every field, so that a new one cannot overlook any.
 pub struct Family {
@@ -91,23 +91,6 @@ pub const ANY_MEMBER: Name = Name::new("[]");
 pub const CONSTRUCT: Name = Name::new("new()");
 
 impl Family {
-    /// The facts of its stubs, which are parsed when first needed.
-    pub fn library(&'static self) -> &'static [FileFacts] {
-        static PARSED: [OnceLock<Vec<FileFacts>>; FAMILIES.len()] =
-            [const { OnceLock::new() }; FAMILIES.len()];
-
-        let parse = |stub: &Stub| crate::extract(self.stub_language, stub.text.as_bytes());
-        PARSED[self.index()].get_or_init(|| self.stubs.iter().map(parse).collect())
-    }
-
-    /// Its position in [`FAMILIES`].
-    pub fn index(&self) -> usize {
-        FAMILIES
-            .iter()
-            .position(|family| family.id == self.id)
-            .expect("`FAMILIES` lists every family")
-    }
-
     /// What the family of the query-based languages starts from: no modules, stubs or protocols.
     pub(crate) const PLAIN: Self = Self {
         id: FamilyId::QueryBased,
@@ -137,13 +120,6 @@ pub struct Source<'a> {
     pub path: &'a str,
     pub language: Language,
     pub facts: Facts<'a>,
-}
-
-/// A file for which [`crate::is_manifest`] holds.
-#[derive(Clone, Copy)]
-pub struct Manifest<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
 }
 
 /// Manifests that could not be read, each as its path and the reason.

@@ -1,23 +1,10 @@
-//! The one place where languages are registered.
+//! The languages, and the file names that belong to each. `registry` ties each to its code.
 
-use crate::family::Family;
-use crate::query_based::{self, QueryBased};
-use crate::strings::Strings;
+use crate::query_based::QueryBased;
 use foreword_graph::LanguageId;
-use foreword_graph::facts::{FileFacts, Key};
+use foreword_graph::facts::Key;
 
 const MARKDOWN_EXTENSIONS: [&str; 3] = ["md", "markdown", "mdx"];
-
-/// The families that this build has.
-pub const FAMILIES: &[&Family] = &[
-    #[cfg(feature = "python")]
-    &crate::python::FAMILY,
-    #[cfg(feature = "rust")]
-    &crate::rust::FAMILY,
-    #[cfg(feature = "typescript")]
-    &crate::typescript::FAMILY,
-    &query_based::FAMILY,
-];
 
 /// A way to parse a file. Several may share one module system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,43 +55,6 @@ impl Language {
             // TSX has TypeScript's name, but another grammar.
             Self::Tsx => Key::of("tsx"),
             _ => Key::of(self.name()),
-        }
-    }
-
-    /// The languages whose files it can import, with the rules that they share.
-    pub fn family(self) -> &'static Family {
-        match self {
-            #[cfg(feature = "python")]
-            Self::Python => &crate::python::FAMILY,
-            #[cfg(feature = "rust")]
-            Self::Rust => &crate::rust::FAMILY,
-            #[cfg(feature = "typescript")]
-            Self::TypeScript | Self::Tsx | Self::JavaScript => &crate::typescript::FAMILY,
-            Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript.family(),
-            _ => &query_based::FAMILY,
-        }
-    }
-
-    /// Gives nothing if the parser gives up, or if this build lacks the language.
-    pub(crate) fn extract(self, text: &str, strings: Strings) -> Option<FileFacts> {
-        match self {
-            #[cfg(feature = "python")]
-            Self::Python => crate::python::extract(text, strings),
-            #[cfg(feature = "rust")]
-            Self::Rust => crate::rust::extract(text, strings),
-            #[cfg(feature = "typescript")]
-            Self::TypeScript | Self::Tsx | Self::JavaScript => {
-                crate::typescript::extract(text, self, strings)
-            }
-            #[cfg(feature = "components")]
-            Self::Vue | Self::Svelte | Self::Astro => {
-                crate::component::extract(text, self, strings)
-            }
-            #[cfg(feature = "markdown")]
-            Self::Markdown => Some(crate::markdown::extract(text)),
-            Self::QueryBased(language) => language.extract(text),
-            #[cfg(not(feature = "all"))]
-            _ => None,
         }
     }
 

@@ -24,6 +24,7 @@ mod markdown;
 #[cfg(feature = "python")]
 mod python;
 pub mod query_based;
+mod registry;
 #[cfg(feature = "rust")]
 mod rust;
 mod source;
@@ -35,9 +36,11 @@ mod typescript;
 pub use dependencies::{cargo_package_name, list_dependencies};
 pub use extraction::{extract, extract_keeping, skipped, too_large};
 pub use file_flags::file_flags;
-pub use language::{FAMILIES, Language};
+pub use language::Language;
+pub use manifest::file::Manifest;
 pub use manifest::inventory::RepositoryFiles;
 pub use manifest::kind::{LockKind, ManifestKind, is_manifest};
+pub use registry::{FAMILIES, QUERY_BASED};
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
 pub use strings::{Strings, split_login};
 

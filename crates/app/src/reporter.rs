@@ -4,7 +4,7 @@
 //! one nothing is shown.
 
 use crate::notices::{Notice, Notices};
-use foreword_index::Step;
+use foreword_index::Phase;
 use std::fmt::Display;
 use std::sync::OnceLock;
 
@@ -18,7 +18,7 @@ pub trait Reporter: Sync {
 }
 
 /// Is told of a step, how much of it is done, and how much there is in all, or 0 if unknown.
-pub type ShowProgress = Box<dyn Fn(Step, usize, usize) + Sync>;
+pub type ShowProgress = Box<dyn Fn(Phase, usize, usize) + Sync>;
 
 /// Only the first call has an effect.
 pub fn install(reporter: &'static dyn Reporter) {

@@ -4,7 +4,7 @@
 use crate::output;
 use foreword_app::notices::Notice;
 use foreword_app::reporter::{Reporter, ShowProgress};
-use foreword_index::Step;
+use foreword_index::Phase;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::Mutex;
@@ -18,7 +18,7 @@ pub struct Terminal;
 struct Progress {
     is_terminal: bool,
     started: Instant,
-    shown: Mutex<Option<(Step, ProgressBar)>>,
+    shown: Mutex<Option<(Phase, ProgressBar)>>,
 }
 
 impl Reporter for Terminal {
@@ -37,15 +37,15 @@ impl Reporter for Terminal {
 }
 
 impl Progress {
-    fn show(&self, step: Step, done: usize, total: usize) {
+    fn show(&self, step: Phase, done: usize, total: usize) {
         let template = match step {
-            Step::Waiting => {
+            Phase::Waiting => {
                 output::notice("Waiting for another foreword to finish indexing");
                 return;
             }
-            Step::Fetching => "Fetching  {spinner} {bytes}",
-            Step::Parsing => "Parsing   [{bar:30}] {pos}/{len} files",
-            Step::Resolving => "Resolving [{bar:30}] {pos}/{len} files",
+            Phase::Fetching => "Fetching  {spinner} {bytes}",
+            Phase::Parsing => "Parsing   [{bar:30}] {pos}/{len} files",
+            Phase::Resolving => "Resolving [{bar:30}] {pos}/{len} files",
         };
         if !self.is_terminal || self.started.elapsed() < DELAY {
             return;

@@ -81,10 +81,10 @@ impl LanguageId {
     /// The names of the methods that are called by their class's name.
     pub(crate) fn constructor_names(self) -> &'static [&'static str] {
         match self {
-            // Python's name and JavaScript's both count, whatever the file's language.
-            Astro | C | Cpp | CSharp | Elixir | Go | Java | JavaScript | Kotlin | Lua
-            | Markdown | Php | Python | Ruby | Rust | Shell | Svelte | Swift | TypeScript | Vue
-            | Unknown => &["__init__", "constructor"],
+            Python => &["__init__"],
+            Astro | JavaScript | Kotlin | Svelte | TypeScript | Vue => &["constructor"],
+            C | Cpp | CSharp | Elixir | Go | Java | Lua | Markdown | Php | Ruby | Rust | Shell
+            | Swift | Unknown => &[],
         }
     }
 

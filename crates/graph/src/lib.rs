@@ -31,3 +31,4 @@ mod uses;
 pub use ids::{FileId, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
 pub use language::LanguageId;
+pub use symbols::is_constructor;

@@ -23,7 +23,7 @@ pub(crate) fn is_module_item(symbol: Symbol) -> bool {
 }
 
 /// Whether it is called by its class's name, and so never in place of a method that it overrides.
-pub(crate) fn is_constructor(symbol: Symbol) -> bool {
+pub fn is_constructor(symbol: Symbol) -> bool {
     let names = symbol.file().language_id().constructor_names();
     names.contains(&symbol.name())
 }

@@ -30,7 +30,7 @@ pub use git::{GitDetails, Repository, Revision};
 pub use listing::{Note, SUBMODULE};
 pub use manifests::read_manifests;
 pub use pipeline::{Freshness, Index, Options, Work, freshness, start_threads, update};
-pub use progress::{Progress, Step};
+pub use progress::{Phase, Progress};
 pub use remote::{Fetch, Remote, prepare_tls};
 pub use source::Source;
 pub use watch::{WatchState, Watcher};

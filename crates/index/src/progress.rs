@@ -2,10 +2,10 @@
 
 /// Is called with a step, how much of it is done, and how much there is in all, or 0 if that is
 /// unknown. Several threads may call it at once.
-pub type Progress<'a> = &'a (dyn Fn(Step, usize, usize) + Sync);
+pub type Progress<'a> = &'a (dyn Fn(Phase, usize, usize) + Sync);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Phase {
     /// Another process is indexing the same work tree, or fetching the same URL.
     Waiting,
     /// Counted in bytes.

@@ -66,7 +66,7 @@ pub use recall::{EntryPostings, ExternalIndex, Filter, Hit, IndexSize, Near, rec
 pub use redact::{BadPattern, Redactor};
 pub use sessions::{Injected, SessionState, SessionStates};
 pub use store::{Store, Stores};
-pub use text::{head_and_tail, one_line, without_colours};
+pub use text::{OMISSION, head_and_tail, one_line, without_colours};
 pub use time::{BadTime, Time};
 pub use transfer::{ImportCounts, parse_import};
 pub use view::{Freshness, View};

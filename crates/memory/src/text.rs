@@ -2,6 +2,9 @@
 
 use foreword_base::text::printable;
 
+/// Stands where [`head_and_tail`] has left out the middle of a text.
+pub const OMISSION: &str = " […] ";
+
 /// How far a cut moves to fall between words, so that it leaves no half of an unknown secret.
 const SLACK_BYTES: usize = 200;
 
@@ -14,7 +17,7 @@ pub fn head_and_tail(text: &str, bytes: usize) -> String {
     }
     let tail_bytes = bytes / 3;
     format!(
-        "{} […] {}",
+        "{}{OMISSION}{}",
         head(text, bytes - tail_bytes),
         tail(text, tail_bytes)
     )

@@ -16,7 +16,8 @@ mod semantics;
 
 use engine::resolver::Resolver;
 use engine::world::World;
-use foreword_grammars::family::{Family, Manifest, Problems, Project, Source};
+use foreword_grammars::Manifest;
+use foreword_grammars::family::{Family, Problems, Project, Source};
 use foreword_grammars::{FAMILIES, Language};
 use foreword_graph::FileId;
 use foreword_graph::links::FileLinks;

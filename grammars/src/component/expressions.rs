@@ -1,7 +1,7 @@
 //! Finds the expressions in a component's markup, and the patterns by which it binds names.
 
 use super::names::{Elements, Names, closing_brace, is_name_char};
-use crate::Language;
+use crate::language::Language;
 
 /// How far before its `=>` the parameters of an arrow function are sought.
 pub const MAX_PARAMETER_BYTES: usize = 200;

@@ -5,7 +5,7 @@
 
 use super::expressions::{MAX_PARAMETER_BYTES, binding_patterns, expressions};
 use super::names::{Elements, Name, Names, is_name_char};
-use crate::Language;
+use crate::language::Language;
 use rustc_hash::FxHashSet;
 
 /// An undefined name. A call on it is recorded by its own name, and stays unresolved.

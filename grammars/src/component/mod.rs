@@ -9,7 +9,8 @@ mod markup;
 mod names;
 mod scripts;
 
-use crate::{Language, Strings};
+use crate::language::Language;
+use crate::strings::Strings;
 use foreword_graph::facts::FileFacts;
 use markup::Markup;
 

@@ -1,7 +1,7 @@
 //! Finds the scripts of a component: its `<script>` elements, and Astro's front matter.
 
 use super::names::is_name_char;
-use crate::Language;
+use crate::language::Language;
 use std::ops::Range;
 
 /// Svelte's runes that have members, as in `$state.raw(...)`.

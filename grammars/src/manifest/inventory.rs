@@ -3,7 +3,7 @@
 use super::kind::LockKind;
 use super::lock::Lock;
 use super::parsing::Malformed;
-use crate::family::Manifest;
+use crate::manifest::file::Manifest;
 use foreword_base::paths;
 use foreword_graph::survey::{
     DeclaredPackage, EntryPoint, EntryPointKind, ManifestProblem, Manifests,

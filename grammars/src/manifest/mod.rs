@@ -4,6 +4,7 @@
 //! `manifest.rs` of its language's folder. The value that it gives serves two readers: the
 //! language's module locator, and its `dependencies.rs`, which fills an [`inventory`].
 
+pub mod file;
 pub mod inventory;
 pub mod json;
 pub mod kind;

@@ -1,7 +1,8 @@
 //! What all parsers of manifests take and give, and how a module locator calls one.
 
 use super::kind::ManifestKind;
-use crate::family::{Manifest, Problems, Project};
+use crate::family::{Problems, Project};
+use crate::manifest::file::Manifest;
 use foreword_base::paths;
 
 /// What a parser does with a manifest that it can read, but its package manager would refuse.

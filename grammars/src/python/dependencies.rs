@@ -3,7 +3,7 @@
 
 use super::manifest::{Group, Pyproject, RequirementEntry};
 use super::requirements::{self, NotARequirement, Requirement, RequirementsLine, normalize_name};
-use crate::family::Manifest;
+use crate::manifest::file::Manifest;
 use crate::manifest::inventory::{ANY_VERSION, Inventory, LockFormat};
 use crate::manifest::kind::LockKind;
 use crate::manifest::lock::{Lock, LockKey};

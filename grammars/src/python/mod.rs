@@ -55,7 +55,7 @@ pub static FAMILY: Family = Family {
             text: include_str!("stubs/library.pyi"),
         },
     ],
-    stub_language: crate::Language::Python,
+    stub_language: crate::language::Language::Python,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/builtin_names.txt"),
     constructors: &[Name::new("__init__"), Name::new("__new__")],

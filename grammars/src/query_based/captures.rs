@@ -3,7 +3,7 @@
 //! Each pattern of a query has one main capture, a [`Construct`] such as `@call`, and any number
 //! of captures for its [`Part`]s, such as `@name`. `docs/adding-a-language.md` explains them all.
 
-use super::Description;
+use super::description::Description;
 use crate::syntax::MAX_DEPTH;
 use foreword_graph::Kind;
 use std::cmp::Reverse;

@@ -3,8 +3,8 @@
 //! This file holds the sweep and its state. `definitions`, `variables`, `references` and `imports`
 //! handle one group of constructs each.
 
-use super::Description;
 use super::captures::{CompiledQuery, Construct, Match};
+use super::description::Description;
 use super::parameters::ParameterList;
 use crate::lower::{Lower, Outside};
 use crate::syntax::{self, MAX_DEPTH};

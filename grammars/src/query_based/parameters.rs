@@ -1,6 +1,6 @@
 //! The parameters of a function, with as much of their types as tells overloads apart.
 
-use super::Description;
+use super::description::Description;
 use super::spelling;
 use crate::lower::{Lower, UNKNOWN};
 use foreword_graph::facts::{DefId, ExprId, Param, ParamFlags};

@@ -4,7 +4,7 @@
 use super::manifest::{
     CargoToml, Dependency, DependencyKind, DependencySpec, PackageTable, WorkspaceTable,
 };
-use crate::family::Manifest;
+use crate::manifest::file::Manifest;
 use crate::manifest::inventory::{ANY_VERSION, Inventory, LockFormat, RepositoryFiles};
 use crate::manifest::kind::{CARGO_TOML, LockKind};
 use crate::manifest::lock::{Lock, LockKey};

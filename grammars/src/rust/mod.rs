@@ -64,7 +64,7 @@ pub static FAMILY: Family = Family {
             text: include_str!("stubs/web.rs"),
         },
     ],
-    stub_language: crate::Language::Rust,
+    stub_language: crate::language::Language::Rust,
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/prelude.txt"),
     constructors: &[],

@@ -3,7 +3,7 @@
 
 use super::locks;
 use super::manifest::PackageJson;
-use crate::family::Manifest;
+use crate::manifest::file::Manifest;
 use crate::manifest::inventory::{ANY_VERSION, Inventory, NearestLock, RepositoryFiles};
 use crate::manifest::lock::LockKey;
 use crate::manifest::parsing::{Malformed, Strictness};

@@ -33,8 +33,8 @@ mod variables;
 
 pub use extractor::extract;
 
-use crate::Language;
 use crate::family::{Family, FamilyId, ProtocolMember, Stub};
+use crate::language::Language;
 use foreword_graph::facts::Name;
 use special_members::{ELEMENT, INDEX};
 

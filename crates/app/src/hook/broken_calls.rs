@@ -134,8 +134,7 @@ fn changed_functions<'a>(
 
 /// Each call's file and line. A constructor is called by its class's name.
 fn calls_from_other_files(function: Symbol<'_>) -> impl Iterator<Item = (File<'_>, u32)> {
-    let is_constructor = matches!(function.name(), "__init__" | "constructor");
-    let class = if is_constructor {
+    let class = if foreword_graph::is_constructor(function) {
         function.parent()
     } else {
         None

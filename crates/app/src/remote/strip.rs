@@ -2,11 +2,8 @@
 //! output.
 
 use foreword_agent::without_content;
-use foreword_memory::{Call, Entry, Kind, Provenance};
+use foreword_memory::{Call, Entry, Kind, OMISSION, Provenance};
 use foreword_server::api;
-
-/// Stands where capture has left out the middle of a long command.
-const OMISSION: &str = " […] ";
 
 /// The part of an entry that may be uploaded, if any.
 pub(super) fn strip_for_upload(mut entry: Entry, provenance: Provenance) -> Option<Entry> {

@@ -6,7 +6,7 @@ use crate::content::{Content, ContentHash, ContentReader};
 use crate::error::Result;
 use crate::hash::Hash;
 use crate::listing::ListedFile;
-use crate::progress::Step;
+use crate::progress::Phase;
 use foreword_grammars::{Language, Strings};
 use foreword_graph::facts::{Facts, FileFacts};
 use std::cmp::Reverse;
@@ -69,7 +69,7 @@ impl<'a> Extraction<'a> {
                 return Ok(batch);
             };
             batch.push((index, self.extract(&reader, file)?));
-            (self.run.options.progress)(Step::Parsing, position + 1, queue.len());
+            (self.run.options.progress)(Phase::Parsing, position + 1, queue.len());
         }
     }
 

@@ -5,8 +5,9 @@ use super::run::{PANIC_REASON, Run};
 use crate::cache::{CacheFile, FactCache, Pack, build_label};
 use crate::hash::{Hash, hash_parts};
 use crate::listing::Note;
-use crate::progress::Step;
-use foreword_grammars::family::{Manifest, Source};
+use crate::progress::Phase;
+use foreword_grammars::Manifest;
+use foreword_grammars::family::Source;
 use foreword_graph::FileId;
 use foreword_graph::links::{FileLinks, LocatedImport};
 use foreword_resolve::Program;
@@ -58,7 +59,7 @@ impl Resolution<'_> {
         // Gives None if the resolver panics.
         let links_of = |index: usize| {
             let started = started_count.fetch_add(1, Relaxed) + 1;
-            (self.run.options.progress)(Step::Resolving, started, total);
+            (self.run.options.progress)(Phase::Resolving, started, total);
             if let Some(links) = last.as_ref().and_then(|last| last.still_valid(index)) {
                 return Some(links);
             }

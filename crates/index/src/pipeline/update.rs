@@ -7,7 +7,7 @@ use super::run::Run;
 use crate::cache::{CacheFile, Inputs, Stamps, build_label};
 use crate::error::{Error, Result};
 use crate::hash::Hash;
-use crate::progress::Step;
+use crate::progress::Phase;
 use crate::source::Source;
 use crate::worktree::{Publisher, Unusable};
 use foreword_base::{Mapped, files};
@@ -116,7 +116,7 @@ fn lock_destination<'a>(source: &'a Source, options: Options) -> Destination<'a>
     let Some(tree) = source.work_tree() else {
         return Destination::Cache;
     };
-    match tree.publisher(|| (options.progress)(Step::Waiting, 0, 0)) {
+    match tree.publisher(|| (options.progress)(Phase::Waiting, 0, 0)) {
         Ok(publisher) => Destination::WorkTree(publisher),
         Err(error) => Destination::Nowhere(error),
     }

@@ -8,7 +8,7 @@ use crate::cache::{Cache, FETCH_LOCK};
 use crate::disk::{self, LockFile};
 use crate::error::{Error, Result};
 use crate::git::{Repository, Revision};
-use crate::progress::{Progress, Step};
+use crate::progress::{Phase, Progress};
 use foreword_base::files;
 use foreword_base::hash::file_name_for;
 use gix::ObjectId;
@@ -136,7 +136,7 @@ fn supervise(
         }
 
         let bytes = activity.bytes_received();
-        (fetch.progress)(Step::Fetching, bytes, 0);
+        (fetch.progress)(Phase::Fetching, bytes, 0);
         if bytes > MAX_BYTES {
             return Err(Failure::TooLarge {
                 limit_bytes: MAX_BYTES,
@@ -158,7 +158,7 @@ fn supervise(
 fn lock_folder(folder: &Path, progress: Progress) -> io::Result<LockFile> {
     let lock = LockFile::open(&folder.join(FETCH_LOCK))?;
     if !lock.try_take() {
-        progress(Step::Waiting, 0, 0);
+        progress(Phase::Waiting, 0, 0);
         lock.take()?;
     }
     Ok(lock)

@@ -5,8 +5,8 @@ use super::imports::ImportForm;
 use super::lookup::Lookup;
 use super::meaning::Usage;
 use super::table::{Entry, FileTable, ImportTarget, Namespace, Table, has_members};
+use foreword_grammars::QUERY_BASED;
 use foreword_grammars::family::Project;
-use foreword_grammars::query_based::FAMILY;
 use foreword_graph::facts::{BindingFlags, BindingId, DefId, Facts, Import, Key};
 use foreword_graph::{FileId, ImportFlags, Kind};
 use rayon::prelude::*;
@@ -27,7 +27,10 @@ enum Pass<'e> {
 impl<'a> Table<'a> {
     /// Runs on the current `rayon` pool.
     pub fn new(project: Project<'a>) -> Self {
-        let files: Vec<_> = project.files_of(&FAMILY).map(|(file, _)| file).collect();
+        let files: Vec<_> = project
+            .files_of(&QUERY_BASED)
+            .map(|(file, _)| file)
+            .collect();
         let mut builder = TableBuilder::new(project);
 
         for &file in &files {

@@ -1,7 +1,8 @@
 //! Extracts and resolves the files of a case, in memory.
 
 use crate::case::Case;
-use foreword_grammars::family::{Manifest, Source};
+use foreword_grammars::Manifest;
+use foreword_grammars::family::Source;
 use foreword_grammars::{Language, extract, is_manifest};
 use foreword_graph::FileId;
 use foreword_graph::facts::FileFacts;

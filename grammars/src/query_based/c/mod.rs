@@ -2,7 +2,7 @@
 
 mod macros;
 
-use super::{Beyond, Description, first_part_is_any};
+use super::description::{Beyond, Description, first_part_is_any};
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = C;
@@ -15,7 +15,7 @@ pub const C: Description = Description {
     query: concat!(include_str!("shared.scm"), include_str!("query.scm")),
     repair: macros::repair,
     #[cfg(feature = "cpp")]
-    instead: |text| super::cpp::is_cpp(text).then_some(&super::cpp::DESCRIPTION),
+    instead: |text| is_cpp(text).then_some(LanguageId::Cpp),
     static_is_private: true,
     this: &[],
     bases: &[],
@@ -38,3 +38,19 @@ const STANDARD: &[&str] = &[
     "signal", "stdalign", "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib",
     "string", "strings", "sys", "termios", "threads", "time", "unistd", "wchar", "wctype",
 ];
+
+/// Whether a file that may be C, such as a header, has a line that can only be C++.
+fn is_cpp(text: &str) -> bool {
+    let starts = [
+        "namespace ",
+        "template <",
+        "template<",
+        "public:",
+        "using ",
+        "class ",
+    ];
+    text.lines().map(str::trim).any(|line| {
+        starts.iter().any(|start| line.starts_with(start))
+            && line.ends_with(['{', '}', ';', ':', '>'])
+    })
+}

@@ -1,6 +1,6 @@
 //! C++, which is described as C with classes.
 
-use super::Description;
+use super::description::Description;
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = Description {
@@ -12,19 +12,3 @@ pub static DESCRIPTION: Description = Description {
     this: &["this"],
     ..super::c::C
 };
-
-/// Whether a file that may be C, such as a header, has a line that can only be C++.
-pub fn is_cpp(text: &str) -> bool {
-    let starts = [
-        "namespace ",
-        "template <",
-        "template<",
-        "public:",
-        "using ",
-        "class ",
-    ];
-    text.lines().map(str::trim).any(|line| {
-        starts.iter().any(|start| line.starts_with(start))
-            && line.ends_with(['{', '}', ';', ':', '>'])
-    })
-}

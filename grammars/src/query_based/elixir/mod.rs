@@ -1,6 +1,6 @@
 //! Elixir.
 
-use super::{Beyond, Description, first_part_is_any};
+use super::description::{Beyond, Description, first_part_is_any};
 use foreword_graph::LanguageId;
 
 /// The first parts of the modules that come with Elixir.

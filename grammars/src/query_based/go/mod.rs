@@ -1,7 +1,7 @@
 //! Go.
 
-use super::Description;
-use crate::family::Manifest;
+use super::description::Description;
+use crate::manifest::file::Manifest;
 use crate::manifest::kind::ManifestKind;
 use foreword_base::paths;
 use foreword_graph::{LanguageId, Visibility};

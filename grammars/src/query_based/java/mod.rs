@@ -1,6 +1,6 @@
 //! Java, which shares its packages with Kotlin.
 
-use super::{Beyond, Description, first_part_is_any};
+use super::description::{Beyond, Description, first_part_is_any};
 use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {

@@ -1,6 +1,6 @@
 //! Kotlin, which shares its packages with Java.
 
-use super::{Beyond, Description, first_part_is_any};
+use super::description::{Beyond, Description, first_part_is_any};
 use foreword_graph::LanguageId;
 use std::borrow::Cow;
 

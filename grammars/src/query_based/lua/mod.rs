@@ -1,6 +1,6 @@
 //! Lua.
 
-use super::{Description, first_part_is_any};
+use super::description::{Description, first_part_is_any};
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = Description {

@@ -1,6 +1,6 @@
 //! PHP.
 
-use super::{Beyond, Description};
+use super::description::{Beyond, Description};
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = Description {

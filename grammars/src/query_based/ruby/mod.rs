@@ -1,6 +1,6 @@
 //! Ruby.
 
-use super::{Beyond, Description, first_part_is_any};
+use super::description::{Beyond, Description, first_part_is_any};
 use foreword_graph::{LanguageId, Visibility};
 
 pub static DESCRIPTION: Description = Description {

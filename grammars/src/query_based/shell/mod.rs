@@ -1,6 +1,6 @@
 //! POSIX shell and Bash.
 
-use super::Description;
+use super::description::Description;
 use foreword_graph::LanguageId;
 
 pub static DESCRIPTION: Description = Description {

@@ -1,6 +1,6 @@
 //! Swift.
 
-use super::{Description, first_part_is_any};
+use super::description::{Description, first_part_is_any};
 use foreword_base::paths;
 use foreword_graph::{LanguageId, Visibility};
 

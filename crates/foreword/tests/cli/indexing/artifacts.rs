@@ -96,3 +96,21 @@ fn a_repository_that_looks_like_an_artifact_or_a_bare_one_is_still_read_as_code(
     holds(&project.says("find uncommitted --repo ."), &["new.py"]);
     holds(&project.says("map shop/stock.py"), &["Cart.add"]);
 }
+
+#[test]
+fn an_artifact_from_an_older_extractor_opens_and_one_from_a_newer_is_refused() {
+    let project = Project::new(SHOP);
+    index(&project, &["--out", "../out"]);
+    let path = project.scratch.join("out/foreword.snapshot");
+    let callers_at = |version: u32| {
+        let mut bytes = fs::read(&path).unwrap();
+        // The header holds the extractor's version after the magic and the layout's version.
+        bytes[12..16].copy_from_slice(&version.to_ne_bytes());
+        fs::write(&path, bytes).unwrap();
+        project.run(&["callers", "reserve", "--repo", "../out"])
+    };
+
+    let older = callers_at(foreword_grammars::VERSION - 1).ok();
+    holds(&older.stdout, &["Cart.add"]);
+    callers_at(foreword_grammars::VERSION + 1).fails(2, &["extractor version"]);
+}
