@@ -136,17 +136,17 @@ pub struct Project<'a> {
 impl<'a> Project<'a> {
     pub fn files_of(
         &self,
-        family: &'static Family,
+        family: FamilyId,
     ) -> impl Iterator<Item = (FileId, &'a Source<'a>)> + use<'a> {
         self.sources
             .iter()
             .enumerate()
-            .filter(move |(_, source)| source.language.family().id == family.id)
+            .filter(move |(_, source)| source.language.family().id == family)
             .map(|(index, source)| (FileId::at(index), source))
     }
 
     /// The files of a family, by path.
-    pub(crate) fn paths_of(&self, family: &'static Family) -> FxHashMap<&'a str, FileId> {
+    pub(crate) fn paths_of(&self, family: FamilyId) -> FxHashMap<&'a str, FileId> {
         self.files_of(family)
             .map(|(id, source)| (source.path, id))
             .collect()

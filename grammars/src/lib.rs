@@ -40,7 +40,7 @@ pub use language::Language;
 pub use manifest::file::Manifest;
 pub use manifest::inventory::RepositoryFiles;
 pub use manifest::kind::{LockKind, ManifestKind, is_manifest};
-pub use registry::{FAMILIES, QUERY_BASED};
+pub use registry::FAMILIES;
 pub use source::{MAX_FILE_BYTES, content_hash, text_of};
 pub use strings::{Strings, split_login};
 

@@ -19,7 +19,7 @@ pub const FAMILIES: &[&Family] = &[
 ];
 
 /// Stands for all query-based languages. Their own data takes the place of a family's.
-pub static QUERY_BASED: Family = Family {
+static QUERY_BASED: Family = Family {
     is_test_file: |name| {
         QueryBased::of(name).is_some_and(|language| (language.get().is_test_file)(name))
     },

@@ -24,11 +24,10 @@ pub mod query;
 pub mod routes;
 pub mod snapshot;
 pub mod survey;
-mod symbols;
+pub mod symbols;
 mod toolchain;
 mod uses;
 
 pub use ids::{FileId, SymbolId};
 pub use kinds::{DefFlags, EdgeKind, FileFlags, ImportFlags, Kind, Origin, Visibility};
 pub use language::LanguageId;
-pub use symbols::is_constructor;

@@ -31,7 +31,7 @@ pub use listing::{Note, SUBMODULE};
 pub use manifests::read_manifests;
 pub use pipeline::{Freshness, Index, Options, Work, freshness, start_threads, update};
 pub use progress::{Phase, Progress};
-pub use remote::{Fetch, Remote, prepare_tls};
+pub use remote::{FetchOptions, Remote, prepare_tls};
 pub use source::Source;
 pub use watch::{WatchState, Watcher};
 pub use worktree::{Unusable, WorkTree, keep_out_of_git};

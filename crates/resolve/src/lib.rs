@@ -112,7 +112,7 @@ impl<'a> TypedFamily<'a> {
     fn new(family: &'static Family, project: Project<'a>, problems: &mut Problems) -> Option<Self> {
         let semantics = semantics::of(family.id)?;
         // A family with no file is not worth parsing its stubs for.
-        project.files_of(family).next()?;
+        project.files_of(family.id).next()?;
 
         let world = World::new(family, semantics, project, problems);
         let index_fingerprint = world.semantics.build_index(&world);

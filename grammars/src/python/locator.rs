@@ -4,9 +4,8 @@
 //! that is no package (and in its `src`), then under the roots that manifests declare, and last
 //! under the one other source root that has a package of that name.
 
-use super::FAMILY;
 use super::manifest::Pyproject;
-use crate::family::{Locator, Module, Problems, Project};
+use crate::family::{FamilyId, Locator, Module, Problems, Project};
 use crate::manifest::kind::ManifestKind;
 use crate::manifest::parsing::parse_all;
 use foreword_base::paths;
@@ -60,7 +59,7 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
         roots_by_package: FxHashMap::default(),
         standard_modules: STANDARD_MODULES.split_whitespace().collect(),
     };
-    for (file, source) in project.files_of(&FAMILY) {
+    for (file, source) in project.files_of(FamilyId::Python) {
         locator.add_file(file, source.path);
     }
     locator.roots_by_package = locator.find_top_packages();

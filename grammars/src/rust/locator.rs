@@ -2,9 +2,8 @@
 //! "Module source filenames" describes. A file that no declaration reaches, such as one that a
 //! macro declares, takes the place that its path suggests.
 
-use super::FAMILY;
 use super::cargo::{self, Crate, Package};
-use crate::family::{Locator, Module, Problems, Project};
+use crate::family::{FamilyId, Locator, Module, Problems, Project};
 use foreword_base::paths;
 use foreword_graph::facts::{BindingFlags, DefId, Facts, Import, Key, Name, Space};
 use foreword_graph::{FileId, ImportFlags, Kind, Visibility};
@@ -65,7 +64,7 @@ enum Role {
 }
 
 pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator + 'a> {
-    let files = project.paths_of(&FAMILY);
+    let files = project.paths_of(FamilyId::Rust);
     let packages = cargo::packages(&project, &files, problems);
     let mut locator = RustLocator {
         project,
@@ -79,7 +78,7 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
     locator.place_all();
 
     let mut hasher = Xxh3::new();
-    for (file, _) in project.files_of(&FAMILY) {
+    for (file, _) in project.files_of(FamilyId::Rust) {
         locator.placements[&file].hash(&mut hasher);
         locator.collect_macros(file, &mut hasher);
     }
@@ -92,7 +91,7 @@ impl RustLocator<'_> {
     /// the inner ones.
     fn place_all(&mut self) {
         let mut order = Vec::new();
-        for (file, source) in self.project.files_of(&FAMILY) {
+        for (file, source) in self.project.files_of(FamilyId::Rust) {
             let role = self.role_of(file);
             let mut depth = source.path.matches('/').count();
             // `a/mod.rs` is the parent of the other files in `a`.

@@ -1,8 +1,8 @@
 //! Finds the names that declaration files make global: what `declare global` holds, and all at the
 //! top of a declaration file that is no module.
 
-use super::FAMILY;
-use crate::family::Project;
+use crate::family::{FamilyId, Project};
+use crate::language::Language;
 use foreword_graph::facts::{BindingFlags, DefId, Facts, Key};
 use foreword_graph::{FileId, Kind};
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ impl Globals {
     pub fn new(project: &Project) -> Self {
         let mut scopes: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut hasher = Xxh3::new();
-        for (file, source) in project.files_of(&FAMILY) {
+        for (file, source) in project.files_of(FamilyId::TypeScript) {
             if !source.path.ends_with(".d.ts") {
                 continue;
             }
@@ -34,7 +34,7 @@ impl Globals {
         }
 
         // Adding to an interface of the library, as to `Array`, must not hide what it has.
-        for stub in FAMILY.library() {
+        for stub in Language::TypeScript.family().library() {
             for binding in stub.view().bindings {
                 if binding.scope == DefId::FILE {
                     scopes.remove(&binding.key);

@@ -1,12 +1,11 @@
 //! Finds modules as TypeScript's "bundler" resolution does: relative paths, then `paths` and
 //! `baseUrl`, then the packages in the repository. What is left is a library.
 
-use super::FAMILY;
 use super::config::{self, Config};
 use super::globals::Globals;
 use super::modules::package_of;
 use super::packages::Packages;
-use crate::family::{Locator, Module, Problems, Project};
+use crate::family::{FamilyId, Locator, Module, Problems, Project};
 use foreword_base::paths;
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Import, Name, Space, TextId};
@@ -37,7 +36,7 @@ pub fn new<'a>(project: Project<'a>, problems: &mut Problems) -> Box<dyn Locator
     let configs = config::configs_by_folder(&project, &packages, problems);
     Box::new(TypeScriptLocator {
         project,
-        files: project.paths_of(&FAMILY),
+        files: project.paths_of(FamilyId::TypeScript),
         packages,
         configs,
         globals: Globals::new(&project),

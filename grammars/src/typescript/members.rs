@@ -1,8 +1,7 @@
 //! The methods, fields and signatures of classes, interfaces and object types.
 
-use super::FAMILY;
 use super::extractor::Extractor;
-use super::special_members::{ELEMENT, INDEX};
+use super::special_members::{CALL, ELEMENT, INDEX};
 use super::symbols::Export;
 use super::syntax::{Node, NodeKind, is_function, key_name};
 use crate::family::{ANY_MEMBER, CONSTRUCT};
@@ -28,7 +27,7 @@ impl Extractor<'_> {
                     self.method(node, &decorators);
                 }
                 NodeKind::PublicFieldDefinition | NodeKind::PropertySignature => self.field(node),
-                NodeKind::CallSignature => self.signature_member(node, FAMILY.call.text),
+                NodeKind::CallSignature => self.signature_member(node, CALL.text),
                 NodeKind::ConstructSignature => self.signature_member(node, CONSTRUCT.text),
                 NodeKind::IndexSignature => self.index_signature(node),
                 _ => self.statements(node),

@@ -55,7 +55,7 @@ pub static FAMILY: Family = Family {
     frameworks: frameworks::FRAMEWORKS,
     standard_names: include_str!("stubs/global_names.txt"),
     constructors: &[Name::new("constructor")],
-    call: Name::new("()"),
+    call: special_members::CALL,
     forwarders: &[Name::new("call"), Name::new("apply")],
     list: Name::new("Array"),
     string: Name::new("String"),

@@ -2,6 +2,8 @@
 //!
 //! The stubs declare the first two for the built-in collections.
 
+use foreword_graph::facts::Name;
+
 /// What iterating over a value gives.
 pub const ELEMENT: &str = "__element";
 
@@ -10,3 +12,6 @@ pub const INDEX: &str = "__index";
 
 /// On a function that is declared to return `value is Cart`, the type `Cart`.
 pub const GUARDED_TYPE: &str = "__is";
+
+/// The call signature of an interface or an object type.
+pub const CALL: Name = Name::new("()");

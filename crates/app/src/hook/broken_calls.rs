@@ -7,6 +7,7 @@ use anyhow::Result;
 use foreword_agent::{Reply, ToolCall, ToolOutcome};
 use foreword_grammars::{Language, content_hash, extract};
 use foreword_graph::snapshot::{File, Snapshot, Symbol};
+use foreword_graph::symbols::is_constructor;
 use foreword_index::WorkTree;
 use foreword_memory::one_line;
 use std::collections::{BTreeSet, HashMap};
@@ -134,7 +135,7 @@ fn changed_functions<'a>(
 
 /// Each call's file and line. A constructor is called by its class's name.
 fn calls_from_other_files(function: Symbol<'_>) -> impl Iterator<Item = (File<'_>, u32)> {
-    let class = if foreword_graph::is_constructor(function) {
+    let class = if is_constructor(function) {
         function.parent()
     } else {
         None

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use foreword_agent::StatusFile;
 use foreword_graph::snapshot::Snapshot;
 use foreword_index::{
-    Cache, Fetch, Filter, Index, Options, Remote, SETTINGS_FILE, Source, WorkTree,
+    Cache, FetchOptions, Filter, Index, Options, Remote, SETTINGS_FILE, Source, WorkTree,
 };
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -99,7 +99,7 @@ impl Project {
     ) -> Result<Self> {
         let settings = Settings::of_user(&home)?;
         let progress = reporter::start_progress();
-        let fetch = Fetch {
+        let fetch = FetchOptions {
             cache: &settings.cache(&home),
             refresh: refetch == Refetch::Always,
             timeout: Duration::from_secs(settings.fetch_timeout.clamp(1, MAX_FETCH_SECONDS)),

@@ -32,7 +32,7 @@ const FETCHED_REFERENCES: &str = "refs/fetched";
 
 /// How to fetch.
 #[derive(Clone, Copy)]
-pub struct Fetch<'a> {
+pub struct FetchOptions<'a> {
     pub cache: &'a Cache,
     /// Asks the remote even for a revision that was fetched before.
     pub refresh: bool,
@@ -43,7 +43,7 @@ pub struct Fetch<'a> {
 
 impl Remote {
     /// The commit that a branch, a tag or an id names there, without its history.
-    pub fn revision(&self, name: &str, fetch: Fetch) -> Result<Revision> {
+    pub fn revision(&self, name: &str, fetch: FetchOptions) -> Result<Revision> {
         let folder = fetch.cache.folder_for_url(&self.url);
         let git_dir = folder.join("git");
 
@@ -67,7 +67,7 @@ impl Remote {
     }
 
     /// Builds on what was fetched before if it can, and else starts afresh.
-    fn fetch_reusing(&self, git_dir: &Path, name: &str, fetch: Fetch) -> Result<Revision> {
+    fn fetch_reusing(&self, git_dir: &Path, name: &str, fetch: FetchOptions) -> Result<Revision> {
         let is_reusable = (1..=MAX_PACKS).contains(&pack_count(git_dir));
         if !is_reusable {
             let _ = fs::remove_dir_all(git_dir);
@@ -84,7 +84,7 @@ impl Remote {
         }
     }
 
-    fn fetch_once(&self, git_dir: &Path, name: &str, fetch: Fetch) -> Result<Revision> {
+    fn fetch_once(&self, git_dir: &Path, name: &str, fetch: FetchOptions) -> Result<Revision> {
         let commit = self.transfer(git_dir, name, fetch)?;
 
         let path = git_dir.join(reference_for(name));
@@ -95,7 +95,7 @@ impl Remote {
     }
 
     /// Talks to the remote on another thread, which is left behind if it makes no progress.
-    fn transfer(&self, git_dir: &Path, name: &str, fetch: Fetch) -> Result<ObjectId> {
+    fn transfer(&self, git_dir: &Path, name: &str, fetch: FetchOptions) -> Result<ObjectId> {
         let activity = Activity::default();
         let transfer = Transfer {
             remote: self.clone(),
@@ -123,7 +123,7 @@ impl Remote {
 fn supervise(
     outcome: &Receiver<TransferResult<ObjectId>>,
     activity: &Activity,
-    fetch: Fetch,
+    fetch: FetchOptions,
 ) -> TransferResult<ObjectId> {
     let mut last_heartbeat = 0;
     let mut last_heard = Instant::now();

@@ -11,4 +11,4 @@ mod transfer;
 
 pub use address::Remote;
 pub use connection::prepare_tls;
-pub use fetch::Fetch;
+pub use fetch::FetchOptions;

@@ -5,8 +5,7 @@ use super::imports::ImportForm;
 use super::lookup::Lookup;
 use super::meaning::Usage;
 use super::table::{Entry, FileTable, ImportTarget, Namespace, Table, has_members};
-use foreword_grammars::QUERY_BASED;
-use foreword_grammars::family::Project;
+use foreword_grammars::family::{FamilyId, Project};
 use foreword_graph::facts::{BindingFlags, BindingId, DefId, Facts, Import, Key};
 use foreword_graph::{FileId, ImportFlags, Kind};
 use rayon::prelude::*;
@@ -28,7 +27,7 @@ impl<'a> Table<'a> {
     /// Runs on the current `rayon` pool.
     pub fn new(project: Project<'a>) -> Self {
         let files: Vec<_> = project
-            .files_of(&QUERY_BASED)
+            .files_of(FamilyId::QueryBased)
             .map(|(file, _)| file)
             .collect();
         let mut builder = TableBuilder::new(project);

@@ -42,7 +42,7 @@ impl<'a> World<'a> {
 
     /// The family's source files, then its stubs.
     pub fn files(&self) -> Vec<FileId> {
-        let sources = self.project.files_of(self.family).map(|(file, _)| file);
+        let sources = self.project.files_of(self.family.id).map(|(file, _)| file);
         let stubs = (0..self.stubs.len()).map(|index| self.stub(index));
         sources.chain(stubs).collect()
     }

@@ -10,7 +10,6 @@ mod response;
 mod routes;
 mod serve;
 
-use app::App;
 pub use app::Limits;
 pub use routes::openapi;
 pub use serve::serve;

@@ -2,7 +2,7 @@
 
 mod tools;
 
-use super::App;
+use super::app::App;
 use crate::api::MAX_BODY_BYTES;
 use crate::keys::Key;
 use axum::http::request::Parts;

@@ -2,7 +2,7 @@
 
 use crate::api;
 use crate::failure::{Failure, Result};
-use crate::http::App;
+use crate::http::app::App;
 use crate::keys::Key;
 use crate::team::Team;
 use axum::body::Body;

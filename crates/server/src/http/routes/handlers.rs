@@ -2,7 +2,7 @@
 
 use crate::api::{self, Problem};
 use crate::failure::Result;
-use crate::http::App;
+use crate::http::app::App;
 use crate::http::gate::{self, DatasetInPath, JsonBody};
 use crate::keys::Key;
 use crate::team::Access;

@@ -6,7 +6,8 @@ mod handlers;
 
 pub use description::openapi;
 
-use super::{App, gate, mcp, metrics};
+use super::app::App;
+use super::{gate, mcp, metrics};
 use crate::api::MAX_BODY_BYTES;
 use crate::failure::Failure;
 use axum::extract::DefaultBodyLimit;
