@@ -120,11 +120,11 @@ def best(rounds: list[Figures]) -> Figures:
 
 
 def leads(ours: Figures, rivals: list[Figures]) -> list[str]:
-    """How many times faster than the best peer: cold, with nothing changed, and after an edit."""
+    """How many times faster than the best peer: cold, with nothing changed, and after a rename."""
     if not rivals:
         return ["", "", ""]
     rival = best(rivals)
-    ratios = [rival.cold / ours.cold, rival.unchanged / ours.unchanged, rival.edit / ours.edit]
+    ratios = [rival.cold / ours.cold, rival.unchanged / ours.unchanged, rival.rename / ours.rename]
     return [f"{ratio:.0f}x" for ratio in ratios]
 
 
@@ -144,16 +144,16 @@ def main() -> None:
         tools |= peers.TOOLS
 
     times = [
-        ["Package", "Tool", "Cold", "Nothing changed", "A blank line", "Rename", "Peak memory"]
+        ["Package", "Tool", "Cold", "Rename", "A blank line", "Nothing changed", "Peak memory"]
     ]
     ratios = [
         [
             "Package",
             "Cold / floor",
-            "A blank line / floor",
+            "Rename / floor",
             "Cold",
             "Nothing changed",
-            "A blank line",
+            "Rename",
         ]
     ]
     sizes = [["Package", "Files", "Parse floor", "Snapshot", "Function renamed", "Calling files"]]
@@ -171,12 +171,12 @@ def main() -> None:
             floors += [one_round.floor_seconds for one_round in rounds]
             result = best([one_round.figures for one_round in rounds])
             results[label] = result
-            durations = (result.cold, result.unchanged, result.edit, result.rename)
+            durations = (result.cold, result.rename, result.edit, result.unchanged)
             cells = [f"{seconds:.3f} s" for seconds in durations]
             times.append([name, label, *cells, f"{result.peak_mib:.0f} MiB"])
         ours = results.pop("foreword")
         parse = min(floors)
-        shares = [f"{ours.cold / parse:.2f}", f"{ours.edit / parse:.2f}"]
+        shares = [f"{ours.cold / parse:.2f}", f"{ours.rename / parse:.2f}"]
         ratios.append([name, *shares, *leads(ours, list(results.values()))])
         about = [f"{files:,}", f"{parse:.3f} s", f"{snapshot_mib:.1f} MiB"]
         sizes.append([name, *about, f"`{function.name}`", f"{function.calling_files:,}"])

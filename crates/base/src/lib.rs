@@ -1,5 +1,6 @@
-//! The plumbing that every other crate shares: repository paths, private and atomic files, mapped
-//! sections, safe text and hashes. It knows nothing of code, agents or memory.
+//! The plumbing that every other crate shares: repository paths and their patterns, private and
+//! atomic files, mapped sections, safe text and hashes. It knows nothing of code, agents or
+//! memory.
 //!
 //! This crate is internal to foreword, and its interface changes freely.
 
@@ -7,6 +8,7 @@ pub mod files;
 pub mod hash;
 mod mapped;
 pub mod paths;
+pub mod patterns;
 pub mod sections;
 mod sensitive;
 mod span;

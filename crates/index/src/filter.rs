@@ -4,8 +4,8 @@
 use crate::entry::{EntryKind, folders_around};
 use crate::error::{Error, Result};
 use foreword_base::paths;
+use foreword_base::patterns::{self, BadPattern, Matcher};
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// Folders of installed packages. A pattern such as `!node_modules/` brings one back.
 const INSTALLED_FOLDERS: [&str; 3] = ["node_modules", "site-packages", ".venv"];
@@ -14,8 +14,8 @@ const INSTALLED_FOLDERS: [&str; 3] = ["node_modules", "site-packages", ".venv"];
 #[derive(Clone, Default)]
 pub struct Filter {
     /// None if it is empty, and then all is included.
-    include: Option<Gitignore>,
-    exclude: Option<Gitignore>,
+    include: Option<Matcher>,
+    exclude: Option<Matcher>,
 }
 
 impl Filter {
@@ -64,33 +64,13 @@ impl Filter {
     }
 }
 
-fn compile(patterns: &[String]) -> Result<Option<Gitignore>> {
+fn compile(patterns: &[String]) -> Result<Option<Matcher>> {
     if patterns.is_empty() {
         return Ok(None);
     }
 
-    let mut builder = GitignoreBuilder::new(".");
-    builder.allow_unclosed_class(false);
-    for pattern in patterns {
-        // `./src` means `/src`, and would match nothing as it is.
-        let line = if pattern.starts_with("./") {
-            &pattern[1..]
-        } else {
-            pattern
-        };
-        builder
-            .add_line(None, line)
-            .map_err(|error| malformed(pattern, &error))?;
-    }
-    match builder.build() {
+    match patterns::compile(patterns) {
         Ok(matcher) => Ok(Some(matcher)),
-        Err(error) => Err(malformed(&patterns.join(", "), &error)),
-    }
-}
-
-fn malformed(pattern: &str, error: &ignore::Error) -> Error {
-    Error::Pattern {
-        pattern: pattern.to_owned(),
-        reason: error.to_string(),
+        Err(BadPattern { pattern, reason }) => Err(Error::Pattern { pattern, reason }),
     }
 }

@@ -1,7 +1,7 @@
 //! Sets of paths, written as in `.gitignore`.
 
 use super::error::RulesError;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use foreword_base::patterns::{self, BadPattern, Matcher};
 use serde::Deserialize;
 
 /// Patterns as the settings write them: one, or a list.
@@ -37,32 +37,14 @@ impl Patterns {
 }
 
 /// Compiled patterns.
-pub(super) struct PathSet(Gitignore);
+pub(super) struct PathSet(Matcher);
 
 impl PathSet {
     pub fn new(patterns: &[String]) -> Result<Self, RulesError> {
-        let malformed = |pattern: &str, error: ignore::Error| RulesError::Pattern {
-            pattern: pattern.to_owned(),
-            reason: error.to_string(),
-        };
-
-        let mut builder = GitignoreBuilder::new(".");
-        builder.allow_unclosed_class(false);
-        for pattern in patterns {
-            // In a `.gitignore`, `./src` matches nothing. Here it means `/src`.
-            let line = if pattern.starts_with("./") {
-                &pattern[1..]
-            } else {
-                pattern
-            };
-            builder
-                .add_line(None, line)
-                .map_err(|error| malformed(pattern, error))?;
+        match patterns::compile(patterns) {
+            Ok(matcher) => Ok(Self(matcher)),
+            Err(BadPattern { pattern, reason }) => Err(RulesError::Pattern { pattern, reason }),
         }
-        let set = builder
-            .build()
-            .map_err(|error| malformed(&patterns.join(", "), error))?;
-        Ok(Self(set))
     }
 
     /// The match nearest to the file decides, so `!` can take a file out of a folder.
