@@ -1,6 +1,6 @@
 //! Questions about the symbols and routes of a snapshot.
 //!
-//! Each question is a method of [`Query`], in a module of its own. Each answer can be serialised,
+//! Each question here is a method of [`Query`], in a module of its own. Each answer can be serialised,
 //! and its `Display` is the text form. A question about one thing takes a [`Subject`], which
 //! [`Query::select`] makes from what the user typed.
 

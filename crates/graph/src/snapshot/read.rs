@@ -75,7 +75,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The files in a folder and in the folders inside it, or the one file at that path.
-    pub(crate) fn files_under(&self, path: &str) -> impl Iterator<Item = File<'_>> {
+    pub fn files_under(&self, path: &str) -> impl Iterator<Item = File<'_>> {
         self.files()
             .filter(move |file| foreword_base::paths::is_under(file.path(), path))
     }

@@ -88,7 +88,7 @@ impl<'a> File<'a> {
         self.tables.text(self.record.language)
     }
 
-    pub(crate) fn language_id(self) -> LanguageId {
+    pub fn language_id(self) -> LanguageId {
         LanguageId::from_name(self.language())
     }
 
@@ -110,7 +110,7 @@ impl<'a> File<'a> {
         self.record.flags
     }
 
-    pub(crate) fn is_test(self) -> bool {
+    pub fn is_test(self) -> bool {
         self.flags().contains(FileFlags::TEST)
     }
 
@@ -119,7 +119,7 @@ impl<'a> File<'a> {
     }
 
     /// Whether it is neither a test nor vendored.
-    pub(crate) fn is_product_code(self) -> bool {
+    pub fn is_product_code(self) -> bool {
         !self
             .flags()
             .intersects(FileFlags::TEST | FileFlags::VENDORED)
@@ -249,7 +249,7 @@ impl<'a> Symbol<'a> {
         Visibility::from_repr(self.record.visibility).unwrap_or_default()
     }
 
-    pub(crate) fn is_public(self) -> bool {
+    pub fn is_public(self) -> bool {
         self.visibility() == Visibility::Public
     }
 
@@ -262,7 +262,7 @@ impl<'a> Symbol<'a> {
         self.flags().contains(DefFlags::TEST)
     }
 
-    pub(crate) fn is_overload(self) -> bool {
+    pub fn is_overload(self) -> bool {
         self.flags().contains(DefFlags::OVERLOAD)
     }
 

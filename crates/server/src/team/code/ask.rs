@@ -64,14 +64,18 @@ fn read_question(name: &str, mut arguments: Arguments) -> Result<Question> {
 /// a new parameter is bounded too.
 fn check_limits(arguments: &Arguments) -> Result<()> {
     let number = |name| arguments.get(name).and_then(Value::as_u64);
-    let is_beyond = arguments.values().any(is_too_large)
-        || number("limit").is_some_and(|limit| limit > MAX_RESULTS as u64)
-        || number("depth") == Some(0);
-    if is_beyond {
+    if arguments.values().any(is_too_large) {
         return Err(Failure::Invalid(format!(
-            "give up to {MAX_SUBJECTS} subjects of {MAX_SUBJECT_BYTES} bytes, a `limit` up to \
-             {MAX_RESULTS}, and a `depth` from 1"
+            "give up to {MAX_SUBJECTS} subjects, and up to {MAX_SUBJECT_BYTES} bytes in one string"
         )));
+    }
+    if number("limit").is_some_and(|limit| limit > MAX_RESULTS as u64) {
+        return Err(Failure::Invalid(format!(
+            "give a `limit` up to {MAX_RESULTS}"
+        )));
+    }
+    if number("depth") == Some(0) {
+        return Err(Failure::invalid("give a `depth` from 1"));
     }
     Ok(())
 }
