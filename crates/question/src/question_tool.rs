@@ -168,7 +168,10 @@ mod tests {
     #[test]
     fn a_flag_of_the_command_line_alone_is_no_parameter() {
         let refusal = read("impact", json!({"base": "main"})).unwrap_err();
-        assert_eq!(refusal, "`impact` has no parameter \"base\"");
+        assert_eq!(
+            refusal,
+            "`impact` has no parameter \"base\"; it has depth, limit, subjects"
+        );
     }
 
     #[test]

@@ -111,7 +111,11 @@ impl Tool {
     pub(crate) fn check(&self, mut arguments: Arguments) -> Result<Arguments, BadArguments> {
         if let Some(name) = arguments.keys().find(|name| !self.takes(name)) {
             let name = capped(name, QUOTED_BYTES);
-            let problem = format!("`{}` has no parameter {name:?}", self.name);
+            let mut problem = format!("`{}` has no parameter {name:?}", self.name);
+            if !self.parameters.is_empty() {
+                let known: Vec<&str> = self.parameters.keys().map(String::as_str).collect();
+                problem += &format!("; it has {}", known.join(", "));
+            }
             return Err(BadArguments(problem));
         }
         arguments.retain(|_, value| !value.is_null());
@@ -248,7 +252,10 @@ mod tests {
                 json!({"items": "a", "count": 0}),
                 "`count` must be 1 or more",
             ),
-            (json!({"all": true}), "`order` has no parameter \"all\""),
+            (
+                json!({"all": true}),
+                "`order` has no parameter \"all\"; it has count, items",
+            ),
         ] {
             assert_eq!(read(arguments).err().unwrap().to_string(), refusal);
         }
