@@ -1,7 +1,7 @@
 //! `check`: each kind of rule, excuses, comparison with a base, and the scripts that run it in CI.
 
 use crate::shop::{holds, lacks, shop};
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, binary};
 
 const LAYERS: &str = r#"
 [[rules]]
@@ -192,7 +192,7 @@ fn in_ci() -> (Project, std::process::Command) {
     project.git(&["checkout", "-q", "-b", "topic"]);
     project.replace("shop/stock.py", "return count", "from . import api");
     project.commit("Break a rule");
-    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_foreword"));
+    let binary = binary();
     let path = format!(
         "{}:{}",
         binary.parent().unwrap().display(),

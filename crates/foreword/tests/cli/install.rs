@@ -2,7 +2,7 @@
 
 use crate::agent::files;
 use crate::shop::{holds, lacks, shop};
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, binary};
 use serde_json::{Value, json};
 use std::fs;
 use std::path::PathBuf;
@@ -204,7 +204,7 @@ fn a_project_install_holds_no_path_and_no_status_line() {
         lacks(
             &text,
             &[
-                env!("CARGO_BIN_EXE_foreword"),
+                binary().to_str().unwrap(),
                 project.scratch.to_str().unwrap(),
                 "statusLine",
             ],
@@ -316,8 +316,8 @@ fn doctor_gives_the_fix_for_each_problem() {
         ],
     );
 
-    let moved = read_home(&project, CLAUDE_SETTINGS)
-        .replace(env!("CARGO_BIN_EXE_foreword"), "/gone/foreword");
+    let moved =
+        read_home(&project, CLAUDE_SETTINGS).replace(binary().to_str().unwrap(), "/gone/foreword");
     project.write(project.home.join(CLAUDE_SETTINGS), moved);
     project.write(project.home.join("config.toml"), "capture_tools = 'Bash('");
     holds(

@@ -2,7 +2,7 @@
 
 use crate::agent::eventually;
 use crate::shop::{holds, lacks, shop};
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, binary};
 use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -15,13 +15,7 @@ const SETTINGS: &str = ".claude/settings.json";
 fn copy_binary(project: &Project, folder: &str) -> PathBuf {
     let folder = project.scratch.join(folder);
     fs::create_dir_all(&folder).unwrap();
-    Run::of(
-        project
-            .isolated("cp")
-            .arg(env!("CARGO_BIN_EXE_foreword"))
-            .arg(&folder),
-    )
-    .ok();
+    Run::of(project.isolated("cp").arg(binary()).arg(&folder)).ok();
     folder.join("foreword")
 }
 
@@ -89,7 +83,7 @@ fn a_session_goes_on_across_an_upgrade() {
         }
         fs::remove_file(&old).unwrap();
         fs::remove_file(&link).unwrap();
-        symlink(env!("CARGO_BIN_EXE_foreword"), &link).unwrap();
+        symlink(binary(), &link).unwrap();
 
         let outline = read(&project, "shop/cart.py");
         holds(&outline, &["class Cart 7-16"]);
