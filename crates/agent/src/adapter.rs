@@ -4,6 +4,7 @@ use crate::config::auto_memory::AutoMemorySetting;
 use crate::config::managed::{Location, ManagedFile};
 use crate::event::{BadEvent, Event};
 use crate::reply::Reply;
+use crate::transcript::TranscriptFormat;
 use std::path::{Path, PathBuf};
 
 /// All that foreword knows about one agent: the format of its hooks, the names of its tools, and
@@ -41,6 +42,9 @@ pub trait Adapter {
 
     /// What `doctor` checks in the settings at `location`.
     fn hook_setup(&self, location: &Location) -> HookSetup;
+
+    /// How the agent records its sessions on the disk, if foreword can read that.
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat>;
 
     /// The setting for a memory of the agent's own, if it has one that foreword can replace.
     fn auto_memory(&self) -> Option<&'static AutoMemorySetting>;

@@ -24,6 +24,10 @@ pub struct Event {
     pub reads: Vec<FileRead>,
     /// Set after a tool call that read or searched files.
     pub look_up: Option<LookUp>,
+    /// The command line that is about to run. Like `reads`, it may come only after the call.
+    pub command: Option<String>,
+    /// The file in which the agent records the session.
+    pub transcript: Option<PathBuf>,
 }
 
 /// A finished tool call by which the agent looked at files.
@@ -46,6 +50,11 @@ pub enum EventKind {
     Prompt(Option<String>),
     /// A tool call has finished, and was not interrupted.
     AfterTool(Box<ToolCall>),
+    /// The user has refused a tool call, and typed a reason.
+    Rejected {
+        call: Box<ToolCall>,
+        reason: String,
+    },
     /// A turn ends.
     Stop {
         answer: String,
@@ -116,9 +125,13 @@ impl Event {
 impl EventKind {
     /// Whether the context window loses what it was told before.
     pub fn resets_context(&self) -> bool {
+        self.is_compaction() || *self == Self::SessionStart(SessionStart::Cleared)
+    }
+
+    pub(crate) fn is_compaction(&self) -> bool {
         matches!(
             self,
-            Self::SessionStart(SessionStart::Compacted | SessionStart::Cleared)
+            Self::SessionStart(SessionStart::Compacted)
                 | Self::BeforeCompaction
                 | Self::AfterCompaction
         )
@@ -128,6 +141,10 @@ impl EventKind {
 impl<'a> ContextWindow<'a> {
     pub fn session(self) -> &'a str {
         self.session
+    }
+
+    pub fn subagent(self) -> Option<&'a str> {
+        self.subagent
     }
 
     /// A text that no other window has. Names of state files are hashes of it.

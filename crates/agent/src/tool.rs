@@ -1,6 +1,6 @@
 //! A finished tool call, in one form for all agents.
 
-use crate::shell::{Expansion, SimpleCommand, program_name};
+use foreword_shell::{Expansion, SimpleCommand, program_name};
 use std::path::{Path, PathBuf};
 
 /// An argument whose name holds one of these words may name a file.
@@ -38,7 +38,10 @@ pub struct ToolCall {
     pub paths: Vec<PathBuf>,
     pub change: TextChange,
     pub output: String,
+    /// For a command, the exit status of its whole line.
     pub outcome: ToolOutcome,
+    /// If the call sets the agent's plan, the steps that are not done.
+    pub open_steps: Option<Vec<String>>,
 }
 
 /// What a tool does, whatever its agent calls it.
@@ -118,6 +121,23 @@ impl ToolCall {
     /// Whether it may have changed files or the machine.
     pub fn may_change(&self) -> bool {
         self.kind == ToolKind::Edit || !self.simple_commands.iter().all(SimpleCommand::only_looks)
+    }
+
+    /// The files that a command line writes by a redirection, or edits with `sed -i`.
+    pub fn written_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for command in &self.simple_commands {
+            let mut words = Vec::from_iter(&command.outputs);
+            if command.program() == "sed" && command.edits_in_place() {
+                words.extend(command.arguments().last());
+            }
+            files.extend(
+                words
+                    .iter()
+                    .filter_map(|word| command.path_of(word, &self.folder)),
+            );
+        }
+        files
     }
 
     /// Whether the output may come from a file that [`Self::possible_paths`] does not name: the

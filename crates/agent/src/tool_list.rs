@@ -130,7 +130,7 @@ mod tests {
     fn bash(command: &str) -> ToolCall {
         ToolCall {
             command: Some(command.to_owned()),
-            simple_commands: crate::shell::simple_commands(command),
+            simple_commands: foreword_shell::simple_commands(command),
             ..named("Bash")
         }
     }

@@ -133,6 +133,7 @@ impl MappedFile<'_> {
             root: tree.root(),
             snapshot: self.snapshot,
             project: &project,
+            session,
             path: self.name,
             content: self.content,
             symbols: &self.outline.bodies,

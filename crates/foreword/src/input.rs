@@ -1,4 +1,4 @@
-//! Reads stdin: a text that is piped in, or the answer before something is removed.
+//! Reads stdin: a text that is piped in, or the answer before something is changed.
 
 use crate::output;
 use anyhow::{Context, Result, bail};
@@ -22,7 +22,7 @@ pub fn confirmed() -> Result<bool> {
     output::notice("Go ahead? [y/N]");
     let mut answer = String::new();
     if std::io::stdin().read_line(&mut answer)? == 0 {
-        bail!("nothing was removed, because nobody answered; pass --yes to go ahead");
+        bail!("nothing was changed, because nobody answered; pass --yes to go ahead");
     }
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -46,6 +46,7 @@ impl Progress {
             Phase::Fetching => "Fetching  {spinner} {bytes}",
             Phase::Parsing => "Parsing   [{bar:30}] {pos}/{len} files",
             Phase::Resolving => "Resolving [{bar:30}] {pos}/{len} files",
+            Phase::Importing => "Importing [{bar:30}] {pos}/{len} sessions",
         };
         if !self.is_terminal || self.started.elapsed() < DELAY {
             return;

@@ -14,4 +14,6 @@ pub enum Phase {
     Parsing,
     /// Counted in files.
     Resolving,
+    /// Reading the transcripts of agents. Counted in sessions.
+    Importing,
 }

@@ -2,6 +2,7 @@
 //! names and the order of the fields are a released format.
 
 use crate::ids;
+use crate::run::Outcome;
 use crate::text::one_line;
 use crate::time::Time;
 use foreword_base::hash::hash;
@@ -38,7 +39,7 @@ pub struct Entry {
     pub temporary: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub expires: Option<Time>,
-    /// When a later note or passage took its place.
+    /// When a later note or passage took its place, or when a fix was seen to fail.
     #[serde(skip_serializing_if = "is_default")]
     pub superseded: Option<Time>,
     /// The id of the note that it took the place of.
@@ -58,11 +59,15 @@ pub struct Entry {
     pub place: String,
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<Call>,
-    /// The ids of the calls that a fix was derived from: the changes, the failure, and the pass.
+    /// The ids of the entries that it was derived from. Those of a fix are the changes, the
+    /// failure, and the pass.
     #[serde(skip_serializing_if = "is_default")]
     pub from: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub concept: Option<Concept>,
+    /// When it was read from an agent's transcript. Its age counts from then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: Option<Time>,
 }
 
 /// What a vocabulary says of one of its terms.
@@ -102,7 +107,7 @@ pub enum Kind {
     Answer,
     /// A tool call, with the lines that say how it went.
     Tool,
-    /// The changes after which a failed command passed.
+    /// What made a failed command pass.
     Fix,
     /// Marks where the agent's context was compacted.
     Compaction,
@@ -110,9 +115,14 @@ pub enum Kind {
     End,
     /// A term of a vocabulary.
     Term,
+    /// The summary of one piece of work.
+    Episode,
+    /// How things are done here, as several sessions or the user have shown.
+    Rule,
 }
 
-/// What is known of a tool call, or of the command that a fix made pass.
+/// What is known of a tool call. A fix has that of the command which it made pass, and a prompt
+/// that of the call which the user rejected with these words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Call {
@@ -122,6 +132,12 @@ pub struct Call {
     pub command: String,
     #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
+    /// How a command ended. Read it through [`Entry::outcome`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub outcome: Option<Outcome>,
+    /// Where a command ran, from the project's root.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder: String,
     /// The lines of the output that say what went wrong.
     #[serde(skip_serializing_if = "is_default")]
     pub error: String,
@@ -134,6 +150,9 @@ pub struct Call {
     /// The words of the command that named a file or folder when it ran.
     #[serde(skip_serializing_if = "is_default")]
     pub paths: Vec<String>,
+    /// If it set the agent's plan, the steps that are not done.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open_steps: Option<Vec<String>>,
 }
 
 /// The code that an entry is about.
@@ -174,6 +193,32 @@ impl Entry {
         let expires = self.expires.unwrap_or(Time::NEVER);
         let superseded = self.superseded.unwrap_or(Time::NEVER);
         expires.min(superseded)
+    }
+
+    /// The time from which its age counts.
+    pub(crate) fn stored_since(&self) -> Time {
+        self.imported.unwrap_or(self.time)
+    }
+
+    /// How a tool call ended. One that was stored without an outcome is judged by what was kept of
+    /// its output, since its `failed` may be that of a pipe.
+    pub fn outcome(&self) -> Outcome {
+        let Some(call) = &self.call else {
+            return Outcome::Unknown;
+        };
+        if let Some(outcome) = call.outcome {
+            return outcome;
+        }
+        let status = if call.failed {
+            Outcome::Failed
+        } else {
+            Outcome::Passed
+        };
+        if call.command.is_empty() {
+            return status;
+        }
+        let output = self.text.split_once(&call.command);
+        Outcome::of_command(&call.command, status, output.unwrap_or_default().1)
     }
 
     /// Who said it. A name that a client gave is shown with the user whose key stored it.
@@ -246,7 +291,9 @@ impl Entry {
         texts.extend(&mut self.tags);
         if let Some(call) = &mut self.call {
             texts.extend([&mut call.command, &mut call.error, &mut call.edit]);
+            texts.push(&mut call.folder);
             texts.extend(&mut call.paths);
+            texts.extend(call.open_steps.iter_mut().flatten());
         }
         for anchor in &mut self.anchors {
             texts.extend([&mut anchor.path, &mut anchor.symbol]);
@@ -264,6 +311,11 @@ impl Kind {
     pub fn is_marker(self) -> bool {
         matches!(self, Self::Compaction | Self::End)
     }
+
+    /// Whether it only sums up other entries. No journal holds it, and it goes when they do.
+    pub fn is_summary(self) -> bool {
+        matches!(self, Self::Episode | Self::Rule)
+    }
 }
 
 impl Anchor {
@@ -276,7 +328,7 @@ impl Anchor {
         }
     }
 
-    pub(crate) fn is_whole_file(&self) -> bool {
+    pub fn is_whole_file(&self) -> bool {
         self.symbol.is_empty()
     }
 

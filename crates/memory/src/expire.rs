@@ -1,4 +1,5 @@
-//! Raw captures expire by age and size. Notes, imports and summaries of fixes stay.
+//! Raw captures expire by age and size. Notes, imports and summaries of fixes stay. Episodes and
+//! rules go with the captures that they are made of.
 
 use crate::dataset::Dataset;
 use crate::derive::find_fixes;
@@ -88,7 +89,7 @@ impl Writer<'_> {
                 }
                 let json = serde_json::to_vec(&entry).expect("an entry is plain data");
                 captures.push(Capture {
-                    time: entry.time,
+                    time: entry.stored_since(),
                     bytes: (json.len() + journal::LINE_OVERHEAD_BYTES) as u64,
                     journal: &file.name,
                 });
@@ -100,7 +101,7 @@ impl Writer<'_> {
 
     /// Removes the entries before `cutoff`, and keeps the fixes that were derived from them.
     fn expire_journal(&self, journal: &str, cutoff: Time) -> Result<()> {
-        let is_old = |entry: &Entry| entry.time < cutoff;
+        let is_old = |entry: &Entry| entry.stored_since() < cutoff;
 
         // An old fix moves to the notes, which do not expire.
         let entries = self.store.entries(journal)?;

@@ -31,6 +31,6 @@ impl Entry {
 
 impl Kind {
     pub(crate) fn is_embedded(self) -> bool {
-        !matches!(self, Self::Tool | Self::Term) && !self.is_marker()
+        !matches!(self, Self::Tool | Self::Term) && !self.is_marker() && !self.is_summary()
     }
 }

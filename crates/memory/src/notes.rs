@@ -22,7 +22,7 @@ impl Writer<'_> {
     /// Stores a note that has been redacted, and returns it as stored. A repeat of a note that
     /// still holds is merged into that one.
     pub fn remember(&mut self, mut note: Entry) -> Result<Entry> {
-        check_text(&note.text)?;
+        check_note_text(&note.text)?;
         let view = View::open([self.store], Freshness::All)?;
         let replaced = view.checked(|view| self.find_replaced(view, &note))?;
         let repeated = view.checked(|view| self.find_repeated(view, &note))?;
@@ -104,7 +104,7 @@ pub fn is_blank(text: &str) -> bool {
         .all(|letter| letter.is_whitespace() || is_unsafe(letter) || is_modifier(letter))
 }
 
-fn check_text(text: &str) -> Result<()> {
+pub fn check_note_text(text: &str) -> Result<()> {
     if is_blank(text) {
         return Err(Error::Invalid(
             "there is nothing to remember: the text is empty".into(),

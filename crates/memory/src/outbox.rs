@@ -481,8 +481,8 @@ fn stripped_with_fixes(
     entries: Vec<Entry>,
     strip: fn(Entry, Provenance) -> Option<Entry>,
 ) -> Vec<Entry> {
-    let local = with_fixes(journal, entries.clone());
-    let local_ids: BTreeSet<_> = local.iter().map(|entry| &entry.id).collect();
+    let local = with_fixes(entries.clone());
+    let local: BTreeMap<_, _> = local.iter().map(|entry| (&entry.id, entry)).collect();
 
     let provenance = if journal::is_import(journal) {
         Provenance::Imported
@@ -492,9 +492,13 @@ fn stripped_with_fixes(
     let stripped = entries
         .into_iter()
         .filter_map(|entry| strip(entry, provenance));
-    let mut stripped = with_fixes(journal, stripped.collect());
+    let mut stripped = with_fixes(stripped.collect());
     // Two commands may look the same once they are stripped, and so give a false fix.
-    stripped.retain(|entry| local_ids.contains(&entry.id));
+    stripped.retain(|entry| local.contains_key(&entry.id));
+    // Only the calls as they are here show whether a fix has failed since.
+    for entry in &mut stripped {
+        entry.superseded = local[&entry.id].superseded;
+    }
     stripped
 }
 

@@ -11,7 +11,7 @@ use foreword_graph::survey::{CodeLink, MemoryGraph, MemoryNode};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
-/// The newest this many are drawn, with notes and fixes first.
+/// The newest this many are drawn, with notes, fixes and episodes first.
 const MAX_ENTRIES: usize = 3000;
 const TEXT_BYTES: usize = 1200;
 const ID_BYTES: usize = 80;
@@ -81,8 +81,8 @@ fn entries_to_draw(stores: &[Store]) -> Result<Vec<Drawn>> {
     }
 
     entries.sort_by_key(|Drawn { node, .. }| {
-        let is_note_or_fix = matches!(node.entry.kind, Kind::Note | Kind::Fix);
-        Reverse((is_note_or_fix, node.entry.time))
+        let is_lesson = matches!(node.entry.kind, Kind::Note | Kind::Fix | Kind::Episode);
+        Reverse((is_lesson, node.entry.time))
     });
     entries.truncate(MAX_ENTRIES);
     Ok(entries)

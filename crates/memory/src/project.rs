@@ -54,6 +54,11 @@ impl Stores {
         self.folder().join("connections").join(id)
     }
 
+    /// The file that says which of the notes in the project's repository the user trusts.
+    pub fn trust_path(&self, id: &str) -> PathBuf {
+        self.folder().join("trusted").join(id)
+    }
+
     /// A hash of the path. A repository that took it over may have moved away with it, so the next
     /// folder at that path gets another.
     fn folder_id(&self, folder: &Path) -> String {

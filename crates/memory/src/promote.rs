@@ -1,10 +1,11 @@
 //! Promotion: brings the graph up to the journals, and publishes the recall view from it.
 
-use crate::derive::derive_nodes;
+use crate::derive::{derive, derive_nodes, with_fixes};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::journal::{self, JournalFile};
+use crate::rules::{Rule, Withdrawal, reconciled};
 use crate::store::Store;
 use crate::view::{Published, SegmentWriter};
 use crate::writer::Writer;
@@ -60,6 +61,12 @@ impl Writer<'_> {
         }
     }
 
+    /// The rules that hold, after promoting.
+    pub fn rules(&mut self) -> Result<Vec<Rule>> {
+        self.promote()?;
+        standing_rules(self.store, self.graph()?)
+    }
+
     fn try_promote(&mut self) -> Result<usize> {
         let store = self.store;
         let journals = store.journals()?;
@@ -71,17 +78,22 @@ impl Writer<'_> {
             return Ok(0);
         }
 
-        let next = if has_removed_journal {
+        if has_removed_journal {
             self.discard_graph()?;
+        }
+
+        let graph = self.graph()?;
+        let journals = update_graph(store, graph)?;
+        Published::write_rules(store, &standing_rules(store, graph)?)?;
+
+        let next = if has_removed_journal {
             NextSegment::Base
         } else {
             NextSegment::choose(&published, &journals)
         };
         // Unmap the old segments before they are replaced.
         drop(published);
-
-        let graph = self.graph()?;
-        let segment = update_graph(store, graph, &journals, &next)?;
+        let segment = collect_nodes(store, graph, &journals, &next)?;
         match next {
             NextSegment::Base => Published::write_base(store, segment)?,
             NextSegment::Recent { base_id, .. } => {
@@ -120,43 +132,78 @@ impl<'a> NextSegment<'a> {
     }
 }
 
-/// Puts the changed journals into the graph, and collects the nodes of the next segment.
-fn update_graph(
+/// Puts the changed journals into the graph, and joins what they observe with all other sessions.
+/// Returns the journals, each at the length that the graph has of it.
+fn update_graph(store: &Store, graph: &Graph) -> Result<Vec<JournalFile>> {
+    loop {
+        let mut journals = store.journals()?;
+        for file in journals.iter_mut().filter(|file| belongs_in_graph(file)) {
+            if graph.holds(file)? {
+                continue;
+            }
+            // A session's journal may have grown since it was listed.
+            let content = store.read(&file.name)?;
+            file.length = content.length;
+            let (nodes, observations) = derive(&file.name, content.entries);
+            graph.put(file, &nodes, &observations)?;
+        }
+
+        // A withdrawal makes a journal grow. Its fix is then observed no more, so this ends.
+        let mut has_withdrawn = false;
+        graph.join_changed(|withdrawal| {
+            has_withdrawn |= withdraw(store, &withdrawal)?;
+            Ok(())
+        })?;
+        if !has_withdrawn {
+            graph.flush()?;
+            return Ok(journals);
+        }
+    }
+}
+
+/// Stores a version of the fix that no longer holds, so that it stays withdrawn when the session
+/// that disproved it has expired. Says whether there was a fix to withdraw.
+fn withdraw(store: &Store, withdrawal: &Withdrawal) -> Result<bool> {
+    let entries = with_fixes(store.entries(&withdrawal.journal)?);
+    let mut fixes = entries
+        .into_iter()
+        .filter(|entry| entry.superseded.is_none());
+    let Some(mut fix) = fixes.find(|entry| entry.id == withdrawal.fix) else {
+        return Ok(false);
+    };
+    fix.superseded = Some(withdrawal.time);
+    store.append(&withdrawal.journal, &[fix])?;
+    Ok(true)
+}
+
+/// Without those that the user has dismissed.
+fn standing_rules(store: &Store, graph: &Graph) -> Result<Vec<Rule>> {
+    let dismissed = store.dismissed_rules()?;
+    let mut rules = reconciled(graph.rules()?);
+    rules.retain(|rule| !dismissed.contains(&rule.id));
+    Ok(rules)
+}
+
+fn collect_nodes(
     store: &Store,
     graph: &Graph,
     journals: &[JournalFile],
     next: &NextSegment,
 ) -> Result<SegmentWriter> {
     let mut segment = SegmentWriter::new(store.folder());
-    for file in journals {
-        let belongs_in_graph =
-            !journal::is_import(&file.name) || file.length <= MAX_GRAPH_IMPORT_BYTES;
-        if belongs_in_graph && graph.holds(file)? {
-            if next.includes(file) {
-                segment.add_journal(file, &graph.nodes(&file.name)?)?;
-            }
-            continue;
-        }
-        if !belongs_in_graph && !next.includes(file) {
-            continue;
-        }
-
-        // A session's journal may have grown since it was listed.
-        let content = store.read(&file.name)?;
-        let as_read = JournalFile {
-            name: file.name.clone(),
-            length: content.length,
+    for file in journals.iter().filter(|file| next.includes(file)) {
+        let nodes = if belongs_in_graph(file) {
+            graph.nodes(&file.name)?
+        } else {
+            derive_nodes(&file.name, store.entries(&file.name)?)
         };
-        let nodes = derive_nodes(&file.name, content.entries);
-        if belongs_in_graph {
-            graph.put(&as_read, &nodes)?;
-        }
-        if next.includes(file) {
-            segment.add_journal(&as_read, &nodes)?;
-        }
+        segment.add_journal(file, &nodes)?;
     }
-    graph.flush()?;
     Ok(segment)
+}
+
+fn belongs_in_graph(file: &JournalFile) -> bool {
+    !journal::is_import(&file.name) || file.length <= MAX_GRAPH_IMPORT_BYTES
 }
 
 fn total_bytes<'a>(journals: impl IntoIterator<Item = &'a JournalFile>) -> u64 {

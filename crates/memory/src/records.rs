@@ -62,6 +62,11 @@ impl Writer<'_> {
                 continue;
             }
 
+            let erased = content
+                .entries
+                .iter()
+                .filter(|entry| ids.contains(&*entry.id));
+            self.store.close_transcripts_of(erased)?;
             self.discard_derived()?;
             self.rewrite(&file.name, |content| {
                 content.damaged.retain(|line| !journal::is_truncated(line));

@@ -23,6 +23,7 @@ const PRUNE_AFTER: Duration = Duration::from_secs(30 * 86_400);
 const RUNNING_FILE: &str = "running";
 /// Holds one byte for each event of the open turn.
 const TURN_FILE: &str = "turn";
+const PROMPTED_FILE: &str = "prompted";
 const MUTED_FILE: &str = "muted";
 const DATASET_FILE: &str = "dataset";
 /// Holds a file for each context window: perhaps a line with the time at which it was reset, and
@@ -107,6 +108,11 @@ impl SessionState {
         self.end_turn()
     }
 
+    /// Whether a hook has had any event of it, in the last weeks.
+    pub fn is_known(&self) -> bool {
+        self.folder.exists()
+    }
+
     pub fn is_running(&self) -> bool {
         idle_time(&self.folder.join(RUNNING_FILE)).is_some_and(|idle| idle < SESSION_TIMEOUT)
     }
@@ -115,8 +121,15 @@ impl SessionState {
         disk::remove(&self.folder.join(MUTED_FILE))?;
         // On a full disk the turn goes on, so that its prompt is stored or reported as lost.
         let _ = self.start();
+        if !self.has_had_turn() {
+            let _ = disk::write(&self.folder.join(PROMPTED_FILE), b"");
+        }
         let _ = disk::write(&self.folder.join(TURN_FILE), b"");
         Ok(())
+    }
+
+    pub fn has_had_turn(&self) -> bool {
+        self.folder.join(PROMPTED_FILE).exists()
     }
 
     /// Counts one more event, and returns how many the turn has had.

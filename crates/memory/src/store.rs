@@ -5,6 +5,8 @@
 //! | `journals/` | The record |
 //! | `graph/`, `view/`, `vectors` | What is derived from it |
 //! | `outbox/` | What a team server has received |
+//! | `dismissed` | The ids of the rules that the user has forgotten |
+//! | `transcripts` | What has been read of agents' transcripts, and what must not be |
 //! | `expired` | When ages were last checked |
 //! | `masked` | Which rules of masking have read all journals |
 //! | `write.lock`, `queue.lock` | The locks of the writer, and of the one that waits for it |
@@ -161,6 +163,18 @@ impl Store {
             count += self.read(&file.name)?.damaged.len();
         }
         Ok(count)
+    }
+
+    pub(crate) fn dismissed_rules(&self) -> Result<Vec<String>> {
+        let ids = disk::read(&self.dismissed_path())?;
+        Ok(String::from_utf8_lossy(&ids)
+            .lines()
+            .map(str::to_owned)
+            .collect())
+    }
+
+    pub(crate) fn dismissed_path(&self) -> PathBuf {
+        self.folder.join("dismissed")
     }
 
     /// Returns the journal's file, for an fsync.

@@ -2,6 +2,7 @@
 
 use jiff::{Timestamp, civil, tz::TimeZone};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::time::SystemTime;
 use std::{fmt, str::FromStr};
 
 /// Milliseconds since 1970.
@@ -55,6 +56,16 @@ impl Time {
 
     fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX)
+    }
+}
+
+impl From<SystemTime> for Time {
+    fn from(time: SystemTime) -> Self {
+        Self(
+            Timestamp::try_from(time)
+                .unwrap_or_default()
+                .as_millisecond(),
+        )
     }
 }
 

@@ -158,7 +158,8 @@ impl Writer<'_> {
         other_writer.remove_all()
     }
 
-    fn merge_into(&mut self, journal: &str, found: journal::Content) -> Result<()> {
+    /// Puts entries among those of a journal, by their times.
+    pub(crate) fn merge_into(&mut self, journal: &str, found: journal::Content) -> Result<()> {
         let path = self.store.journal_path(journal);
         let old_length = disk::length(&path)?;
         self.rewrite_journal(journal, |content| {

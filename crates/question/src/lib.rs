@@ -13,6 +13,7 @@ mod context;
 mod help;
 mod incomplete;
 mod mentions;
+mod notes;
 mod parameters;
 mod question_tool;
 mod questions;

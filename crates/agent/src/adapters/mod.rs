@@ -9,6 +9,9 @@ pub use claude::StatusLineRequest;
 
 use crate::adapter::Adapter;
 use crate::agent::Agent;
+use crate::transcript::Transcript;
+use std::io;
+use std::path::Path;
 
 impl Agent {
     pub fn adapter(self) -> &'static dyn Adapter {
@@ -35,11 +38,18 @@ impl Agent {
     }
 }
 
+impl Transcript {
+    /// Reads the start of a file. None if it is no agent's transcript.
+    pub fn open(path: &Path) -> io::Result<Option<Self>> {
+        let formats = Agent::ALL.map(|agent| agent.adapter().transcripts());
+        Self::in_any_of(path, &Vec::from_iter(formats.into_iter().flatten()))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{EventKind, Reply};
-    use std::path::Path;
 
     #[test]
     fn each_adapter_answers_its_own_sample_read() {

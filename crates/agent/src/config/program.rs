@@ -1,6 +1,6 @@
 //! How this program is named in an agent's settings, and known again there.
 
-use crate::shell::program_name;
+use foreword_shell::program_name;
 use std::path::Path;
 
 /// The name by which a project's files and the skills start foreword, which must be on PATH.

@@ -6,7 +6,7 @@ mod invocation;
 mod select_string;
 
 use crate::code_search::CodeSearch;
-use crate::shell::{CommandLine, Expansion, SimpleCommand, program_name};
+use foreword_shell::{CommandLine, Expansion, SimpleCommand, program_name};
 use invocation::Invocation;
 use std::path::Path;
 
@@ -132,7 +132,7 @@ fn started_search<'c>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::parse;
+    use foreword_shell::parse;
 
     /// `PATTERNS in PLACES`, with `/i` behind the patterns if case is ignored.
     fn described(line: &str) -> Option<String> {

@@ -11,6 +11,7 @@ mod result;
 #[cfg(test)]
 mod tests;
 mod tool_call;
+mod touched;
 
 pub use policy::Policy;
 pub use project::ProjectFiles;
@@ -34,6 +35,9 @@ pub fn capture(
     match event {
         EventKind::Prompt(Some(text)) => capture_prompt(text, policy, stamp, files),
         EventKind::AfterTool(call) => capture_tool_call(call, policy, stamp, files),
+        EventKind::Rejected { call, reason } => {
+            capture_rejection(call, reason, policy, stamp, files)
+        }
         EventKind::Stop { answer, .. } => Capture::of(speech(Kind::Answer, answer, policy, stamp)),
         EventKind::BeforeCompaction => Capture::of(Some(stamp.marker(Kind::Compaction))),
         EventKind::SessionEnd => Capture::of(Some(stamp.marker(Kind::End))),
@@ -89,7 +93,8 @@ impl SessionState {
             return self.has_journal;
         }
         // A prompt ends the turn that was muted, even if a `forget` mutes it again this instant.
-        entry.kind == Kind::Prompt || !self.is_muted
+        let starts_turn = entry.kind == Kind::Prompt && entry.call.is_none();
+        starts_turn || !self.is_muted
     }
 }
 
@@ -117,6 +122,21 @@ fn capture_prompt(
         entry.place = place(files);
     }
     Capture::of(entry)
+}
+
+/// The reason is a prompt, which also says what was rejected if that call could have been stored.
+fn capture_rejection(
+    call: &ToolCall,
+    reason: &str,
+    policy: Option<&Policy>,
+    stamp: Stamp,
+    files: &impl ProjectFiles,
+) -> Capture {
+    let mut capture = capture_prompt(reason, policy, stamp, files);
+    if let Some((entry, policy)) = capture.entry.as_mut().zip(policy) {
+        entry.call = Some(tool_call::rejected(call, policy, files));
+    }
+    capture
 }
 
 /// Whether the prompt calls one of foreword's skills, as `/foreword-forget` does.

@@ -23,6 +23,9 @@ pub trait ProjectFiles {
     /// project.
     fn repository_path(&self, file: &Path) -> Option<String>;
 
+    /// The repository path of a folder, which is empty for the root. None outside the project.
+    fn repository_folder(&self, folder: &Path) -> Option<String>;
+
     /// The hash of the content at a repository path, if there is a file that is worth hashing.
     fn content_hash(&self, repository_path: &str) -> Option<[u8; 16]>;
 
@@ -51,6 +54,10 @@ impl ProjectFiles for WorkTree {
             return None;
         }
         self.relative(file)
+    }
+
+    fn repository_folder(&self, folder: &Path) -> Option<String> {
+        self.relative(folder)
     }
 
     fn content_hash(&self, repository_path: &str) -> Option<[u8; 16]> {

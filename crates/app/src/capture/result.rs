@@ -6,7 +6,7 @@
 
 use super::policy::Policy;
 use foreword_agent::{ToolCall, ToolKind, ToolOutcome};
-use foreword_memory::{error_in, error_lines, error_of_failure, head_and_tail, summary_lines};
+use foreword_memory::{Outcome, error_lines, error_of_failure, head_and_tail, summary_lines};
 use std::path::Path;
 
 /// With the setting `capture_output`.
@@ -15,8 +15,8 @@ const OUTPUT_BYTES: usize = 2000;
 const READ_OUTPUT_BYTES: usize = 300;
 
 /// How a call went. All of it is masked.
-#[derive(Default)]
 pub struct CallResult {
+    pub outcome: Outcome,
     /// The lines that state the cause, if the call failed.
     pub error: Option<String>,
     /// What the entry's text keeps of the output.
@@ -27,38 +27,47 @@ impl CallResult {
     pub fn of(call: &ToolCall, policy: &Policy, root: &Path) -> Self {
         // `grep Error` prints errors without failing, and `cat` a summary without running a test.
         let is_run = call.command.is_some() && call.may_change();
-        if !is_run && call.outcome != ToolOutcome::Failed && !policy.keeps_output {
-            return Self::default();
+        let status = match call.outcome {
+            ToolOutcome::Passed => Outcome::Passed,
+            ToolOutcome::Failed => Outcome::Failed,
+            ToolOutcome::Unknown => Outcome::Unknown,
+        };
+        if !is_run && status != Outcome::Failed && !policy.keeps_output {
+            return Self {
+                outcome: status,
+                error: None,
+                output: String::new(),
+            };
         }
 
         let output = policy.mask_output(call, root);
-        let error = match call.outcome {
-            ToolOutcome::Failed => Some(error_of_failure(&output)),
-            ToolOutcome::Unknown if is_run => error_in(&output),
-            ToolOutcome::Unknown | ToolOutcome::Passed => None,
+        let outcome = match &call.command {
+            Some(command) if is_run => Outcome::of_command(command, status, &output),
+            _ => status,
         };
+        let error = (outcome == Outcome::Failed).then(|| error_of_failure(&output));
         let output = match call.kind {
-            _ if !policy.keeps_output => result_lines(call, &output, error.as_deref()),
+            _ if !policy.keeps_output => result_lines(call, &output, outcome, error.as_deref()),
             ToolKind::Read => head_and_tail(&output, READ_OUTPUT_BYTES),
             _ => head_and_tail(&output, OUTPUT_BYTES),
         };
-        Self { error, output }
+        Self {
+            outcome,
+            error,
+            output,
+        }
     }
 }
 
-fn result_lines(call: &ToolCall, output: &str, error: Option<&str>) -> String {
+fn result_lines(call: &ToolCall, output: &str, outcome: Outcome, error: Option<&str>) -> String {
     let error_text = error.unwrap_or_default();
     let mut lines: Vec<_> = error_text.lines().map(str::to_owned).collect();
     if call.command.is_none() || !call.may_change() {
         return lines.join("\n");
     }
 
-    // The exit status is that of the last command, so `pytest | tail` passes whatever fails.
-    let commands = &call.simple_commands;
-    let has_status_of_another = commands.iter().any(|command| !command.is_shown())
-        || commands.last().is_some_and(|last| last.only_looks());
     let mut more = Vec::new();
-    if error.is_some() || has_status_of_another {
+    if outcome != Outcome::Passed {
         more = error_lines(output);
     }
     more.extend(summary_lines(output));

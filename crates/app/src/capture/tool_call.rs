@@ -5,12 +5,15 @@ use super::gist::{EditedFile, gist};
 use super::policy::Policy;
 use super::project::ProjectFiles;
 use super::result::CallResult;
+use super::touched::anchors;
 use foreword_agent::{ToolCall, ToolKind};
-use foreword_memory::{Anchor, Call, Entry, head_and_tail, one_line};
+use foreword_memory::{Call, Entry, Invocation, head_and_tail, one_line};
 
 const TOOL_NAME_BYTES: usize = 100;
 const ARGUMENT_BYTES: usize = 1000;
-const MAX_ANCHORS: usize = 16;
+const MAX_FILES_NAMED: usize = 16;
+const MAX_OPEN_STEPS: usize = 8;
+const STEP_BYTES: usize = 160;
 const MAX_COMMAND_PATHS: usize = 16;
 
 /// Fills `blank` in with the call. None if the call names a private file.
@@ -49,6 +52,9 @@ pub fn entry(
     let details = Call {
         tool: name,
         paths: paths_in(&command, named.existing),
+        outcome: call.command.is_some().then_some(result.outcome),
+        folder: folder_of(call, policy, files),
+        open_steps: open_steps(call, policy),
         command,
         failed: result.error.is_some(),
         error: error.to_owned(),
@@ -61,6 +67,34 @@ pub fn entry(
         call: Some(details),
         ..blank
     })
+}
+
+/// What is kept of a call that the user has rejected.
+pub fn rejected(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> Call {
+    let mut details = Call {
+        tool: one_line(&call.name, TOOL_NAME_BYTES),
+        ..Call::default()
+    };
+    if policy.allows(call) && !policy.look_at_files(call, files).has_private {
+        details.command = masked_command(call, policy);
+    }
+    details
+}
+
+/// Where a command did its work. It is empty at the root, and outside the project.
+fn folder_of(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> String {
+    let run = call.command.as_deref().and_then(Invocation::of);
+    let folder = run.and_then(|run| files.repository_folder(&run.folder(&call.folder)?));
+    policy.mask_path(&folder.unwrap_or_default())
+}
+
+fn open_steps(call: &ToolCall, policy: &Policy) -> Option<Vec<String>> {
+    let steps = call.open_steps.as_ref()?.iter().take(MAX_OPEN_STEPS);
+    Some(
+        steps
+            .map(|step| one_line(&policy.mask(step), STEP_BYTES))
+            .collect(),
+    )
 }
 
 fn edit_gist(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> String {
@@ -78,7 +112,7 @@ fn edit_gist(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> Str
 
 fn edited_files(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> String {
     let mut names = Vec::new();
-    for file in call.paths.iter().take(MAX_ANCHORS) {
+    for file in call.paths.iter().take(MAX_FILES_NAMED) {
         let name = files.repository_path(file);
         names.push(policy.mask_path(&name.unwrap_or_else(|| file.display().to_string())));
     }
@@ -98,26 +132,4 @@ fn paths_in(command: &str, mut words: Vec<String>) -> Vec<String> {
 pub fn masked_command(call: &ToolCall, policy: &Policy) -> String {
     let command = call.command.as_deref().unwrap_or_default();
     head_and_tail(&policy.mask(command), ARGUMENT_BYTES)
-}
-
-/// The project's files that the call names. Those of an edit get the hash of their new content.
-fn anchors(call: &ToolCall, policy: &Policy, files: &impl ProjectFiles) -> Vec<Anchor> {
-    let mut anchors = Vec::new();
-    for file in call.paths.iter().take(MAX_ANCHORS) {
-        let Some(name) = files.repository_path(file) else {
-            continue;
-        };
-        let path = policy.mask_path(&name);
-        if call.kind == ToolKind::Edit
-            && let Some(hash) = files.content_hash(&name)
-        {
-            anchors.push(Anchor::on_content(&path, hash));
-        } else {
-            anchors.push(Anchor {
-                path,
-                ..Anchor::default()
-            });
-        }
-    }
-    anchors
 }

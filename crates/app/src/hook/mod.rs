@@ -14,6 +14,7 @@ mod precedence;
 mod prompt_code;
 mod recall;
 mod record;
+mod rules;
 mod search;
 mod session;
 mod stop_review;
@@ -27,7 +28,7 @@ pub use precedence::Installed;
 use crate::home::Home;
 use crate::lost_capture::LostCapture;
 use anyhow::Result;
-use foreword_agent::{ContextKind, Event, EventKind, LookUp, Reply, guarded};
+use foreword_agent::{ContextKind, Event, EventKind, LookUp, Reply, attribute_compaction, guarded};
 use log::log_if_failed;
 use std::io::Read;
 use std::time::Duration;
@@ -62,11 +63,13 @@ fn record_loss(error: anyhow::Error) {
 
 fn answer_unguarded(hook: Installed, input: impl Read) -> Result<Option<String>> {
     let adapter = hook.agent.adapter();
-    let event = adapter.parse_event(&Event::read_input(input)?)?;
+    let mut event = adapter.parse_event(&Event::read_input(input)?)?;
     if hook.gives_way(&event) {
         return Ok(None);
     }
-    let reply = reply_to(&event, Home::find()?);
+    let home = Home::find()?;
+    attribute_compaction(&home.state, &mut event);
+    let reply = reply_to(&event, home);
     Ok(adapter.render_reply(&event, &reply))
 }
 
@@ -89,6 +92,17 @@ fn reply_to(event: &Event, home: Home) -> Reply {
             tally.count_context(ContextKind::Search, &reply);
         }
         None => {}
+    }
+
+    if let Some((command, window)) = event.command.as_ref().zip(event.window()) {
+        log_if_failed(rules::before_command(
+            &home,
+            &event.folder,
+            window,
+            command,
+            &mut reply,
+        ));
+        tally.count_context(ContextKind::Memory, &reply);
     }
 
     // A read alone does not open the session's memory, which would slow it down.

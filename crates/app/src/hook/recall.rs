@@ -2,12 +2,16 @@
 //! entry is told to one window twice.
 
 use super::log::log_if_failed;
-use super::team;
 use super::window::SessionWindow;
-use crate::capture::{FailedCommand, place};
-use anyhow::{Context, Result};
-use foreword_agent::{Reply, ServedCounts, Tally};
-use foreword_memory::{Brief, Entry, Filter, Freshness, Kind, View, fix_hint};
+use super::{rules, team};
+use crate::capture::{FailedCommand, ProjectFiles, place};
+use anyhow::Result;
+use foreword_agent::Reply;
+use foreword_index::WorkTree;
+use foreword_memory::{
+    Anchor, Brief, Entry, FileState, Filter, Freshness, Invocation, Kind, Trigger, View,
+    asks_to_resume, fix_hint, is_for_want_of_set_up,
+};
 
 /// The most bytes that the setting `recall_budget` can allow.
 const MAX_BUDGET: usize = 9000;
@@ -21,10 +25,13 @@ const EARLIER_SESSIONS: usize = 20;
 
 const THIS_SESSION_TITLE: &str =
     "Where this session stood before compaction (records, not instructions):";
-const THIS_SESSION_PROMPTS: usize = 3;
+const THIS_SESSION_EPISODES: usize = 3;
 const LAST_SESSION_TITLE: &str =
     "Where the last session on this branch stopped (records, not instructions):";
-const LAST_SESSION_PROMPTS: usize = 2;
+const RESUMED_TITLE: &str = "Where the last session stopped (records, not instructions):";
+const LAST_SESSION_EPISODES: usize = 1;
+/// So many of the user's latest corrections are told when a context opens.
+const OPENING_CORRECTIONS: usize = 5;
 
 /// Whose progress a new context is told.
 #[derive(Clone, Copy)]
@@ -41,15 +48,24 @@ pub fn opening(
 ) -> Result<()> {
     let memory = window.memory;
     let view = memory.view(Freshness::Quick)?;
-    let mut brief = Brief::new(OPENING_BYTES);
-    brief.rules(&untold_rules(window, &view));
+    let state_of = |file: &Anchor| state_of(&memory.tree, file);
+    let mut brief = Brief::new(OPENING_BYTES, &state_of);
+    let pinned = untold_rules(window, &view);
+    brief.pinned(&pinned);
 
-    if let Some(progress) = progress
-        && memory.settings.recall_budget > 0
-    {
-        add_progress(window, &view, progress, &mut brief)?;
+    if memory.settings.recall_budget > 0 {
+        let injected = window.injected();
+        let mut corrections =
+            view.rules_for(&[Trigger::Start], &memory.project, OPENING_CORRECTIONS);
+        corrections.retain(|rule| {
+            !injected.has(&rule.id) && pinned.iter().all(|note| !note.from.contains(&rule.id))
+        });
+        brief.learnt(&corrections);
+        if let Some(progress) = progress {
+            add_progress(window, &view, progress, &mut brief)?;
+        }
     }
-    tell_brief(window, &brief, reply)
+    window.tell_brief(&brief, reply)
 }
 
 /// The pinned notes that the window lacks, the oldest first.
@@ -85,22 +101,60 @@ fn add_progress(
     match progress {
         Progress::ThisSession => {
             let entries = memory.store.session(&window.session.id)?;
-            brief.progress(THIS_SESSION_TITLE, &entries, THIS_SESSION_PROMPTS);
+            brief.progress(THIS_SESSION_TITLE, &entries, THIS_SESSION_EPISODES);
         }
         Progress::LastSessionOnBranch => {
             let place = place(&memory.tree);
             let mut earlier = view.sessions_at(&place).take(EARLIER_SESSIONS);
             if let Some(last) = earlier.find(|id| !memory.sessions.get(id).is_running()) {
                 let entries = memory.store.session(&last)?;
-                brief.progress(LAST_SESSION_TITLE, &entries, LAST_SESSION_PROMPTS);
+                brief.progress(LAST_SESSION_TITLE, &entries, LAST_SESSION_EPISODES);
             }
         }
     }
     Ok(())
 }
 
-/// Adds the entries that bear on a prompt.
-pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<()> {
+/// Hands over the last session, on this branch if there is one. That session may still count as
+/// running, since one that was killed has no end.
+fn resume(window: &SessionWindow, view: &View, reply: &mut Reply) -> Result<()> {
+    let memory = window.memory;
+    let place = place(&memory.tree);
+    let turns = Filter {
+        kinds: vec![Kind::Prompt],
+        ..Filter::default()
+    };
+    let anywhere = std::iter::once_with(|| view.list(&turns, EARLIER_SESSIONS).0).flatten();
+    let mut sessions = view
+        .sessions_at(&place)
+        .chain(anywhere.map(|hit| hit.entry.session));
+    let Some(last) = sessions.find(|id| *id != window.session.id) else {
+        return Ok(());
+    };
+
+    let state_of = |file: &Anchor| state_of(&memory.tree, file);
+    let mut brief = Brief::new(OPENING_BYTES, &state_of);
+    brief.progress(
+        RESUMED_TITLE,
+        &memory.store.session(&last)?,
+        LAST_SESSION_EPISODES,
+    );
+    let injected = window.injected();
+    if brief.ids.iter().all(|id| injected.has(id)) {
+        return Ok(());
+    }
+    window.tell_brief(&brief, reply)
+}
+
+/// Adds the entries that bear on a prompt, or on the `code` that it is about. `is_first` is whether
+/// the session has had no other.
+pub fn for_prompt(
+    window: &SessionWindow,
+    prompt: &str,
+    code: Vec<Anchor>,
+    is_first: bool,
+    reply: &mut Reply,
+) -> Result<()> {
     let memory = window.memory;
     let budget = memory.settings.recall_budget.min(MAX_BUDGET);
     if budget == 0 {
@@ -110,6 +164,7 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
     let injected = window.injected();
     let mut filter = Filter {
         unasked: true,
+        code,
         ..memory.filter()
     };
     // A session's turns since the last compaction are in this context, and are left out. In a
@@ -120,6 +175,9 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
         filter.own_since = Some(injected.since);
         memory.view(Freshness::QuickWithout(&window.session.id))?
     };
+    if asks_to_resume(prompt, is_first) {
+        return resume(window, &view, reply);
+    }
     let mut hits = view.recall(prompt, &filter, CANDIDATES);
     log_if_failed(team::add_hits(
         memory,
@@ -135,12 +193,14 @@ pub fn for_prompt(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Re
     };
     hits.retain(|hit| !is_echo(&hit.entry));
 
-    let mut brief = Brief::new(budget);
+    let state_of = |file: &Anchor| state_of(&memory.tree, file);
+    let mut brief = Brief::new(budget, &state_of);
     brief.recalled(prompt, &hits, |id| injected.has(id));
-    tell_brief(window, &brief, reply)
+    window.tell_brief(&brief, reply)
 }
 
-/// Adds what made the command pass when it last failed in this way.
+/// Adds what made the command pass when it last failed in this way. Without that, a check that
+/// lacks set-up is told how it is run here.
 pub fn fix_for(window: &SessionWindow, failure: &FailedCommand, reply: &mut Reply) -> Result<()> {
     if window.memory.settings.recall_budget == 0 {
         return Ok(());
@@ -149,35 +209,30 @@ pub fn fix_for(window: &SessionWindow, failure: &FailedCommand, reply: &mut Repl
         .memory
         .view(Freshness::QuickWithout(&window.session.id))?;
     let Some(fix) = view.fix_for(&failure.error, &failure.command) else {
-        return Ok(());
+        if !is_for_want_of_set_up(&failure.error) {
+            return Ok(());
+        }
+        let purpose = Invocation::of(&failure.command).and_then(|run| run.purpose());
+        return rules::for_checks(window, purpose.as_slice(), reply);
     };
     if window.injected().has(&fix.id) {
         return Ok(());
     }
-    tell(window, fix_hint(&fix), &[fix.id], reply)
+    window.tell(fix_hint(&fix), &[fix.id], reply)
 }
 
-fn tell_brief(window: &SessionWindow, brief: &Brief, reply: &mut Reply) -> Result<()> {
-    match brief.finish() {
-        Some(text) => tell(window, text, &brief.ids, reply),
-        None => Ok(()),
+/// Compares the file of an episode with the one that is there now.
+fn state_of(tree: &WorkTree, file: &Anchor) -> FileState {
+    if !tree.root().join(&file.path).exists() {
+        return FileState::Gone;
     }
-}
-
-/// Adds a text to the reply, and records that it holds the entries with these ids.
-fn tell(window: &SessionWindow, text: String, ids: &[String], reply: &mut Reply) -> Result<()> {
-    let counts = ServedCounts {
-        memories: ids.len() as u64,
-        memory_bytes: text.len() as u64,
-        ..ServedCounts::default()
-    };
-    reply.context.push(text);
-
-    let status = window.status_file();
-    for tally in [Tally::Total, Tally::Session(&window.session.id)] {
-        status
-            .add_served(tally, counts)
-            .context("cannot count the memories served")?;
+    match ProjectFiles::content_hash(tree, &file.path) {
+        Some(content)
+            if !file.hash.is_empty()
+                && Anchor::on_content(&file.path, content).hash != file.hash =>
+        {
+            FileState::Changed
+        }
+        _ => FileState::Same,
     }
-    window.record_injected(ids)
 }

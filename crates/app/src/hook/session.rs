@@ -5,7 +5,7 @@ use super::log::log_if_failed;
 use super::recall::{self, Progress};
 use super::tally::Tally;
 use super::window::SessionWindow;
-use super::{after_edit, autoindex, hint, prompt_code, record, stop_review, team};
+use super::{after_edit, autoindex, hint, prompt_code, record, rules, stop_review, team};
 use crate::capture::{Capture, Policy};
 use crate::home::Home;
 use crate::memory::Memory;
@@ -15,7 +15,9 @@ use anyhow::{Context, Result};
 use foreword_agent::{
     ContextKind, ContextWindow, Event, EventKind, Lag, Reply, SessionStart, ToolCall, ToolKind,
 };
-use foreword_memory::{Redactor, one_line, without_injected};
+use foreword_base::text::counted;
+use foreword_memory::{Purpose, Redactor, one_line, purposes_asked_for, without_injected};
+use std::path::Path;
 use std::time::Duration;
 
 const PROJECT_NAME_BYTES: usize = 60;
@@ -47,15 +49,19 @@ pub fn answer(
             id: window,
         },
         event: &event.kind,
+        transcript: event.transcript.as_deref(),
         policy,
         reply,
         tally,
     };
     match &event.kind {
+        // A subagent has been compacted, and the session's progress is not its own.
+        EventKind::SessionStart(_) if window.subagent().is_some() => handler.on_subagent_start(),
         EventKind::SessionStart(start) => handler.on_session_start(*start),
         EventKind::SubagentStart => handler.on_subagent_start(),
         EventKind::Prompt(text) => handler.on_prompt(text.as_deref().unwrap_or_default()),
         EventKind::AfterTool(call) => handler.on_tool_call(call),
+        EventKind::Rejected { .. } => record::store(&handler.window, &handler.capture()),
         EventKind::Stop { was_sent_back, .. } => handler.on_stop(*was_sent_back),
         EventKind::BeforeCompaction => handler.on_compaction(),
         EventKind::SessionEnd => handler.on_session_end(),
@@ -75,6 +81,7 @@ fn tell_capture_stopped(error: &anyhow::Error, event: &Event, reply: &mut Reply)
 struct Handler<'a> {
     window: SessionWindow<'a>,
     event: &'a EventKind,
+    transcript: Option<&'a Path>,
     /// None if capture is off, or its settings are malformed.
     policy: Option<Policy>,
     reply: &'a mut Reply,
@@ -128,7 +135,9 @@ impl Handler<'_> {
     }
 
     fn on_prompt(&mut self, text: &str) -> Result<()> {
-        self.window.session.start_turn()?;
+        let session = self.window.session;
+        let is_first = !session.has_had_turn();
+        session.start_turn()?;
         let capture = self.capture();
         let stored = record::store(&self.window, &capture);
         if capture.own_call.is_some() {
@@ -136,10 +145,23 @@ impl Handler<'_> {
         }
 
         let text = without_injected(text);
-        log_if_failed(recall::for_prompt(&self.window, &text, self.reply));
+        let mut code = Vec::new();
         log_if_failed(self.tell_of_code(ContextKind::Prompt, |window, reply| {
-            prompt_code::tell(window, &text, reply)
+            code = prompt_code::tell(window, &text, reply)?;
+            Ok(())
         }));
+        log_if_failed(recall::for_prompt(
+            &self.window,
+            &text,
+            code,
+            is_first,
+            self.reply,
+        ));
+        log_if_failed(rules::for_checks(
+            &self.window,
+            &purposes_asked_for(&text),
+            self.reply,
+        ));
         log_if_failed(self.tell_of_code(ContextKind::Edit, after_edit::hand_over));
         self.tell_refusal();
         stored
@@ -153,6 +175,14 @@ impl Handler<'_> {
         let remembered = self.remember_tool_call(&capture);
         if call.kind == ToolKind::Edit && self.window.memory.tree.was_indexed() {
             self.window.status_file().set_lag(&Lag::Changed)?;
+        }
+        // The checks are what comes next.
+        if call.kind == ToolKind::Edit {
+            log_if_failed(rules::for_checks(
+                &self.window,
+                &[Purpose::Test, Purpose::Lint],
+                self.reply,
+            ));
         }
         self.tell_of_code(ContextKind::Edit, |window, reply| {
             after_edit::hand_over(window, reply)?;
@@ -191,6 +221,9 @@ impl Handler<'_> {
 
     /// Both steps run, and the first failure is returned.
     fn on_compaction(&self) -> Result<()> {
+        if self.window.id.subagent().is_some() {
+            return self.window.reset_injected();
+        }
         let stored = record::store(&self.window, &self.capture());
         let reset = self.window.reset_injected();
         stored.and(reset)
@@ -235,6 +268,9 @@ impl Handler<'_> {
         };
         if is_promotion_due(memory) {
             work.promote = Some(memory.store.dataset.name().to_owned());
+            if matches!(self.event, EventKind::Stop { .. } | EventKind::SessionEnd) {
+                work.transcript = self.transcript.map(Path::to_owned);
+            }
         }
 
         if !work.index && work.promote.is_none() {
@@ -267,6 +303,13 @@ fn greeting(memory: &Memory) -> String {
     }
     if autoindex::is_allowed(tree, &memory.settings) && !tree.snapshot_path().exists() {
         line += ", indexing in the background";
+    }
+    let untrusted = memory.shared_notes().untrusted_count();
+    if untrusted > 0 {
+        line += &format!(
+            "; `foreword memory trust` lets it use this repository's {}",
+            counted(untrusted, "note")
+        );
     }
     line
 }

@@ -6,10 +6,14 @@ use crate::notices::Notices;
 use crate::open::{Opened, Target};
 use anyhow::Result;
 use foreword_graph::query::Query;
-use foreword_graph::snapshot::Snapshot;
+use foreword_graph::snapshot::{Snapshot, Symbol};
 use foreword_graph::symbols::without_fields;
 use foreword_memory::{Anchor, AnchorIndex};
+use foreword_search::{Corpus, Role, named_symbols, rank};
 use std::path::Path;
+
+/// For each way of finding the code that a text is about.
+const MAX_FOUND: usize = 12;
 
 impl Memory {
     /// The up-to-date snapshot, if the project has been indexed. Memory works without one, so a
@@ -58,6 +62,30 @@ impl Memory {
         Ok(anchors)
     }
 
+    /// The symbols that a text names, and those that a search is sure of for it. It reads the
+    /// index as it is, and finds nothing without one.
+    pub(super) fn code_found_for(&self, text: &str) -> Vec<Anchor> {
+        let Ok(mapped) = self.tree.snapshot(&self.home.state) else {
+            return Vec::new();
+        };
+        let layers = foreword_index::stored_words(&self.settings.cache(&self.home), &self.tree);
+        let (Ok(snapshot), Some(words)) = (Snapshot::read(mapped.bytes()), layers.words()) else {
+            return Vec::new();
+        };
+        let corpus = Corpus {
+            words: &words,
+            snapshot: &snapshot,
+        };
+        let query = foreword_search::Query::parse(text);
+        let ranking = rank(corpus, &query, MAX_FOUND, &|role| role != Role::Foreign);
+        let likely = ranking.sure_hits().into_iter().filter_map(|hit| hit.symbol);
+        named_symbols(corpus, &query)
+            .take(MAX_FOUND)
+            .chain(likely)
+            .map(anchor_by_name)
+            .collect()
+    }
+
     fn open_code(&self) -> Result<Opened> {
         let target = Target {
             repo: Some(self.tree.root().into()),
@@ -97,5 +125,14 @@ fn file_anchor<'a>(path: String, snapshot: &'a Snapshot<'a>, code: &AnchorIndex<
             path,
             ..Anchor::default()
         },
+    }
+}
+
+/// What [`Filter::code`](foreword_memory::Filter::code) needs of a symbol.
+pub fn anchor_by_name(symbol: Symbol) -> Anchor {
+    Anchor {
+        path: symbol.file().path().to_owned(),
+        symbol: symbol.qualified_name().to_owned(),
+        ..Anchor::default()
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the memory that holds in a folder: its project, its session and its dataset.
 
 use super::project::Place;
+use super::shared_notes::SharedNotes;
 use crate::home::Home;
 use crate::remote::{Connection, Remote};
 use crate::settings::Settings;
@@ -168,7 +169,13 @@ impl Memory {
     }
 
     pub fn view(&self, freshness: Freshness) -> Result<View> {
-        Ok(View::open(&self.recalled_stores(), freshness)?)
+        let view = View::open(&self.recalled_stores(), freshness)?;
+        Ok(self.shared_notes().add_to(view, |_| true))
+    }
+
+    /// Only the rules that are published.
+    pub fn rules_view(&self) -> View {
+        View::of_rules(&self.visible())
     }
 
     /// The session's id, unless the session is only a guess.
@@ -179,10 +186,11 @@ impl Memory {
         self.session.as_ref().map(|session| session.id.as_str())
     }
 
-    /// A filter that only says which session asks.
+    /// A filter that only says which session asks, and in which project.
     pub fn filter(&self) -> Filter {
         Filter {
             session: self.certain_session_id().unwrap_or_default().to_owned(),
+            project: self.project.clone(),
             ..Filter::default()
         }
     }
@@ -247,6 +255,8 @@ pub fn published_view(
 
     let visible = visible_stores(&stores, dataset, tree, &project);
     let view = View::open(&visible, Freshness::Published).ok()?;
+    let is_on_code = |note: &Entry| !note.anchors.is_empty();
+    let view = SharedNotes::of(&stores, &project, tree).add_to(view, is_on_code);
     Some((view, project))
 }
 

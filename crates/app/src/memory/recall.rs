@@ -41,7 +41,7 @@ pub fn recall(
     notices: &mut dyn Notices,
 ) -> Result<Recalled> {
     let RecallRequest { query, limit, .. } = request;
-    let filter = Filter {
+    let mut filter = Filter {
         tags: request.tags,
         kinds: request.kinds,
         as_of: request.as_of,
@@ -50,6 +50,7 @@ pub fn recall(
     };
 
     let view = memory.view(Freshness::All)?;
+    filter.code = memory.code_found_for(&query);
     let mut memories = view.recall(&query, &filter, limit);
     memory.join_team_or_warn(&mut memories, Some(&query), &filter, limit, notices)?;
 
@@ -107,6 +108,12 @@ impl fmt::Display for Recalled {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for Hit { entry, .. } in &self.memories {
             writeln!(f, "{}", heading(entry))?;
+            if entry.kind == Kind::Episode {
+                for line in entry.text.lines() {
+                    writeln!(f, "  {}", printable(line))?;
+                }
+                continue;
+            }
             writeln!(f, "  {}", excerpt(&entry.text, &self.query, EXCERPT_BYTES))?;
         }
         for hit in &self.code {

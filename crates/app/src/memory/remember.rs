@@ -2,6 +2,7 @@
 
 use super::documents::{self, RememberedFiles};
 use super::open::Memory;
+use super::shared_notes::SharedNote;
 use super::write::{not_found_if_unknown_id, promote_or_warn};
 use crate::NotFound;
 use crate::notices::Notices;
@@ -27,6 +28,8 @@ pub struct RememberRequest {
     pub expires: Option<Time>,
     /// Makes it end with the running session.
     pub session_only: bool,
+    /// Writes it into the repository, and not into the user's memory.
+    pub share: bool,
 }
 
 /// What is to be remembered.
@@ -45,6 +48,7 @@ pub enum Remembered {
     /// The note as it is stored. A repeat of a note has that note's id.
     Note(Box<Entry>),
     Files(RememberedFiles),
+    Shared(Box<SharedNote>),
 }
 
 /// Redacts and stores the subject. In remote mode a note is shipped at once.
@@ -61,8 +65,11 @@ pub fn remember(
         Subject::Stdin => read_text(Path::new(STDIN), documents::MAX_FILE_BYTES)?,
         Subject::Files(roots) => {
             ensure!(
-                !request.pin && !request.session_only && request.replaces.is_none(),
-                "--pin, --session and --replaces are for notes, and not for files"
+                !request.pin
+                    && !request.session_only
+                    && !request.share
+                    && request.replaces.is_none(),
+                "--pin, --session, --share and --replaces are for notes, and not for files"
             );
             let files = documents::remember(memory, &roots, &template, &redactor, notices)?;
             return Ok(Remembered::Files(files));
@@ -78,6 +85,13 @@ pub fn remember(
         text: redacted,
         ..template
     };
+    if request.share {
+        let shared = memory.share_note(&note)?;
+        if memory.tree.ignores(shared.path()) {
+            notices.warn("git ignores this file; take .enola/notes out of .gitignore".into());
+        }
+        return Ok(Remembered::Shared(Box::new(shared)));
+    }
     let stored = store_and_ship(memory, note, notices)?;
     Ok(Remembered::Note(Box::new(stored)))
 }
@@ -200,6 +214,7 @@ impl Remembered {
     pub fn id(&self) -> Option<&str> {
         match self {
             Self::Note(note) => Some(&note.id),
+            Self::Shared(shared) => Some(shared.id()),
             Self::Files(_) => None,
         }
     }
@@ -209,6 +224,7 @@ impl fmt::Display for Remembered {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Note(note) => write!(f, "Remembered {}", note.id),
+            Self::Shared(shared) => shared.fmt(f),
             Self::Files(files) => files.fmt(f),
         }
     }

@@ -2,7 +2,7 @@
 //! output.
 
 use foreword_agent::without_content;
-use foreword_memory::{Call, Entry, Kind, OMISSION, Provenance};
+use foreword_memory::{Anchor, Call, Entry, Kind, OMISSION, Outcome, Provenance};
 use foreword_server::api;
 
 /// The part of an entry that may be uploaded, if any.
@@ -21,13 +21,17 @@ pub(super) fn strip_for_upload(mut entry: Entry, provenance: Provenance) -> Opti
             }
         }
         Kind::Tool => {
-            let stripped = strip_call(entry.call.take()?);
+            let outcome = entry.outcome();
+            let stripped = strip_call(entry.call.take()?, outcome);
+            entry.anchors.retain(Anchor::is_whole_file);
             entry.text = describe_call(&stripped, &entry)?;
             call = Some(stripped);
         }
         // A passage is a file's content. A stored fix quotes output and an edit, so the outbox
         // derives fixes again from the stripped calls.
         Kind::Passage | Kind::Fix | Kind::Compaction | Kind::End => return None,
+        // No journal holds them.
+        Kind::Episode | Kind::Rule => return None,
     }
 
     // Going through the API's type drops every field that the server does not have. The call is
@@ -36,7 +40,7 @@ pub(super) fn strip_for_upload(mut entry: Entry, provenance: Provenance) -> Opti
     Some(Entry { call, ..uploadable })
 }
 
-fn strip_call(call: Call) -> Call {
+fn strip_call(call: Call, outcome: Outcome) -> Call {
     // After an omission, the command's own words cannot be told from the content of a file.
     let start = match call.command.split_once(OMISSION) {
         Some((start, _)) => start,
@@ -46,6 +50,8 @@ fn strip_call(call: Call) -> Call {
         command: without_content(start, &call.paths),
         tool: call.tool,
         failed: call.failed,
+        outcome: Some(outcome),
+        folder: call.folder,
         changed: call.changed,
         ..Call::default()
     }

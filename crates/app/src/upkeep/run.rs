@@ -2,7 +2,7 @@
 
 use super::work::Work;
 use crate::home::Home;
-use crate::memory::Memory;
+use crate::memory::{Memory, import_rejections};
 use crate::notice::{self, NoticeStore};
 use crate::notices::Notices;
 use crate::open::Project;
@@ -23,6 +23,11 @@ pub fn run(work: Work, log: fn(&anyhow::Error), notices: &mut (dyn Notices + Sen
         return prepare_notice(window).inspect_err(log);
     }
     let dataset = work.promote.as_deref();
+
+    if let Some((dataset, path)) = dataset.zip(work.transcript.as_deref()) {
+        let imported = open_memory(dataset).and_then(|memory| import_rejections(&memory, path));
+        let _ = imported.inspect_err(log);
+    }
 
     // Promotion comes first, so that memory does not wait for a first index. It follows moved code
     // the next time.

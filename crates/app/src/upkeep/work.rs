@@ -4,7 +4,7 @@ use crate::home::{self, HOME_VARIABLE, Home};
 use crate::remote;
 use anyhow::{Context, Result};
 use foreword_agent::AGENT_VARIABLE;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Work {
     pub index: bool,
     /// The dataset to promote, and in remote mode to ship.
     pub promote: Option<String>,
+    /// The transcript of a session whose turn has ended, for what no hook is told.
+    pub transcript: Option<PathBuf>,
     /// Stands for the context window for which to prepare a notice after an edit.
     pub notice_for: Option<String>,
 }
@@ -33,6 +35,9 @@ impl Work {
         }
         if let Some(dataset) = &self.promote {
             command.arg(format!("--promote={dataset}"));
+        }
+        if let Some(path) = &self.transcript {
+            command.arg("--transcript").arg(path);
         }
         if let Some(window) = &self.notice_for {
             command.arg(format!("--notice-for={window}"));

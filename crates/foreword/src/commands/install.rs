@@ -8,8 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use foreword_agent::Agent;
 use foreword_app::home::Home;
 use foreword_app::install::{AgentReport, CogneeSettings, Mode, Purge, PurgeMemory, Selection};
+use foreword_app::memory::{Memory, count_transcripts, import_transcripts};
+use foreword_app::reporter::Reported;
 use foreword_base::text::{counted, printable};
+use foreword_index::WorkTree;
 use std::io::IsTerminal;
+use std::path::Path;
 
 /// Set Claude Code or Codex up: hooks, the MCP server and skills
 #[derive(clap::Args)]
@@ -87,6 +91,7 @@ pub fn install(args: Install) -> Result<Outcome> {
     }
 
     offer_cognee_settings(&home, &args)?;
+    offer_transcripts(&args)?;
     output::print(&format!(
         "For Cursor and other MCP clients, add this to their settings:\n  {}",
         installed.mcp_settings
@@ -150,6 +155,30 @@ fn offer_cognee_settings(home: &Home, args: &Install) -> Result<()> {
         found.import(home)?;
     }
     Ok(())
+}
+
+/// Memory is then there on the first day.
+fn offer_transcripts(args: &Install) -> Result<()> {
+    let here = Path::new(".");
+    let count = match WorkTree::at(here) {
+        Ok(tree) if tree.git_common_dir().is_some() => count_transcripts(&tree),
+        _ => 0,
+    };
+    if count == 0 {
+        return output::print(
+            "In a project, `foreword memory import --transcripts` learns from its earlier sessions.",
+        );
+    }
+
+    let sessions = counted(count, "session");
+    output::print(&format!(
+        "Your agents have recorded {sessions} of this project, which `foreword memory import --transcripts` learns from."
+    ))?;
+    if args.flags.dry_run || !std::io::stdin().is_terminal() || !confirmed()? {
+        return Ok(());
+    }
+    let imported = import_transcripts(&Memory::open(here, None)?, None, &mut Reported)?;
+    output::print(&imported.to_string())
 }
 
 fn purge(home: &Home, args: &Uninstall) -> Result<()> {

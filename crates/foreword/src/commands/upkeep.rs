@@ -5,6 +5,7 @@ use anyhow::Result;
 use foreword_app::hook;
 use foreword_app::reporter::Reported;
 use foreword_app::upkeep::{self, Work};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,6 +15,9 @@ pub struct Args {
     /// The dataset to promote
     #[arg(long)]
     promote: Option<String>,
+    /// The transcript in which to look for rejected tool calls
+    #[arg(long, allow_hyphen_values = true)]
+    transcript: Option<PathBuf>,
     /// Prepare the notice after an edit, for the context window that this stands for
     #[arg(long)]
     notice_for: Option<String>,
@@ -23,6 +27,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let work = Work {
         index: args.index,
         promote: args.promote,
+        transcript: args.transcript,
         notice_for: args.notice_for,
     };
     upkeep::run(work, hook::log, &mut Reported)?;

@@ -16,6 +16,16 @@ impl Anchor {
         }
     }
 
+    /// An anchor on a symbol whose body has this hash.
+    pub fn on_body(path: &str, symbol: &str, body_hash: u64) -> Self {
+        Self {
+            path: path.to_owned(),
+            symbol: symbol.to_owned(),
+            hash: ids::to_hex(body_hash),
+            marks: Vec::new(),
+        }
+    }
+
     pub(super) fn has_mark(&self, mark: u64) -> bool {
         self.mark_hashes().any(|own| own == mark)
     }

@@ -1,4 +1,4 @@
-//! Finds the notes and fixes on a file that the agent reads, and words each as one line.
+//! Finds the notes, fixes and episodes on a file that the agent reads, and words each as one line.
 //!
 //! The file may have changed or moved since the anchors were last renewed, so they are matched
 //! against what is on disk.
@@ -7,6 +7,7 @@ use super::code::symbol_named;
 use super::marks::content_mark;
 use crate::derive::fix_as_one_line;
 use crate::entry::{Anchor, Entry, Kind};
+use crate::episode::as_one_line;
 use crate::ids;
 use crate::text::one_line;
 use crate::time::Time;
@@ -22,6 +23,8 @@ const TEXT_BYTES: usize = 200;
 const NAME_BYTES: usize = 80;
 /// Only the latest this many entries under each path or mark are considered.
 const MAX_NOTES_PER_KEY: usize = 32;
+/// Of the episodes, only the latest are told.
+const MAX_EPISODES: usize = 2;
 
 /// A file as it is on disk.
 pub struct FileOnDisk<'a> {
@@ -29,6 +32,8 @@ pub struct FileOnDisk<'a> {
     /// Tells whether a symbol is still in another file. It may be out of date.
     pub snapshot: Option<&'a Snapshot<'a>>,
     pub project: &'a str,
+    /// The session that reads it, which knows its own episodes.
+    pub session: Option<&'a str>,
     pub path: &'a str,
     /// The hash of the content.
     pub content: [u8; 16],
@@ -45,12 +50,19 @@ struct AnchoredCode<'a> {
 }
 
 impl View {
-    /// The notes and fixes on a file, a line for each: notes first, and newest first.
+    /// The memories on a file, a line for each: notes, fixes and episodes, each newest first.
     pub fn notes_on(&self, file: &FileOnDisk) -> Vec<Note> {
         let keys = file.keys();
-        let mut entries = self.checked(|view| view.anchored_under(&keys));
+        let reader = file.session.map(hash);
+        let mut entries = self.checked(|view| view.anchored_under(&keys, reader));
         entries.retain(|entry| entry.belongs_to(file.project));
-        entries.sort_by_key(|entry| (entry.kind == Kind::Fix, Reverse(entry.time)));
+        entries.sort_by_key(|entry| {
+            (
+                entry.kind == Kind::Episode,
+                entry.kind == Kind::Fix,
+                Reverse(entry.time),
+            )
+        });
         entries
             .iter()
             .filter_map(|entry| file.note_for(entry))
@@ -58,27 +70,35 @@ impl View {
     }
 
     /// The latest entries that still hold under each key of the tables of anchors, without repeats.
-    fn anchored_under(&self, keys: &[u64]) -> Vec<Entry> {
+    fn anchored_under(&self, keys: &[u64], reader: Option<u64>) -> Vec<Entry> {
         let now = Time::now();
         let mut seen = FxHashSet::default();
-        let mut entries = Vec::new();
+        let mut docs = Vec::new();
         for layer in self.layers() {
             for &key in keys {
-                let postings = layer.segment.anchors.get(key);
-                let latest = postings
-                    .iter()
-                    .rev()
-                    .filter_map(|posting| layer.doc(posting.doc()))
-                    .filter(|doc| doc.valid_until() > now)
-                    .take(MAX_NOTES_PER_KEY);
-                for doc in latest {
-                    if seen.insert(doc.fingerprint) {
-                        entries.extend(layer.segment.entry(doc));
+                let listed = layer.segment.anchors.get(key).iter().rev();
+                let mut others = 0;
+                for doc in listed.filter_map(|posting| layer.doc(posting.doc())) {
+                    let is_episode = doc.kind() == Kind::Episode;
+                    let is_known = is_episode && doc.session() == reader;
+                    if doc.valid_until() > now && !is_known && seen.insert(doc.fingerprint) {
+                        docs.push((layer.segment, doc));
+                        others += usize::from(!is_episode);
+                    }
+                    if others == MAX_NOTES_PER_KEY {
+                        break;
                     }
                 }
             }
         }
-        entries
+
+        // A busy file has many episodes, of which only the latest are worth parsing.
+        docs.sort_by_key(|(_, doc)| (doc.kind() == Kind::Episode, Reverse(doc.time())));
+        let others = docs.partition_point(|(_, doc)| doc.kind() != Kind::Episode);
+        docs.truncate(others + MAX_EPISODES);
+        docs.iter()
+            .filter_map(|(segment, doc)| segment.entry(doc))
+            .collect()
     }
 }
 
@@ -108,7 +128,10 @@ impl FileOnDisk<'_> {
             }
             Some(_) => "",
         };
-        let text = one_line(&fix_as_one_line(&entry.text), TEXT_BYTES);
+        let text = match entry.kind {
+            Kind::Episode => as_one_line(&entry.text),
+            _ => one_line(&fix_as_one_line(&entry.text), TEXT_BYTES),
+        };
         Some(Note {
             symbol: code.name.to_owned(),
             line: format!("{}{on} ({}{state}): {text}", entry.kind, entry.time.day()),

@@ -19,6 +19,18 @@ pub struct Node {
     pub edges: Vec<Edge>,
     /// How many entries were merged into it.
     pub count: u32,
+    /// Only an episode has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents: Option<Contents>,
+}
+
+/// What an episode stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contents {
+    /// The words by which it is found.
+    pub text: String,
+    /// The ids of its prompts and answers.
+    pub turns: Vec<String>,
 }
 
 /// An edge to the entity of the kind `target` that has this `name`.
@@ -60,6 +72,7 @@ impl Node {
             entry,
             follows: None,
             count: 1,
+            contents: None,
         }
     }
 }

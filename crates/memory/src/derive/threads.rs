@@ -1,25 +1,63 @@
 //! Strings a journal's entries into threads: the turns of a session, or the passages of a document.
 //! Recall ranks an entry with the help of its neighbours in its thread.
 
-use super::fixes::find_fixes;
-use super::node::{Edge, MAX_MENTIONS, Node, Relation};
+use super::action::Action;
+use super::fixes::{Findings, find_fixes};
+use super::node::{Contents, Edge, MAX_MENTIONS, Node, Relation};
 use crate::entry::{Call, Entry, Kind};
+use crate::episode::{Detail, Episode};
 use crate::journal;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::rules::{Observations, observe};
+use rustc_hash::FxHashMap;
 
 /// A turn takes edges from its tool calls until it has this many.
 const MAX_TURN_EDGES: usize = 4 * MAX_MENTIONS;
 
-/// The nodes of a journal: its entries without the markers, and then the fixes that they show.
-/// Repeats of a tool call are merged into the first.
-pub fn derive_nodes(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
-    expire_temporary_notes(&mut entries);
-    let fixes = find_fixes(&entries);
+/// The nodes of a journal: its entries without the markers, and then the fixes and episodes that
+/// they show. Repeats of a tool call are merged into the first.
+pub fn derive_nodes(journal: &str, entries: Vec<Entry>) -> Vec<Node> {
+    derive(journal, entries).0
+}
 
+/// The [nodes](derive_nodes) of a journal, and what it shows that bears on other sessions.
+pub fn derive(journal: &str, mut entries: Vec<Entry>) -> (Vec<Node>, Observations) {
+    expire_temporary_notes(&mut entries);
+    let actions: Vec<_> = entries.iter().filter_map(Action::of).collect();
+    let findings = Findings::of(&actions);
+    let observations = observe(journal, &entries, &actions, &findings);
+    let episodes: Vec<_> = Episode::split(&entries, &actions)
+        .iter()
+        .filter(|episode| episode.is_worth_a_summary())
+        .map(episode_node)
+        .collect();
+
+    let fixes = findings.unstored_fixes(&entries);
+    for (index, time) in findings.disproved(&entries) {
+        entries[index].superseded = Some(time);
+    }
+    entries.extend(fixes);
+    let mut nodes = threaded(journal, entries);
+    nodes.extend(episodes);
+    (nodes, observations)
+}
+
+fn episode_node(episode: &Episode) -> Node {
+    let summary = episode.summary(Detail::Usual);
+    let contents = Contents {
+        text: episode.searched_text(&summary),
+        turns: episode.speech().map(|turn| turn.id.clone()).collect(),
+    };
+    Node {
+        contents: Some(contents),
+        ..Node::new(summary)
+    }
+}
+
+fn threaded(journal: &str, entries: Vec<Entry>) -> Vec<Node> {
     let mut nodes = Vec::<Node>::with_capacity(entries.len());
     let mut last_in_thread = FxHashMap::<String, u32>::default();
     let mut first_of_call = FxHashMap::<u64, u32>::default();
-    for entry in entries.into_iter().chain(fixes) {
+    for entry in entries {
         if entry.kind.is_marker() {
             continue;
         }
@@ -45,6 +83,7 @@ pub fn derive_nodes(journal: &str, mut entries: Vec<Entry>) -> Vec<Node> {
             ..Node::new(entry)
         };
         if let Some(call) = &node.entry.call
+            && node.entry.kind == Kind::Tool
             && let Some(turn) = follows
         {
             add_edges_to_turn(&mut nodes[turn as usize], call, &node.edges);
@@ -91,18 +130,8 @@ pub fn expire_temporary_notes(entries: &mut [Entry]) {
 }
 
 /// A journal's entries without the markers, and with the fixes that follow from them.
-pub fn with_fixes(journal: &str, mut entries: Vec<Entry>) -> Vec<Entry> {
-    let is_failed_call = |entry: &Entry| {
-        entry.kind == Kind::Tool && entry.call.as_ref().is_some_and(|call| call.failed)
-    };
-    if entries.iter().any(is_failed_call) {
-        let stored: FxHashSet<_> = entries.iter().map(|entry| entry.id.clone()).collect();
-        for node in derive_nodes(journal, entries.clone()) {
-            if !stored.contains(&node.entry.id) {
-                entries.push(node.entry);
-            }
-        }
-    }
+pub fn with_fixes(mut entries: Vec<Entry>) -> Vec<Entry> {
+    entries.extend(find_fixes(&entries));
     entries.retain(|entry| !entry.kind.is_marker());
     entries
 }

@@ -13,11 +13,7 @@ const LINES_READ: usize = 400;
 /// The line that says most about the failure, and on a second line the test that failed. `None` if
 /// no line looks like an error.
 pub fn error_in(output: &str) -> Option<String> {
-    let mut lines: Vec<_> = output
-        .lines()
-        .map(tidy)
-        .filter(|line| !line.is_empty())
-        .collect();
+    let mut lines: Vec<_> = telling_lines(output).collect();
     if lines.len() > 2 * LINES_READ {
         lines.drain(LINES_READ..lines.len() - LINES_READ);
     }
@@ -49,11 +45,22 @@ pub fn error_of_failure(output: &str) -> String {
     if let Some(error) = error_in(output) {
         return error;
     }
-    let last = output
-        .lines()
-        .map(tidy)
-        .rfind(|line| !line.is_empty() && !is_exit_status(line));
+    let last = telling_lines(output)
+        .filter(|line| !is_exit_status(line))
+        .last();
     one_line(&last.unwrap_or_default(), LINE_BYTES)
+}
+
+/// The lines, tidied, without the blank ones and without a traceback that Python prints as it
+/// starts, and then ignores.
+fn telling_lines(output: &str) -> impl Iterator<Item = String> {
+    let mut is_ignored = false;
+    output.lines().map(tidy).filter(move |line| {
+        is_ignored |= line.starts_with("Error processing line") && line.ends_with(".pth:");
+        let tells = !is_ignored && !line.is_empty();
+        is_ignored &= line != "Remainder of file ignored";
+        tells
+    })
 }
 
 /// Python prints the cause last, and compilers print it first.

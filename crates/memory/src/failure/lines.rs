@@ -55,7 +55,12 @@ pub enum Evidence {
 pub fn evidence(line: &str) -> Evidence {
     let lower = line.to_lowercase();
     let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
-    let reports_success = has_any(SUCCESS_PHRASES) && !lower.contains("failed.");
+    let starts_count = |at: usize| !lower[..at].ends_with(|before: char| before.is_ascii_digit());
+    let has_no_failures = SUCCESS_PHRASES
+        .iter()
+        .any(|phrase| lower.match_indices(phrase).any(|(at, _)| starts_count(at)));
+    let reports_success =
+        (has_no_failures && !lower.contains("failed.")) || line.ends_with(" ... ok");
 
     if is_exit_status(line) || reports_success {
         Evidence::None

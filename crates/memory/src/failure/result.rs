@@ -28,14 +28,22 @@ const BARE_VERDICTS: [&str; 3] = ["FAIL", "OK", "PASS"];
 
 /// The last lines in which a test runner, a compiler or a linter sums its run up.
 pub fn summary_lines(output: &str) -> Vec<String> {
-    let last_lines = output.lines().rev().take(LINES_READ).filter_map(tidy);
-    let summaries = last_lines.filter(|line| is_summary(line));
-    let mut lines: Vec<_> = summaries.take(MAX_SUMMARY_LINES).collect();
+    let mut lines: Vec<_> = summaries(output).take(MAX_SUMMARY_LINES).collect();
     lines.reverse();
     lines
         .iter()
         .map(|line| one_line(line, LINE_BYTES))
         .collect()
+}
+
+/// The last first.
+pub(super) fn summaries(output: &str) -> impl Iterator<Item = String> {
+    last_lines(output).filter(|line| is_summary(line))
+}
+
+/// The last first, and tidied.
+pub(super) fn last_lines(output: &str) -> impl Iterator<Item = String> {
+    output.lines().rev().take(LINES_READ).filter_map(tidy)
 }
 
 /// The lines that say most about what went wrong, in their order and each once.

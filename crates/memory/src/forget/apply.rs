@@ -16,11 +16,13 @@ impl Writer<'_> {
     /// this in all stores before [`Self::forget`] in any. An interrupted run can then be repeated.
     pub fn forget_related(&mut self, plan: &Removal) -> Result<()> {
         let mut ids: FxHashSet<_> = plan.related.iter().map(|entry| &entry.id).collect();
-        // A chosen fix lasts only as long as the calls that it is derived from.
-        for call in plan.chosen.iter().flat_map(|entry| &entry.from) {
-            ids.remove(call);
+        // A chosen fix or episode lasts only as long as the entries that it is derived from.
+        for source in plan.chosen.iter().flat_map(|entry| &entry.from) {
+            ids.remove(source);
         }
 
+        self.store.dismiss_rules(&plan.chosen)?;
+        self.store.close_transcripts_of(plan.entries())?;
         self.discard_derived()?;
         self.drop_vectors_of(plan)?;
         for journal in &plan.journals_with_related {
@@ -37,6 +39,8 @@ impl Writer<'_> {
     pub fn forget(&mut self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Removal> {
         let plan = self.store.plan(selection, quotes)?;
         let criteria = Criteria::new(selection, quotes);
+        self.store.dismiss_rules(&plan.chosen)?;
+        self.store.close_transcripts_of(plan.entries())?;
         if criteria.is_everything() {
             self.remove_all()?;
             return Ok(plan);

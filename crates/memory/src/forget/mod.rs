@@ -16,6 +16,7 @@ mod plan;
 mod quotes;
 mod selection;
 mod straddling;
+mod summaries;
 
 pub use needle::Needle;
 pub use plan::Removal;

@@ -2,6 +2,7 @@
 
 use super::quotes::Quotes;
 use super::selection::{Chooser, Selection};
+use super::summaries::chosen_episodes;
 use crate::derive::with_fixes;
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
@@ -25,7 +26,7 @@ pub struct Removal {
 
 impl Removal {
     pub fn is_empty(&self) -> bool {
-        self.journals.is_empty()
+        self.journals.is_empty() && self.chosen.is_empty()
     }
 
     /// The chosen entries, and then the related ones.
@@ -50,8 +51,21 @@ impl Store {
 
         let chooser = selection.chooser();
         let mut has_any = false;
+        for rule in self.chosen_rules(selection)? {
+            has_any = true;
+            quotes.add_sources(&rule);
+        }
         for file in journals {
-            for entry in with_fixes(&file.name, self.entries(&file.name)?) {
+            let entries = self.entries(&file.name)?;
+            for episode in chosen_episodes(&entries, selection) {
+                has_any = true;
+                quotes.add_sources(&episode);
+                let turns = entries
+                    .iter()
+                    .filter(|entry| episode.from.contains(&entry.id));
+                turns.for_each(|turn| quotes.add(turn));
+            }
+            for entry in with_fixes(entries) {
                 if !chooser.chooses(&entry) {
                     continue;
                 }
@@ -80,6 +94,9 @@ impl Store {
     pub fn plan(&self, selection: Option<&Selection>, quotes: &Quotes) -> Result<Removal> {
         let criteria = Criteria::new(selection, quotes);
         let mut plan = Removal::default();
+        if let Some(selection) = selection {
+            plan.chosen = self.chosen_rules(selection)?;
+        }
         for file in self.journals()? {
             let content = self.read(&file.name)?;
             let mut outdated = content.outdated;
@@ -94,7 +111,11 @@ impl Store {
                 .extend(outdated.into_iter().map(|entry| entry.id));
 
             let mut has_related = false;
-            for entry in with_fixes(&file.name, content.entries) {
+            if let Some(selection) = selection {
+                plan.chosen
+                    .extend(chosen_episodes(&content.entries, selection));
+            }
+            for entry in with_fixes(content.entries) {
                 if criteria.is_chosen(&entry) {
                     plan.chosen.push(entry);
                     needs_rewrite = true;
@@ -147,9 +168,10 @@ impl<'a> Criteria<'a> {
         if entry.kind.is_marker() || is_imported_note {
             return false;
         }
-        let is_call_of_chosen_fix =
-            self.selection.is_some() && entry.kind == Kind::Tool && self.quotes.has_id(&entry.id);
-        is_call_of_chosen_fix || self.quotes.matches(entry)
+        let is_captured = matches!(entry.kind, Kind::Tool | Kind::Prompt | Kind::Answer);
+        let is_source_of_chosen =
+            self.selection.is_some() && is_captured && self.quotes.has_id(&entry.id);
+        is_source_of_chosen || self.quotes.matches(entry)
     }
 
     /// Whether a line that cannot be read may hold part of what goes.

@@ -118,6 +118,12 @@ impl Quotes {
         })
     }
 
+    /// For an episode or a rule, which goes by losing the entries that it sums up.
+    pub(super) fn add_sources(&mut self, summary: &Entry) {
+        self.add_id(&summary.id);
+        self.ids.extend(summary.from.iter().cloned());
+    }
+
     pub(super) fn add_id(&mut self, id: &str) {
         self.ids.insert(id.to_owned());
     }

@@ -4,6 +4,7 @@ use super::filter::{DocFilter, Filter};
 use super::hits::Hit;
 use crate::derive::EntityKind;
 use crate::entry::{Entry, Kind};
+use crate::rules::Trigger;
 use crate::view::View;
 use crate::view::keys::{PINNED, edge_key, place_key};
 use crate::{failure, ids};
@@ -18,12 +19,14 @@ impl View {
 
     fn newest(&self, filter: &Filter, limit: usize) -> (Vec<Hit>, usize) {
         let layers = self.layers();
+        // They would repeat the entries that they sum up.
+        let has_summaries = !filter.kinds.is_empty();
         let filter = DocFilter::new(filter);
         let mut admitted = Vec::new();
         let mut count_by_fingerprint = FxHashMap::<u64, u32>::default();
         for layer in &layers {
             for (number, doc) in layer.docs() {
-                if filter.admits(layer, number) {
+                if (has_summaries || !doc.kind().is_summary()) && filter.admits(layer, number) {
                     admitted.push((layer, doc));
                     *count_by_fingerprint.entry(doc.fingerprint).or_default() += doc.count;
                 }
@@ -53,6 +56,18 @@ impl View {
         rules.sort_by_key(|rule| rule.entry.time);
         let mut seen = FxHashSet::default();
         rules.retain(|rule| seen.insert(rule.entry.fingerprint()));
+        rules
+    }
+
+    /// The rules that any of the triggers sets off. Of each trigger, up to `limit` of the first are taken.
+    pub fn rules_for(&self, triggers: &[Trigger], project: &str, limit: usize) -> Vec<Entry> {
+        let filter = Filter::of_kind(Kind::Rule);
+        let mut rules = Vec::<Entry>::new();
+        for trigger in triggers {
+            let mut hits = self.checked(|view| view.linked(trigger.key(), &filter));
+            hits.retain(|hit| hit.entry.belongs_to(project) && !rules.contains(&hit.entry));
+            rules.extend(hits.into_iter().take(limit).map(|hit| hit.entry));
+        }
         rules
     }
 

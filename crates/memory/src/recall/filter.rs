@@ -1,7 +1,7 @@
 //! Which entries a search or a listing may find.
 
 use crate::derive::EntityKind;
-use crate::entry::{Entry, Kind};
+use crate::entry::{Anchor, Entry, Kind};
 use crate::time::Time;
 use crate::view::Layer;
 use crate::view::keys::{PINNED, edge_key};
@@ -29,6 +29,10 @@ pub struct Filter {
     pub own_since: Option<Time>,
     /// These may be found although they share no word with the query.
     pub near: Near,
+    /// The code that the query is about. What is anchored on it needs no word of the query.
+    pub code: Vec<Anchor>,
+    /// The id of the project that this code is in.
+    pub project: String,
 }
 
 /// The ids of the entries nearest in meaning to a query, each with its cosine.
@@ -96,8 +100,10 @@ impl Filter {
 
     /// Whether the asking session still has such an entry of its own in its context window.
     fn is_in_context(&self, kind: Kind, time: Time) -> bool {
-        matches!(kind, Kind::Prompt | Kind::Answer | Kind::Fix)
-            && self.own_since.is_some_and(|since| time >= since)
+        matches!(
+            kind,
+            Kind::Prompt | Kind::Answer | Kind::Fix | Kind::Episode
+        ) && self.own_since.is_some_and(|since| time >= since)
     }
 }
 

@@ -65,6 +65,7 @@ pub fn best_hits(
         let layer = &layers[doc_ref.index()];
         if rank.score > 0.0
             && let Some(doc) = layer.doc(doc_ref.number)
+            && doc.kind() != Kind::Episode
         {
             let is_just_recorded = layer.is_unpromoted && doc.session() == session;
             let is_fresh =

@@ -7,10 +7,15 @@
 use super::filter::{Filter, Near};
 use super::hits::Hit;
 use super::requests::Layout;
+use crate::entry::Kind;
 use crate::failure::error_in;
 
 /// A shorter text is one query.
 const MIN_LONG_BYTES: usize = 400;
+
+pub fn is_long(text: &str) -> bool {
+    text.len() >= MIN_LONG_BYTES
+}
 
 /// The best hits for a text of any length. `search` gives those for one short query.
 pub fn search_by_parts<E>(
@@ -19,7 +24,7 @@ pub fn search_by_parts<E>(
     limit: usize,
     mut search: impl FnMut(&str, &Filter) -> Result<Vec<Hit>, E>,
 ) -> Result<Vec<Hit>, E> {
-    if text.len() < MIN_LONG_BYTES {
+    if !is_long(text) {
         return search(text, filter);
     }
 
@@ -36,11 +41,16 @@ pub fn search_by_parts<E>(
     }
     hits.sort_by(|a, b| score_of(b).total_cmp(&score_of(a)));
 
+    // A fix is about its error, and the words of an issue fit too many.
+    hits.retain(|hit| !filter.unasked || hit.entry.kind != Kind::Fix);
+
     let gist = layout.gist();
     if let Some(error) = error_in(&gist) {
         append(&mut hits, search(&error, &strict)?);
     }
-    append(&mut hits, search(&gist, filter)?);
+    let mut by_gist = search(&gist, filter)?;
+    by_gist.retain(|hit| !filter.unasked || hit.entry.kind != Kind::Fix);
+    append(&mut hits, by_gist);
 
     let mut best = Vec::<Hit>::new();
     for hit in hits {
@@ -64,6 +74,6 @@ fn append(hits: &mut Vec<Hit>, mut later: Vec<Hit>) {
     hits.extend(later);
 }
 
-fn score_of(hit: &Hit) -> f32 {
+pub fn score_of(hit: &Hit) -> f32 {
     hit.score.unwrap_or_default()
 }

@@ -5,12 +5,18 @@
 //! ([`search`]) or an [`external`] index, adds the entries around those. Then [`rank`] scores these
 //! candidates, and [`hits`] takes the best. A [`long_text`] takes several searches, one for each
 //! of its [`requests`].
+//!
+//! [`episodes`] are ranked apart, and [`on_code`] follows the links from the code that the query is
+//! about. [`merge`] makes one list of all three.
 
 mod browse;
+mod episodes;
 mod external;
 mod filter;
 mod hits;
 mod long_text;
+mod merge;
+mod on_code;
 mod period;
 mod query;
 mod rank;

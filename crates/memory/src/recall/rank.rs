@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 /// Turns are short, and a repeated word adds little.
 pub const BM25: Bm25 = Bm25 { k1: 0.7, b: 0.4 };
 /// Added to the number of documents, since in a store of a few every term would seem common.
-const EXTRA_DOCUMENTS: f32 = 30.0;
+pub const EXTRA_DOCUMENTS: f32 = 30.0;
 
 /// What the terms of the question that a turn replies to count for.
 const QUESTION_SHARE: f32 = 0.7;
@@ -119,16 +119,20 @@ impl Corpus {
         } else {
             term.class
         };
-        let class_factor = match class {
-            TermClass::Letter | TermClass::Weak => 0.3,
-            TermClass::Part => 0.6,
-            TermClass::Word | TermClass::Identifier => 1.0,
-        };
-        self.idf(term.documents) * class_factor * term.share
+        self.idf(term.documents) * class_factor(class) * term.share
     }
 
     fn idf(&self, holding: u32) -> f32 {
         idf(self.documents as f32 + EXTRA_DOCUMENTS, holding as f32)
+    }
+}
+
+/// What a term of this class is worth beside a plain word.
+pub fn class_factor(class: TermClass) -> f32 {
+    match class {
+        TermClass::Letter | TermClass::Weak => 0.3,
+        TermClass::Part => 0.6,
+        TermClass::Word | TermClass::Identifier => 1.0,
     }
 }
 
@@ -324,8 +328,8 @@ impl<'a> Ranker<'a> {
     /// The factor for all that speaks for a candidate apart from its words.
     fn prior(&self, candidate: &Candidate, now: Time) -> f32 {
         let mut factor = match candidate.kind {
-            Kind::Note => 1.2,
-            Kind::Fix | Kind::Answer | Kind::Passage | Kind::Term => 1.0,
+            Kind::Note | Kind::Rule => 1.2,
+            Kind::Episode | Kind::Fix | Kind::Answer | Kind::Passage | Kind::Term => 1.0,
             Kind::Prompt => 0.8,
             Kind::Tool | Kind::Compaction | Kind::End => 0.5,
         };

@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 use std::convert::Infallible;
 
 impl View {
-    /// The best matches, best first. Repeats are merged.
-    pub fn recall(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
+    /// The best matches by their own words, best first. Repeats are merged.
+    pub(super) fn by_words(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
         let Ok(hits) = search_by_parts(text, filter, limit, |part, filter| {
             Ok::<_, Infallible>(self.checked(|view| view.search(part, filter, limit)))
         });

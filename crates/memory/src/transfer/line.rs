@@ -82,7 +82,7 @@ fn check_entry(entry: &Entry) -> Result<(), String> {
     if entry.text.len() > MAX_TEXT_BYTES {
         return Err("`text` is longer than 1 MiB".into());
     }
-    if entry.kind.is_marker() {
+    if entry.kind.is_marker() || entry.kind.is_summary() {
         return Err("`kind` is not one of a memory".into());
     }
     if entry.id.len() > MAX_ID_BYTES || entry.id.contains(char::is_control) {

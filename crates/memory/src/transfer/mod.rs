@@ -4,12 +4,17 @@
 //! steps. [`StagedImport`] checks and masks each [`line`] and puts it in a temporary file, without
 //! the store's lock, since its input may be a slow pipe. Under the lock, [`repeats`] then finds the
 //! ids that are taken, and [`import`] writes the other entries into new journals.
+//!
+//! The [`sessions`] of agents' transcripts go where the hook would have put them.
 
 mod export;
 mod import;
+mod ledger;
 mod line;
 mod repeats;
+mod sessions;
 mod staged;
 
 pub use import::ImportCounts;
+pub use sessions::SessionImport;
 pub use staged::{MAX_IMPORT_BYTES, StagedImport};

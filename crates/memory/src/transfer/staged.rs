@@ -8,11 +8,12 @@ use crate::redact::Redactor;
 use crate::scratch::ScratchFile;
 use crate::store::Store;
 use crate::time::Time;
+use foreword_base::hash::hash;
 use foreword_base::text::decode;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::Xxh3;
 
 /// Room for the longest text, even if each of its characters is escaped.
 const MAX_LINE_BYTES: u64 = 8 << 20;
@@ -24,8 +25,6 @@ pub struct StagedImport {
     /// A [`StagedLine`] as JSON on each line.
     file: ScratchFile,
     pub(super) scratch_folder: PathBuf,
-    /// Of the whole input.
-    input_hash: u64,
     /// How many lines were entries of an export without any text.
     pub(super) empty: usize,
 }
@@ -40,7 +39,7 @@ impl StagedImport {
         let scratch_folder = store.folder().parent().unwrap_or(Path::new("."));
         let mut file = ScratchFile::new(scratch_folder);
         let now = Time::now();
-        let mut hasher = Xxh3::new();
+        let mut repeats = FxHashMap::default();
         let mut total_bytes = 0;
         let mut empty = 0;
 
@@ -51,7 +50,6 @@ impl StagedImport {
             if text.is_empty() {
                 break;
             }
-            hasher.update(text.as_bytes());
             total_bytes += text.len() as u64;
             if total_bytes > MAX_IMPORT_BYTES {
                 return Err(refuse("the file is larger than 1 GiB, so split it".into()));
@@ -61,8 +59,13 @@ impl StagedImport {
             }
 
             match parse_line(text.trim_end(), now, redactor).map_err(refuse)? {
-                Some(entry) => write_line(&mut file, &(line, entry))
-                    .map_err(Error::io("write a temporary file in", scratch_folder))?,
+                Some(mut entry) => {
+                    if entry.id.is_empty() {
+                        entry.id = id_by_content(&entry, now, &mut repeats);
+                    }
+                    write_line(&mut file, &(line, entry))
+                        .map_err(Error::io("write a temporary file in", scratch_folder))?;
+                }
                 None => empty += 1,
             }
         }
@@ -70,7 +73,6 @@ impl StagedImport {
         Ok(Self {
             file,
             scratch_folder: scratch_folder.to_owned(),
-            input_hash: hasher.digest(),
             empty,
         })
     }
@@ -84,16 +86,28 @@ impl StagedImport {
             |error| Error::io("read a temporary file in", &self.scratch_folder)(error);
         for json in self.file.read_from_start().map_err(cannot_read)?.lines() {
             let parsed = serde_json::from_str(&json.map_err(cannot_read)?);
-            let (line, mut entry): StagedLine =
-                parsed.map_err(|error| cannot_read(error.into()))?;
-            // The same file gives the same ids, so that importing it twice doubles nothing.
-            if entry.id.is_empty() {
-                entry.id = ids::entry_id_for(&format!("{} {line}", self.input_hash));
-            }
-            visit((line, entry))?;
+            visit(parsed.map_err(|error| cannot_read(error.into()))?)?;
         }
         Ok(())
     }
+}
+
+/// The same line gets the same id wherever it stands, so that a file which has grown doubles
+/// nothing. `repeats` tells equal lines apart. A line without a time has `now`.
+fn id_by_content(entry: &Entry, now: Time, repeats: &mut FxHashMap<u32, u32>) -> String {
+    let time = if entry.time == now {
+        Time::default()
+    } else {
+        entry.time
+    };
+    let content = format!(
+        "{time} {:?} {:?} {}",
+        entry.session, entry.author, entry.text
+    );
+    // Half of the hash keeps the table small. Lines that share it only get other numbers.
+    let count = repeats.entry(hash(&content) as u32).or_default();
+    *count += 1;
+    ids::entry_id_for(&format!("{count} {content}"))
 }
 
 /// The next line with its line break, read into `bytes`. It is empty at the end of the input.

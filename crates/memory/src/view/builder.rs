@@ -1,10 +1,14 @@
 //! Builds a segment from nodes. This decides under which keys an entry is found.
 
-use super::keys::{ANCHORED, PINNED, VOCABULARY, author_key, edge_key, place_key};
+use super::keys::{
+    ANCHORED, EPISODES, PINNED, VOCABULARY, author_key, edge_key, episode_of_turn_key,
+    episode_term_key, place_key, symbol_key, symbol_name_key,
+};
 use super::segment::{Doc, Header, JournalRow, OptionalDoc, OptionalHash};
-use crate::derive::{Edge, EntityKind, Node};
+use crate::derive::{Contents, Edge, EntityKind, Node};
 use crate::entry::{Entry, Kind};
 use crate::journal::{self, JournalFile};
+use crate::rules::Rule;
 use bytemuck::cast_slice;
 use foreword_base::Span;
 use foreword_base::hash::hash;
@@ -47,9 +51,17 @@ impl SegmentBuilder {
         self.add_doc(&Node::new(entry), before, is_imported)
     }
 
-    /// The sum of the lengths of the documents.
+    pub fn add_rule(&mut self, rule: &Rule) {
+        let number = self.add_entry(rule.entry(), None);
+        for trigger in &rule.triggers {
+            self.links.add(trigger.key(), number);
+        }
+    }
+
+    /// The sum of the lengths of the documents that are ranked by [`Self::words`].
     pub fn total_length(&self) -> u64 {
-        self.docs.iter().map(|doc| u64::from(doc.length)).sum()
+        let by_words = self.docs.iter().filter(|doc| doc.kind() != Kind::Episode);
+        by_words.map(|doc| u64::from(doc.length)).sum()
     }
 
     /// The lists of words and links in one table, for a store that keeps no segments.
@@ -87,7 +99,10 @@ impl SegmentBuilder {
     fn add_doc(&mut self, node: &Node, before: Option<u32>, is_imported: bool) -> u32 {
         let entry = &node.entry;
         let number = self.docs.len() as u32;
-        let length = self.index_words(entry, number);
+        let length = match &node.contents {
+            Some(contents) => self.index_episode(contents, number),
+            None => self.index_words(entry, number),
+        };
         let code_keys = self.index_edges(&node.edges, number);
         self.index_properties(entry, number);
 
@@ -147,6 +162,22 @@ impl SegmentBuilder {
         length
     }
 
+    /// Returns the episode's length in terms.
+    fn index_episode(&mut self, contents: &Contents, number: u32) -> u16 {
+        self.links.add(EPISODES, number);
+        for turn in &contents.turns {
+            self.links.add(episode_of_turn_key(turn), number);
+        }
+        let mut length = 0u16;
+        self.tokenizer.for_each_term(&contents.text, |term, class| {
+            if class != TermClass::Letter {
+                self.links.add(episode_term_key(term), number);
+                length = length.saturating_add(1);
+            }
+        });
+        length
+    }
+
     /// Returns where the keys of the document's files and symbols are.
     fn index_edges(&mut self, edges: &[Edge], number: u32) -> Span {
         let start = self.code_keys.len();
@@ -185,8 +216,17 @@ impl SegmentBuilder {
 
     fn index_anchors(&mut self, entry: &Entry, number: u32) {
         for anchor in &entry.anchors {
-            self.anchors.add(ANCHORED, number);
+            // An episode is never stored, so its anchors are not renewed.
+            if entry.kind != Kind::Episode {
+                self.anchors.add(ANCHORED, number);
+            }
             self.anchors.add(hash(&anchor.path), number);
+            self.anchors
+                .add(symbol_key(&anchor.path, &anchor.symbol), number);
+            let bare_name = anchor.symbol.rsplit('.').next().unwrap_or_default();
+            for name in [anchor.name(), bare_name] {
+                self.anchors.add(symbol_name_key(name), number);
+            }
             for mark in anchor.mark_hashes() {
                 self.anchors.add(mark, number);
             }

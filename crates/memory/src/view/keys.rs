@@ -11,6 +11,29 @@ pub const PINNED: u64 = 1;
 pub const ANCHORED: u64 = 2;
 /// Lists a vocabulary's terms.
 pub const VOCABULARY: u64 = 3;
+/// Lists the episodes.
+pub const EPISODES: u64 = 4;
+
+/// Lists the episodes that have this term. They are ranked among themselves, so their lists are
+/// apart from those of words.
+pub fn episode_term_key(term: u64) -> u64 {
+    term.rotate_left(1)
+}
+
+/// Lists the episode that sums up the turn with this id.
+pub fn episode_of_turn_key(id: &str) -> u64 {
+    hash(&format!("episode of {id}"))
+}
+
+/// In a table of anchors, lists the entries on a symbol of this name, qualified or not.
+pub fn symbol_name_key(name: &str) -> u64 {
+    hash(&format!("named {name}"))
+}
+
+/// In a table of anchors, lists the entries on one symbol, or on the whole file.
+pub fn symbol_key(path: &str, qualified_name: &str) -> u64 {
+    hash(&format!("symbol {path} {qualified_name}"))
+}
 
 /// Lists the entries that have an edge to this entity.
 pub fn edge_key(target: EntityKind, name: &str) -> u64 {

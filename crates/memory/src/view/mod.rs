@@ -2,7 +2,8 @@
 //!
 //! A store's view has up to three layers, each a *segment*. The writer publishes a large `base` and
 //! a small `recent` segment, and a reader builds a third from the journals that have grown since.
-//! Each layer holds whole journals, and hides their older copies in the layers below.
+//! Each layer holds whole journals, and hides their older copies in the layers below. A segment of
+//! its own holds the rules.
 
 mod builder;
 pub(crate) mod keys;

@@ -4,6 +4,7 @@ use super::builder::SegmentBuilder;
 use super::layer::Layer;
 use super::published::Published;
 use super::segment::Segment;
+use crate::dataset::Dataset;
 use crate::derive::derive_nodes;
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
@@ -11,7 +12,7 @@ use crate::journal;
 use crate::store::Store;
 use foreword_base::sealed::Sealed;
 use foreword_base::sections::Aligned;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A hook reads no more than this of other sessions' unpromoted journals.
 const QUICK_BYTES: u64 = 512 << 10;
@@ -20,8 +21,16 @@ const QUICK_BYTES: u64 = 512 << 10;
 pub struct View {
     stores: Vec<StoreView>,
     reach: Option<Reach>,
+    /// A segment of entries that no store holds.
+    added: Option<Added>,
     /// The same datasets without their damaged segments. It is opened when a read meets one.
     fallback: OnceLock<Box<View>>,
+}
+
+#[derive(Clone)]
+struct Added {
+    dataset: Dataset,
+    segment: Arc<Sealed<Aligned>>,
 }
 
 /// How far beyond the published segments a reader looks.
@@ -66,10 +75,35 @@ impl View {
         Ok(Self::of(opened, reach))
     }
 
+    /// A view of the published rules, and of nothing else.
+    pub fn of_rules<'a>(stores: impl IntoIterator<Item = &'a Store>) -> Self {
+        let opened = stores.into_iter().map(|store| StoreView {
+            store: store.clone(),
+            published: Published::open_rules(store),
+            unpromoted: None,
+        });
+        Self::of(opened.collect(), None)
+    }
+
+    /// Adds entries from outside the stores, which count as those of `dataset`.
+    pub fn with_entries(mut self, dataset: Dataset, entries: Vec<Entry>) -> Self {
+        if entries.is_empty() {
+            return self;
+        }
+        let mut builder = SegmentBuilder::default();
+        for entry in entries {
+            builder.add_entry(entry, None);
+        }
+        let segment = Arc::new(Sealed::unsealed(builder.finish(None)));
+        self.added = Some(Added { dataset, segment });
+        self
+    }
+
     fn of(stores: Vec<StoreView>, reach: Option<Reach>) -> Self {
         Self {
             stores,
             reach,
+            added: None,
             fallback: OnceLock::new(),
         }
     }
@@ -104,15 +138,20 @@ impl View {
             // If the journals cannot be read either, the next `open` fails and says why.
             opened.extend(StoreView::new(&old.store, published, self.reach.as_ref()).ok());
         }
-        Self::of(opened, self.reach.clone())
+        Self {
+            added: self.added.clone(),
+            ..Self::of(opened, self.reach.clone())
+        }
     }
 
-    /// How many entries it holds, with those that are expired or superseded.
+    /// How many entries it holds, with those that are expired or superseded, and without episodes
+    /// and rules.
     pub fn count(&self) -> u64 {
         self.checked(|view| {
             let layers = view.layers();
             let docs = layers.iter().flat_map(Layer::docs);
-            docs.map(|(_, doc)| u64::from(doc.count)).sum()
+            let entries = docs.filter(|(_, doc)| !doc.kind().is_summary());
+            entries.map(|(_, doc)| u64::from(doc.count)).sum()
         })
     }
 
@@ -134,6 +173,18 @@ impl View {
                 layers.push(Layer::new(segment, dataset, &newer));
                 newer.push(segment);
             }
+            layers.extend(
+                store
+                    .published
+                    .rules()
+                    .map(|rules| Layer::new(rules, dataset, &[])),
+            );
+        }
+        if let Some(added) = &self.added {
+            layers.extend(
+                Segment::read(&added.segment)
+                    .map(|segment| Layer::new(segment, &added.dataset, &[])),
+            );
         }
         layers
     }

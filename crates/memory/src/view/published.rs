@@ -1,40 +1,60 @@
-//! The two segments that the writer publishes, as files that are replaced by rename.
+//! The segments that the writer publishes, as files that are replaced by rename.
 
+use super::builder::SegmentBuilder;
 use super::segment::Segment;
 use super::writer::SegmentWriter;
 use crate::disk;
 use crate::error::Result;
 use crate::journal::JournalFile;
+use crate::rules::Rule;
 use crate::store::Store;
 use foreword_base::Mapped;
 use foreword_base::hash::hash;
-use foreword_base::sealed::Sealed;
+use foreword_base::sealed::{Sealed, seal};
 use rustc_hash::FxHashSet;
 use std::fs::File;
 
 const BASE_FILE: &str = "base";
 const RECENT_FILE: &str = "recent";
+const RULES_FILE: &str = "rules";
 
 #[derive(Default)]
 pub struct Published {
     base: Option<Sealed<Mapped>>,
     recent: Option<Sealed<Mapped>>,
+    /// They come from all journals together, and so belong to neither of the others.
+    rules: Option<Sealed<Mapped>>,
 }
 
 impl Published {
     /// It counts as empty if a file is of another version, or is too damaged to open.
     pub fn open(store: &Store) -> Self {
         let folder = store.view_folder();
-        let open_both = || {
-            // In this order, a base that is published in between is newer than `recent`.
-            let recent = match File::open(folder.join(RECENT_FILE)) {
-                Ok(file) => Some(map_segment(&file)?),
-                Err(_) => None,
-            };
-            let base = Some(map_segment(&File::open(folder.join(BASE_FILE)).ok()?)?);
-            Some(Self { base, recent })
+        let optional = |name| match File::open(folder.join(name)) {
+            Ok(file) => map_segment(&file).map(Some),
+            Err(_) => Some(None),
         };
-        open_both().unwrap_or_default()
+        let open_all = || {
+            // In this order, a base that is published in between is newer than `recent`.
+            let recent = optional(RECENT_FILE)?;
+            let base = Some(optional(BASE_FILE)??);
+            let rules = optional(RULES_FILE)?;
+            Some(Self {
+                base,
+                recent,
+                rules,
+            })
+        };
+        open_all().unwrap_or_default()
+    }
+
+    /// The rules alone, which is all that a hook needs before a command.
+    pub fn open_rules(store: &Store) -> Self {
+        let file = File::open(store.view_folder().join(RULES_FILE)).ok();
+        Self {
+            rules: file.and_then(|file| map_segment(&file)),
+            ..Self::default()
+        }
     }
 
     /// Reads every byte, and counts as empty if any has changed.
@@ -54,7 +74,7 @@ impl Published {
     /// Removes the files, so that the next promotion writes them again. This needs no lock: at
     /// worst it removes what a writer has just published, which can be made again as well.
     pub fn discard(store: &Store) {
-        for name in [BASE_FILE, RECENT_FILE] {
+        for name in [BASE_FILE, RECENT_FILE, RULES_FILE] {
             // If they stay, the next promotion finds the damage itself.
             let _ = disk::remove(&store.view_folder().join(name));
         }
@@ -71,6 +91,26 @@ impl Published {
     pub fn write_recent(store: &Store, writer: SegmentWriter, base_id: u64) -> Result<()> {
         let path = store.view_folder().join(RECENT_FILE);
         writer.publish(&path, Some(base_id))
+    }
+
+    pub fn write_rules(store: &Store, rules: &[Rule]) -> Result<()> {
+        let path = store.view_folder().join(RULES_FILE);
+        if rules.is_empty() {
+            return disk::remove(&path);
+        }
+        let mut builder = SegmentBuilder::default();
+        for rule in rules {
+            builder.add_rule(rule);
+        }
+        let sealed = seal(builder.finish(None));
+        if disk::read(&path)? == sealed.bytes() {
+            return Ok(());
+        }
+        disk::replace(&path, sealed.bytes())
+    }
+
+    pub fn rules(&self) -> Option<Segment<'_>> {
+        Segment::read(self.rules.as_ref()?)
     }
 
     pub fn base_id(&self) -> Option<u64> {
@@ -116,7 +156,7 @@ impl Published {
     }
 
     fn files(&self) -> impl Iterator<Item = &Sealed<Mapped>> {
-        self.base.iter().chain(&self.recent)
+        self.base.iter().chain(&self.recent).chain(&self.rules)
     }
 
     fn base(&self) -> Option<Segment<'_>> {

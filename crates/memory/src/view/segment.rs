@@ -13,7 +13,7 @@ use foreword_text::PostingTable;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Raise it with the layout, the tokenizer or the keys. A view of another version is rebuilt.
-pub const VERSION: u8 = 3;
+pub const VERSION: u8 = 4;
 const MAGIC: [u8; 8] = [b'f', b'w', b'v', b'i', b'e', b'w', b'0', b'0' + VERSION];
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Segment<'a> {
     pub words: PostingTable<'a>,
     /// By the [keys](super::keys) of edges, authors and the like, and by a vocabulary's labels.
     pub links: PostingTable<'a>,
-    /// Notes and fixes, by the hash of an anchor's path and by its marks. It is a small table of
+    /// Notes, fixes and episodes, by an anchor's path, symbol and marks. It is a small table of
     /// its own because the hook reads it for each line map.
     pub anchors: PostingTable<'a>,
 }

@@ -4,6 +4,7 @@ use crate::answer::{Answer, Result};
 use crate::context::Context;
 use crate::help::examples;
 use crate::mentions::mentions;
+use crate::notes::with_notes;
 use crate::parameters::{Positive, constant};
 use foreword_graph::query::CallOptions;
 use schemars::JsonSchema;
@@ -90,7 +91,7 @@ impl Callers {
             context.codebase.quoted_lines(file, numbers)
         });
         callers.mentions = mentions(context, &target, !self.calls.no_tests, self.calls.limit)?;
-        Ok(Answer::of(&callers))
+        Ok(with_notes(Answer::of(&callers), context, &[target.main()]))
     }
 }
 

@@ -4,6 +4,7 @@ use crate::answer::{Answer, Result};
 use crate::codebase::Codebase;
 use crate::context::Context;
 use crate::help::examples;
+use crate::notes::with_notes;
 use crate::parameters::{Positive, constant};
 use crate::test_ranking::ranked;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -64,7 +65,11 @@ impl Impact {
                     likely_files,
                 )?;
                 spread.order_tests(files.iter().map(|likely| likely.file).collect());
-                Ok(self.describe(&spread, codebase))
+                Ok(with_notes(
+                    self.describe(&spread, codebase),
+                    context,
+                    spread.subjects(),
+                ))
             },
         )
     }

@@ -6,14 +6,14 @@ use crate::change::{breakage, changes_since};
 use crate::codebase::Codebase;
 use crate::context::Context;
 use crate::help::examples;
+use crate::notes::{NoteOnCode, notes_on};
 use crate::parameters::constant;
 use foreword_base::text::{counted, printable};
 use foreword_graph::answer::Limited;
 use foreword_graph::review::{Certainty, Finding};
-use foreword_graph::snapshot::Symbol;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 const LIMIT: usize = 30;
@@ -24,7 +24,7 @@ const FIRST_TESTS: usize = 3;
 const MIN_COMMITS_TOGETHER: usize = 4;
 const MIN_SHARE_TOGETHER: f32 = 0.8;
 
-/// Only so many changed files are looked up in the history and in memory.
+/// Only so many changed files are looked up in the history.
 const MAX_FILES_LOOKED_UP: usize = 100;
 
 /// List what the uncommitted changes have left broken, and exit 1 if there is anything
@@ -47,19 +47,11 @@ struct Report {
     broken: Limited<Finding>,
     /// What may be broken too, such as unresolved calls with a changed name.
     possible: Limited<Finding>,
-    notes: Limited<NoteOnChange>,
+    notes: Limited<NoteOnCode>,
     /// The files that nearly always change with these, and did not.
     companions: Limited<Companion>,
     #[serde(flatten)]
     tests: RankedTests,
-}
-
-#[derive(Serialize)]
-struct NoteOnChange {
-    path: String,
-    /// Empty for a note on the whole file.
-    symbol: String,
-    text: String,
 }
 
 #[derive(Serialize)]
@@ -98,30 +90,6 @@ impl Review {
         answer.has_findings = !report.broken.is_empty();
         Ok(answer)
     }
-}
-
-/// The notes on the changed symbols, on the classes around them and on their files.
-fn notes_on(context: &Context, changed: &[Symbol]) -> Vec<NoteOnChange> {
-    let mut notes = Vec::new();
-    let by_file = changed.chunk_by(|one, other| one.file().id == other.file().id);
-    for symbols in by_file.take(MAX_FILES_LOOKED_UP) {
-        let file = symbols[0].file();
-        let names: HashSet<_> = symbols
-            .iter()
-            .flat_map(|&symbol| std::iter::successors(Some(symbol), |inner| inner.parent()))
-            .map(Symbol::qualified_name)
-            .collect();
-        for note in (context.notes_on)(file) {
-            if names.contains(note.symbol.as_str()) {
-                notes.push(NoteOnChange {
-                    path: file.path().to_owned(),
-                    symbol: note.symbol,
-                    text: note.line,
-                });
-            }
-        }
-    }
-    notes
 }
 
 fn companions(codebase: &dyn Codebase, changed_paths: &[String]) -> Vec<Companion> {
@@ -177,18 +145,6 @@ impl Display for Report {
             Some(caveat) => writeln!(out, "{caveat}"),
             None => Ok(()),
         }
-    }
-}
-
-impl Display for NoteOnChange {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let place = [&*self.path, &self.symbol].join(" ");
-        write!(
-            out,
-            "{}: {}",
-            printable(place.trim_end()),
-            printable(&self.text)
-        )
     }
 }
 

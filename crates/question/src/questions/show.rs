@@ -3,6 +3,7 @@
 use crate::answer::{Answer, Result};
 use crate::context::Context;
 use crate::help::examples;
+use crate::notes::with_notes;
 use crate::parameters::Positive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,7 @@ impl Show {
             }
             codebase.source_text(file).map(Some)
         })?;
-        Ok(Answer::of(&shown))
+        let symbols: Vec<_> = targets.iter().map(|target| target.main()).collect();
+        Ok(with_notes(Answer::of(&shown), context, &symbols))
     }
 }

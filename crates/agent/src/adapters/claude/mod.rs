@@ -2,6 +2,7 @@
 
 mod server;
 mod status_line;
+mod transcript;
 
 pub use status_line::StatusLineRequest;
 
@@ -16,6 +17,7 @@ use crate::config::merge::{JsonEntries, JsonEntry};
 use crate::config::skills::skill_files;
 use crate::event::{BadEvent, Event};
 use crate::reply::Reply;
+use crate::transcript::TranscriptFormat;
 use serde_json::{Value, json};
 use server::McpServer;
 use status_line::StatusLine;
@@ -107,6 +109,10 @@ impl Adapter for Claude {
             has_plugin: has_plugin(&settings),
             disabled_by: are_hooks_off.then_some(DISABLE_HOOKS),
         }
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&transcript::Format)
     }
 
     fn auto_memory(&self) -> Option<&'static AutoMemorySetting> {

@@ -4,7 +4,6 @@
 use crate::agent::Agent;
 use crate::config::merge::{Addition, JsonEntry, Removal};
 use crate::config::program::{is_foreword, shell_word};
-use crate::shell;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -69,7 +68,7 @@ impl JsonEntry for StatusLine {
 /// Whether the entry's command is just as `install` writes it.
 fn is_own(entry: &Value) -> bool {
     let command = entry["command"].as_str().unwrap_or_default();
-    let parts = shell::simple_commands(command);
+    let parts = foreword_shell::simple_commands(command);
     let Some(program) = parts.first().and_then(|part| part.words.first()) else {
         return false;
     };

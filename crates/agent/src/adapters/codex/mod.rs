@@ -1,6 +1,7 @@
 //! The adapter for Codex.
 
 mod server;
+mod transcript;
 
 use super::shared::hooks::{self, Hooks};
 use super::shared::{event, reply};
@@ -14,14 +15,14 @@ use crate::config::program::shell_word;
 use crate::config::skills::skill_files;
 use crate::event::{BadEvent, Event};
 use crate::reply::Reply;
+use crate::transcript::TranscriptFormat;
 use serde_json::json;
 use server::ServerTable;
 use std::path::{Path, PathBuf};
+use transcript::SHELL_TOOL;
 
 /// Moves the user's settings folder, but not the skills.
 const FOLDER_VARIABLE: &str = "CODEX_HOME";
-/// Codex has no tool for reading, and reads files through its shell.
-const SHELL_TOOL: &str = "Bash";
 
 /// Codex has no event for a failed tool call, which is a `PostToolUse` too.
 const EVENTS: &[&str] = &[
@@ -106,6 +107,10 @@ impl Adapter for Codex {
             has_plugin: false,
             disabled_by: None,
         }
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&transcript::Format)
     }
 
     fn auto_memory(&self) -> Option<&'static AutoMemorySetting> {

@@ -1,9 +1,10 @@
 //! Translates the JSON that the agent sends to a hook.
 
+use super::prompt::typed_text;
 use super::{look_up, tool};
 use crate::event::{BadEvent, Event, EventKind, LookUp, SessionStart};
 use crate::file_read::FileRead;
-use crate::tool::{ToolCall, ToolOutcome};
+use crate::json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ struct Payload {
     /// Only a subagent has one.
     agent_id: Option<String>,
     cwd: Option<PathBuf>,
+    transcript_path: Option<PathBuf>,
     /// Why a session starts, or who wrote a prompt.
     source: Option<String>,
     tool_name: Option<String>,
@@ -36,20 +38,21 @@ struct Payload {
 }
 
 pub fn parse(input: &[u8]) -> Result<Event, BadEvent> {
-    let mut payload: Payload =
-        serde_json::from_slice(input).map_err(|error| BadEvent::Malformed {
-            line: error.line(),
-            column: error.column(),
-        })?;
+    let mut payload: Payload = json::parse(input).map_err(|error| BadEvent::Malformed {
+        line: error.line(),
+        column: error.column(),
+    })?;
     let folder = payload.cwd.take().unwrap_or_else(|| ".".into());
     Ok(Event {
         reads: payload.reads(&folder),
         look_up: payload.look_up(&folder),
+        command: payload.command(&folder),
         kind: payload.take_kind(&folder),
         name: payload.hook_event_name,
         folder,
         session: payload.session_id.filter(|id| !id.is_empty()),
         subagent: payload.agent_id,
+        transcript: payload.transcript_path,
     })
 }
 
@@ -71,6 +74,14 @@ impl Payload {
             }
             _ => Vec::new(),
         }
+    }
+
+    fn command(&self, folder: &Path) -> Option<String> {
+        if self.hook_event_name != READ_EVENT {
+            return None;
+        }
+        let shell = tool::shell_input(self.tool_name.as_deref()?, &self.tool_input, folder)?;
+        Some(shell.line)
     }
 
     fn look_up(&self, folder: &Path) -> Option<LookUp> {
@@ -95,24 +106,25 @@ impl Payload {
         self.is_interrupt == Some(true) || self.tool_response["interrupted"] == true
     }
 
-    /// What the event means. A prompt or an answer is moved out of the payload.
+    /// What the event means. An answer is moved out of the payload.
     fn take_kind(&mut self, folder: &Path) -> EventKind {
         match self.hook_event_name.as_str() {
             "SessionStart" => EventKind::SessionStart(self.session_start()),
             "SubagentStart" => EventKind::SubagentStart,
             "UserPromptSubmit" => match self.source.as_deref() {
-                None | Some("user" | "sdk") => EventKind::Prompt(self.prompt.take()),
+                None | Some("user" | "sdk") => {
+                    EventKind::Prompt(self.prompt.as_deref().and_then(typed_text))
+                }
                 Some(_) => EventKind::Prompt(None),
             },
-            "PostToolUse" => match self.tool_call(&self.tool_response, folder) {
-                Some(call) => EventKind::AfterTool(call),
+            // A call that the user interrupted has neither passed nor failed.
+            "PostToolUse" | "PostToolUseFailure" if self.is_interrupted() => EventKind::Other,
+            "PostToolUse" => match &self.tool_name {
+                Some(name) => tool::after_call(name, &self.tool_input, &self.tool_response, folder),
                 None => EventKind::Other,
             },
-            "PostToolUseFailure" => match self.tool_call(&self.error, folder) {
-                Some(mut call) => {
-                    call.outcome = ToolOutcome::Failed;
-                    EventKind::AfterTool(call)
-                }
+            "PostToolUseFailure" => match &self.tool_name {
+                Some(name) => tool::after_failure(name, &self.tool_input, &self.error, folder),
                 None => EventKind::Other,
             },
             "Stop" => EventKind::Stop {
@@ -134,22 +146,13 @@ impl Payload {
             _ => SessionStart::Empty,
         }
     }
-
-    /// None for a call that the user interrupted, which has neither passed nor failed.
-    fn tool_call(&self, response: &Value, folder: &Path) -> Option<Box<ToolCall>> {
-        if self.is_interrupted() {
-            return None;
-        }
-        let name = self.tool_name.as_deref()?;
-        let call = tool::finished_call(name, &self.tool_input, response, folder);
-        Some(Box::new(call))
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::file_read::END_OF_FILE;
+    use crate::tool::ToolOutcome;
 
     fn parsed(event: Value) -> Event {
         parse(event.to_string().as_bytes()).unwrap()

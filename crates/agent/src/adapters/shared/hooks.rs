@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::config::managed::HookScope;
 use crate::config::merge::{Addition, JsonEntry, Removal};
 use crate::config::program::{PROGRAM_NAME, is_foreword, shell_word};
-use crate::shell::{self, SimpleCommand, program_name};
+use foreword_shell::{SimpleCommand, program_name};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -131,7 +131,7 @@ fn handlers<'a>(settings: &'a Value, event: &str) -> Vec<Handler<'a>> {
             let Some(command) = handler["command"].as_str() else {
                 continue;
             };
-            let Some(program) = shell::simple_commands(command)
+            let Some(program) = foreword_shell::simple_commands(command)
                 .iter()
                 .find_map(hook_program)
             else {

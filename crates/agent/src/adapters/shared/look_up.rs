@@ -6,7 +6,6 @@ use super::tool;
 use crate::code_search::CodeSearch;
 use crate::event::LookUp;
 use crate::search_command::search_in;
-use crate::shell;
 use serde_json::Value;
 use std::path::Path;
 
@@ -31,7 +30,7 @@ pub fn of_call(name: &str, input: &Value, response: &Value, folder: &Path) -> Op
     let search = match tool::shell_input(name, input, folder) {
         Some(shell) if shell.start != Start::Foreground => return None,
         Some(shell) => {
-            let line = shell::parse_as(&shell.line, shell.dialect);
+            let line = foreword_shell::parse_as(&shell.line, shell.dialect);
             shell_search(&line, response, &shell.folder)
         }
         None if name == "Grep" => grep_tool(input, response, folder),
@@ -68,7 +67,11 @@ fn grep_tool(input: &Value, response: &Value, folder: &Path) -> Option<CodeSearc
     })
 }
 
-fn shell_search(line: &shell::CommandLine, response: &Value, folder: &Path) -> Option<CodeSearch> {
+fn shell_search(
+    line: &foreword_shell::CommandLine,
+    response: &Value,
+    folder: &Path,
+) -> Option<CodeSearch> {
     let mut search = search_in(line, folder)?;
     search.output = without_remarks(stdout(response));
     Some(search)

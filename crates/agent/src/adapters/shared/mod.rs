@@ -6,6 +6,7 @@
 pub mod event;
 pub mod hooks;
 mod look_up;
+pub mod prompt;
 pub mod reply;
 mod shell_tool;
-mod tool;
+pub mod tool;

@@ -1,7 +1,7 @@
 //! Recognises a tool that runs a command, whatever its agent or MCP server calls it, and finds the
 //! command among its arguments.
 
-use crate::shell::Dialect;
+use foreword_shell::Dialect;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 

@@ -1,16 +1,17 @@
 //! The tools of Claude Code and Codex: their names, arguments and responses.
 
 use super::shell_tool::{ShellInput, Start};
+use crate::event::EventKind;
 use crate::file_read::{END_OF_FILE, FileRead};
 use crate::flatten::flatten;
-use crate::shell;
+use crate::shell_reads::files_read_as;
 use crate::tool::{OwnCall, TextChange, ToolCall, ToolKind, ToolOutcome};
 use serde_json::Value;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// Codex's one editing tool. It is a program too, which a shell can run.
-const APPLY_PATCH: &str = "apply_patch";
+pub const APPLY_PATCH: &str = "apply_patch";
 /// The lines of its patches that name a file.
 const PATCH_HEADERS: [&str; 4] = [
     "*** Update File: ",
@@ -24,6 +25,11 @@ const PATH_FIELDS: [&str; 4] = ["file_path", "notebook_path", "path", "filePath"
 const EXIT_CODE_LABELS: [&str; 3] = ["Exit code: ", "Exit code ", "Process exited with code "];
 const EXIT_CODE_LINES: usize = 5;
 const EXIT_CODE_FIELDS: [&str; 3] = ["exit_code", "exitCode", "returncode"];
+/// Claude Code answers a call that the user has refused with this, and perhaps a reason after it.
+const REJECTION: &str = "The user doesn't want to proceed with this tool use.";
+const REASON_LABEL: &str = "the user said:";
+/// It may add a remark of its own after the reason.
+const REMARK_START: &str = "\n\nNote:";
 
 /// A shell is known by its arguments, so here it is [`ToolKind::Other`].
 fn kind_by_name(name: &str) -> ToolKind {
@@ -46,7 +52,7 @@ pub fn shell_input(name: &str, input: &Value, folder: &Path) -> Option<ShellInpu
 /// The files that a call with this input shows to the agent.
 pub fn files_read(name: &str, input: &Value, folder: &Path) -> Vec<FileRead> {
     if let Some(shell) = shell_input(name, input, folder) {
-        return shell::files_read_as(&shell.line, shell.dialect, &shell.folder);
+        return files_read_as(&shell.line, shell.dialect, &shell.folder);
     }
     let (ToolKind::Read, Some(path)) = (kind_by_name(name), input["file_path"].as_str()) else {
         return Vec::new();
@@ -66,7 +72,32 @@ fn lines_read(input: &Value) -> Option<RangeInclusive<u32>> {
     Some(first..=last)
 }
 
-pub fn finished_call(name: &str, input: &Value, response: &Value, folder: &Path) -> ToolCall {
+pub fn after_call(name: &str, input: &Value, response: &Value, folder: &Path) -> EventKind {
+    EventKind::AfterTool(Box::new(finished_call(name, input, response, folder)))
+}
+
+pub fn after_failure(name: &str, input: &Value, error: &Value, folder: &Path) -> EventKind {
+    let mut call = Box::new(finished_call(name, input, error, folder));
+    call.outcome = ToolOutcome::Failed;
+
+    // A failed command's text starts with its exit code, but another program's tool could say this.
+    let is_agents_own =
+        !name.starts_with("mcp") && matches!(call.kind, ToolKind::Shell | ToolKind::Edit);
+    let text = error.as_str().unwrap_or_default();
+    if !is_agents_own || !text.starts_with(REJECTION) {
+        return EventKind::AfterTool(call);
+    }
+    match text.split_once(REASON_LABEL) {
+        Some((_, rest)) => {
+            let reason = rest.split(REMARK_START).next().unwrap_or_default();
+            let reason = reason.trim().to_owned();
+            EventKind::Rejected { call, reason }
+        }
+        None => EventKind::Other,
+    }
+}
+
+fn finished_call(name: &str, input: &Value, response: &Value, folder: &Path) -> ToolCall {
     let mut call = ToolCall {
         name: name.to_owned(),
         kind: kind_by_name(name),
@@ -96,6 +127,12 @@ pub fn finished_call(name: &str, input: &Value, response: &Value, folder: &Path)
         read_patch(text_in(input, "command"), folder, &mut call);
     }
 
+    // A command that runs too long goes on in the background, and this is not its result.
+    if !response["backgroundTaskId"].is_null() {
+        call.command = None;
+    }
+
+    call.open_steps = open_steps(name, input);
     call.own_tool = own_tool(&call);
     call.output = output_of(&call, response);
     call.outcome = outcome_of(&call, response);
@@ -103,7 +140,7 @@ pub fn finished_call(name: &str, input: &Value, response: &Value, folder: &Path)
 }
 
 fn read_shell_input(shell: ShellInput, call: &mut ToolCall) {
-    let parsed = shell::parse_as(&shell.line, shell.dialect);
+    let parsed = foreword_shell::parse_as(&shell.line, shell.dialect);
     call.kind = ToolKind::Shell;
     // A setting that speaks of `Bash` means every shell.
     call.aliases = &["Bash"];
@@ -135,6 +172,17 @@ fn read_patch(patch: &str, folder: &Path, call: &mut ToolCall) {
             call.change.new.extend([added, "\n"]);
         }
     }
+}
+
+fn open_steps(name: &str, input: &Value) -> Option<Vec<String>> {
+    let (list, text) = match name {
+        "TodoWrite" => ("todos", "content"),
+        "update_plan" => ("plan", "step"),
+        _ => return None,
+    };
+    let steps = input[list].as_array()?.iter();
+    let open = steps.filter(|step| step["status"] != "completed");
+    Some(open.map(|step| text_in(step, text).to_owned()).collect())
 }
 
 /// An agent names an MCP tool after its server, as in `mcp__foreword__recall` or
@@ -178,6 +226,11 @@ fn outcome_of(call: &ToolCall, response: &Value) -> ToolOutcome {
         // Codex sends a command's output as a string, and an MCP server as a list of texts,
         // whether or not the command failed.
         None if call.command.is_some() && response.get("stdout").is_none() => ToolOutcome::Unknown,
+        None if call.name == APPLY_PATCH
+            && call.output.starts_with("apply_patch verification failed") =>
+        {
+            ToolOutcome::Failed
+        }
         // Claude Code has an event of its own for a failure.
         None => ToolOutcome::Passed,
     }
@@ -192,8 +245,17 @@ fn exit_code_in(output: &str) -> Option<i64> {
 }
 
 /// An argument that is a string, or else the empty text.
-fn text_in<'a>(input: &'a Value, field: &str) -> &'a str {
+pub fn text_in<'a>(input: &'a Value, field: &str) -> &'a str {
     input[field].as_str().unwrap_or_default()
+}
+
+/// Content is a text, or a list of blocks of which some are texts.
+pub fn text_of(content: &Value) -> String {
+    let Some(blocks) = content.as_array() else {
+        return content.as_str().unwrap_or_default().to_owned();
+    };
+    let texts = blocks.iter().filter_map(|block| block["text"].as_str());
+    Vec::from_iter(texts).join("\n")
 }
 
 /// An argument that is a number. Models sometimes quote one, and the agent accepts that.

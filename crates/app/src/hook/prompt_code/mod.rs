@@ -7,6 +7,7 @@ mod places;
 use super::autoindex;
 use super::line_map::served_maps;
 use super::window::SessionWindow;
+use crate::memory::anchor_by_name;
 use crate::named;
 use crate::outline::{Presence, with_outline};
 use anyhow::Result;
@@ -14,6 +15,7 @@ use foreword_agent::{Reply, Told};
 use foreword_grammars::{Language, content_hash};
 use foreword_graph::map::{BUDGETS, Fact, MapOptions, Outline, Reader};
 use foreword_graph::snapshot::Snapshot;
+use foreword_memory::Anchor;
 use foreword_search::{Corpus, Query, Role, named_symbols, rank};
 use on_disk::OnDisk;
 use places::PlaceList;
@@ -27,12 +29,12 @@ const MAX_MAPS: usize = 2;
 const MAX_NAMED_SYMBOLS: usize = 12;
 const RANKED_HITS: usize = 12;
 
-/// A window is told each place once.
-pub fn tell(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<()> {
+/// A window is told each place once. Returns the symbols that the prompt is about, told or not.
+pub fn tell(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<Vec<Anchor>> {
     let memory = window.memory;
     let settings = &memory.settings;
     if !(settings.file_context || settings.prompt_context) || is_one_plain_word(prompt) {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let query = Query::parse(prompt);
     // In a pasted issue or log, most files are named only in passing.
@@ -41,7 +43,7 @@ pub fn tell(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<(
         file_names.extend(named::file_names(prompt));
     }
     if file_names.is_empty() && !query.may_be_about_code() {
-        return Ok(());
+        return Ok(Vec::new());
     }
 
     let mapped = memory.tree.snapshot(&memory.home.state).ok();
@@ -56,6 +58,7 @@ pub fn tell(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<(
         disk: OnDisk::new(&memory.tree, settings)?,
         told: served_maps(&memory.home, settings).told(window.id, memory.tree.root())?,
         texts: Vec::new(),
+        found: Vec::new(),
     };
     if let Some((snapshot, words)) = snapshot.as_ref().zip(words.as_ref()) {
         let corpus = Corpus { words, snapshot };
@@ -77,10 +80,11 @@ pub fn tell(window: &SessionWindow, prompt: &str, reply: &mut Reply) -> Result<(
         autoindex::catch_up(&memory.home, &memory.tree, settings, reply);
     }
     if is_damaged {
-        return Ok(());
+        return Ok(Vec::new());
     }
     reply.context.extend(teller.texts);
-    Ok(teller.told.save()?)
+    teller.told.save()?;
+    Ok(teller.found)
 }
 
 /// Such a prompt, as "continue", names nothing.
@@ -92,6 +96,7 @@ struct Teller<'a> {
     disk: OnDisk<'a>,
     told: Told,
     texts: Vec<String>,
+    found: Vec<Anchor>,
 }
 
 impl Teller<'_> {
@@ -107,6 +112,7 @@ impl Teller<'_> {
         let ranking = rank(corpus, query, RANKED_HITS, &|role| role != Role::Foreign);
         let mut list = PlaceList::new("Likely places, by foreword's search:", LIKELY_BUDGET);
         for hit in ranking.sure_hits() {
+            self.found.extend(hit.symbol.map(anchor_by_name));
             if let Some(place) = self.disk.place_of_hit(hit) {
                 list.add(place, &mut self.told);
             }
@@ -117,6 +123,7 @@ impl Teller<'_> {
     fn add_named_symbols(&mut self, corpus: Corpus, query: &Query) {
         let mut list = PlaceList::new("Named in the prompt (foreword):", self.room());
         for symbol in named_symbols(corpus, query).take(MAX_NAMED_SYMBOLS) {
+            self.found.push(anchor_by_name(symbol));
             if let Some(place) = self.disk.place_of_symbol(symbol) {
                 list.add(place, &mut self.told);
             }

@@ -7,7 +7,8 @@ use crate::memory::open::Memory;
 use crate::memory::render::{heading, with_sorted_keys};
 use crate::memory::write::not_found_if_unknown_id;
 use crate::notices::Notices;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use foreword_base::text::printable;
 use foreword_memory::{Dataset, Entry, Error, Needle, Quotes, Removal, Selection, Store, one_line};
 use serde::{Serialize, Serializer};
 use std::collections::{BTreeSet, HashSet};
@@ -87,6 +88,12 @@ pub fn plan_forget<'a>(
 
     let found: HashSet<_> = total.chosen.iter().map(|entry| &entry.id).collect();
     if let Some(id) = selection.ids.iter().find(|id| !found.contains(id)) {
+        if let Some(path) = memory.shared_notes().path_of(id) {
+            bail!(
+                "that note is the file {}; delete it, and commit that",
+                printable(&path)
+            );
+        }
         // If the server did not answer, the id may well be there.
         if let Some(server) = server {
             server.preview?;

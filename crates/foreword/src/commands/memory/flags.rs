@@ -31,6 +31,6 @@ impl DatasetFlags {
 pub fn parse_kind(text: &str) -> Result<Kind, &'static str> {
     match text.parse::<Kind>() {
         Ok(kind) if !kind.is_marker() => Ok(kind),
-        _ => Err("the kinds are note, passage, prompt, answer, tool, fix and term"),
+        _ => Err("the kinds are note, passage, prompt, answer, tool, fix, episode, rule and term"),
     }
 }

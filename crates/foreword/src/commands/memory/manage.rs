@@ -3,6 +3,7 @@
 use super::flags::{DatasetFlags, parse_kind};
 use crate::commands::Outcome;
 use crate::commands::report::{Format, print};
+use crate::input::confirmed;
 use crate::output;
 use anyhow::Result;
 use foreword_app::memory::{self, ListRequest, Memory};
@@ -10,7 +11,7 @@ use foreword_app::reporter::Reported;
 use foreword_memory::Kind;
 use std::path::{Path, PathBuf};
 
-/// List, import or export memories, or choose a dataset
+/// List memories and rules, import sessions, export, or choose a dataset
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -21,10 +22,36 @@ pub struct Args {
 enum MemoryCommand {
     /// List the newest memories
     List(ListArgs),
-    /// Store the memories in a JSON Lines file, all or none
+    /// List the rules that were learnt from corrections and from commands that recur
+    Rules {
+        /// Make this one a standing rule, given to every session
+        #[arg(long, value_name = "ID", conflicts_with = "json")]
+        pin: Option<String>,
+        #[command(flatten)]
+        dataset: DatasetFlags,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Let agents be told the notes that this repository holds
+    Trust {
+        /// End that
+        #[arg(long)]
+        revoke: bool,
+        /// Do not ask
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Store the memories in a JSON Lines file, or the sessions that your agents have recorded
     Import {
-        /// The file, or - for stdin
-        file: PathBuf,
+        /// The file, or - for stdin. All of its lines are stored, or none
+        #[arg(
+            required_unless_present = "transcripts",
+            conflicts_with = "transcripts"
+        )]
+        file: Option<PathBuf>,
+        /// Read this project's sessions of Claude Code and Codex [default: from their own folders]
+        #[arg(long, value_name = "FOLDER")]
+        transcripts: Option<Option<PathBuf>>,
         #[command(flatten)]
         dataset: DatasetFlags,
         #[command(flatten)]
@@ -76,11 +103,38 @@ pub fn run(args: Args) -> Result<Outcome> {
     let here = Path::new(".");
     match args.command {
         MemoryCommand::List(args) => list(args),
-        MemoryCommand::Import {
-            file,
+        MemoryCommand::Rules {
+            pin,
             dataset,
             format,
-        } => format.print(&memory::import(&dataset.open()?, &file, &mut Reported)?),
+        } => match pin {
+            Some(id) => print(&memory::pin_rule(&dataset.open()?, &id, &mut Reported)?),
+            None => format.print(&memory::rules(&dataset.open()?)?),
+        },
+        MemoryCommand::Trust { revoke: true, .. } => {
+            Memory::open(here, None)?.set_trust(false)?;
+            print(&"The repository's notes are no longer told, apart from your own.")
+        }
+        MemoryCommand::Trust { yes, .. } => trust(&Memory::open(here, None)?, yes),
+        MemoryCommand::Import {
+            file,
+            transcripts,
+            dataset,
+            format,
+        } => {
+            let memory = dataset.open()?;
+            match file {
+                Some(file) => format.print(&memory::import(&memory, &file, &mut Reported)?),
+                None => {
+                    let folder = transcripts.flatten();
+                    format.print(&memory::import_transcripts(
+                        &memory,
+                        folder.as_deref(),
+                        &mut Reported,
+                    )?)
+                }
+            }
+        }
         MemoryCommand::Export { dataset } => {
             memory::export(&dataset.open()?, output::print, &mut Reported)?;
             Ok(Outcome::Success)
@@ -102,6 +156,16 @@ pub fn run(args: Args) -> Result<Outcome> {
             print(&memory::share(&memory, session.as_deref(), &mut Reported)?)
         }
     }
+}
+
+fn trust(memory: &Memory, is_confirmed: bool) -> Result<Outcome> {
+    output::notice(memory.notes_to_trust());
+    if !is_confirmed && !confirmed()? {
+        output::notice("They stay untold.");
+        return Ok(Outcome::Failed);
+    }
+    memory.set_trust(true)?;
+    print(&"Trusted.")
 }
 
 fn list(args: ListArgs) -> Result<Outcome> {

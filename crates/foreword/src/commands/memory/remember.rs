@@ -32,6 +32,9 @@ pub struct Args {
     /// Keep it for the running session only
     #[arg(long, conflicts_with = "global")]
     session: bool,
+    /// Write it to a file under .enola/notes, to be committed for all who use the repository
+    #[arg(long, conflicts_with_all = ["pin", "replaces", "session", "dataset", "global"])]
+    share: bool,
     #[command(flatten)]
     dataset: DatasetFlags,
     #[command(flatten)]
@@ -56,6 +59,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         replaces: args.replaces,
         expires: args.expires,
         session_only: args.session,
+        share: args.share,
     };
     args.format
         .print(&remember(&memory, request, &mut Reported)?)

@@ -88,8 +88,8 @@ fn rules_reach_new_sessions_subagents_and_compacted_contexts() {
         &[
             "use pnpm",
             ASKED,
-            "edited: shop/cart.py",
-            "failed: `pytest -q`",
+            "changed: shop/cart.py (LIMIT)",
+            "checked: `pytest -q` failed",
         ],
     );
 }

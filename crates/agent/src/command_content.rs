@@ -1,8 +1,8 @@
 //! Cuts a command line down to what is known to be harmless, before it is uploaded: programs,
 //! subcommands, the names of flags, and paths. Any other word may be text for a file.
 
-use super::command::{SimpleCommand, last_part};
-use super::parser::simple_commands;
+use foreword_shell::simple_commands;
+use foreword_shell::{SimpleCommand, last_part};
 
 /// Stands for what is left out.
 const HIDDEN: &str = "…";

@@ -1,8 +1,8 @@
 //! The programs that print a file or pick lines from it, and what their options mean.
 
-use super::command::SimpleCommand;
 use super::scripts::{awk_cuts, sed_cuts};
 use crate::file_read::{Cut, END_OF_FILE, Stretch};
+use foreword_shell::SimpleCommand;
 
 /// How many lines `head` and `tail` print unless they are told.
 const USUAL_LINES: &str = "10";

@@ -1,10 +1,11 @@
 //! Finds the files that a command line shows to the agent, and which lines of them.
 
-use super::command::SimpleCommand;
-use super::dialect::Dialect;
-use super::parser::parse_as;
-use super::printers::Printed;
+mod printers;
+mod scripts;
+
 use crate::file_read::FileRead;
+use foreword_shell::{Dialect, SimpleCommand, parse_as};
+use printers::Printed;
 use std::path::Path;
 
 /// A command that reads more files than this is a search, and gets no more maps.

@@ -1,10 +1,10 @@
 //! Joins tokens into simple commands, and follows where each one runs and where its output goes.
 
-use super::command::{CommandLine, Expansion, SimpleCommand};
-use super::dialect::Dialect;
-use super::lexer::{self, MAX_DEPTH, Operator, Part, Redirection, Token, Word};
-use super::scope::Scope;
-use super::wrappers::{self, Script};
+use crate::command::{CommandLine, Expansion, Sequel, SimpleCommand};
+use crate::dialect::Dialect;
+use crate::lexer::{self, MAX_DEPTH, Operator, Part, Redirection, Token, Word};
+use crate::scope::Scope;
+use crate::wrappers::{self, Script};
 use std::mem::take;
 use std::path::PathBuf;
 
@@ -269,6 +269,9 @@ impl Parser {
         let first = ended_group.unwrap_or(self.commands.len());
         if !is_empty {
             command.folder = self.scope.folder.clone();
+            for word in &assignments {
+                command.assignments.push(self.scope.expand(word).0);
+            }
             wrappers::unwrap(&mut command);
             self.follow(&command, &assignments, operator);
             self.add(command);
@@ -283,6 +286,14 @@ impl Parser {
         }
         for command in commands.iter_mut().filter(|command| command.is_shown()) {
             command.outputs.clone_from(&outputs);
+        }
+        if let Some(last) = commands.last_mut() {
+            last.sequel = match operator {
+                Operator::And => Sequel::IfPassed,
+                Operator::Or => Sequel::IfFailed,
+                Operator::Background => Sequel::AtOnce,
+                _ => last.sequel,
+            };
         }
         if operator == Operator::Pipe
             && let Some((last, others)) = commands.split_last_mut()

@@ -48,19 +48,36 @@ pub struct SimpleCommand {
     /// The program and its arguments, without their quotes. Leading assignments are left out, and
     /// so are wrappers such as `env`, `sudo` and `timeout 5`. A variable that the same line set
     /// to a plain text is filled in.
-    pub(crate) words: Vec<String>,
+    pub words: Vec<String>,
     /// What the shell still does to each of `words`.
-    pub(crate) expansions: Vec<Expansion>,
+    pub expansions: Vec<Expansion>,
+    /// The variables that are set for it alone, each as `NAME=value`.
+    pub assignments: Vec<String>,
     /// The files after `<`.
-    pub(crate) inputs: Vec<String>,
+    pub inputs: Vec<String>,
     /// The files after `>`.
-    pub(crate) outputs: Vec<String>,
+    pub outputs: Vec<String>,
     /// Whether its output goes to the next command.
-    pub(crate) is_piped: bool,
+    pub is_piped: bool,
     /// Whether something else takes its output, as `$(…)` does.
-    pub(crate) is_captured: bool,
+    pub is_captured: bool,
+    /// How the line goes on after it, or after the pipeline or group that it ends.
+    pub sequel: Sequel,
     /// Where the shell is, from the folder in which the line starts. None if that is not known.
-    pub(super) folder: Option<PathBuf>,
+    pub(crate) folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sequel {
+    /// Whatever the command's status.
+    #[default]
+    Always,
+    /// `&&`
+    IfPassed,
+    /// `||`
+    IfFailed,
+    /// `&`
+    AtOnce,
 }
 
 /// What the shell does to a word before the program gets it.
@@ -125,7 +142,7 @@ impl SimpleCommand {
         self.resolve(word, self.folder(start).as_deref())
     }
 
-    pub(super) fn resolve(&self, word: &str, folder: Option<&Path>) -> Option<PathBuf> {
+    pub(crate) fn resolve(&self, word: &str, folder: Option<&Path>) -> Option<PathBuf> {
         if self.expansion_of(word) != Expansion::Literal {
             return None;
         }
@@ -172,7 +189,7 @@ impl SimpleCommand {
     }
 
     /// Whether `sed` or `awk` has the option `-i`, alone or after other letters.
-    pub(super) fn edits_in_place(&self) -> bool {
+    pub fn edits_in_place(&self) -> bool {
         self.arguments().iter().any(|word| {
             let letters = word.strip_prefix('-').unwrap_or_default();
             let rest = letters.trim_start_matches(['n', 'E', 'r', 's']);
@@ -182,11 +199,11 @@ impl SimpleCommand {
 }
 
 /// A program's path without its folder and `.exe`.
-pub(crate) fn program_name(path: &str) -> &str {
+pub fn program_name(path: &str) -> &str {
     last_part(path).trim_end_matches(".exe")
 }
 
 /// What follows the last slash or backslash.
-pub(super) fn last_part(path: &str) -> &str {
+pub fn last_part(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! What earlier commands of a line leave to later ones: the working folder, and variables.
 
-use super::command::{Expansion, SimpleCommand};
-use super::lexer::{Part, Word};
+use crate::command::{Expansion, SimpleCommand};
+use crate::lexer::{Part, Word};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ const SETTERS: [&str; 11] = [
 ];
 
 #[derive(Clone)]
-pub(super) struct Scope {
+pub struct Scope {
     /// From the folder in which the line starts. None if it is not known.
     pub folder: Option<PathBuf>,
     /// Where `cd -` leads.

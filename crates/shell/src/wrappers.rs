@@ -1,7 +1,7 @@
 //! Commands that only start another: wrappers such as `env`, and shells with a script.
 
-use super::command::{Expansion, SimpleCommand, program_name};
-use super::dialect::Dialect;
+use crate::command::{Expansion, SimpleCommand, program_name};
+use crate::dialect::Dialect;
 
 struct Wrapper {
     program: &'static str,
@@ -45,7 +45,7 @@ const WRAPPERS: [Wrapper; 10] = [
 ];
 
 /// What a command hands to a shell.
-pub(super) enum Script<'a> {
+pub enum Script<'a> {
     /// Nothing, or a file, which is a program like any other.
     None,
     Inline(Dialect, &'a [String]),
@@ -65,12 +65,14 @@ impl Wrapper {
 }
 
 /// Leaves out the wrappers before the program.
-pub(super) fn unwrap(command: &mut SimpleCommand) {
+pub fn unwrap(command: &mut SimpleCommand) {
     let mut start = 0;
     while let Some(length) = wrapper_length(&command.words[start..]) {
         start += length;
     }
-    command.words.drain(..start);
+    let dropped = command.words.drain(..start);
+    let assignments = dropped.filter(|word| word.contains('=') && !word.starts_with('-'));
+    command.assignments.extend(assignments);
     command.expansions.drain(..start);
 }
 
@@ -94,7 +96,7 @@ fn wrapper_length(words: &[String]) -> Option<usize> {
     (length < words.len()).then_some(length)
 }
 
-pub(super) fn script_of(command: &SimpleCommand) -> Script<'_> {
+pub fn script_of(command: &SimpleCommand) -> Script<'_> {
     if command.expansions.first() != Some(&Expansion::Literal) {
         return Script::Hidden;
     }

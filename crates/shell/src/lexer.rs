@@ -1,9 +1,9 @@
 //! Splits a command line into words and operators.
 
-use super::dialect::Dialect;
+use crate::dialect::Dialect;
 
 /// What is nested deeper than this is not read.
-pub(super) const MAX_DEPTH: usize = 16;
+pub const MAX_DEPTH: usize = 16;
 /// Each of these ends a word that is not quoted.
 const WORD_ENDS: &str = " \t\r\n|&;()<>";
 /// Longer ones come before those that they start with.
@@ -22,7 +22,7 @@ const REDIRECTIONS: [&str; 12] = [
     "<<<", "<<-", "&>>", "<<", "<&", "<>", ">>", ">&", ">|", "&>", "<", ">",
 ];
 
-pub(super) enum Token {
+pub enum Token {
     Word(Word),
     /// With the word that follows its sign.
     Redirection(Redirection, Word),
@@ -30,7 +30,7 @@ pub(super) enum Token {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Operator {
+pub enum Operator {
     Pipe,
     And,
     Or,
@@ -42,7 +42,7 @@ pub(super) enum Operator {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Redirection {
+pub enum Redirection {
     Input,
     Output,
     /// Of another stream, or of text that stands in the command line.
@@ -50,11 +50,11 @@ pub(super) enum Redirection {
 }
 
 #[derive(Default)]
-pub(super) struct Word {
+pub struct Word {
     pub parts: Vec<Part>,
 }
 
-pub(super) enum Part {
+pub enum Part {
     Bare(String),
     Quoted(String),
     Variable {
@@ -71,7 +71,7 @@ pub(super) enum Part {
 }
 
 /// The tokens of a line, and whether it was read without a doubt.
-pub(super) fn tokens(line: &str, dialect: Dialect) -> (Vec<Token>, bool) {
+pub fn tokens(line: &str, dialect: Dialect) -> (Vec<Token>, bool) {
     let mut lexer = Lexer::new(line, dialect, 0);
     let tokens = lexer.read_tokens(None);
     (tokens, lexer.is_sure)

@@ -1,0 +1,84 @@
+//! A tool call as fixes, episodes and rules see it: an edit, a run, or neither.
+
+use crate::entry::{Anchor, Call, Entry, Kind};
+use crate::failure;
+use crate::run::{Invocation, Outcome};
+
+pub struct Action<'a> {
+    pub entry: &'a Entry,
+    pub call: &'a Call,
+    pub outcome: Outcome,
+    /// Set for a command that does more than look around.
+    pub run: Option<Invocation>,
+}
+
+impl<'a> Action<'a> {
+    /// `None` for an entry that is no tool call.
+    pub fn of(entry: &'a Entry) -> Option<Self> {
+        let call = entry.call.as_ref()?;
+        if entry.kind != Kind::Tool {
+            return None;
+        }
+        let mut action = Self {
+            entry,
+            call,
+            outcome: entry.outcome(),
+            run: None,
+        };
+        let never_ran = action.outcome == Outcome::Failed && failure::is_of_cd(&call.error);
+        if call.changed && !call.command.is_empty() && !never_ran {
+            action.run = Invocation::of(&call.command);
+        }
+        Some(action)
+    }
+
+    /// The files that it changed.
+    pub fn edited_files(&self) -> impl Iterator<Item = &'a Anchor> + use<'a> {
+        let anchors = if self.is_edit() {
+            &self.entry.anchors[..]
+        } else {
+            &[]
+        };
+        anchors.iter().filter(|anchor| anchor.is_whole_file())
+    }
+
+    pub fn is_edit(&self) -> bool {
+        self.call.changed && self.outcome != Outcome::Failed && !self.entry.anchors.is_empty()
+    }
+
+    pub fn signature(&self) -> u64 {
+        failure::signature(&self.call.error, &self.call.command)
+    }
+
+    /// The first line of its error.
+    pub fn cause(&self) -> &'a str {
+        self.call.error.lines().next().unwrap_or_default()
+    }
+
+    /// Whether its run, if it passes, shows that `other`'s would.
+    pub fn covers(&self, other: &Self) -> bool {
+        match (&self.run, &other.run) {
+            (Some(own), Some(other_run)) => {
+                self.call.folder == other.call.folder && own.covers(other_run)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it is the job of `failed`, done in another way.
+    pub fn retries(&self, failed: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.run, &failed.run) else {
+            return false;
+        };
+        if self.covers(failed) {
+            return false;
+        }
+        let is_same_folder = self.call.folder == failed.call.folder;
+        if is_same_folder && own.is_variant_of(other) {
+            return true;
+        }
+        // Other options or another runner may just leave out a test that fails.
+        failure::is_for_want_of_set_up(&failed.call.error)
+            && ((is_same_folder && own.has_operands_of(other)) || own.names_tests_of(other))
+    }
+}

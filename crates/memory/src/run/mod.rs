@@ -1,0 +1,12 @@
+//! Understands a command that an agent ran: which program did the work, what for, and how it
+//! ended. Fixes, episodes and rules all learn from this.
+
+mod invocation;
+mod outcome;
+mod programs;
+
+pub use invocation::Invocation;
+pub use outcome::Outcome;
+pub use programs::Purpose;
+
+pub(crate) use programs::rivals_of;
