@@ -29,6 +29,7 @@ from typing import Any, NamedTuple
 import fetch
 from session import Project, scratch_project
 
+SOURCE = {"sessions": fetch.Package("git", "jiayuanz3/SWEContextBench", "31bb04155f52b184bf31b220e3cff0607ac9c953")}
 FOLDER = "cases/SWEContextBench Lite Past Experience"
 # These stay untouched, for checks by others.
 HELD_BACK = ("scikit-learn", "sympy")
@@ -54,7 +55,7 @@ class Session(NamedTuple):
 def sessions_by_project() -> dict[str, list[Session]]:
     """Each project's sessions, oldest first."""
     found = defaultdict(list)
-    for path in sorted((fetch.fetch("sessions") / FOLDER).glob("*.jsonl")):
+    for path in sorted((fetch.fetch("sessions", SOURCE) / FOLDER).glob("*.jsonl")):
         text = path.read_text()
         issue = re.search(r"instance_id: ([\w.-]+)", text)
         started = re.search(r'"timestamp": ?"([^"]+)"', text)

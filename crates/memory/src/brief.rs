@@ -79,7 +79,7 @@ impl<'b> Brief<'b> {
         for hit in hits.iter().take(MAX_RECALLED) {
             let entry = &hit.entry;
             episodes += usize::from(entry.kind == Kind::Episode);
-            if !is_close_to_best(hit) || is_known(&entry.id) {
+            if !is_close_to_best(hit) || is_known(&entry.id) || self.is_outlived(entry) {
                 continue;
             }
             lines.push(match entry.kind {
@@ -145,6 +145,14 @@ impl<'b> Brief<'b> {
         }
     }
 
+    /// Whether it is a fix by edits of files that are all gone.
+    fn is_outlived(&self, entry: &Entry) -> bool {
+        let mut files = entry.anchors.iter();
+        entry.kind == Kind::Fix
+            && files.len() > 0
+            && files.all(|file| (self.state_of)(file) == FileState::Gone)
+    }
+
     fn episode_line<'a>(&self, episode: &'a Entry, summary: &str) -> Line<'a> {
         let mut text = format!("- [{}] {} episode", episode.id, episode.time.day());
         let files = episode
@@ -164,7 +172,7 @@ impl<'b> Brief<'b> {
                 shown_path(&file.path, PATH_BYTES)
             );
         } else if let Some((_, FileState::Gone)) = states.first() {
-            text += " (its code has since been moved or removed)";
+            text += " (its code is gone)";
         }
         for line in summary.lines() {
             text.extend(["\n  ", &printable(line)]);

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 /// The most that is quoted of one line.
 const QUOTED_BYTES: usize = 70;
+const COMMENT_STARTS: [&str; 5] = ["# ", "//", "/*", "* ", "\"\"\""];
 
 /// The file that an edit has changed, as it is now.
 pub struct EditedFile<'a> {
@@ -58,8 +59,12 @@ fn surroundings_of(change: &TextChange, file: &EditedFile) -> Option<Surrounding
 
 fn first_line_only_in<'a>(text: &'a str, other: &str) -> Option<&'a str> {
     let other_lines: HashSet<_> = other.lines().map(str::trim).collect();
-    let mut lines = text.lines().map(str::trim);
-    lines.find(|line| !line.is_empty() && !other_lines.contains(line))
+    let lines = text.lines().map(str::trim);
+    // Code says more than the comment above it.
+    let is_comment = |line: &&str| COMMENT_STARTS.iter().any(|start| line.starts_with(start));
+    lines
+        .filter(|line| !line.is_empty() && !other_lines.contains(line))
+        .min_by_key(is_comment)
 }
 
 /// The start of a line. It keeps no part of a word, since `forget` would not find half a secret.

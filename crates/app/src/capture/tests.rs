@@ -185,7 +185,11 @@ fn a_failure_is_reported_masked_even_if_its_call_is_not_stored() {
 
 #[test]
 fn without_an_exit_code_only_a_run_that_says_so_fails() {
-    assert!(captured(&shell("make", "Error: retrying")).failure.is_none());
+    assert!(
+        captured(&shell("make", "Error: retrying"))
+            .failure
+            .is_none()
+    );
     let output = "make: *** [all] Error 1";
     assert!(captured(&shell("make", output)).failure.is_some());
     assert!(captured(&shell("grep Error log", output)).failure.is_none());
@@ -215,7 +219,11 @@ fn of_a_runs_output_only_its_summary_and_errors_are_kept() {
         let text = captured(&event).entry.unwrap().text;
         text.lines().skip(1).collect::<Vec<_>>().join("; ")
     };
-    for (command, exit_code) in [("pytest", 1), ("pytest", 0), ("pytest | tail -5; echo $?", 0)] {
+    for (command, exit_code) in [
+        ("pytest", 1),
+        ("pytest", 0),
+        ("pytest | tail -5; echo $?", 0),
+    ] {
         let text = text(command, exit_code);
         assert!(text.starts_with("KeyError: 'sku'; "), "{text}");
         assert!(

@@ -166,6 +166,15 @@ impl<'a> Agent<'a> {
         )
     }
 
+    /// Announces a shell command.
+    pub fn will_run(&self, command: &str) -> String {
+        let input = json!({"command": command});
+        self.send(
+            "PreToolUse",
+            json!({"tool_name": "Bash", "tool_input": input}),
+        )
+    }
+
     /// Reports a shell command that succeeded. The command is not run.
     pub fn passes(&self, command: &str, output: &str) -> String {
         let input = json!({"command": command});

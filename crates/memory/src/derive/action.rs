@@ -57,12 +57,16 @@ impl<'a> Action<'a> {
 
     /// Whether its run, if it passes, shows that `other`'s would.
     pub fn covers(&self, other: &Self) -> bool {
-        match (&self.run, &other.run) {
-            (Some(own), Some(other_run)) => {
-                self.call.folder == other.call.folder && own.covers(other_run)
-            }
-            _ => false,
-        }
+        let (Some(own), Some(other_run)) = (&self.run, &other.run) else {
+            return false;
+        };
+        // A wider run passes also without the test that a narrow one could not find.
+        let was_not_found = other_run
+            .last_name()
+            .is_some_and(|name| other.cause().contains(name));
+        self.call.folder == other.call.folder
+            && own.covers(other_run)
+            && (!was_not_found || other_run.covers(own))
     }
 
     /// Whether it is the job of `failed`, done in another way.
@@ -78,7 +82,26 @@ impl<'a> Action<'a> {
             return true;
         }
         // Other options or another runner may just leave out a test that fails.
-        failure::is_for_want_of_set_up(&failed.call.error)
-            && ((is_same_folder && own.has_operands_of(other)) || own.names_tests_of(other))
+        if !failure::is_for_want_of_set_up(&failed.call.error) {
+            return false;
+        }
+        if !own.has_tool_of(other) {
+            return own.names_tests_of(other);
+        }
+        let keeps_options = own.has_arguments_of(other) || failed.cause().contains("unrecognized");
+        is_same_folder && own.has_operands_of(other) && keeps_options
+    }
+
+    /// Whether it edits nothing but a script that one of `actions` runs by itself.
+    pub fn edits_script_of<'b>(&self, mut actions: impl Iterator<Item = &'b Action<'b>>) -> bool {
+        let [file] = Vec::from_iter(self.edited_files())[..] else {
+            return false;
+        };
+        actions.any(|action| {
+            action
+                .run
+                .as_ref()
+                .is_some_and(|run| run.runs_script(&file.path))
+        })
     }
 }

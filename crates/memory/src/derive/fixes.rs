@@ -218,7 +218,12 @@ impl<'a> OpenFailure<'a> {
     fn fix(&self, passed: &Action) -> Option<Fix> {
         let is_other_command = !passed.covers(self.failed);
         let mut changes = self.changes.clone();
-        changes.retain(|change| change.is_edit() || sets_up(change));
+        // A script that was run by itself meanwhile is an experiment beside the fix.
+        let is_experiment = |change: &Action| {
+            change.edits_script_of(self.changes.iter().copied())
+                && !change.edits_script_of([self.failed].into_iter())
+        };
+        changes.retain(|change| (change.is_edit() && !is_experiment(change)) || sets_up(change));
         if is_other_command && changes.iter().any(|change| change.is_edit()) {
             return None;
         }

@@ -30,7 +30,8 @@ pub struct ChangedFile<'a> {
 impl<'a> Changes<'a> {
     pub fn of(actions: impl Iterator<Item = &'a Action<'a>>) -> Self {
         let mut changes = Self::default();
-        for action in actions {
+        let actions = Vec::from_iter(actions);
+        for &action in &actions {
             if action.is_edit() {
                 changes.add_edit(action);
             } else if action.run.is_some() && action.outcome != Outcome::Failed {
@@ -39,10 +40,23 @@ impl<'a> Changes<'a> {
                 }
             }
         }
+
+        // Beside a change to existing code, a new script that was run by itself is an experiment.
+        let mut experiments = Vec::new();
+        for edit in changes.kept.iter().filter(|edit| edit.gist.is_empty()) {
+            if edit.action.edits_script_of(actions.iter().copied()) {
+                experiments.push(edit.path);
+            }
+        }
+        let is_lasting = |edit: &Edit| !experiments.contains(&edit.path);
+        if changes.kept.iter().any(is_lasting) {
+            changes.kept.retain(is_lasting);
+            changes.reverted.retain(is_lasting);
+        }
         changes
     }
 
-    /// Code that was there comes first, and then tests and new files, which are often scratch work.
+    /// Code that was there comes first, and then tests and new files.
     pub fn files(&self) -> Vec<ChangedFile<'a>> {
         let mut files = Vec::<(bool, ChangedFile)>::new();
         for edit in &self.kept {

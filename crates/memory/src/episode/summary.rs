@@ -33,6 +33,7 @@ const MAX_PARTS: usize = 2;
 const NAME_BYTES: usize = 100;
 const MAX_FOLLOW_UPS: usize = 3;
 const MAX_REVERTED: usize = 2;
+const MAX_CALLS_TO_MEND: usize = 60;
 const FILES_NAMED: usize = 3;
 const SYMBOLS_NAMED: usize = 3;
 const FILES_ANCHORED: usize = 8;
@@ -75,7 +76,7 @@ impl Episode<'_> {
                 format!("{} ({})", shown_path(edit.path, NAME_BYTES), edit.gist),
             ));
         }
-        if let Some(failed) = self.telling_failure(check) {
+        if let Some(failed) = self.telling_failure(check, &files) {
             lines.push((ERROR, one_line(failed.cause(), ERROR_BYTES)));
         }
         if let Some(check) = check {
@@ -187,19 +188,29 @@ impl Episode<'_> {
         text
     }
 
-    /// The check if it failed, or else the first run that failed in the code itself.
-    fn telling_failure<'s>(&'s self, check: Option<&'s Action<'s>>) -> Option<&'s Action<'s>> {
-        let is_failed =
-            |action: &&Action| action.outcome == Outcome::Failed && action.run.is_some();
-        let is_of_code = |action: &&Action| {
-            let run = action.run.as_ref();
-            run.is_some_and(|run| run.purpose().is_some() || run.is_script())
-                && !is_for_want_of_set_up(&action.call.error)
-                && error_in(action.cause()).is_some()
+    /// The check if it failed, or else the first run that failed and passed after an edit of `files`.
+    fn telling_failure<'s>(
+        &'s self,
+        check: Option<&'s Action<'s>>,
+        files: &[ChangedFile],
+    ) -> Option<&'s Action<'s>> {
+        if let Some(failed) = check.filter(|check| check.outcome == Outcome::Failed) {
+            return Some(failed);
+        }
+        let actions: Vec<&Action> = self.actions().collect();
+        let is_lasting_edit = |action: &&&Action| {
+            let mut edited = action.edited_files();
+            edited.any(|edited| files.iter().any(|file| file.path == edited.path))
         };
-        check
-            .filter(is_failed)
-            .or_else(|| self.actions().filter(is_failed).find(is_of_code))
+        let is_mended = |&(index, failed): &(usize, &&Action)| {
+            let mut later = actions[index..].iter().take(MAX_CALLS_TO_MEND);
+            failed.outcome == Outcome::Failed
+                && !is_for_want_of_set_up(&failed.call.error)
+                && error_in(failed.cause()).is_some()
+                && later.find(is_lasting_edit).is_some()
+                && later.any(|action| action.outcome == Outcome::Passed && action.covers(failed))
+        };
+        Some(actions.iter().enumerate().find(is_mended)?.1)
     }
 
     /// The answer after the last edit, or else the last one.
@@ -241,7 +252,8 @@ impl Episode<'_> {
 /// Only the lines of a summary that say what was asked and what was changed.
 pub fn shortened(summary: &str) -> String {
     let is_kept = |line: &&str| [ASKED, CHANGED].iter().any(|label| line.starts_with(label));
-    Vec::from_iter(summary.lines().filter(is_kept)).join("\n")
+    let lines = summary.lines().filter(is_kept);
+    Vec::from_iter(lines.map(|line| one_line(line, REQUEST_BYTES))).join("\n")
 }
 
 /// What was asked, and what would surprise the next reader of the code: a revert, a check that

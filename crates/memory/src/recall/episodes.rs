@@ -28,7 +28,7 @@ const SHARED_CODE_FACTOR: f32 = 1.25;
 /// An episode is relevant if its score reaches this share of the query's weight, and the weight of
 /// so many rare words on top. The share keeps a long text about another matter out, and the rest a
 /// short one of common words.
-const DEMANDED_SHARE: f32 = 0.68;
+const DEMANDED_SHARE: f32 = 0.76;
 const DEMANDED_WORDS: f32 = 1.2;
 
 pub struct RankedEpisode {

@@ -7,7 +7,6 @@
 use super::filter::{Filter, Near};
 use super::hits::Hit;
 use super::requests::Layout;
-use crate::entry::Kind;
 use crate::failure::error_in;
 
 /// A shorter text is one query.
@@ -41,16 +40,11 @@ pub fn search_by_parts<E>(
     }
     hits.sort_by(|a, b| score_of(b).total_cmp(&score_of(a)));
 
-    // A fix is about its error, and the words of an issue fit too many.
-    hits.retain(|hit| !filter.unasked || hit.entry.kind != Kind::Fix);
-
     let gist = layout.gist();
     if let Some(error) = error_in(&gist) {
         append(&mut hits, search(&error, &strict)?);
     }
-    let mut by_gist = search(&gist, filter)?;
-    by_gist.retain(|hit| !filter.unasked || hit.entry.kind != Kind::Fix);
-    append(&mut hits, by_gist);
+    append(&mut hits, search(&gist, filter)?);
 
     let mut best = Vec::<Hit>::new();
     for hit in hits {

@@ -5,19 +5,23 @@ use super::filter::Filter;
 use super::hits::Hit;
 use super::long_text::{is_long, score_of};
 use super::on_code::CodeLinks;
-use crate::entry::Kind;
+use super::requests::gist_of;
+use crate::entry::{Entry, Kind};
 use crate::episode::with_answer;
 use crate::excerpt::excerpt;
+use crate::failure::{error_in, signature};
 use crate::rules::RuleKind;
 use crate::speech::is_pleasantry;
 use crate::view::View;
 use crate::view::keys::episode_of_turn_key;
 
 /// Unasked, an episode that scores less than this share of the best one is left out.
-const MIN_EPISODE_SHARE: f32 = 0.8;
+const MIN_EPISODE_SHARE: f32 = 0.85;
 const MAX_UNASKED_EPISODES: usize = 2;
 /// An episode that is found by its answer shows this much of the part that matches.
 const EXCERPT_BYTES: usize = 300;
+/// A longer prompt describes work, and shares a few words with too many turns.
+const MAX_QUESTION_BYTES: usize = 160;
 
 impl View {
     /// The best matches, best first. Repeats are merged.
@@ -51,7 +55,7 @@ impl View {
     }
 
     /// An agent is told episodes, and not their turns. A turn that a short prompt finds brings its
-    /// episode. The parts of a long prompt find too many for that.
+    /// episode.
     fn with_episodes_for_turns(&self, hits: Vec<Hit>, text: &str, filter: &Filter) -> Vec<Hit> {
         let mut told = Vec::<Hit>::new();
         for hit in hits {
@@ -60,7 +64,10 @@ impl View {
                 // A command is told when it is due, and not because a prompt shares its words.
                 let is_command =
                     RuleKind::of(entry).is_some_and(|kind| kind != RuleKind::Correction);
-                if !is_command {
+                let is_chance = entry.kind == Kind::Fix
+                    && text.len() > MAX_QUESTION_BYTES
+                    && !states_error_of(text, entry);
+                if !is_command && !is_chance {
                     told.push(hit);
                 }
                 continue;
@@ -75,7 +82,7 @@ impl View {
                 continue;
             };
             let is_new = told.iter().all(|known| known.entry.id != episode.entry.id);
-            if is_long(text) || !is_new || !filter.admits(&episode.entry) {
+            if text.len() > MAX_QUESTION_BYTES || !is_new || !filter.admits(&episode.entry) {
                 continue;
             }
             if entry.kind == Kind::Answer {
@@ -87,6 +94,14 @@ impl View {
         }
         told
     }
+}
+
+/// Whether the text holds the very error that a fix is of.
+fn states_error_of(text: &str, fix: &Entry) -> bool {
+    let error = error_in(&gist_of(text));
+    error.zip(fix.call.as_ref()).is_some_and(|(error, call)| {
+        signature(&error, &call.command) == signature(&call.error, &call.command)
+    })
 }
 
 /// Who asks by a long text, or for episodes, gets the best there are. Otherwise one must be

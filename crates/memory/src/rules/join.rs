@@ -111,6 +111,7 @@ fn warning(subject: &Subject, form: &str, observations: &[Observation]) -> Optio
 
     let sessions = counted(failures.len(), "session");
     let history = match last_pass {
+        None if failures.len() == 2 => "has failed here in both sessions that ran it".to_owned(),
         None => format!("has failed here in all {sessions} that ran it"),
         Some(_) => format!("has failed here in the last {sessions} that ran it"),
     };

@@ -12,6 +12,15 @@ const OUTPUT_OPTIONS: &[&str] = &[
 ];
 /// Their value is the next word, if that is a number.
 const OPTIONS_WITH_LEVEL: &[&str] = &["--verbosity", "-v"];
+/// With one of these, a program does not do its job.
+const INQUIRIES: &[&str] = &[
+    "--co",
+    "--collect-only",
+    "--dry-run",
+    "--help",
+    "--no-run",
+    "--version",
+];
 /// These prepare the shell for the command after them.
 const PRELUDES: &[&str] = &[".", "export", "set", "source", "unset"];
 /// A longer form is no habit, but one particular command.
@@ -72,6 +81,8 @@ impl Invocation {
         if self.is_script() {
             words.pop();
             words.push("FILE");
+        } else if self.launcher_words > 0 && Path::new(&self.tool()[0]).has_root() {
+            return None;
         }
 
         let is_plain = |letter: char| letter.is_alphanumeric() || "$&+,-./:=@_~".contains(letter);
@@ -129,6 +140,22 @@ impl Invocation {
     /// Whether it gives the same tool the same files as `other`, whatever their options.
     pub(crate) fn has_operands_of(&self, other: &Self) -> bool {
         self.has_tool_of(other) && self.operands().eq(other.operands())
+    }
+
+    /// Whether it has all of `other`'s arguments.
+    pub(crate) fn has_arguments_of(&self, other: &Self) -> bool {
+        let own = self.arguments();
+        other.arguments().iter().all(|word| own.contains(word))
+    }
+
+    /// The last part of its last operand, such as the name of one test.
+    pub(crate) fn last_name(&self) -> Option<&str> {
+        self.test_names().pop()
+    }
+
+    /// Whether it runs the script at this path.
+    pub(crate) fn runs_script(&self, path: &str) -> bool {
+        self.is_script() && last_part(&self.tool()[0]) == last_part(path)
     }
 
     /// Whether both run tests, and name the same ones, each in its runner's spelling:
@@ -232,7 +259,13 @@ fn workers(line: &CommandLine) -> impl Iterator<Item = usize> {
         if pipeline.iter().any(|command| command.is_captured) {
             return None;
         }
-        let works = |command: &SimpleCommand| !command.only_looks() && !is_prelude(command);
+        let works = |command: &SimpleCommand| {
+            let inquires = command
+                .words
+                .iter()
+                .any(|word| INQUIRIES.contains(&word.as_str()));
+            !command.only_looks() && !is_prelude(command) && !inquires
+        };
         Some(start + pipeline.iter().position(works)?)
     })
 }

@@ -59,7 +59,7 @@ pub fn answer_gist(answer: &str, bytes: usize) -> String {
             .take_while(|line| open_items_after(line).is_none());
         let sentences = before_open
             .filter(|line| !is_heading(line))
-            .flat_map(|line| sentences_of(without_bullet(line)))
+            .flat_map(|line| sentences_of(without_result_label(without_bullet(line))))
             .filter(|sentence| !is_pleasantry(sentence) && open_items_after(sentence).is_none());
         joined(sentences, bytes)
     };
@@ -95,6 +95,14 @@ pub fn left_to_do(answer: &str) -> Vec<String> {
 fn open_items_after(line: &str) -> Option<&str> {
     let (label, rest) = label_of(line)?;
     starts_with_any(&label, OPEN_LABELS).then_some(rest)
+}
+
+/// `It rounds once.` for `**Fix:** It rounds once.`
+fn without_result_label(line: &str) -> &str {
+    match label_of(line) {
+        Some((label, rest)) if starts_with_any(&label, RESULT_HEADINGS) => rest,
+        _ => line,
+    }
 }
 
 /// The words of a heading, or those before a colon, and the rest of the line.

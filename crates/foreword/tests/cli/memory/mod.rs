@@ -2,12 +2,17 @@
 
 mod capture;
 mod concurrency;
+mod episodes;
+mod fixes;
 mod forget;
 mod long_prompts;
 mod lost;
 mod notes;
 mod projects;
 mod repository;
+mod rules;
 mod sessions;
+mod shared_notes;
 mod shells;
+mod transcripts;
 mod transfer;

@@ -106,7 +106,7 @@ fn shop_with_old_journals() -> Project {
 }
 
 #[test]
-fn journals_of_format_1_still_open() {
+fn journals_of_format_1_still_open_and_gain_episodes() {
     let project = shop_with_old_journals();
     project.write(project.home.join("config.toml"), "capture_days = 0");
     project.says("sync");
@@ -123,6 +123,10 @@ fn journals_of_format_1_still_open() {
     holds(
         &project.recall(&["limit raised"]).concat(),
         &["I raised the limit."],
+    );
+    holds(
+        &project.says("memory list --kind episode"),
+        &["asked: Make the tests pass changed: shop/cart.py error met: KeyError"],
     );
 }
 
