@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Time the whole hook process beside /bin/true, on a large store of memories.
 
-The memories are seeded random sentences whose words follow Zipf's law, 50 to a session, with
-20 notes on the file that is read. Each prompt repeats eight words of one of them.
+The memories are seeded random sentences whose words follow Zipf's law, 50 to a session. Half of the
+sessions are an agent's, with an episode for each prompt, edit, run and answer. There are 20 notes
+on the file that is read, and rules on the command that is run. Each prompt repeats eight words of
+one of the memories.
 """
 
 from __future__ import annotations
@@ -56,17 +58,44 @@ def run_timed(project: Project, command: list[str], stdin: str = "") -> Cost:
     return Cost(1000 * wall, 1000 * core, text)
 
 
+def memory(number: int, text: str) -> dict[str, object]:
+    session = number // 50
+    line: dict[str, object] = {"text": text, "session": session}
+    if session % 2 == 0:
+        return line
+    edit = {"tool": "Edit", "changed": True, "edit": "added `step()`"}
+    run = {"tool": "Bash", "changed": True, "command": "pytest"}
+    steps: list[dict[str, object]] = [
+        {"kind": "prompt"},
+        {"kind": "tool", "call": edit, "anchors": [{"path": f"file{number % 499}.py"}]},
+        {"kind": "tool", "call": run},
+        {"kind": "answer"},
+    ]
+    return line | steps[number % len(steps)]
+
+
+def learn_rules(project: Project) -> None:
+    for session in ("first", "second"):
+        failed = {"tool_name": "Bash", "tool_input": {"command": "tox"}}
+        project.event("PostToolUseFailure", session, **failed, error="tox: command not found")
+        passed = {"tool_name": "Bash", "tool_input": {"command": "uv run tox"}}
+        project.event("PostToolUse", session, **passed, tool_response={"stdout": ""})
+    project.run("sync")
+
+
 def fill(project: Project, texts: list[str]) -> list[list[str]]:
     """Stores the texts and the notes, and returns a table of what the commands cost."""
     foreword = str(project.foreword)
     functions = [f"def step_{n}(cart):\n    return step_{n + 1}(cart)\n" for n in range(200)]
     (project.root / "cart.py").write_text("".join(functions))
 
-    lines = [json.dumps({"text": text, "session": n // 50}) for n, text in enumerate(texts)]
+    lines = [json.dumps(memory(number, text)) for number, text in enumerate(texts)]
     imported = run_timed(project, [foreword, "memory", "import", "-"], "\n".join(lines))
     notes = [[foreword, "remember", texts[n], "--on", f"step_{n}"] for n in range(20)]
     median_note = sorted(run_timed(project, note) for note in notes)[len(notes) // 2]
     forgot = run_timed(project, [foreword, "forget", "--yes", "--json", "--matching", texts[-1]])
+
+    learn_rules(project)
 
     size = sum(path.stat().st_size for path in project.home.rglob("*")) / 2**20
     costs = (imported, median_note, forgot)
@@ -80,7 +109,17 @@ def latency(project: Project, texts: list[str], runs: int) -> list[list[str]]:
     hook = [str(project.foreword), "hook"]
     bash = {"tool_name": "Bash", "tool_input": {"command": "pytest -v"}}
     read = {"tool_name": "Read", "tool_input": {"file_path": "cart.py"}}
+    tox = {"tool_name": "Bash", "tool_input": {"command": "tox"}}
+    change = {"file_path": "cart.py", "old_string": "step_7()", "new_string": "def step_7(cart):"}
+    edit = {"tool_name": "Edit", "tool_input": change}
     events = {
+        "Before a command, with a rule": [
+            project.message("PreToolUse", f"runner {run}", **tox) for run in range(runs)
+        ],
+        "Capture of an edit of a file of 400 lines": [
+            project.message("PostToolUse", "three", **edit, tool_response={})
+        ]
+        * runs,
         "Capture of a call with 4 KB of output": [
             project.message("PostToolUse", "one", **bash, tool_response={"stdout": OUTPUT})
         ]
@@ -117,6 +156,7 @@ def main() -> None:
     args = parser.parse_args()
     texts = sentences(args.memories)
     with scratch_project((args.foreword or peers.build()).resolve()) as project:
+        project.env["FOREWORD_EDIT_CONTEXT"] = "false"
         peers.print_table("Seconds (and on a core):", fill(project, texts))
         peers.print_table("Milliseconds above /bin/true:", latency(project, texts, args.runs))
 

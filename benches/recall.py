@@ -21,6 +21,7 @@ import peers
 from session import Project, scratch_project
 
 CODING = json.loads((Path(__file__).parent / "recall/coding.json").read_text(encoding="utf-8"))
+ANSWERS = {turn["id"]: turn["answer"] for turn in CODING["turns"]}
 # For each measure, the mark from 0 to 1 of each question.
 Marks = dict[str, list[float]]
 
@@ -46,7 +47,10 @@ def ask(project: Project, questions: list[Any], ids: dict[str, str], marks: Mark
         found = json.loads(project.run("recall", "--json", "--", text))["results"]
         mark(marks, found, evidence)
         told = project.prompt(str(uuid.uuid4()), text)
-        marks["told"].append(any(f"[{memory_id}]" in told for memory_id in evidence))
+        # An episode shows an answer under an id of its own.
+        signs = [f"[{memory_id}]" for memory_id in evidence]
+        signs += [ANSWERS[name] for name in question["evidence"] if name in ids]
+        marks["told"].append(any(sign in told for sign in signs))
     for prompt in CODING["unrelated"]:
         marks["silent"].append(not project.prompt(str(uuid.uuid4()), prompt))
 

@@ -1,7 +1,9 @@
 //! Whatever text stands around a key, the key does not survive redaction.
 #![no_main]
 
-use foreword_memory::{Dataset, Redactor, StagedImport, Stores, error_in, gist_of};
+use foreword_memory::{
+    Dataset, Outcome, Redactor, StagedImport, Stores, error_of_failure, gist_of,
+};
 use std::sync::LazyLock;
 
 static REDACTOR: LazyLock<Redactor> = LazyLock::new(Redactor::default);
@@ -16,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     );
 
     // These read untrusted text too, and must not panic.
-    error_in(text);
+    error_of_failure(text);
+    Outcome::of_command(before, Outcome::Passed, after);
     gist_of(text);
     let store = Stores::new(std::env::temp_dir()).store(Dataset::Global);
     let _ = StagedImport::read(text.as_bytes(), &store, &REDACTOR);

@@ -173,6 +173,10 @@ impl Memory {
         Ok(self.shared_notes().add_to(view, |_| true))
     }
 
+    pub fn shared_notes(&self) -> SharedNotes<'_> {
+        SharedNotes::of(&self.stores, &self.project, &self.tree)
+    }
+
     /// Only the rules that are published.
     pub fn rules_view(&self) -> View {
         View::of_rules(&self.visible())

@@ -86,7 +86,7 @@ pub fn remember(
         ..template
     };
     if request.share {
-        let shared = memory.share_note(&note)?;
+        let shared = memory.shared_notes().add(&note)?;
         if memory.tree.ignores(shared.path()) {
             notices.warn("git ignores this file; take .enola/notes out of .gitignore".into());
         }

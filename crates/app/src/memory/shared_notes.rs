@@ -4,7 +4,6 @@
 //! that this user wrote are. They are read from the work tree each time, so they follow a pull or a
 //! change of branch at once.
 
-use super::open::Memory;
 use anyhow::{Context, Result, ensure};
 use foreword_base::hash::file_name_for;
 use foreword_base::text::{counted, decode, printable};
@@ -16,6 +15,7 @@ use foreword_memory::{
 use serde::Serialize;
 use std::fmt;
 use std::fs;
+use std::path::PathBuf;
 
 const FOLDER: &str = ".enola/notes";
 /// Each is read at every prompt, so those after this many are not.
@@ -29,6 +29,8 @@ const LISTED_BYTES: usize = 200;
 /// The notes of one work tree, as far as the user trusts them.
 pub struct SharedNotes<'a> {
     tree: &'a WorkTree,
+    trust_path: PathBuf,
+    /// The lines of that file.
     trusted: Vec<String>,
 }
 
@@ -46,9 +48,14 @@ pub struct NotesToTrust(Vec<Entry>);
 
 impl<'a> SharedNotes<'a> {
     pub fn of(stores: &Stores, project: &str, tree: &'a WorkTree) -> Self {
-        let bytes = disk::read(&stores.trust_path(project)).unwrap_or_default();
+        let trust_path = stores.trust_path(project);
+        let bytes = disk::read(&trust_path).unwrap_or_default();
         let trusted = decode(&bytes).lines().map(str::to_owned).collect();
-        Self { tree, trusted }
+        Self {
+            tree,
+            trust_path,
+            trusted,
+        }
     }
 
     pub fn is_repository_trusted(&self) -> bool {
@@ -118,17 +125,12 @@ fn hash_of(note: &Entry) -> String {
     file_name_for(format!("{} {}", note.source, render_note_file(note)).as_bytes())
 }
 
-impl Memory {
-    pub fn shared_notes(&self) -> SharedNotes<'_> {
-        SharedNotes::of(&self.stores, &self.project, &self.tree)
-    }
-
+impl SharedNotes<'_> {
     /// Writes a note that has been redacted into the work tree.
-    pub(super) fn share_note(&self, note: &Entry) -> Result<SharedNote> {
+    pub(super) fn add(&mut self, note: &Entry) -> Result<SharedNote> {
         check_note_text(&note.text)?;
-        let mut shared = self.shared_notes();
         ensure!(
-            shared.all().len() < MAX_NOTES,
+            self.all().len() < MAX_NOTES,
             "{FOLDER} holds {MAX_NOTES} notes, which is the most; remove some"
         );
         let name = format!("{FOLDER}/{}", note_file_name(note));
@@ -142,32 +144,33 @@ impl Memory {
             .with_context(|| format!("cannot write {name}"))?;
 
         let note = parse_note_file(&name, &text);
-        let is_repository_trusted = shared.is_repository_trusted();
-        shared.trusted.push(hash_of(&note));
-        self.save_trust(&shared.trusted)?;
+        let is_repository_trusted = self.is_repository_trusted();
+        self.trusted.push(hash_of(&note));
+        self.save_trust()?;
         Ok(SharedNote {
             note,
             is_repository_trusted,
         })
     }
 
-    pub fn notes_to_trust(&self) -> NotesToTrust {
-        NotesToTrust(self.shared_notes().all())
+    pub fn to_trust(&self) -> NotesToTrust {
+        NotesToTrust(self.all())
     }
 
     /// Has the repository's notes told, those of later pulls too, or ends that.
-    pub fn set_trust(&self, is_trusted: bool) -> Result<()> {
-        let mut trusted = self.shared_notes().trusted;
-        trusted.retain(|line| line != ALL);
+    pub fn set_trust(&mut self, is_trusted: bool) -> Result<()> {
+        self.trusted.retain(|line| line != ALL);
         if is_trusted {
-            trusted.push(ALL.to_owned());
+            self.trusted.push(ALL.to_owned());
         }
-        self.save_trust(&trusted)
+        self.save_trust()
     }
 
-    fn save_trust(&self, lines: &[String]) -> Result<()> {
-        let path = self.stores.trust_path(&self.project);
-        Ok(disk::replace(&path, lines.join("\n").as_bytes())?)
+    fn save_trust(&self) -> Result<()> {
+        Ok(disk::replace(
+            &self.trust_path,
+            self.trusted.join("\n").as_bytes(),
+        )?)
     }
 }
 

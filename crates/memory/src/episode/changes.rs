@@ -124,9 +124,8 @@ impl<'a> Changes<'a> {
         };
         match command.git_arguments() {
             [action, rest @ ..] if action == "checkout" || action == "restore" => {
-                if !rest.iter().any(|word| word == "--staged") {
-                    self.revert(|path| names(rest, path));
-                }
+                let only_unstages = rest.iter().any(|word| word == "--staged");
+                self.revert(|path| !only_unstages && names(rest, path));
             }
             [action, option, ..] if action == "reset" && option == "--hard" => {
                 self.revert(|_| true)

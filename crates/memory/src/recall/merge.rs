@@ -5,6 +5,7 @@ use super::filter::Filter;
 use super::hits::Hit;
 use super::long_text::{is_long, score_of};
 use super::on_code::CodeLinks;
+use super::query::Query;
 use super::requests::gist_of;
 use crate::entry::{Entry, Kind};
 use crate::episode::with_answer;
@@ -28,9 +29,13 @@ impl View {
     pub fn recall(&self, text: &str, filter: &Filter, limit: usize) -> Vec<Hit> {
         let mut hits = self.by_words(text, filter, limit);
         let code = CodeLinks::of(text, filter);
+        let says_enough = is_long(text) || Query::parse(text, filter).is_some();
         let (notes, episodes) = self.checked(|view| {
             let layers = view.layers();
-            let episodes = episodes::rank(&layers, text, &code, filter, limit.div_ceil(2));
+            let mut episodes = Vec::new();
+            if says_enough {
+                episodes = episodes::rank(&layers, text, &code, filter, limit.div_ceil(2));
+            }
             (code.notes(&layers, filter), episodes)
         });
         let episodes = chosen_episodes(episodes, text, filter);

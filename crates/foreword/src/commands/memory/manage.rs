@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             None => format.print(&memory::rules(&dataset.open()?)?),
         },
         MemoryCommand::Trust { revoke: true, .. } => {
-            Memory::open(here, None)?.set_trust(false)?;
+            Memory::open(here, None)?.shared_notes().set_trust(false)?;
             print(&"The repository's notes are no longer told, apart from your own.")
         }
         MemoryCommand::Trust { yes, .. } => trust(&Memory::open(here, None)?, yes),
@@ -159,12 +159,12 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn trust(memory: &Memory, is_confirmed: bool) -> Result<Outcome> {
-    output::notice(memory.notes_to_trust());
+    output::notice(memory.shared_notes().to_trust());
     if !is_confirmed && !confirmed()? {
         output::notice("They stay untold.");
         return Ok(Outcome::Failed);
     }
-    memory.set_trust(true)?;
+    memory.shared_notes().set_trust(true)?;
     print(&"Trusted.")
 }
 
