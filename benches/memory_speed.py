@@ -156,7 +156,6 @@ def main() -> None:
     args = parser.parse_args()
     texts = sentences(args.memories)
     with scratch_project((args.foreword or peers.build()).resolve()) as project:
-        project.env["FOREWORD_EDIT_CONTEXT"] = "false"
         peers.print_table("Seconds (and on a core):", fill(project, texts))
         peers.print_table("Milliseconds above /bin/true:", latency(project, texts, args.runs))
 

@@ -10,18 +10,26 @@ use foreword_base::hash::hash;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A longer word is encoded data, and gives no term.
 const MAX_WORD_BYTES: usize = 80;
 
+static WEAK_TERMS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    let stemmer = Stemmer::create(Algorithm::English);
+    WEAK_WORDS
+        .iter()
+        .map(|word| hash(&stemmer.stem(word)))
+        .collect()
+});
+
 /// Reuse one for many texts: it caches the term of each word that it has seen.
 pub struct Tokenizer {
     stemmer: Stemmer,
     /// `None` for a stop word.
     stems: FxHashMap<String, Option<Stem>>,
-    weak_terms: Vec<u64>,
 }
 
 /// What a term is worth to a query before its rarity counts, from least to most.
@@ -46,15 +54,9 @@ struct Stem {
 
 impl Default for Tokenizer {
     fn default() -> Self {
-        let stemmer = Stemmer::create(Algorithm::English);
-        let weak_terms = WEAK_WORDS
-            .iter()
-            .map(|word| hash(&stemmer.stem(word)))
-            .collect();
         Self {
-            stemmer,
+            stemmer: Stemmer::create(Algorithm::English),
             stems: FxHashMap::default(),
-            weak_terms,
         }
     }
 }
@@ -127,7 +129,7 @@ impl Tokenizer {
         let term = hash(&self.stemmer.stem(base));
         Some(Stem {
             term,
-            is_weak: self.weak_terms.contains(&term),
+            is_weak: WEAK_TERMS.contains(&term),
         })
     }
 }

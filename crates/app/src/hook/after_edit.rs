@@ -28,32 +28,49 @@ enum Effect {
     Unknown,
 }
 
-/// Starts the work on a notice if `call` may have changed source files, and waits a while if it has.
-pub fn check(window: &SessionWindow, call: &ToolCall, reply: &mut Reply) -> Result<()> {
+/// A notice that is worth a short wait.
+pub struct Pending {
+    child: Child,
+    tree: WorkTree,
+    started: Instant,
+}
+
+/// Starts the work on a notice if `call` may have changed source files. If it has, the hook can do
+/// other work before it waits for the notice.
+pub fn start(window: &SessionWindow, call: &ToolCall) -> Result<Option<Pending>> {
     let memory = window.memory;
     if !memory.settings.tells_after_edits() || !call.may_change() {
-        return Ok(());
+        return Ok(None);
     }
     let edited_tree = call.paths.iter().find_map(|path| WorkTree::of_file(path));
     let tree = edited_tree.as_ref().map_or(&memory.tree, |(tree, _)| tree);
     if !tree.was_indexed() {
-        return Ok(());
+        return Ok(None);
     }
 
     let effect = effect_of(call, window, tree);
     if effect == Effect::None {
-        return Ok(());
+        return Ok(None);
     }
     let work = upkeep::Work {
         notice_for: Some(tag_of(window)),
         ..upkeep::Work::default()
     };
     let child = work.start(&memory.home, tree.root())?;
-    if effect == Effect::Changed {
-        wait_for(child);
-        hand_over_in(window, tree, reply);
+    Ok((effect == Effect::Changed).then(|| Pending {
+        child,
+        tree: tree.clone(),
+        started: Instant::now(),
+    }))
+}
+
+impl Pending {
+    pub fn hand_over(mut self, window: &SessionWindow, reply: &mut Reply) {
+        while self.started.elapsed() < PATIENCE && matches!(self.child.try_wait(), Ok(None)) {
+            std::thread::sleep(POLL);
+        }
+        hand_over_in(window, &self.tree, reply);
     }
-    Ok(())
 }
 
 /// Adds the notice that waits for this window, if there is one.
@@ -145,13 +162,6 @@ fn effect_of(call: &ToolCall, window: &SessionWindow, tree: &WorkTree) -> Effect
         }
     }
     Effect::None
-}
-
-fn wait_for(mut child: Child) {
-    let deadline = Instant::now() + PATIENCE;
-    while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
-        std::thread::sleep(POLL);
-    }
 }
 
 fn tag_of(window: &SessionWindow) -> String {

@@ -168,14 +168,13 @@ impl Handler<'_> {
     }
 
     fn on_tool_call(&mut self, call: &ToolCall) -> Result<()> {
-        let capture = self.capture();
-        if capture.own_call.is_some() {
-            return record::store(&self.window, &capture);
+        if call.own_call().is_some() {
+            return record::store(&self.window, &self.capture());
         }
-        let remembered = self.remember_tool_call(&capture);
-        if call.kind == ToolKind::Edit && self.window.memory.tree.was_indexed() {
-            self.window.status_file().set_lag(&Lag::Changed)?;
-        }
+        // The notice is prepared while the call is captured, which for an edit takes a parse.
+        let pending = self.start_notice(call);
+        let remembered = self.remember_tool_call(&self.capture());
+
         // The checks are what comes next.
         if call.kind == ToolKind::Edit {
             log_if_failed(rules::for_checks(
@@ -185,10 +184,21 @@ impl Handler<'_> {
             ));
         }
         self.tell_of_code(ContextKind::Edit, |window, reply| {
-            after_edit::hand_over(window, reply)?;
-            after_edit::check(window, call, reply)
+            if let Some(pending) = pending? {
+                pending.hand_over(window, reply);
+            }
+            Ok(())
         })?;
         remembered
+    }
+
+    /// Hands over the notice of an earlier call first.
+    fn start_notice(&mut self, call: &ToolCall) -> Result<Option<after_edit::Pending>> {
+        if call.kind == ToolKind::Edit && self.window.memory.tree.was_indexed() {
+            self.window.status_file().set_lag(&Lag::Changed)?;
+        }
+        self.tell_of_code(ContextKind::Edit, after_edit::hand_over)?;
+        after_edit::start(&self.window, call)
     }
 
     /// Stores the call, has a long turn promoted now and then, and recalls a fix for a failure.

@@ -8,6 +8,7 @@ use super::hits::Hit;
 use super::on_code::CodeLinks;
 use super::rank::{EXTRA_DOCUMENTS, class_factor};
 use super::requests::gist_of;
+use super::seeds::{DocRef, by_falling_score};
 use crate::speech::request_lines;
 use crate::view::keys::{EPISODES, episode_term_key};
 use crate::view::{Doc, Layer};
@@ -19,7 +20,7 @@ const BM25: Bm25 = Bm25 { k1: 8.0, b: 0.9 };
 const TITLE_REPEATS: f32 = 6.0;
 const MAX_TITLE_BYTES: usize = 200;
 /// So many of the best by a first pass, which reads no document, are scored with their lengths.
-const CANDIDATES: usize = 60;
+const CANDIDATES: usize = 40;
 /// The average length is that of the latest so many in each layer.
 const LENGTHS_SAMPLED: usize = 32;
 /// For an episode that changed a symbol which the query is about.
@@ -66,7 +67,9 @@ pub fn rank(
     let average_length = average_length(layers, &all);
 
     let mut scored = Vec::<(f32, &Layer, &Doc)>::new();
-    for (index, number) in candidates(layers, &all, &terms, filter, limit) {
+    for candidate in candidates(layers, &terms, filter, limit) {
+        let index = candidate.index();
+        let number = candidate.number;
         let layer = &layers[index];
         let Some(doc) = layer.doc(number) else {
             continue;
@@ -133,36 +136,25 @@ fn terms_of<'a>(text: &str, layers: &[Layer<'a>], documents: f32) -> Vec<Term<'a
     terms.collect()
 }
 
-/// The layer and number of each, best first.
-fn candidates(
-    layers: &[Layer],
-    all: &[&[Posting]],
-    terms: &[Term],
-    filter: &Filter,
-    limit: usize,
-) -> Vec<(usize, u32)> {
-    let mut matches = Vec::new();
-    for (index, episodes) in all.iter().enumerate() {
-        if episodes.is_empty() {
-            continue;
-        }
-        let mut scores = vec![0.0; layers[index].segment.docs.len()];
+/// Best first, by scores that leave lengths out.
+fn candidates(layers: &[Layer], terms: &[Term], filter: &Filter, limit: usize) -> Vec<DocRef> {
+    let mut scores_by_layer = Vec::new();
+    for index in 0..layers.len() {
+        let lasts = terms.iter().filter_map(|term| term.lists[index].last());
+        let end = lasts
+            .map(|posting| posting.doc() as usize + 1)
+            .max()
+            .unwrap_or_default();
+        let mut scores = vec![0.0; end.min(layers[index].segment.docs.len())];
         for term in terms {
             BM25.add_scores(&mut scores, term.lists[index], term.weight);
         }
-        for number in episodes.iter().map(|posting| posting.doc()) {
-            if let Some(&score) = scores.get(number as usize).filter(|score| **score > 0.0) {
-                // Positive floats order as their bits do.
-                matches.push((score.to_bits(), number, index));
-            }
-        }
+        scores_by_layer.push(scores);
     }
 
     let filter = DocFilter::new(filter);
-    let mut heap = std::collections::BinaryHeap::from(matches);
-    std::iter::from_fn(|| heap.pop())
-        .map(|(_, number, index)| (index, number))
-        .filter(|&(index, number)| filter.admits(&layers[index], number))
+    by_falling_score(scores_by_layer)
+        .filter(|doc| filter.admits(&layers[doc.index()], doc.number))
         .take(CANDIDATES.max(limit))
         .collect()
 }

@@ -17,6 +17,8 @@ pub const NEIGHBOURS: usize = 2;
 pub const LINKED_SEEDS: usize = 3;
 /// Those notes and fixes are sought among this many of the latest entries on each file or symbol.
 pub const MAX_LINKED: usize = 50;
+/// As shares of the best score.
+const BAND_BOUNDS: [f32; 4] = [1.0, 0.2, 0.08, 0.0];
 
 /// One layer of the view, or one outside index.
 pub trait InvertedIndex {
@@ -107,8 +109,8 @@ pub fn best_first<I: InvertedIndex>(
     // A query of nothing but names asks for what those people said.
     let asks_for_authors = query.terms.iter().all(|term| term.is_author);
 
-    let mut matches = Vec::new();
-    for (position, index) in indexes.iter().enumerate() {
+    let mut scores_by_index = Vec::new();
+    for index in indexes {
         let mut scores = vec![0.0; index.number_limit()];
         for term in &query.terms {
             let weight = corpus.weight(term);
@@ -117,14 +119,32 @@ pub fn best_first<I: InvertedIndex>(
                 BM25.add_scores(&mut scores, index.links(author_key(term.hash)), weight);
             }
         }
-        for (number, score) in scores.into_iter().enumerate() {
-            if score > 0.0 {
-                // Positive floats order as their bits do.
-                matches.push((score.to_bits(), DocRef::new(position, number as u32)));
+        scores_by_index.push(scores);
+    }
+    by_falling_score(scores_by_index)
+}
+
+/// The documents whose score is above 0, given a score for each document of each index. Most of
+/// them are never taken, so they are collected a band of scores at a time.
+pub fn by_falling_score(scores_by_index: Vec<Vec<f32>>) -> impl Iterator<Item = DocRef> {
+    // Positive floats order as their bits do.
+    let best = scores_by_index
+        .iter()
+        .flatten()
+        .map(|score| score.to_bits())
+        .max();
+    let best = f32::from_bits(best.unwrap_or_default());
+    let bounds = BAND_BOUNDS.map(|share| share * best);
+    (1..bounds.len()).flat_map(move |band| {
+        let mut matches = Vec::new();
+        for (index, scores) in scores_by_index.iter().enumerate() {
+            for (number, &score) in scores.iter().enumerate() {
+                if score > bounds[band] && score <= bounds[band - 1] {
+                    matches.push((score.to_bits(), DocRef::new(index, number as u32)));
+                }
             }
         }
-    }
-
-    let mut heap = BinaryHeap::from(matches);
-    std::iter::from_fn(move || heap.pop()).map(|(_, doc)| doc)
+        let mut heap = BinaryHeap::from(matches);
+        std::iter::from_fn(move || heap.pop()).map(|(_, doc)| doc)
+    })
 }
