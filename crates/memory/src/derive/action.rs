@@ -50,9 +50,18 @@ impl<'a> Action<'a> {
         failure::signature(&self.call.error, &self.call.command)
     }
 
-    /// The first line of its error.
+    /// The first line of its error. It is empty if the output stated none, and merely ended so.
     pub fn cause(&self) -> &'a str {
-        self.call.error.lines().next().unwrap_or_default()
+        let line = self.call.error.lines().next().unwrap_or_default();
+        let lower = line.to_lowercase();
+        let states_error = ["error", "fail", "no module", "unknown"]
+            .iter()
+            .any(|word| lower.contains(word));
+        if states_error || failure::error_in(line).is_some() {
+            line
+        } else {
+            ""
+        }
     }
 
     /// Whether its run, if it passes, shows that `other`'s would.

@@ -6,7 +6,7 @@ use crate::derive::action::Action;
 use crate::derive::fixes::shown_command;
 use crate::derive::mentions::mentions;
 use crate::entry::{Anchor, Entry, Kind};
-use crate::failure::{error_in, is_for_want_of_set_up};
+use crate::failure::is_for_want_of_set_up;
 use crate::run::{Outcome, Purpose};
 use crate::speech::{answer_gist, left_to_do, request_gist};
 use crate::text::one_line;
@@ -206,7 +206,7 @@ impl Episode<'_> {
             let mut later = actions[index..].iter().take(MAX_CALLS_TO_MEND);
             failed.outcome == Outcome::Failed
                 && !is_for_want_of_set_up(&failed.call.error)
-                && error_in(failed.cause()).is_some()
+                && !failed.cause().is_empty()
                 && later.find(is_lasting_edit).is_some()
                 && later.any(|action| action.outcome == Outcome::Passed && action.covers(failed))
         };

@@ -27,6 +27,7 @@ const SYMPTOM_PHRASES: &[&str] = &[
     "npm error",
     "segmentation fault",
 ];
+const ASSERTION_STARTS: &[&str] = &["assert ", "assert.", "assert_", "assertion ", "assertion:"];
 const EXIT_STATUS_PREFIXES: &[&str] = &[
     "exit code",
     "exit status",
@@ -66,7 +67,11 @@ pub fn evidence(line: &str) -> Evidence {
         Evidence::None
     } else if has_any(SUMMARY_PHRASES) {
         Evidence::Summary
-    } else if is_exception(line) || lower.starts_with("assert") {
+    } else if is_exception(line)
+        || ASSERTION_STARTS
+            .iter()
+            .any(|start| lower.starts_with(start))
+    {
         Evidence::Exception
     } else if has_any(DIAGNOSTIC_PHRASES) {
         Evidence::Diagnostic

@@ -79,7 +79,10 @@ fn counts_any(line: &str, words: &[&str]) -> bool {
 pub fn ends_in_error(output: &str) -> bool {
     let lines = output.lines().rev().filter(|line| !line.trim().is_empty());
     let last: Vec<_> = lines.take(LAST_LINES).map(without_colours).collect();
-    let is_fatal = |line: &String| FATAL_PHRASES.iter().any(|phrase| line.contains(phrase));
+    let is_fatal = |line: &String| {
+        let says_it_fails = line.trim_start_matches([' ', '[']).starts_with("FAIL");
+        says_it_fails || FATAL_PHRASES.iter().any(|phrase| line.contains(phrase))
+    };
     let has_traceback = output.contains("Traceback (most recent call last)");
     last.iter().any(is_fatal)
         || (has_traceback && last.first().is_some_and(|line| is_exception(line)))

@@ -139,13 +139,13 @@ fn terms_of<'a>(text: &str, layers: &[Layer<'a>], documents: f32) -> Vec<Term<'a
 /// Best first, by scores that leave lengths out.
 fn candidates(layers: &[Layer], terms: &[Term], filter: &Filter, limit: usize) -> Vec<DocRef> {
     let mut scores_by_layer = Vec::new();
-    for index in 0..layers.len() {
+    for (index, layer) in layers.iter().enumerate() {
         let lasts = terms.iter().filter_map(|term| term.lists[index].last());
         let end = lasts
             .map(|posting| posting.doc() as usize + 1)
             .max()
             .unwrap_or_default();
-        let mut scores = vec![0.0; end.min(layers[index].segment.docs.len())];
+        let mut scores = vec![0.0; end.min(layer.segment.docs.len())];
         for term in terms {
             BM25.add_scores(&mut scores, term.lists[index], term.weight);
         }
