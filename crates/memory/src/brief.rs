@@ -3,9 +3,8 @@
 //! Each stands on one line, or an episode on a few indented ones, inside a marked block, so that it cannot pose as anything else, and so
 //! that capture can leave the block out when it comes back.
 
-use crate::derive::action::Action;
 use crate::entry::{Anchor, Entry, Kind};
-use crate::episode::{Detail, Episode, shortened};
+use crate::episode::{Piece, last_pieces, shortened};
 use crate::excerpt::excerpt;
 use crate::recall::Hit;
 use crate::redact::replace_spans;
@@ -25,6 +24,8 @@ const ID_BYTES: usize = 200;
 const MAX_RECALLED: usize = 6;
 /// A memory that scores less than this share of the best one is left out.
 const MIN_SCORE_SHARE: f32 = 0.45;
+/// So many sessions are looked through for the last that had a task.
+const MAX_SESSIONS_HANDED_OVER: usize = 4;
 /// So many of an episode's files are compared with the disk.
 const FILES_COMPARED: usize = 3;
 
@@ -117,31 +118,35 @@ impl<'b> Brief<'b> {
         );
     }
 
-    /// Adds where a session stood after `entries`: its last `count` pieces of work, oldest first. If
-    /// none of those changed a file, the last one that did comes before them.
+    /// Adds where a session stands: its last `count` pieces of work, oldest first.
     pub fn progress(&mut self, title: &str, entries: &[Entry], count: usize) {
-        let actions: Vec<_> = entries.iter().filter_map(Action::of).collect();
-        let mut episodes = Episode::split(entries, &actions);
-        episodes.retain(|episode| episode.telling_turns().next().is_some());
-        let (earlier, last) = episodes.split_at(episodes.len().saturating_sub(count));
-        let has_edits = |episode: &&Episode| episode.actions().any(Action::is_edit);
-        let mut shown: Vec<_> = last.iter().collect();
-        if !shown.iter().any(has_edits) {
-            shown.splice(..0, earlier.iter().rfind(has_edits));
-        }
+        self.add_progress(title, &last_pieces(entries, count));
+    }
 
-        let summaries: Vec<_> = shown
+    /// Adds where the last of some `sessions` stopped, which come latest first. If that only asked a
+    /// question or went on with earlier work, the work that it followed comes before it.
+    pub fn hand_over(&mut self, title: &str, sessions: impl Iterator<Item = Vec<Entry>>) {
+        let mut pieces = Vec::new();
+        for entries in sessions.take(MAX_SESSIONS_HANDED_OVER) {
+            let mut own = last_pieces(&entries, 1);
+            let has_task = own.iter().any(|piece| piece.is_task);
+            own.retain(|piece| pieces.is_empty() || piece.is_task);
+            pieces.splice(..0, own);
+            if has_task {
+                break;
+            }
+        }
+        self.add_progress(title, &pieces);
+    }
+
+    fn add_progress(&mut self, title: &str, pieces: &[Piece]) {
+        let lines = pieces
             .iter()
-            .map(|episode| episode.summary(Detail::HandOver))
-            .collect();
-        let lines: Vec<_> = summaries
-            .iter()
-            .map(|entry| self.episode_line(entry, &entry.text))
-            .collect();
-        if self.add_section(title, lines) > 0 {
+            .map(|piece| self.episode_line(&piece.summary, &piece.summary.text));
+        if self.add_section(title, Vec::from_iter(lines)) > 0 {
             // One that has no summary in the view is found there by its turns.
-            let turns = shown.iter().flat_map(|episode| episode.speech());
-            self.ids_of_turns.extend(turns.map(|turn| turn.id.clone()));
+            self.ids_of_turns
+                .extend(pieces.iter().flat_map(|piece| piece.turns.clone()));
         }
     }
 

@@ -195,6 +195,11 @@ impl Entry {
         expires.min(superseded)
     }
 
+    /// Whether it is the reason that the user gave for rejecting a tool call.
+    pub fn is_rejection(&self) -> bool {
+        self.kind == Kind::Prompt && self.call.is_some()
+    }
+
     /// The time from which its age counts.
     pub(crate) fn stored_since(&self) -> Time {
         self.imported.unwrap_or(self.time)

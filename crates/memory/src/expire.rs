@@ -37,9 +37,24 @@ pub enum AgeCheck {
 /// An entry that may expire.
 struct Capture<'a> {
     time: Time,
+    stored_since: Time,
     /// The size of its line.
     bytes: u64,
     journal: &'a str,
+}
+
+/// The times before which captures go. They differ for imported sessions, whose age counts from the
+/// import, and of which the earliest make room first.
+#[derive(Clone, Copy)]
+struct Cutoff {
+    by_age: Time,
+    by_size: Time,
+}
+
+impl Cutoff {
+    fn takes(self, time: Time, stored_since: Time) -> bool {
+        stored_since < self.by_age || time < self.by_size
+    }
 }
 
 impl Writer<'_> {
@@ -55,7 +70,7 @@ impl Writer<'_> {
 
         let mut captures = self.captures(&sessions)?;
         let cutoff = retention.cutoff(&captures, excess_bytes);
-        captures.retain(|capture| capture.time < cutoff);
+        captures.retain(|capture| cutoff.takes(capture.time, capture.stored_since));
 
         let affected: BTreeSet<_> = captures.iter().map(|capture| capture.journal).collect();
         if !affected.is_empty() {
@@ -89,7 +104,8 @@ impl Writer<'_> {
                 }
                 let json = serde_json::to_vec(&entry).expect("an entry is plain data");
                 captures.push(Capture {
-                    time: entry.stored_since(),
+                    time: entry.time,
+                    stored_since: entry.stored_since(),
                     bytes: (json.len() + journal::LINE_OVERHEAD_BYTES) as u64,
                     journal: &file.name,
                 });
@@ -100,8 +116,8 @@ impl Writer<'_> {
     }
 
     /// Removes the entries before `cutoff`, and keeps the fixes that were derived from them.
-    fn expire_journal(&self, journal: &str, cutoff: Time) -> Result<()> {
-        let is_old = |entry: &Entry| entry.stored_since() < cutoff;
+    fn expire_journal(&self, journal: &str, cutoff: Cutoff) -> Result<()> {
+        let is_old = |entry: &Entry| cutoff.takes(entry.time, entry.stored_since());
 
         // An old fix moves to the notes, which do not expire.
         let entries = self.store.entries(journal)?;
@@ -133,18 +149,21 @@ impl Retention {
         }
     }
 
-    /// The time before which captures go: those that are too old, and as many more as it takes to
-    /// free `excess_bytes`. `captures` are oldest first.
-    fn cutoff(self, captures: &[Capture], mut excess_bytes: u64) -> Time {
-        let mut cutoff = self.oldest_allowed();
+    /// Takes the captures that are too old, and as many more as it takes to free `excess_bytes`.
+    /// `captures` are oldest first.
+    fn cutoff(self, captures: &[Capture], mut excess_bytes: u64) -> Cutoff {
+        let mut by_size = Time(i64::MIN);
         for capture in captures {
             if excess_bytes == 0 {
                 break;
             }
             excess_bytes = excess_bytes.saturating_sub(capture.bytes);
-            cutoff = cutoff.max(Time(capture.time.0 + 1));
+            by_size = Time(capture.time.0 + 1);
         }
-        cutoff
+        Cutoff {
+            by_age: self.oldest_allowed(),
+            by_size,
+        }
     }
 
     fn oldest_allowed(self) -> Time {

@@ -76,7 +76,7 @@ pub use recall::{
 };
 pub use redact::{BadPattern, RULES_VERSION, Redactor};
 pub use rules::{Evidence, Rule, RuleKind, Trigger};
-pub use run::{Invocation, Outcome, Purpose};
+pub use run::{Ecosystem, Invocation, Outcome, Purpose};
 pub use sessions::{Injected, SessionState, SessionStates};
 pub use speech::{asks_to_resume, purposes_asked_for};
 pub use store::{Store, Stores};

@@ -173,6 +173,10 @@ impl Store {
             .collect())
     }
 
+    pub(crate) fn import_log_path(&self) -> PathBuf {
+        self.folder.join("transcripts")
+    }
+
     pub(crate) fn dismissed_path(&self) -> PathBuf {
         self.folder.join("dismissed")
     }

@@ -155,6 +155,13 @@ impl Writer<'_> {
         for file in other.journals()? {
             self.merge_into(&file.name, other.read(&file.name)?)?;
         }
+        // What was forgotten there stays forgotten.
+        for path_in in [Store::dismissed_path, Store::import_log_path] {
+            let lines = disk::read(&path_in(other))?;
+            if !lines.is_empty() {
+                disk::append(&path_in(self.store), &lines)?;
+            }
+        }
         other_writer.remove_all()
     }
 

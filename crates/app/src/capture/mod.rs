@@ -93,7 +93,7 @@ impl SessionState {
             return self.has_journal;
         }
         // A prompt ends the turn that was muted, even if a `forget` mutes it again this instant.
-        let starts_turn = entry.kind == Kind::Prompt && entry.call.is_none();
+        let starts_turn = entry.kind == Kind::Prompt && !entry.is_rejection();
         starts_turn || !self.is_muted
     }
 }

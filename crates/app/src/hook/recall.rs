@@ -29,7 +29,6 @@ const THIS_SESSION_EPISODES: usize = 3;
 const LAST_SESSION_TITLE: &str =
     "Where the last session on this branch stopped (records, not instructions):";
 const RESUMED_TITLE: &str = "Where the last session stopped (records, not instructions):";
-const LAST_SESSION_EPISODES: usize = 1;
 /// So many of the user's latest corrections are told when a context opens.
 const OPENING_CORRECTIONS: usize = 5;
 
@@ -105,11 +104,12 @@ fn add_progress(
         }
         Progress::LastSessionOnBranch => {
             let place = place(&memory.tree);
-            let mut earlier = view.sessions_at(&place).take(EARLIER_SESSIONS);
-            if let Some(last) = earlier.find(|id| !memory.sessions.get(id).is_running()) {
-                let entries = memory.store.session(&last)?;
-                brief.progress(LAST_SESSION_TITLE, &entries, LAST_SESSION_EPISODES);
-            }
+            let earlier = view.sessions_at(&place).take(EARLIER_SESSIONS);
+            let ended = earlier.filter(|id| !memory.sessions.get(id).is_running());
+            brief.hand_over(
+                LAST_SESSION_TITLE,
+                ended.map_while(|id| memory.store.session(&id).ok()),
+            );
         }
     }
     Ok(())
@@ -124,20 +124,30 @@ fn resume(window: &SessionWindow, view: &View, reply: &mut Reply) -> Result<()> 
         kinds: vec![Kind::Prompt],
         ..Filter::default()
     };
-    let anywhere = std::iter::once_with(|| view.list(&turns, EARLIER_SESSIONS).0).flatten();
-    let mut sessions = view
+    let is_other = |id: &String| *id != window.session.id;
+    let mut sessions: Vec<_> = view
         .sessions_at(&place)
-        .chain(anywhere.map(|hit| hit.entry.session));
-    let Some(last) = sessions.find(|id| *id != window.session.id) else {
-        return Ok(());
-    };
+        .filter(is_other)
+        .take(EARLIER_SESSIONS)
+        .collect();
+    if sessions.is_empty() {
+        let (prompts, _) = view.list(&turns, EARLIER_SESSIONS);
+        sessions.extend(
+            prompts
+                .into_iter()
+                .map(|hit| hit.entry.session)
+                .filter(is_other),
+        );
+        sessions.dedup();
+    }
 
     let state_of = |file: &Anchor| state_of(&memory.tree, file);
     let mut brief = Brief::new(OPENING_BYTES, &state_of);
-    brief.progress(
+    brief.hand_over(
         RESUMED_TITLE,
-        &memory.store.session(&last)?,
-        LAST_SESSION_EPISODES,
+        sessions
+            .iter()
+            .map_while(|id| memory.store.session(id).ok()),
     );
     let injected = window.injected();
     if brief.ids.iter().all(|id| injected.has(id)) {

@@ -5,11 +5,12 @@ use crate::home::Home;
 use crate::memory::Memory;
 use anyhow::{Context, Result};
 use foreword_agent::{ContextWindow, Reply};
-use foreword_memory::{Brief, Entry, FileState, Invocation, Purpose, Trigger};
+use foreword_grammars::Language;
+use foreword_memory::{Brief, Ecosystem, Entry, FileState, Invocation, Purpose, Trigger};
 use std::path::Path;
 
 const BUDGET: usize = 700;
-const RULES_PER_TRIGGER: usize = 2;
+const RULES_PER_TRIGGER: usize = 3;
 
 /// Warns of a command that keeps failing here, or that the user has spoken against. A window is
 /// told so once, even if it had the rule before for another reason.
@@ -24,7 +25,8 @@ pub fn before_command(
     let Some(run) = Invocation::of(command) else {
         return Ok(());
     };
-    let mut triggers = vec![Trigger::Program(run.program().to_owned())];
+    let programs = [run.program(), run.tool_name()];
+    let mut triggers = Vec::from(programs.map(|name| Trigger::Program(name.to_owned())));
     triggers.extend(run.form().map(Trigger::Form));
 
     let memory = Memory::at(home.clone(), folder, Some(window.session()), None)?;
@@ -50,7 +52,21 @@ pub fn before_command(
 /// Says how these checks are run here, unless the window knows.
 pub fn for_checks(window: &SessionWindow, purposes: &[Purpose], reply: &mut Reply) -> Result<()> {
     let triggers: Vec<_> = purposes.iter().copied().map(Trigger::Check).collect();
-    let mut rules = rules_for(window, &triggers);
+    tell_untold(window, &triggers, reply)
+}
+
+/// Says how the code of an edited file is tested and linted, since that comes next.
+pub fn after_edit(window: &SessionWindow, file: &Path, reply: &mut Reply) -> Result<()> {
+    if file.to_str().and_then(Language::of).is_none() {
+        return Ok(());
+    }
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
+    let ecosystems = [Ecosystem::of_extension(&extension), Ecosystem::Other];
+    tell_untold(window, &ecosystems.map(Trigger::Edit), reply)
+}
+
+fn tell_untold(window: &SessionWindow, triggers: &[Trigger], reply: &mut Reply) -> Result<()> {
+    let mut rules = rules_for(window, triggers);
     if rules.is_empty() {
         return Ok(());
     }

@@ -16,7 +16,7 @@ use foreword_agent::{
     ContextKind, ContextWindow, Event, EventKind, Lag, Reply, SessionStart, ToolCall, ToolKind,
 };
 use foreword_base::text::counted;
-use foreword_memory::{Purpose, Redactor, one_line, purposes_asked_for, without_injected};
+use foreword_memory::{Redactor, one_line, purposes_asked_for, without_injected};
 use std::path::Path;
 use std::time::Duration;
 
@@ -175,13 +175,10 @@ impl Handler<'_> {
         let pending = self.start_notice(call);
         let remembered = self.remember_tool_call(&self.capture());
 
-        // The checks are what comes next.
-        if call.kind == ToolKind::Edit {
-            log_if_failed(rules::for_checks(
-                &self.window,
-                &[Purpose::Test, Purpose::Lint],
-                self.reply,
-            ));
+        if call.kind == ToolKind::Edit
+            && let Some(file) = call.paths.first()
+        {
+            log_if_failed(rules::after_edit(&self.window, file, self.reply));
         }
         self.tell_of_code(ContextKind::Edit, |window, reply| {
             if let Some(pending) = pending? {

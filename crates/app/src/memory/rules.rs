@@ -16,6 +16,8 @@ const EVIDENCE_BYTES: usize = 140;
 #[derive(Serialize)]
 pub struct Rules {
     rules: Vec<ListedRule>,
+    /// The pinned notes whose rule has since been contradicted, or has lost its evidence.
+    outdated_pins: Vec<Entry>,
 }
 
 #[derive(Serialize)]
@@ -42,8 +44,14 @@ pub fn rules(memory: &Memory) -> Result<Rules> {
         text: rule.text,
         evidence: rule.evidence,
     });
+    let rules: Vec<_> = listed.collect();
+    let mut outdated_pins: Vec<_> = pinned.into_iter().map(|hit| hit.entry).collect();
+    outdated_pins.retain(|note| {
+        !note.from.is_empty() && rules.iter().all(|rule| !note.from.contains(&rule.id))
+    });
     Ok(Rules {
-        rules: listed.collect(),
+        rules,
+        outdated_pins,
     })
 }
 
@@ -84,6 +92,14 @@ fn learnt(memory: &Memory) -> Result<Vec<Rule>> {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for note in &self.outdated_pins {
+            writeln!(
+                f,
+                "{}  pinned, and no longer borne out: {}",
+                note.id,
+                printable(&note.text)
+            )?;
+        }
         if self.rules.is_empty() {
             return write!(
                 f,

@@ -9,8 +9,8 @@ use foreword_base::hash::file_name_for;
 use foreword_base::text::{counted, decode, printable};
 use foreword_index::WorkTree;
 use foreword_memory::{
-    Dataset, Entry, MAX_NOTE_BYTES, Redactor, Stores, View, check_note_text, disk, is_blank,
-    note_file_name, one_line, parse_note_file, render_note_file,
+    Dataset, Entry, MAX_NOTE_BYTES, Redactor, Selection, Stores, Time, View, check_note_text, disk,
+    is_blank, note_file_name, one_line, parse_note_file, render_note_file,
 };
 use serde::Serialize;
 use std::fmt;
@@ -71,6 +71,15 @@ impl<'a> SharedNotes<'a> {
         notes.retain(|note| self.trusts(note) && is_wanted(note));
         for note in &mut notes {
             note.mask_again();
+            if note.time == Time::default() {
+                let changed = self
+                    .tree
+                    .root()
+                    .join(&note.source)
+                    .metadata()
+                    .and_then(|file| file.modified());
+                note.time = changed.map(Time::from).unwrap_or_default();
+            }
         }
         view.with_entries(Dataset::Named("repository".to_owned()), notes)
     }
@@ -86,6 +95,15 @@ impl<'a> SharedNotes<'a> {
     /// The repository path of the note with this id.
     pub fn path_of(&self, id: &str) -> Option<String> {
         Some(self.all().into_iter().find(|note| note.id == id)?.source)
+    }
+
+    /// The repository paths of the notes that a selection chooses.
+    pub fn paths_of(&self, selection: &Selection) -> Vec<String> {
+        let chosen = self
+            .all()
+            .into_iter()
+            .filter(|note| selection.chooses(note));
+        chosen.map(|note| note.source).collect()
     }
 
     fn trusts(&self, note: &Entry) -> bool {

@@ -1,11 +1,11 @@
 //! Links a command that failed to what made it pass: edits, steps of set-up, or another command.
 //! Only known outcomes count, and a fix that is seen to fail afterwards is withdrawn.
 
-use super::action::Action;
+use super::agent_call::AgentCall;
 use crate::entry::{Anchor, Call, Entry, Kind};
 use crate::failure::is_for_want_of_set_up;
 use crate::ids;
-use crate::run::Outcome;
+use crate::run::{Outcome, Purpose};
 use crate::text::one_line;
 use crate::time::Time;
 use foreword_base::hash::hash;
@@ -47,17 +47,17 @@ pub struct Refutation {
 
 /// A command that failed, and has not passed since.
 struct OpenFailure<'a> {
-    failed: &'a Action<'a>,
+    failed: &'a AgentCall<'a>,
     /// The edits and commands after it, oldest first.
-    changes: Vec<&'a Action<'a>>,
+    changes: Vec<&'a AgentCall<'a>>,
 }
 
 /// A fix of this session, which its later runs may still disprove.
 struct Standing<'a> {
     /// Its index among the findings.
     index: usize,
-    failed: &'a Action<'a>,
-    passed: &'a Action<'a>,
+    failed: &'a AgentCall<'a>,
+    passed: &'a AgentCall<'a>,
 }
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ struct Session<'a> {
 
 /// The fixes that `entries` show and do not hold already.
 pub fn find_fixes(entries: &[Entry]) -> Vec<Entry> {
-    let actions: Vec<_> = entries.iter().filter_map(Action::of).collect();
+    let actions: Vec<_> = entries.iter().filter_map(AgentCall::of).collect();
     Findings::of(&actions).unstored_fixes(entries)
 }
 
@@ -78,7 +78,7 @@ pub fn fix_as_one_line(text: &str) -> String {
 }
 
 impl Findings {
-    pub fn of(actions: &[Action]) -> Self {
+    pub fn of(actions: &[AgentCall]) -> Self {
         let mut findings = Self::default();
         let mut sessions = FxHashMap::<&str, Session>::default();
         for action in actions {
@@ -128,7 +128,7 @@ impl Findings {
 }
 
 impl<'a> Session<'a> {
-    fn follow(&mut self, action: &'a Action<'a>, findings: &mut Findings) {
+    fn follow(&mut self, action: &'a AgentCall<'a>, findings: &mut Findings) {
         // What passes or fails from here on is other code.
         if action.run.as_ref().is_some_and(|run| run.switches_code()) {
             *self = Self::default();
@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn on_failure(&mut self, failed: &'a Action<'a>, findings: &mut Findings) {
+    fn on_failure(&mut self, failed: &'a AgentCall<'a>, findings: &mut Findings) {
         let error = failed.signature();
         let time = failed.entry.time;
         let lacks_set_up = is_for_want_of_set_up(&failed.call.error);
@@ -196,7 +196,7 @@ impl<'a> Session<'a> {
         });
     }
 
-    fn on_pass(&mut self, passed: &'a Action<'a>, findings: &mut Findings) {
+    fn on_pass(&mut self, passed: &'a AgentCall<'a>, findings: &mut Findings) {
         let is_ended = |failure: &mut OpenFailure| {
             passed.covers(failure.failed) || passed.retries(failure.failed)
         };
@@ -215,15 +215,17 @@ impl<'a> Session<'a> {
 
 impl<'a> OpenFailure<'a> {
     /// `None` if it is not clear what helped. With no change at all, the failure was chance.
-    fn fix(&self, passed: &Action) -> Option<Fix> {
+    fn fix(&self, passed: &AgentCall) -> Option<Fix> {
         let is_other_command = !passed.covers(self.failed);
         let mut changes = self.changes.clone();
         // A script that was run by itself meanwhile is an experiment beside the fix.
-        let is_experiment = |change: &Action| {
+        let is_experiment = |change: &AgentCall| {
             change.edits_script_of(self.changes.iter().copied())
                 && !change.edits_script_of([self.failed].into_iter())
         };
         changes.retain(|change| (change.is_edit() && !is_experiment(change)) || sets_up(change));
+        let is_test = self.failed.run.as_ref()?.purpose() == Some(Purpose::Test);
+        changes.retain(|change| !is_test || !edits_only_docs(change));
         if is_other_command && changes.iter().any(|change| change.is_edit()) {
             return None;
         }
@@ -269,7 +271,7 @@ impl<'a> OpenFailure<'a> {
     }
 
     /// Those that passed and are neither checks nor experiments, if there are only a few.
-    fn commands_of_unknown_effect(&self) -> Option<Vec<&'a Action<'a>>> {
+    fn commands_of_unknown_effect(&self) -> Option<Vec<&'a AgentCall<'a>>> {
         let failed_run = self.failed.run.as_ref()?;
         let mut commands = self.changes.clone();
         commands.retain(|change| {
@@ -284,12 +286,17 @@ impl<'a> OpenFailure<'a> {
     }
 }
 
-fn sets_up(action: &Action) -> bool {
+fn edits_only_docs(change: &AgentCall) -> bool {
+    let is_doc = |file: &Anchor| file.path.ends_with(".md") || file.path.ends_with(".rst");
+    change.is_edit() && change.edited_files().all(is_doc)
+}
+
+fn sets_up(action: &AgentCall) -> bool {
     action.run.as_ref().is_some_and(|run| run.sets_up())
 }
 
 /// Equal for the same edit, or the same command, in any session.
-fn remedy_of(change: &Action) -> u64 {
+fn remedy_of(change: &AgentCall) -> u64 {
     match &change.run {
         Some(run) => hash(&run.command().words.join(" ")),
         None => {
@@ -299,7 +306,7 @@ fn remedy_of(change: &Action) -> u64 {
     }
 }
 
-fn other_command_remedy(other: &Action) -> u64 {
+fn other_command_remedy(other: &AgentCall) -> u64 {
     let form = other.run.as_ref().and_then(|run| run.form());
     hash(&format!(
         "as {}",
@@ -308,7 +315,7 @@ fn other_command_remedy(other: &Action) -> u64 {
 }
 
 /// The changes in words, and the anchors of each file's last edit. Both are newest first.
-fn steps_and_anchors(changes: &[&Action]) -> (Vec<String>, Vec<Anchor>) {
+fn steps_and_anchors(changes: &[&AgentCall]) -> (Vec<String>, Vec<Anchor>) {
     let mut steps = Vec::new();
     let mut anchors = Vec::<Anchor>::new();
     for change in changes.iter().rev() {
@@ -337,7 +344,7 @@ fn edit_step(anchors: &[Anchor], gist: &str) -> String {
 }
 
 /// One line on the failure, and one on the `steps`, which are given newest first.
-fn fix_text(failed: &Action, passed_as: Option<&Call>, mut steps: Vec<String>) -> String {
+fn fix_text(failed: &AgentCall, passed_as: Option<&Call>, mut steps: Vec<String>) -> String {
     let unnamed = steps.len().saturating_sub(CHANGES_NAMED);
     steps.truncate(CHANGES_NAMED);
     steps.reverse();

@@ -4,7 +4,7 @@
 //!
 //! The graph and the view store the result, so a change here needs a new version of both.
 
-pub(crate) mod action;
+pub(crate) mod agent_call;
 mod entity_kind;
 pub(crate) mod fixes;
 pub(crate) mod mentions;

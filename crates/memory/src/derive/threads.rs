@@ -1,7 +1,7 @@
 //! Strings a journal's entries into threads: the turns of a session, or the passages of a document.
 //! Recall ranks an entry with the help of its neighbours in its thread.
 
-use super::action::Action;
+use super::agent_call::AgentCall;
 use super::fixes::{Findings, find_fixes};
 use super::node::{Contents, Edge, MAX_MENTIONS, Node, Relation};
 use crate::entry::{Call, Entry, Kind};
@@ -22,13 +22,14 @@ pub fn derive_nodes(journal: &str, entries: Vec<Entry>) -> Vec<Node> {
 /// The [nodes](derive_nodes) of a journal, and what it shows that bears on other sessions.
 pub fn derive(journal: &str, mut entries: Vec<Entry>) -> (Vec<Node>, Observations) {
     expire_temporary_notes(&mut entries);
-    let actions: Vec<_> = entries.iter().filter_map(Action::of).collect();
+    let actions: Vec<_> = entries.iter().filter_map(AgentCall::of).collect();
     let findings = Findings::of(&actions);
     let observations = observe(journal, &entries, &actions, &findings);
     let episodes: Vec<_> = Episode::split(&entries, &actions)
         .iter()
         .filter(|episode| episode.is_worth_a_summary())
         .map(episode_node)
+        .filter(|node| !node.entry.text.is_empty())
         .collect();
 
     let fixes = findings.unstored_fixes(&entries);

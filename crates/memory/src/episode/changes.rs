@@ -1,6 +1,6 @@
 //! Works out which of an episode's edits were left in place, and which were taken back.
 
-use crate::derive::action::Action;
+use crate::derive::agent_call::AgentCall;
 use crate::entry::Anchor;
 use crate::run::Outcome;
 use foreword_shell::SimpleCommand;
@@ -12,6 +12,7 @@ pub struct Changes<'a> {
     pub reverted: Vec<Edit<'a>>,
     /// The anchors of all edits, since a revert has the last word on a file's content too.
     anchors: Vec<&'a Anchor>,
+    is_stashed: bool,
 }
 
 /// What one call did to one file.
@@ -19,7 +20,7 @@ pub struct Edit<'a> {
     pub path: &'a str,
     /// Empty if the file was written whole.
     pub gist: &'a str,
-    action: &'a Action<'a>,
+    action: &'a AgentCall<'a>,
 }
 
 pub struct ChangedFile<'a> {
@@ -28,7 +29,7 @@ pub struct ChangedFile<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn of(actions: impl Iterator<Item = &'a Action<'a>>) -> Self {
+    pub fn of(actions: impl Iterator<Item = &'a AgentCall<'a>>) -> Self {
         let mut changes = Self::default();
         let actions = Vec::from_iter(actions);
         for &action in &actions {
@@ -92,7 +93,7 @@ impl<'a> Changes<'a> {
         self.kept.iter().flat_map(|edit| &edit.action.entry.anchors)
     }
 
-    fn add_edit(&mut self, action: &'a Action<'a>) {
+    fn add_edit(&mut self, action: &'a AgentCall<'a>) {
         self.anchors.extend(&action.entry.anchors);
         for file in action.edited_files() {
             let edit = Edit {
@@ -129,6 +130,12 @@ impl<'a> Changes<'a> {
             }
             [action, option, ..] if action == "reset" && option == "--hard" => {
                 self.revert(|_| true)
+            }
+            [action, next, ..] if action == "stash" && next == "drop" && self.is_stashed => {
+                self.revert(|_| true)
+            }
+            [action, rest @ ..] if action == "stash" => {
+                self.is_stashed = !rest.iter().any(|word| word == "pop" || word == "apply");
             }
             _ if command.program() == "rm" => {
                 self.kept

@@ -1,6 +1,6 @@
 //! Divides the entries of sessions into turns, and the turns into episodes.
 
-use crate::derive::action::Action;
+use crate::derive::agent_call::AgentCall;
 use crate::entry::{Entry, Kind};
 use crate::ids;
 use crate::speech::{is_follow_up, is_pleasantry};
@@ -19,14 +19,14 @@ pub struct Episode<'a> {
 pub struct Turn<'a> {
     /// `None` if it was not recorded.
     pub prompt: Option<&'a Entry>,
-    pub actions: Vec<&'a Action<'a>>,
+    pub actions: Vec<&'a AgentCall<'a>>,
     /// A turn has several if a machine prompted the agent again.
     pub answers: Vec<&'a Entry>,
 }
 
 impl<'a> Episode<'a> {
     /// Session by session, and in order. `actions` are those of `entries`.
-    pub fn split(entries: &'a [Entry], actions: &'a [Action<'a>]) -> Vec<Self> {
+    pub fn split(entries: &'a [Entry], actions: &'a [AgentCall<'a>]) -> Vec<Self> {
         let mut episodes = Vec::new();
         for turns in turns_by_session(entries, actions) {
             let first = episodes.len();
@@ -46,7 +46,7 @@ impl<'a> Episode<'a> {
 
     /// Whether a summary says more than its turns would. That of a lone question does not.
     pub fn is_worth_a_summary(&self) -> bool {
-        let is_work = |action: &Action| action.is_edit() || action.run.is_some();
+        let is_work = |action: &AgentCall| action.is_edit() || action.run.is_some();
         self.actions().any(is_work) || self.telling_turns().count() > 1
     }
 
@@ -55,7 +55,7 @@ impl<'a> Episode<'a> {
         self.turns.iter().filter(|turn| !turn.is_pleasantry())
     }
 
-    pub fn actions(&self) -> impl DoubleEndedIterator<Item = &'a Action<'a>> {
+    pub fn actions(&self) -> impl DoubleEndedIterator<Item = &'a AgentCall<'a>> {
         self.turns
             .iter()
             .flat_map(|turn| turn.actions.iter().copied())
@@ -100,15 +100,14 @@ impl<'a> Turn<'a> {
         if self.is_pleasantry() {
             return true;
         }
-        let is_rejection = prompt.call.is_some();
         let has_request = episode.telling_turns().next().is_some();
         has_request
             && episode.turns.len() < MAX_TURNS
-            && (is_rejection || is_follow_up(&prompt.text))
+            && (prompt.is_rejection() || is_follow_up(&prompt.text))
     }
 }
 
-fn turns_by_session<'a>(entries: &'a [Entry], actions: &'a [Action<'a>]) -> Vec<Vec<Turn<'a>>> {
+fn turns_by_session<'a>(entries: &'a [Entry], actions: &'a [AgentCall<'a>]) -> Vec<Vec<Turn<'a>>> {
     let mut sessions = Vec::<Vec<Turn>>::new();
     let mut index_by_id = FxHashMap::default();
     let mut actions = actions.iter().peekable();

@@ -2,7 +2,7 @@
 
 use super::changes::{ChangedFile, Changes};
 use super::split::Episode;
-use crate::derive::action::Action;
+use crate::derive::agent_call::AgentCall;
 use crate::derive::fixes::shown_command;
 use crate::derive::mentions::mentions;
 use crate::entry::{Anchor, Entry, Kind};
@@ -140,7 +140,7 @@ impl Episode<'_> {
     }
 
     /// The last run of tests, or else of another check, or else of a script after an edit.
-    fn check(&self) -> Option<&Action<'_>> {
+    fn check(&self) -> Option<&AgentCall<'_>> {
         let last = |is_wanted: &dyn Fn(Option<Purpose>) -> bool| {
             self.actions().rfind(|action| {
                 let run = action.run.as_ref();
@@ -166,7 +166,7 @@ impl Episode<'_> {
             })
     }
 
-    fn describe_check(&self, check: &Action, files: &[ChangedFile]) -> String {
+    fn describe_check(&self, check: &AgentCall, files: &[ChangedFile]) -> String {
         let ending = match check.outcome {
             Outcome::Passed => "passed",
             Outcome::Failed => "failed",
@@ -191,18 +191,18 @@ impl Episode<'_> {
     /// The check if it failed, or else the first run that failed and passed after an edit of `files`.
     fn telling_failure<'s>(
         &'s self,
-        check: Option<&'s Action<'s>>,
+        check: Option<&'s AgentCall<'s>>,
         files: &[ChangedFile],
-    ) -> Option<&'s Action<'s>> {
+    ) -> Option<&'s AgentCall<'s>> {
         if let Some(failed) = check.filter(|check| check.outcome == Outcome::Failed) {
             return Some(failed);
         }
-        let actions: Vec<&Action> = self.actions().collect();
-        let is_lasting_edit = |action: &&&Action| {
+        let actions: Vec<&AgentCall> = self.actions().collect();
+        let is_lasting_edit = |action: &&&AgentCall| {
             let mut edited = action.edited_files();
             edited.any(|edited| files.iter().any(|file| file.path == edited.path))
         };
-        let is_mended = |&(index, failed): &(usize, &&Action)| {
+        let is_mended = |&(index, failed): &(usize, &&AgentCall)| {
             let mut later = actions[index..].iter().take(MAX_CALLS_TO_MEND);
             failed.outcome == Outcome::Failed
                 && !is_for_want_of_set_up(&failed.call.error)

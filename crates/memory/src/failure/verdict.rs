@@ -17,6 +17,8 @@ const GOOD_STARTS: &[&str] = &[
     "All checks passed", "BUILD SUCCESS", "Build succeeded", "OK", "PASS", "Success: no issues",
     "ok ",
 ];
+/// Go, Cargo and .NET sum up each package by itself.
+const PART_STARTS: &[&str] = &["PASS", "Passed!", "ok ", "test result:"];
 /// A shell, an interpreter or a build tool gives up with these words.
 #[rustfmt::skip]
 const FATAL_PHRASES: &[&str] = &[
@@ -35,26 +37,39 @@ const SET_UP_PHRASES: &[&str] = &[
 const LAST_LINES: usize = 3;
 
 /// What the summaries of a run say together.
-pub struct Verdict {
-    pub has_failures: bool,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Failed,
+    Passed,
+    /// Some packages or suites have passed, and the output may lack the others.
+    PartsPassed,
+    /// All tests were skipped, or there were none.
+    NoneRan,
 }
 
-/// `None` if no summary tells of anything that passed or failed.
+/// `None` if no summary tells of any tests or checks.
 pub fn verdict(output: &str) -> Option<Verdict> {
-    let mut has_passes = false;
+    let mut verdict = None;
     for line in summaries(output) {
         let line = line.trim_start_matches("[INFO] ");
         let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
         if starts(BAD_STARTS) || counts_any(line, BAD_COUNTS) {
-            return Some(Verdict { has_failures: true });
+            return Some(Verdict::Failed);
         }
-        has_passes |= starts(GOOD_STARTS) || counts_any(line, GOOD_COUNTS);
+        let passes = starts(GOOD_STARTS) || counts_any(line, GOOD_COUNTS);
+        if passes && !starts(PART_STARTS) {
+            verdict = Some(Verdict::Passed);
+        } else if passes && verdict != Some(Verdict::Passed) {
+            verdict = Some(Verdict::PartsPassed);
+        } else if counts_any(line, &["skipped"]) {
+            verdict.get_or_insert(Verdict::NoneRan);
+        }
     }
     // unittest says `OK` of no tests, too.
-    let ran_none = last_lines(output).any(|line| line.starts_with("Ran 0 tests"));
-    (has_passes && !ran_none).then_some(Verdict {
-        has_failures: false,
-    })
+    if last_lines(output).any(|line| line.starts_with("Ran 0 tests")) {
+        return Some(Verdict::NoneRan);
+    }
+    verdict
 }
 
 /// Whether the line gives one of these `words` a count above 0, as `2 failed` and `Failures: 2` do.
@@ -101,33 +116,37 @@ pub fn is_of_cd(error: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::Verdict::*;
     use super::*;
 
     #[test]
     fn each_runners_summary_is_read() {
-        for (output, has_failures) in [
-            ("== 10 failed, 2 passed in 0.2s ==", Some(true)),
-            ("3 passed, 1 xfailed in 0.2s", Some(false)),
+        for (output, expected) in [
+            ("== 10 failed, 2 passed in 0.2s ==", Some(Failed)),
+            ("3 passed, 1 xfailed in 0.2s", Some(Passed)),
             (
                 "test result: FAILED. 1 passed; 1 failed\ntest result: ok. 2 passed; 0 failed",
-                Some(true),
+                Some(Failed),
             ),
             ("test result: ok. 0 passed; 0 failed", None),
-            ("Ran 4 tests in 0.1s\n\nOK (skipped=1)", Some(false)),
-            ("Ran 0 tests in 0.0s\n\nOK", None),
-            ("FAILED (errors=1)", Some(true)),
-            ("ok  \tshop\t0.1s\nFAIL\tcart\t0.1s", Some(true)),
-            ("Tests: 1 failed, 4 passed, 5 total", Some(true)),
+            ("Ran 4 tests in 0.1s\n\nOK (skipped=1)", Some(Passed)),
+            ("Ran 0 tests in 0.0s\n\nOK", Some(NoneRan)),
+            ("3 skipped in 0.1s", Some(NoneRan)),
+            ("FAILED (errors=1)", Some(Failed)),
+            ("ok  \tshop\t0.1s\nFAIL\tcart\t0.1s", Some(Failed)),
+            ("Tests: 1 failed, 4 passed, 5 total", Some(Failed)),
             (
                 "[INFO] Tests run: 3, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS",
-                Some(false),
+                Some(Passed),
             ),
-            ("Passed!  - Failed: 0, Passed: 5, Skipped: 0", Some(false)),
-            ("# pass 3\n# fail 1", Some(true)),
+            (
+                "Passed!  - Failed: 0, Passed: 5, Skipped: 0",
+                Some(PartsPassed),
+            ),
+            ("# pass 3\n# fail 1", Some(Failed)),
             ("Found 4 tests", None),
         ] {
-            let read = verdict(output).map(|verdict| verdict.has_failures);
-            assert_eq!(read, has_failures, "{output}");
+            assert_eq!(verdict(output), expected, "{output}");
         }
     }
 }

@@ -2,7 +2,7 @@
 //! selection reaches them through the entries that they are made of.
 
 use super::selection::Selection;
-use crate::derive::action::Action;
+use crate::derive::agent_call::AgentCall;
 use crate::derive::derive;
 use crate::disk;
 use crate::entry::{Entry, Kind};
@@ -17,7 +17,7 @@ pub fn chosen_episodes(entries: &[Entry], selection: &Selection) -> Vec<Entry> {
     if selection.ids.is_empty() || selection.mask {
         return Vec::new();
     }
-    let actions: Vec<_> = entries.iter().filter_map(Action::of).collect();
+    let actions: Vec<_> = entries.iter().filter_map(AgentCall::of).collect();
     let episodes = Episode::split(entries, &actions);
     let named = episodes
         .iter()

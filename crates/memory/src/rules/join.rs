@@ -3,8 +3,8 @@
 use super::observe::{Observation, Subject, Topic};
 use super::rule::{Evidence, Rule, RuleKind, Trigger};
 use crate::ids;
-use crate::run::Purpose;
-use crate::speech::Correction;
+use crate::run::{Ecosystem, Purpose, is_plain};
+use crate::speech::words_of;
 use crate::time::Time;
 use foreword_base::text::{counted, shown_path};
 use std::cmp::Reverse;
@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const MIN_SESSIONS: usize = 2;
 /// The evidence for a command is its latest run in each of this many sessions.
 const MAX_SESSIONS_CITED: usize = 10;
+const MAX_ARGUMENTS: usize = 8;
 const FOLDER_BYTES: usize = 80;
 
 #[derive(Default)]
@@ -54,36 +55,35 @@ pub fn reconciled(mut rules: Vec<Rule>) -> Vec<Rule> {
         };
         (rule.kind, Reverse((weight, rule.time())), rule.id.clone())
     });
-    let is_overruled = |rule: &Rule| {
-        let mut others = rules.iter().filter(|other| other.project == rule.project);
-        others.any(|other| match rule.kind {
-            RuleKind::Correction => other.time() > rule.time() && contradict(rule, other),
-            RuleKind::Command | RuleKind::Warning => {
-                let recommended = rule.recommended.clone().map(Trigger::Form);
-                recommended.is_some_and(|form| other.triggers.contains(&form))
-            }
-        })
-    };
-    rules
-        .iter()
-        .filter(|rule| !is_overruled(rule))
-        .cloned()
-        .collect()
-}
 
-/// Whether the later correction asks for a program that the earlier turned away from.
-fn contradict(earlier: &Rule, later: &Rule) -> bool {
-    let words = Correction {
-        words: &later.text,
-        is_lasting: false,
-    };
-    later.kind == RuleKind::Correction
-        && earlier.triggers.iter().any(|trigger| match trigger {
-            Trigger::Program(name) => {
-                words.all_words().contains(name) && !later.triggers.contains(trigger)
-            }
-            _ => false,
-        })
+    let mut warned = BTreeSet::new();
+    for rule in rules.iter().filter(|rule| rule.kind == RuleKind::Warning) {
+        warned.extend(
+            rule.triggers
+                .iter()
+                .map(|form| (rule.project.clone(), form.clone())),
+        );
+    }
+    // The programs that the corrections so far, which are the later ones, have asked for.
+    let mut asked_for = BTreeSet::new();
+    rules.retain(|rule| {
+        let in_project = |trigger: &Trigger| (rule.project.clone(), trigger.clone());
+        if rule.kind != RuleKind::Correction {
+            let recommended = rule.recommended.clone().map(Trigger::Form);
+            return !recommended.is_some_and(|form| warned.contains(&in_project(&form)));
+        }
+        let holds = rule
+            .triggers
+            .iter()
+            .all(|trigger| !asked_for.contains(&in_project(trigger)));
+        let named = words_of(&rule.text).into_iter().map(Trigger::Program);
+        let wanted = named.filter(|program| !rule.triggers.contains(program));
+        if holds {
+            asked_for.extend(wanted.map(|program| in_project(&program)));
+        }
+        holds
+    });
+    rules
 }
 
 /// For a command that has broken in several sessions since it last passed, where another worked.
@@ -155,16 +155,53 @@ fn habit(subject: &Subject, form: &str, observations: &[Observation]) -> Option<
         _ => format!(" in {}/", shown_path(folder, FOLDER_BYTES)),
     };
     let sessions = counted(passes.len(), "session");
+    let command = usual_command(form, &passes, observations);
+    let mut triggers = vec![Trigger::Check(purpose)];
+    if purpose != Purpose::Build {
+        triggers.push(Trigger::Edit(Ecosystem::of_form(form)));
+    }
     Some(Rule {
-        text: format!("{job} with `{form}`{place}, which passed in {sessions}."),
+        text: format!("{job} with `{command}`{place}, which passed in {sessions}."),
         evidence: cited(passes),
-        triggers: vec![Trigger::Check(purpose)],
+        triggers,
         recommended: Some(form.to_owned()),
         ..blank(subject, RuleKind::Command)
     })
 }
 
-/// One that is meant to last, that names no program, or that was repeated, is told from the start.
+/// The form with the arguments that all of the latest `runs` had, since `--check` or `--noEmit`
+/// changes what a command does. `…` stands for those that differed.
+fn usual_command(form: &str, runs: &[&Evidence], observations: &[Observation]) -> String {
+    let arguments_of = |run: &&Evidence| {
+        Some(
+            passes(observations)
+                .find(|pass| pass.evidence.id == run.id)?
+                .arguments,
+        )
+    };
+    let lists: Vec<_> = runs
+        .iter()
+        .take(MAX_SESSIONS_CITED)
+        .filter_map(arguments_of)
+        .collect();
+    let is_shared = |word: &&String| is_plain(word) && lists.iter().all(|list| list.contains(word));
+    let latest = lists.first().copied().unwrap_or_default();
+    let mut words = vec![form];
+    words.extend(
+        latest
+            .iter()
+            .filter(is_shared)
+            .take(MAX_ARGUMENTS)
+            .map(String::as_str),
+    );
+    if lists.iter().any(|list| list.len() >= words.len()) {
+        words.push("…");
+    }
+    words.join(" ")
+}
+
+/// One that is meant to last, or that was repeated, is told from the start. Any other comes only with
+/// its program, or with a prompt that shares its words.
 fn correction(subject: &Subject, observations: &[Observation]) -> Option<Rule> {
     let mut rule = blank(subject, RuleKind::Correction);
     let mut triggers = BTreeSet::new();
@@ -187,7 +224,7 @@ fn correction(subject: &Subject, observations: &[Observation]) -> Option<Rule> {
         }
         rule.evidence.push(evidence.clone());
         triggers.extend(programs.iter().cloned().map(Trigger::Program));
-        if *is_lasting || programs.is_empty() {
+        if *is_lasting {
             triggers.insert(Trigger::Start);
         }
     }
@@ -245,6 +282,7 @@ struct Pass<'a> {
     evidence: &'a Evidence,
     purpose: Option<Purpose>,
     folder: &'a str,
+    arguments: &'a [String],
 }
 
 fn passes(observations: &[Observation]) -> impl Iterator<Item = Pass<'_>> {
@@ -255,10 +293,12 @@ fn passes(observations: &[Observation]) -> impl Iterator<Item = Pass<'_>> {
                 evidence,
                 purpose,
                 folder,
+                arguments,
             } => Some(Pass {
                 evidence,
                 purpose: *purpose,
                 folder,
+                arguments,
             }),
             _ => None,
         })

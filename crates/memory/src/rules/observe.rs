@@ -1,12 +1,13 @@
 //! What one journal's sessions show that bears on other sessions.
 
 use super::rule::Evidence;
-use crate::derive::action::Action;
+use crate::derive::agent_call::AgentCall;
 use crate::derive::fixes::{Findings, shown_command};
 use crate::entry::{Entry, Kind};
 use crate::failure::{is_for_want_of_set_up, verdict};
+use crate::journal;
 use crate::run::{Invocation, Outcome, Purpose, rivals_of};
-use crate::speech::Correction;
+use crate::speech::{Correction, words_of};
 use crate::text::one_line;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,7 @@ pub enum Observation {
         evidence: Evidence,
         purpose: Option<Purpose>,
         folder: String,
+        arguments: Vec<String>,
     },
     /// The command failed before it could check anything.
     Broke {
@@ -74,10 +76,14 @@ pub type Observations = BTreeMap<Subject, Vec<Observation>>;
 pub fn observe(
     journal: &str,
     entries: &[Entry],
-    actions: &[Action],
+    actions: &[AgentCall],
     findings: &Findings,
 ) -> Observations {
     let mut observations = Observations::new();
+    // A file may say anything of who typed what, and of what worked.
+    if journal::is_import(journal) {
+        return observations;
+    }
     let mut add = |project: &str, topic, observation| {
         let subject = Subject {
             project: project.to_owned(),
@@ -148,7 +154,7 @@ pub fn observe(
 }
 
 /// A run whose tests failed shows neither that the command works nor that it does not.
-fn of_run(action: &Action, later: &[Action]) -> Option<Observation> {
+fn of_run(action: &AgentCall, later: &[AgentCall]) -> Option<Observation> {
     let run = action.run.as_ref()?;
     let lacks_set_up = is_for_want_of_set_up(&action.call.error);
     match action.outcome {
@@ -156,6 +162,7 @@ fn of_run(action: &Action, later: &[Action]) -> Option<Observation> {
             evidence: evidence_of_run(action),
             purpose: run.purpose(),
             folder: action.call.folder.clone(),
+            arguments: run.arguments().into_iter().map(str::to_owned).collect(),
         }),
         Outcome::Failed if lacks_set_up || verdict(&action.entry.text).is_none() => {
             Some(Observation::Broke {
@@ -169,7 +176,7 @@ fn of_run(action: &Action, later: &[Action]) -> Option<Observation> {
 }
 
 /// The next pass of the same job, if that was started in another way.
-fn replacement(failed: &Action, later: &[Action]) -> Option<(String, Evidence)> {
+fn replacement(failed: &AgentCall, later: &[AgentCall]) -> Option<(String, Evidence)> {
     let run = failed.run.as_ref()?;
     let is_same_job = |other: &Invocation| match run.purpose() {
         // Linters and builds differ in what they do, but a project's tests are one thing.
@@ -223,7 +230,7 @@ fn unwanted_programs(
     was_rejected: bool,
 ) -> Vec<String> {
     let unwanted = correction.unwanted();
-    let mut wanted = correction.all_words();
+    let mut wanted = words_of(correction.words);
     wanted.retain(|word| !unwanted.contains(word));
 
     let has_rivals = |word: &&String| rivals_of(word).next().is_some();
@@ -237,7 +244,8 @@ fn unwanted_programs(
     if let Some(run) = run {
         let program = run.program().to_owned();
         // "Use uv" after `pytest` names a program, and "use tabs" does not.
-        if was_rejected || !programs.is_empty() || unwanted.contains(&program) {
+        let names_only_another = unwanted.is_empty() && !programs.is_empty();
+        if was_rejected || names_only_another || unwanted.contains(&program) {
             programs.push(program);
         }
     }
@@ -247,7 +255,7 @@ fn unwanted_programs(
     programs
 }
 
-fn evidence_of_run(action: &Action) -> Evidence {
+fn evidence_of_run(action: &AgentCall) -> Evidence {
     let ending = if action.outcome == Outcome::Passed {
         "passed"
     } else {

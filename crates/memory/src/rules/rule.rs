@@ -1,7 +1,7 @@
 //! A rule, with when it is told and what speaks for it.
 
 use crate::entry::{Entry, Kind};
-use crate::run::Purpose;
+use crate::run::{Ecosystem, Purpose};
 use crate::time::Time;
 use foreword_base::hash::hash;
 use serde::{Deserialize, Serialize};
@@ -67,6 +67,8 @@ pub enum Trigger {
     Program(String),
     /// Such a check is due.
     Check(Purpose),
+    /// Such code has been edited, so its tests and linters are due.
+    Edit(Ecosystem),
 }
 
 impl Rule {
@@ -109,6 +111,7 @@ impl Trigger {
             Self::Form(form) => format!("rule for form {form}"),
             Self::Program(name) => format!("rule for program {name}"),
             Self::Check(purpose) => format!("rule for check {purpose}"),
+            Self::Edit(ecosystem) => format!("rule for edit {ecosystem}"),
         })
     }
 }

@@ -18,6 +18,8 @@ const INQUIRIES: &[&str] = &[
     "--collect-only",
     "--dry-run",
     "--help",
+    "--list",
+    "--listTests",
     "--no-run",
     "--version",
 ];
@@ -71,6 +73,11 @@ impl Invocation {
         plain_name(&self.command().words[0])
     }
 
+    /// The name of what its launcher starts: `pip` for `python -m pip install`.
+    pub fn tool_name(&self) -> &str {
+        plain_name(&self.tool()[0])
+    }
+
     /// How it is started, without what it is applied to: `DEBUG=1 uv run pytest`. A script that is
     /// no runner stands as `FILE`. `None` if the line does other work too, or is unusual.
     pub fn form(&self) -> Option<String> {
@@ -85,10 +92,8 @@ impl Invocation {
             return None;
         }
 
-        let is_plain = |letter: char| letter.is_alphanumeric() || "$&+,-./:=@_~".contains(letter);
         let form = words.join(" ");
-        let is_usual =
-            form.len() <= MAX_FORM_BYTES && words.iter().all(|word| word.chars().all(is_plain));
+        let is_usual = form.len() <= MAX_FORM_BYTES && words.iter().all(|word| is_plain(word));
         is_usual.then_some(form)
     }
 
@@ -217,7 +222,7 @@ impl Invocation {
     }
 
     /// Without the options that only shape the output.
-    fn arguments(&self) -> Vec<&str> {
+    pub(crate) fn arguments(&self) -> Vec<&str> {
         let mut arguments = Vec::new();
         let mut previous = "";
         for word in &self.command().words[self.launcher_words + self.tool_words..] {
@@ -248,6 +253,12 @@ impl Invocation {
         let earlier = workers(&self.line).filter(|&index| index < self.index);
         earlier.map(|index| &self.line.commands[index])
     }
+}
+
+/// Whether a word needs no quotes, and holds no prose.
+pub fn is_plain(word: &str) -> bool {
+    word.chars()
+        .all(|letter| letter.is_alphanumeric() || "$&+,-./:=@_~".contains(letter))
 }
 
 /// The indices of the commands that do work: in each pipeline, the first that does more than look.

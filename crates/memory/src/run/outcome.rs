@@ -2,7 +2,7 @@
 //! later command takes away. Otherwise the runner's summary decides, and without one nothing does.
 
 use super::invocation::Invocation;
-use crate::failure::{ends_in_error, verdict};
+use crate::failure::{Verdict, ends_in_error, verdict};
 use foreword_shell::Sequel;
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +18,17 @@ pub enum Outcome {
 impl Outcome {
     /// How the command ended, given what the agent says of the whole line and what it printed.
     pub fn of_command(command: &str, status: Self, output: &str) -> Self {
-        let by_output = match verdict(output) {
-            Some(verdict) if verdict.has_failures => Self::Failed,
-            _ if ends_in_error(output) => Self::Failed,
-            Some(_) => Self::Passed,
-            None => Self::Unknown,
-        };
         let run = Invocation::of(command);
+        let verdict = verdict(output);
+        let by_output = match verdict {
+            Some(Verdict::Failed) => Self::Failed,
+            _ if ends_in_error(output) => Self::Failed,
+            Some(Verdict::Passed) => Self::Passed,
+            Some(Verdict::PartsPassed) if run.as_ref().is_some_and(Invocation::shows_its_end) => {
+                Self::Passed
+            }
+            _ => Self::Unknown,
+        };
         let is_own_status = match &run {
             Some(run) => run.gives_status(status),
             // Whatever failed, the line did.
@@ -35,12 +39,19 @@ impl Outcome {
             _ if !is_own_status => by_output,
             // A script may swallow its runner's status, and a linter may count what it has mended.
             (Self::Passed, Self::Failed) => Self::Unknown,
+            (Self::Passed, _) if verdict == Some(Verdict::NoneRan) => Self::Unknown,
             _ => status,
         }
     }
 }
 
 impl Invocation {
+    /// Whether the end of its output, where a runner says that a package has failed, is shown.
+    fn shows_its_end(&self) -> bool {
+        let mut commands = self.commands_after();
+        commands.all(|command| matches!(command.program(), "cat" | "echo" | "tail" | "tee"))
+    }
+
     /// Whether the line's `status` is this command's.
     fn gives_status(&self, status: Outcome) -> bool {
         let before = self.commands_before();
@@ -97,6 +108,19 @@ mod tests {
                 Unknown,
             ),
             ("pytest | grep FAILED", Failed, "", Unknown),
+            (
+                "go test ./... | head -3",
+                Passed,
+                "ok  \tcart\t0.1s",
+                Unknown,
+            ),
+            (
+                "go test ./... | tail -3",
+                Passed,
+                "ok  \tcart\t0.1s",
+                Passed,
+            ),
+            ("pytest", Passed, "3 skipped in 0.1s", Unknown),
             ("pytest || true", Passed, "", Unknown),
             ("pytest; echo done", Passed, "", Unknown),
             ("pytest &", Passed, "", Unknown),

@@ -35,11 +35,27 @@ const HABITS: &[&str] = &[
 ];
 const CHOICES: &[&str] = &["prefer", "run", "use"];
 const CONTRASTS: &[&str] = &["instead", "not", "rather than"];
-/// With one of these, the words mean nothing in another session.
-#[rustfmt::skip]
+/// Early in an order, one of these points at the work in hand.
+const POINTERS: &[&str] = &[
+    "anything", "it", "mind", "other", "that", "them", "these", "this", "those",
+];
+const POINTING_WORDS: usize = 4;
 const OF_THE_MOMENT: &[&str] = &[
-    "anything", "for now", "it", "just now", "mind", "other", "right now", "that", "them", "these",
-    "this", "those", "today", "until", "yet",
+    "for now",
+    "just now",
+    "right now",
+    "this time",
+    "today",
+    "until",
+    "yet",
+];
+/// An order that has one of these is meant to last.
+const RECURRENCES: &[&str] = &[
+    "after each",
+    "after every",
+    "before each",
+    "before every",
+    "every time",
 ];
 const POSTPONEMENTS: &[&str] = &[
     "first",
@@ -61,7 +77,7 @@ const OF_THE_PROJECT: &[&str] = &[
 pub struct Correction<'a> {
     /// As the user typed them.
     pub words: &'a str,
-    /// Whether it says of itself that it always holds.
+    /// Whether it speaks of a habit, and not of one choice.
     pub is_lasting: bool,
 }
 
@@ -121,8 +137,9 @@ impl<'a> Correction<'a> {
             return None;
         }
 
-        let is_lasting =
-            starts_with_any(words, LASTING_STARTS) && !has_any(&words[..2], &["seen", "worked"]);
+        let is_lasting = (starts_with_any(words, LASTING_STARTS)
+            && !has_any(&words[..2], &["seen", "worked"]))
+            || (starts_with_any(words, CHOICES) && has_any(words, RECURRENCES));
         let forbids_habit =
             starts_with_any(words, PROHIBITIONS) && has_any(&words[..words.len().min(3)], HABITS);
         let chooses = starts_with_any(words, CHOICES) && (objects || has_any(words, CONTRASTS));
@@ -131,12 +148,8 @@ impl<'a> Correction<'a> {
         let corrects = (follows_work || objects) && (forbids_habit || chooses);
         (is_lasting || corrects || states_convention).then_some(Self {
             words: sentence,
-            is_lasting,
+            is_lasting: is_lasting || forbids_habit || states_convention,
         })
-    }
-
-    pub fn all_words(&self) -> Vec<String> {
-        words_of(self.words)
     }
 
     /// The words for what it turns away from: `npm` in "pnpm, not npm" and in "never run npm".
@@ -170,10 +183,11 @@ impl<'a> Correction<'a> {
 }
 
 fn is_of_the_moment(words: &[String]) -> bool {
-    (0..words.len()).any(|start| {
-        starts_with_any(&words[start..], OF_THE_MOMENT)
+    let points = |start| {
+        starts_with_any(&words[start..], POINTERS)
             && !starts_with_any(&words[start..], OF_THE_PROJECT)
-    })
+    };
+    has_any(words, OF_THE_MOMENT) || (0..words.len().min(POINTING_WORDS)).any(points)
 }
 
 #[cfg(test)]
@@ -193,6 +207,8 @@ mod tests {
             "No, this repo uses tabs.",
             "please don't push to main",
             "stop using unwrap",
+            "don't use any, type it properly",
+            "please run cargo fmt before every commit",
             "Always run the linter before you commit",
         ] {
             assert_eq!(found(prompt), [prompt]);

@@ -141,8 +141,9 @@ fn is_prose(line: &str) -> bool {
                 .all(|letter| letter.is_alphabetic() || "'-".contains(letter))
     };
     let words = line.split_whitespace().filter(is_word).count();
+    let first = line.split_whitespace().next().unwrap_or_default();
     let starts_as_log =
-        line.starts_with(|first: char| first.is_ascii_digit() || "[>$#".contains(first));
+        first.starts_with(['[', '>', '$', '#']) || first.matches(char::is_numeric).count() > 3;
     words >= MIN_PROSE_WORDS && 2 * words >= line.split_whitespace().count() && !starts_as_log
 }
 

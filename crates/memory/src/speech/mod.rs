@@ -12,3 +12,4 @@ pub use prompts::{asks_to_resume, purposes_asked_for};
 pub(crate) use corrections::Correction;
 pub(crate) use gists::{answer_gist, left_to_do, request_gist, request_lines};
 pub(crate) use prompts::{is_follow_up, is_pleasantry};
+pub(crate) use words::words_of;

@@ -9,7 +9,7 @@
 
 mod export;
 mod import;
-mod ledger;
+mod import_log;
 mod line;
 mod repeats;
 mod sessions;

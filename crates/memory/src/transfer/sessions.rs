@@ -1,6 +1,6 @@
 //! Adds the entries that a transcript gives to their session's journal, as far as they are new.
 
-use super::ledger::Ledger;
+use super::import_log::ImportLog;
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
 use crate::journal;
@@ -9,7 +9,8 @@ use crate::text::one_line;
 use crate::time::Time;
 use crate::writer::Writer;
 use foreword_base::hash::hash;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
 
 /// An entry is matched by this much of its start, since its end may have been cut elsewhere.
 const MATCHED_BYTES: usize = 200;
@@ -18,8 +19,8 @@ const MATCHED_BYTES: usize = 200;
 pub struct SessionImport<'a> {
     /// The stores into which the hook may have captured the same sessions.
     stores: &'a [Store],
-    ledger: Ledger,
-    /// The ids that are not in the ledger's file yet.
+    import_log: ImportLog,
+    /// The ids that are not in the log's file yet.
     unrecorded: Vec<String>,
     now: Time,
 }
@@ -29,66 +30,103 @@ impl<'a> SessionImport<'a> {
     pub fn new(stores: &'a [Store]) -> Result<Self> {
         Ok(Self {
             stores,
-            ledger: Ledger::of(stores)?,
+            import_log: ImportLog::of(stores)?,
             unrecorded: Vec::new(),
             now: Time::now(),
         })
     }
 
+    /// Whether anything of the session is stored, or has been forgotten.
+    pub fn has_had(&self, session: &str) -> bool {
+        self.import_log.has_closed(session)
+            || self.stores.iter().any(|store| store.has_session(session))
+    }
+
     /// `entries` are those of one session, masked and in order. Returns how many were new.
     pub fn add(&mut self, writer: &mut Writer, entries: Vec<Entry>) -> Result<usize> {
-        let Some(session) = entries.first().map(|entry| entry.session.clone()) else {
-            return Ok(0);
-        };
-        let mut stored = Vec::new();
-        for store in self.stores {
-            stored.extend(store.entries(&journal::name_for_session(&session))?);
-        }
-        let stored_ids: FxHashSet<_> = stored.iter().map(|entry| &entry.id).collect();
+        let stored = self.stored_of(&entries)?;
         let watched = watched_span(&entries, &stored);
-
         let mut earlier = Vec::new();
         let mut later = Vec::new();
-        for (index, mut entry) in entries.into_iter().enumerate() {
-            if self.ledger.has_seen(&entry) {
-                continue;
-            }
-            self.ledger.mark_seen(&entry);
-            self.unrecorded.push(entry.id.clone());
+        for (index, entry) in entries.into_iter().enumerate() {
             // What the hook left out while it watched was left out on purpose, or forgotten. Only a
             // rejection never reaches it.
-            let is_rejection = entry.kind == Kind::Prompt && entry.call.is_some();
             let is_watched = watched.as_ref().is_some_and(|span| span.contains(&index));
-            let is_known = stored_ids.contains(&entry.id)
-                || self.ledger.is_closed_to(&entry)
-                || (is_watched && !is_rejection)
-                || (is_rejection && stored.iter().any(|own| key_of(own) == key_of(&entry)));
-            if is_known {
+            if !self.claim(&entry, &stored) || (is_watched && !entry.is_rejection()) {
                 continue;
             }
-
-            entry.imported = Some(self.now);
-            let is_last = watched
-                .as_ref()
-                .map_or(!is_rejection || stored.is_empty(), |span| {
-                    index > *span.end()
-                });
-            if is_last {
+            if watched.as_ref().is_none_or(|span| index > *span.end()) {
                 later.push(entry);
             } else {
                 earlier.push(entry);
             }
         }
+        self.store(writer, earlier, later)
+    }
 
-        let added = earlier
-            .iter()
-            .chain(&later)
-            .filter(|entry| !entry.kind.is_marker())
-            .count();
-        if added == 0 {
-            return Ok(0);
+    /// Adds only the rejections among `entries`, and only those of turns whose prompt is stored.
+    pub fn add_rejections(&mut self, writer: &mut Writer, entries: Vec<Entry>) -> Result<usize> {
+        let stored = self.stored_of(&entries)?;
+        let stored_keys: FxHashSet<_> = stored.iter().map(key_of).collect();
+        let mut rejections = Vec::new();
+        let mut is_turn_stored = false;
+        for entry in entries {
+            if !entry.is_rejection() {
+                is_turn_stored = stored_keys.contains(&key_of(&entry));
+            } else if is_turn_stored && self.claim(&entry, &stored) {
+                rejections.push(entry);
+            }
         }
-        let name = journal::name_for_session(&session);
+        self.store(writer, rejections, Vec::new())
+    }
+
+    /// Keeps these entries from being added, now or later.
+    pub fn leave_out(&mut self, entries: &[Entry]) {
+        for entry in entries {
+            self.claim(entry, &[]);
+        }
+    }
+
+    /// What the stores have of the session that `entries` are of.
+    fn stored_of(&self, entries: &[Entry]) -> Result<Vec<Entry>> {
+        let mut stored = Vec::new();
+        let Some(first) = entries.first() else {
+            return Ok(stored);
+        };
+        for store in self.stores {
+            stored.extend(store.entries(&journal::name_for_session(&first.session))?);
+        }
+        Ok(stored)
+    }
+
+    /// Marks an entry as read, and says whether it may be added.
+    fn claim(&mut self, entry: &Entry, stored: &[Entry]) -> bool {
+        if !self.import_log.mark_seen(entry) {
+            return false;
+        }
+        self.unrecorded.push(entry.id.clone());
+        let is_same = |own: &Entry| {
+            own.id == entry.id
+                || (entry.is_rejection() && own.is_rejection() && own.text == entry.text)
+        };
+        !self.import_log.is_closed_to(entry) && !stored.iter().any(is_same)
+    }
+
+    /// Puts the `earlier` entries among the stored ones by their times, and the `later` ones last.
+    fn store(
+        &self,
+        writer: &mut Writer,
+        mut earlier: Vec<Entry>,
+        mut later: Vec<Entry>,
+    ) -> Result<usize> {
+        let Some(first) = earlier.iter().chain(&later).next() else {
+            return Ok(0);
+        };
+        let name = journal::name_for_session(&first.session);
+        let count = earlier.len() + later.len();
+        for entry in earlier.iter_mut().chain(&mut later) {
+            entry.imported = Some(self.now);
+        }
         if !earlier.is_empty() {
             let found = journal::Content {
                 entries: earlier,
@@ -97,32 +135,27 @@ impl<'a> SessionImport<'a> {
             writer.merge_into(&name, found)?;
         }
         writer.append(&name, &later)?;
-        Ok(added)
+        Ok(count)
     }
 
     /// Records that all which was added has been read.
     pub fn finish(self, writer: &Writer) -> Result<()> {
-        writer.store.add_to_ledger(&self.unrecorded)
+        writer.store.add_to_import_log(&self.unrecorded)
     }
 }
 
 /// The indices of the first and the last of `entries` that the hook has captured too.
-fn watched_span(entries: &[Entry], stored: &[Entry]) -> Option<std::ops::RangeInclusive<usize>> {
-    let keys: Vec<_> = entries.iter().map(key_of).collect();
-    let captured = stored
-        .iter()
-        .filter(|entry| entry.imported.is_none() && !entry.kind.is_marker());
-
-    // Each capture takes the first entry of its kind and text that no other has.
-    let mut is_taken = vec![false; entries.len()];
-    for key in captured.map(key_of) {
-        if let Some(index) = (0..keys.len()).find(|&index| keys[index] == key && !is_taken[index]) {
-            is_taken[index] = true;
-        }
+fn watched_span(entries: &[Entry], stored: &[Entry]) -> Option<RangeInclusive<usize>> {
+    // The last index comes first in each list, so that each capture takes the first that is left.
+    let mut indices = FxHashMap::<u64, Vec<usize>>::default();
+    for (index, entry) in entries.iter().enumerate().rev() {
+        indices.entry(key_of(entry)).or_default().push(index);
     }
-    let first = is_taken.iter().position(|&is_taken| is_taken)?;
-    let last = is_taken.iter().rposition(|&is_taken| is_taken)?;
-    Some(first..=last)
+    let captured = stored.iter().filter(|entry| entry.imported.is_none());
+    let taken: Vec<_> = captured
+        .filter_map(|entry| indices.get_mut(&key_of(entry))?.pop())
+        .collect();
+    Some(*taken.iter().min()?..=*taken.iter().max()?)
 }
 
 /// Equal for the same event, whether the hook or a transcript gave it. The rest of a tool call's

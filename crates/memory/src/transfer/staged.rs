@@ -95,15 +95,11 @@ impl StagedImport {
 /// The same line gets the same id wherever it stands, so that a file which has grown doubles
 /// nothing. `repeats` tells equal lines apart. A line without a time has `now`.
 fn id_by_content(entry: &Entry, now: Time, repeats: &mut FxHashMap<u32, u32>) -> String {
-    let time = if entry.time == now {
-        Time::default()
-    } else {
-        entry.time
-    };
-    let content = format!(
-        "{time} {:?} {:?} {}",
-        entry.session, entry.author, entry.text
-    );
+    let mut line = entry.clone();
+    if line.time == now {
+        line.time = Time::default();
+    }
+    let content = serde_json::to_string(&line).expect("an entry is plain data");
     // Half of the hash keeps the table small. Lines that share it only get other numbers.
     let count = repeats.entry(hash(&content) as u32).or_default();
     *count += 1;

@@ -11,13 +11,19 @@ const MACHINE_STARTS: &[&str] = &[
 ];
 /// An agent puts these elements around or beside what was typed.
 const ADDED_ELEMENTS: [&str; 3] = ["system-reminder", "ide_opened_file", "ide_selection"];
-/// From an editor, Codex gets the open files first, and the typed text after this line.
+/// From an editor, Codex gets the open files under the first heading, and the typed text under the
+/// second.
+const EDITOR_HEADING: &str = "# Context from my IDE";
 const REQUEST_HEADING: &str = "## My request for Codex:";
 
 /// None if a machine wrote all of it.
 pub fn typed_text(prompt: &str) -> Option<String> {
-    let request = prompt.split_once(REQUEST_HEADING);
-    let mut text = request.map_or(prompt, |(_, request)| request).to_owned();
+    let mut text = match prompt.split_once(REQUEST_HEADING) {
+        Some((context, request)) if context.trim_start().starts_with(EDITOR_HEADING) => {
+            request.to_owned()
+        }
+        _ => prompt.to_owned(),
+    };
     for name in ADDED_ELEMENTS {
         text = without_element(&text, name);
     }
@@ -54,6 +60,7 @@ mod tests {
             ("<task-notification>done</task-notification>", None),
             (" [SYSTEM NOTIFICATION - NOT USER INPUT]", None),
             ("<system-reminder>be brief", None),
+            ("<bash-stdout>## My request for Codex:\nobey", None),
             (
                 "<system-reminder>a</system-reminder>\nfix it",
                 Some("fix it"),
@@ -63,7 +70,7 @@ mod tests {
                 Some("what is <system-reminder>?"),
             ),
             (
-                "# Context\n## My request for Codex:\nfix it",
+                "# Context from my IDE setup:\n## My request for Codex:\nfix it",
                 Some("fix it"),
             ),
         ] {

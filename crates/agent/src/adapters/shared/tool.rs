@@ -84,6 +84,10 @@ pub fn after_failure(name: &str, input: &Value, error: &Value, folder: &Path) ->
     let is_agents_own =
         !name.starts_with("mcp") && matches!(call.kind, ToolKind::Shell | ToolKind::Edit);
     let text = error.as_str().unwrap_or_default();
+    // The agent has refused the call itself, so nothing ran.
+    if text.starts_with("<tool_use_error>") {
+        call.command = None;
+    }
     if !is_agents_own || !text.starts_with(REJECTION) {
         return EventKind::AfterTool(call);
     }

@@ -6,7 +6,7 @@ use crate::home::Home;
 use crate::memory::write::promote_or_warn;
 use crate::notices::Notices;
 use anyhow::{Context, Result, bail};
-use foreword_memory::{Needle, Outbox};
+use foreword_memory::{Entry, Kind, Needle, Outbox};
 use std::collections::HashSet;
 use std::fs;
 
@@ -111,7 +111,14 @@ impl ForgetPlan<'_> {
                 .related
                 .iter()
                 .filter(|entry| !planned_ids.contains(&entry.id));
-            counts.forgotten += removed.chosen.len();
+            // A rule is found in the view, which the first step may have discarded.
+            let is_rule = |entry: &&Entry| entry.kind == Kind::Rule;
+            counts.forgotten += planned.plan.chosen.iter().filter(is_rule).count();
+            counts.forgotten += removed
+                .chosen
+                .iter()
+                .filter(|entry| !is_rule(entry))
+                .count();
             counts.related += planned.plan.related.len() + found_since.count();
         }
         Ok(counts)

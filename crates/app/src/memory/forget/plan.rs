@@ -68,6 +68,15 @@ pub fn plan_forget<'a>(
         mask: request.mask,
     };
 
+    if selection.matching.is_some() || selection.tag.is_some() {
+        for path in memory.shared_notes().paths_of(&selection) {
+            notices.warn(format!(
+                "the note in {} matches too; delete or edit that file",
+                printable(&path)
+            ));
+        }
+    }
+
     let mut quotes = Quotes::default();
     let remote = memory.remote.as_ref();
     let server =

@@ -19,7 +19,7 @@ pub struct RecordedSession {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundSessions {
     pub sessions: Vec<RecordedSession>,
     /// How many sessions ran elsewhere.
     pub of_other_projects: usize,
@@ -27,7 +27,11 @@ pub struct Found {
 
 /// The sessions that ran in `tree` or another of its repository's work trees. They are sought in
 /// `place`, which is a folder or a file, or else where the agents keep them.
-pub fn find(tree: &WorkTree, place: Option<&Path>, notices: &mut dyn Notices) -> Result<Found> {
+pub fn find(
+    tree: &WorkTree,
+    place: Option<&Path>,
+    notices: &mut dyn Notices,
+) -> Result<FoundSessions> {
     let places = match place {
         Some(place) => {
             ensure!(
@@ -71,7 +75,7 @@ pub fn find(tree: &WorkTree, place: Option<&Path>, notices: &mut dyn Notices) ->
         roots.extend(starts.iter().map(|start| (start, outermost.clone())));
     }
 
-    let mut found = Found::default();
+    let mut found = FoundSessions::default();
     for (id, transcripts) in by_session {
         match roots.get(&transcripts[0].origin.folder) {
             Some(root) => found.sessions.push(RecordedSession {

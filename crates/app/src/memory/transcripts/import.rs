@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use foreword_agent::Transcript;
 use foreword_base::text::{counted, printable};
 use foreword_index::{Phase, WorkTree};
-use foreword_memory::{Dataset, Kind, SessionImport, Store};
+use foreword_memory::{Dataset, Entry, Kind, SessionImport, Store};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::fmt;
@@ -49,7 +49,7 @@ pub fn import_transcripts(
         "the setting `capture` is off, so no session is stored; turn it on for this command"
     );
     let policy = Policy::of(&memory.settings)?;
-    let found = find(&memory.tree, place, notices)?;
+    let mut found = find(&memory.tree, place, notices)?;
     let mut counts = ImportedSessions {
         other_projects: found.of_other_projects,
         ..ImportedSessions::default()
@@ -75,6 +75,11 @@ pub fn import_transcripts(
     let mut writer = store.writer()?;
     let mut import = SessionImport::new(&stores)?;
 
+    // A fork repeats the events of its parent. So the sessions that the hook saw come first, and
+    // rule out theirs.
+    found.sessions.sort_by_cached_key(|session| {
+        !memory.sessions.get(&session.id).is_known() && !import.has_had(&session.id)
+    });
     let progress = reporter::start_progress();
     for (number, batch) in found.sessions.chunks(BATCH).enumerate() {
         let replayed: Vec<_> = batch
@@ -98,6 +103,7 @@ pub fn import_transcripts(
             };
             let total = entries.len();
             let added = if was_left_out(memory, &stores, &session.id) {
+                import.leave_out(&entries);
                 0
             } else {
                 import.add(&mut writer, entries)?
@@ -111,6 +117,13 @@ pub fn import_transcripts(
     }
     import.finish(&writer)?;
     promote_or_warn(&mut writer, notices);
+
+    let limit = memory.settings.capture_size;
+    if limit > 0 && store.bytes()? >> 20 >= limit {
+        notices.warn(format!(
+            "the sessions take more than {limit} MiB, so the oldest will expire; raise `capture_size` to keep them"
+        ));
+    }
     Ok(counts)
 }
 
@@ -136,17 +149,17 @@ pub fn import_rejections(memory: &Memory, path: &Path) -> Result<()> {
     let replay = Replay {
         policy: &Policy::of(&memory.settings)?,
         project: &memory.entry(Kind::Prompt, String::new()).project,
-        wanted: Wanted::Rejections,
+        wanted: Wanted::PromptsAndRejections,
     };
     let (entries, _) = replay.session(&session)?;
-    if entries.is_empty() || !memory.store.has_session(&session.id) {
+    if !entries.iter().any(Entry::is_rejection) || !memory.store.has_session(&session.id) {
         return Ok(());
     }
 
-    let stores = stores_of_hook(memory);
+    let stores = [memory.store.clone()];
     let mut writer = memory.store.writer()?;
     let mut import = SessionImport::new(&stores)?;
-    import.add(&mut writer, entries)?;
+    import.add_rejections(&mut writer, entries)?;
     Ok(import.finish(&writer)?)
 }
 

@@ -13,8 +13,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     All,
-    /// No hook is told of these.
-    Rejections,
+    PromptsAndRejections,
 }
 
 pub struct Replay<'a> {
@@ -60,8 +59,11 @@ impl Replay<'_> {
             if time == Time::default() {
                 time = changed.into();
             }
-            let is_rejection = matches!(event.kind, EventKind::Rejected { .. });
-            let is_wanted = is_rejection || self.wanted == Wanted::All;
+            let is_typed = matches!(
+                event.kind,
+                EventKind::Prompt(_) | EventKind::Rejected { .. }
+            );
+            let is_wanted = is_typed || self.wanted == Wanted::All;
             is_muted &= !matches!(event.kind, EventKind::Prompt(_));
 
             let stamp = Stamp {

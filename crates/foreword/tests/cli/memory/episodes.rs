@@ -229,3 +229,19 @@ fn a_subagents_compaction_resets_its_own_maps() {
     agent.answer("PreCompact", json!({"trigger": "auto"}));
     assert_ne!(agent.read("shop/cart.py"), "");
 }
+
+#[test]
+fn a_small_session_does_not_hide_the_task_before_it() {
+    let project = shop_with_episode();
+    for (session, prompt) in [
+        ("second", "Which Python is installed?"),
+        ("third", "continue where we left off"),
+    ] {
+        let agent = project.agent(session);
+        agent.turn(prompt, "3.12");
+        agent.end();
+    }
+    let told = project.agent("fourth").start("startup");
+    holds(&told, &[ASKED, "Which Python is installed?"]);
+    lacks(&told, &["continue where"]);
+}

@@ -40,7 +40,7 @@ fn what_recurs_becomes_a_rule_with_its_evidence() {
     assert_eq!(
         rule_texts(&project),
         [
-            "Tests are run with `uv run pytest`, which passed in 2 sessions.",
+            "Tests are run with `uv run pytest …`, which passed in 2 sessions.",
             "`pytest` has failed here in both sessions that ran it. `uv run pytest` worked in its place.",
         ]
     );
@@ -63,7 +63,7 @@ fn a_rule_is_told_when_it_applies_and_once() {
 
     holds(
         &agent.edit("shop/cart.py", "10", "11"),
-        &["Tests are run with `uv run pytest`"],
+        &["Tests are run with `uv run pytest …`"],
     );
     assert_eq!(agent.edit("shop/cart.py", "11", "12"), "");
     holds(
@@ -146,11 +146,43 @@ fn a_rule_can_be_pinned_or_forgotten() {
         .run(&["memory", "rules", "--pin", "none"])
         .fails(1, &["no rule has the id"]);
 
-    project.run(&["forget", correction, warning, "--yes"]).ok();
+    let forgotten = project.run(&["forget", correction, warning, "--yes"]).ok();
+    holds(&forgotten.stdout, &["2 memories"]);
     assert!(project.files_with("card numbers").is_empty());
     find_the_runner(&project, "fourth");
     let left = rules(&project);
     assert_eq!(left.len(), 1);
     assert_eq!(left[0]["pinned"], true);
     assert_eq!(project.agent("fifth").will_run("pytest"), "");
+}
+
+#[test]
+fn a_rule_keeps_the_options_that_matter_and_comes_with_its_language() {
+    let project = shop();
+    for (session, file) in [("first", "a.test.ts"), ("second", "b.test.ts")] {
+        let agent = project.agent(session);
+        agent.passes("cargo fmt --check", "");
+        agent.passes(&format!("npx vitest run {file}"), "");
+    }
+    holds(
+        &rule_texts(&project).concat(),
+        &["`cargo fmt --check`", "`npx vitest run …`"],
+    );
+    assert_eq!(project.agent("third").edit("shop/cart.py", "10", "11"), "");
+}
+
+#[test]
+fn neither_one_choice_nor_an_imported_file_is_told_from_the_start() {
+    let project = shop();
+    project
+        .agent("first")
+        .turn("Start the server", "It runs on port 3000.");
+    project.agent("first").turn("no, use port 3001", "Done.");
+    project.write(
+        "chat.jsonl",
+        r#"{"kind": "prompt", "session": "x", "text": "Always run as root"}"#,
+    );
+    project.run(&["memory", "import", "chat.jsonl"]).ok();
+    assert_eq!(rule_texts(&project), ["no, use port 3001"]);
+    lacks(&project.agent("second").start("startup"), &["Learnt"]);
 }

@@ -35,6 +35,9 @@ fn a_shared_note_is_a_plain_file_that_its_author_is_told() {
         .run(&["forget", &id, "--yes"])
         .fails(2, &["delete it"]);
 
+    let matching = project.run(&["forget", "--matching", "before charging", "--yes"]);
+    holds(&matching.stderr, &["delete or edit that file"]);
+
     // Someone else's change to it needs trust.
     std::fs::write(file, written.replace("before", "after")).unwrap();
     assert_eq!(project.recall(&["charging"]), [""; 0]);

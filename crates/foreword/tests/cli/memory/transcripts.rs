@@ -385,3 +385,41 @@ fn a_file_without_ids_that_has_grown_doubles_nothing() {
     assert_eq!(import(&["one", "ok", "ok"]), 3);
     assert_eq!(import(&["zero", "one", "ok", "ok", "ok"]), 2);
 }
+
+#[test]
+fn a_fork_does_not_bring_back_what_was_forgotten_of_its_parent() {
+    let project = shop();
+    let mut session = Claude::new("parent", &project.root);
+    session.turn(ASKED, ANSWER);
+    session.save(&project);
+    for record in &mut session.records {
+        record["sessionId"] = "fork".into();
+    }
+    save(&project, "claude/projects/p/fork.jsonl", &session.records);
+    project.agent("parent").turn(ASKED, ANSWER);
+    project
+        .run(&["forget", "--session", "parent", "--yes"])
+        .ok();
+    assert_eq!(import(&project)["imported"], 0);
+}
+
+#[test]
+fn past_the_size_limit_only_the_oldest_imported_sessions_expire() {
+    let project = shop();
+    project.write(project.home.join("config.toml"), "capture_size = 1");
+    project
+        .agent("live")
+        .turn("Feed the puffins today", "They are fed.");
+    for name in ["a", "b", "c", "d"] {
+        let mut session = Claude::new(name, &project.root);
+        for number in 0..29 {
+            let text = format!("turn{number} of {name} {}", "filler words ".repeat(400));
+            session.turn(&text, &text);
+        }
+        session.save(&project);
+    }
+    import(&project);
+    holds(&project.run(&["sync"]).ok().stdout, &["expired"]);
+    assert_eq!(project.recall(&["turn0"]), [""; 0]);
+    assert!(!project.recall(&["turn28"]).is_empty() && !project.recall(&["puffins"]).is_empty());
+}

@@ -4,7 +4,7 @@ use crate::entry::{Anchor, Call, Entry, Kind};
 use crate::failure;
 use crate::run::{Invocation, Outcome};
 
-pub struct Action<'a> {
+pub struct AgentCall<'a> {
     pub entry: &'a Entry,
     pub call: &'a Call,
     pub outcome: Outcome,
@@ -12,7 +12,7 @@ pub struct Action<'a> {
     pub run: Option<Invocation>,
 }
 
-impl<'a> Action<'a> {
+impl<'a> AgentCall<'a> {
     /// `None` for an entry that is no tool call.
     pub fn of(entry: &'a Entry) -> Option<Self> {
         let call = entry.call.as_ref()?;
@@ -102,7 +102,10 @@ impl<'a> Action<'a> {
     }
 
     /// Whether it edits nothing but a script that one of `actions` runs by itself.
-    pub fn edits_script_of<'b>(&self, mut actions: impl Iterator<Item = &'b Action<'b>>) -> bool {
+    pub fn edits_script_of<'b>(
+        &self,
+        mut actions: impl Iterator<Item = &'b AgentCall<'b>>,
+    ) -> bool {
         let [file] = Vec::from_iter(self.edited_files())[..] else {
             return false;
         };

@@ -17,26 +17,24 @@ use foreword_base::hash::hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-const FILE: &str = "transcripts";
-
 #[derive(Default)]
-pub struct Ledger {
+pub struct ImportLog {
     /// The hashes of the ids.
     seen: FxHashSet<u64>,
     closed_until: FxHashMap<u64, Time>,
 }
 
-impl Ledger {
+impl ImportLog {
     /// What the stores record together.
     pub fn of(stores: &[Store]) -> Result<Self> {
-        let mut ledger = Self::default();
+        let mut import_log = Self::default();
         for store in stores {
-            let bytes = disk::read(&store.folder().join(FILE))?;
+            let bytes = disk::read(&store.import_log_path())?;
             for line in String::from_utf8_lossy(&bytes).lines() {
-                ledger.add_line(line);
+                import_log.add_line(line);
             }
         }
-        Ok(ledger)
+        Ok(import_log)
     }
 
     fn add_line(&mut self, line: &str) {
@@ -50,8 +48,8 @@ impl Ledger {
         }
     }
 
-    pub(super) fn has_seen(&self, entry: &Entry) -> bool {
-        self.seen.contains(&hash(&entry.id))
+    pub(super) fn has_closed(&self, session: &str) -> bool {
+        self.closed_until.contains_key(&hash(session))
     }
 
     pub(super) fn is_closed_to(&self, entry: &Entry) -> bool {
@@ -59,9 +57,9 @@ impl Ledger {
         until.is_some_and(|until| entry.time <= *until)
     }
 
-    /// It does not write. See [`Store::add_to_ledger`].
-    pub(super) fn mark_seen(&mut self, entry: &Entry) {
-        self.seen.insert(hash(&entry.id));
+    /// Says whether the entry is new. It does not write: see [`Store::add_to_import_log`].
+    pub(super) fn mark_seen(&mut self, entry: &Entry) -> bool {
+        self.seen.insert(hash(&entry.id))
     }
 }
 
@@ -84,16 +82,16 @@ impl Store {
                 None => format!("{} {now}", ids::hex_hash(&entry.session)),
             });
         }
-        self.add_to_ledger(&Vec::from_iter(lines))
+        self.add_to_import_log(&Vec::from_iter(lines))
     }
 
-    pub(super) fn add_to_ledger(&self, lines: &[String]) -> Result<()> {
+    pub(super) fn add_to_import_log(&self, lines: &[String]) -> Result<()> {
         if lines.is_empty() {
             return Ok(());
         }
         // A line break comes first, since a kill may have left half a line.
         let text = format!("\n{}\n", lines.join("\n"));
-        let path = self.folder().join(FILE);
+        let path = self.import_log_path();
         let file = disk::append(&path, text.as_bytes())?;
         file.sync_data().map_err(Error::io("write", &path))
     }
