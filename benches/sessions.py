@@ -29,7 +29,11 @@ from typing import Any, NamedTuple
 import fetch
 from session import Project, scratch_project
 
-SOURCE = {"sessions": fetch.Package("git", "jiayuanz3/SWEContextBench", "31bb04155f52b184bf31b220e3cff0607ac9c953")}
+SOURCE = {
+    "sessions": fetch.Package(
+        "git", "jiayuanz3/SWEContextBench", "31bb04155f52b184bf31b220e3cff0607ac9c953"
+    )
+}
 FOLDER = "cases/SWEContextBench Lite Past Experience"
 # These stay untouched, for checks by others.
 HELD_BACK = ("scikit-learn", "sympy")
