@@ -55,6 +55,12 @@ impl Client {
         functions: &[],
     };
 
+    /// Whether the dotted `path` is one of its makers or functions.
+    pub fn has(&self, path: &str) -> bool {
+        let mut functions = self.functions.iter();
+        self.exports(path, self.makers) || functions.any(|(names, _)| self.exports(path, names))
+    }
+
     /// Whether the dotted `path` is one of `names` in any module of this library.
     pub fn exports(&self, path: &str, names: &[&str]) -> bool {
         is_exported(self.packages, path, names)

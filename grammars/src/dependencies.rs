@@ -28,8 +28,19 @@ fn lister_for(kind: ManifestKind) -> Option<Lister> {
         ManifestKind::Pyproject => Some(crate::python::dependencies::list_pyproject),
         #[cfg(feature = "python")]
         ManifestKind::Requirements => Some(crate::python::dependencies::list_requirements),
-        ManifestKind::GoMod | ManifestKind::TsConfig | ManifestKind::SharedTsConfig => None,
-        #[cfg(not(all(feature = "python", feature = "rust", feature = "typescript")))]
+        #[cfg(feature = "go")]
+        ManifestKind::GoMod => Some(crate::go::dependencies::list_go_mod),
+        #[cfg(feature = "java")]
+        ManifestKind::Pom => Some(crate::java::maven::list_pom),
+        #[cfg(feature = "java")]
+        ManifestKind::GradleBuild => Some(crate::java::gradle::list_build_script),
+        #[cfg(feature = "csharp")]
+        ManifestKind::CsProj => Some(crate::csharp::dependencies::list_project),
+        ManifestKind::BuildProps
+        | ManifestKind::GoWork
+        | ManifestKind::TsConfig
+        | ManifestKind::SharedTsConfig => None,
+        #[cfg(not(feature = "all"))]
         _ => None,
     }
 }

@@ -9,7 +9,7 @@ use crate::framework::Framework;
 use crate::language::Language;
 use crate::manifest::file::Manifest;
 use foreword_graph::FileId;
-use foreword_graph::facts::{DefId, Facts, Import, Name, Space};
+use foreword_graph::facts::{DefId, Facts, Import, Key, Name, Space};
 use rustc_hash::FxHashMap;
 
 /// A typed family spells out every field, so that a new one cannot overlook any.
@@ -60,6 +60,9 @@ pub enum FamilyId {
     Rust,
     /// With JavaScript and the component formats.
     TypeScript,
+    Go,
+    Java,
+    CSharp,
     /// All query-based languages. They are resolved by name, with no inference of types.
     QueryBased,
 }
@@ -92,7 +95,24 @@ pub const ANY_MEMBER: Name = Name::new("[]");
 /// The member that gives the result of `new` on an object that is no class.
 pub const CONSTRUCT: Name = Name::new("new()");
 
+/// The member under which a Java or C# class keeps its constructors. No method can have this name.
+pub const CONSTRUCTOR: Name = Name::new("new");
+
+/// The member by which a C# type tells that it declares implicit conversions.
+pub const CONVERSION: Name = Name::new("implicit");
+
+/// Stands before the name of a library's type where the code does not tell its package.
+pub const UNKNOWN_PACKAGE: &str = "global";
+
 impl Family {
+    /// Whether one of its frameworks or clients is known to have `name` in `package`.
+    pub fn knows(&self, package: &str, name: &str) -> bool {
+        let path = format!("{package}.{name}");
+        let mut frameworks = self.frameworks.iter();
+        let mut clients = self.clients.iter();
+        frameworks.any(|framework| framework.has(&path)) || clients.any(|client| client.has(&path))
+    }
+
     /// What the family of the query-based languages starts from: no modules, stubs or protocols.
     pub(crate) const PLAIN: Self = Self {
         id: FamilyId::QueryBased,
@@ -163,6 +183,8 @@ pub enum Module<'a> {
     Scope(FileId, DefId),
     /// A folder that holds modules but is none, as a Python namespace package.
     Folder(&'a str),
+    /// A package that several files declare into, as in Go.
+    Package(&'a str),
     /// A library, by the path of the module.
     External(&'a str),
     /// The same, for the language's standard library.
@@ -174,6 +196,40 @@ pub enum Module<'a> {
 impl Module<'_> {
     pub fn file(file: FileId) -> Self {
         Self::Scope(file, DefId::FILE)
+    }
+}
+
+/// The files that are compiled together with one file: a Go package, or a C# project.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    /// Empty for a file that is in none. Such a file sees all others, and they see it.
+    pub name: &'a str,
+    /// The keys of the names of the units whose declarations it sees. None if it sees all.
+    pub references: Option<&'a [Key]>,
+    /// A bit for each operating system that the file is built for.
+    pub platforms: u32,
+    /// The namespaces that its build opens in each of its files.
+    pub imports: &'a [String],
+}
+
+impl Unit<'_> {
+    pub const NONE: Self = Self {
+        name: "",
+        references: None,
+        platforms: u32::MAX,
+        imports: &[],
+    };
+
+    pub fn key(&self) -> Key {
+        Key::of(self.name)
+    }
+
+    /// Whether it can name what a file declares that is in the unit `other`, for these platforms.
+    pub fn sees(&self, other: Key, platforms: u32) -> bool {
+        let is_referenced = |references: &[Key]| {
+            other == self.key() || other == Key::of("") || references.contains(&other)
+        };
+        self.platforms & platforms != 0 && self.references.is_none_or(is_referenced)
     }
 }
 
@@ -236,6 +292,11 @@ pub trait Locator: Send + Sync {
         None
     }
 
+    /// The unit that `file` is compiled in.
+    fn unit(&self, _file: FileId) -> Unit<'_> {
+        Unit::NONE
+    }
+
     /// Whether the module tree includes this file only in tests.
     fn is_test(&self, _file: FileId) -> bool {
         false
@@ -249,8 +310,8 @@ pub trait Locator: Send + Sync {
     }
 }
 
-/// The locator of the query-based languages, whose imports the resolver follows by name.
-struct NoModules;
+/// The locator of the languages whose imports the resolver follows by name alone.
+pub(crate) struct NoModules;
 
 impl Locator for NoModules {
     fn locate(&self, _: FileId, _: &Import) -> Module<'_> {

@@ -25,7 +25,11 @@ const VENDORED_FOLDERS: [&str; 5] = [
 const GENERATED_FOLDERS: [&str; 2] = ["generated", "__generated__"];
 
 /// A file with one of these in its name is generated.
-const GENERATED_NAME_MARKS: [&str; 7] = [
+const GENERATED_NAME_MARKS: [&str; 11] = [
+    ".connect.go",
+    "_pb.",
+    ".g.cs",
+    ".Designer.cs",
     "_pb2.",
     "_pb2_grpc.",
     ".pb.",

@@ -33,6 +33,8 @@ pub struct Framework {
     pub functions: &'static [(Names, RouteAction)],
     /// What the decorators do that need no router. One on a class gives its methods a prefix.
     pub decorators: &'static [(Names, RouteAction)],
+    /// How its decorators work together, if they are annotations of Java or attributes of C#.
+    pub annotated: Option<Annotated>,
     /// The framework's base classes, each with the names of the handlers that it gives a subclass:
     /// HTTP methods, or the actions of a view set.
     pub inherited: &'static [(Names, Names)],
@@ -54,16 +56,38 @@ impl Framework {
         methods: &[],
         functions: &[],
         decorators: &[],
+        annotated: None,
         inherited: &[],
         files: None,
         base_setting: None,
     };
+
+    /// Whether the dotted `path` is one of its routers, functions or decorators.
+    pub fn has(&self, path: &str) -> bool {
+        let actions = self.functions.iter().chain(self.decorators);
+        let routers = self.routers.iter().map(|router| router.names);
+        let mut all = actions.map(|&(names, _)| names).chain(routers);
+        all.any(|names| self.exports(path, names))
+    }
 
     /// Whether `path`, the dotted path of something in a library, is one of `names` in any module
     /// of this framework. So `fastapi.routing.APIRouter` is FastAPI's `APIRouter`.
     pub fn exports(&self, path: &str, names: &[&str]) -> bool {
         is_exported(self.packages, path, names)
     }
+}
+
+/// The ways in which annotations declare routes. In each, a path on a class is a prefix.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Annotated {
+    /// Spring's: one annotation has the method and the path.
+    Controllers,
+    /// JAX-RS's: a method with a path alone leads to another class.
+    Resources,
+    /// ASP.NET Core's: a path may start at the root, and have tokens such as `[controller]`.
+    Actions,
+    /// Each method of an interface sends a request.
+    Clients,
 }
 
 /// Whether the dotted `path` is one of `names` in any module of one of the packages.
@@ -147,6 +171,12 @@ pub enum RouteAction {
     /// Returns a new router under a prefix, on which a route needs no path:
     /// `app.route("/carts").get(list)`.
     Branch { prefix: Arg },
+    /// Go's `Handle`, which registers a handler or mounts a router.
+    Handle { path: Arg, handler: Arg },
+    /// gorilla/mux's `Subrouter`, which is a branch under the prefix that its chain gives.
+    Subrouter,
+    /// The annotation that makes an interface a client of the routes that it declares.
+    Remote { prefix: Arg },
     /// Sets the prefix of the framework's routes in this file's folder and below, but for those
     /// that are listed as `excluded`.
     Base { prefix: Arg, excluded: Arg },
@@ -190,6 +220,8 @@ pub enum Verb {
     Fixed(&'static str),
     /// An argument that holds one method or a list, and the method if that argument is absent.
     Given(Arg, &'static str),
+    /// The name of another call in its chain, as in `client.get().uri(url)`, or else this method.
+    Chained(&'static str),
 }
 
 /// An argument, found by keyword or else by position. A keyword may also be a key of an object.

@@ -1,6 +1,6 @@
 //! The languages, and the file names that belong to each. `registry` ties each to its code.
 
-use crate::query_based::QueryBased;
+use crate::query_based::{Description, QueryBased};
 use foreword_graph::LanguageId;
 use foreword_graph::facts::Key;
 
@@ -17,6 +17,9 @@ pub enum Language {
     Vue,
     Svelte,
     Astro,
+    Go,
+    Java,
+    CSharp,
     /// Has a line map, but is not indexed.
     Markdown,
     QueryBased(QueryBased),
@@ -35,6 +38,9 @@ impl Language {
             "vue" if cfg!(feature = "components") => Self::Vue,
             "svelte" if cfg!(feature = "components") => Self::Svelte,
             "astro" if cfg!(feature = "components") => Self::Astro,
+            "go" if cfg!(feature = "go") => Self::Go,
+            "java" if cfg!(feature = "java") => Self::Java,
+            "cs" if cfg!(feature = "csharp") => Self::CSharp,
             _ => Self::QueryBased(QueryBased::of(path)?),
         };
         Some(language)
@@ -67,8 +73,20 @@ impl Language {
             Self::Vue => LanguageId::Vue,
             Self::Svelte => LanguageId::Svelte,
             Self::Astro => LanguageId::Astro,
+            Self::Go => LanguageId::Go,
+            Self::Java => LanguageId::Java,
+            Self::CSharp => LanguageId::CSharp,
             Self::Markdown => LanguageId::Markdown,
             Self::QueryBased(language) => language.get().id,
+        }
+    }
+
+    /// The rules by which query-based code sees its declarations. Kotlin's serve for Java's.
+    pub fn description(self) -> Option<&'static Description> {
+        match self {
+            Self::QueryBased(language) => Some(language.get()),
+            Self::Java => QueryBased::of(".kt").map(QueryBased::get),
+            _ => None,
         }
     }
 

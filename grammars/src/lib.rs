@@ -12,12 +12,18 @@
 pub mod client;
 #[cfg(feature = "components")]
 mod component;
+#[cfg(feature = "csharp")]
+mod csharp;
 mod dependencies;
 mod extraction;
 pub mod family;
 mod file_flags;
 pub mod framework;
+#[cfg(feature = "go")]
+mod go;
 mod hash;
+#[cfg(feature = "java")]
+mod java;
 mod language;
 mod lower;
 mod macro_rules;
@@ -50,7 +56,7 @@ pub use source::{MAX_FILE_BYTES, content_hash, text_of};
 pub use strings::{Strings, split_login};
 
 /// Raised whenever the same files would give different facts or edges.
-pub const VERSION: u32 = 12;
+pub const VERSION: u32 = 13;
 
 /// The stack that a thread needs to extract and resolve the most deeply nested code allowed.
 pub const STACK_BYTES: usize = 32 << 20;

@@ -17,6 +17,12 @@ pub const FAMILIES: &[&Family] = &[
     &crate::rust::FAMILY,
     #[cfg(feature = "typescript")]
     &crate::typescript::FAMILY,
+    #[cfg(feature = "go")]
+    &crate::go::FAMILY,
+    #[cfg(feature = "java")]
+    &crate::java::FAMILY,
+    #[cfg(feature = "csharp")]
+    &crate::csharp::FAMILY,
     &QUERY_BASED,
 ];
 
@@ -39,6 +45,12 @@ impl Language {
             #[cfg(feature = "typescript")]
             Self::TypeScript | Self::Tsx | Self::JavaScript => &crate::typescript::FAMILY,
             Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript.family(),
+            #[cfg(feature = "go")]
+            Self::Go => &crate::go::FAMILY,
+            #[cfg(feature = "java")]
+            Self::Java => &crate::java::FAMILY,
+            #[cfg(feature = "csharp")]
+            Self::CSharp => &crate::csharp::FAMILY,
             _ => &QUERY_BASED,
         }
     }
@@ -63,6 +75,12 @@ impl Language {
             Self::Vue | Self::Svelte | Self::Astro => {
                 crate::component::extract(text, self, strings)
             }
+            #[cfg(feature = "go")]
+            Self::Go => crate::go::extract(text, strings),
+            #[cfg(feature = "java")]
+            Self::Java => crate::java::extract(text, strings),
+            #[cfg(feature = "csharp")]
+            Self::CSharp => crate::csharp::extract(text, strings),
             #[cfg(feature = "markdown")]
             Self::Markdown => Some(crate::markdown::extract(text)),
             Self::QueryBased(language) => language.extract(text),

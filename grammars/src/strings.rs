@@ -43,6 +43,14 @@ impl StringSite {
             Self::Elsewhere
         }
     }
+
+    /// The same for the argument at `position`, in a language whose calls take a path first.
+    pub fn of_argument(callee: &str, position: usize, route_calls: &[&str]) -> Self {
+        match position {
+            0 => Self::of_arguments(callee, route_calls),
+            _ => Self::Elsewhere,
+        }
+    }
 }
 
 impl Strings {
@@ -101,6 +109,14 @@ fn keep(content: &str, site: StringSite) -> Option<Cow<'_, str>> {
         return Some(Cow::Borrowed("?"));
     }
 
+    // A pattern of Go's own router may start with a method: `GET /carts`.
+    if let Some((method, path)) = content.split_once(' ')
+        && is_http_method(method)
+        && (path.is_empty() || path.starts_with('/'))
+    {
+        return Some(Cow::Owned(format!("{method} {}", keep(path, site)?)));
+    }
+
     let may_be_path = in_route || content.is_empty() || content.contains('/');
     if content.len() > MAX_BYTES || !may_be_path || !content.bytes().all(may_stand_in_url) {
         return None;
@@ -121,8 +137,7 @@ fn keep(content: &str, site: StringSite) -> Option<Cow<'_, str>> {
         _ => content,
     };
     let path = without_credentials(without_query(without_fragment));
-    let is_path =
-        in_route || is_url || path.starts_with('/') || path.bytes().all(may_stand_in_relative_path);
+    let is_path = in_route || is_url || path.starts_with('/') || is_relative_path(&path);
     if !is_path || path.contains(['@', '=']) || looks_like_key(&path) {
         return None;
     }
@@ -133,9 +148,18 @@ fn may_stand_in_url(byte: u8) -> bool {
     byte.is_ascii_graphic() && !b"\"'`;".contains(&byte)
 }
 
-/// Capitals are ruled out, so that `api/v1` is a path and the password `Summer/2024` is not.
-fn may_stand_in_relative_path(byte: u8) -> bool {
-    byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/_-.:{}<>*".contains(&byte)
+/// Capitals are ruled out, so that `api/v1` is a path and the password `Summer/2024` is not. They
+/// may stand in a parameter, as in `carts/{cartId}`.
+fn is_relative_path(path: &str) -> bool {
+    path.split('/').all(|segment| {
+        let is_parameter = segment.starts_with('{') && segment.ends_with('}');
+        segment.bytes().all(|byte| {
+            byte.is_ascii_lowercase()
+                || byte.is_ascii_digit()
+                || b"_-.:{}<>*".contains(&byte)
+                || (is_parameter && byte.is_ascii_uppercase())
+        })
+    })
 }
 
 /// Drops what follows the `?` that starts a query. A `?` starts none if it is part of a pattern,

@@ -161,6 +161,8 @@ bitflags! {
         const UNLISTED = 1 << 11;
         /// A prototype that a build may leave out.
         const CONDITIONAL = 1 << 12;
+        /// A [`Kind::Type`] that is no alias but a type of its own, as Go's `type Cents int` is.
+        const NOMINAL = 1 << 13;
         /// A field that a generated constructor takes by its position, as a dataclass's does.
         const POSITIONAL = 1 << 15;
     }

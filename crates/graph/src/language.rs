@@ -23,6 +23,7 @@ pub enum LanguageId {
     Lua,
     Markdown,
     Php,
+    Proto,
     Python,
     Ruby,
     Rust,
@@ -73,8 +74,8 @@ impl LanguageId {
             Astro | JavaScript | Svelte | TypeScript | Vue => JavaScript,
             C | Cpp => C,
             Java | Kotlin => Java,
-            CSharp | Elixir | Go | Lua | Markdown | Php | Python | Ruby | Rust | Shell | Swift
-            | Unknown => self,
+            CSharp | Elixir | Go | Lua | Markdown | Php | Proto | Python | Ruby | Rust | Shell
+            | Swift | Unknown => self,
         }
     }
 
@@ -83,8 +84,8 @@ impl LanguageId {
         match self {
             Python => &["__init__"],
             Astro | JavaScript | Kotlin | Svelte | TypeScript | Vue => &["constructor"],
-            C | Cpp | CSharp | Elixir | Go | Java | Lua | Markdown | Php | Ruby | Rust | Shell
-            | Swift | Unknown => &[],
+            C | Cpp | CSharp | Elixir | Go | Java | Lua | Markdown | Php | Proto | Ruby | Rust
+            | Shell | Swift | Unknown => &[],
         }
     }
 
@@ -93,7 +94,7 @@ impl LanguageId {
         match self {
             Astro | Svelte | Vue => true,
             C | Cpp | CSharp | Elixir | Go | Java | JavaScript | Kotlin | Lua | Markdown | Php
-            | Python | Ruby | Rust | Shell | Swift | TypeScript | Unknown => false,
+            | Proto | Python | Ruby | Rust | Shell | Swift | TypeScript | Unknown => false,
         }
     }
 
@@ -103,7 +104,8 @@ impl LanguageId {
         match self {
             C | Cpp => true,
             Astro | CSharp | Elixir | Go | Java | JavaScript | Kotlin | Lua | Markdown | Php
-            | Python | Ruby | Rust | Shell | Svelte | Swift | TypeScript | Vue | Unknown => false,
+            | Proto | Python | Ruby | Rust | Shell | Svelte | Swift | TypeScript | Vue
+            | Unknown => false,
         }
     }
 
@@ -112,8 +114,8 @@ impl LanguageId {
     pub(crate) fn requires_imports(self) -> bool {
         match self {
             Astro | JavaScript | Python | Svelte | TypeScript | Vue => true,
-            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Ruby | Rust
-            | Shell | Swift | Unknown => false,
+            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Proto
+            | Ruby | Rust | Shell | Swift | Unknown => false,
         }
     }
 
@@ -122,7 +124,7 @@ impl LanguageId {
         match self {
             Python => true,
             Astro | C | Cpp | CSharp | Elixir | Go | Java | JavaScript | Kotlin | Lua
-            | Markdown | Php | Ruby | Rust | Shell | Svelte | Swift | TypeScript | Vue
+            | Markdown | Php | Proto | Ruby | Rust | Shell | Svelte | Swift | TypeScript | Vue
             | Unknown => false,
         }
     }
@@ -132,8 +134,8 @@ impl LanguageId {
     pub(crate) fn has_folder_packages(self) -> bool {
         match self {
             CSharp | Go | Java | Kotlin | Swift => true,
-            Astro | C | Cpp | Elixir | JavaScript | Lua | Markdown | Php | Python | Ruby | Rust
-            | Shell | Svelte | TypeScript | Vue | Unknown => false,
+            Astro | C | Cpp | Elixir | JavaScript | Lua | Markdown | Php | Proto | Python
+            | Ruby | Rust | Shell | Svelte | TypeScript | Vue | Unknown => false,
         }
     }
 
@@ -141,8 +143,8 @@ impl LanguageId {
     pub(crate) fn has_default_exports(self) -> bool {
         match self {
             Astro | JavaScript | Svelte | TypeScript | Vue => true,
-            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Python
-            | Ruby | Rust | Shell | Swift | Unknown => false,
+            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Proto
+            | Python | Ruby | Rust | Shell | Swift | Unknown => false,
         }
     }
 
@@ -152,8 +154,12 @@ impl LanguageId {
             Astro | JavaScript | Svelte | TypeScript | Vue => Some(Ecosystem::Npm),
             Python => Some(Ecosystem::Python),
             Rust => Some(Ecosystem::Cargo),
-            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Ruby
-            | Shell | Swift | Unknown => None,
+            Go => Some(Ecosystem::Go),
+            Java | Kotlin => Some(Ecosystem::Maven),
+            CSharp => Some(Ecosystem::NuGet),
+            C | Cpp | Elixir | Lua | Markdown | Php | Proto | Ruby | Shell | Swift | Unknown => {
+                None
+            }
         }
     }
 
@@ -161,8 +167,8 @@ impl LanguageId {
         match self {
             C | Cpp | CSharp | Go | Java | Kotlin => ProgramStart::MainFunction,
             Rust => ProgramStart::ManifestOnly,
-            Astro | Elixir | JavaScript | Lua | Markdown | Php | Python | Ruby | Shell | Svelte
-            | Swift | TypeScript | Vue | Unknown => ProgramStart::TopLevelCode,
+            Astro | Elixir | JavaScript | Lua | Markdown | Php | Proto | Python | Ruby | Shell
+            | Svelte | Swift | TypeScript | Vue | Unknown => ProgramStart::TopLevelCode,
         }
     }
 
@@ -173,8 +179,10 @@ impl LanguageId {
             JavaScript | TypeScript => &[Runner::Vitest, Runner::Jest, Runner::Mocha],
             Python => &[Runner::Pytest, Runner::Django],
             Rust => &[Runner::Cargo],
-            Astro | C | Cpp | CSharp | Elixir | Java | Kotlin | Lua | Markdown | Php | Ruby
-            | Shell | Svelte | Swift | Vue | Unknown => &[],
+            Java | Kotlin => &[Runner::Gradle, Runner::Maven],
+            CSharp => &[Runner::Dotnet],
+            Astro | C | Cpp | Elixir | Lua | Markdown | Php | Proto | Ruby | Shell | Svelte
+            | Swift | Vue | Unknown => &[],
         }
     }
 
@@ -183,9 +191,8 @@ impl LanguageId {
             Python => TestFileRule::PytestName,
             Rust => TestFileRule::CasesOnly,
             Astro | C | Cpp | CSharp | Elixir | Go | Java | JavaScript | Kotlin | Lua
-            | Markdown | Php | Ruby | Shell | Svelte | Swift | TypeScript | Vue | Unknown => {
-                TestFileRule::InfixOrNotImported
-            }
+            | Markdown | Php | Proto | Ruby | Shell | Svelte | Swift | TypeScript | Vue
+            | Unknown => TestFileRule::InfixOrNotImported,
         }
     }
 
@@ -194,8 +201,8 @@ impl LanguageId {
     pub(crate) fn selects_tests_by_name(self) -> bool {
         match self {
             Astro | JavaScript | Svelte | TypeScript | Vue => false,
-            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Python
-            | Ruby | Rust | Shell | Swift | Unknown => true,
+            C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Markdown | Php | Proto
+            | Python | Ruby | Rust | Shell | Swift | Unknown => true,
         }
     }
 }

@@ -7,7 +7,11 @@ use serde::Serialize;
 #[serde(rename_all = "lowercase")]
 pub enum Ecosystem {
     Cargo,
+    Go,
+    /// Also Gradle's packages.
+    Maven,
     Npm,
+    NuGet,
     Python,
 }
 
@@ -22,9 +26,14 @@ pub enum Runner {
     Mocha,
     Cargo,
     Go,
+    Maven,
+    Gradle,
+    Dotnet,
 }
 
 impl Runner {
     /// The names that `parse` takes.
-    pub const NAMES: [&str; 7] = ["pytest", "django", "jest", "vitest", "mocha", "cargo", "go"];
+    pub const NAMES: [&str; 10] = [
+        "pytest", "django", "jest", "vitest", "mocha", "cargo", "go", "maven", "gradle", "dotnet",
+    ];
 }

@@ -86,8 +86,10 @@ pub fn no_indexed_code(path: &str) -> Error {
 fn is_uncovered(language: LanguageId) -> bool {
     use LanguageId::*;
     match language {
-        C | Cpp | CSharp | Elixir | Go | Java | Kotlin | Lua | Php | Ruby | Shell | Swift => true,
-        Astro | JavaScript | Python | Rust | Svelte | TypeScript | Vue => false,
-        Markdown | Unknown => false,
+        C | Cpp | Elixir | Kotlin | Lua | Php | Ruby | Shell | Swift => true,
+        Astro | CSharp | Go | Java | JavaScript | Python | Rust | Svelte | TypeScript | Vue => {
+            false
+        }
+        Markdown | Proto | Unknown => false,
     }
 }

@@ -95,8 +95,10 @@ fn runner_for<'t>(
         }
     }
     // pytest also runs the tests of `unittest`, and needs no settings.
-    let fallback = chosen.unwrap_or(Runner::Pytest);
-    runners.contains(&fallback).then_some((fallback, ""))
+    // `dotnet` finds the solution at the top.
+    let needs_no_settings =
+        |runner: &Runner| chosen.is_some() || matches!(runner, Runner::Pytest | Runner::Dotnet);
+    Some((runners.into_iter().find(needs_no_settings)?, ""))
 }
 
 fn is_used_in(codebase: &dyn Codebase, runner: Runner, folder: &str) -> bool {
@@ -117,6 +119,18 @@ fn is_used_in(codebase: &dyn Codebase, runner: Runner, folder: &str) -> bool {
         // Cargo finds the workspace from any of its packages.
         Runner::Cargo => text_of("Cargo.toml").is_some(),
         Runner::Go => text_of("go.mod").is_some(),
+        // A module finds the others that it needs only in a build that starts at the top.
+        Runner::Maven => {
+            let mut above = paths::upwards(folder).skip(1);
+            text_of("pom.xml").is_some()
+                && !above.any(|outer| {
+                    paths::join(outer, "pom.xml").is_some_and(|path| codebase.has_file(&path))
+                })
+        }
+        Runner::Gradle => text_of("build.gradle")
+            .or_else(|| text_of("build.gradle.kts"))
+            .is_some(),
+        Runner::Dotnet => text_of(&format!("{}.csproj", paths::file_name(folder))).is_some(),
     }
 }
 
@@ -135,6 +149,22 @@ impl Batch {
         }
     }
 
+    /// The script by which the project runs its own version of Maven or Gradle.
+    fn wrapper(&self, codebase: &dyn Codebase) -> Option<String> {
+        let name = match self.runner {
+            Runner::Maven => "mvnw",
+            Runner::Gradle => "gradlew",
+            _ => return None,
+        };
+        let mut places = paths::upwards(&self.folder).filter_map(|up| paths::join(up, name));
+        let script = path_from(&self.folder, &places.find(|path| codebase.has_file(path))?);
+        Some(if script == name {
+            format!("./{name}")
+        } else {
+            script
+        })
+    }
+
     fn line(&self, codebase: &dyn Codebase, asked_from: &str) -> String {
         let launcher = |launchers: &[Launcher]| {
             let has = |name| {
@@ -147,6 +177,7 @@ impl Batch {
         };
         let python = launcher(&PYTHON_LAUNCHERS).unwrap_or_default();
         let node = launcher(&NODE_LAUNCHERS).unwrap_or(&["npx"]);
+        let wrapper = self.wrapper(codebase);
         let program = match self.runner {
             Runner::Pytest => [python, &["pytest"]].concat(),
             Runner::Django => [python, &["python", "manage.py", "test"]].concat(),
@@ -155,6 +186,9 @@ impl Batch {
             Runner::Mocha => [node, &["mocha"]].concat(),
             Runner::Cargo => vec!["cargo", "test"],
             Runner::Go => vec!["go", "test"],
+            Runner::Maven => vec![wrapper.as_deref().unwrap_or("mvn"), "test"],
+            Runner::Gradle => vec![wrapper.as_deref().unwrap_or("gradle"), "test"],
+            Runner::Dotnet => vec!["dotnet", "test"],
         };
 
         let crate_of = |path: &str| codebase.cargo_package_of(path);

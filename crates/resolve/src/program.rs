@@ -141,7 +141,9 @@ impl<'a> TypedFamily<'a> {
         project.files_of(family.id).next()?;
 
         let mut world = World::new(family, semantics, project, file_keys, problems);
-        world.globs = GlobIndex::build(&world);
+        if world.semantics.packaged().is_none() {
+            world.globs = GlobIndex::build(&world);
+        }
         world.semantics.build_index(&world);
         Some(Self {
             route_calls: RouteCalls::of(family.frameworks),

@@ -76,6 +76,14 @@ impl Lower<'_> {
         self.join(parts, Expr::Concat)
     }
 
+    /// `left + right`, or any other arithmetic.
+    pub fn arithmetic(&mut self, left: ExprId, right: ExprId) -> ExprId {
+        if left == UNKNOWN && right == UNKNOWN {
+            return UNKNOWN;
+        }
+        self.join(&[left, right], Expr::Arithmetic)
+    }
+
     fn join(&mut self, items: &[ExprId], join: fn(Exprs) -> Expr) -> ExprId {
         let list = self.list(&items[..items.len().min(MAX_LIST_ENTRIES)]);
         self.add(join(list))

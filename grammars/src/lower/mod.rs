@@ -17,7 +17,7 @@
 //!
 //! # A typed front end
 //!
-//! Python, Rust and TypeScript each have a folder of the same plan:
+//! Each typed language has a folder of the same plan:
 //!
 //! - `syntax` lists the node kinds that the extractor tells apart, and parses.
 //! - `extractor` holds the state of the walk, and its entry point.
@@ -28,9 +28,11 @@
 //! cached bytes, and so needs a new [`crate::VERSION`].
 
 mod bindings;
+mod declared;
 mod definitions;
 mod expressions;
 mod fields;
+mod formats;
 mod imports;
 mod locals;
 mod narrowing;
@@ -39,6 +41,7 @@ mod scopes;
 mod state;
 
 pub use expressions::MAX_LIST_ENTRIES;
+pub use formats::Placeholders;
 pub use locals::Locals;
 pub use scopes::Outside;
 pub use state::{Lower, Passage, UNKNOWN};

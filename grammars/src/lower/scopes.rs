@@ -15,6 +15,7 @@ pub struct Outside {
     returns: Vec<ExprId>,
     yields: Vec<ExprId>,
     narrowings: usize,
+    variables: usize,
     string_site: StringSite,
 }
 
@@ -24,6 +25,7 @@ pub struct Outside {
 pub struct Branch {
     pub block: Block,
     narrowings: usize,
+    variables: usize,
 }
 
 impl Lower<'_> {
@@ -37,6 +39,7 @@ impl Lower<'_> {
             returns: mem::take(&mut self.returns),
             yields: mem::take(&mut self.yields),
             narrowings: self.narrowings.len(),
+            variables: self.variables.len(),
             string_site: self.string_site,
         };
 
@@ -55,6 +58,7 @@ impl Lower<'_> {
     pub fn leave(&mut self, outside: Outside) {
         self.leave_block_open(outside.block);
         self.narrowings.truncate(outside.narrowings);
+        self.variables.truncate(outside.variables);
         self.scope = outside.scope;
         self.owner = outside.owner;
         self.returns = outside.returns;
@@ -87,6 +91,7 @@ impl Lower<'_> {
         Branch {
             block: self.open_block(),
             narrowings: self.narrowings.len(),
+            variables: self.variables.len(),
         }
     }
 
@@ -94,6 +99,7 @@ impl Lower<'_> {
     /// they may reach the code after the branch: pass them to `resume` there.
     pub fn close_branch(&mut self, branch: Branch) -> Vec<BindingId> {
         self.end_narrowing(branch);
+        self.variables.truncate(branch.variables);
         self.close_block(branch.block)
     }
 

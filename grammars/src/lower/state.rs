@@ -1,10 +1,11 @@
 //! The state of lowering one file, from its start to its finished facts.
 
+use super::locals::Locals;
 use super::narrowing::Narrowings;
 use crate::hash::Hasher;
 use crate::strings::{StringSite, Strings};
 use crate::syntax::{MAX_DEPTH, Node, NodeKinds, Syntax};
-use foreword_graph::facts::{Builder, DefId, ExprId, FileFacts};
+use foreword_graph::facts::{Builder, DefId, ExprId, FileFacts, Key};
 use foreword_graph::gaps::SYNTAX_ERROR;
 use std::mem;
 use std::ops::{Deref, DerefMut, Range};
@@ -22,6 +23,10 @@ pub struct Lower<'s> {
     /// The values that the current function has yielded so far.
     pub yields: Vec<ExprId>,
     pub(super) narrowings: Narrowings<'s>,
+    /// The variables of [`Self::declare_variable`] that are in scope.
+    pub(super) variables: Locals,
+    /// The expression that stands for all literals of a built-in type, by the type's name.
+    pub(super) literals: Vec<(Key, ExprId)>,
     /// Where the strings that are being lowered stand.
     pub string_site: StringSite,
     /// Which of this file's strings may be stored.
@@ -74,6 +79,8 @@ impl<'s> Lower<'s> {
             returns: Vec::new(),
             yields: Vec::new(),
             narrowings: Narrowings::default(),
+            variables: Locals::default(),
+            literals: Vec::new(),
             string_site: StringSite::Elsewhere,
             strings: Strings::Usual,
             hasher: Hasher::new(source),

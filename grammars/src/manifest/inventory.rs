@@ -170,6 +170,11 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn report(&mut self, path: &str, malformed: Malformed) {
+        // Many manifests may share one file.
+        let mut known = self.found.problems.iter();
+        if known.any(|problem| problem.path == path && problem.line == malformed.line) {
+            return;
+        }
         self.found.problems.push(ManifestProblem {
             path: path.to_owned(),
             line: malformed.line,

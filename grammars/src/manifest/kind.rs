@@ -6,8 +6,10 @@
 use foreword_base::paths;
 use strum::VariantArray;
 
+pub const BUILD_PROPS: &str = "Directory.Build.props";
 pub const CARGO_TOML: &str = "Cargo.toml";
 pub const PACKAGE_JSON: &str = "package.json";
+pub const POM_XML: &str = "pom.xml";
 pub const PYPROJECT_TOML: &str = "pyproject.toml";
 pub const TSCONFIG_JSON: &str = "tsconfig.json";
 
@@ -25,6 +27,13 @@ const SHARED_TSCONFIG_MARKS: [&str; 5] = [
 pub enum ManifestKind {
     CargoToml,
     GoMod,
+    GoWork,
+    Pom,
+    /// `build.gradle` or `build.gradle.kts`.
+    GradleBuild,
+    CsProj,
+    /// `Directory.Build.props`, which holds for all C# projects below it.
+    BuildProps,
     PackageJson,
     /// `tsconfig.json` or `jsconfig.json`.
     TsConfig,
@@ -41,6 +50,11 @@ impl ManifestKind {
         match paths::file_name(path) {
             CARGO_TOML => Some(Self::CargoToml),
             "go.mod" => Some(Self::GoMod),
+            "go.work" => Some(Self::GoWork),
+            POM_XML => Some(Self::Pom),
+            "build.gradle" | "build.gradle.kts" => Some(Self::GradleBuild),
+            BUILD_PROPS => Some(Self::BuildProps),
+            name if name.ends_with(".csproj") => Some(Self::CsProj),
             PACKAGE_JSON => Some(Self::PackageJson),
             TSCONFIG_JSON | "jsconfig.json" => Some(Self::TsConfig),
             PYPROJECT_TOML => Some(Self::Pyproject),
@@ -55,11 +69,14 @@ impl ManifestKind {
         match self {
             Self::CargoToml
             | Self::GoMod
+            | Self::GoWork
+            | Self::CsProj
+            | Self::BuildProps
             | Self::PackageJson
             | Self::TsConfig
             | Self::SharedTsConfig
             | Self::Pyproject => true,
-            Self::Requirements => false,
+            Self::Requirements | Self::Pom | Self::GradleBuild => false,
         }
     }
 }

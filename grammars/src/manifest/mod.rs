@@ -11,5 +11,8 @@ pub mod kind;
 pub mod lock;
 pub mod parsing;
 pub mod toml_tree;
+pub mod variables;
+#[cfg(any(feature = "csharp", feature = "java"))]
+pub mod xml;
 #[cfg(feature = "typescript")]
 pub mod yaml;

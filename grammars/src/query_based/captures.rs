@@ -32,8 +32,6 @@ pub enum Construct {
     ImportItem,
     #[strum(serialize = "import.all")]
     ImportAll,
-    #[strum(serialize = "import.package")]
-    ImportPackage,
     #[strum(serialize = "import.file")]
     ImportFile,
     #[strum(serialize = "import.library")]
@@ -153,10 +151,9 @@ impl<'t> Match<'t> {
         let group = match self.construct {
             Construct::Definition(_) => Construct::Definition(Kind::File),
             Construct::New => Construct::Call,
-            Construct::ImportAll
-            | Construct::ImportPackage
-            | Construct::ImportFile
-            | Construct::ImportLibrary => Construct::ImportItem,
+            Construct::ImportAll | Construct::ImportFile | Construct::ImportLibrary => {
+                Construct::ImportItem
+            }
             other => other,
         };
         (

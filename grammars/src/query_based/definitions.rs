@@ -2,9 +2,9 @@
 
 use super::captures::{Match, Part};
 use super::extract::{Extractor, Frame, MethodRun, Opened, VariableDeclaration};
-use super::parameters::{ParameterList, comparable_type, entries, types_in};
+use super::parameters::{ParameterList, entries, types_in};
 use super::spelling;
-use foreword_graph::facts::{DefId, ExprId, Role};
+use foreword_graph::facts::{BindingFlags, DefId, Role, Space};
 use foreword_graph::{DefFlags, Kind};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -48,7 +48,7 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    /// `(["Cart"], "add")` for `void Cart::add()`, and for Go's `func (cart *Cart) add()`.
+    /// `(["Cart"], "add")` for `void Cart::add()`, and for Kotlin's `fun Cart.add()`.
     fn owner_and_name(&self, matched: &Match) -> (Vec<&'s str>, &'s str) {
         let (qualifier, name) = self.split_name(matched.name());
         let Some(owner) = matched.part(Part::Owner) else {
@@ -118,14 +118,17 @@ impl<'s> Extractor<'s> {
         } else if !qualifier.is_empty() {
             def.qualifier = self.out.intern(&qualifier.join("."));
         }
-        if is_member
-            && self.language.is_structural
-            && let Some(result) = node.child_by_field_name("result")
-        {
-            def.returned = self.comparable_results(result);
-        }
 
         let id = self.out.define(def);
+        // Java's resolver finds a name by its binding.
+        if self.language.realm.is_some() && (kind.is_class_like() || kind == Kind::Method) {
+            let space = if kind == Kind::Method {
+                Space::METHOD
+            } else {
+                Space::TYPE
+            };
+            self.out.bind_as_member(id, space, BindingFlags::empty());
+        }
         self.last_variable = match kind {
             Kind::Variable | Kind::Constant => Some(VariableDeclaration {
                 node_id: node.id(),
@@ -151,20 +154,6 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    /// The result types of a Go method as one text, to compare with those of an interface's.
-    fn comparable_results(&mut self, result: Node) -> ExprId {
-        let ranges = if self.text(result).starts_with('(') {
-            types_in(result)
-        } else {
-            vec![result.byte_range()]
-        };
-        let types: Vec<&str> = ranges
-            .into_iter()
-            .filter_map(|range| self.out.source.get(range))
-            .collect();
-        comparable_type(&types.join(","), &mut self.out, self.language)
-    }
-
     /// Without a captured list, the parameters are those anywhere in `signature`.
     fn parameter_list(
         &self,
@@ -185,7 +174,7 @@ impl<'s> Extractor<'s> {
         };
         parameters.range = list.byte_range();
         parameters.slots = entries(list);
-        if is_member && (self.language.has_overloads || self.language.is_structural) {
+        if is_member && self.language.has_overloads {
             parameters.types = types_in(list);
         }
         parameters

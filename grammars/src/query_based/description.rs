@@ -1,6 +1,5 @@
 //! The data that describes a query-based language, beside its query.
 
-use crate::manifest::file::Manifest;
 use crate::syntax::Respelling;
 use foreword_graph::{LanguageId, Visibility};
 use std::borrow::Cow;
@@ -20,10 +19,6 @@ pub struct Description {
     /// The parts of a file that the build may leave out, in order.
     pub(crate) conditional_parts: fn(&str) -> Vec<std::ops::Range<usize>>,
     pub(crate) is_test_file: fn(&str) -> bool,
-    /// How the names of tests start, where no annotation marks them.
-    pub(crate) test_prefixes: &'static [&'static str],
-    /// Whether a call that is the only argument gives all its results as arguments.
-    pub(crate) spreads_results: bool,
     /// What stands between a parameter and its default value.
     pub(crate) default_mark: &'static str,
     /// The visibility of a name with no modifier, at the top of a file or in a type.
@@ -38,8 +33,6 @@ pub struct Description {
     pub realm: Option<&'static str>,
     /// The namespace of a file, with dots, from its path and the one that it declares.
     pub home: for<'a> fn(path: &'a str, declared: &'a str) -> Cow<'a, str>,
-    /// The namespace that an `@import.package` names, if it is in the repository.
-    pub package: fn(importer: &str, specifier: &str, &[Manifest]) -> Option<String>,
     /// Whether an import that is not in the repository names the language's own library.
     pub is_standard: fn(&str) -> bool,
     /// The folders, by name, under which an `@import.library` is sought.
@@ -66,8 +59,6 @@ pub struct Description {
     pub has_overloads: bool,
     /// A function that calls its own name often means a namesake that is told apart by types.
     pub doubts_recursion: bool,
-    /// A type implements each interface whose methods it has, and overrides nothing else.
-    pub is_structural: bool,
     /// Definitions with one name and number of parameters are clauses of one function.
     pub has_clauses: bool,
     /// A module is its own `this`, and sees no function around it, and no module that is only
@@ -94,7 +85,7 @@ pub enum Beyond {
 }
 
 impl Description {
-    /// Suits a language like Java. Each language sets at least the first four fields.
+    /// Suits a language like Kotlin. Each language sets at least the first four fields.
     pub(super) const DEFAULT: Self = Self {
         id: LanguageId::Unknown,
         extensions: &[],
@@ -111,15 +102,12 @@ impl Description {
                 .iter()
                 .any(|suffix| stem.ends_with(suffix))
         },
-        test_prefixes: &[],
-        spreads_results: false,
         visibility: |_, _| Visibility::Public,
         static_is_private: false,
         this: &["this"],
         bases: &["super"],
         realm: None,
         home: |_, declared| declared.into(),
-        package: |_, _, _| None,
         is_standard: |_| false,
         library_folders: &[],
         implied_extension: "",
@@ -133,7 +121,6 @@ impl Description {
         rebinds: false,
         has_overloads: false,
         doubts_recursion: false,
-        is_structural: false,
         has_clauses: false,
         isolates_modules: false,
         constructor: None,

@@ -148,7 +148,6 @@ impl<'s> Extractor<'s> {
             Construct::Scope => self.open_scope(node),
             Construct::Inherits => self.inherit(node),
             Construct::ImportItem | Construct::ImportAll => self.import_by_name(matched),
-            Construct::ImportPackage => self.import_package(matched),
             Construct::ImportFile | Construct::ImportLibrary => self.import_file(matched),
             Construct::Generic | Construct::Field | Construct::Parameter | Construct::Local => {
                 self.variable(matched);

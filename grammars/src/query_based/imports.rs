@@ -2,7 +2,6 @@
 
 use super::captures::{Construct, Match, Part};
 use super::extract::Extractor;
-use super::import_path::ImportPath;
 use super::spelling;
 use foreword_graph::ImportFlags;
 use foreword_graph::facts::{BindingFlags, ExprId, Role, Space};
@@ -29,19 +28,6 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    /// Go's `import "github.com/owner/project/cart/v2"`, which binds `cart`.
-    pub fn import_package(&mut self, matched: &Match) {
-        let specifier = self.specifier(matched);
-        let mut segments: Vec<&str> = specifier.split('/').collect();
-        // A path that starts with a host names its project in three segments.
-        let project_length = if segments[0].contains('.') { 3 } else { 1 };
-        let package = first_joined(&segments, project_length, "/");
-        segments.pop_if(|segment| is_major_version(segment));
-
-        let module = self.add_import(matched, specifier, &package, ImportPath::Package);
-        self.bind_import(self.bound_name(matched, &segments), module);
-    }
-
     /// `import shop.Cart`, `use Shop\Cart as Basket` or `using Shop`.
     pub fn import_by_name(&mut self, matched: &Match) {
         let Some(own) = spelling::read(self.specifier(matched)) else {
@@ -58,8 +44,7 @@ impl<'s> Extractor<'s> {
         let separator = self.separator(matched);
         let package = first_joined(&names, 2, separator);
         let dotted = names.join(".");
-        let path = ImportPath::Declaration(&dotted);
-        let module = self.add_import(matched, &names.join(separator), &package, path);
+        let module = self.add_import(matched, &names.join(separator), &package, &dotted);
         if matched.construct == Construct::ImportAll {
             self.bind_import(GLOB, module);
             return;
@@ -94,23 +79,20 @@ impl<'s> Extractor<'s> {
         matched: &Match,
         specifier: &str,
         package: &str,
-        path: ImportPath,
+        path: &str,
     ) -> ExprId {
         let line = self.out.line_at(matched.node.start_byte());
         let (import, module) =
             self.out
                 .import_module(specifier, package, line, ImportFlags::empty());
-        self.out.import_mut(import).path = self.out.intern(path.encode());
+        self.out.import_mut(import).path = self.out.intern(path);
         module
     }
 
-    /// The alias, or else the last of `names`. Go's alias `.` opens the whole package.
+    /// The alias, or else the last of `names`.
     fn bound_name(&self, matched: &Match, names: &[&'s str]) -> &'s str {
         let alias = matched.part(Part::Alias).map(|alias| self.text(alias));
-        match alias.or(names.last().copied()) {
-            Some(".") => GLOB,
-            name => name.unwrap_or_default(),
-        }
+        alias.or(names.last().copied()).unwrap_or_default()
     }
 
     fn bind_import(&mut self, name: &str, module: ExprId) {
@@ -130,11 +112,4 @@ impl<'s> Extractor<'s> {
 
 fn first_joined(parts: &[&str], count: usize, separator: &str) -> String {
     parts[..parts.len().min(count)].join(separator)
-}
-
-/// Whether a segment of a Go import path is like `v2`.
-fn is_major_version(segment: &str) -> bool {
-    segment
-        .strip_prefix('v')
-        .is_some_and(|number| number.parse::<u8>().is_ok())
 }

@@ -1,15 +1,12 @@
-//! The query-based languages, such as Go, Java and C. Each is a tree-sitter query and a
+//! The query-based languages, such as Kotlin, Ruby and C. Each is a tree-sitter query and a
 //! [`Description`], and all share one extractor. They get no inferred types.
 //!
 //! `docs/adding-a-language.md` says how to add one.
 
 mod captures;
-#[cfg(any(feature = "c", feature = "csharp", feature = "swift"))]
-mod conditionals;
 mod definitions;
 mod description;
 mod extract;
-mod import_path;
 mod imports;
 mod modifiers;
 mod parameters;
@@ -21,20 +18,16 @@ mod variables;
 mod c;
 #[cfg(feature = "cpp")]
 mod cpp;
-#[cfg(feature = "csharp")]
-mod csharp;
 #[cfg(feature = "elixir")]
 mod elixir;
-#[cfg(feature = "go")]
-mod go;
-#[cfg(feature = "java")]
-mod java;
 #[cfg(feature = "kotlin")]
 mod kotlin;
 #[cfg(feature = "lua")]
 mod lua;
 #[cfg(feature = "php")]
 mod php;
+#[cfg(feature = "proto")]
+mod proto;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "shell")]
@@ -42,27 +35,21 @@ mod shell;
 #[cfg(feature = "swift")]
 mod swift;
 
-pub use import_path::ImportPath;
-
 static ALL: &[&Description] = &[
     #[cfg(feature = "cpp")]
     &cpp::DESCRIPTION,
     #[cfg(feature = "c")]
     &c::DESCRIPTION,
-    #[cfg(feature = "csharp")]
-    &csharp::DESCRIPTION,
     #[cfg(feature = "elixir")]
     &elixir::DESCRIPTION,
-    #[cfg(feature = "go")]
-    &go::DESCRIPTION,
-    #[cfg(feature = "java")]
-    &java::DESCRIPTION,
     #[cfg(feature = "kotlin")]
     &kotlin::DESCRIPTION,
     #[cfg(feature = "lua")]
     &lua::DESCRIPTION,
     #[cfg(feature = "php")]
     &php::DESCRIPTION,
+    #[cfg(feature = "proto")]
+    &proto::DESCRIPTION,
     #[cfg(feature = "ruby")]
     &ruby::DESCRIPTION,
     #[cfg(feature = "shell")]

@@ -53,11 +53,6 @@ impl Extractor<'_> {
         if def.kind.is_function() && modifiers.has_test_annotation() {
             def.flags |= DefFlags::TEST | DefFlags::TEST_CASE;
         }
-        // Such a name makes a test only in a file of tests.
-        let mut prefixes = self.language.test_prefixes.iter();
-        if def.kind == Kind::Function && prefixes.any(|prefix| name.starts_with(prefix)) {
-            def.flags |= DefFlags::TEST_CASE;
-        }
     }
 
     fn visibility(

@@ -8,7 +8,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 /// What marks a parameter that takes any number of arguments, in any of the languages.
-const VARIADIC_MARKS: [&str; 3] = ["...", "vararg ", "params "];
+const VARIADIC_MARKS: [&str; 2] = ["...", "vararg "];
 
 /// The parameters of a function, collected while the sweep is inside it.
 pub struct ParameterList {
@@ -25,7 +25,7 @@ pub struct ParameterList {
 
 impl ParameterList {
     /// Stores the parameters. Every slot gets one, named or not, since their number tells
-    /// overloads apart. A slot may also have several, as `a, b int` has in Go.
+    /// overloads apart.
     pub fn finish(self, out: &mut Lower, language: &Description) {
         let mut params = Vec::new();
         let mut captured = self.captured.into_iter().peekable();
@@ -52,7 +52,7 @@ impl ParameterList {
             let ty = match type_range.and_then(|range| out.source.get(range)) {
                 // In `String names[]` the type is written in two places, and stays unknown.
                 Some(written) if text.ends_with(written) || !text.ends_with(']') => {
-                    comparable_type(written, out, language)
+                    comparable_type(written, out)
                 }
                 _ => UNKNOWN,
             };
@@ -96,12 +96,6 @@ pub fn types_in(list: Node) -> Vec<Range<usize>> {
 }
 
 /// A type as mere text, which is compared with that of another signature and never resolved.
-pub fn comparable_type(text: &str, out: &mut Lower, language: &Description) -> ExprId {
-    let qualifiers = if language.is_structural {
-        spelling::Qualifiers::Add(out.text(out.def(DefId::FILE).qualifier))
-    } else {
-        spelling::Qualifiers::Drop
-    };
-    let normal = spelling::normal_type(text, qualifiers);
-    out.builtin(&normal)
+fn comparable_type(text: &str, out: &mut Lower) -> ExprId {
+    out.builtin(&spelling::normal_type(text))
 }

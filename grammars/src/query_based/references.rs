@@ -71,13 +71,7 @@ impl<'s> Extractor<'s> {
             let argument = self.out.source.get(range.clone());
             argument.is_some_and(|argument| argument.ends_with("..."))
         };
-        let is_call = |range: &Range<usize>| {
-            let argument = self.out.source.get(range.clone());
-            argument.is_some_and(|argument| argument.ends_with(')'))
-        };
-        let may_spread_results =
-            self.language.spreads_results && matches!(&listed[..], [only] if is_call(only));
-        if may_spread_results || listed.iter().any(is_spread) {
+        if listed.iter().any(is_spread) {
             return None;
         }
         Some(listed.len() + matched.count(Part::Extra))
@@ -185,20 +179,17 @@ impl<'s> Extractor<'s> {
         } else if self.language.bases.contains(first) {
             self.out.add(Expr::Super(scope))
         } else {
-            self.out.silent_name(first, Space::VALUE)
+            self.out.silent_name(first, Space::VALUE | Space::TYPE)
         };
         self.members(base, rest)
     }
 
     fn members(&mut self, base: ExprId, names: &[&str]) -> ExprId {
-        let this_is_keyword = self.language.implies_this && self.language.this.contains(&"this");
         let mut expr = base;
         for name in names {
-            // Java's `Outer.this` has the members of `Outer`.
-            if this_is_keyword && *name == "this" {
-                continue;
-            }
-            expr = self.out.silent_member(expr, name, Space::VALUE);
+            expr = self
+                .out
+                .silent_member(expr, name, Space::VALUE | Space::TYPE);
         }
         expr
     }

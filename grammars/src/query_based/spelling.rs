@@ -15,16 +15,6 @@ const SEPARATORS: [&str; 4] = [".", "::", "->", "\\"];
 /// What may stand before a name that starts at the top namespace.
 const ROOTS: [&str; 3] = ["::", "\\", "global::"];
 
-/// Names of classes that mean the same type as a keyword does.
-const TYPE_KEYWORDS: [(&str, &str); 6] = [
-    ("Boolean", "bool"),
-    ("Double", "double"),
-    ("Int32", "int"),
-    ("Int64", "long"),
-    ("Object", "object"),
-    ("String", "string"),
-];
-
 #[derive(Debug, PartialEq)]
 pub struct QualifiedName<'s> {
     /// Whether it starts at the top namespace, as `::a` and `\a` do.
@@ -108,22 +98,13 @@ pub fn split_defined(text: &str) -> (Vec<&str>, &str) {
     }
 }
 
-/// How [`normal_type`] makes the names of two files comparable.
-#[derive(Clone, Copy)]
-pub enum Qualifiers<'a> {
-    /// `java.util.List` becomes `List`.
-    Drop,
-    /// In Go's package `shop`, the public name `Cart` becomes `shop.Cart`.
-    Add(&'a str),
-}
-
-/// A type in the one spelling that two files have in common: without spaces, `?` and type
-/// arguments, and with its qualifiers all dropped or all added.
-pub fn normal_type(text: &str, qualifiers: Qualifiers) -> String {
+/// A type in the one spelling that two files have in common: without spaces, `?`, type
+/// arguments and qualifiers.
+pub fn normal_type(text: &str) -> String {
     let mut normal = String::new();
     let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
     while let Some(first) = rest.chars().next() {
-        // A struct tag, an annotation or a comment ends the type. Strings are never stored.
+        // A string, an annotation or a comment ends the type. Strings are never stored.
         if matches!(first, '"' | '`' | '@' | '/') {
             break;
         }
@@ -136,33 +117,16 @@ pub fn normal_type(text: &str, qualifiers: Qualifiers) -> String {
             continue;
         }
 
-        match qualifiers {
-            Qualifiers::Drop => {
-                if let Some(member) = after.strip_prefix('.')
-                    && member.starts_with(is_name_char)
-                {
-                    rest = member;
-                    continue;
-                }
-                normal.push_str(keyword_for(name));
-            }
-            Qualifiers::Add(package) => {
-                if first.is_uppercase() && !normal.ends_with('.') {
-                    normal.extend([package, "."]);
-                }
-                normal.push_str(name);
-            }
+        if let Some(member) = after.strip_prefix('.')
+            && member.starts_with(is_name_char)
+        {
+            rest = member;
+            continue;
         }
+        normal.push_str(name);
         rest = skip_type_arguments(after).unwrap_or_default();
     }
-    normal.replace("interface{}", "any")
-}
-
-fn keyword_for(type_name: &str) -> &str {
-    TYPE_KEYWORDS
-        .iter()
-        .find(|(class, _)| *class == type_name)
-        .map_or(type_name, |(_, keyword)| keyword)
+    normal
 }
 
 /// The `~` is that of a C++ destructor.
@@ -249,10 +213,6 @@ mod tests {
 
     #[test]
     fn types_get_one_spelling() {
-        assert_eq!(
-            normal_type("map[Key] *db.Row", Qualifiers::Add("a")),
-            "map[a.Key]*db.Row"
-        );
-        assert_eq!(normal_type("a.List<T>[]", Qualifiers::Drop), "List[]");
+        assert_eq!(normal_type("a.List<T>[]"), "List[]");
     }
 }

@@ -173,8 +173,10 @@ impl<K: NodeKinds> Grammar<K> {
     /// The names among `names` that the grammar has no node kind for.
     #[cfg(test)]
     pub fn unknown_kinds<'n>(&self, names: &[&'n str]) -> Vec<&'n str> {
-        let is_known =
-            |name: &str| name == "other" || self.language.id_for_node_kind(name, true) != 0;
+        let is_known = |name: &str| {
+            let is_named = !K::KEPT_TOKENS.contains(&name);
+            name == "other" || self.language.id_for_node_kind(name, is_named) != 0
+        };
         names
             .iter()
             .copied()
@@ -185,17 +187,22 @@ impl<K: NodeKinds> Grammar<K> {
 
 impl<K: NodeKinds> NodeClass<K> {
     fn of(language: &Language, id: u16) -> Self {
-        if !language.node_kind_is_named(id) {
-            return Self::Token;
-        }
         match language.node_kind_for_id(id) {
-            Some("comment" | "line_comment" | "block_comment" | "line_continuation") => {
-                Self::Comment
+            Some(name) if !language.node_kind_is_named(id) && !K::KEPT_TOKENS.contains(&name) => {
+                Self::Token
             }
+            Some(name) if is_comment(name) => Self::Comment,
             Some(name) => Self::Named(name.parse().unwrap_or_default()),
             None => Self::Token,
         }
     }
+}
+
+/// Whether nodes of this kind may stand anywhere, and are no code. C#'s directives are among them.
+fn is_comment(kind: &str) -> bool {
+    kind.ends_with("comment") && kind != "html_comment"
+        || kind.starts_with("preproc_")
+        || kind == "line_continuation"
 }
 
 /// How the parser's input was made from a file's text: a prefix, a part of the text, and a suffix.

@@ -5,6 +5,8 @@
 //! children and fields. Keywords and operators are not nodes here: they are the text between nodes.
 
 mod brackets;
+#[cfg(any(feature = "c", feature = "csharp", feature = "swift"))]
+pub mod conditionals;
 mod grammar;
 mod joining;
 mod node;

@@ -32,6 +32,9 @@ pub(super) struct RawNode<K> {
 /// An enum of the node kinds that one extractor tells apart, parsed from the grammar's names for
 /// them. Its default stands for all other kinds, and for errors.
 pub trait NodeKinds: Copy + Default + PartialEq + FromStr {
+    /// The keywords that count as nodes, where the grammar has a mere token for a whole expression.
+    const KEPT_TOKENS: &[&str] = &[];
+
     /// Whether the extractor has no use for this kind's children, which are then not copied.
     fn is_leaf(self) -> bool;
 }
@@ -45,11 +48,12 @@ pub enum Field {
     /// No field, or one that is not listed here.
     #[default]
     Other,
-    Alias, Alternative, Argument, Arguments, Attribute, Body, Bounds, Condition, Consequence,
-    Constraint, Constructor, Declaration, DefaultType, Definition, Field, Function, Guard, Index,
-    Key, Left, List, Macro, ModuleName, Name, Object, Parameter, Parameters, Path, Pattern,
-    Property, ReturnType, Right, Source, Subject, Superclasses, Trait, Type,
-    TypeArguments, TypeParameters, Value,
+    Accessors, Alias, Alternative, Argument, Arguments, Array, Attribute, Body, Bounds, Condition,
+    Consequence, Constraint, Constructor, Declaration, Declarator, DefaultType, Definition,
+    Dimensions, Element, Expression, Field, Function, Guard, Index, Initializer, Key, Left, List,
+    Macro, ModuleName, Name, Object, Operand, Package, Parameter, Parameters, Path, Pattern,
+    Property, Qualifier, Rank, Receiver, Result, ReturnType, Returns, Right, Scope, Source, Subject,
+    Subscript, Superclasses, Trait, Type, TypeArguments, TypeParameters, Value,
 }
 
 impl<K: NodeKinds> Syntax<'_, K> {

@@ -57,6 +57,8 @@ pub enum Expr {
         value: ExprId,
     },
     Spread(ExprId),
+    /// An argument that the callee may assign: C#'s `out value` or `ref value`.
+    ByReference(ExprId),
     Await(ExprId),
     /// Rust's `value?`.
     Try(ExprId),
@@ -104,6 +106,8 @@ pub enum Expr {
     Word(Word),
     /// Strings that are joined, as in a template.
     Concat(Exprs),
+    /// The operands of `+` or of other arithmetic, in a language whose operators are no methods.
+    Arithmetic(Exprs),
     /// The module that an import names.
     Import(ImportId),
     /// The module around `scope`, or one above it.

@@ -73,5 +73,18 @@ bitflags! {
         const METHOD = 1 << 4;
         /// The components that a framework offers to the tags of all templates.
         const COMPONENT = 1 << 5;
+        /// Generic types, in a language where `Task`, `Task<A>` and `Task<A, B>` are three types.
+        /// Each number of type parameters has one of these bits.
+        const GENERIC_TYPES = 0xffff << 8;
+    }
+}
+
+impl Space {
+    /// That of the types with this many type parameters, in a language that tells them apart so.
+    pub fn of_type_with(parameter_count: usize) -> Self {
+        match parameter_count {
+            0 => Self::TYPE,
+            count => Self(1 << (7 + count.min(16))),
+        }
     }
 }

@@ -59,6 +59,8 @@ mod tag {
     pub const UNMATCHED: u32 = 35;
     pub const ASSIGNED: u32 = 36;
     pub const WORD: u32 = 37;
+    pub const ARITHMETIC: u32 = 38;
+    pub const BY_REFERENCE: u32 = 39;
 }
 
 impl Packed {
@@ -82,6 +84,7 @@ impl Packed {
             Expr::New { callee, args } => with_list(tag::NEW, callee.0, args),
             Expr::Keyword { name, value } => [tag::KEYWORD, name.0, value.0, 0],
             Expr::Spread(value) => [tag::SPREAD, value.0, 0, 0],
+            Expr::ByReference(value) => [tag::BY_REFERENCE, value.0, 0, 0],
             Expr::Await(value) => [tag::AWAIT, value.0, 0, 0],
             Expr::Try(value) => [tag::TRY, value.0, 0, 0],
             Expr::Deref(value) => [tag::DEREF, value.0, 0, 0],
@@ -98,6 +101,7 @@ impl Packed {
             Expr::Text(text) => [tag::TEXT, text.0, 0, 0],
             Expr::Word(word) => [tag::WORD, word.0, 0, 0],
             Expr::Concat(items) => with_list(tag::CONCAT, 0, items),
+            Expr::Arithmetic(items) => with_list(tag::ARITHMETIC, 0, items),
             Expr::Import(import) => [tag::IMPORT, import.0, 0, 0],
             Expr::Ancestor { scope, ancestry } => match ancestry {
                 Ancestry::Root => [tag::ANCESTOR, scope.0, STEPS_TO_ROOT, 0],
@@ -162,6 +166,7 @@ impl Packed {
                 value: ExprId(second),
             },
             tag::SPREAD => Expr::Spread(ExprId(first)),
+            tag::BY_REFERENCE => Expr::ByReference(ExprId(first)),
             tag::AWAIT => Expr::Await(ExprId(first)),
             tag::TRY => Expr::Try(ExprId(first)),
             tag::DEREF => Expr::Deref(ExprId(first)),
@@ -187,6 +192,7 @@ impl Packed {
             tag::TEXT => Expr::Text(TextId(first)),
             tag::WORD => Expr::Word(Word(first)),
             tag::CONCAT => Expr::Concat(list),
+            tag::ARITHMETIC => Expr::Arithmetic(list),
             tag::IMPORT => Expr::Import(ImportId(first)),
             tag::ANCESTOR => Expr::Ancestor {
                 scope: DefId(first),

@@ -87,6 +87,8 @@ bitflags! {
         const OPTIONAL = 1 << 3;
         /// Cannot be given by position.
         const KEYWORD_ONLY = 1 << 4;
+        /// Takes only an [`Expr::ByReference`](super::Expr::ByReference).
+        const BY_REFERENCE = 1 << 5;
     }
 }
 
@@ -139,6 +141,10 @@ bitflags! {
         const PRIVATE = 1 << 7;
         /// An alias that its module offers to others on purpose.
         const EXPORTED = 1 << 8;
+        /// Names one part of a type, whose other parts may stand in other files.
+        const PARTIAL = 1 << 9;
+        /// Names a method that overrides none of a base class, as in C# without `override`.
+        const HIDES = 1 << 10;
     }
 }
 

@@ -176,6 +176,12 @@ impl<'a> Facts<'a> {
         names
     }
 
+    /// The definition `def` and those around it, from the inside out.
+    pub fn scopes_around(&self, def: DefId) -> impl Iterator<Item = DefId> + use<'a> {
+        let defs = self.defs;
+        std::iter::successors(def.get(), |&inner| defs[inner.index()].parent.get())
+    }
+
     /// The last name in a reference: `save` for `cart.save()`.
     pub fn last_name(&self, mut id: ExprId) -> TextId {
         if let Expr::Call { callee, .. } | Expr::New { callee, .. } = self.expr(id) {

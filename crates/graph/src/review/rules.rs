@@ -82,16 +82,25 @@ impl Rules {
                 arity: Arity::Tolerated,
                 ..Self::DYNAMIC
             },
-            CSharp | Java | Kotlin => Self {
+            CSharp => Self {
+                has_unbound_calls: true,
                 declares_overrides: true,
                 ..Self::STATIC
             },
-            C | Go => Self::STATIC,
+            Java | Kotlin => Self {
+                declares_overrides: true,
+                ..Self::STATIC
+            },
+            Go => Self {
+                has_unbound_calls: true,
+                ..Self::STATIC
+            },
+            C => Self::STATIC,
             Cpp | Swift => Self {
                 arity: Arity::NotJudged,
                 ..Self::STATIC
             },
-            Elixir | Lua | Markdown | Php | Ruby | Shell | Unknown => Self::DYNAMIC,
+            Elixir | Lua | Markdown | Php | Proto | Ruby | Shell | Unknown => Self::DYNAMIC,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::joined::JoinedEndpoint;
 use super::layout::EndpointFlags;
 use super::matching::{Match, RouteIndex, Sought};
 use super::routers::FileStep;
-use crate::facts::RefId;
+use crate::facts::{DefId, RefId};
 use crate::routes::{
     RouteStepFlags, RouteStepKind, TrailingSlash, UNKNOWN_PART, Vocabulary, append, local_path,
 };
@@ -70,14 +70,16 @@ pub(super) fn join_requests<'a>(
         speller.vocabulary.add_path(&route.path);
     }
 
-    let mut by_call = BTreeMap::<(FileId, RefId), Vec<Spelling>>::new();
+    let mut by_call = BTreeMap::<(FileId, RefId, DefId), Vec<Spelling>>::new();
     for found in of_kind(RouteStepKind::Request) {
         let file = found.step.node.file;
         // What a test passes to the product's code is no part of the product.
         if is_test(found.file) && !is_test(file) {
             continue;
         }
-        let spellings = by_call.entry((file, found.step.reference)).or_default();
+        // A request that an annotation declares has no reference, and is told by its symbol.
+        let call = (file, found.step.reference, found.step.source);
+        let spellings = by_call.entry(call).or_default();
         speller.add_spellings(found, spellings);
     }
 

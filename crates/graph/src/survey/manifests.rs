@@ -14,6 +14,9 @@ pub struct Manifests {
     pub problems: Vec<ManifestProblem>,
 }
 
+/// The group of a package that only other packages need. It is listed only if code imports it.
+pub const INDIRECT_GROUP: &str = "indirect";
+
 /// One manifest's dependency on a package.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct DeclaredPackage {

@@ -10,6 +10,8 @@ mod page;
 
 pub use crate::toolchain::Ecosystem;
 pub use deps::Deps;
-pub use manifests::{DeclaredPackage, EntryPoint, EntryPointKind, ManifestProblem, Manifests};
+pub use manifests::{
+    DeclaredPackage, EntryPoint, EntryPointKind, INDIRECT_GROUP, ManifestProblem, Manifests,
+};
 pub use overview::Overview;
 pub use page::{CodeLink, MemoryGraph, MemoryNode, page};

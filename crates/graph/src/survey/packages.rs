@@ -1,6 +1,6 @@
 //! Matches the modules that code imports to the packages that manifests declare.
 
-use super::manifests::{DeclaredPackage, Manifests};
+use super::manifests::{DeclaredPackage, INDIRECT_GROUP, Manifests};
 use crate::answer::Limited;
 use crate::snapshot::{Import, Snapshot};
 use crate::toolchain::Ecosystem;
@@ -61,7 +61,8 @@ pub(super) fn packages(
         let key = (declared.ecosystem, declared.name.as_str());
         let is_inside = is_under(&declared.manifest, within);
         let is_above = is_under(within, paths::folder(&declared.manifest));
-        if is_inside || (is_above && found.contains_key(&key)) {
+        let counts_alone = is_inside && declared.group != INDIRECT_GROUP;
+        if counts_alone || ((is_inside || is_above) && found.contains_key(&key)) {
             let declarations = &mut found.entry(key).or_default().declarations;
             if !declarations.contains(declared) {
                 declarations.push(declared.clone());
@@ -131,6 +132,12 @@ impl<'a> Providers<'a> {
         if import.origin == Origin::Stdlib || import.flags.contains(ImportFlags::CHILD) {
             return None;
         }
+        // The packages of an artifact are only guessed, and the repository's own may start alike.
+        if import.origin == Origin::Internal
+            && matches!(ecosystem, Ecosystem::Maven | Ecosystem::NuGet)
+        {
+            return None;
+        }
         let providers = module_names(import, ecosystem)
             .into_iter()
             .find_map(|name| self.0.get(&(ecosystem, normalized(name))))?;
@@ -150,20 +157,16 @@ impl<'a> Providers<'a> {
 
 /// The names under which a package may provide what an import names, the longest first.
 fn module_names(import: Import<'_>, ecosystem: Ecosystem) -> Vec<&str> {
-    let mut names = Vec::new();
-    match ecosystem {
+    let separator = match ecosystem {
         // Python distributions share namespaces such as `google`, so `google.cloud` goes first.
-        Ecosystem::Python => {
-            let specifier = import.specifier;
-            names.push(specifier);
-            names.extend(
-                specifier
-                    .rmatch_indices('.')
-                    .map(|(dot, _)| &specifier[..dot]),
-            );
-        }
-        Ecosystem::Cargo | Ecosystem::Npm => {}
-    }
+        Ecosystem::Python | Ecosystem::Maven | Ecosystem::NuGet => '.',
+        Ecosystem::Go => '/',
+        Ecosystem::Cargo | Ecosystem::Npm => return vec![import.package],
+    };
+    let specifier = import.specifier;
+    let ends = specifier.rmatch_indices(separator).map(|(end, _)| end);
+    let mut names = vec![specifier];
+    names.extend(ends.map(|end| &specifier[..end]));
     names.push(import.package);
     names
 }

@@ -5,11 +5,10 @@ use super::imports::ImportForm;
 use super::lookup::Lookup;
 use super::meaning::Usage;
 use super::table::{Entry, ImportTarget, Namespace, Table, has_members};
-use super::table_view::TableView;
 use crate::tracking::{FileKeys, Index, Recorder};
 use foreword_grammars::family::{FamilyId, Project};
 use foreword_graph::facts::{BindingFlags, BindingId, DefId, Facts, Import};
-use foreword_graph::{FileId, ImportFlags, Kind};
+use foreword_graph::{FileId, ImportFlags, Kind, LanguageId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -26,16 +25,22 @@ enum Pass<'e> {
 impl<'a> Table<'a> {
     /// Runs on the current `rayon` pool.
     pub fn new(project: Project<'a>, file_keys: &FileKeys) -> Self {
-        let files: Vec<_> = project
+        let mut files: Vec<_> = project
             .files_of(FamilyId::QueryBased)
             .map(|(file, _)| file)
             .collect();
+        // Kotlin sees what Java declares.
+        let is_in =
+            |file: &FileId, language| project.sources[file.index()].language.id() == language;
+        if files.iter().any(|file| is_in(file, LanguageId::Kotlin)) {
+            files.extend(project.files_of(FamilyId::Java).map(|(file, _)| file));
+        }
         let mut table = Self::empty(project, file_keys);
 
         for &file in &files {
             table.declare_file(file, Pass::OutsideExtensions);
         }
-        table.locate_imports(project, &files);
+        table.locate_imports(&files);
 
         let extended: Vec<_> = files
             .par_iter()
@@ -64,8 +69,6 @@ impl<'a> Table<'a> {
             entries: Index::new("entries", files),
             parts: Index::new("parts", files),
             outer: Index::new("outer", files),
-            first_files: Index::new("first files", files),
-            interface_methods: Index::new("interface methods", files),
         }
     }
 
@@ -114,7 +117,9 @@ impl<'a> Table<'a> {
         }
 
         for (index, binding) in facts.bindings.iter().enumerate() {
-            if binding.flags.contains(BindingFlags::MEMBER) && is_in_pass(binding.scope) {
+            let is_variable =
+                binding.flags.contains(BindingFlags::MEMBER) && binding.def == DefId::NONE;
+            if is_variable && is_in_pass(binding.scope) {
                 let field = Entry::variable(file, binding.scope, BindingId::at(index));
                 let scope = namespaces[binding.scope.index()];
                 self.entries.push((scope, binding.key), field);
@@ -132,12 +137,8 @@ impl<'a> Table<'a> {
         if has_members(def.kind) {
             self.parts.push(own, entry);
         }
-        if self.language(entry.file).is_structural && facts.def(def.parent).kind == Kind::Interface
-        {
-            self.interface_methods.push(name, entry);
-        }
         // A namespace is found by its path, and a block has no name to be found by.
-        if !matches!(def.kind, Kind::Module | Kind::Impl | Kind::Object) {
+        if def.kind.is_symbol() && !matches!(def.kind, Kind::Module | Kind::Impl) {
             self.entries.push((around, name), entry);
         }
     }
@@ -148,12 +149,8 @@ impl<'a> Table<'a> {
         let language = self.language(file);
         let declared = source.facts.text(source.facts.def(DefId::FILE).qualifier);
 
-        let home = self.open(
-            Namespace::top(language),
-            &(language.home)(source.path, declared),
-        );
-        self.first_files.push_first(home, file);
-        home
+        let home = (language.home)(source.path, declared);
+        self.open(Namespace::top(language), &home)
     }
 
     /// The namespace at a dotted path under `start`. It and those between count as declared.
@@ -167,7 +164,7 @@ impl<'a> Table<'a> {
         namespace
     }
 
-    fn locate_imports(&mut self, project: Project, files: &[FileId]) {
+    fn locate_imports(&mut self, files: &[FileId]) {
         let table = &*self;
         let mut files_by_name = FilesByName::default();
         for &file in files {
@@ -175,7 +172,7 @@ impl<'a> Table<'a> {
         }
 
         let locate_all = |&file: &FileId| -> Vec<_> {
-            let locate = |import| locate_import(table, project, &files_by_name, file, import);
+            let locate = |import| locate_import(table, &files_by_name, file, import);
             let imports = table.facts(file).imports.iter();
             imports
                 .map(|import| locate(import).unwrap_or(ImportTarget::Other))
@@ -191,10 +188,9 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The file or the package of the repository that an import names.
+/// The file of the repository that an import names.
 fn locate_import(
     table: &Table,
-    project: Project,
     files_by_name: &FilesByName,
     importer: FileId,
     import: &Import,
@@ -213,15 +209,6 @@ fn locate_import(
                 file,
                 is_conditional,
             })
-        }
-        ImportForm::Package => {
-            let path = (language.package)(source.path, specifier, project.manifests)?;
-            let package = segments(&path).fold(Namespace::top(language), Namespace::child);
-            // The table is built anew in each run, so what is recorded here is dropped.
-            let recorder = Recorder::new(&table.file_keys, importer);
-            TableView::new(table, &recorder)
-                .is_declared(package)
-                .then_some(ImportTarget::Package(package))
         }
         ImportForm::Declaration => None,
     }

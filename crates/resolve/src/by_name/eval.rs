@@ -65,6 +65,9 @@ impl<'t> Lookup<'t> {
                 Some(Meaning::Bases(class, access))
             }
             Expr::Ancestor { .. } => Some(Meaning::Namespace(Namespace::top(self.language))),
+            // These two come from Java's facts.
+            Expr::Apply { base, .. } => Some(self.eval(file, base, usage)),
+            Expr::SelfType(class) => Some(Meaning::Namespace(self.table.namespace_of(file, class))),
             Expr::Import(import) => self.eval_import(file, import, usage),
             _ => None,
         }

@@ -4,18 +4,14 @@ use super::files::FileSearch;
 use super::lookup::Lookup;
 use super::meaning::{Meaning, Usage};
 use super::table::{ImportTarget, Namespace};
-use foreword_grammars::query_based::{Beyond, ImportPath};
-use foreword_graph::facts::{DefId, Facts, Import, ImportId, Key, Name};
+use foreword_grammars::query_based::Beyond;
+use foreword_graph::facts::{DefId, Facts, Import, ImportId, Name};
 use foreword_graph::links::LocatedImport;
 use foreword_graph::{FileId, Origin};
-
-/// The name under which a package is imported only for its side effects.
-const BLANK_NAME: Key = Key::of("_");
 
 /// What an import statement names.
 pub enum ImportForm {
     File(FileSearch),
-    Package,
     /// A type, a function or a namespace, by the dotted path in [`Import::path`].
     Declaration,
 }
@@ -23,13 +19,12 @@ pub enum ImportForm {
 impl ImportForm {
     /// Of the imports of files, only a library's has an [`Import::package`].
     pub fn of(facts: Facts, import: &Import) -> Self {
-        match ImportPath::decode(facts.text(import.path)) {
-            ImportPath::File if facts.text(import.package).is_empty() => {
-                Self::File(FileSearch::Local)
-            }
-            ImportPath::File => Self::File(FileSearch::Library),
-            ImportPath::Package => Self::Package,
-            ImportPath::Declaration(_) => Self::Declaration,
+        if import.path.get().is_some() {
+            Self::Declaration
+        } else if facts.text(import.package).is_empty() {
+            Self::File(FileSearch::Local)
+        } else {
+            Self::File(FileSearch::Library)
         }
     }
 }
@@ -38,7 +33,6 @@ impl<'t> Lookup<'t> {
     /// What an import of `file` means as an expression.
     pub fn eval_import(&mut self, file: FileId, id: ImportId, usage: Usage) -> Option<Meaning> {
         match self.table.import_target(file, id)? {
-            ImportTarget::Package(package) => Some(Meaning::Namespace(package)),
             // A file that is imported under a name stands for the table that it returns, whose name
             // is the file's qualifier.
             ImportTarget::File { file: imported, .. } => {
@@ -101,16 +95,6 @@ impl<'t> Lookup<'t> {
         let import = &facts.imports[id.index()];
         match self.table.import_target(self.file, id) {
             Some(ImportTarget::File { file, .. }) => internal(Some(file)),
-            Some(ImportTarget::Package(package)) => {
-                let blanks = facts
-                    .bindings_of(import.scope, BLANK_NAME)
-                    .of(facts.bindings);
-                if !blanks.iter().any(|binding| binding.value == import.expr) {
-                    return internal(None);
-                }
-                // Nothing is named through a blank import, so one file has to stand for the package.
-                internal(self.table.first_file(package))
-            }
             Some(ImportTarget::Other) | None => self.locate_declaration(import),
         }
     }

@@ -48,13 +48,14 @@ pub fn resolve(table: &Table, file: FileId) -> ResolvedFile {
     }
 
     for (method, _) in facts.symbols().filter(|(_, def)| def.kind == Kind::Method) {
-        for (source, target) in lookup.override_edges(method) {
-            edges.add(source, RefId::NONE, target);
+        if let Some(entry) = lookup.overridden(Entry::definition(file, method)) {
+            let kind = EdgeKind::Overrides;
+            edges.add(method, RefId::NONE, EdgeTarget { kind, entry });
         }
     }
 
     let links = FileLinks {
-        flags: foreword_grammars::file_flags(source.path, source.language) | lookup.flags,
+        flags: foreword_grammars::file_flags(source.path, source.language),
         edges: edges.list,
         imports,
         unresolved,

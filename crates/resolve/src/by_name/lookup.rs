@@ -5,7 +5,7 @@ use super::table_view::TableView;
 use crate::tracking::Recorder;
 use foreword_grammars::query_based::Description;
 use foreword_graph::facts::{BindingId, Def, Facts, Key};
-use foreword_graph::{DefFlags, FileFlags, FileId, Kind};
+use foreword_graph::{DefFlags, FileId, Kind};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -29,10 +29,6 @@ pub struct Lookup<'t> {
     /// The entries that this file sees, for each name that was looked up.
     pub visible: FxHashMap<(Namespace, Key), Rc<[Entry]>>,
     pub bases: FxHashMap<Namespace, Rc<[Base]>>,
-    /// Whether a type implements an interface.
-    pub implemented: FxHashMap<(Namespace, Namespace), bool>,
-    /// What the search has learnt about the file.
-    pub flags: FileFlags,
     /// Whether a limit has stopped a step since this was last cleared.
     pub is_cut_short: bool,
     depth: u32,
@@ -64,8 +60,6 @@ impl<'t> Lookup<'t> {
             included: None,
             visible: FxHashMap::default(),
             bases: FxHashMap::default(),
-            implemented: FxHashMap::default(),
-            flags: FileFlags::empty(),
             is_cut_short: false,
             depth: 0,
             steps: 0,

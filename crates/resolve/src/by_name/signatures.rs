@@ -5,6 +5,7 @@
 
 use super::lookup::Lookup;
 use super::table::Entry;
+use foreword_grammars::Language;
 use foreword_graph::facts::{
     BindingFlags, Expr, ExprId, Exprs, Facts, Key, Param, ParamFlags, Space,
 };
@@ -78,14 +79,12 @@ impl<'t> Lookup<'t> {
             .iter()
             .zip(other_params)
             .any(|(one_param, other_param)| {
-                let rest_differs =
-                    self.language.is_structural && is_rest(one_param) != is_rest(other_param);
-                rest_differs || self.types_differ((one, one_param.ty), (other, other_param.ty))
+                self.types_differ((one, one_param.ty), (other, other_param.ty))
             })
     }
 
     /// Whether two types are known to differ. Each comes with the function in which it is written.
-    pub fn types_differ(&mut self, one: (Entry, ExprId), other: (Entry, ExprId)) -> bool {
+    fn types_differ(&mut self, one: (Entry, ExprId), other: (Entry, ExprId)) -> bool {
         match (self.concrete_spelling(one), self.concrete_spelling(other)) {
             (Some(one), Some(other)) => one != other,
             _ => false,
@@ -95,7 +94,12 @@ impl<'t> Lookup<'t> {
     /// None for a type that mentions a type parameter, which may stand for any type.
     fn concrete_spelling(&mut self, (function, ty): (Entry, ExprId)) -> Option<&'t str> {
         let facts = self.facts(function.file);
-        let spelling = spelling(facts, ty)?;
+        // Java's facts have a few built-in types in this form, whose names are no spellings.
+        let is_spelt = matches!(
+            self.table.source(function.file).language,
+            Language::QueryBased(_)
+        );
+        let spelling = spelling(facts, ty).filter(|_| is_spelt)?;
         let is_generic = spelling
             .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .any(|word| !word.is_empty() && is_type_parameter(facts, function, word));

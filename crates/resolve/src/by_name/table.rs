@@ -1,7 +1,6 @@
 //! Lists every declaration under its namespace and name.
 
 use crate::tracking::{AnyIndex, Digest, FileKeys, Index, Lasting, LocatorQuery, Tracked};
-use foreword_grammars::Language;
 use foreword_grammars::family::Source;
 use foreword_grammars::query_based::Description;
 use foreword_graph::facts::{BindingId, DefId, Facts, Key};
@@ -24,10 +23,6 @@ pub struct Table<'a> {
     pub(super) parts: Index<Namespace, Entry>,
     /// Each named namespace and type, with the namespace around it.
     pub(super) outer: Index<Namespace, Namespace>,
-    /// The first file of each namespace.
-    pub(super) first_files: Index<Namespace, FileId>,
-    /// By name, in the languages whose types implement an interface without saying so.
-    pub(super) interface_methods: Index<Key, Entry>,
 }
 
 /// Anything that things are declared in: a package, a type or a function. It is the hash of its
@@ -97,7 +92,7 @@ impl Lasting for Entry {
     }
 }
 
-/// Where an import of a file or a package leads.
+/// Where an import of a file leads.
 #[derive(Clone, Copy)]
 pub enum ImportTarget {
     File {
@@ -105,8 +100,7 @@ pub enum ImportTarget {
         /// Whether the build may leave the import out.
         is_conditional: bool,
     },
-    Package(Namespace),
-    /// It names a declaration, or a file or package that is not in the repository.
+    /// It names a declaration, or a file that is not in the repository.
     Other,
 }
 
@@ -117,7 +111,6 @@ impl Lasting for ImportTarget {
                 file,
                 is_conditional,
             } => digest.and("file").and(file).and(is_conditional),
-            Self::Package(package) => digest.and("package").and(package),
             Self::Other => digest.and("other"),
         }
     }
@@ -133,10 +126,8 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn language(&self, file: FileId) -> &'static Description {
-        match self.source(file).language {
-            Language::QueryBased(language) => language.get(),
-            _ => unreachable!("the table holds only query-based languages"),
-        }
+        let description = self.source(file).language.description();
+        description.expect("the table holds only languages that have a description")
     }
 }
 
@@ -150,14 +141,7 @@ impl Tracked for Table<'_> {
     }
 
     fn indexes(&self) -> Vec<&dyn AnyIndex> {
-        vec![
-            &self.imports,
-            &self.entries,
-            &self.parts,
-            &self.outer,
-            &self.first_files,
-            &self.interface_methods,
-        ]
+        vec![&self.imports, &self.entries, &self.parts, &self.outer]
     }
 
     /// These languages have no locator, so nothing is ever asked.

@@ -62,15 +62,4 @@ impl<'t> TableView<'t> {
     pub fn is_declared(self, namespace: Namespace) -> bool {
         self.outer(namespace).is_some()
     }
-
-    /// The first file that declares into a package.
-    pub fn first_file(self, package: Namespace) -> Option<FileId> {
-        let files = self.table.first_files.get(package, self.recorder);
-        files.first().copied()
-    }
-
-    /// The methods of this name in interfaces that a type implements without saying so.
-    pub fn interface_methods(self, name: Key) -> &'t [Entry] {
-        self.table.interface_methods.get(name, self.recorder)
-    }
 }

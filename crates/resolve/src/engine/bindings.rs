@@ -52,8 +52,9 @@ impl<'s> Resolver<'s> {
     fn type_of_variable(&mut self, file: FileId, binding: &Binding) -> Ty<'s> {
         let declared = self.annotation(file, binding.ty);
         // A member may be assigned from anywhere, so its first value does not narrow its type.
-        let is_typed_member = binding.flags.contains(BindingFlags::MEMBER) && declared.is_known();
-        if is_typed_member || binding.value == ExprId::NONE {
+        // Nor does that of any variable in Go, Java or C#.
+        let is_fixed = binding.flags.contains(BindingFlags::MEMBER) || self.packaged.is_some();
+        if (is_fixed && declared.is_known()) || binding.value == ExprId::NONE {
             return declared;
         }
         let value = self.eval_memoized(file, binding.value);
@@ -102,6 +103,9 @@ impl<'s> Resolver<'s> {
                 is_bound: access == Access::Instance || def.flags.contains(DefFlags::STATIC),
             },
             Kind::Object => Ty::Instance(definition, env),
+            Kind::Type if def.flags.contains(DefFlags::NOMINAL) => {
+                self.meta(Ty::Instance(definition, &[]))
+            }
             Kind::Type => self.expand_alias(definition, env, &[]),
             Kind::TypeParameter => self.meta(Ty::Param(definition)),
             Kind::Variant => self.meta(Ty::Instance(definition, env)),
@@ -231,6 +235,8 @@ impl<'s> Resolver<'s> {
                 let expected = self.eval_memoized(owner.file, def.context);
                 self.intersection(&[expected, Ty::Instance(owner, &[])])
             }
+            // A type of these languages has no name for whatever derives from it.
+            kind if kind.is_class_like() && self.packaged.is_some() => self.instance_in_part(owner),
             // Nothing can derive from these.
             Kind::Struct | Kind::Enum => self.generic_instance(owner),
             kind if kind.is_class_like() => Ty::SelfOf(owner),

@@ -11,6 +11,8 @@ use foreword_graph::{DefFlags, FileId, Kind};
 pub struct Arguments<'s> {
     pub file: FileId,
     pub list: &'s [ExprId],
+    /// Those that the call spells out, as in `get<Cart>()`.
+    pub type_arguments: &'s [ExprId],
     /// Whether the call is a `new` or a struct literal.
     pub is_new: bool,
     /// The position of the argument whose expected type is being worked out. Closures and objects
@@ -23,6 +25,7 @@ impl Arguments<'_> {
         Self {
             file,
             list: &[],
+            type_arguments: &[],
             is_new: false,
             pending_from: None,
         }
@@ -78,10 +81,16 @@ impl<'s> Resolver<'s> {
         let (Expr::Call { callee, args } | Expr::New { callee, args }) = expr else {
             return None;
         };
+        let is_new = matches!(expr, Expr::New { .. });
+        let type_arguments = match facts.expr(callee) {
+            Expr::Apply { args, .. } if !is_new => facts.list(args),
+            _ => &[],
+        };
         let args = Arguments {
             file,
             list: facts.list(args),
-            is_new: matches!(expr, Expr::New { .. }),
+            type_arguments,
+            is_new,
             pending_from: None,
         };
         Some((callee, args))
@@ -127,7 +136,8 @@ impl<'s> Resolver<'s> {
         if callee.kind != LibraryKind::Item {
             return Ty::Unknown;
         }
-        if args.is_new || names_class(callee.path) {
+        // A capital tells no class where functions have one too.
+        if args.is_new || (names_class(callee.path) && self.packaged.is_none()) {
             return self.library_instance(callee);
         }
         match self.semantics.type_made_by(callee.path) {
@@ -212,7 +222,7 @@ impl<'s> Resolver<'s> {
             return callable;
         }
         let instance = self.generic_instance(class);
-        if let Some(&constructor) = self.constructor(args.file, instance).first()
+        if let Some(&constructor) = self.constructor_for(instance, args).first()
             && let Ty::Function { function, .. } = self.type_of_hit(constructor)
         {
             callable.function = function;
@@ -231,10 +241,19 @@ impl<'s> Resolver<'s> {
         self.type_of(hits)
     }
 
+    /// The constructor that these arguments select.
+    pub fn constructor_for(&mut self, instance: Ty<'s>, args: Arguments<'s>) -> Hits<'s> {
+        let hits = self.constructor(args.file, instance);
+        match self.packaged {
+            Some(_) => self.semantics.select_callee(self, ExprId::NONE, hits, args),
+            None => hits,
+        }
+    }
+
     /// The method that runs when the class of `instance` is instantiated.
     pub fn constructor(&mut self, file: FileId, instance: Ty<'s>) -> Hits<'s> {
         for &name in self.family.constructors {
-            let hits = self.member(file, instance, name, Space::VALUE);
+            let hits = self.member(file, instance, name, Space::VALUE | Space::METHOD);
             if hits.first().is_some_and(|hit| hit.definition().is_some()) {
                 return hits;
             }
@@ -258,6 +277,9 @@ impl<'s> Resolver<'s> {
 
         let mut env = self.start_inference(callable);
         self.infer_from_call(callable, args, &mut env);
+        if self.is_open(declared, &env) && self.infers_from_context(file, call) {
+            self.infer_from_context(callable, file, call, &mut env);
+        }
         // Of a type parameter that no other argument settles, only the bounds are known.
         if self.is_open(declared, &env) && matches!(declared, Ty::Param(_)) {
             let bounds = self.bounds(declared);

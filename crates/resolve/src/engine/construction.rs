@@ -5,8 +5,8 @@ use super::fields::Fields;
 use super::links::without_type_arguments;
 use super::resolver::{List, Resolver};
 use super::ty::{DefRef, Hits, Ty, is_library_guess};
-use foreword_graph::DefFlags;
 use foreword_graph::facts::{DefId, Expr, ExprId, Key, Name, ParamFlags, Space};
+use foreword_graph::{DefFlags, Kind};
 
 impl<'s> Resolver<'s> {
     /// The fields that a keyword of a call, or a key of an object literal, gives a value.
@@ -84,7 +84,8 @@ impl<'s> Resolver<'s> {
 
     fn written_constructor(&mut self, instance: Ty<'s>) -> Option<DefRef> {
         let constructor = self.constructor(self.file, instance).last()?.definition()?;
-        (!self.is_in_stub(constructor)).then_some(constructor)
+        let is_written = !self.is_in_stub(constructor) && self.kind(constructor) != Kind::Signature;
+        is_written.then_some(constructor)
     }
 
     /// The fields that a generated constructor takes the first arguments of `call` for.

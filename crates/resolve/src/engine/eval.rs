@@ -5,7 +5,7 @@ use super::resolver::{MemoKey, Resolver};
 use super::ty::{Access, DefRef, Env, Hit, Library, LibraryKind, Slot, Ty};
 use foreword_grammars::family::{Protocol, ProtocolMember};
 use foreword_graph::facts::{Expr, ExprId, Exprs, Name, Space};
-use foreword_graph::{FileId, Kind};
+use foreword_graph::{DefFlags, FileId, Kind};
 
 impl<'s> Resolver<'s> {
     /// The type of an expression. Only calls and imports are worth memoizing here.
@@ -86,7 +86,8 @@ impl<'s> Resolver<'s> {
             Expr::Apply { base, args } => self.apply(file, base, args),
             Expr::Index { base, args } => self.index(file, base, args),
             Expr::Call { .. } | Expr::New { .. } => self.call(file, id),
-            Expr::Keyword { value, .. } => self.eval(file, value),
+            Expr::Keyword { value, .. } | Expr::ByReference(value) => self.eval(file, value),
+            Expr::Arithmetic(operands) => self.arithmetic(file, facts.list(operands)),
             Expr::Await(value) => {
                 let value = self.eval(file, value);
                 self.awaited(file, value)
@@ -147,6 +148,11 @@ impl<'s> Resolver<'s> {
             Expr::Text(_) | Expr::Word(_) | Expr::Concat(_) => {
                 self.builtin_instance(self.family.string, Ty::Unknown)
             }
+            Expr::Import(_) if self.packaged.is_some() => {
+                let hits = self.hits(file, id);
+                self.type_of(hits)
+            }
+            Expr::Ancestor { .. } if self.packaged.is_some() => Ty::Package(""),
             Expr::Import(import) => {
                 let module = self.world.locate(file, &facts.imports[import.index()]);
                 self.type_of_module(module)
@@ -181,10 +187,25 @@ impl<'s> Resolver<'s> {
         }
     }
 
+    fn arithmetic(&mut self, file: FileId, operands: &[ExprId]) -> Ty<'s> {
+        let (Some(packaged), &[left, right]) = (self.packaged, operands) else {
+            return Ty::Unknown;
+        };
+        // A long sum nests to the left, and its last operand often tells that it is a string.
+        let facts = self.facts(file);
+        if let Expr::Text(_) | Expr::Word(_) = facts.expr(right) {
+            return self.eval(file, right);
+        }
+        let left = self.eval_memoized(file, left);
+        let right = self.eval(file, right);
+        packaged.arithmetic(self, left, right)
+    }
+
     /// `base[args]`.
     fn index(&mut self, file: FileId, base: ExprId, args: Exprs) -> Ty<'s> {
         match self.eval(file, base) {
             Ty::Meta(_)
+            | Ty::Function { .. }
             | Ty::Library(Library {
                 kind: LibraryKind::Item,
                 ..
@@ -226,7 +247,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// What iterating over a value gives.
-    fn element(&mut self, file: FileId, container: Ty<'s>) -> Ty<'s> {
+    pub fn element(&mut self, file: FileId, container: Ty<'s>) -> Ty<'s> {
         self.union_of(container.options(), |this, option| match option {
             Ty::Tuple(items) => this.union(items),
             _ => this.follow_protocol(file, option, this.family.element),
@@ -276,8 +297,8 @@ impl<'s> Resolver<'s> {
     }
 
     /// An instance of a built-in class with at most one type argument.
-    fn builtin_instance(&mut self, name: Name<'s>, arg: Ty<'s>) -> Ty<'s> {
-        let hits = self.builtin(name, Space::TYPE);
+    pub fn builtin_instance(&mut self, name: Name<'s>, arg: Ty<'s>) -> Ty<'s> {
+        let hits = self.builtin(name, Space::TYPE | Space::GENERIC_TYPES);
         match self.type_of(hits) {
             Ty::Meta(&Ty::Instance(class, _)) => Ty::Instance(
                 class,
@@ -289,6 +310,7 @@ impl<'s> Resolver<'s> {
 
     /// `base<args>`.
     fn apply(&mut self, file: FileId, base: ExprId, args: Exprs) -> Ty<'s> {
+        let args = self.facts(file).list(args);
         let given = self.written_type_arguments(file, args);
         let hits = self.hits(file, base);
         let applied = self.map(hits, |this, hit| this.apply_to_hit(hit, given));
@@ -299,10 +321,10 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn written_type_arguments(&mut self, file: FileId, args: Exprs) -> Env<'s> {
+    pub fn written_type_arguments(&mut self, file: FileId, args: &[ExprId]) -> Env<'s> {
         let facts = self.facts(file);
         let mut given = self.list();
-        for (position, &arg) in facts.list(args).iter().enumerate() {
+        for (position, &arg) in args.iter().enumerate() {
             let (slot, written) = match facts.expr(arg) {
                 Expr::Keyword { name, value } => (Slot::Named(facts.name(name).key), value),
                 _ => (Slot::Position(position), arg),
@@ -312,17 +334,21 @@ impl<'s> Resolver<'s> {
         given.into_bump_slice()
     }
 
-    fn apply_to_hit(&mut self, hit: Hit<'s>, given: Env<'s>) -> Ty<'s> {
+    pub fn apply_to_hit(&mut self, hit: Hit<'s>, given: Env<'s>) -> Ty<'s> {
         if let Hit::Bound { env, .. } = hit
             && let Some(alias) = hit.definition()
             && self.kind(alias) == Kind::Type
+            && !self.def(alias).flags.contains(DefFlags::NOMINAL)
         {
             return self.expand_alias(alias, env, given);
         }
 
         match self.type_of_hit(hit) {
             Ty::Meta(&Ty::Instance(class, [])) => {
-                let instance = Ty::Instance(class, self.bind_type_params(class, given));
+                let mut instance = Ty::Instance(class, self.bind_type_params(class, given));
+                if let Some(packaged) = self.packaged {
+                    instance = packaged.applied(self, instance);
+                }
                 self.meta(instance)
             }
             Ty::Function {

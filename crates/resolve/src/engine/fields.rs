@@ -33,7 +33,7 @@ impl<'s> Resolver<'s> {
                     let mut called = self.fields_among(hits);
                     // A call of a method or a property has its edge already.
                     called.retain(|&field| self.kind(field).is_field());
-                    add(EdgeKind::Reads, &called);
+                    add(self.access_by_call(reference.expr, hits), &called);
                     add(
                         EdgeKind::Writes,
                         &self.positional_fields(reference.expr, hits),
@@ -62,6 +62,21 @@ impl<'s> Resolver<'s> {
                 let link = edge(id, RefId::NONE, EdgeKind::Overrides, inherited);
                 links.edges.push(link);
             }
+        }
+    }
+
+    /// What a call does to the field that its callee stands for. Only a generated setter writes.
+    fn access_by_call(&mut self, call: ExprId, callee: Hits<'s>) -> EdgeKind {
+        let is_generated = callee.iter().any(|hit| {
+            let method = hit.definition();
+            method.is_some_and(|method| self.kind(method) == Kind::Signature)
+        });
+        let parts = self.call_parts(self.file, call);
+        let has_argument = parts.is_some_and(|(_, args)| !args.list.is_empty());
+        if is_generated && has_argument && self.packaged.is_some() {
+            EdgeKind::Writes
+        } else {
+            EdgeKind::Reads
         }
     }
 
@@ -103,7 +118,7 @@ impl<'s> Resolver<'s> {
         space.intersects(Space::VALUE | Space::FIELD)
             && !matches!(
                 self.eval(self.file, base),
-                Ty::Module(_) | Ty::Folder(_) | Ty::Meta(_)
+                Ty::Module(_) | Ty::Folder(_) | Ty::Package(_) | Ty::Meta(_)
             )
     }
 
@@ -112,7 +127,10 @@ impl<'s> Resolver<'s> {
         let def = self.def(field);
         let class = field.with(def.parent);
         let mut inherited = self.list();
-        if !matches!(self.kind(class), Kind::Class | Kind::Interface) || !self.has_bases(class) {
+        // In Go, Java and C#, a field hides one of its name and is another.
+        let can_inherit =
+            matches!(self.kind(class), Kind::Class | Kind::Interface) && self.packaged.is_none();
+        if !can_inherit || !self.has_bases(class) {
             return inherited;
         }
 

@@ -13,6 +13,9 @@ impl<'s> Resolver<'s> {
     /// The module that an import leads to: the item if that is one, or else the one that holds it.
     pub fn locate_import(&mut self, import: &Import) -> LocatedImport {
         self.start_reference();
+        if let Some(packaged) = self.packaged {
+            return packaged.locate_import(self, import);
+        }
         let facts = self.facts(self.file);
 
         // Tries ever shorter prefixes of the path.

@@ -4,8 +4,12 @@ use super::bindings::is_receiver;
 use super::calls::{Arguments, Callable};
 use super::resolver::{List, Resolver};
 use super::ty::{DefRef, Env, Library, Projection, Slot, Ty, type_argument};
-use foreword_graph::facts::{Expr, ExprId, Facts, Name};
-use foreword_graph::{DefFlags, Kind};
+use foreword_grammars::family::FamilyId;
+use foreword_graph::facts::{Expr, ExprId, Facts, Name, ParamFlags};
+use foreword_graph::{DefFlags, FileId, Kind};
+
+/// How many expressions after an argument are searched for the call that takes it.
+const MAX_DISTANCE_TO_CALL: usize = 256;
 
 /// Type arguments as far as they are inferred. One that is unknown is still open.
 pub type Inferred<'s> = List<'s, (Slot, Ty<'s>)>;
@@ -59,7 +63,9 @@ impl<'s> Resolver<'s> {
         // A closure's parameters take their types from the other arguments, so it comes last.
         let facts = self.facts(args.file);
         for (index, &arg) in args.list.iter().enumerate() {
-            if !is_closure_or_object(facts, arg) {
+            let is_pending =
+                args.pending_from == Some(index) && self.infers_from_context(args.file, arg);
+            if !is_closure_or_object(facts, arg) && !is_pending {
                 self.infer_from_argument(callable, args, index, env);
             }
         }
@@ -99,8 +105,71 @@ impl<'s> Resolver<'s> {
         if let Some(declared) = self.declared_for_argument(callable, args, index)
             && self.is_open(declared, env)
         {
-            let actual = self.eval(args.file, args.list[index]);
+            let mut actual = self.eval(args.file, args.list[index]);
+            if self.stands_for_remaining(callable, args, actual) {
+                actual = self.element(args.file, actual);
+            }
             self.unify(declared, actual, env);
+        }
+    }
+
+    /// Whether a call's only argument is an array that Java or C# spreads over a variadic parameter.
+    fn stands_for_remaining(
+        &mut self,
+        callable: Callable,
+        args: Arguments,
+        actual: Ty<'s>,
+    ) -> bool {
+        let params = self.params_of(callable.function);
+        let is_variadic = matches!(params, [only] if only.flags.contains(ParamFlags::REST));
+        if self.packaged.is_none() || !is_variadic || args.list.len() != 1 {
+            return false;
+        }
+        let array = self.builtin_instance(self.family.list, Ty::Unknown);
+        matches!(array, Ty::Instance(class, _) if actual.is_instance_of(class))
+    }
+
+    /// Whether a call may take its type arguments from the call that it is an argument of, as
+    /// Java's `comparing(cart -> ..)` does in `carts.sort(..)`. That holds for a static method
+    /// that is given a lambda.
+    pub fn infers_from_context(&mut self, file: FileId, call: ExprId) -> bool {
+        let facts = self.facts(file);
+        let (Expr::Call { callee, args }, FamilyId::Java) = (facts.expr(call), self.family.id)
+        else {
+            return false;
+        };
+        let is_static = match facts.expr(callee) {
+            Expr::Member { base, .. } => matches!(facts.expr(base), Expr::Name { name, .. }
+                if facts.text(name).starts_with(char::is_uppercase)),
+            _ => true,
+        };
+        let mut args = facts.list(args).iter();
+        is_static && args.any(|&arg| is_closure_or_object(facts, arg))
+    }
+
+    /// Infers from the type that the call around `call` expects of its result.
+    pub fn infer_from_context(
+        &mut self,
+        callable: Callable<'s>,
+        file: FileId,
+        call: ExprId,
+        env: &mut Inferred<'s>,
+    ) {
+        // A call is stored after its arguments.
+        let facts = self.facts(file);
+        let later = (call.index()..facts.expr_count()).take(MAX_DISTANCE_TO_CALL);
+        let around = later.map(ExprId::at).find_map(|outer| {
+            let (Expr::Call { args, .. } | Expr::New { args, .. }) = facts.expr(outer) else {
+                return None;
+            };
+            Some((outer, facts.list(args).iter().position(|&arg| arg == call)?))
+        });
+        if let Some((outer, index)) = around {
+            let expected = self.step(Ty::Unknown, |this| {
+                this.expected_argument(file, outer, index)
+            });
+            let result = self.result_of(callable.function);
+            self.unify(result, expected, env);
         }
     }
 

@@ -38,6 +38,25 @@ impl<'s> Resolver<'s> {
         })
     }
 
+    /// Those that any part of a type lists, in terms of the parameters of the part `class`.
+    pub fn bases_of_all_parts(&mut self, class: DefRef) -> &'s [Ty<'s>] {
+        let parts = self.parts(class);
+        if parts.is_empty() {
+            return self.bases(class);
+        }
+        let Ty::Instance(_, own) = self.generic_instance(class) else {
+            return &[];
+        };
+        let mut bases = self.list();
+        for &part in parts {
+            let env = self.env_of_part(class, own, part);
+            for &base in self.bases(part) {
+                bases.push(self.substitute(base, env));
+            }
+        }
+        bases.into_bump_slice()
+    }
+
     /// Whether a definition lists any base or bound.
     pub fn has_bases(&mut self, definition: DefRef) -> bool {
         self.def(definition).bases != Exprs::default()
@@ -45,12 +64,12 @@ impl<'s> Resolver<'s> {
 
     /// All that a class derives from, in method resolution order and in terms of its parameters.
     pub fn ancestors(&mut self, class: DefRef) -> &'s [Ty<'s>] {
-        if !self.has_bases(class) {
+        if !self.has_bases(class) && self.parts(class).is_empty() {
             return &[];
         }
         self.memoize_list(MemoKey::Ancestors(class), |this| {
             let mut depth_first = this.list();
-            for &base in this.bases(class) {
+            for &base in this.bases_of_all_parts(class) {
                 depth_first.push(base);
                 if let Ty::Instance(base_class, env) = base {
                     for &ancestor in this.ancestors(base_class) {

@@ -1,5 +1,6 @@
 //! Turns what a file's references mean into edges.
 
+use super::calls::Arguments;
 use super::members::MemberQuery;
 use super::resolver::{List, Resolver};
 use super::ty::{DefRef, Hit, Hits, LibraryKind, Ty};
@@ -82,9 +83,10 @@ impl<'s> Resolver<'s> {
                 Role::Implements => EdgeKind::Implements,
                 Role::Attaches => EdgeKind::Attaches,
             };
-            self.link_mention(reference, kind, start, &mut edges);
+            let is_ambiguous = self.link_mention(reference, kind, start, &mut edges);
             // No edge shows that a use is missing, so it is counted with the unresolved calls.
-            if self.is_cut_short() && facts.last_name(reference.expr).get().is_some() {
+            let is_open = is_ambiguous || self.is_cut_short();
+            if is_open && facts.last_name(reference.expr).get().is_some() {
                 unresolved.push(start.reference);
             }
         }
@@ -122,23 +124,40 @@ impl<'s> Resolver<'s> {
         flags
     }
 
-    /// Adds the edges of a reference that is no call.
+    /// Adds the edges of a reference that is no call, and tells whether it is ambiguous.
     fn link_mention(
         &mut self,
         reference: &Ref,
         kind: EdgeKind,
         start: EdgeStart,
         edges: &mut Edges,
-    ) {
+    ) -> bool {
         let named = without_type_arguments(self.facts(self.file), reference.expr);
         let hits = self.hits(self.file, named);
         let owner = DefRef::new(self.file, reference.owner);
-        for target in self.symbols_among(hits) {
-            let uses_itself = kind == EdgeKind::Uses && target == owner;
-            if !uses_itself {
-                edges.add(start, kind, target);
-            }
+        let targets = self.symbols_among(hits);
+        let is_ambiguous = kind == EdgeKind::Uses
+            && targets.len() > 1
+            && self.packaged.is_some()
+            && !self.semantics.may_run_each(self, hits);
+        for target in targets {
+            let kind = match kind {
+                EdgeKind::Uses if target == owner => continue,
+                // The name of a method with overloads, which is not called here.
+                _ if is_ambiguous => EdgeKind::Candidate,
+                EdgeKind::Extends if self.is_implemented(owner, target) => EdgeKind::Implements,
+                kind => kind,
+            };
+            edges.add(start, kind, target);
         }
+        is_ambiguous
+    }
+
+    /// Whether a base is an interface of what is none. Go and C# write both kinds of base alike.
+    fn is_implemented(&mut self, class: DefRef, base: DefRef) -> bool {
+        self.packaged.is_some()
+            && self.kind(base) == Kind::Interface
+            && self.kind(class) != Kind::Interface
     }
 
     /// Adds the edges of a call, and tells whether its target is known, here or in a library.
@@ -155,7 +174,7 @@ impl<'s> Resolver<'s> {
         let mut targets = self.list();
         let mut is_known = false;
         for &hit in hits {
-            is_known |= self.add_call_targets(hit, &mut targets);
+            is_known |= self.add_call_targets(hit, args, &mut targets);
         }
         if self.is_exhausted() {
             return false;
@@ -182,12 +201,22 @@ impl<'s> Resolver<'s> {
     }
 
     /// Adds what calling one meaning of a callee leads to, and tells whether that is known.
-    fn add_call_targets(&mut self, hit: Hit<'s>, targets: &mut CallTargets<'s>) -> bool {
+    fn add_call_targets(
+        &mut self,
+        hit: Hit<'s>,
+        args: Arguments<'s>,
+        targets: &mut CallTargets<'s>,
+    ) -> bool {
         let mut is_module_variable = false;
         if let Some(definition) = hit.definition() {
             let kind = self.kind(definition);
             if self.is_in_stub(definition) || self.is_redundant_overload(definition) {
                 return true;
+            }
+            // What is called is the delegate that it holds.
+            if kind == Kind::Property && self.packaged.is_some() {
+                targets.push((EdgeKind::Uses, definition));
+                return false;
             }
             // A file is called if it is a component.
             if kind.is_function() || matches!(kind, Kind::Macro | Kind::File) {
@@ -225,7 +254,7 @@ impl<'s> Resolver<'s> {
                 Ty::Meta(
                     &instance @ (Ty::Instance(class_or_variant, _) | Ty::SelfOf(class_or_variant)),
                 ) => {
-                    self.add_instantiation(class_or_variant, instance, targets);
+                    self.add_instantiation(class_or_variant, instance, args, targets);
                     true
                 }
                 Ty::Instance(..) | Ty::SelfOf(_) if self.semantics.has_callable_objects() => {
@@ -255,6 +284,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         class_or_variant: DefRef,
         instance: Ty<'s>,
+        args: Arguments<'s>,
         targets: &mut CallTargets<'s>,
     ) {
         let class = self.class_of(class_or_variant);
@@ -262,7 +292,7 @@ impl<'s> Resolver<'s> {
             return;
         }
         targets.push((EdgeKind::Instantiates, class));
-        let hits = self.constructor(self.file, instance);
+        let hits = self.constructor_for(instance, args);
         for constructor in self.symbols_among(hits) {
             targets.push((EdgeKind::Calls, constructor));
         }
@@ -270,6 +300,16 @@ impl<'s> Resolver<'s> {
 
     /// Links a method to the nearest one that it overrides or implements, through each base.
     fn link_overrides(&mut self, method: DefRef, edges: &mut Edges) {
+        if let Some(packaged) = self.packaged {
+            for inherited in packaged.inheritance(self, method) {
+                let start = EdgeStart {
+                    source: inherited.source,
+                    reference: RefId::NONE,
+                };
+                edges.add(start, inherited.kind, inherited.target);
+            }
+            return;
+        }
         let def = self.def(method);
         let name = self.facts(method.file).name(def.name);
         if self.family.constructors.contains(&name)
@@ -330,7 +370,7 @@ impl<'s> Resolver<'s> {
 }
 
 /// `base` for `base<args>` or `base[args]`.
-pub(super) fn without_type_arguments(facts: &Facts, mut expr: ExprId) -> ExprId {
+pub fn without_type_arguments(facts: &Facts, mut expr: ExprId) -> ExprId {
     while let Expr::Apply { base, .. } | Expr::Index { base, .. } = facts.expr(expr) {
         expr = base;
     }

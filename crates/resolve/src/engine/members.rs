@@ -58,6 +58,10 @@ impl<'s> Resolver<'s> {
             Ty::Unknown | Ty::Null => &[],
             Ty::Module(module) => this.export(module, name, space),
             Ty::Folder(path) => this.child_module(Module::Folder(path), name),
+            Ty::Package(package) => match this.packaged {
+                Some(packaged) => packaged.member_of_package(this, file, package, name, space),
+                None => &[],
+            },
             Ty::Union(options) => this.in_each(options, member_of),
             Ty::Meta(&Ty::Union(options)) => this.in_each(options, |this, option| {
                 let class = this.meta(option);

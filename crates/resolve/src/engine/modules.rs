@@ -105,6 +105,7 @@ impl<'s> Resolver<'s> {
         match module {
             Module::Scope(file, def) => Ty::Module(DefRef::new(file, def)),
             Module::Folder(path) => Ty::Folder(path),
+            Module::Package(path) => Ty::Package(path),
             Module::External(path) => self.library(Library::external(path)),
             Module::Standard(path) => self.library(Library::standard(path)),
             Module::Missing => Ty::Unknown,
@@ -325,12 +326,6 @@ impl<'s> Resolver<'s> {
         name: Name<'s>,
         space: Space,
     ) -> Hits<'s> {
-        let kind = match library.kind {
-            LibraryKind::Member => return &[],
-            LibraryKind::Instance => LibraryKind::Member,
-            LibraryKind::Item => LibraryKind::Item,
-        };
-
         let is_module = library.kind == LibraryKind::Item && !names_class(library.path);
         if is_module {
             let declared = self.declared_in_stub(library, name, space);
@@ -339,6 +334,16 @@ impl<'s> Resolver<'s> {
             }
         }
 
+        self.undeclared_member(library, name)
+    }
+
+    /// A member of a library that is known only by its path.
+    pub fn undeclared_member(&mut self, library: &'s Library<'s>, name: Name<'s>) -> Hits<'s> {
+        let kind = match library.kind {
+            LibraryKind::Member => return &[],
+            LibraryKind::Instance => LibraryKind::Member,
+            LibraryKind::Item => LibraryKind::Item,
+        };
         let length = library.path.len() + 1 + name.text.len();
         let mut path = bumpalo::collections::String::with_capacity_in(length, self.arena);
         path.extend([library.path, ".", name.text]);

@@ -3,7 +3,9 @@
 use super::modules::GlobViewpoint;
 use super::resolver::{List, MemoKey, Resolver};
 use super::ty::{DefRef, Hit, Hits, Library, Ty};
-use foreword_graph::facts::{Binding, BindingFlags, Expr, ExprId, Key, NEVER, Name, Space, Tick};
+use foreword_graph::facts::{
+    Binding, BindingFlags, Expr, ExprId, Exprs, Key, NEVER, Name, Space, Tick,
+};
 use foreword_graph::{DefFlags, FileId, Kind};
 
 /// The moment at which a scope has run to its end.
@@ -26,7 +28,13 @@ impl<'s> Resolver<'s> {
                 scope,
                 at,
             } => self.name(DefRef::new(file, scope), facts.name(name), space, at),
-            Expr::Builtin { name } => self.builtin(facts.name(name), Space::TYPE),
+            Expr::Builtin { name } => {
+                self.builtin(facts.name(name), Space::TYPE | Space::GENERIC_TYPES)
+            }
+            Expr::Import(import) if let Some(packaged) = self.packaged => self
+                .memoize_hits(MemoKey::Expr(file, id), |this| {
+                    packaged.imported(this, file, &facts.imports[import.index()])
+                }),
             Expr::Member { base, name, space } => {
                 self.memoize_hits(MemoKey::Expr(file, id), |this| {
                     let base = this.eval(file, base);
@@ -55,7 +63,7 @@ impl<'s> Resolver<'s> {
                 break;
             }
 
-            if def.bindings.len > 0 {
+            if def.bindings.len > 0 || def.bases != Exprs::default() {
                 let mut hits = self.bound_in(scope, name, space, at, hidden);
                 if hits.is_empty() {
                     hits = self
@@ -191,6 +199,9 @@ impl<'s> Resolver<'s> {
     /// the locator's global modules, glob imports, ambient definitions, a framework's imports,
     /// built-in names, and the file's outer scope.
     fn unbound_name(&mut self, module: DefRef, name: Name<'s>, space: Space) -> Hits<'s> {
+        if let Some(packaged) = self.packaged {
+            return packaged.unbound_name(self, module.file, name, space);
+        }
         let is_source = !self.is_in_stub(module);
 
         if is_source && let Some(global) = self.world.global(module.file, name, space) {

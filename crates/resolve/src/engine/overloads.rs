@@ -141,7 +141,9 @@ impl<'s> Resolver<'s> {
 
         let written = match caller_facts.expr(args.list[index]) {
             // A field of a struct literal.
-            Expr::Keyword { name, .. } if args.is_new => {
+            Expr::Keyword { name, .. }
+                if args.is_new && !self.kind(callable.function).is_function() =>
+            {
                 let fields = self.bindings(callable.function, caller_facts.name(name).key);
                 fields.first()?.ty
             }

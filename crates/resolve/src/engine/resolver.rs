@@ -1,5 +1,6 @@
 //! The state of the work on one file: its limits, its memo tables and its arena.
 
+use super::packaged::Packaged;
 use super::semantics::Semantics;
 use super::ty::{DefRef, Env, Hit, Hits, Library, LibraryKind, Projection, Slot, Ty};
 use super::world::World;
@@ -42,6 +43,8 @@ pub struct Resolver<'s> {
     pub world: WorldView<'s>,
     pub family: &'static Family,
     pub semantics: &'s dyn Semantics,
+    /// See [`Semantics::packaged`].
+    pub packaged: Option<&'s dyn Packaged>,
     pub file: FileId,
     /// Holds all types and lists until the file is done.
     pub arena: &'s Bump,
@@ -75,6 +78,13 @@ pub enum MemoKey {
     /// A name that nothing in the module binds.
     UnboundName(DefRef, Key, Space),
     Export(DefRef, Key, Space),
+    /// The overloads that fit a call best, by its callee.
+    Callee(FileId, ExprId),
+    Parts(DefRef),
+    /// By the name of the project.
+    ProjectUsings(Key),
+    /// Whether a type implements an interface.
+    Implements(DefRef, DefRef),
 }
 
 impl<'s> Resolver<'s> {
@@ -89,6 +99,7 @@ impl<'s> Resolver<'s> {
             world: WorldView::new(world, &recorder),
             family: world.family,
             semantics: &*world.semantics,
+            packaged: world.semantics.packaged(),
             file,
             arena: &arena,
             depth: 0,

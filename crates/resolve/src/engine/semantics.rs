@@ -2,6 +2,7 @@
 
 use super::calls::Arguments;
 use super::members::MemberQuery;
+use super::packaged::Packaged;
 use super::resolver::Resolver;
 use super::ty::{DefRef, Env, Hits, Library, Ty};
 use super::world::World;
@@ -16,6 +17,9 @@ use foreword_graph::facts::{Binding, Def, ExprId, Name, Space, Tick};
 /// that takes the resolver is a hook: the language does that part of a lookup itself, with the
 /// resolver's methods. It must read other files only through the resolver, which records them.
 pub trait Semantics: Send + Sync {
+    /// Its further rules, if its files declare into packages and are no modules themselves.
+    fn packaged(&self) -> Option<&dyn Packaged>;
+
     /// Indexes what any file may add to a definition in another, such as methods. It runs once,
     /// before any file is resolved.
     fn build_index(&self, world: &World);

@@ -17,6 +17,8 @@ pub enum Ty<'s> {
     Module(DefRef),
     /// A folder that holds modules but is none.
     Folder(&'s str),
+    /// A package or a namespace that any number of files declare into.
+    Package(&'s str),
     /// The class, or type, whose instances have the inner type.
     Meta(&'s Ty<'s>),
     Instance(DefRef, Env<'s>),
@@ -79,7 +81,7 @@ impl<'s> Ty<'s> {
             (Self::Library(a), Self::Library(b)) => {
                 a.path == b.path && a.kind == b.kind && same_env(a.args, b.args)
             }
-            (Self::Folder(a), Self::Folder(b)) => a == b,
+            (Self::Folder(a), Self::Folder(b)) | (Self::Package(a), Self::Package(b)) => a == b,
             (Self::Meta(&a), Self::Meta(&b)) => same(a, b),
             (Self::Instance(a, a_env), Self::Instance(b, b_env))
             | (
@@ -175,6 +177,12 @@ impl<'s> Library<'s> {
         is_standard: true,
         kind: LibraryKind::Instance,
         args: &[],
+    };
+
+    /// Stands for such a member.
+    pub const UNLISTED_MEMBER: &'static Library<'static> = &Library {
+        kind: LibraryKind::Member,
+        ..*Self::UNLISTED
     };
 
     /// A module, class or function of a dependency.

@@ -2,6 +2,7 @@
 
 use super::glob_index::GlobIndex;
 use super::semantics::Semantics;
+use super::services::Services;
 use crate::tracking::{AnyIndex, Digest, FileKeys, LocatorQuery, Tracked};
 use foreword_grammars::family::{Family, Locator, Problems, Project, Source};
 use foreword_graph::FileId;
@@ -17,6 +18,7 @@ pub struct World<'a> {
     pub locator: Box<dyn Locator + 'a>,
     /// Empty until [`GlobIndex::build`] has run, which needs the rest of the world.
     pub globs: GlobIndex,
+    pub services: Services,
     pub file_keys: FileKeys,
     /// Holds the files of the other families too, since a [`FileId`] counts them all.
     project: Project<'a>,
@@ -43,6 +45,7 @@ impl<'a> World<'a> {
             semantics,
             locator,
             globs: GlobIndex::empty(file_keys),
+            services: Services::new(project, file_keys),
             file_keys: file_keys.clone(),
             project,
             stubs,
@@ -55,6 +58,13 @@ impl<'a> World<'a> {
         let sources = self.project.files_of(self.family.id).map(|(file, _)| file);
         let stubs = (0..self.stubs.len()).map(|index| self.stub(index));
         sources.chain(stubs).collect()
+    }
+
+    /// The family's source files, with those of other languages that declare into its packages.
+    pub fn sources_sharing_packages(&self) -> impl Iterator<Item = FileId> {
+        let own = self.family.stub_language.id().family();
+        let files = (0..self.project.sources.len()).map(FileId::at);
+        files.filter(move |&file| self.source(file).language.id().family() == own)
     }
 
     /// `file` must be no stub.
@@ -88,6 +98,17 @@ impl<'a> World<'a> {
         Some(self.stub(index))
     }
 
+    /// The stub for the package at this dotted path, or for one around it.
+    pub fn stub_around(&self, path: &str) -> Option<FileId> {
+        let is_around = |package: &&str| {
+            let inside = path.strip_prefix(package);
+            inside.is_some_and(|inside| inside.is_empty() || inside.starts_with('.'))
+        };
+        let mut stubs = self.family.stubs.iter();
+        let index = stubs.position(|stub| stub.packages.iter().any(is_around))?;
+        Some(self.stub(index))
+    }
+
     /// Whether the family lists it as a built-in name of which nothing more is known.
     pub fn is_standard_name(&self, name: Key) -> bool {
         self.standard_names.contains(&name)
@@ -112,6 +133,7 @@ impl Tracked for World<'_> {
             .and(locator.parent(file))
             .and(locator.root(file))
             .and(locator.outer_scope(file))
+            .and(locator.unit(file))
             .and(locator.is_test(file));
         for items in self.facts(file).imports.chunk_by(are_of_one_module) {
             digest = digest.and(locator.locate(file, &items[0]));
@@ -120,7 +142,12 @@ impl Tracked for World<'_> {
     }
 
     fn indexes(&self) -> Vec<&dyn AnyIndex> {
-        [self.globs.indexes(), self.semantics.indexes()].concat()
+        [
+            self.globs.indexes(),
+            self.services.indexes(),
+            self.semantics.indexes(),
+        ]
+        .concat()
     }
 
     fn answer<'k>(&self, query: LocatorQuery, digest: Digest<'k>) -> Digest<'k> {

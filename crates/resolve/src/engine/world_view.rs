@@ -5,9 +5,10 @@
 //! `World::place_of`. If it involves a name, give it a [`LocatorQuery`].
 
 use super::glob_index::GlobIndex;
+use super::services::Services;
 use super::world::World;
 use crate::tracking::{LocatorQuery, Recorder};
-use foreword_grammars::family::{AutoImport, Locator, Module, Source};
+use foreword_grammars::family::{AutoImport, Locator, Module, Source, Unit};
 use foreword_graph::FileId;
 use foreword_graph::facts::{DefId, Facts, Import, Key, Name, Space};
 
@@ -38,6 +39,10 @@ impl<'s> WorldView<'s> {
     pub fn globs(self) -> &'s GlobIndex {
         &self.world.globs
     }
+
+    pub fn services(self) -> &'s Services {
+        &self.world.services
+    }
 }
 
 /// The library, which is the same in every run.
@@ -53,6 +58,10 @@ impl WorldView<'_> {
 
     pub fn stub_of_package(self, package: &str) -> Option<FileId> {
         self.world.stub_of_package(package)
+    }
+
+    pub fn stub_around(self, path: &str) -> Option<FileId> {
+        self.world.stub_around(path)
     }
 
     pub fn is_standard_name(self, name: Key) -> bool {
@@ -78,6 +87,10 @@ impl<'s> WorldView<'s> {
         self.locator_for(file).outer_scope(file)
     }
 
+    pub fn unit(self, file: FileId) -> Unit<'s> {
+        self.locator_for(file).unit(file)
+    }
+
     pub fn is_test(self, file: FileId) -> bool {
         self.locator_for(file).is_test(file)
     }
@@ -89,7 +102,9 @@ impl<'s> WorldView<'s> {
                 LocatorQuery::ChildOfScope { file, scope, name }
             }
             Module::Folder(folder) => LocatorQuery::ChildOfFolder { folder, name },
-            Module::External(_) | Module::Standard(_) | Module::Missing => return None,
+            Module::Package(_) | Module::External(_) | Module::Standard(_) | Module::Missing => {
+                return None;
+            }
         };
         self.recorder.record_query(query);
         self.world.locator.child(parent, name)

@@ -4,11 +4,15 @@ use super::code::{Call, Code};
 use super::frames::Evaluator;
 use super::text::{Piece, Text};
 use super::value::{Argument, Function, Given, Instance, Value, Values};
+use foreword_grammars::family::UNKNOWN_PACKAGE;
 use std::rc::Rc;
 
 /// The methods that give their receiver, or a string with the same segments. What `replace` and
 /// `format` fill in reads as a parameter.
-const UNCHANGING_METHODS: [&str; 25] = [
+const UNCHANGING_METHODS: [&str; 28] = [
+    "ToString",
+    "TrimEnd",
+    "TrimStart",
     "toString",
     "trim",
     "toLowerCase",
@@ -63,6 +67,13 @@ impl<'s> Evaluator<'_, 's> {
             Value::Client(client) => self.client_result(client, call).into(),
             // An import that leads nowhere may be of a library too.
             Value::Unknown if call.receiver.is_none() => self.helper_result(call.name.text, call),
+            // C# knows a client's maker by its name alone, as in `factory.CreateClient()`.
+            Value::Unknown if self.resolver.packaged.is_some() => {
+                match self.library_instance(&format!("{UNKNOWN_PACKAGE}.{}", call.name.text)) {
+                    client @ Value::Client(_) => client.into(),
+                    _ => Values::unknown(),
+                }
+            }
             _ => Values::unknown(),
         })
     }

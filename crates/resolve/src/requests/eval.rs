@@ -3,7 +3,6 @@
 use super::code::{Code, Scope};
 use super::frames::Evaluator;
 use super::names::{suggests_base, suggests_url};
-use super::outline::enclosing;
 use super::text::{Level, Piece, Text};
 use super::value::{Argument, Function, Given, Instance, Object, Value, Values};
 use crate::engine::bindings::is_receiver;
@@ -47,6 +46,16 @@ impl<'s> Evaluator<'_, 's> {
             }
             Expr::Word(word) => return Value::text(Piece::Hidden(HiddenWord::Plain(word))).into(),
             Expr::Concat(parts) => return self.concat(code, facts.list(parts)),
+            Expr::Arithmetic(parts) => {
+                let sum = self.concat(code, facts.list(parts));
+                let has_letters =
+                    |value: &Value| matches!(value, Value::Text(text) if text.has_letters());
+                return if sum.iter().any(has_letters) {
+                    sum
+                } else {
+                    Values::unknown()
+                };
+            }
             Expr::List(_) | Expr::Tuple(_) => return Value::List(code).into(),
             Expr::Def(def) => return self.definition(here(def), code.scope).into(),
             Expr::Either(options) => {
@@ -291,7 +300,10 @@ impl<'s> Evaluator<'_, 's> {
         let Expr::Name { scope, .. } = facts.expr(target) else {
             return false;
         };
-        if !enclosing(facts, scope).any(|around| around == variable.scope) {
+        if !facts
+            .scopes_around(scope)
+            .any(|around| around == variable.scope)
+        {
             return false;
         }
         let mut hits = self.resolver.hits(assignment.file, target).iter();

@@ -88,7 +88,7 @@ impl<'e, 't, 's> Follower<'e, 't, 's> {
         for callee in self.evaluator.eval(call.callee) {
             if let Some(sender) = self.evaluator.sender_of(&callee, call) {
                 has_reached_client = true;
-                for sent in self.evaluator.send(&sender, &arguments, level) {
+                for sent in self.evaluator.send(&sender, call, &arguments, level) {
                     self.add_finding(sent);
                 }
                 continue;

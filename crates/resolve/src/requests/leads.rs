@@ -183,7 +183,9 @@ impl<'s> Evaluator<'_, 's> {
             && facts.def(def).kind.is_function()
         {
             return match facts.expr(facts.def(def).returned) {
-                Expr::Text(_) | Expr::Concat(_) | Expr::Either(_) => vec![facts.def(def).returned],
+                Expr::Text(_) | Expr::Concat(_) | Expr::Arithmetic(_) | Expr::Either(_) => {
+                    vec![facts.def(def).returned]
+                }
                 Expr::Cast { ty, .. } => vec![wrapped_result(facts, ty)],
                 _ => Vec::new(),
             };

@@ -13,7 +13,9 @@ use std::rc::Rc;
 
 /// The helpers that give their first argument, as far as a URL or a client goes. A word's case is
 /// not stored.
-const UNCHANGING_HELPERS: [&str; 15] = [
+const UNCHANGING_HELPERS: [&str; 17] = [
+    "URI",
+    "Uri",
     "String",
     "str",
     "from",
@@ -35,7 +37,9 @@ const UNCHANGING_HELPERS: [&str; 15] = [
 const EVALUATING_HELPERS: [&str; 2] = ["useMemo", "computed"];
 
 /// The helpers that put a slash between their arguments.
-const JOINING_HELPERS: [&str; 5] = ["join", "urljoin", "urlJoin", "joinURL", "url-join"];
+const JOINING_HELPERS: [&str; 7] = [
+    "Join", "JoinPath", "join", "urljoin", "urlJoin", "joinURL", "url-join",
+];
 
 /// Stands for whatever implements an interface of the repository that has `get` and `post`.
 static DECLARED_CLIENT: Client = Client {
@@ -211,6 +215,10 @@ impl<'s> Evaluator<'_, 's> {
         }
 
         let name = path.trim_end_matches(".default");
+        let name = name
+            .strip_suffix(".create")
+            .filter(|class| class.ends_with(".URI"))
+            .unwrap_or(name);
         let name = name.rsplit(['.', '/']).next().unwrap_or_default();
         let helped = self.helper_result(name, call);
         if helped.has_known() {

@@ -2,7 +2,6 @@
 
 use super::code::{Code, Scope};
 use super::frames::Evaluator;
-use super::outline::enclosing;
 use super::text::{Level, Piece};
 use super::value::{Argument, Function, Instance, Object, Value, Values};
 use crate::engine::ty::{DefRef, Hit, Ty};
@@ -260,7 +259,10 @@ impl<'s> Evaluator<'_, 's> {
             if let Expr::Assigned { target, value } = facts.expr(assignment)
                 && let Expr::Member { base, .. } = facts.expr(target)
                 && let Expr::Receiver(method) = facts.expr(base)
-                && enclosing(facts, method).take(2).any(|def| def == class.def)
+                && facts
+                    .scopes_around(method)
+                    .take(2)
+                    .any(|def| def == class.def)
             {
                 sources.push(value);
             }

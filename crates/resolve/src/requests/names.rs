@@ -2,10 +2,13 @@
 
 use foreword_grammars::framework::VERBS;
 
-const SENDING_WORDS: [&str; 14] = [
-    "request", "fetch", "fetcher", "api", "http", "ajax", "axios", "send", "call", "inject",
-    "query", "mutation", "del", "stream",
+const SENDING_WORDS: [&str; 16] = [
+    "exchange", "uri", "request", "fetch", "fetcher", "api", "http", "ajax", "axios", "send",
+    "call", "inject", "query", "mutation", "del", "stream",
 ];
+
+/// As in Spring's `getForObject`, and in .NET's `PostAsJsonAsync` without its `Async`.
+const CLIENT_METHOD_ENDINGS: [&str; 4] = ["ForObject", "ForEntity", "FromJson", "AsJson"];
 
 const URL_WORDS: [&str; 12] = [
     "url",
@@ -40,8 +43,12 @@ const CLIENT_WORDS: [&str; 11] = [
 
 /// As in `post`, `httpGet` or `fetch_json`.
 pub fn suggests_sending(name: &str) -> bool {
+    let name = name.strip_suffix("Async").unwrap_or(name);
     let is_verb = words(name).last().is_some_and(|last| is_among(last, VERBS));
-    is_verb || has_word(name, &SENDING_WORDS)
+    let is_client_method = CLIENT_METHOD_ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(ending));
+    is_verb || is_client_method || has_word(name, &SENDING_WORDS)
 }
 
 /// As in `url`, `itemRoute` or `API_PATHS`.

@@ -131,7 +131,10 @@ impl Outline {
 
         for _ in 0..=MAX_DELEGATIONS {
             let mut names = FxHashSet::default();
-            for def in scopes.drain(..).flat_map(|scope| enclosing(facts, scope)) {
+            for def in scopes
+                .drain(..)
+                .flat_map(|scope| facts.scopes_around(scope))
+            {
                 if facts.def(def).kind.is_function() && self.url_builders.insert(def) {
                     names.insert(facts.name(facts.def(def).name).key);
                 }
@@ -149,7 +152,8 @@ impl Outline {
     /// The calls that may use the parameters of a function, also in the functions inside it.
     pub fn calls_in(&self, facts: &Facts, function: DefId) -> &[OutlinedCall] {
         let rest = &self.calls[self.calls.partition_point(|call| call.scope < function)..];
-        let is_inside = |call: &OutlinedCall| enclosing(facts, call.scope).any(|id| id == function);
+        let is_inside =
+            |call: &OutlinedCall| facts.scopes_around(call.scope).any(|id| id == function);
         &rest[..rest.partition_point(is_inside)]
     }
 
@@ -191,11 +195,6 @@ impl Outline {
 pub fn fixture_decorator(facts: &Facts, function: DefId) -> Option<ExprId> {
     let mut decorators = facts.list(facts.def(function).decorators).iter().copied();
     decorators.find(|&decorator| facts.text(facts.last_name(decorator)) == "fixture")
-}
-
-/// A definition and those around it.
-pub fn enclosing<'f>(facts: &'f Facts, def: DefId) -> impl Iterator<Item = DefId> + 'f {
-    std::iter::successors(def.get(), |&id| facts.def(id).parent.get())
 }
 
 fn args_of<'f>(facts: &Facts<'f>, call: ExprId) -> &'f [ExprId] {
@@ -305,7 +304,11 @@ pub fn any_inside(
         Expr::Call { callee, args } | Expr::New { callee, args } => {
             inside(callee) || facts.list(args).iter().any(|&arg| inside(arg))
         }
-        Expr::Concat(items) | Expr::Either(items) | Expr::List(items) | Expr::Tuple(items) => {
+        Expr::Concat(items)
+        | Expr::Arithmetic(items)
+        | Expr::Either(items)
+        | Expr::List(items)
+        | Expr::Tuple(items) => {
             let mut items = facts.list(items).iter().take(MAX_SEARCHED);
             items.any(|&item| inside(item))
         }

@@ -7,6 +7,7 @@ use super::text::{Level, Part, Piece, Text};
 use super::value::{
     Argument, ClientObject, ClientOrigin, Function, Given, Sender, Value, Values, positional,
 };
+use crate::routes::chains::{calls_after, calls_before};
 use crate::routes::http_method;
 use foreword_grammars::framework::{Arg, Position, Verb, key};
 use foreword_graph::facts::{Expr, ExprId, Key};
@@ -38,6 +39,7 @@ impl<'s> Evaluator<'_, 's> {
     pub fn send(
         &mut self,
         sender: &Sender<'s>,
+        call: Call<'s>,
         arguments: &[Argument<'s>],
         level: Level,
     ) -> Vec<Sent<'s>> {
@@ -52,13 +54,13 @@ impl<'s> Evaluator<'_, 's> {
         for url in urls {
             match url {
                 Value::FetchRequest(inner) => {
-                    let inner = self.step(Vec::new, |this| this.send(sender, &inner, level));
+                    let inner = self.step(Vec::new, |this| this.send(sender, call, &inner, level));
                     requests.extend(inner);
                 }
                 Value::Text(url) => {
                     let url = url.without_query();
                     let url = url.map(|part| part.as_path = part.as_path.min(level));
-                    let methods = self.methods_of(sender, arguments);
+                    let methods = self.methods_of(sender, call, arguments);
                     for url in self.full_urls(client, arguments, url) {
                         requests.extend(methods.iter().map(|method| Sent {
                             client: client.library.name,
@@ -83,13 +85,19 @@ impl<'s> Evaluator<'_, 's> {
         values.iter().any(|last| matches!(last, Value::Function(_)))
     }
 
-    fn methods_of(&mut self, sender: &Sender<'s>, arguments: &[Argument<'s>]) -> Vec<String> {
+    fn methods_of(
+        &mut self,
+        sender: &Sender<'s>,
+        call: Call<'s>,
+        arguments: &[Argument<'s>],
+    ) -> Vec<String> {
         let (wanted, default) = match sender.request.verb {
             Verb::Fixed(method) => return vec![method.to_owned()],
             Verb::Named => {
                 let name = sender.name.rsplit('.').next().unwrap_or_default();
                 return Vec::from_iter(http_method(name));
             }
+            Verb::Chained(default) => return self.chained_methods(call, default),
             Verb::Given(wanted, default) => (wanted, default),
         };
         let given = self.find_argument(arguments, wanted);
@@ -103,6 +111,29 @@ impl<'s> Evaluator<'_, 's> {
             ANY_METHOD
         };
         vec![method.to_owned()]
+    }
+
+    /// The methods that another call of a builder's chain gives, by its name or as `method(..)`.
+    fn chained_methods(&mut self, call: Call<'s>, default: &str) -> Vec<String> {
+        let facts = self.facts(call.code.file);
+        let chain = calls_before(facts, call.code.id).chain(calls_after(facts, call.code.id));
+        for id in chain {
+            let Some(other) = self.call_at(call.code.with(id)) else {
+                continue;
+            };
+            if let Some(method) = http_method(other.name.text) {
+                return vec![method];
+            }
+            if let Some(given) = other.arg(0).filter(|_| other.name.text == "method") {
+                let methods = spelt_methods(&self.eval(given));
+                return if methods.is_empty() {
+                    vec![ANY_METHOD.to_owned()]
+                } else {
+                    methods
+                };
+            }
+        }
+        vec![default.to_owned()]
     }
 
     /// The URL under each base that the client may have.

@@ -102,9 +102,12 @@ impl<'s> Tracer<'_, 's> {
                 self.language_prefix(on.framework, on.router.node, on.call);
                 Some(())
             }
-            RouteAction::Version | RouteAction::Module => None,
+            RouteAction::Handle { path, handler } => {
+                self.handle(on.framework, on.router.node, on.call, path, handler)
+            }
+            RouteAction::Version | RouteAction::Module | RouteAction::Remote { .. } => None,
             // A branch is recorded when its value is used.
-            RouteAction::Branch { .. } => Some(()),
+            RouteAction::Branch { .. } | RouteAction::Subrouter => Some(()),
             RouteAction::Pattern { is_regex } => {
                 let syntax = if is_regex {
                     PatternSyntax::Regex
@@ -162,7 +165,8 @@ impl<'s> Tracer<'_, 's> {
                 later = earlier;
             }
         }
-        on.router.is_branch.then(|| vec![String::new()])
+        // A group of gin, echo or ASP.NET Core is no single path.
+        (on.router.is_branch && self.resolver.packaged.is_none()).then(|| vec![String::new()])
     }
 
     fn starts_with_handler(&mut self, call: CallSite<'s>) -> bool {

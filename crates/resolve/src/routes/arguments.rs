@@ -151,7 +151,7 @@ impl<'s> Tracer<'_, 's> {
     fn parts_of_string(&mut self, expr: ExprRef) -> Option<Vec<ExprRef>> {
         let facts = self.resolver.facts(expr.file);
         match facts.expr(expr.id) {
-            Expr::Concat(parts) => Some(
+            Expr::Concat(parts) | Expr::Arithmetic(parts) => Some(
                 facts
                     .list(parts)
                     .iter()

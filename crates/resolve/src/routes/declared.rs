@@ -12,10 +12,10 @@ use foreword_graph::facts::{DefId, ExprId, Name, Space};
 use foreword_graph::routes::{RouteNode, TrailingSlash, UNKNOWN_PART, append};
 
 /// A framework's decorator that needs no router.
-struct RouteDecorator<'s> {
-    call: CallSite<'s>,
-    framework: &'static Framework,
-    action: RouteAction,
+pub struct RouteDecorator<'s> {
+    pub call: CallSite<'s>,
+    pub framework: &'static Framework,
+    pub action: RouteAction,
 }
 
 /// What a decorated handler has from the class around it.
@@ -116,7 +116,7 @@ impl<'s> Tracer<'_, 's> {
         })
     }
 
-    fn route_decorator(&mut self, decorator: ExprRef) -> Option<RouteDecorator<'s>> {
+    pub fn route_decorator(&mut self, decorator: ExprRef) -> Option<RouteDecorator<'s>> {
         let call = self.call_at(decorator)?;
         let hits = self.hits(call.callee);
         let world = self.resolver.world;

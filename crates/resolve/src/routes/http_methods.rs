@@ -16,7 +16,7 @@ impl<'s> Tracer<'_, 's> {
 
         match verb {
             Verb::Named => Some(vec![method_or_any(call.name.text)]),
-            Verb::Fixed(method) => Some(vec![method.to_owned()]),
+            Verb::Fixed(method) | Verb::Chained(method) => Some(vec![method.to_owned()]),
             Verb::Given(wanted, _) => {
                 let given = self.argument(call, wanted)?;
                 let mut methods = Vec::new();
@@ -83,8 +83,9 @@ impl<'s> Tracer<'_, 's> {
     }
 }
 
-/// `GET` for `get`, in either case. None for a name that is no HTTP method.
+/// `GET` for `get`, in either case, and for Go's `MethodGet`. None for any other name.
 pub fn http_method(name: &str) -> Option<String> {
+    let name = name.strip_prefix("Method").unwrap_or(name);
     let is_method = VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(name));
     is_method.then(|| name.to_ascii_uppercase())
 }
@@ -93,7 +94,7 @@ pub fn http_method(name: &str) -> Option<String> {
 pub fn default_method(verb: Verb) -> &'static str {
     match verb {
         Verb::Given(_, default) => default,
-        Verb::Named | Verb::Fixed(_) => ANY_METHOD,
+        Verb::Named | Verb::Fixed(_) | Verb::Chained(_) => ANY_METHOD,
     }
 }
 

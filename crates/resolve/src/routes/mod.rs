@@ -6,13 +6,17 @@
 
 mod actions;
 mod arguments;
+pub mod chains;
+mod controllers;
 mod declared;
 mod django;
 mod handlers;
 mod http_methods;
 mod mounts;
+mod muxes;
 mod nest;
 mod routers;
+mod rpc;
 mod steps;
 mod tracer;
 mod values;
@@ -28,7 +32,8 @@ use foreword_graph::links::FileLinks;
 use rustc_hash::FxHashMap;
 use tracer::{ExprRef, Tracer};
 
-/// A router is followed into a function only under a name that ends in one of these.
+/// Where parameters need no types, a router is followed into a function only under a name that ends
+/// in one of these.
 const ROUTER_WORDS: [&str; 9] = [
     "app",
     "api",
@@ -55,12 +60,18 @@ pub fn trace(resolver: &mut Resolver, route_calls: &RouteCalls, links: &mut File
     tracer.reference = RefId::NONE;
     if frameworks
         .iter()
+        .any(|framework| framework.annotated.is_some())
+    {
+        tracer.trace_controllers();
+    } else if frameworks
+        .iter()
         .any(|framework| !framework.decorators.is_empty())
     {
         trace_decorators(&mut tracer);
     }
     tracer.for_each_outcome(Tracer::trace_file_routes);
     tracer.trace_base_setting();
+    tracer.trace_services();
 }
 
 fn trace_calls(tracer: &mut Tracer) {
@@ -75,14 +86,21 @@ fn trace_calls(tracer: &mut Tracer) {
         let Some(call) = tracer.call_at(ExprRef::new(file, reference.expr)) else {
             continue;
         };
+        tracer.source = reference.owner;
+        tracer.reference = RefId::at(index);
+        let has_declared_types = tracer.resolver.packaged.is_some();
+        if has_declared_types && tracer.route_calls.has_routers() {
+            tracer.trace_typed_router_arguments(call);
+        }
         if call.args.is_empty() && !tracer.route_calls.needs_no_arguments(call.name) {
             continue;
         }
-        tracer.source = reference.owner;
-        tracer.reference = RefId::at(index);
 
         if tracer.route_calls.contains(call.name) {
             tracer.for_each_outcome(|tracer| tracer.trace_call(call));
+        }
+        if has_declared_types {
+            continue;
         }
         for (position, &arg) in call.args.iter().enumerate() {
             let Some(name) = name_of_argument(facts, arg) else {

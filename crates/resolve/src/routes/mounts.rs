@@ -3,7 +3,8 @@
 use super::steps::{RouterRole, node_of};
 use super::tracer::{CallSite, Tracer};
 use super::values::Value;
-use crate::engine::ty::{DefRef, Ty};
+use crate::engine::bindings::is_receiver;
+use crate::engine::ty::{Access, DefRef, Hit, Ty};
 use foreword_grammars::framework::Framework;
 use foreword_graph::Kind;
 use foreword_graph::facts::{Expr, ExprId, Facts, ParamFlags};
@@ -81,6 +82,37 @@ impl<'s> Tracer<'_, 's> {
         let module = node_of(DefRef::top_of(router.file));
         self.record_router(framework, module, "", RouterRole::App);
         self.record_mount(framework, module, "", router, RouteStepFlags::WEAK);
+    }
+
+    /// Records the routers that a call passes to parameters which are declared as routers. The
+    /// receiver of a C# extension method is such a parameter too.
+    pub fn trace_typed_router_arguments(&mut self, call: CallSite<'s>) -> Option<()> {
+        self.resolver.start_reference();
+        let (_, args) = self.resolver.call_parts(call.expr.file, call.expr.id)?;
+        let hits = self.resolver.callee_hits(call.callee.id, args);
+        let [hit @ Hit::Bound { access, .. }] = *hits else {
+            return None;
+        };
+        let function = hit.definition()?;
+        let facts = self.resolver.facts(function.file);
+        let params = self.resolver.params_of(function);
+        let has_receiver = access == Access::Instance && params.first().is_some_and(is_receiver);
+
+        let receiver = has_receiver.then_some(call.receiver.id);
+        let given = receiver.into_iter().chain(call.args.iter().copied());
+        for (index, (param, arg)) in params.iter().zip(given).enumerate() {
+            if self
+                .route_calls
+                .is_router_type(facts.name(facts.last_name(param.ty)))
+            {
+                self.for_each_outcome(|tracer| {
+                    let router = tracer.router_of_expr(call.expr.with(arg))?;
+                    tracer.record_flow(&Framework::PLAIN, router.node, function, index);
+                    Some(())
+                });
+            }
+        }
+        Some(())
     }
 
     /// Records that the argument at `position` is a router, if it is one and goes to a function

@@ -4,7 +4,7 @@ use super::steps::RouterRole;
 use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
 use crate::engine::ty::{DefRef, Library, LibraryKind, Ty};
-use foreword_grammars::framework::{Arg, Framework, RouteAction, Router};
+use foreword_grammars::framework::{Framework, RouteAction, Router};
 use foreword_graph::Kind;
 use foreword_graph::facts::Expr;
 use foreword_graph::routes::{RouteNode, RouteStepFlags};
@@ -102,7 +102,7 @@ impl<'s> Tracer<'_, 's> {
                 Some((framework, class))
             }),
             Ty::Meta(&Ty::Instance(class, _)) | Ty::Instance(class, _) | Ty::SelfOf(class)
-                if self.resolver.kind(class) == Kind::Class =>
+                if matches!(self.resolver.kind(class), Kind::Class | Kind::Struct) =>
             {
                 let ancestors = self.resolver.ancestors(class);
                 ancestors
@@ -156,9 +156,12 @@ impl<'s> Tracer<'_, 's> {
         }
 
         for (framework, action) in self.method_actions(&parent, call.name.text) {
-            if let RouteAction::Branch { prefix } = action {
-                return self.branch(framework, parent, call, prefix);
-            }
+            let prefix = match action {
+                RouteAction::Branch { prefix } => self.text_argument(call, prefix),
+                RouteAction::Subrouter => self.subrouter_prefix(call),
+                _ => continue,
+            };
+            return self.branch(framework, parent, call, &prefix);
         }
         Some(parent)
     }
@@ -170,17 +173,16 @@ impl<'s> Tracer<'_, 's> {
         framework: &Framework,
         parent: TracedRouter<'s>,
         call: CallSite<'s>,
-        prefix: Arg,
+        prefix: &str,
     ) -> Option<TracedRouter<'s>> {
         let node = call.expr.node();
-        let prefix = self.text_argument(call, prefix);
         parent.framework?;
 
         if self.record_router(framework, node, "", RouterRole::Child) {
             self.record_mount(
                 framework,
                 parent.node,
-                &prefix,
+                prefix,
                 node,
                 RouteStepFlags::empty(),
             );

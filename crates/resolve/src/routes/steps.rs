@@ -109,6 +109,18 @@ impl Tracer<'_, '_> {
         self.record(RouteStepKind::Route, framework, fields);
     }
 
+    /// Records that the current symbol sends a request for `path`, which follows `base`.
+    pub fn record_request(&mut self, framework: &Framework, method: &str, base: &str, path: &str) {
+        let fields = StepFields {
+            node: RouteNode::of_def(self.resolver.file, self.source),
+            method,
+            path,
+            qualifier: base,
+            ..StepFields::default()
+        };
+        self.record(RouteStepKind::Request, framework, fields);
+    }
+
     pub fn record_mount(
         &mut self,
         framework: &Framework,

@@ -98,12 +98,20 @@ pub struct RouteCalls {
     all: FxHashSet<Key>,
     /// Those that have their meaning even with no arguments.
     bare: Vec<Key>,
+    /// The last names of the frameworks' decorators, and of the types of their routers.
+    decorators: FxHashSet<Key>,
+    routers: FxHashSet<Key>,
 }
 
 impl RouteCalls {
     pub fn of(frameworks: &[Framework]) -> Self {
         let mut calls = Self::default();
         for framework in frameworks {
+            let decorators = framework.decorators.iter().flat_map(|(names, _)| *names);
+            calls.decorators.extend(decorators.copied().map(Key::of));
+            let routers = framework.routers.iter().flat_map(|router| router.names);
+            calls.routers.extend(routers.copied().map(Key::of));
+
             for (names, action) in framework.methods.iter().chain(framework.functions) {
                 let last_names = names.iter().filter_map(|name| name.rsplit('.').next());
                 let keys = last_names.map(Key::of);
@@ -118,6 +126,18 @@ impl RouteCalls {
 
     pub fn contains(&self, name: Name) -> bool {
         self.all.contains(&name.key)
+    }
+
+    pub fn is_decorator(&self, name: Name) -> bool {
+        self.decorators.contains(&name.key)
+    }
+
+    pub fn has_routers(&self) -> bool {
+        !self.routers.is_empty()
+    }
+
+    pub fn is_router_type(&self, name: Name) -> bool {
+        self.routers.contains(&name.key)
     }
 
     pub fn needs_no_arguments(&self, name: Name) -> bool {

@@ -5,7 +5,7 @@ use crate::engine::ty::{DefRef, Hit, Hits, Library, LibraryKind, Ty};
 use foreword_grammars::MAX_LIST_ENTRIES;
 use foreword_grammars::family::MODULE_VALUE;
 use foreword_graph::Kind;
-use foreword_graph::facts::{Expr, ExprId, Facts, Key, Name, Space};
+use foreword_graph::facts::{Binding, Expr, ExprId, Facts, Key, Name, Space};
 
 /// The methods of a list that run a closure on each item.
 const ITERATING_METHODS: [&str; 2] = ["forEach", "map"];
@@ -125,7 +125,40 @@ impl<'s> Tracer<'_, 's> {
         {
             return self.follow_field(object, name.key);
         }
+        if self.resolver.packaged.is_some()
+            && matches!(self.type_of(base), Ty::Instance(..))
+            && let Some(Value::Expr(literal)) = self.follow(base)
+            && let Some(value) = self.field_of_literal(literal, name)
+        {
+            return self.follow(value);
+        }
         self.follow_name(expr)
+    }
+
+    /// What a literal of a Go struct, such as an entry in a table of routes, gives a field.
+    fn field_of_literal(&mut self, literal: ExprRef, name: Name<'s>) -> Option<ExprRef> {
+        let (_, args) = self.resolver.call_parts(literal.file, literal.id)?;
+        let Ty::Instance(class, _) = self.type_of(literal) else {
+            return None;
+        };
+        let facts = self.resolver.facts(literal.file);
+        let by_keyword = args.list.iter().find_map(|&arg| match facts.expr(arg) {
+            Expr::Keyword { name: own, value } if facts.name(own) == name => Some(value),
+            _ => None,
+        });
+        let by_position = || {
+            // The fields' types are lowered in their order.
+            let holder = self.resolver.world.facts(class.file);
+            let fields = holder.def(class.def).bindings.of(holder.bindings);
+            let own = fields.iter().find(|field| field.key == name.key)?;
+            let is_before = |other: &&Binding| (other.ty, other.field) < (own.ty, own.field);
+            let arg = *args.list.get(fields.iter().filter(is_before).count())?;
+            (!matches!(facts.expr(arg), Expr::Keyword { .. })).then_some(arg)
+        };
+        let is_struct = args.is_new && self.resolver.family.constructors.is_empty();
+        is_struct
+            .then(|| by_keyword.or_else(by_position))?
+            .map(|id| literal.with(id))
     }
 
     /// A property of an object literal.

@@ -3,6 +3,7 @@
 use crate::engine::calls::Arguments;
 use crate::engine::members::MemberQuery;
 use crate::engine::names::MAX_ASSIGNMENTS;
+use crate::engine::packaged::Packaged;
 use crate::engine::resolver::{MemoKey, Resolver};
 use crate::engine::semantics::Semantics;
 use crate::engine::ty::{DefRef, Env, Hit, Hits, Library, Ty};
@@ -15,6 +16,10 @@ use foreword_graph::facts::{Binding, BindingFlags, Def, Expr, ExprId, Name, Spac
 pub struct Python;
 
 impl Semantics for Python {
+    fn packaged(&self) -> Option<&dyn Packaged> {
+        None
+    }
+
     /// A class has all its members in its own body, so there is nothing to index.
     fn build_index(&self, _: &World) {}
 

@@ -2,6 +2,7 @@
 
 use crate::engine::calls::Arguments;
 use crate::engine::members::MemberQuery;
+use crate::engine::packaged::Packaged;
 use crate::engine::resolver::Resolver;
 use crate::engine::semantics::Semantics;
 use crate::engine::ty::{DefRef, Env, Hits, Library, Ty, is_library_guess};
@@ -15,6 +16,10 @@ use foreword_graph::facts::{Binding, Def, ExprId, Name, Space, Tick};
 pub struct TypeScript;
 
 impl Semantics for TypeScript {
+    fn packaged(&self) -> Option<&dyn Packaged> {
+        None
+    }
+
     /// The locator already lists the global declarations, so there is nothing to index.
     fn build_index(&self, _: &World) {}
 

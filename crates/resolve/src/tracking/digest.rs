@@ -1,7 +1,7 @@
 //! Hashes that mean the same from one run to the next, though files are numbered anew in each.
 
 use bytemuck::{Pod, Zeroable};
-use foreword_grammars::family::{AutoImport, Module, Source};
+use foreword_grammars::family::{AutoImport, Module, Source, Unit};
 use foreword_graph::FileId;
 use foreword_graph::facts::{BindingId, DefId, Key};
 use std::sync::Arc;
@@ -125,10 +125,19 @@ impl Lasting for Module<'_> {
         match *self {
             Self::Scope(file, scope) => digest.and("scope").and(file).and(scope),
             Self::Folder(path) => digest.and("folder").and(path),
+            Self::Package(path) => digest.and("package").and(path),
             Self::External(path) => digest.and("external").and(path),
             Self::Standard(path) => digest.and("standard").and(path),
             Self::Missing => digest.and("missing"),
         }
+    }
+}
+
+impl Lasting for Unit<'_> {
+    fn add_to<'k>(&self, digest: Digest<'k>) -> Digest<'k> {
+        let digest = digest.and((self.name, self.references, self.platforms));
+        let imports = self.imports.iter().map(String::as_str);
+        imports.fold(digest, Digest::and)
     }
 }
 

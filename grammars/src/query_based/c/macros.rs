@@ -3,7 +3,7 @@
 //! No preprocessor runs, so a macro is known only by its spelling, in capitals or with `__`, and by
 //! where it stands. Each function here finds one usual position, and returns the text to blank.
 
-use crate::query_based::conditionals::{self, blank};
+use crate::syntax::conditionals::{self, blank};
 use std::borrow::Cow;
 
 /// Words that may stand before a function's name without being its type.

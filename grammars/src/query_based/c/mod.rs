@@ -26,7 +26,7 @@ pub const C: Description = Description {
     library_folders: &["include"],
     beyond: Beyond::OuterNamespaces,
     needs_import: true,
-    conditional_parts: super::conditionals::conditional_parts,
+    conditional_parts: crate::syntax::conditionals::conditional_parts,
     // A `.h` file is resolved as C, even if it was read as C++.
     forwarder: Some("operator->"),
     ..Description::DEFAULT

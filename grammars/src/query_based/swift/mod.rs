@@ -11,7 +11,7 @@ pub static DESCRIPTION: Description = Description {
     grammar: || tree_sitter_swift::LANGUAGE.into(),
     query: include_str!("query.scm"),
     newer_syntax: || &NEWER_SYNTAX,
-    repair: super::conditionals::repair,
+    repair: crate::syntax::conditionals::repair,
     visibility: |_, _| Visibility::Restricted,
     this: &["self", "Self"],
     home: |path, _| module_of(path).into(),

@@ -86,7 +86,52 @@ pub fn runner_arguments(
             let packages: BTreeSet<_> = paths.map(|path| go_package(&path)).collect();
             packages.into_iter().chain(go_filter(tests)).collect()
         }
+        Runner::Maven => {
+            let filters = class_filters(tests, |classes, method| match method {
+                Some(method) => format!("{}#{method}", classes.join("$")),
+                None => classes.join("$"),
+            });
+            // Without the second, a module that has none of the tests fails the build.
+            let tolerance = "-Dsurefire.failIfNoSpecifiedTests=false".to_owned();
+            vec![format!("-Dtest={}", filters.join(",")), tolerance]
+        }
+        Runner::Gradle => class_filters(tests, |classes, method| match method {
+            Some(method) => format!("--tests=*{}.{method}", classes.join("$")),
+            None => format!("--tests=*{}", classes.join("$")),
+        }),
+        Runner::Dotnet => {
+            let filters = class_filters(tests, |classes, method| {
+                let class = classes.last().unwrap_or(&"");
+                format!("FullyQualifiedName~{class}.{}", method.unwrap_or_default())
+            });
+            vec!["--filter".to_owned(), filters.join("|")]
+        }
     }
+}
+
+/// What `spell` makes of each case's classes and method. A whole file has no method, and stands for
+/// the class that it is named after.
+fn class_filters(
+    tests: &[ChosenTests],
+    spell: impl Fn(&[&str], Option<&str>) -> String,
+) -> Vec<String> {
+    let mut filters = BTreeSet::new();
+    for test in tests {
+        if test.cases.is_empty() {
+            let stem = paths::file_name(&test.path).split('.').take(1);
+            filters.insert(spell(&Vec::from_iter(stem), None));
+        }
+        for case in &test.cases {
+            // A mark such as `<2>` tells overloads apart, and is no name.
+            let mut names: Vec<_> = case
+                .split('.')
+                .filter(|name| !name.starts_with('<'))
+                .collect();
+            let method = names.pop();
+            filters.insert(spell(&names, method));
+        }
+    }
+    filters.into_iter().collect()
 }
 
 fn can_run(runner: Runner, test: &TestFile) -> bool {

@@ -103,7 +103,8 @@ impl Comments {
         use LanguageId::*;
         let (line_markers, blocks): (&[&str], &[(&str, &str)]) = match language {
             Some(
-                C | Cpp | CSharp | Go | Java | JavaScript | Kotlin | Rust | Swift | TypeScript,
+                C | Cpp | CSharp | Go | Java | JavaScript | Kotlin | Proto | Rust | Swift
+                | TypeScript,
             ) => (&["//"], &[C_BLOCK]),
             Some(Astro | Svelte | Vue) => (&["//"], &[C_BLOCK, HTML_BLOCK]),
             Some(Php) => (&["//", "# "], &[C_BLOCK]),

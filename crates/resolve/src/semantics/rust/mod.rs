@@ -14,6 +14,7 @@ mod trait_scope;
 use crate::engine::calls::Arguments;
 use crate::engine::members::MemberQuery;
 use crate::engine::modules::GlobViewpoint;
+use crate::engine::packaged::Packaged;
 use crate::engine::resolver::Resolver;
 use crate::engine::semantics::Semantics;
 use crate::engine::ty::{DefRef, Env, Hits, Library, LibraryKind, Ty, type_argument};
@@ -34,6 +35,10 @@ pub struct Rust {
 }
 
 impl Semantics for Rust {
+    fn packaged(&self) -> Option<&dyn Packaged> {
+        None
+    }
+
     fn build_index(&self, world: &World) {
         self.impls.build(world);
     }
