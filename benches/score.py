@@ -40,7 +40,7 @@ class Function(NamedTuple):
 
 
 class Truth:
-    """A table from oracle/make_truth.py. Its other parts name a function by its index."""
+    """A table from oracle/. Its other parts name a function by its index."""
 
     def __init__(self, path: Path) -> None:
         table = json.loads(gzip.decompress(path.read_bytes()))
