@@ -27,6 +27,12 @@ SETS = {
     ],
     "Held out": ["tornado", "toml_edit", "redux-toolkit"],
     "Applications": ["dispatch", "wger", "yazi", "gitui", "outline", "umami"],
+    "Go": ["gin", "caddy"],
+    "Go, second set": ["gorm", "dex"],
+    "Java": ["gson", "apollo"],
+    "Java, second set": ["jsoup", "dropwizard"],
+    "C#": ["dapper", "eshop"],
+    "C#, second set": ["yamldotnet", "jellyfin"],
 }
 Graph = tuple[list[score.Symbol], list[tuple[score.Symbol, score.Symbol]]]
 
@@ -55,12 +61,12 @@ def scores(name: str, tool: str, command: list[str]) -> list[float]:
     return [100 * result[key] for key in ("precision", "recall", "functions_found")]
 
 
-def print_call_scores(tools: dict[str, list[str]]) -> None:
+def print_call_scores(sets: dict[str, list[str]], tools: dict[str, list[str]]) -> None:
     def row(title: str, results: list[list[float]]) -> list[str]:
         return [title, *(" / ".join(f"{share:.1f}" for share in result) for result in results)]
 
     rows = [["Package", *tools]]
-    for title, names in SETS.items():
+    for title, names in sets.items():
         results = []
         for name in names:
             results.append([scores(name, tool, command) for tool, command in tools.items()])
@@ -73,10 +79,11 @@ def print_call_scores(tools: dict[str, list[str]]) -> None:
     peers.print_table("Precision / recall / functions found, in percent", rows)
 
 
-def routes(table: Path, command: list[str]) -> list[str]:
+def routes(table: Path, command: list[str], show: bool) -> list[str]:
     """Counts the operations of a table, and the routes found, with a handler, and extra.
 
-    Parameter names, a trailing slash and the outer mount point are ignored.
+    Where a row names the handler, only that one counts. Parameter names and constraints, a trailing
+    slash and the outer mount point are ignored.
     """
     header, *lines = table.read_text().splitlines()
     folder, _, mount = header.removeprefix("# under ").partition(" mounted at ")
@@ -84,38 +91,61 @@ def routes(table: Path, command: list[str]) -> list[str]:
     def normalised(path: str) -> str:
         return re.sub(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+", "{}", path.removeprefix(mount)).rstrip("/")
 
-    truth = {(method, normalised(path)) for method, path in map(str.split, lines)}
+    truth = {(method, normalised(path), *rest) for method, path, *rest in map(str.split, lines)}
     with peers.scratch_copy(fetch.fetch(table.name.split(".")[0])) as tree:
         peers.timed(command, tree)
         facts = list(map(json.loads, (tree / ".enola/facts.jsonl").read_text().splitlines()))
-    found = set()
-    handled = set()
+    symbols = {fact.get("id"): fact for fact in facts if fact["kind"] == "symbol"}
+    served: set[tuple[str, ...]] = set()
+    handled: set[tuple[str, ...]] = set()
     for fact in facts:
         props = fact.get("props", {})
         is_served = fact["kind"] == "route" and props.get("role") != "client"
-        if is_served and fact["file"].startswith(folder):
-            route = (props.get("method"), normalised(fact["name"]))
-            found.add(route)
-            if any(relation["kind"] == "handled_by" for relation in fact.get("relations") or []):
+        if not is_served or not fact["file"].startswith(folder):
+            continue
+        route = (props.get("method", ""), normalised(fact["name"]))
+        served.add(route)
+        for relation in fact.get("relations") or []:
+            if relation["kind"] == "handled_by":
                 handled.add(route)
-    return [str(len(part)) for part in (truth, found & truth, handled & truth, found - truth)]
+                if handler := symbols.get(relation.get("target_id", "")):
+                    name = re.findall(r"\.(\w+)", handler["name"])[-1]
+                    handled.add((*route, handler["file"], name))
+    found = {row for row in truth if row[:2] in served}
+    extra = served - {row[:2] for row in truth}
+    if show:
+        faults = {"missed": truth - found, "no handler": found - handled, "extra": extra}
+        for fault, rows in faults.items():
+            for row in sorted(rows):
+                print(f"{table.name}: {fault}:", *row)
+    return [str(len(part)) for part in (truth, found, handled & truth, extra)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", help="such as Go, Java, 'C#' or Routes; default: all")
     parser.add_argument("--alone", action="store_true", help="leave out the peers")
     parser.add_argument("--foreword", type=Path, help="default: build the release binary")
+    parser.add_argument("--show", action="store_true", help="list foreword's faults in routes")
     args = parser.parse_args()
+    known = dict.fromkeys([*(title.split(",")[0] for title in SETS), "Routes"])
+    chosen = args.sets or list(known)
+    if not known.keys() >= set(chosen):
+        parser.error(f"choose sets from: {', '.join(known)}")
     tools = {"foreword": [str((args.foreword or peers.build()).resolve()), "--generate", "."]}
     if not args.alone:
         peers.install()
         tools |= {name: tool.first for name, tool in peers.TOOLS.items()}
-    print_call_scores(tools)
+    if sets := {title: names for title, names in SETS.items() if title.split(",")[0] in chosen}:
+        print_call_scores(sets, tools)
+    if "Routes" not in chosen:
+        return
     rows = [["Application", "Tool", "Operations", "Found", "With handler", "Extra"]]
     for table in sorted(TRUTH.glob("*.endpoints.tsv")):
         for tool in sorted(tools.keys() - {"codegraph"}, reverse=True):
-            rows.append([table.name.split(".")[0], tool, *routes(table, tools[tool])])
-    peers.print_table("Routes against each application's own OpenAPI description", rows)
+            counts = routes(table, tools[tool], args.show and tool == "foreword")
+            rows.append([table.name.split(".")[0], tool, *counts])
+    peers.print_table("Routes against each application's API description or annotations", rows)
 
 
 if __name__ == "__main__":

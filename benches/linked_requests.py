@@ -2,8 +2,8 @@
 """Count how many of a front end's calls to its own back end are linked to their handlers.
 
 The calls are found without foreword, by a pattern for each application: a call of its client or of
-one of its hooks, with a string or a template as the first argument. One counts as linked if
-foreword has a request with a route on its line. `--sample` prints links to check by reading.
+one of its hooks, by default with a string or a template as the first argument. One counts as linked
+if foreword has a request with a route on its line. `--sample` prints links to check by reading.
 """
 
 from __future__ import annotations
@@ -25,10 +25,17 @@ import peers
 class FrontEnd(NamedTuple):
     files: list[str]
     callee: str
+    # What the first argument starts with.
+    argument: str = "[\"'`]"
 
 
 FRONT_ENDS = {
     "dispatch": FrontEnd(["src/dispatch/static/**/*"], r"API\s*\.(?:get|post|put|patch|delete)"),
+    "gotify": FrontEnd(
+        ["ui/src/**/*"],
+        r"axios\s*(?:\.create\(\)\s*)?\.(?:get|post|put|patch|delete|request)",
+        argument="",
+    ),
     "outline": FrontEnd(
         ["app/**/*", "plugins/*/client/**/*", "shared/**/*"], r"client\s*\.(?:get|post)"
     ),
@@ -45,7 +52,7 @@ Place = tuple[str, int]
 
 def calls(tree: Path, front_end: FrontEnd) -> set[Place]:
     """Each is on the line where its callee ends."""
-    pattern = re.compile(f"({front_end.callee}){TYPE_ARGUMENTS}\\(\\s*[\"'`]")
+    pattern = re.compile(f"({front_end.callee}){TYPE_ARGUMENTS}\\(\\s*{front_end.argument}")
     places = set()
     for file in {file for files in front_end.files for file in tree.glob(files)}:
         if file.suffix not in SUFFIXES or ".test." in file.name or not file.is_file():
@@ -73,6 +80,7 @@ def links(binary: Path, tree: Path) -> list[tuple[Place, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(FRONT_ENDS))
     parser.add_argument("--foreword", type=Path, help="default: build a release binary")
     parser.add_argument("--sample", type=int, default=0, help="print so many links of each")
     parser.add_argument("--missed", action="store_true", help="print the calls with no link")
@@ -80,9 +88,9 @@ def main() -> None:
     binary = (args.foreword or peers.build()).resolve()
 
     rows = [["Application", "Calls", "Linked", "Share"]]
-    for name, front_end in FRONT_ENDS.items():
+    for name in args.names:
         with peers.scratch_copy(fetch.fetch(name)) as tree:
-            places = calls(tree, front_end)
+            places = calls(tree, FRONT_ENDS[name])
             found = links(binary, tree)
             linked = places & {place for place, _ in found}
 
