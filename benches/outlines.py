@@ -20,7 +20,7 @@ import peers
 
 # The language, its package, and the extensions that are compared.
 CASES = [
-    ("Go", "gin", ".go"),
+    ("Go", "gin-gonic", ".go"),
     ("Java", "react-native", ".java"),
     ("C", "libgit2", ".c .h"),
     ("C++", "react-native", ".cpp .h"),

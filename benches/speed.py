@@ -23,6 +23,8 @@ import peers
 SNAPSHOT = ".enola/foreword/snapshot"
 # On a larger package, one round of the peers takes over ten minutes.
 MAX_PEER_FILES = 5000
+PACKAGES = ["django", "tokio", "effect", "caddy", "dropwizard", "jellyfin", "homeassistant"]
+SUFFIXES = (".py", ".rs", ".ts", ".go", ".java", ".cs")
 
 
 class Function(NamedTuple):
@@ -56,7 +58,7 @@ class Survey(NamedTuple):
 
 def source_to_edit(tree: Path) -> Path:
     """The file outside tests that is larger than three quarters of them."""
-    sources = [path for path in tree.rglob("*") if path.suffix in (".py", ".rs", ".ts")]
+    sources = [path for path in tree.rglob("*") if path.suffix in SUFFIXES]
     sources = [path for path in sources if "test" not in str(path.relative_to(tree))]
     return sorted(sources, key=lambda path: (path.stat().st_size, path))[len(sources) * 3 // 4]
 
@@ -70,7 +72,9 @@ def survey(folder: Path, foreword: str) -> Survey:
         with (tree / ".enola/facts.jsonl").open(encoding="utf-8") as lines:
             for fact in map(json.loads, lines):
                 props = fact["props"]
-                if props.get("symbol_kind") == "function" and "definition" not in props:
+                # Java and C# have no functions outside a class.
+                kind = "method" if props.get("language") in ("java", "csharp") else "function"
+                if props.get("symbol_kind") == kind and "definition" not in props:
                     name = fact["name"].rsplit(".", 1)[1]
                     functions[fact["id"]] = (fact["file"], fact["line"], name)
                 calls = [
@@ -135,7 +139,7 @@ def leads(ours: Figures, rivals: list[Figures]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=["django", "tokio", "effect", "homeassistant"])
+    parser.add_argument("names", nargs="*", default=PACKAGES)
     parser.add_argument("--foreword", type=Path, help="default: build a release binary")
     parser.add_argument("--floor", type=Path, help="default: build benches/floor")
     parser.add_argument("--runs", type=int, default=5, help="rounds for foreword")
