@@ -30,6 +30,9 @@ fn language_of(path: &Path) -> Option<Language> {
         return None;
     }
     let grammar = match path.extension()?.to_str()? {
+        "cs" => tree_sitter_c_sharp::LANGUAGE,
+        "go" => tree_sitter_go::LANGUAGE,
+        "java" => tree_sitter_java_orchard::LANGUAGE,
         "rs" => tree_sitter_rust::LANGUAGE,
         "py" | "pyi" => tree_sitter_python::LANGUAGE,
         "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,

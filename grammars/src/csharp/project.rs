@@ -6,6 +6,35 @@ use crate::manifest::parsing::{Malformed, Strictness};
 use crate::manifest::xml;
 use rustc_hash::FxHashMap;
 
+/// The namespaces that `ImplicitUsings` opens in any project. A repository declares into them so
+/// that its extension methods need no `using`.
+const IMPLICIT_USINGS: [&str; 7] = [
+    "System",
+    "System.Collections.Generic",
+    "System.IO",
+    "System.Linq",
+    "System.Net.Http",
+    "System.Threading",
+    "System.Threading.Tasks",
+];
+
+/// Those that it adds in a worker, a Blazor application or a web application.
+const HOST_USINGS: [&str; 4] = [
+    "Microsoft.Extensions.Configuration",
+    "Microsoft.Extensions.DependencyInjection",
+    "Microsoft.Extensions.Hosting",
+    "Microsoft.Extensions.Logging",
+];
+
+/// Those that it adds only in a web application.
+const WEB_USINGS: [&str; 5] = [
+    "Microsoft.AspNetCore.Builder",
+    "Microsoft.AspNetCore.Hosting",
+    "Microsoft.AspNetCore.Http",
+    "Microsoft.AspNetCore.Routing",
+    "System.Net.Http.Json",
+];
+
 #[derive(Default)]
 pub struct ProjectFile {
     /// The paths of the projects that it refers to, and of the files that it takes from elsewhere.
@@ -31,6 +60,9 @@ impl ProjectFile {
     pub fn parse(text: &str, _: Strictness) -> Result<Self, Malformed> {
         let document = xml::parse(text)?;
         let mut project = Self::default();
+        if let Some(sdk) = document.root_element().attribute("Sdk") {
+            project.usings = implicit_usings(sdk);
+        }
         for element in document.descendants().filter(|node| node.is_element()) {
             let group = element
                 .parent_element()
@@ -74,4 +106,14 @@ impl ProjectFile {
             _ => {}
         }
     }
+}
+
+/// They count even where `ImplicitUsings` is off, since code that compiles there opens them itself.
+fn implicit_usings(sdk: &str) -> Vec<String> {
+    let lists: &[&[&str]] = match sdk.strip_prefix("Microsoft.NET.Sdk.") {
+        Some("Web") => &[&IMPLICIT_USINGS, &HOST_USINGS, &WEB_USINGS],
+        Some("Worker" | "BlazorWebAssembly") => &[&IMPLICIT_USINGS, &HOST_USINGS],
+        _ => &[&IMPLICIT_USINGS],
+    };
+    lists.concat().into_iter().map(str::to_owned).collect()
 }

@@ -37,7 +37,8 @@ impl Extractor<'_> {
         let declares = node.has_sign(':');
         let operator = node.first_tokens();
         for (target, &value) in node.children_in(Field::Left).zip(values) {
-            if declares {
+            // `:=` assigns a variable that its own block has already, which so keeps its type.
+            if declares && !self.out.is_variable_of_block(target.text()) {
                 self.out.declare_variable(target.text(), UNKNOWN, value);
                 continue;
             }

@@ -33,6 +33,7 @@ impl Extractor<'_> {
         let call = self.out.call(callee, &args, Some(line));
 
         let (format, values) = match (name.text(), &args[..]) {
+            ("collect", [_]) => return self.collected(node, callee).unwrap_or(call),
             ("formatted", values) => (object, values),
             ("format", [_, values @ ..]) if node.field_text(Field::Object) == "String" => {
                 (node.children_in(Field::Arguments).next(), values)
@@ -43,6 +44,22 @@ impl Extractor<'_> {
             .and_then(string_content)
             .and_then(|format| self.out.formatted(format, Placeholders::Percent, values))
             .unwrap_or(call)
+    }
+
+    /// What `stream.collect(toList())` and its kin give. No argument tells such a collector the type
+    /// of the elements, so a method of the stream's stub stands for the whole.
+    fn collected(&mut self, call: Node, callee: ExprId) -> Option<ExprId> {
+        let Expr::Member { base: stream, .. } = self.out.expr(callee) else {
+            return None;
+        };
+        let collector = call.children_in(Field::Arguments).next()?;
+        let method = match collector.field_text(Field::Name) {
+            "toList" | "toUnmodifiableList" | "toImmutableList" => "toList",
+            "toSet" | "toUnmodifiableSet" | "toImmutableSet" => "$toSet",
+            _ => return None,
+        };
+        let method = self.out.silent_member(stream, method, Space::METHOD);
+        Some(self.out.call(method, &[], None))
     }
 
     /// The arguments of a call of what is named `callee`.

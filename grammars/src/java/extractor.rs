@@ -97,6 +97,7 @@ impl Extractor<'_> {
             LocalVariableDeclaration => self.local_variables(node),
             Resource | CatchFormalParameter => self.single_variable(node),
             EnhancedForStatement => self.for_each(node),
+            IfStatement => self.conditional(node),
             ReturnStatement | YieldStatement => self.give_back(node),
             Block | CatchClause | ForStatement | TryWithResourcesStatement => {
                 let branch = self.out.open_branch();
@@ -141,8 +142,7 @@ impl Extractor<'_> {
     /// The import of a type, of a static member, or of all that a package or a type has.
     fn import(&mut self, node: Node) {
         let path = dotted_name(node);
-        let package_end = path.match_indices('.').nth(1);
-        let package = package_end.map_or(&*path, |(end, _)| &path[..end]);
+        let package = library_of(&path);
         self.uses_lombok |= path.starts_with("lombok");
 
         let line = self.out.line(node);
@@ -172,4 +172,11 @@ fn dotted_name(declaration: Node) -> String {
     let name = declaration.child(NodeKind::ScopedIdentifier);
     let name = name.or_else(|| declaration.child(NodeKind::Identifier));
     name.map_or("", Node::text).split_whitespace().collect()
+}
+
+/// The start of an import that tells its library: up to three parts, and no class.
+fn library_of(path: &str) -> &str {
+    let mut dots = path.match_indices('.').map(|(at, _)| at).enumerate();
+    let end = dots.find(|&(count, at)| count == 2 || path[at + 1..].starts_with(char::is_uppercase));
+    end.map_or(path, |(_, at)| &path[..at])
 }

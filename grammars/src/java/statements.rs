@@ -47,6 +47,22 @@ impl Extractor<'_> {
         self.out.close_branch(branch);
     }
 
+    /// The variables of a pattern in the condition are in scope only where it has matched.
+    pub(super) fn conditional(&mut self, node: Node) {
+        let condition = node.field(Field::Condition);
+        if condition.is_some_and(|condition| matches_if(condition, false)) {
+            // They are for the code that follows, so the branch that lacks them goes first.
+            self.lower_field(node, Field::Consequence);
+            self.optional(condition);
+        } else {
+            let branch = self.out.open_branch();
+            self.optional(condition);
+            self.lower_field(node, Field::Consequence);
+            self.out.close_branch(branch);
+        }
+        self.lower_field(node, Field::Alternative);
+    }
+
     /// `return value` or `yield value`.
     pub(super) fn give_back(&mut self, node: Node) {
         let Some(value) = node.first_child() else {
@@ -128,5 +144,21 @@ impl Extractor<'_> {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether a pattern in `condition` has matched when that has this outcome.
+fn matches_if(condition: Node, outcome: bool) -> bool {
+    let mut operands = condition.children();
+    match condition.kind() {
+        NodeKind::InstanceofExpression => {
+            let pattern = condition.field(Field::Name).or(condition.field(Field::Pattern));
+            outcome && pattern.is_some()
+        }
+        NodeKind::UnaryExpression => operands.any(|operand| matches_if(operand, !outcome)),
+        NodeKind::ParenthesizedExpression | NodeKind::BinaryExpression => {
+            operands.any(|operand| matches_if(operand, outcome))
+        }
+        _ => false,
     }
 }

@@ -24,7 +24,7 @@ pub enum NodeKind {
     ElementValueArrayInitializer, ElementValuePair, EnhancedForStatement, EnumBodyDeclarations,
     EnumConstant, EnumDeclaration, ExplicitConstructorInvocation, ExpressionStatement,
     ExtendsInterfaces, False, FieldAccess, FieldDeclaration, FloatingPointType, ForStatement,
-    FormalParameter, GenericType, HexFloatingPointLiteral, HexIntegerLiteral, Identifier,
+    FormalParameter, GenericType, HexFloatingPointLiteral, HexIntegerLiteral, Identifier, IfStatement,
     ImportDeclaration, InstanceofExpression, IntegralType, InterfaceDeclaration, LabeledStatement,
     LambdaExpression, LocalVariableDeclaration, MarkerAnnotation, MethodDeclaration,
     MethodInvocation, MethodReference, Modifiers, ModuleDeclaration, NullLiteral,

@@ -112,6 +112,10 @@ impl Lower<'_> {
         self.variables.contains(name)
     }
 
+    pub fn is_variable_of_block(&self, name: &str) -> bool {
+        self.variables.contains_after(self.outer_variables, name)
+    }
+
     /// A bare name, which is a reference unless it is that of a local variable.
     pub fn variable_or_name<K: NodeKinds>(&mut self, node: Node<K>, space: Space) -> ExprId {
         if self.is_variable(node.text()) {

@@ -26,6 +26,7 @@ pub struct Branch {
     pub block: Block,
     narrowings: usize,
     variables: usize,
+    outer_variables: usize,
 }
 
 impl Lower<'_> {
@@ -92,6 +93,7 @@ impl Lower<'_> {
             block: self.open_block(),
             narrowings: self.narrowings.len(),
             variables: self.variables.len(),
+            outer_variables: std::mem::replace(&mut self.outer_variables, self.variables.len()),
         }
     }
 
@@ -100,6 +102,7 @@ impl Lower<'_> {
     pub fn close_branch(&mut self, branch: Branch) -> Vec<BindingId> {
         self.end_narrowing(branch);
         self.variables.truncate(branch.variables);
+        self.outer_variables = branch.outer_variables;
         self.close_block(branch.block)
     }
 

@@ -25,6 +25,8 @@ pub struct Lower<'s> {
     pub(super) narrowings: Narrowings<'s>,
     /// The variables of [`Self::declare_variable`] that are in scope.
     pub(super) variables: Locals,
+    /// How many of those were declared outside the current block.
+    pub(super) outer_variables: usize,
     /// The expression that stands for all literals of a built-in type, by the type's name.
     pub(super) literals: Vec<(Key, ExprId)>,
     /// Where the strings that are being lowered stand.
@@ -80,6 +82,7 @@ impl<'s> Lower<'s> {
             yields: Vec::new(),
             narrowings: Narrowings::default(),
             variables: Locals::default(),
+            outer_variables: 0,
             literals: Vec::new(),
             string_site: StringSite::Elsewhere,
             strings: Strings::Usual,

@@ -37,10 +37,15 @@ fn go_is_followed_through_an_interface_to_its_tests() {
     project
         .run(&["impact", "Sync", "--tests", "pytest"])
         .fails(0, &["1 test file in other"]);
+    holds(&project.says("overview"), &["program"]);
+}
+
+#[test]
+fn a_language_without_endpoints_is_named() {
+    let project = Project::new(&[("app.rb", "def run; end\n")]);
     project
         .run(&["endpoints"])
-        .fails(0, &["No endpoints are sought in these languages: go"]);
-    holds(&project.says("overview"), &["program"]);
+        .fails(0, &["No endpoints are sought in these languages: ruby"]);
 }
 
 #[test]

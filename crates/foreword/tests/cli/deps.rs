@@ -1,5 +1,6 @@
 //! `deps`, `overview` and `view`: declared packages, imports between folders, and the summary.
 
+mod compiled;
 mod locks;
 
 use crate::shop::{holds, lacks, shop};

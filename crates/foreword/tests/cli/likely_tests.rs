@@ -178,3 +178,41 @@ fn the_build_files_of_java_and_dotnet_select_their_tests() {
     project.write("Shop.Tests/Shop.Tests.csproj", "<Project></Project>");
     holds(&project.says("tests"), &["Shop.Tests/Fixture.cs"]);
 }
+
+#[test]
+fn maven_gradle_and_dotnet_get_their_commands() {
+    let java_test = |class: &str| {
+        format!("class {class}Test {{ @Test void works() {{ new {class}().run(); }} }}\n")
+    };
+    let project = Project::new(&[
+        ("mvn/pom.xml", "<project/>"),
+        ("mvn/mvnw", ""),
+        ("mvn/core/pom.xml", "<project/>"),
+        ("mvn/core/src/main/java/Cart.java", "class Cart { void run() {} }\n"),
+        ("mvn/core/src/test/java/CartTest.java", &java_test("Cart")),
+        ("gr/build.gradle", ""),
+        ("gr/src/main/java/Till.java", "class Till { void run() {} }\n"),
+        ("gr/src/test/java/TillTest.java", &java_test("Till")),
+        ("Shop.Tests/Shop.Tests.csproj", "<Project/>"),
+        ("Shop.Tests/Stock.cs", "class Stock { public void Take() {} }\n"),
+        (
+            "Shop.Tests/StockTests.cs",
+            "class StockTests { [Fact] public void Takes() { new Stock().Take(); } }\n",
+        ),
+    ]);
+    for (subject, command) in [
+        (
+            "Cart.run",
+            "(cd ./mvn && ./mvnw test '-Dtest=CartTest#works' \
+             '-Dsurefire.failIfNoSpecifiedTests=false')",
+        ),
+        ("Till.run", "(cd ./gr && gradle test '--tests=*TillTest.works')"),
+        (
+            "Stock.Take",
+            "(cd ./Shop.Tests && dotnet test --filter 'FullyQualifiedName~StockTests.Takes')",
+        ),
+    ] {
+        let said = project.says(&format!("tests {subject} --limit 1 --runner"));
+        assert_eq!(said.trim_end(), command);
+    }
+}

@@ -133,9 +133,8 @@ impl<'a> Providers<'a> {
             return None;
         }
         // The packages of an artifact are only guessed, and the repository's own may start alike.
-        if import.origin == Origin::Internal
-            && matches!(ecosystem, Ecosystem::Maven | Ecosystem::NuGet)
-        {
+        let is_guessed = matches!(ecosystem, Ecosystem::Maven | Ecosystem::NuGet);
+        if is_guessed && import.origin == Origin::Internal {
             return None;
         }
         let providers = module_names(import, ecosystem)
@@ -151,6 +150,12 @@ impl<'a> Providers<'a> {
                     &provider.declared.name,
                 )
             })?;
+
+        // A group's name alone does not tell which of its artifacts is meant.
+        let is_rival = |other: &Provider| other.declared.name != best.declared.name;
+        if is_guessed && best.guess > 0 && providers.iter().any(is_rival) {
+            return None;
+        }
         Some(best.declared)
     }
 }
@@ -181,6 +186,10 @@ impl Provider<'_> {
     /// An import that leads to a file of the repository is of a workspace's package only if that is
     /// certain.
     fn can_serve(self, import: Import) -> bool {
+        // A namespace that only starts a package's name is sought in the file's own project.
+        if self.declared.ecosystem == Ecosystem::NuGet && self.guess > 0 {
+            return self.nearness_to(import).is_some() && self.declared.group.is_empty();
+        }
         let Some(target) = import.target else {
             return true;
         };

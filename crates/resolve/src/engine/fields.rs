@@ -40,12 +40,13 @@ impl<'s> Resolver<'s> {
                     );
                 }
                 Role::Initializes => add(EdgeKind::Writes, &self.initialized(reference.expr)),
+                _ if self.enum_behind_name(id).is_some() => {}
                 role => {
                     let named = without_type_arguments(facts, reference.expr);
                     let hits = self.hits(self.file, named);
                     let mut fields = self.fields_among(hits);
                     // `title` in `@title.setter` is the property itself, and not its value.
-                    if matches!(facts.expr(named), Expr::Name { .. }) {
+                    if matches!(facts.expr(named), Expr::Name { .. }) && self.packaged.is_none() {
                         fields.retain(|&field| self.kind(field) != Kind::Property);
                     }
                     add(role.access(), &fields);
@@ -63,6 +64,30 @@ impl<'s> Resolver<'s> {
                 links.edges.push(link);
             }
         }
+    }
+
+    /// The enum that a reference means, though a member has its name too. In C#, `State.Paid` is
+    /// such a reference in a class with the property `State State`.
+    pub(super) fn enum_behind_name(&mut self, id: RefId) -> Option<DefRef> {
+        self.packaged?;
+        let facts = self.facts(self.file);
+        let written = facts.refs[id.index()].expr;
+        let access = facts.refs.get(id.index() + 1)?.expr;
+        let (Expr::Name { name, .. }, Expr::Member { base, .. }) =
+            (facts.expr(written), facts.expr(access))
+        else {
+            return None;
+        };
+        if base != written {
+            return None;
+        }
+        let Ty::Instance(class, _) = self.eval(self.file, written) else {
+            return None;
+        };
+        let is_namesake = self.kind(class) == Kind::Enum
+            && !self.is_in_stub(class)
+            && self.facts(class.file).name(self.def(class).name) == facts.name(name);
+        is_namesake.then_some(class)
     }
 
     /// What a call does to the field that its callee stands for. Only a generated setter writes.

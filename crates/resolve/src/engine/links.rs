@@ -132,6 +132,10 @@ impl<'s> Resolver<'s> {
         start: EdgeStart,
         edges: &mut Edges,
     ) -> bool {
+        if let Some(named) = self.enum_behind_name(start.reference) {
+            edges.add(start, kind, named);
+            return false;
+        }
         let named = without_type_arguments(self.facts(self.file), reference.expr);
         let hits = self.hits(self.file, named);
         let owner = DefRef::new(self.file, reference.owner);
@@ -162,10 +166,10 @@ impl<'s> Resolver<'s> {
 
     /// Adds the edges of a call, and tells whether its target is known, here or in a library.
     fn link_call(&mut self, call: ExprId, start: EdgeStart, edges: &mut Edges) -> bool {
-        let Some((callee, args)) = self.call_parts(self.file, call) else {
+        let Some((written, args)) = self.call_parts(self.file, call) else {
             return false;
         };
-        let callee = without_type_arguments(self.facts(self.file), callee);
+        let callee = without_type_arguments(self.facts(self.file), written);
         let mut hits = self.callee_hits(callee, args);
         if let [Hit::Plain(Ty::Module(module))] = *hits {
             hits = self.export(module, MODULE_VALUE, Space::VALUE);
@@ -190,8 +194,12 @@ impl<'s> Resolver<'s> {
             .count();
         let is_ambiguous =
             called > MAX_TARGETS || (called > 1 && !self.semantics.may_run_each(self, hits));
+        // Go's `handlers[key](1)` looks like a call with a type argument.
+        let may_be_indexed = self.packaged.is_some() && callee != written;
         for (kind, target) in targets {
-            if is_ambiguous && kind == EdgeKind::Calls {
+            if may_be_indexed && self.kind(target) == Kind::Variable {
+                edges.add(start, EdgeKind::Uses, target);
+            } else if is_ambiguous && kind == EdgeKind::Calls {
                 edges.add(start, EdgeKind::Candidate, target);
             } else {
                 edges.add(start, kind, target);

@@ -148,9 +148,19 @@ impl Tracer<'_, '_> {
         index: usize,
     ) {
         let parameter = RouteNode::of_parameter(function.file, function.def, index as u32);
+        self.record_flow_into(framework, router, parameter);
+    }
+
+    /// Records that a parameter, a field or a variable is given `router`.
+    pub fn record_flow_into(
+        &mut self,
+        framework: &Framework,
+        router: RouteNode,
+        holder: RouteNode,
+    ) {
         let fields = StepFields {
             node: router,
-            other: parameter,
+            other: holder,
             ..StepFields::default()
         };
         self.record(RouteStepKind::Flow, framework, fields);
@@ -191,6 +201,14 @@ impl Tracer<'_, '_> {
     fn record(&mut self, kind: RouteStepKind, framework: &Framework, fields: StepFields) {
         if self.links.route_steps.len() == MAX_STEPS_PER_FILE {
             self.links.flags |= FileFlags::ROUTES_CUT;
+            return;
+        }
+        // A stub is no file of the snapshot, so no step may lead into one.
+        let is_in_stub = |node: RouteNode| {
+            let file = node.file.get();
+            file.is_some_and(|file| self.resolver.world.is_stub(file))
+        };
+        if is_in_stub(fields.node) || is_in_stub(fields.other) {
             return;
         }
         let mut flags = fields.flags;

@@ -24,6 +24,21 @@ fn typescript() {
 }
 
 #[test]
+fn go() {
+    check_folder("resolution/go", mismatches);
+}
+
+#[test]
+fn java() {
+    check_folder("resolution/java", mismatches);
+}
+
+#[test]
+fn csharp() {
+    check_folder("resolution/csharp", mismatches);
+}
+
+#[test]
 fn other_languages() {
     check_folder("languages", mismatches);
 }
@@ -42,10 +57,8 @@ fn an_extra_use_fails() {
     let typed = Case::parse("--- a.py\ndef f(): pass\nf()  # → f\nhandlers = [f]\n");
     assert_eq!(mismatches(&typed), ["a.py:3: unexpected `uses f`"]);
 
-    let query_based = Case::parse(
-        "--- a.go\npackage a\ntype T struct{}\nfunc f(t T) {}\nfunc g() { f(nil) } // → f\n",
-    );
-    assert_eq!(mismatches(&query_based), ["a.go:3: unexpected `uses T`"]);
+    let query_based = Case::parse("--- a.kt\nclass T\nfun f(t: T?) {}\nfun g() { f(null) } // → f\n");
+    assert_eq!(mismatches(&query_based), ["a.kt:2: unexpected `uses T`"]);
 }
 
 #[test]

@@ -105,6 +105,21 @@ fn typescript() {
 }
 
 #[test]
+fn go() {
+    check_folder("resolution/go", stale_links);
+}
+
+#[test]
+fn java() {
+    check_folder("resolution/java", stale_links);
+}
+
+#[test]
+fn csharp() {
+    check_folder("resolution/csharp", stale_links);
+}
+
+#[test]
 fn query_based() {
     check_folder("languages", stale_links);
 }

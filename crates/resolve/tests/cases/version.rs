@@ -13,9 +13,12 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const RECORD: &str = "snapshots/outputs.txt";
 
-const FOLDERS: [&str; 5] = [
+const FOLDERS: [&str; 8] = [
     "endpoints",
     "languages",
+    "resolution/csharp",
+    "resolution/go",
+    "resolution/java",
     "resolution/python",
     "resolution/rust",
     "resolution/typescript",

@@ -74,7 +74,7 @@ class EntityEntry<T> { T Entity; }
 
 interface IReadOnlyCollection<T> : IEnumerable<T> { int Count { get; } }
 interface IReadOnlyList<T> : IReadOnlyCollection<T> { T this[int at] { get; } }
-interface ICollection<T> : IEnumerable<T> { int Count { get; } void Add(T item); bool Remove(T item); void Clear(); bool Contains(T item); }
+interface ICollection<T> : IEnumerable<T> { int Count { get; } void Add(T item); bool Remove(T item); void Clear(); bool Contains(T item); void CopyTo(T[] target, int at); }
 interface IList<T> : ICollection<T> { T this[int at] { get; } int IndexOf(T item); void Insert(int at, T item); }
 interface IReadOnlySet<T> : IReadOnlyCollection<T> { bool Contains(T item); }
 interface ISet<T> : ICollection<T> { bool Add(T item); }

@@ -4,7 +4,26 @@
 class Object { bool Equals(object other); int GetHashCode(); string ToString(); Type GetType(); }
 class Enum { bool HasFlag(Enum flag); string ToString(string format); static T Parse<T>(params object[] text); static bool TryParse<T>(string text, out T value); static bool TryParse<T>(string text, bool ignoresCase, out T value); static T[] GetValues<T>(); }
 class Delegate { object Target; }
-class Type { string Name, FullName; Type BaseType; Type GetElementType(); Type[] GetGenericArguments(); Type MakeGenericType(params Type[] args); Type GetGenericTypeDefinition(); }
+class MemberInfo { string Name; Type DeclaringType; bool IsDefined(Type attribute, bool inherits); object[] GetCustomAttributes(bool inherits); object[] GetCustomAttributes(Type attribute, bool inherits); }
+class MethodInfo : MemberInfo { Type ReturnType; object Invoke(object target, object args); }
+class FieldInfo : MemberInfo { Type FieldType; object GetValue(object target); void SetValue(object target, object value); }
+class PropertyInfo : MemberInfo {
+    Type PropertyType; object GetValue(object target, object index = null); void SetValue(object target, object value, object index = null);
+    MethodInfo GetGetMethod(bool isHidden = false); MethodInfo GetSetMethod(bool isHidden = false);
+}
+enum BindingFlags { Default, DeclaredOnly, FlattenHierarchy, IgnoreCase, Instance, NonPublic, Public, Static }
+class Type : MemberInfo {
+    string FullName; Type BaseType; Type GetElementType(); Type[] GetGenericArguments(); Type[] GetInterfaces();
+    Type MakeGenericType(params Type[] args); Type GetGenericTypeDefinition();
+    bool IsAssignableFrom(Type other); bool IsAssignableTo(Type other); bool IsSubclassOf(Type other); bool IsInstanceOfType(object value);
+    PropertyInfo[] GetProperties(BindingFlags which = default); PropertyInfo GetProperty(string name, params object[] which);
+    MethodInfo[] GetMethods(BindingFlags which = default); MethodInfo GetMethod(string name, params object[] which);
+    FieldInfo[] GetFields(BindingFlags which = default); FieldInfo GetField(string name, BindingFlags which = default);
+}
+enum StringComparison { CurrentCulture, CurrentCultureIgnoreCase, InvariantCulture, InvariantCultureIgnoreCase, Ordinal, OrdinalIgnoreCase }
+class StringComparer : IEqualityComparer<string> { static StringComparer Ordinal, OrdinalIgnoreCase, InvariantCulture, InvariantCultureIgnoreCase; }
+class Random { static Random Shared; int Next(params int[] range); double NextDouble(); void Shuffle<T>(Span<T> items); }
+class Process : IDisposable { bool WaitForExit(params object[] time); Task WaitForExitAsync(CancellationToken token = default); void Kill(bool withChildren = false); }
 class Exception { string Message; Exception InnerException; }
 interface IDisposable { void Dispose(); }
 
@@ -53,7 +72,8 @@ struct ReadOnlySpan<T> {
     ReadOnlySpan<T> Slice(params int[] range); ReadOnlySpan<T> Trim(params object[] marks);
     ReadOnlySpan<T> TrimStart(params object[] marks); ReadOnlySpan<T> TrimEnd(params object[] marks);
     int IndexOf(params object[] sought); int LastIndexOf(params object[] sought);
-    bool Contains(params object[] sought); bool StartsWith(params object[] sought); bool EndsWith(params object[] sought);
+    bool Contains(T sought); bool Contains(ReadOnlySpan<T> sought, StringComparison how);
+    bool StartsWith(params object[] sought); bool EndsWith(params object[] sought);
 }
 struct Span<T> : ReadOnlySpan<T> { Span<T> Slice(params int[] range); }
 
@@ -65,7 +85,7 @@ class String : IEnumerable<char>, ReadOnlySpan<char> {
     string ToLower(params object[] culture); string ToUpper(params object[] culture); string ToLowerInvariant(); string ToUpperInvariant();
     string PadLeft(params object[] width); string PadRight(params object[] width); string Normalize(params object[] form);
     string[] Split(params object[] marks); char[] ToCharArray(); ReadOnlySpan<char> AsSpan(params int[] range);
-    bool Equals(params object[] other);
+    bool Equals(params object[] other); bool Contains(params object[] sought);
 }
 class StringBuilder { int Length; StringBuilder Append(params object[] text); StringBuilder AppendLine(params object[] text); StringBuilder AppendFormat(params object[] text); StringBuilder Insert(params object[] text); StringBuilder Clear(); string ToString(params int[] range); }
 class Path {

@@ -111,7 +111,8 @@ interface Stream<T> extends AutoCloseable {
     boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
     Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     Optional<T> reduce(BinaryOperator<T> join); T reduce(T first, BinaryOperator<T> join);
-    <A, R> R collect(Collector<T, A, R> collector); List<T> toList(); Iterator<T> iterator();
+    <A, R> R collect(Collector<T, A, R> collector); List<T> toList(); Set<T> $toSet();
+    Iterator<T> iterator();
 }
 interface IntStream { static IntStream range(int from, int to); <R> Stream<R> mapToObj(Function<Integer, R> change); }
 class StreamSupport { static <T> Stream<T> stream(Object items, boolean isParallel); }

@@ -253,7 +253,7 @@ fn a_reference_that_a_limit_touched_counts_as_unresolved() {
 
 #[test]
 fn other_limits_are_named_in_the_answer() {
-    let interfaces = numbered(70, "type I# interface { Run() }");
+    let interfaces = numbered(1030, "type I# interface { Run() }");
     let go = format!("package a\n{interfaces}type T struct{{}}\nfunc (T) Run() {{}}\n");
     let markup = format!("<script>function f() {{}}</script>\n{}", "{ a\n".repeat(20));
     let macros = format!("{}fn f() {{}}{}", "m! { ".repeat(12), " }".repeat(12));

@@ -6,9 +6,10 @@ mod case;
 
 use super::{hash, index, notes, paths, published};
 use crate::support::{Project, Run};
-use case::{Case, EdgeSpeller, Entry, case_paths, check_folder, fixture};
+use case::{Case, EdgeSpeller, Entry, case_paths, check_folder};
 use foreword_graph::snapshot::Snapshot;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 #[test]
 fn each_case_has_exactly_its_marked_edges() {
@@ -18,6 +19,12 @@ fn each_case_has_exactly_its_marked_edges() {
         mismatches.extend(case.mismatches(&published(&project, edges)));
         mismatches
     });
+}
+
+/// The cases of all languages whose names belong to packages or folders, and not to files.
+fn package_cases() -> Vec<PathBuf> {
+    let folders = ["languages", "resolution/go", "resolution/java", "resolution/csharp"];
+    folders.into_iter().flat_map(case_paths).collect()
 }
 
 fn files_of(case: &Case) -> Vec<(&str, &str)> {
@@ -47,7 +54,7 @@ fn edges(snapshot: &Snapshot) -> BTreeSet<Entry> {
 #[test]
 fn an_update_after_cutting_any_file_short_equals_a_first_build() {
     // Each run of the binary compiles its queries, so all cases share one project.
-    let cases: Vec<_> = case_paths("languages")
+    let cases: Vec<_> = package_cases()
         .iter()
         .map(|path| Case::read(path))
         .collect();
@@ -72,7 +79,10 @@ fn an_update_after_cutting_any_file_short_equals_a_first_build() {
     for position in 0..3 {
         write_cases(Some(position));
         let updated = index(&project, &[]);
-        assert_eq!(notes(&updated["skipped"]), [""; 0]);
+        // Only a manifest is given up when it is cut short.
+        let mut skipped = notes(&updated["skipped"]);
+        skipped.retain(|note| !note.contains(".csproj: ") && !note.contains("/go."));
+        assert_eq!(skipped, [""; 0]);
         assert_eq!(
             updated["content_hash"],
             hash(&project, &["--force"]),
@@ -85,7 +95,7 @@ fn an_update_after_cutting_any_file_short_equals_a_first_build() {
 fn an_update_after_files_come_go_and_are_renamed_equals_a_first_build() {
     let project = Project::plain(&[]);
     let mut files = Vec::new();
-    for (folder, path) in case_paths("languages").iter().enumerate() {
+    for (folder, path) in package_cases().iter().enumerate() {
         let case = Case::read(path);
         for (name, text) in files_of(&case) {
             files.push((format!("{folder}/{name}"), text.to_owned()));
@@ -132,11 +142,39 @@ fn an_update_after_files_come_go_and_are_renamed_equals_a_first_build() {
 
 #[test]
 fn a_map_shows_methods_under_their_type_with_imports_and_users() {
-    let go = Case::read(&fixture("languages/go.txt"));
-    let project = Project::new(&files_of(&go)[..4]);
+    let stock = "package stock
+
+type Item struct{ Name string }
+type Store interface{ Load() *Item }
+
+func Reserve(count int) *Item { return &Item{} }
+func (i *Item) Label() string { return i.Name }
+";
+    let cart = r#"package cart
+
+import (
+	inventory "example.com/shop/stock"
+	"other.org/stock"
+)
+
+type base struct{ store inventory.Store }
+type Cart struct{ base }
+
+func (c *Cart) Add(count int) {
+	inventory.Reserve(count)
+	c.store.Load().Label()
+	stock.Reserve(count)
+}
+"#;
+    let project = Project::new(&[
+        ("go.mod", "module example.com/shop\n"),
+        ("stock/stock.go", stock),
+        ("cart/cart.go", cart),
+    ]);
 
     let expected = "stock/stock.go, 7 lines (foreword)
 struct Item 3 ← Reserve
+  fields Name 3
 interface Store 4 ← base
   Load() 4 ← Cart.Add
 Reserve(count) 6 → Item ← Cart.Add

@@ -1,7 +1,9 @@
 //! Decides what a call in Java or C# runs: a method of its receiver, an extension method, or
 //! something in a library.
 
+use super::extensions::Fit;
 use super::members::{builtin_class, is_method};
+use super::signatures::is_named;
 use super::{Dialect, Rules};
 use crate::engine::calls::Arguments;
 use crate::engine::links::without_type_arguments;
@@ -34,10 +36,14 @@ impl Rules {
             }
 
             let choice = self.best_overloads(resolver, hits, args, None);
+            if choice.fits() && is_linq(resolver, choice.hits()[0]) {
+                let own = self.extension_methods(resolver, callee, args, Fit::Certain);
+                return if own.is_empty() { choice.hits() } else { own };
+            }
             if choice.fits() {
                 return choice.hits();
             }
-            let extensions = self.extension_methods(resolver, callee, args);
+            let extensions = self.extension_methods(resolver, callee, args, Fit::Plausible);
             if !extensions.is_empty() {
                 return extensions;
             }
@@ -65,7 +71,7 @@ impl Rules {
         if is_delegate {
             return hits;
         }
-        let extensions = self.extension_methods(resolver, callee, args);
+        let extensions = self.extension_methods(resolver, callee, args, Fit::Plausible);
         if !extensions.is_empty() {
             return extensions;
         }
@@ -174,4 +180,11 @@ fn has_unlisted_members<'s>(resolver: &mut Resolver<'s>, method: Hit<'s>) -> boo
         Ty::Instance(base, _) => resolver.is_in_stub(base),
         _ => true,
     })
+}
+
+/// Whether it is one of the extension methods that a stub gives `IEnumerable` as members. One of
+/// the repository's that fits as well is for a narrower type, or nearer.
+fn is_linq(resolver: &mut Resolver, method: Hit) -> bool {
+    let class = method.definition().and_then(|def| resolver.parent(def));
+    class.is_some_and(|class| is_named(resolver, class, "IEnumerable"))
 }

@@ -122,7 +122,7 @@ impl Rules {
         let conversion = match actual {
             Ty::Null if is_value_type(resolver, class, self.dialect) => Impossible,
             Ty::Null => Implicit,
-            Ty::Instance(own, _) if resolver.kind(own) == Kind::Object => Possible,
+            Ty::Instance(own, _) if is_shapeless(resolver, own) => Possible,
             Ty::Instance(own, _) => self.between_classes(resolver, actual, own, class, args),
             Ty::Function { function, .. } => self.to_function_type(resolver, function, wanted),
             Ty::Param(_) | Ty::Intersection(_) => self.through_bounds(resolver, actual, wanted),
@@ -175,7 +175,15 @@ impl Rules {
             };
         }
         let may_inherit = resolver.is_in_stub(class) && !is_sealed(resolver, class);
-        if may_inherit && has_unknown_ancestor(resolver, own) {
+        // In C#, a name such as `IRequest` is an interface's, which derives from no class.
+        let is_class_wanted =
+            self.dialect == Dialect::CSharp && resolver.kind(class) == Kind::Class;
+        let may_lead_there = |ancestor: &Ty| match ancestor {
+            Ty::Instance(..) => false,
+            Ty::Library(library) => !(is_class_wanted && is_interface_name(library.last_name())),
+            _ => true,
+        };
+        if may_inherit && resolver.ancestors(own).iter().any(may_lead_there) {
             return Possible;
         }
         Impossible
@@ -234,7 +242,7 @@ impl Rules {
             Ty::Null => Implicit,
             Ty::Library(_) if is_instance(actual) && is_wanted(&actual) => Identity,
             Ty::Param(_) => self.through_bounds(resolver, actual, Ty::Library(wanted)),
-            Ty::Instance(own, _) if resolver.kind(own) == Kind::Object => Possible,
+            Ty::Instance(own, _) if is_shapeless(resolver, own) => Possible,
             Ty::Instance(own, _) if resolver.ancestors(own).iter().any(is_wanted) => Implicit,
             Ty::Instance(own, _) => {
                 let is_closed = if resolver.is_in_stub(own) {
@@ -325,6 +333,10 @@ impl Rules {
             if is_named(resolver, class, "String") {
                 return operand;
             }
+            // The repository's own operator may give any type.
+            if !resolver.is_in_stub(class) && resolver.kind(class) != Kind::Enum {
+                continue;
+            }
             numbers.push(stub_member(resolver, class, "$unboxed").or_else(|| operand));
         }
         let [left, right] = numbers[..] else {
@@ -404,7 +416,7 @@ fn is_value_type(resolver: &mut Resolver, class: DefRef, dialect: Dialect) -> bo
 
 /// Whether no type of a library derives from this one of the stubs.
 fn is_sealed(resolver: &mut Resolver, class: DefRef) -> bool {
-    const FINAL_CLASSES: [&str; 7] = [
+    const FINAL_CLASSES: [&str; 8] = [
         "$Array",
         "ArrayOf",
         "Class",
@@ -412,6 +424,7 @@ fn is_sealed(resolver: &mut Resolver, class: DefRef) -> bool {
         "Optional",
         "String",
         "StringBuilder",
+        "Type",
     ];
     let facts = resolver.facts(class.file);
     let def = facts.def(class.def);
@@ -425,4 +438,14 @@ fn is_sealed(resolver: &mut Resolver, class: DefRef) -> bool {
 fn has_unknown_ancestor(resolver: &mut Resolver, class: DefRef) -> bool {
     let mut ancestors = resolver.ancestors(class).iter();
     ancestors.any(|ancestor| !matches!(ancestor, Ty::Instance(..)))
+}
+
+/// Whether it is an object of which only the members are known. An anonymous class has a base.
+fn is_shapeless(resolver: &mut Resolver, class: DefRef) -> bool {
+    resolver.kind(class) == Kind::Object && resolver.bases(class).is_empty()
+}
+
+fn is_interface_name(name: &str) -> bool {
+    let rest = name.strip_prefix('I');
+    rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }

@@ -12,6 +12,15 @@ use foreword_graph::{FileId, Kind};
 /// How many extension methods of one name are looked at.
 const MAX_NAMESAKES: usize = 256;
 
+/// How well an extension method must be known to fit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// Nothing else is there to be called.
+    Plausible,
+    /// A library has one of that name as well.
+    Certain,
+}
+
 impl Rules {
     /// The best of those that are in scope and fit, if `callee` is `receiver.Name`.
     pub(super) fn extension_methods<'s>(
@@ -19,6 +28,7 @@ impl Rules {
         resolver: &mut Resolver<'s>,
         callee: ExprId,
         args: Arguments<'s>,
+        fit: Fit,
     ) -> Hits<'s> {
         let facts = resolver.facts(args.file);
         let (Expr::Member { base, name, .. }, Dialect::CSharp) = (facts.expr(callee), self.dialect)
@@ -33,7 +43,8 @@ impl Rules {
             return &[];
         }
 
-        let receiver = match resolver.eval(args.file, base) {
+        let written = resolver.eval(args.file, base);
+        let receiver = match written {
             Ty::Package(_) => return &[],
             instance @ Ty::Library(Library {
                 kind: LibraryKind::Instance,
@@ -62,9 +73,12 @@ impl Rules {
 
         let choice = self.best_overloads(resolver, hits.into_bump_slice(), args, Some(receiver));
         // Where the receiver's type is in doubt, the name alone must tell that an extension is meant.
+        let may_be_own_type = !written.is_known();
         let is_common_name = index.stub_member_names.contains(name, recorder)
-            || (!receiver.is_known() && index.method_names.contains(name, recorder));
-        if !choice.fits() || (is_common_name && !choice.has_certain_receiver) {
+            || (may_be_own_type && index.method_names.contains(name, recorder));
+        let is_in_doubt = (is_common_name && !choice.has_certain_receiver)
+            || (fit == Fit::Certain && !choice.is_certain);
+        if !choice.fits() || is_in_doubt {
             return &[];
         }
         choice.hits()

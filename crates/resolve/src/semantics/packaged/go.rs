@@ -4,7 +4,7 @@ use super::Rules;
 use super::index::method_key;
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, Resolver};
-use crate::engine::ty::{DefRef, Env, Hits, Library, Ty};
+use crate::engine::ty::{DefRef, Env, Hit, Hits, Library, Ty};
 use foreword_grammars::family::Module;
 use foreword_graph::facts::{DefId, Import, Key, Name, Space};
 use foreword_graph::links::LocatedImport;
@@ -104,7 +104,7 @@ impl Rules {
             let level = std::mem::replace(&mut selection.embedded, resolver.list());
             for ty in level {
                 let hits = self.on_type(resolver, ty, Methods::Included, &mut selection);
-                if !hits.is_empty() {
+                if hits.first().is_some_and(|hit| can_select(resolver, query, hit)) {
                     return hits;
                 }
             }
@@ -230,4 +230,16 @@ fn yielded<'s>(resolver: &mut Resolver<'s>, iterator: DefRef, part: Name) -> Ty<
         Ty::Function { function, .. } => resolver.type_of_parameter(function, position),
         _ => Ty::Unknown,
     }
+}
+
+/// Whether the member is exported, or of the package that names it.
+fn can_select(resolver: &Resolver, query: MemberQuery, member: &Hit) -> bool {
+    let Hit::Bound { file, .. } = *member else {
+        return true;
+    };
+    let world = resolver.world;
+    !query.name.text.starts_with(char::is_lowercase)
+        || world.is_stub(file)
+        || world.is_stub(query.file)
+        || world.unit(file).name == world.unit(query.file).name
 }

@@ -1,6 +1,6 @@
 //! Finds the members of a Java or C# type, with all overloads that it declares or inherits.
 
-use super::Rules;
+use super::{Dialect, Rules};
 use super::names::{TYPES, main_part};
 use super::signatures::Member;
 use crate::engine::calls::Arguments;
@@ -8,8 +8,8 @@ use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, Resolver};
 use crate::engine::ty::{Access, DefRef, Env, Hit, Hits, Library, Ty, is_library_guess};
 use foreword_grammars::family::CONSTRUCTOR;
-use foreword_graph::facts::{BindingFlags, Name, Space};
-use foreword_graph::{DefFlags, Kind};
+use foreword_graph::facts::{Binding, BindingFlags, Name, Space};
+use foreword_graph::{DefFlags, Kind, Visibility};
 
 /// The state of a search that goes from a class up to `Object`.
 struct Search<'s> {
@@ -21,6 +21,8 @@ struct Search<'s> {
     methods: List<'s, Member<'s>>,
     /// The first type whose members are not all known.
     library: Option<&'s Library<'s>>,
+    /// Whether it has come to the bases of a Java class, which does not inherit what is private.
+    skips_private: bool,
 }
 
 impl Rules {
@@ -70,6 +72,7 @@ impl Rules {
             hits: resolver.list(),
             methods: resolver.list(),
             library: None,
+            skips_private: false,
         };
         let is_constructor = query.name == CONSTRUCTOR;
         // The ancestors are worked out only if they are needed, since their names may be members.
@@ -77,6 +80,7 @@ impl Rules {
         if let Some(first) = first {
             let own = resolver.generic_instance(first);
             is_done = self.search_type(resolver, own, &mut search) || is_constructor;
+            search.skips_private = self.dialect == Dialect::Java;
         }
         if !is_done {
             let ancestors = resolver.ancestors(class);
@@ -179,6 +183,7 @@ impl Rules {
         for binding in namesakes {
             if !binding.flags.contains(BindingFlags::MEMBER)
                 || !binding.space.intersects(query.space)
+                || (search.skips_private && is_private(resolver, holder, binding))
             {
                 continue;
             }
@@ -205,6 +210,11 @@ impl Rules {
         }
         false
     }
+}
+
+fn is_private(resolver: &mut Resolver, holder: DefRef, member: &Binding) -> bool {
+    let declared = member.def.get().or(member.field.get());
+    declared.is_some_and(|def| resolver.def(holder.with(def)).visibility == Visibility::Private)
 }
 
 /// Whether it is called with a list of arguments, and so may have overloads.

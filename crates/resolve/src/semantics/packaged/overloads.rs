@@ -23,6 +23,8 @@ pub struct Choice<'s> {
     by_count: Hits<'s>,
     /// Whether the receiver of an extension method is known to have the type that the best wants.
     pub has_certain_receiver: bool,
+    /// Whether that is known of all arguments.
+    pub is_certain: bool,
 }
 
 impl<'s> Choice<'s> {
@@ -96,6 +98,7 @@ impl Rules {
             best: by_count,
             by_count,
             has_certain_receiver: false,
+            is_certain: false,
         };
         // The only method of a stub may stand for several, whose results are the same.
         let is_lone_stub = matches!(candidates[..], [ref only] if resolver.is_in_stub(only.method));
@@ -131,6 +134,7 @@ impl Rules {
             && best
                 .iter()
                 .all(|best| best.passes[0].1 != Conversion::Possible);
+        choice.is_certain = best.iter().all(|best| !best.has(Conversion::Possible));
         choice
     }
 

@@ -6,7 +6,7 @@ use crate::engine::members::MemberQuery;
 use crate::engine::packaged::Inheritance;
 use crate::engine::resolver::Resolver;
 use crate::engine::ty::{DefRef, Env, Hit, Hits, Ty};
-use foreword_graph::facts::{BindingFlags, Param, ParamFlags, Space};
+use foreword_graph::facts::{BindingFlags, Expr, Param, ParamFlags, Space};
 use foreword_graph::{DefFlags, EdgeKind, Kind, Visibility};
 
 /// A function, with the type arguments of the type that has it.
@@ -116,6 +116,7 @@ impl Rules {
             && methods.all(|other| {
                 resolver.parent(other) == resolver.parent(first)
                     && self.have_same_parameters(resolver, (first, &[]), (other, &[]))
+                    && are_spelt_alike(resolver, first, other)
             })
     }
 
@@ -128,11 +129,12 @@ impl Rules {
         let namesakes = resolver.namesakes(class, name.key);
         let binding = namesakes.iter().find(|binding| binding.def == method.def);
 
+        let is_anonymous = resolver.kind(class) == Kind::Object;
         // A method that names its interface has no binding. Nor has a constructor under its name.
         let bases = match binding {
             None => resolver.bases(method),
             Some(_) if def.flags.contains(DefFlags::STATIC) => &[],
-            Some(_) if def.visibility == Visibility::Private => &[],
+            Some(_) if def.visibility == Visibility::Private && !is_anonymous => &[],
             Some(_) => resolver.bases_of_all_parts(class),
         };
         let hides = binding.is_some_and(|binding| binding.flags.contains(BindingFlags::HIDES));
@@ -178,4 +180,15 @@ pub fn is_of_function(resolver: &mut Resolver, param: DefRef) -> bool {
 pub fn is_named(resolver: &mut Resolver, class: DefRef, name: &str) -> bool {
     let facts = resolver.facts(class.file);
     resolver.is_in_stub(class) && facts.text(facts.def(class.def).name) == name
+}
+
+/// Whether the same parameters of two methods have type arguments. `Color?` and `Color` are two
+/// types if that is a library's enum, though they count as one elsewhere.
+fn are_spelt_alike(resolver: &mut Resolver, one: DefRef, other: DefRef) -> bool {
+    let mut applied = |method: DefRef| {
+        let facts = resolver.facts(method.file);
+        let params = resolver.params_of(method).iter();
+        params.map(move |param| matches!(facts.expr(param.ty), Expr::Apply { .. }))
+    };
+    applied(one).eq(applied(other))
 }
