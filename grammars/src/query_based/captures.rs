@@ -6,6 +6,7 @@
 use super::description::Description;
 use crate::syntax::MAX_DEPTH;
 use foreword_graph::Kind;
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use strum::EnumString;
@@ -27,7 +28,13 @@ pub enum Construct {
     Definition(Kind),
     Statics,
     Scope,
+    /// From here to the end of the scope around it, `this` may be another object.
+    Receiver,
+    /// Shows what the function around it runs a block on.
+    Runs,
     Inherits,
+    /// A mixin whose methods come before those of the type itself.
+    Prepends,
     #[strum(serialize = "import.item")]
     ImportItem,
     #[strum(serialize = "import.all")]
@@ -63,6 +70,10 @@ pub enum Part {
     Body,
     Static,
     Private,
+    /// Marks a function that exists only once its definition has run.
+    Sequential,
+    /// A function's name holds from the end of this node to the end of its block.
+    Confined,
     /// The declared type of a variable, or the result type of a function.
     Of,
     Value,
@@ -71,13 +82,15 @@ pub enum Part {
     Arguments,
     /// An argument outside the list, such as a trailing lambda.
     Extra,
-    /// A list of arguments that is read for its labels, and not counted.
+    /// A list of arguments that is read for its labels.
     Labelled,
     /// What a call names a parameter by, if not by its name.
     Label,
     /// Marks a call that is assigned to, and so means the method `name=`.
     Assigned,
     Alias,
+    /// The call that a block is given to.
+    Taker,
 }
 
 /// What a capture's name in a query stands for.
@@ -119,8 +132,10 @@ impl<'t> Match<'t> {
         self.all(wanted).next()
     }
 
+    /// Several patterns may capture one node, which counts once.
     pub fn count(&self, wanted: Part) -> usize {
-        self.all(wanted).count()
+        let nodes: FxHashSet<_> = self.all(wanted).map(|node| node.id()).collect();
+        nodes.len()
     }
 
     fn all(&self, wanted: Part) -> impl Iterator<Item = Node<'t>> {

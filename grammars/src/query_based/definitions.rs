@@ -1,10 +1,10 @@
 //! Definitions of a query-based language: their names, owners and kinds.
 
 use super::captures::{Match, Part};
-use super::extract::{Extractor, Frame, MethodRun, Opened, VariableDeclaration};
+use super::extract::{Extractor, Frame, MethodRun, Opened, PendingBinding, VariableDeclaration};
 use super::parameters::{ParameterList, entries, types_in};
 use super::spelling;
-use foreword_graph::facts::{BindingFlags, DefId, Role, Space};
+use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, Role, Space};
 use foreword_graph::{DefFlags, Kind};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -129,6 +129,9 @@ impl<'s> Extractor<'s> {
             };
             self.out.bind_as_member(id, space, BindingFlags::empty());
         }
+        if kind == Kind::Function {
+            self.note_lifetime(id, matched);
+        }
         self.last_variable = match kind {
             Kind::Variable | Kind::Constant => Some(VariableDeclaration {
                 node_id: node.id(),
@@ -150,8 +153,36 @@ impl<'s> Extractor<'s> {
         if kind == Kind::Impl {
             self.out.refer(def.ty, Role::Attaches, def.name_line);
         } else if let Some(ty) = matched.part(Part::Of) {
-            self.out.def_mut(id).ty = self.used_type(ty);
+            self.out.def_mut(id).ty = self.type_of_definition(ty, around);
         }
+    }
+
+    /// Binds a function that does not hold in its whole scope, only to record when it does.
+    fn note_lifetime(&mut self, function: DefId, matched: &Match) {
+        if let Some(before) = matched.part(Part::Confined) {
+            self.not_yet_in_scope.push(PendingBinding {
+                value_end: before.end_byte(),
+                binding: self.out.bindings().len(),
+            });
+            self.out
+                .bind_def(function, Space::VALUE, BindingFlags::CONFINED);
+        } else if matched.part(Part::Sequential).is_some() {
+            self.out
+                .bind_def(function, Space::VALUE, BindingFlags::empty());
+        }
+    }
+
+    /// A result that has the class of the call's receiver, as PHP's `static` has, is stored as an
+    /// [`Expr::TypeOf`]. In a trait, so is one that names its own class.
+    fn type_of_definition(&mut self, node: Node, around: Kind) -> ExprId {
+        let ty = self.used_type(node);
+        let name = self.text(node).trim_matches('?');
+        let follows_receiver = self.language.receiver_type == Some(name)
+            || (around == Kind::Trait && self.language.this.contains(&name));
+        if follows_receiver {
+            return self.out.add(Expr::TypeOf(ty));
+        }
+        ty
     }
 
     /// Without a captured list, the parameters are those anywhere in `signature`.

@@ -28,6 +28,10 @@ pub struct Description {
     /// How code names its own object or class, and the bases of that class.
     pub this: &'static [&'static str],
     pub(crate) bases: &'static [&'static str],
+    /// The result type that stands for the class which a method is called on.
+    pub(crate) receiver_type: Option<&'static str>,
+    /// Whether the arguments that are names or literals are kept, to compare their types.
+    pub(crate) keeps_arguments: bool,
 
     /// Languages of one realm see each other's declarations. By default each has its own.
     pub realm: Option<&'static str>,
@@ -57,6 +61,16 @@ pub struct Description {
     pub rebinds: bool,
     /// A method hides only that of a base whose parameters have the same types.
     pub has_overloads: bool,
+    /// The class of an argument may bring a function of its own, from its namespace or as a
+    /// constructor that copies it.
+    pub seeks_by_arguments: bool,
+    /// A private method is out of reach of other files, where its name means something else.
+    pub hides_private_methods: bool,
+    /// An extension counts only in its own package and where it is imported.
+    pub imports_extensions: bool,
+    /// The names that a block gains from the receiver which a library's function of this name runs
+    /// it on. None if those may be any.
+    pub names_in_block: fn(function: &str) -> Option<&'static [&'static str]>,
     /// A function that calls its own name often means a namesake that is told apart by types.
     pub doubts_recursion: bool,
     /// Definitions with one name and number of parameters are clauses of one function.
@@ -106,6 +120,8 @@ impl Description {
         static_is_private: false,
         this: &["this"],
         bases: &["super"],
+        receiver_type: None,
+        keeps_arguments: false,
         realm: None,
         home: |_, declared| declared.into(),
         is_standard: |_| false,
@@ -120,6 +136,10 @@ impl Description {
         separates_statics: false,
         rebinds: false,
         has_overloads: false,
+        seeks_by_arguments: false,
+        hides_private_methods: false,
+        imports_extensions: false,
+        names_in_block: |_| Some(&[]),
         doubts_recursion: false,
         has_clauses: false,
         isolates_modules: false,

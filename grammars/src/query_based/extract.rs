@@ -1,7 +1,7 @@
 //! Turns the matches of a query into a file's facts, in one sweep from its start to its end.
 //!
-//! This file holds the sweep and its state. `definitions`, `variables`, `references` and `imports`
-//! handle one group of constructs each.
+//! This file holds the sweep and its state. `definitions`, `variables`, `receivers`, `references`
+//! and `imports` handle one group of constructs each.
 
 use super::captures::{CompiledQuery, Construct, Match};
 use super::description::Description;
@@ -34,6 +34,7 @@ pub fn extract(
         not_yet_in_scope: Vec::new(),
         used: FxHashSet::default(),
         conditional_parts: (language.conditional_parts)(text),
+        has_rebound_receiver: false,
         last_variable: None,
         last_method_run: None,
     };
@@ -58,6 +59,8 @@ pub struct Extractor<'s> {
     pub used: FxHashSet<&'s str>,
     /// The parts of the file that a build may leave out, in order.
     conditional_parts: Vec<Range<usize>>,
+    /// Once it is set, what `this` means depends on where it stands, as for any other name.
+    pub has_rebound_receiver: bool,
     /// Set if the latest definition is a variable or a constant, whose node may declare more.
     pub last_variable: Option<VariableDeclaration>,
     pub last_method_run: Option<MethodRun<'s>>,
@@ -70,7 +73,7 @@ pub enum Variable {
     Definition(DefId),
 }
 
-/// A local variable that comes into scope at the end of its own value.
+/// A local variable or function that comes into scope at the end of its own value.
 pub struct PendingBinding {
     pub value_end: usize,
     pub binding: usize,
@@ -146,7 +149,10 @@ impl<'s> Extractor<'s> {
                 opened: Opened::Statics,
             }),
             Construct::Scope => self.open_scope(node),
+            Construct::Receiver => self.rebind_receiver(matched),
+            Construct::Runs => self.note_block_receiver(matched),
             Construct::Inherits => self.inherit(node),
+            Construct::Prepends => self.prepend(node),
             Construct::ImportItem | Construct::ImportAll => self.import_by_name(matched),
             Construct::ImportFile | Construct::ImportLibrary => self.import_file(matched),
             Construct::Generic | Construct::Field | Construct::Parameter | Construct::Local => {

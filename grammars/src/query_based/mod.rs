@@ -10,6 +10,7 @@ mod extract;
 mod imports;
 mod modifiers;
 mod parameters;
+mod receivers;
 mod references;
 mod spelling;
 mod variables;
@@ -59,6 +60,7 @@ static ALL: &[&Description] = &[
 ];
 
 pub use description::{Beyond, Description};
+pub use receivers::RECEIVER;
 
 use captures::CompiledQuery;
 use foreword_graph::facts::FileFacts;

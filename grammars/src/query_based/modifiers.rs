@@ -72,9 +72,15 @@ impl Extractor<'_> {
 
         let is_file_static =
             self.language.static_is_private && !is_member && modifiers.has_any(&["static"]);
+        let around = self.out.def(self.out.scope);
+        let is_in_private_extension = self.language.hides_private_methods
+            && around.kind == Kind::Impl
+            && around.visibility == Visibility::Private
+            && matched.part(Part::Owner).is_none();
         let is_private = modifiers.has_any(&["private", "fileprivate", "local"])
             || matched.part(Part::Private).is_some()
             || is_file_static
+            || is_in_private_extension
             || self.out.in_function();
         if is_private {
             return Visibility::Private;

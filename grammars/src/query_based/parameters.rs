@@ -33,8 +33,8 @@ impl ParameterList {
 
         for slot in self.slots {
             let text = out.source.get(slot.clone()).unwrap_or_default();
-            let is_variadic = VARIADIC_MARKS.iter().any(|mark| text.contains(mark));
-            let is_optional = text.contains(language.default_mark);
+            let flags = flags_of(text, language);
+            let is_variadic = flags.contains(ParamFlags::REST);
 
             let first_of_slot = params.len();
             while let Some((_, param)) = captured.next_if(|(offset, _)| *offset < slot.end) {
@@ -58,14 +58,30 @@ impl ParameterList {
             };
             for param in &mut params[first_of_slot..] {
                 param.ty = ty;
-                param.flags.set(ParamFlags::REST, is_variadic);
-                param.flags.set(ParamFlags::OPTIONAL, is_optional);
+                param.flags = flags;
             }
         }
 
-        params.extend(captured.map(|(_, param)| param));
+        // Without a list, a parameter reaches to the next one.
+        while let Some((start, mut param)) = captured.next() {
+            if language.has_overloads {
+                let end = captured.peek().map_or(self.range.end, |&(next, _)| next);
+                let text = out.source.get(start..end).unwrap_or_default();
+                param.flags = flags_of(text, language);
+            }
+            params.push(param);
+        }
         out.set_params(self.function, &params);
     }
+}
+
+fn flags_of(parameter: &str, language: &Description) -> ParamFlags {
+    let is_variadic = VARIADIC_MARKS.iter().any(|mark| parameter.contains(mark));
+    let is_optional = parameter.contains(language.default_mark);
+    let mut flags = ParamFlags::empty();
+    flags.set(ParamFlags::REST, is_variadic);
+    flags.set(ParamFlags::OPTIONAL, is_optional);
+    flags
 }
 
 /// The range of each entry of a list in which commas separate them.

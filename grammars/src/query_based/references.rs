@@ -10,6 +10,9 @@ use foreword_graph::facts::{Ancestry, Expr, ExprId, Role, Space};
 use std::ops::Range;
 use tree_sitter::Node;
 
+/// A type takes no more mixins in front of it, since each addition copies the list.
+const MAX_PREPENDED: usize = 64;
+
 impl<'s> Extractor<'s> {
     pub fn call(&mut self, matched: &Match) {
         let Some(callee) = self.callee(matched) else {
@@ -49,20 +52,48 @@ impl<'s> Extractor<'s> {
         })
     }
 
-    /// Overloads are chosen by the number and the labels of the arguments, so their values are not
-    /// kept. This gives an unknown for each, or one spread if their number is not known, and then
-    /// the labels.
+    /// An expression for each argument, or one spread if their number is not known, and then the
+    /// labels.
     fn arguments(&mut self, matched: &Match) -> Vec<ExprId> {
         let mut arguments = match self.argument_count(matched) {
             Some(count) => vec![UNKNOWN; count],
             None => vec![self.out.add(Expr::Spread(UNKNOWN))],
         };
+        if self.language.keeps_arguments
+            && let Some(list) = matched.part(Part::Arguments)
+        {
+            let has_labels = matched.part(Part::Labelled).is_some();
+            for (argument, range) in arguments.iter_mut().zip(entries(list)) {
+                if *argument == UNKNOWN {
+                    *argument = self.argument(range, has_labels);
+                }
+            }
+        }
         if let Some(list) = matched.part(Part::Labelled) {
             for label in self.labels_in(list) {
                 arguments.push(self.out.builtin(label));
             }
         }
         arguments
+    }
+
+    /// A name, or a literal as a cast to its type. Anything else is unknown.
+    fn argument(&mut self, range: Range<usize>, has_labels: bool) -> ExprId {
+        let mut text = self.out.source.get(range).unwrap_or_default();
+        if has_labels
+            && spelling::label(text).is_some()
+            && let Some((_, value)) = text.split_once(':')
+        {
+            text = value.trim_start();
+        }
+        if let Some(name) = spelling::type_of_literal(text) {
+            let ty = self.out.builtin(name);
+            return self.out.add(Expr::Cast { value: UNKNOWN, ty });
+        }
+        match spelling::read(text) {
+            Some(qualified) => self.qualified_expr(&qualified),
+            None => UNKNOWN,
+        }
     }
 
     fn argument_count(&self, matched: &Match) -> Option<usize> {
@@ -74,7 +105,11 @@ impl<'s> Extractor<'s> {
         if listed.iter().any(is_spread) {
             return None;
         }
-        Some(listed.len() + matched.count(Part::Extra))
+        // Swift's grammar parts the closure from its call in `try run(a) { ... }`.
+        let after = self.out.source.get(matched.node.end_byte()..);
+        let may_have_closure = matched.part(Part::Labelled).is_some()
+            && after.is_some_and(|after| after.trim_start().starts_with('{'));
+        (!may_have_closure).then_some(listed.len() + matched.count(Part::Extra))
     }
 
     /// The labels of Swift's arguments, with `_` for a first argument that has none. A later one
@@ -134,6 +169,23 @@ impl<'s> Extractor<'s> {
         }
     }
 
+    /// Adds a mixin that wraps the type's own methods, and so counts among its decorators.
+    pub fn prepend(&mut self, node: Node) {
+        let scope = self.out.scope;
+        if !self.out.scope_kind().is_class_like() {
+            return;
+        }
+        let mixin = self.operand(node);
+        let line = self.out.line_at(node.start_byte());
+        self.out.refer(mixin, Role::Extends, line);
+
+        let earlier = self.out.items(self.out.def(scope).decorators);
+        if earlier.len() < MAX_PREPENDED {
+            let all = [earlier, &[mixin]].concat();
+            self.out.def_mut(scope).decorators = self.out.list(&all);
+        }
+    }
+
     /// A declared type, which also counts as a use of it.
     pub fn used_type(&mut self, node: Node) -> ExprId {
         let ty = self.operand(node);
@@ -174,7 +226,7 @@ impl<'s> Extractor<'s> {
             return UNKNOWN;
         };
         let scope = self.out.scope;
-        let base = if self.language.this.contains(first) {
+        let base = if self.language.this.contains(first) && !self.has_rebound_receiver {
             self.out.add(Expr::Receiver(scope))
         } else if self.language.bases.contains(first) {
             self.out.add(Expr::Super(scope))

@@ -64,6 +64,19 @@ pub fn label(argument: &str) -> Option<&str> {
     has_colon.then_some(name)
 }
 
+/// `Int` for any number, `String` or `Bool`, if the whole text is such a literal.
+pub fn type_of_literal(text: &str) -> Option<&'static str> {
+    let digits = text.trim_start_matches('-').trim_end_matches(['f', 'L']);
+    if digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok() {
+        return Some("Int");
+    }
+    if matches!(text, "true" | "false") {
+        return Some("Bool");
+    }
+    let content = text.strip_prefix('"')?.strip_suffix('"')?;
+    (!content.contains('"')).then_some("String")
+}
+
 /// The name in a C declarator such as `*const p` or `(*callback)(int)`.
 pub fn declared_name(declarator: &str) -> &str {
     declarator

@@ -27,7 +27,7 @@ impl<'t> Lookup<'t> {
         let (Expr::Call { callee, args } | Expr::New { callee, args }) = expr else {
             return None;
         };
-        let shape = CallShape::of(facts, args);
+        let shape = CallShape::of(self.file, facts, args);
         let usage = match expr {
             Expr::New { .. } => Usage::Type,
             _ => Usage::Callee(shape.argument_count),
@@ -45,7 +45,14 @@ impl<'t> Lookup<'t> {
                 Base::Known(base) => Some(self.constructor_targets(base, &shape)),
                 Base::Unknown => None,
             },
-            meaning => self.declared_call_targets(meaning.into_entries()?, &shape),
+            meaning => {
+                let entries = meaning.into_entries()?;
+                if let Expr::Name { name, .. } = facts.expr(callee) {
+                    self.is_doubtful |=
+                        self.has_rival_near_argument(facts.name(name), &entries, &shape);
+                }
+                self.declared_call_targets(entries, &shape)
+            }
         }
     }
 
@@ -70,7 +77,11 @@ impl<'t> Lookup<'t> {
                 Some(targets)
             }
             Kind::Function | Kind::Method | Kind::Macro => {
-                self.keep_with_labels(&mut entries, &shape.labels);
+                self.keep_fitting(&mut entries, shape);
+                // Swift's `self.init(...)`.
+                if !shape.labels.is_empty() {
+                    self.is_doubtful |= self.has_implicit_constructor(&entries, shape);
+                }
                 let targets = self.function_targets(entries);
                 (!targets.is_empty()).then_some(targets)
             }
@@ -87,11 +98,12 @@ impl<'t> Lookup<'t> {
             self.def(entry)
                 .is_some_and(|def| !def.flags.contains(DefFlags::STATIC))
         });
-        self.keep_with_labels(&mut constructors, &shape.labels);
+        self.keep_fitting(&mut constructors, shape);
+        self.is_doubtful |= self.has_implicit_constructor(&constructors, shape);
         self.function_targets(constructors)
     }
 
-    fn constructors(&mut self, class: Namespace, argument_count: Option<usize>) -> Vec<Entry> {
+    pub fn constructors(&mut self, class: Namespace, argument_count: Option<usize>) -> Vec<Entry> {
         if let Some(name) = self.language.constructor {
             let meaning = self
                 .declared_or_inherited(class, NameQuery::method(Name::new(name), argument_count));
@@ -129,7 +141,7 @@ impl<'t> Lookup<'t> {
         }
 
         let kind = match entries.len() {
-            1 if is_always_seen => EdgeKind::Calls,
+            1 if is_always_seen && !self.is_doubtful => EdgeKind::Calls,
             ..=MAX_CANDIDATES => EdgeKind::Candidate,
             _ => return Vec::new(),
         };

@@ -49,17 +49,10 @@ impl<'t> Lookup<'t> {
                 self.member(base, facts.name(name), usage)
             }
             Expr::Call { callee, args } => {
-                self.result_of_call(file, callee, &CallShape::of(facts, args))
+                self.result_of_call(file, callee, &CallShape::of(file, facts, args))
             }
             Expr::New { callee, .. } => self.eval_type(file, callee).map(Meaning::Instance),
-            Expr::Receiver(scope) => {
-                let (class, access) = self.class_around(file, scope)?;
-                if access == Access::Instance && usage != Usage::Type {
-                    Some(Meaning::Instance(class))
-                } else {
-                    Some(Meaning::Namespace(class))
-                }
-            }
+            Expr::Receiver(scope) => self.this_in(file, scope, usage),
             Expr::Super(scope) => {
                 let (class, access) = self.class_around(file, scope)?;
                 Some(Meaning::Bases(class, access))
@@ -73,19 +66,62 @@ impl<'t> Lookup<'t> {
         }
     }
 
+    /// What `this` means in a scope, outside any block that changes it.
+    pub fn this_in(&mut self, file: FileId, scope: DefId, usage: Usage) -> Option<Meaning> {
+        let (class, access) = self.class_around(file, scope)?;
+        if access == Access::Instance && usage != Usage::Type {
+            Some(Meaning::Instance(class))
+        } else {
+            Some(Meaning::Namespace(class))
+        }
+    }
+
+    /// The class of which an expression is an instance.
+    pub fn class_of_value(&mut self, file: FileId, value: ExprId) -> Option<Namespace> {
+        match self.eval(file, value, Usage::Operand) {
+            Meaning::Instance(class) => Some(class),
+            Meaning::Declared(entries) => match entries[..] {
+                [variable] if !is_type(self.kind(variable)) => self.class_of_variable(variable),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The class that a method is called on, or on one of whose instances.
+    fn class_called_on(&mut self, receiver: Meaning) -> Option<Namespace> {
+        match receiver {
+            Meaning::Instance(class) | Meaning::Bases(class, _) => Some(class),
+            Meaning::Declared(entries) if !is_type(self.kind(entries[0])) => {
+                self.class_of_variable(entries[0])
+            }
+            meaning => self.namespace_of_type(meaning),
+        }
+    }
+
     fn result_of_call(
         &mut self,
         file: FileId,
         callee: ExprId,
         shape: &CallShape,
     ) -> Option<Meaning> {
-        let mut entries = match self.eval(file, callee, Usage::Callee(shape.argument_count)) {
+        let facts = self.facts(file);
+        let usage = Usage::Callee(shape.argument_count);
+        let (receiver, meaning) = match facts.expr(callee) {
+            Expr::Member { base, name, .. } => {
+                let receiver = self.eval(file, base, Usage::Operand);
+                let meaning = self.member(receiver.clone(), facts.name(name), usage)?;
+                (receiver, meaning)
+            }
+            _ => (Meaning::Unknown, self.eval(file, callee, usage)),
+        };
+        let mut entries = match meaning {
             Meaning::Declared(entries) => entries,
             // A bare name that was taken for a call has turned out to be a variable.
             variable @ Meaning::Reassigned(_) => return Some(variable),
             _ => return None,
         };
-        self.keep_with_labels(&mut entries, &shape.labels);
+        self.keep_fitting(&mut entries, shape);
 
         let first = *entries.first()?;
         let Some(def) = self.def(first) else {
@@ -96,6 +132,10 @@ impl<'t> Lookup<'t> {
             return self
                 .namespace_of_type(Meaning::Declared(entries))
                 .map(Meaning::Instance);
+        }
+
+        if entries.len() == 1 && matches!(self.facts(first.file).expr(def.ty), Expr::TypeOf(_)) {
+            return self.class_called_on(receiver).map(Meaning::Instance);
         }
 
         let results: Vec<_> = entries

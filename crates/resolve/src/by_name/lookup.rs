@@ -1,10 +1,11 @@
 //! The state of the work on one file: its limits and its memo tables.
 
+use super::receivers::Receiver;
 use super::table::{Entry, Namespace, Table};
 use super::table_view::TableView;
 use crate::tracking::Recorder;
 use foreword_grammars::query_based::Description;
-use foreword_graph::facts::{BindingId, Def, Facts, Key};
+use foreword_graph::facts::{BindingId, Def, ExprId, Facts, Key};
 use foreword_graph::{DefFlags, FileId, Kind};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -29,6 +30,11 @@ pub struct Lookup<'t> {
     /// The entries that this file sees, for each name that was looked up.
     pub visible: FxHashMap<(Namespace, Key), Rc<[Entry]>>,
     pub bases: FxHashMap<Namespace, Rc<[Base]>>,
+    pub prepended: FxHashMap<Namespace, Rc<[Base]>>,
+    /// What each block runs on, by the value that is bound for it.
+    pub receivers: FxHashMap<(FileId, ExprId), Receiver>,
+    /// Whether something that is not seen may take the place of what the current reference found.
+    pub is_doubtful: bool,
     /// Whether a limit has stopped a step since this was last cleared.
     pub is_cut_short: bool,
     depth: u32,
@@ -60,6 +66,9 @@ impl<'t> Lookup<'t> {
             included: None,
             visible: FxHashMap::default(),
             bases: FxHashMap::default(),
+            prepended: FxHashMap::default(),
+            receivers: FxHashMap::default(),
+            is_doubtful: false,
             is_cut_short: false,
             depth: 0,
             steps: 0,
@@ -88,6 +97,15 @@ impl<'t> Lookup<'t> {
     /// Gives the next reference its allowance of steps.
     pub fn start_reference(&mut self) {
         self.steps = 0;
+        self.is_doubtful = false;
+    }
+
+    /// Answers a side question, unless the answer is doubtful. That casts no doubt on the reference.
+    pub fn if_certain<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let was_doubtful = std::mem::take(&mut self.is_doubtful);
+        let result = self.step(work);
+        let is_doubtful = std::mem::replace(&mut self.is_doubtful, was_doubtful);
+        result.filter(|_| !is_doubtful)
     }
 
     /// Runs `work` as one nested step, or gives nothing if a limit is reached.

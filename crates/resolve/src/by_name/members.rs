@@ -65,7 +65,7 @@ impl<'t> Lookup<'t> {
     }
 
     /// The type whose members a variable has. None if that type passes calls on to another.
-    fn class_of_variable(&mut self, variable: Entry) -> Option<Namespace> {
+    pub fn class_of_variable(&mut self, variable: Entry) -> Option<Namespace> {
         let class = self
             .declared_type(variable)
             .or_else(|| self.own_members(variable))?;
@@ -96,6 +96,13 @@ impl<'t> Lookup<'t> {
         class: Namespace,
         query: NameQuery<'t>,
     ) -> Option<Meaning> {
+        if self.language.reopens_types
+            && query.access == Access::Instance
+            && matches!(query.usage, Usage::Callee(_))
+            && let Some(meaning) = self.in_prepended(class, query)
+        {
+            return Some(meaning);
+        }
         let mut own = match self.declared(class, query) {
             Some(Meaning::Declared(own)) => own,
             Some(other) => return Some(other),
@@ -120,6 +127,38 @@ impl<'t> Lookup<'t> {
             own.extend(inherited);
         }
         Some(Meaning::Declared(own))
+    }
+
+    /// A method of the mixins that come before a class. One from a library may have any.
+    fn in_prepended(&mut self, class: Namespace, query: NameQuery<'t>) -> Option<Meaning> {
+        let mut found = Vec::new();
+        for &mixin in self.prepended(class).iter() {
+            let Base::Known(mixin) = mixin else {
+                self.is_doubtful = true;
+                continue;
+            };
+            let meaning = self.step(|this| this.declared_or_inherited(mixin, query));
+            found.extend(meaning.and_then(Meaning::into_entries).unwrap_or_default());
+        }
+        (!found.is_empty()).then_some(Meaning::Declared(found))
+    }
+
+    fn prepended(&mut self, class: Namespace) -> Rc<[Base]> {
+        if let Some(known) = self.prepended.get(&class) {
+            return known.clone();
+        }
+        self.prepended.insert(class, Rc::new([]));
+        let mut mixins = Vec::new();
+        for &part in self.table.parts(class) {
+            let facts = self.facts(part.file);
+            for &mixin in facts.list(facts.def(part.def).decorators) {
+                let mixin = self.eval_type(part.file, mixin);
+                mixins.push(mixin.map_or(Base::Unknown, Base::Known));
+            }
+        }
+        let mixins: Rc<[Base]> = mixins.into();
+        self.prepended.insert(class, mixins.clone());
+        mixins
     }
 
     /// A member of the bases. If several have it, only those with a body count.
@@ -208,10 +247,12 @@ impl<'t> Lookup<'t> {
 
         let mut best_fit = None;
         let mut best = Vec::new();
+        let mut has_class = false;
         for &entry in entries.iter() {
             let Some(fit) = self.fit(entry, namespace, query) else {
                 continue;
             };
+            has_class |= fit == Fit::Instantiated && self.kind(entry) != Kind::Interface;
             if best_fit.is_none_or(|best_fit| fit < best_fit) {
                 best_fit = Some(fit);
                 best.clear();
@@ -220,6 +261,9 @@ impl<'t> Lookup<'t> {
                 best.push(entry);
             }
         }
+        // The constructors of a class are overloads of a function that bears its name.
+        self.is_doubtful |=
+            has_class && best_fit == Some(Fit::Exact) && self.language.has_overloads;
         if !best.is_empty() {
             return Some(Meaning::Declared(best));
         }

@@ -6,6 +6,7 @@
 //! [`Table`] lists all declarations, and `build` fills it. [`lookup::Lookup`] holds the state of
 //! the work on one file, and most other modules add the methods for one topic to it.
 
+mod arguments;
 mod build;
 mod calls;
 mod eval;
@@ -17,6 +18,7 @@ mod meaning;
 mod members;
 mod names;
 mod overrides;
+mod receivers;
 mod signatures;
 mod table;
 mod table_view;

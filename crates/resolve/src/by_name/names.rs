@@ -2,6 +2,7 @@
 
 use super::lookup::{Lookup, MAX_NAMESAKES};
 use super::meaning::{Access, Meaning, NameQuery, Usage};
+use super::receivers::Receiver;
 use super::table::{Entry, Namespace, has_members};
 use foreword_grammars::query_based::Beyond;
 use foreword_graph::facts::{Binding, BindingFlags, BindingId, DefId, Key, Name, Space, Tick};
@@ -28,7 +29,9 @@ impl<'t> Lookup<'t> {
         at: Tick,
         usage: Usage,
     ) -> Option<Meaning> {
-        let facts = self.facts(file);
+        if self.language.this.contains(&name.text) {
+            return self.this_at(file, start, at, usage);
+        }
         let name_use = NameUse {
             file,
             scope: start,
@@ -36,6 +39,29 @@ impl<'t> Lookup<'t> {
             at,
             usage,
         };
+        let mut may_be_hidden = false;
+        let meaning = self.in_scopes(name_use, &mut may_be_hidden)?;
+        // A name in capitals is taken for a type or its like, which a receiver rarely has.
+        if may_be_hidden
+            && !name.text.starts_with(char::is_uppercase)
+            && let Meaning::Declared(entries) = &meaning
+            && !self.is_local(entries[0])
+        {
+            self.is_doubtful = true;
+        }
+        Some(meaning)
+    }
+
+    /// Sets `may_be_hidden` on leaving a block whose receiver may have the name too.
+    fn in_scopes(&mut self, name_use: NameUse<'t>, may_be_hidden: &mut bool) -> Option<Meaning> {
+        let NameUse {
+            file,
+            scope: start,
+            name,
+            at,
+            usage,
+        } = name_use;
+        let facts = self.facts(file);
         let access = self
             .class_around(file, start)
             .map_or(Access::Static, |(_, access)| access);
@@ -54,10 +80,36 @@ impl<'t> Lookup<'t> {
                 return Some(meaning);
             }
 
+            // What a function defines inside it comes before any receiver's members.
+            let is_local = !has_members(kind)
+                && kind != Kind::File
+                && !self.table.entries(namespace, name.key).is_empty();
+            if self.language.implies_this && query.usage != Usage::Type && !is_local {
+                for receiver in self.receivers_in(file, scope, at) {
+                    if let Receiver::Instance(class) = receiver
+                        && let Some(meaning) = self.member(Meaning::Instance(class), name, usage)
+                    {
+                        return Some(meaning);
+                    }
+                    *may_be_hidden |= match receiver {
+                        Receiver::Instance(class) => self.hides_outer_names(class, name),
+                        Receiver::Library(names) => names.contains(&name.text),
+                        Receiver::Unchanged => false,
+                        Receiver::Unknown => true,
+                    };
+                }
+            }
+
             if !has_members(kind) {
-                if let Some(meaning) = self.declared(namespace, query)
+                if let Some(meaning) = self.declared_by_now(namespace, query, name_use)
                     && !self.is_only_named_after(file, scope, name, &meaning)
                 {
+                    return Some(meaning);
+                }
+            } else if *may_be_hidden && self.language.separates_statics {
+                // There the receiver takes the place of the class.
+                query.usage = Usage::Type;
+                if let Some(meaning) = self.declared_or_inherited(namespace, query) {
                     return Some(meaning);
                 }
             } else if self.language.implies_this {
@@ -79,7 +131,48 @@ impl<'t> Lookup<'t> {
                 query.usage = Usage::Type;
             }
         }
-        self.at_top(query)
+        self.at_top(query, name_use)
+    }
+
+    /// Whether it is a variable or a function of a function's own.
+    fn is_local(&mut self, entry: Entry) -> bool {
+        let facts = self.facts(entry.file);
+        match entry.binding.get() {
+            Some(binding) => facts.bindings[binding.index()]
+                .flags
+                .contains(BindingFlags::LEXICAL),
+            None => facts.def(facts.def(entry.def).parent).kind.is_function(),
+        }
+    }
+
+    /// What a namespace declares, less the functions that do not exist where the name stands.
+    fn declared_by_now(
+        &mut self,
+        namespace: Namespace,
+        query: NameQuery<'t>,
+        name_use: NameUse,
+    ) -> Option<Meaning> {
+        let mut entries = match self.declared(namespace, query)? {
+            Meaning::Declared(entries) => entries,
+            other => return Some(other),
+        };
+        let facts = self.facts(name_use.file);
+        entries.retain(|entry| {
+            if entry.file != name_use.file || entry.binding != BindingId::NONE {
+                return true;
+            }
+            let scope = facts.def(entry.def).parent;
+            let bindings = facts.bindings_of(scope, query.name.key).of(facts.bindings);
+            match bindings.iter().find(|binding| binding.def == entry.def) {
+                Some(local) if local.flags.contains(BindingFlags::CONFINED) => {
+                    (local.from..local.until).contains(&name_use.at)
+                }
+                // The code in another function may run at any later time.
+                Some(binding) => scope != name_use.scope || binding.from <= name_use.at,
+                None => true,
+            }
+        });
+        (!entries.is_empty()).then_some(Meaning::Declared(entries))
     }
 
     /// A local variable, a type parameter or an import that `scope` binds.
@@ -197,8 +290,8 @@ impl<'t> Lookup<'t> {
     }
 
     /// What the top of the tree declares, as far as the language lets a bare name reach it.
-    fn at_top(&mut self, query: NameQuery<'t>) -> Option<Meaning> {
-        let meaning = self.declared(Namespace::top(self.language), query)?;
+    fn at_top(&mut self, query: NameQuery<'t>, name_use: NameUse) -> Option<Meaning> {
+        let meaning = self.declared_by_now(Namespace::top(self.language), query, name_use)?;
         let is_reached = match (self.language.beyond, &meaning) {
             (Beyond::Top, _) | (Beyond::TopNamespaces, Meaning::Namespace(_)) => true,
             (Beyond::TopFunctions, Meaning::Declared(entries)) => {

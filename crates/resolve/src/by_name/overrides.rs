@@ -30,6 +30,7 @@ impl Lookup<'_> {
         let mut inherited = self
             .inherited(class, NameQuery::method(name, param_count))?
             .into_entries()?;
+        inherited.retain(|&base_method| self.reaches(method.file, base_method));
         if self.language.has_overloads {
             inherited.retain(|&base_method| !self.params_differ(method, base_method));
         }

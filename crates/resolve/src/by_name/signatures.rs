@@ -6,29 +6,37 @@
 use super::lookup::Lookup;
 use super::table::Entry;
 use foreword_grammars::Language;
+use foreword_graph::FileId;
 use foreword_graph::facts::{
     BindingFlags, Expr, ExprId, Exprs, Facts, Key, Param, ParamFlags, Space,
 };
 
 /// What is known of a call's arguments.
 pub struct CallShape<'t> {
-    /// None if the extractor could not tell, or if an argument has a label.
+    /// The file in which the call stands.
+    pub file: FileId,
+    /// None if the extractor could not tell.
     pub argument_count: Option<usize>,
+    pub arguments: &'t [ExprId],
     /// In a language whose arguments have labels.
     pub labels: Vec<&'t str>,
 }
 
 impl<'t> CallShape<'t> {
-    pub fn of(facts: Facts<'t>, args: Exprs) -> Self {
+    pub fn of(file: FileId, facts: Facts<'t>, args: Exprs) -> Self {
         let args = facts.list(args);
-        // A plain argument is stored as no expression.
-        let are_plain = args.iter().all(|&arg| arg == ExprId::NONE);
+        // The labels follow the arguments.
+        let labels: Vec<_> = args
+            .iter()
+            .filter_map(|&arg| spelling(facts, arg))
+            .collect();
+        let arguments = &args[..args.len() - labels.len()];
+        let is_spread = |&arg: &ExprId| matches!(facts.expr(arg), Expr::Spread(_));
         Self {
-            argument_count: are_plain.then_some(args.len()),
-            labels: args
-                .iter()
-                .filter_map(|&arg| spelling(facts, arg))
-                .collect(),
+            file,
+            argument_count: (!arguments.iter().any(is_spread)).then_some(arguments.len()),
+            arguments,
+            labels,
         }
     }
 }
@@ -45,8 +53,9 @@ impl<'t> Lookup<'t> {
         count >= required && (count <= params.len() || params.iter().any(is_rest))
     }
 
-    /// Drops the functions that lack a label which the call gives.
-    pub fn keep_with_labels(&mut self, entries: &mut Vec<Entry>, labels: &[&str]) {
+    /// Drops the functions that the call cannot mean: those that are out of its reach, lack a label
+    /// which it gives, or take other types.
+    pub fn keep_fitting(&mut self, entries: &mut Vec<Entry>, shape: &CallShape) {
         entries.retain(|&entry| match self.def(entry) {
             Some(def) if def.kind.is_function() => {
                 let facts = self.table.facts(entry.file);
@@ -56,7 +65,9 @@ impl<'t> Lookup<'t> {
                         .iter()
                         .any(|param| label_of(facts, param) == label)
                 };
-                labels.iter().copied().all(has_label)
+                shape.labels.iter().copied().all(has_label)
+                    && self.reaches(shape.file, entry)
+                    && !self.refuses_an_argument(entry, shape)
             }
             _ => true,
         });

@@ -3,8 +3,8 @@
 use super::lookup::{Inclusion, Lookup};
 use super::table::{Entry, ImportTarget, Namespace, has_members};
 use super::table_view::TableView;
-use foreword_graph::facts::Key;
-use foreword_graph::{DefFlags, FileId, Visibility};
+use foreword_graph::facts::{DefId, Key};
+use foreword_graph::{DefFlags, FileId, Kind, Visibility};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -56,6 +56,35 @@ impl Lookup<'_> {
         };
         def.visibility == Visibility::Private
             && !has_members(self.facts(entry.file).def(def.parent).kind)
+    }
+
+    /// Whether code in `file` can mean a method that it finds in a type.
+    pub fn reaches(&mut self, file: FileId, method: Entry) -> bool {
+        let Some(def) = self.def(method).filter(|_| method.file != file) else {
+            return true;
+        };
+        let facts = self.facts(method.file);
+        let owner = facts.def(def.parent);
+        // A trait's private methods become those of each class that uses it.
+        if self.language.hides_private_methods
+            && def.visibility == Visibility::Private
+            && owner.kind != Kind::Trait
+        {
+            return false;
+        }
+        let is_extension = owner.kind == Kind::Impl && owner.parent == DefId::FILE;
+        if !is_extension || !self.language.imports_extensions {
+            return true;
+        }
+
+        let package = facts.text(facts.def(DefId::FILE).qualifier);
+        let name = facts.text(def.name);
+        let user = self.facts(file);
+        user.text(user.def(DefId::FILE).qualifier) == package
+            || user.imports.iter().any(|import| {
+                let path = user.text(import.path);
+                path == package || path.rsplit_once('.').unwrap_or(("", path)) == (package, name)
+            })
     }
 
     /// None if this file does not include the other, directly or not.

@@ -29,6 +29,7 @@ pub const C: Description = Description {
     conditional_parts: crate::syntax::conditionals::conditional_parts,
     // A `.h` file is resolved as C, even if it was read as C++.
     forwarder: Some("operator->"),
+    seeks_by_arguments: true,
     ..Description::DEFAULT
 };
 

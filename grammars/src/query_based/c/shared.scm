@@ -38,5 +38,8 @@
 (declaration type: (_) @of declarator: (pointer_declarator) @local (#not-match? @local "^[^(]*\\w\\s*[(]"))
 
 (call_expression function: (identifier) @name arguments: (_) @arguments) @call
+; The `OP(i)` of `dispatch (OP(i)) {`, which reads as a definition.
+(compound_statement (function_definition declarator: (parenthesized_declarator
+  (function_declarator declarator: (identifier) @name parameters: (_) @arguments) @call)))
 (identifier) @use
 (enumerator name: (_) @local)

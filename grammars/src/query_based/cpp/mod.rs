@@ -12,6 +12,7 @@ pub static DESCRIPTION: Description = Description {
     newer_syntax: || &NEWER_SYNTAX,
     instead: |_| None,
     this: &["this"],
+    keeps_arguments: true,
     ..super::c::C
 };
 

@@ -18,8 +18,57 @@ pub static DESCRIPTION: Description = Description {
     root_members: &["equals", "hashCode", "toString"],
     doubts_recursion: true,
     has_overloads: true,
+    keeps_arguments: true,
+    hides_private_methods: true,
+    imports_extensions: true,
+    names_in_block,
     ..Description::DEFAULT
 };
+
+fn names_in_block(function: &str) -> Option<&'static [&'static str]> {
+    if COROUTINE_BUILDERS.contains(&function) {
+        return Some(COROUTINE_SCOPE);
+    }
+    // The families of `mapNotNull`, `sortedBy` and `setOnClickListener`.
+    let is_in_family = PLAIN_FAMILIES.iter().any(|family| {
+        let rest = function.strip_prefix(family);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+    });
+    (is_in_family || PLAIN.contains(&function) || function.ends_with("Listener")).then_some(&[])
+}
+
+/// Well-known functions whose lambdas get no new receiver. The query knows `value.apply` and
+/// `value.run`, whose lambdas do.
+#[rustfmt::skip]
+const PLAIN: &[&str] = &[
+    "Runnable", "Thread", "all", "also", "any", "apply", "check", "checkNotNull", "collect",
+    "collectLatest", "count", "execute", "forEach", "forEachIndexed", "getOrElse", "getOrPut",
+    "ifBlank", "ifEmpty", "invokeOnCancellation", "invokeOnCompletion", "joinToString", "lazy",
+    "let", "none", "observe", "onEach", "onFailure", "onSuccess", "partition", "postDelayed",
+    "remember", "removeAll", "removeIf", "repeat", "require", "requireNotNull", "run",
+    "runCatching", "runOnUiThread", "suspendCancellableCoroutine", "suspendCoroutine",
+    "synchronized", "thread", "use", "withLock", "zip",
+];
+
+/// The same for the first words of such functions.
+#[rustfmt::skip]
+const PLAIN_FAMILIES: &[&str] = &[
+    "assert", "associate", "compareBy", "compute", "distinct", "drop", "filter", "find", "first",
+    "flatMap", "fold", "groupBy", "indexOf", "last", "map", "max", "min", "reduce", "single",
+    "sort", "sorted", "sum", "take",
+];
+
+#[rustfmt::skip]
+const COROUTINE_BUILDERS: &[&str] = &[
+    "LaunchedEffect", "async", "coroutineScope", "launch", "runBlocking", "supervisorScope",
+    "withContext", "withTimeout", "withTimeoutOrNull",
+];
+
+/// The members and the extensions of the receiver that those give.
+#[rustfmt::skip]
+const COROUTINE_SCOPE: &[&str] = &[
+    "actor", "async", "cancel", "coroutineContext", "ensureActive", "isActive", "launch", "produce",
+];
 
 /// Works around two faults of the grammar.
 fn repair(text: &str) -> Cow<'_, [u8]> {

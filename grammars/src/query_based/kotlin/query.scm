@@ -33,3 +33,20 @@
 (call_expression
   . (call_expression . [(identifier) @name (navigation_expression (identifier) @name .)]) @call
   . (annotated_lambda) @extra)
+
+; The function that takes a lambda may run it on another receiver, and so may its declared type.
+(call_expression
+  . (navigation_expression . (_) @value (identifier) @_name .) (annotated_lambda (lambda_literal) @receiver)
+  (#any-of? @_name "apply" "run" "runCatching"))
+(call_expression
+  . (call_expression . (identifier) @_name (value_arguments . (_) @value .))
+  . (annotated_lambda (lambda_literal) @receiver) (#eq? @_name "with"))
+(call_expression . (call_expression) @taker . (annotated_lambda (lambda_literal) @receiver))
+(call_expression
+  [(annotated_lambda (lambda_literal) @receiver) (value_arguments (_ (lambda_literal) @receiver))]) @taker
+(property_declaration (variable_declaration (identifier) . (_) @_type) (lambda_literal) @receiver
+  (#match? @_type "[.][(]|^[^(]*$"))
+[(function_body (lambda_literal) @receiver) (return_expression (lambda_literal) @receiver)
+ (assignment (lambda_literal) @receiver)]
+(function_type (_) @of . (function_type_parameters)) @runs
+(function_type) @runs

@@ -12,6 +12,8 @@ pub static DESCRIPTION: Description = Description {
     newer_syntax: || &NEWER_SYNTAX,
     this: &["$this", "self", "static"],
     bases: &["parent"],
+    receiver_type: Some("static"),
+    hides_private_methods: true,
     is_standard: |name| !name.contains('\\'),
     implies_this: false,
     beyond: Beyond::TopFunctions,

@@ -19,6 +19,9 @@
 
 [(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @of)
  (method_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @of)] @function
+; Only a function that is defined without a condition exists from the start.
+[(if_statement body: (_ (function_definition name: (_) @name @sequential) @function))
+ (_ parameters: (_) body: (_ (function_definition name: (_) @name @sequential) @function))]
 
 [(anonymous_function) (arrow_function)] @scope
 (property_declaration type: (_) @of (property_element name: (_ (name) @field)))

@@ -10,6 +10,8 @@ pub static DESCRIPTION: Description = Description {
     query: include_str!("query.scm"),
     visibility,
     this: &["self"],
+    // `super` is a call, whose result may be anything.
+    bases: &[],
     is_standard: |name| first_part_is_any(name, STANDARD),
     library_folders: &["lib"],
     implied_extension: ".rb",
@@ -17,6 +19,7 @@ pub static DESCRIPTION: Description = Description {
     reopens_types: true,
     separates_statics: true,
     rebinds: true,
+    names_in_block: |method| (!EVALUATORS.contains(&method)).then_some(&[]),
     constructor: Some("initialize"),
     ..Description::DEFAULT
 };
@@ -29,6 +32,14 @@ fn visibility(name: &str, is_member: bool) -> Visibility {
     // A method outside any class or module belongs to a script, which others are unlikely to load.
     Visibility::Private
 }
+
+/// The methods that run their block on another object, and the classes whose `new` does.
+#[rustfmt::skip]
+const EVALUATORS: &[&str] = &[
+    "Class", "Module", "Struct", "class_eval", "class_exec", "define", "define_method",
+    "define_singleton_method", "instance_eval", "instance_exec", "module_eval", "module_exec",
+    "refine",
+];
 
 /// The libraries that come with Ruby.
 #[rustfmt::skip]

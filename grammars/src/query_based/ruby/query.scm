@@ -8,7 +8,8 @@
 (class name: (_) @name) @class
 (singleton_class) @statics
 (superclass (_) @inherits)
-(call !receiver method: (_) @_name arguments: (_ (_) @inherits) (#any-of? @_name "include" "prepend"))
+(call !receiver method: (_) @_name arguments: (_ (_) @inherits) (#eq? @_name "include"))
+(call !receiver method: (_) @_name arguments: (_ (_) @prepends) (#eq? @_name "prepend"))
 (assignment left: (constant) @name) @constant
 
 (method name: (_) @name "end"? @body) @function
@@ -39,3 +40,10 @@
 (call !receiver method: (identifier) @name) @call
 (identifier) @bare
 [(call method: (_) @ignore) (alias (_) @ignore) (setter (_) @ignore)]
+
+; A block may run on another object. In the body of a class, as a callback, it most often does.
+[(class body: (_ (call !receiver block: (_) @receiver @value)))
+ (module body: (_ (call !receiver block: (_) @receiver @value)))]
+(call block: (_) @receiver) @taker
+(call method: (_) @_name arguments: (_ (block_argument))
+  (#match? @_name "^(instance|class|module)_(eval|exec)$|^define_(singleton_)?method$")) @runs @of

@@ -4,5 +4,5 @@
   (string (string_content) @import.file .) (concatenation (word) @import.file .)]
   (#any-of? @_name "source" "."))
 
-(function_definition name: (_) @name) @function
+(function_definition name: (_) @name @sequential) @function
 (command name: (command_name (word) @name)) @call

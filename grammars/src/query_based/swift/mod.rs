@@ -18,6 +18,9 @@ pub static DESCRIPTION: Description = Description {
     is_standard: |name| first_part_is_any(name, STANDARD),
     constructor: Some("init"),
     has_overloads: true,
+    keeps_arguments: true,
+    hides_private_methods: true,
+    doubts_recursion: true,
     ..Description::DEFAULT
 };
 

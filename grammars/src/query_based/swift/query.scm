@@ -28,8 +28,13 @@
 (for_statement item: (pattern) @local)
 (_ (value_binding_pattern) . bound_identifier: (_) @local)
 
-(call_expression . (simple_identifier) @name (call_suffix . [(value_arguments "(") @labelled (lambda_literal)])) @call
+(call_expression . (simple_identifier) @name (call_suffix . [(value_arguments "(") @labelled @arguments (lambda_literal)])) @call
 (call_expression
   . (navigation_expression target: (_) @base suffix: (_ (simple_identifier) @name))
-  (call_suffix . [(value_arguments "(") @labelled (lambda_literal)])) @call
-(constructor_expression constructed_type: (user_type) @name (_ (value_arguments)? @labelled)) @new
+  (call_suffix . [(value_arguments "(") @labelled @arguments (lambda_literal)])) @call
+(constructor_expression constructed_type: (user_type) @name (_ (value_arguments)? @labelled @arguments)) @new
+; A closure after the arguments is one more.
+(call_expression
+  . [(simple_identifier) @name (navigation_expression suffix: (_ (simple_identifier) @name))]
+  (call_suffix (value_arguments "(") (lambda_literal) @extra)) @call
+(constructor_expression constructed_type: (user_type) @name (_ (lambda_literal) @extra)) @new
