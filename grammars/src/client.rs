@@ -34,6 +34,9 @@ pub struct Client {
     pub fixtures: Names,
     /// The argument of a maker that is the base URL.
     pub base: Arg,
+    /// Whether it reads a URL as a link on the page at its base, which may be set anywhere. Then
+    /// only a path with no slash at its start continues that of the base.
+    pub follows_links: bool,
     /// The methods of a client that send a request. `default` is the client itself, when it is
     /// called. Any other method returns the client.
     pub methods: &'static [(Names, Request)],
@@ -51,6 +54,7 @@ impl Client {
         ambient: &[],
         fixtures: &[],
         base: Arg::NONE,
+        follows_links: false,
         methods: &[],
         functions: &[],
     };

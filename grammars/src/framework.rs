@@ -23,6 +23,8 @@ pub struct Framework {
     pub keeps_slash: bool,
     /// Whether a route with no path has that of the one before it: `app.get("/a", read).post(add)`.
     pub repeats_paths: bool,
+    /// Whether a path that ends in a slash also takes all paths below it.
+    pub has_subtrees: bool,
     /// The classes and functions that make a router, and the types that a router is declared with.
     pub routers: &'static [Router],
     /// What a router's methods do. A method with several forms is listed once for each, and the
@@ -52,6 +54,7 @@ impl Framework {
         packages: &[],
         keeps_slash: false,
         repeats_paths: false,
+        has_subtrees: false,
         routers: &[],
         methods: &[],
         functions: &[],
@@ -234,6 +237,10 @@ pub struct Arg {
 impl Arg {
     /// An argument that no call has.
     pub const NONE: Self = key(&[]);
+    pub const EACH: Self = Self {
+        position: Position::Each,
+        keywords: &[],
+    };
     pub(crate) const FIRST: Self = arg(0, &[]);
     pub(crate) const SECOND: Self = arg(1, &[]);
 }

@@ -117,6 +117,16 @@ fn keep(content: &str, site: StringSite) -> Option<Cow<'_, str>> {
         return Some(Cow::Owned(format!("{method} {}", keep(path, site)?)));
     }
 
+    // The method may be a constant before it.
+    if in_route && (content == " " || content.starts_with(" /")) {
+        return Some(Cow::Owned(format!(" {}", keep(&content[1..], site)?)));
+    }
+    // JAX-RS allows spaces in a parameter: `{id : [0-9]+}`.
+    if in_route && content.contains('{') && content.contains(": ") && content.len() <= MAX_BYTES {
+        let unspaced = content.replace(" :", ":").replace(": ", ":");
+        return Some(Cow::Owned(keep(&unspaced, site)?.into_owned()));
+    }
+
     let may_be_path = in_route || content.is_empty() || content.contains('/');
     if content.len() > MAX_BYTES || !may_be_path || !content.bytes().all(may_stand_in_url) {
         return None;
@@ -151,7 +161,7 @@ fn may_stand_in_url(byte: u8) -> bool {
 /// Capitals are ruled out, so that `api/v1` is a path and the password `Summer/2024` is not. They
 /// may stand in a parameter, as in `carts/{cartId}`.
 fn is_relative_path(path: &str) -> bool {
-    path.split('/').all(|segment| {
+    path.trim_end_matches('?').split('/').all(|segment| {
         let is_parameter = segment.starts_with('{') && segment.ends_with('}');
         segment.bytes().all(|byte| {
             byte.is_ascii_lowercase()

@@ -1,7 +1,7 @@
 //! Calls and their arguments.
 
 use super::extractor::Extractor;
-use super::frameworks::ROUTE_CALLS;
+use super::frameworks::{ROUTE_CALLS, SHARED_CALLS};
 use super::syntax::{Node, NodeKind, last_identifier, string_content};
 use crate::family::CONSTRUCTOR;
 use crate::lower::{Placeholders, UNKNOWN};
@@ -60,6 +60,9 @@ impl Extractor<'_> {
         let mut args = Vec::new();
         for (position, arg) in list.into_iter().flat_map(Node::children).enumerate() {
             self.out.string_site = StringSite::of_argument(callee, position, &ROUTE_CALLS);
+            if position == 0 && SHARED_CALLS.contains(&callee) && arg.text().contains('/') {
+                self.out.string_site = StringSite::RouteCall;
+            }
             let mut value = match arg.last_child() {
                 Some(output) if is_inferred_output(output) => UNKNOWN,
                 Some(output) if output.kind() == NodeKind::DeclarationExpression => {

@@ -2,7 +2,7 @@
 
 use super::frameworks::PACKAGES;
 use crate::client::{Client, Request, send};
-use crate::framework::{Arg, Names, Verb, arg, key};
+use crate::framework::{Arg, Names, Verb, arg};
 
 const fn fixed(names: Names, method: &'static str) -> (Names, Request) {
     (names, send(Verb::Fixed(method), arg(0, &["requestUri"])))
@@ -18,7 +18,7 @@ pub const CLIENTS: &[Client] = &[Client {
         "GetTestClient",
     ],
     // The base address is a property, which is mostly set where the services are registered.
-    base: key(&["baseAddress"]),
+    follows_links: true,
     methods: &[
         fixed(
             &[

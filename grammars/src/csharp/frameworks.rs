@@ -2,7 +2,7 @@
 
 use crate::family::UNKNOWN_PACKAGE;
 use crate::framework::{
-    Annotated, Arg, Framework, Names, RouteAction, Verb, app, arg, route, router,
+    Annotated, Arg, Framework, Names, RouteAction, Verb, app, arg, key, route, router,
 };
 
 /// The attributes and calls whose first argument is a path, even with no slash at its start.
@@ -33,6 +33,10 @@ pub const ROUTE_CALLS: [&str; 25] = [
     "PutAsync",
     "PatchAsync",
 ];
+
+/// The calls that caches share with `HttpClient`. A first argument with a slash is a path, even
+/// with capitals.
+pub const SHARED_CALLS: [&str; 2] = ["GetAsync", "DeleteAsync"];
 
 /// A `using` does not tell which names it brings, so most have no known package.
 pub const PACKAGES: Names = &[UNKNOWN_PACKAGE, "Microsoft", "System"];
@@ -94,6 +98,10 @@ pub const FRAMEWORKS: &[Framework] = &[
             map(&["HttpDelete"], "DELETE"),
             map(&["HttpHead"], "HEAD"),
             map(&["HttpOptions"], "OPTIONS"),
+            (
+                &["AcceptVerbs"],
+                route(Verb::Given(Arg::EACH, "*"), key(&["Route"]), Arg::NONE),
+            ),
             (&["Route"], RouteAction::Branch { prefix: TEMPLATE }),
         ],
         ..Framework::PLAIN

@@ -5,8 +5,18 @@ use crate::framework::{
 };
 
 /// The calls in which a word with no slash is part of a route.
-pub const ROUTE_CALLS: [&str; 9] = [
-    "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "Any", "Group",
+pub const ROUTE_CALLS: [&str; 11] = [
+    "GET",
+    "POST",
+    "PUT",
+    "PATCH",
+    "DELETE",
+    "HEAD",
+    "OPTIONS",
+    "Any",
+    "Group",
+    "Handle",
+    "HandleFunc",
 ];
 
 const CAPITAL_VERBS: Names = &[
@@ -30,6 +40,7 @@ pub const FRAMEWORKS: &[Framework] = &[
         name: "net/http",
         packages: &["net/http"],
         keeps_slash: true,
+        has_subtrees: true,
         routers: &[app(&["NewServeMux", "ServeMux"])],
         methods: &[HANDLE],
         functions: &[HANDLE],

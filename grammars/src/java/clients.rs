@@ -79,6 +79,7 @@ pub const CLIENTS: &[Client] = &[
                 "MockMvcRequestBuilders.patch",
                 "MockMvcRequestBuilders.delete",
                 "MockMvcRequestBuilders.head",
+                "MockMvcRequestBuilders.options",
             ],
             BY_NAME,
         )],

@@ -97,6 +97,15 @@ impl Lower<'_> {
             return self.add(Expr::Text(text));
         }
 
+        // As in `base + "carts?page=" + page`.
+        if let Some((last_segment, query)) = content.split_once('?')
+            && query.contains('=')
+            && let Some(word) = self.strings.word(last_segment)
+        {
+            let parts = [self.add(Expr::Word(word)), self.string("?")];
+            return self.concat(&parts);
+        }
+
         let after_dot = content.strip_prefix('.');
         let Some(word) = self.strings.word(after_dot.unwrap_or(content)) else {
             return self.add(Expr::Text(TextId::NONE));

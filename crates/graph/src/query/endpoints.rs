@@ -206,7 +206,8 @@ fn best_fits<'a>(routes: &[Endpoint<'a>], path: &str) -> Vec<Endpoint<'a>> {
     let mut fits = Vec::new();
     let mut top_scores = FxHashMap::<&str, usize>::default();
     for &route in routes {
-        if let Some(score) = Pattern::of_route(route.path()).fit(&request) {
+        let pattern = Pattern::of_route(route.path()).in_framework(route.framework());
+        if let Some(score) = pattern.fit(&request) {
             fits.push((score, route));
             let top = top_scores.entry(route.method()).or_default();
             *top = score.max(*top);

@@ -9,6 +9,12 @@ const REQUEST_MARKS: [char; 5] = ['{', '<', '[', '*', '('];
 /// A parameter that holds one of these takes several segments.
 const WILDCARD_MARKS: [&str; 6] = ["{*", ":path}", "<path:", "..", ".*", ".+"];
 
+/// The frameworks that match a path in either case.
+const CASELESS_FRAMEWORKS: [&str; 1] = ["asp.net"];
+
+/// Those in which even the regular expression of `{name:.+}` takes just one segment.
+const SEGMENTING_FRAMEWORKS: [&str; 1] = ["spring"];
+
 /// What a segment adds to a score. One equal literal outweighs any number of parameters.
 const LITERAL_SCORE: usize = 1000;
 const AFFIXED_PARAMETER_SCORE: usize = 2;
@@ -25,13 +31,17 @@ pub(crate) struct Pattern<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Segment<'a> {
     Literal(&'a str),
+    /// A literal of a route that a request may spell in either case.
+    Caseless(&'a str),
     /// Takes one segment.
     Parameter(Parameter<'a>),
     /// Takes several segments.
-    Wildcard,
+    Wildcard {
+        is_regex: bool,
+    },
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Parameter<'a> {
     /// The literal text before it in its segment, such as `v` in `v:version`.
     prefix: &'a str,
@@ -62,8 +72,33 @@ impl<'a> Pattern<'a> {
         }
     }
 
+    /// Makes a route match as it does in the framework of this name.
+    pub fn in_framework(mut self, framework: &str) -> Self {
+        for segment in &mut self.segments {
+            *segment = match *segment {
+                Segment::Literal(text) if CASELESS_FRAMEWORKS.contains(&framework) => {
+                    Segment::Caseless(text)
+                }
+                Segment::Wildcard { is_regex: true }
+                    if SEGMENTING_FRAMEWORKS.contains(&framework) =>
+                {
+                    Segment::Parameter(Parameter::default())
+                }
+                other => other,
+            };
+        }
+        self
+    }
+
     pub fn of_request(path: &'a str) -> Self {
-        Self::parse(path, &REQUEST_MARKS)
+        let mut request = Self::parse(path, &REQUEST_MARKS);
+        // Spring's clients take a route's template as it is, and fill in one value.
+        for segment in &mut request.segments {
+            if *segment == (Segment::Wildcard { is_regex: true }) {
+                *segment = Segment::Parameter(Parameter::default());
+            }
+        }
+        request
     }
 
     fn parse(path: &'a str, parameter_marks: &[char]) -> Self {
@@ -99,7 +134,10 @@ impl<'a> Pattern<'a> {
     pub fn fit(&self, request: &Pattern) -> Option<usize> {
         // An unknown base may be another server's, and a wildcard would fit whatever follows it.
         if request.has_unknown_start
-            && self.segments.contains(&Segment::Wildcard)
+            && self
+                .segments
+                .iter()
+                .any(|segment| matches!(segment, Segment::Wildcard { .. }))
             && !request.has_parameter()
         {
             return None;
@@ -125,7 +163,12 @@ impl<'a> Pattern<'a> {
         let given = &request.segments[..];
         if route.len() >= given.len() && request.has_unknown_start {
             // The base hides the route's start, so the rest must agree word for word.
-            score(&route[route.len() - given.len()..], given, Matching::Strict)
+            let (hidden, end) = route.split_at(route.len() - given.len());
+            // One word is too little to go by, unless what it follows looks like a base.
+            if given.len() == 1 && hidden.last().is_some_and(|last| !last.may_end_base()) {
+                return None;
+            }
+            score(end, given, Matching::Strict)
         } else if route.len() < given.len() && self.has_unknown_start {
             score(route, &given[given.len() - route.len()..], Matching::Loose)
         } else {
@@ -136,7 +179,7 @@ impl<'a> Pattern<'a> {
     /// The segments that are spelt out, in order.
     pub fn literals(&self) -> impl Iterator<Item = &'a str> {
         self.segments.iter().filter_map(|segment| match *segment {
-            Segment::Literal(text) => Some(text),
+            Segment::Literal(text) | Segment::Caseless(text) => Some(text),
             _ => None,
         })
     }
@@ -156,9 +199,13 @@ fn score(route: &[Segment], request: &[Segment], matching: Matching) -> Option<u
         total += match segment {
             Segment::Literal(_) if given == Some(segment) => LITERAL_SCORE,
             Segment::Literal(_) => return None,
+            Segment::Caseless(text) => match given? {
+                Segment::Literal(given) if given.eq_ignore_ascii_case(text) => LITERAL_SCORE,
+                _ => return None,
+            },
             Segment::Parameter(parameter) => parameter.score(given, matching)?,
-            Segment::Wildcard if matching == Matching::Strict => return None,
-            Segment::Wildcard => {
+            Segment::Wildcard { .. } if matching == Matching::Strict => return None,
+            Segment::Wildcard { .. } => {
                 let after = &route[index + 1..];
                 if after.is_empty() {
                     return Some(total);
@@ -176,9 +223,19 @@ fn score(route: &[Segment], request: &[Segment], matching: Matching) -> Option<u
 }
 
 impl<'a> Segment<'a> {
+    /// As in `/api`, `/v2` or `/{tenant}`.
+    fn may_end_base(self) -> bool {
+        let (Self::Literal(text) | Self::Caseless(text)) = self else {
+            return true;
+        };
+        let number = text.strip_prefix('v').unwrap_or(text);
+        text.to_ascii_lowercase().contains("api")
+            || number.starts_with(|first: char| first.is_ascii_digit())
+    }
+
     fn optional(self) -> Self {
         match self {
-            Self::Literal(text) => Self::Parameter(Parameter {
+            Self::Literal(text) | Self::Caseless(text) => Self::Parameter(Parameter {
                 prefix: text,
                 suffix: "",
                 is_optional: true,
@@ -187,7 +244,7 @@ impl<'a> Segment<'a> {
                 is_optional: true,
                 ..parameter
             }),
-            Self::Wildcard => self,
+            Self::Wildcard { .. } => self,
         }
     }
 
@@ -198,12 +255,14 @@ impl<'a> Segment<'a> {
         let (prefix, parameter) = text.split_at(start);
         if parameter.starts_with('*') || WILDCARD_MARKS.iter().any(|mark| parameter.contains(mark))
         {
-            return Self::Wildcard;
+            let is_regex = parameter.contains(":.");
+            return Self::Wildcard { is_regex };
         }
         Self::Parameter(Parameter {
             prefix,
             suffix: literal_suffix(parameter),
-            is_optional: parameter.ends_with('?'),
+            is_optional: parameter.ends_with('?')
+                || (parameter.ends_with("?}") && !parameter.ends_with(UNKNOWN_PART)),
         })
     }
 }
@@ -313,6 +372,7 @@ mod tests {
     fn an_unknown_base_may_hold_a_prefix_but_proves_nothing() {
         assert!(fit("/api/carts", "{?}/carts").is_some());
         assert_eq!(fit("/api/carts", "/carts"), None);
+        assert_eq!(fit("/system/health", "{?}/health"), None);
         assert_eq!(fit("/{name}", "{?}/carts"), None);
         assert_eq!(fit("/{?}/{?}", "/any/thing"), None);
     }

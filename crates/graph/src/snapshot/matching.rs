@@ -4,7 +4,7 @@ use super::entry::SnapshotEntry;
 use super::joined::JoinedEndpoint;
 use super::layout::EndpointFlags;
 use crate::routes::{ANY_METHOD, Pattern, RouteNode, RouteStepFlags, UNKNOWN_PART, local_path};
-use crate::{FileFlags, FileId};
+use crate::{FileFlags, FileId, LanguageId};
 use foreword_base::paths::shared_folders;
 use rustc_hash::FxHashMap;
 
@@ -34,11 +34,11 @@ struct Candidate<'r> {
     pattern: Pattern<'r>,
 }
 
-/// The routes of a repository, by the last literal segment of their paths. A request that fits a
-/// route has that segment too, so it is compared with few routes.
+/// The routes of a repository, by the last literal segment of their paths in small letters. A
+/// request that fits a route has that segment too, so it is compared with few routes.
 pub(super) struct RouteIndex<'r> {
     entries: &'r [SnapshotEntry<'r>],
-    by_last_literal: FxHashMap<Option<&'r str>, Vec<Candidate<'r>>>,
+    by_last_literal: FxHashMap<Option<String>, Vec<Candidate<'r>>>,
 }
 
 impl<'r> RouteIndex<'r> {
@@ -50,7 +50,8 @@ impl<'r> RouteIndex<'r> {
             } else {
                 Pattern::of_route(&route.path)
             };
-            let last_literal = pattern.literals().last();
+            let pattern = pattern.in_framework(route.framework);
+            let last_literal = pattern.literals().last().map(str::to_ascii_lowercase);
             by_last_literal
                 .entry(last_literal)
                 .or_default()
@@ -73,7 +74,8 @@ impl<'r> RouteIndex<'r> {
         let request_path = self.entries[request.file.index()].path;
 
         let mut fits = Vec::new();
-        for literal in pattern.literals().map(Some).chain([None]) {
+        let literals = pattern.literals().map(str::to_ascii_lowercase);
+        for literal in literals.map(Some).chain([None]) {
             for candidate in self.by_last_literal.get(&literal).into_iter().flatten() {
                 if self.may_serve(candidate.route, request)
                     && let Some(score) = candidate.pattern.fit(&pattern)
@@ -97,7 +99,11 @@ impl<'r> RouteIndex<'r> {
     }
 
     fn may_serve(&self, route: &JoinedEndpoint, request: Sought) -> bool {
+        // Go has no routes for web sockets. The handler of a `GET` upgrades the connection.
+        let may_upgrade = (request.method, route.method) == ("WS", "GET")
+            && self.entries[route.file.index()].language == LanguageId::Go;
         let takes_method = route.method == request.method
+            || may_upgrade
             || route.method == ANY_METHOD
             || request.method == ANY_METHOD;
         let is_procedure = route.step.flags.contains(RouteStepFlags::PROCEDURE);

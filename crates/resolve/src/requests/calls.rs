@@ -40,6 +40,19 @@ const UNCHANGING_METHODS: [&str; 28] = [
     "expect",
 ];
 
+/// The methods of Spring's `UriBuilder` and Go's `url.URL` that leave the path as it is.
+const URL_BUILDING_METHODS: [&str; 9] = [
+    "queryParam",
+    "queryParams",
+    "queryParamIfPresent",
+    "encode",
+    "build",
+    "buildAndExpand",
+    "toUri",
+    "toUriString",
+    "String",
+];
+
 /// The methods to which the extractors lower `+`, and JavaScript's own for it.
 const ADDING_METHODS: [&str; 3] = ["__add__", "add", "concat"];
 
@@ -100,6 +113,11 @@ impl<'s> Evaluator<'_, 's> {
         if UNCHANGING_METHODS.contains(&name) {
             return Some(self.eval(receiver));
         }
+        if self.resolver.packaged.is_some()
+            && (name == "path" || URL_BUILDING_METHODS.contains(&name))
+        {
+            return self.built_url(receiver, call);
+        }
         if name == "join" {
             return self.joined(receiver, call.arg(0)?);
         }
@@ -114,6 +132,21 @@ impl<'s> Evaluator<'_, 's> {
         }
         let has_letters = |value: &Value| matches!(value, Value::Text(text) if text.has_letters());
         sum.iter().any(has_letters).then_some(sum)
+    }
+
+    /// The URL that a builder holds after a call, if it holds one. `path` adds to it.
+    fn built_url(&mut self, builder: Code, call: Call<'s>) -> Option<Values<'s>> {
+        let is_text = |value: &Value| matches!(value, Value::Text(_));
+        let mut url = self.eval(builder);
+        if call.name.text == "path" {
+            let end = self.eval(call.arg(0)?);
+            url = if url.iter().any(is_text) {
+                url.followed_by(&end.texts(Piece::Unknown))
+            } else {
+                end
+            };
+        }
+        url.iter().any(is_text).then_some(url)
     }
 
     /// `[a, b].join("/")`, or Python's `"/".join([a, b])`.

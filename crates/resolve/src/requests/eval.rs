@@ -168,6 +168,13 @@ impl<'s> Evaluator<'_, 's> {
     /// The item of a list at `index`, or else any of its items.
     fn items(&mut self, list: Code, index: Option<usize>) -> Values<'s> {
         self.eval(list).flat_map(|list| {
+            // A helper of Go's gives its text, and then an error.
+            if index == Some(0)
+                && self.resolver.packaged.is_some()
+                && matches!(list, Value::Text(_))
+            {
+                return list.into();
+            }
             let items = self.listed(&list);
             let items = match index {
                 Some(index) => items.get(index..=index).unwrap_or_default(),

@@ -4,7 +4,7 @@
 use super::code::{Call, Code, Scope};
 use super::frames::Evaluator;
 use super::leads::Lead;
-use super::names::{suggests_client, suggests_sending};
+use super::names::{opens_connection, suggests_client, suggests_sending};
 use super::send::Sent;
 use super::text::Level;
 use super::value::{Argument, ClientOrigin, Function, Given, Instance, Value};
@@ -111,7 +111,7 @@ impl<'e, 't, 's> Follower<'e, 't, 's> {
     fn may_send(&mut self, call: Call<'s>) -> bool {
         let name = call.name.text;
         let is_client =
-            matches!(name, "" | "open" | "WebSocket" | "EventSource") || suggests_client(name);
+            matches!(name, "" | "open") || opens_connection(name) || suggests_client(name);
         if is_client || suggests_sending(name) {
             return true;
         }

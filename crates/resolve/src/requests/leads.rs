@@ -4,13 +4,13 @@
 use super::code::{Call, Code, Scope};
 use super::eval::wrapped_result;
 use super::frames::Evaluator;
-use super::names::{suggests_client, suggests_sending};
+use super::names::{URL_METHOD, opens_connection, suggests_client, suggests_sending};
 use super::outline::{any_inside, holds_path, holds_rooted_path, is_named_as_url, is_this};
 use super::text::Level;
 use super::value::Value;
 use crate::engine::bindings::is_receiver;
 use crate::engine::ty::{DefRef, Hit};
-use foreword_graph::facts::{Binding, DefId, Expr, ExprId};
+use foreword_graph::facts::{Binding, DefId, Expr, ExprId, Facts};
 
 /// How many expressions of one argument are looked at, and through how many variables.
 const MAX_SEARCHED: usize = 32;
@@ -48,7 +48,16 @@ impl<'s> Evaluator<'_, 's> {
                     has_word = true;
                     continue;
                 }
-                _ if !holds_path(facts, value) => {}
+                Expr::Def(_) if call.name.text == URL_METHOD => return Some(Lead::Argument),
+                _ if !holds_path(facts, value) => {
+                    // As in `axios.get(base + "carts")`.
+                    let may_send = opens_connection(call.name.text)
+                        || (is_sending
+                            && call.receiver.is_some_and(|on| names_client(facts, on.id)));
+                    if may_send && arg == call.args[0] && joins_word(facts, value) {
+                        return Some(Lead::Argument);
+                    }
+                }
                 _ if is_sending || holds_rooted_path(facts, value) => return Some(Lead::Argument),
                 // `image/png` is a path only to a function that builds URLs.
                 _ => {
@@ -207,4 +216,24 @@ impl<'s> Evaluator<'_, 's> {
         }
         sources
     }
+}
+
+/// Whether a name in the expression suggests a client, as in `axios.create()`.
+fn names_client(facts: &Facts, expr: ExprId) -> bool {
+    let mut left = MAX_SEARCHED;
+    any_inside(facts, expr, &mut left, &mut |id, _| {
+        suggests_client(facts.text(facts.last_name(id)))
+    })
+}
+
+/// Whether the expression joins strings, of which one is a bare word.
+fn joins_word(facts: &Facts, expr: ExprId) -> bool {
+    let mut left = MAX_SEARCHED;
+    any_inside(facts, expr, &mut left, &mut |_, inner| match inner {
+        Expr::Concat(parts) | Expr::Arithmetic(parts) => {
+            let mut parts = facts.list(parts).iter();
+            parts.any(|&part| matches!(facts.expr(part), Expr::Word(_)))
+        }
+        _ => false,
+    })
 }

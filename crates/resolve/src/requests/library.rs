@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 /// The helpers that give their first argument, as far as a URL or a client goes. A word's case is
 /// not stored.
-const UNCHANGING_HELPERS: [&str; 17] = [
+const UNCHANGING_HELPERS: [&str; 18] = [
+    "Parse",
     "URI",
     "Uri",
     "String",
@@ -236,6 +237,10 @@ impl<'s> Evaluator<'_, 's> {
         let slash = Text::of(Piece::Literal("/"));
         match name {
             "Request" => Value::FetchRequest(arguments.into()).into(),
+            "fromHttpUrl" | "fromUriString" | "fromPath" => {
+                let starts = self.value_of(first).texts(Piece::Unknown);
+                starts.into_iter().map(Value::Text).collect()
+            }
             "URL" => self.resolved_url(&arguments),
             "pluralize" | "plural" => self.with_hidden_word(first, HiddenWord::Plural),
             "reverse" | "reverse_lazy" => self.with_hidden_word(first, HiddenWord::RouteName),

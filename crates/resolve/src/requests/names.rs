@@ -2,6 +2,9 @@
 
 use foreword_grammars::framework::VERBS;
 
+/// The method of Spring's clients that may be given a function which builds the URL.
+pub const URL_METHOD: &str = "uri";
+
 const SENDING_WORDS: [&str; 16] = [
     "exchange", "uri", "request", "fetch", "fetcher", "api", "http", "ajax", "axios", "send",
     "call", "inject", "query", "mutation", "del", "stream",
@@ -49,6 +52,11 @@ pub fn suggests_sending(name: &str) -> bool {
         .iter()
         .any(|ending| name.ends_with(ending));
     is_verb || is_client_method || has_word(name, &SENDING_WORDS)
+}
+
+/// Whether it is a browser's class that connects to a URL.
+pub fn opens_connection(name: &str) -> bool {
+    matches!(name, "WebSocket" | "EventSource")
 }
 
 /// As in `url`, `itemRoute` or `API_PATHS`.

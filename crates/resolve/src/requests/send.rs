@@ -2,7 +2,7 @@
 
 use super::code::{Call, Code};
 use super::frames::Evaluator;
-use super::names::suggests_sending;
+use super::names::{URL_METHOD, suggests_sending};
 use super::text::{Level, Part, Piece, Text};
 use super::value::{
     Argument, ClientObject, ClientOrigin, Function, Given, Sender, Value, Values, positional,
@@ -50,6 +50,12 @@ impl<'s> Evaluator<'_, 's> {
         }
 
         let urls = self.find_argument(arguments, sender.request.url);
+        let urls = urls.flat_map(|url| match url {
+            Value::Function(builder) if sender.name == URL_METHOD => {
+                self.returned(&builder, Rc::default())
+            }
+            _ => url.into(),
+        });
         let mut requests = Vec::new();
         for url in urls {
             match url {
@@ -146,9 +152,22 @@ impl<'s> Evaluator<'_, 's> {
         if url.is_absolute() {
             return vec![url];
         }
+        let starts_with = |test: fn(Piece) -> bool| {
+            url.parts()
+                .iter()
+                .find(|part| part.piece != Piece::Literal(""))
+                .is_some_and(|part| test(part.piece))
+        };
+        let is_rooted =
+            starts_with(|piece| matches!(piece, Piece::Literal(text) if text.starts_with('/')));
+        // In Go, Java and C#, an unknown start is nearly always a whole base URL.
+        let has_own_base = self.resolver.packaged.is_some()
+            && starts_with(|piece| matches!(piece, Piece::Unknown | Piece::UnknownPath));
         let mut urls = vec![url];
         let mut bases = Vec::new();
         match &client.origin {
+            _ if has_own_base || (client.library.follows_links && is_rooted) => {}
+            _ if client.library.follows_links => bases.push(Text::of(Piece::Unknown)),
             ClientOrigin::Package => bases = self.base_among_options(client, arguments),
             ClientOrigin::Declared if has_base(client) => bases.push(Text::of(Piece::Unknown)),
             ClientOrigin::Declared => {}

@@ -1,5 +1,6 @@
 //! Finds the arguments that a framework's data names, and reads the strings in them.
 
+use super::http_methods::http_method;
 use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
 use foreword_grammars::framework::{Arg, Position};
@@ -142,7 +143,13 @@ impl<'s> Tracer<'_, 's> {
             }
         }
 
-        if !text.ends_with(UNKNOWN_PART) {
+        // As in Go's `http.MethodGet + " /carts"`.
+        if let Value::Library(constant) = value
+            && constant.path.starts_with("net/http.")
+            && let Some(method) = http_method(constant.last_name())
+        {
+            text.push_str(&method);
+        } else if !text.ends_with(UNKNOWN_PART) {
             text.push_str(UNKNOWN_PART);
         }
     }

@@ -147,7 +147,10 @@ impl<'s> Tracer<'_, 's> {
         let framework = annotations.first()?.framework;
         let style = framework.annotated?;
         let prefixes = self.prefixes(controller);
-        let remote_base = self.remote_base(controller, style);
+        // A controller may implement the interface through which others call it.
+        let remote_base = self
+            .remote_base(controller, style)
+            .filter(|_| !self.is_marked_as_controller(controller.class));
         let is_interface = self.resolver.kind(controller.class) == Kind::Interface;
         // An interface serves nothing itself, and a client's stand-in nothing at all.
         if is_interface != remote_base.is_some() {
@@ -182,6 +185,12 @@ impl<'s> Tracer<'_, 's> {
             }
         }
         Some(())
+    }
+
+    fn is_marked_as_controller(&mut self, class: DefRef) -> bool {
+        let facts = self.resolver.facts(class.file);
+        let mut calls = facts.list(facts.def(class.def).decorators).iter();
+        calls.any(|&call| facts.text(facts.last_name(call)).ends_with("Controller"))
     }
 
     fn mount_resource(
@@ -291,7 +300,7 @@ impl<'s> Tracer<'_, 's> {
             None => vec![below("")],
         };
         if style != Annotated::Actions {
-            return paths;
+            return paths.iter().map(|path| without_settings(path)).collect();
         }
 
         if own.starts_with(['/', '~']) {
@@ -330,4 +339,20 @@ impl<'s> Tracer<'_, 's> {
         let facts = self.resolver.facts(definition.file);
         facts.text(facts.def(definition.def).name)
     }
+}
+
+/// Spring fills in `${shop.prefix}` from its settings, which are not read.
+fn without_settings(mut path: &str) -> String {
+    let mut known = String::new();
+    while let Some((before, rest)) = path.split_once("${")
+        && let Some((_, after)) = rest.split_once('}')
+    {
+        // A setting at the start may hold any prefix.
+        if !known.is_empty() || before != "/" {
+            known.push_str(before);
+        }
+        known.push_str(UNKNOWN_PART);
+        path = after;
+    }
+    known + path
 }

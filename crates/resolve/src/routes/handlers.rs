@@ -2,7 +2,7 @@
 
 use super::http_methods::{default_method, each_method, http_method};
 use super::steps::{Endpoint, node_of};
-use super::tracer::{CallSite, ExprRef, Tracer};
+use super::tracer::{CallSite, Tracer};
 use super::values::Value;
 use crate::engine::ty::{DefRef, Hit, Ty};
 use foreword_grammars::framework::{Arg, Framework, Position, VERBS, Verb};
@@ -15,9 +15,6 @@ const MAX_DISTANCE_TO_APPLICATION: usize = 16;
 
 /// The export that stands for a file which is given as a handler.
 const DEFAULT_EXPORT: Name = Name::new("default");
-
-/// The method by which a Go value serves requests.
-const SERVING_METHOD: Name = Name::new("ServeHTTP");
 
 /// The method that gives a function with its receiver fixed.
 const BINDING_METHOD: &str = "bind";
@@ -61,43 +58,6 @@ impl<'s> Tracer<'_, 's> {
 
         let methods = methods.unwrap_or_else(|| vec![default_method(verb).to_owned()]);
         Some(each_method(methods, handler))
-    }
-
-    /// In Go and C#, the function that middleware wraps in `log(auth(list))`, or the `ServeHTTP` of
-    /// what is given.
-    pub fn written_handler(&mut self, call: CallSite<'s>, handler: Arg) -> Option<RouteNode> {
-        self.resolver.packaged?;
-        let arg = match handler.position {
-            Position::At(index) => call.arg(index)?,
-            _ => call.last_arg()?,
-        };
-        self.wrapped_handler(arg).map(node_of)
-    }
-
-    fn wrapped_handler(&mut self, expr: ExprRef) -> Option<DefRef> {
-        self.spend()?;
-        let ty = self.type_of(expr);
-        if let Some(call) = self.call_at(expr) {
-            let is_literal = matches!(
-                self.resolver.facts(expr.file).expr(expr.id),
-                Expr::New { .. }
-            );
-            let mut args = call.args.iter().rev().filter(|_| !is_literal);
-            if let Some(wrapped) = args.find_map(|&arg| self.wrapped_handler(expr.with(arg))) {
-                return Some(wrapped);
-            }
-        }
-        let function = match ty {
-            Ty::Function { function, .. } => function,
-            _ => {
-                let hits = self
-                    .resolver
-                    .member(expr.file, ty, SERVING_METHOD, Space::VALUE);
-                hits.iter().find_map(Hit::definition)?
-            }
-        };
-        let is_symbol = self.resolver.kind(function).is_symbol();
-        (is_symbol && !self.resolver.is_in_stub(function)).then_some(function)
     }
 
     fn decorates_source(&mut self, call: CallSite<'s>) -> bool {

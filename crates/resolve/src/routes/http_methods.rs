@@ -3,7 +3,7 @@
 use super::steps::Endpoint;
 use super::tracer::{CallSite, Tracer};
 use super::values::Value;
-use foreword_grammars::framework::{VERBS, Verb, arg};
+use foreword_grammars::framework::{Position, VERBS, Verb, arg};
 use foreword_graph::routes::RouteNode;
 
 /// The method of a route that serves all of them, and of one whose method is not known.
@@ -18,9 +18,18 @@ impl<'s> Tracer<'_, 's> {
             Verb::Named => Some(vec![method_or_any(call.name.text)]),
             Verb::Fixed(method) | Verb::Chained(method) => Some(vec![method.to_owned()]),
             Verb::Given(wanted, _) => {
-                let given = self.argument(call, wanted)?;
+                let mut given = Vec::new();
+                if wanted.position == Position::Each {
+                    for position in 0..call.args.len() {
+                        let value = self.argument(call, arg(position, &[]));
+                        given.extend(value.into_iter().flat_map(|value| self.one_or_many(value)));
+                    }
+                } else {
+                    let value = self.argument(call, wanted)?;
+                    given = self.one_or_many(value);
+                }
                 let mut methods = Vec::new();
-                for value in self.one_or_many(given) {
+                for value in given {
                     methods.push(match value {
                         Value::Library(constant) => method_or_any(constant.last_name()),
                         _ => method_or_any(&self.text(value)),

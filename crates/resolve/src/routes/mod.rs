@@ -20,6 +20,7 @@ mod rpc;
 mod steps;
 mod tracer;
 mod values;
+mod wrappers;
 
 pub use http_methods::http_method;
 pub use steps::MAX_STEPS_PER_FILE;
@@ -58,6 +59,9 @@ pub fn trace(resolver: &mut Resolver, route_calls: &RouteCalls, links: &mut File
 
     // The remaining steps come from definitions, and take their lines.
     tracer.reference = RefId::NONE;
+    if tracer.resolver.packaged.is_some() {
+        tracer.trace_stored_routers();
+    }
     if frameworks
         .iter()
         .any(|framework| framework.annotated.is_some())

@@ -1,13 +1,13 @@
 //! Connects routers: one that is mounted on another, passed to a function, or part of a module.
 
 use super::steps::{RouterRole, node_of};
-use super::tracer::{CallSite, Tracer};
+use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
 use crate::engine::bindings::is_receiver;
 use crate::engine::ty::{Access, DefRef, Hit, Ty};
 use foreword_grammars::framework::Framework;
 use foreword_graph::Kind;
-use foreword_graph::facts::{Expr, ExprId, Facts, ParamFlags};
+use foreword_graph::facts::{DefId, Expr, ExprId, Facts, ParamFlags};
 use foreword_graph::routes::{RouteNode, RouteStepFlags};
 use rustc_hash::FxHashMap;
 
@@ -112,6 +112,71 @@ impl<'s> Tracer<'_, 's> {
                 });
             }
         }
+        Some(())
+    }
+
+    /// Records the routers that this file puts into fields and variables which are declared as
+    /// routers: `Server{api: group}` or `server.api = group`.
+    pub fn trace_stored_routers(&mut self) {
+        let file = self.resolver.file;
+        let facts = self.resolver.facts(file);
+        let with_routers = self.frameworks.iter().filter(|it| !it.routers.is_empty());
+        let mut packages = with_routers.flat_map(|framework| framework.packages);
+        let is_imported = |package: &&str| {
+            let mut imports = facts.imports.iter();
+            imports.any(|import| facts.text(import.specifier).starts_with(package))
+        };
+        if !packages.any(is_imported) {
+            return;
+        }
+
+        self.source = DefId::FILE;
+        for id in (0..facts.expr_count()).map(ExprId::at) {
+            let here = ExprRef::new(file, id);
+            match facts.expr(id) {
+                Expr::Assigned { target, value } => {
+                    self.store_router(here.with(target), here.with(value));
+                }
+                // A literal's field is lowered as a member of the literal.
+                Expr::Member { base, name, .. } => {
+                    let Expr::New { args, .. } = facts.expr(base) else {
+                        continue;
+                    };
+                    for &arg in facts.list(args) {
+                        if matches!(facts.expr(arg), Expr::Keyword { name: own, .. } if own == name)
+                        {
+                            self.store_router(here, here.with(arg));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn store_router(&mut self, target: ExprRef, value: ExprRef) -> Option<()> {
+        self.resolver.start_reference();
+        let [Hit::Bound { file, binding, .. }] = *self.hits(target) else {
+            return None;
+        };
+        let facts = self.resolver.facts(file);
+        if !self
+            .route_calls
+            .is_router_type(facts.name(facts.last_name(binding.ty)))
+        {
+            return None;
+        }
+        // The written type stands for the field, so it cannot tell `open, closed *Group` apart.
+        let mut siblings = facts.def(binding.scope).bindings.of(facts.bindings).iter();
+        if siblings.any(|other| other.ty == binding.ty && other.key != binding.key) {
+            return None;
+        }
+        let holder = ExprRef::new(file, binding.ty).node();
+        self.for_each_outcome(|tracer| {
+            let router = tracer.router_of_expr(value)?;
+            tracer.record_flow_into(&Framework::PLAIN, router.node, holder);
+            Some(())
+        });
         Some(())
     }
 

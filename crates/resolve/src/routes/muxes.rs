@@ -5,10 +5,16 @@
 
 use super::chains::{calls_after, calls_before};
 use super::http_methods::{ANY_METHOD, each_method, http_method};
-use super::tracer::{CallSite, Tracer};
+use super::tracer::{CallSite, ExprRef, Tracer};
 use super::values::Value;
+use super::wrappers::written_argument;
+use crate::engine::ty::Ty;
 use foreword_grammars::framework::{Arg, Framework, Verb, arg};
+use foreword_graph::Kind;
+use foreword_graph::facts::Key;
 use foreword_graph::routes::{RouteNode, RouteStepFlags, TrailingSlash, UNKNOWN_PART, append};
+
+const HANDLE_FUNC: &str = "HandleFunc";
 
 /// What the calls of a chain ask of a request.
 #[derive(Default)]
@@ -29,18 +35,33 @@ impl<'s> Tracer<'_, 's> {
         handler: Arg,
     ) -> Option<()> {
         let served = self.argument(call, handler)?;
-        let (stripped, inner) = self.without_stripped_prefix(served);
-        if let Some(child) = self.router(inner).filter(|child| child.made_by.is_some()) {
+        if let Some(written) = written_argument(call, handler)
+            && let Some((stripped, child)) = self.served_router(written)
+            && child != router
+        {
             // Unless a prefix is stripped, the child sees the whole path.
-            let flags = RouteStepFlags::empty();
-            self.record_mount(framework, router, &stripped, child.node, flags);
+            self.record_mount(framework, router, &stripped, child, RouteStepFlags::empty());
             return Some(());
+        }
+        if self.serves_service(served) {
+            return None;
         }
 
         let mut matchers = self.matchers_around(call);
         let pattern = self.text_argument(call, path);
         let (method, own_path) = pattern.split_once(' ').unwrap_or(("", &pattern));
         matchers.methods.extend(http_method(method));
+        // A subrouter may take only some methods.
+        let mut later = call;
+        while matchers.methods.is_empty()
+            && let Value::Expr(earlier) = self.value(later.receiver)
+            && let Some(earlier) = self.call_at(earlier)
+        {
+            if earlier.name.text == "Methods" {
+                self.add_matcher(earlier, &mut matchers);
+            }
+            later = earlier;
+        }
         if matchers.methods.is_empty() {
             matchers.methods.push(ANY_METHOD.to_owned());
         }
@@ -49,13 +70,15 @@ impl<'s> Tracer<'_, 's> {
             own_path.trim_end_matches("{$}"),
             TrailingSlash::Keep,
         );
-        if matchers.is_prefix {
+        // The root is left as it is written, or every request would seem to have a route.
+        let is_subtree = framework.has_subtrees && own_path.ends_with('/') && own_path != "/";
+        if matchers.is_prefix || is_subtree {
             path = append(&path, "*", TrailingSlash::Keep);
         }
 
         let handler = self
             .written_handler(call, handler)
-            .or_else(|| self.handler(inner));
+            .or_else(|| self.handler(served));
         if path == UNKNOWN_PART && handler.is_none() {
             return None;
         }
@@ -65,16 +88,53 @@ impl<'s> Tracer<'_, 's> {
         Some(())
     }
 
-    /// The prefix and the handler of `http.StripPrefix(prefix, handler)`. Any other value has none.
-    fn without_stripped_prefix(&mut self, value: Value<'s>) -> (String, Value<'s>) {
-        if let Value::Expr(expr) = value
-            && let Some(call) = self.call_at(expr)
-            && call.name.text == "StripPrefix"
-            && let Some(inner) = self.argument(call, arg(1, &[]))
+    /// The router that a handler is, or that its middleware wraps, with the prefix that
+    /// `http.StripPrefix` takes from its requests on the way.
+    fn served_router(&mut self, handler: ExprRef) -> Option<(String, RouteNode)> {
+        self.spend()?;
+        let value = self.value(handler);
+        if let Some(router) = self.router(value)
+            && router.framework.is_some()
         {
-            return (self.text_argument(call, arg(0, &[])), inner);
+            return Some((String::new(), router.node));
         }
-        (String::new(), value)
+
+        let written = self.written_value(handler);
+        let call = self.call_at(written)?;
+        if call.name.text == "StripPrefix" {
+            let (inner, router) = self.served_router(call.arg(1)?)?;
+            let outer = self.text_argument(call, arg(0, &[]));
+            return Some((append(&outer, &inner, TrailingSlash::Keep), router));
+        }
+        let wrapped = self.wrapped_arguments(call);
+        let found = wrapped.into_iter().find_map(|arg| self.served_router(arg));
+        match value {
+            // A function of the repository may return its router inside middleware.
+            Value::Expr(returned) if returned != written => {
+                found.or_else(|| self.served_router(returned))
+            }
+            _ => found,
+        }
+    }
+
+    /// The framework whose `HandleFunc` an interface of the repository declares. What stands behind
+    /// the interface may add any prefix.
+    pub fn imitated_framework(&mut self, ty: Ty<'s>) -> Option<&'static Framework> {
+        let Ty::Instance(interface, _) = ty else {
+            return None;
+        };
+        if self.resolver.kind(interface) != Kind::Interface
+            || self
+                .resolver
+                .bindings(interface, Key::of(HANDLE_FUNC))
+                .is_empty()
+        {
+            return None;
+        }
+        self.frameworks.iter().find(|framework| {
+            let mut methods = framework.methods.iter();
+            methods.any(|(names, _)| names.contains(&HANDLE_FUNC))
+        })
     }
 
     /// The prefix of `router.PathPrefix("/v1").Subrouter()`.
@@ -109,11 +169,8 @@ impl<'s> Tracer<'_, 's> {
     fn add_matcher(&mut self, call: CallSite<'s>, matchers: &mut Matchers) {
         match call.name.text {
             "Methods" => {
-                for position in 0..call.args.len() {
-                    let verb = Verb::Given(arg(position, &[]), ANY_METHOD);
-                    let methods = self.given_methods(call, verb);
-                    matchers.methods.extend(methods.unwrap_or_default());
-                }
+                let methods = self.given_methods(call, Verb::Given(Arg::EACH, ANY_METHOD));
+                matchers.methods.extend(methods.unwrap_or_default());
             }
             name @ ("Path" | "PathPrefix") => {
                 let path = self.text_argument(call, arg(0, &[]));

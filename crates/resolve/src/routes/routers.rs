@@ -85,11 +85,15 @@ impl<'s> Tracer<'_, 's> {
 
     /// A router of which only the type is known.
     fn router_of_type(&mut self, node: RouteNode, ty: Ty<'s>) -> Option<TracedRouter<'s>> {
-        let (framework, class) = ty.options().iter().find_map(|&option| match option {
+        let class = ty.options().iter().find_map(|&option| match option {
             Ty::Library(library) if library.kind != LibraryKind::Instance => None,
             _ => self.router_class(option),
-        })?;
-        self.record_router(framework, node, "", RouterRole::of(class));
+        });
+        let (framework, role) = match class {
+            Some((framework, class)) => (framework, RouterRole::of(class)),
+            None => (self.imitated_framework(ty)?, RouterRole::Child),
+        };
+        self.record_router(framework, node, "", role);
         Some(TracedRouter::new(node, Some(framework)))
     }
 
@@ -116,6 +120,10 @@ impl<'s> Tracer<'_, 's> {
 
     /// The router that a call makes, or that a method of a router gives.
     fn router_of_call(&mut self, call: CallSite<'s>) -> Option<TracedRouter<'s>> {
+        // Echo's `Group` is a type, and also the method that makes a branch.
+        if self.resolver.packaged.is_some() && self.route_calls.contains(call.name) {
+            return self.result_of_method(call);
+        }
         let mut callee = self.type_of(call.callee);
         if let Some(path) = self.library_callee(call) {
             callee = self.resolver.library(Library::external(path));

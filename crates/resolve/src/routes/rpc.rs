@@ -10,7 +10,7 @@ use super::values::Value;
 use crate::engine::ty::{DefRef, Hit, Ty};
 use foreword_base::paths::shared_folders;
 use foreword_grammars::framework::Framework;
-use foreword_graph::facts::{DefId, Name, RefId, Role, Space};
+use foreword_graph::facts::{DefId, Expr, Name, RefId, Role, Space};
 use foreword_graph::links::LinkedEdge;
 use foreword_graph::{EdgeKind, FileFlags, Kind};
 
@@ -121,6 +121,15 @@ impl<'s> Tracer<'_, 's> {
         }
     }
 
+    /// Whether a handler is the one that Connect generates for a service. Its methods have their
+    /// own routes.
+    pub fn serves_service(&mut self, handler: Value<'s>) -> bool {
+        self.function(handler).is_some_and(|function| {
+            let source = self.resolver.world.source(function.file);
+            source.path.ends_with(".connect.go")
+        })
+    }
+
     /// Records a route for each method of a service that `server` implements.
     fn serve(&mut self, service: DefRef, server: Ty<'s>) {
         let file = self.resolver.file;
@@ -208,10 +217,16 @@ impl<'s> Tracer<'_, 's> {
             return Some(service);
         }
 
-        let Value::Expr(made) = self.value(client) else {
-            return None;
+        let made = match self.value(client) {
+            Value::Expr(made) => made,
+            Value::Declared(ty) => return self.service_of_connect_type(ty),
+            _ => return None,
         };
         let facts = self.resolver.facts(made.file);
+        if let Expr::Parameter { function, index } = facts.expr(made.id) {
+            let param = facts.params(facts.def(function)).get(index as usize)?;
+            return self.service_of_connect_type(made.with(param.ty));
+        }
         let first = calls_before(facts, made.id).last().unwrap_or(made.id);
         let maker = self.call_at(made.with(first))?;
         let name_of = |expr: ExprRef| facts.text(facts.last_name(expr.id));
@@ -234,16 +249,39 @@ impl<'s> Tracer<'_, 's> {
             })
     }
 
-    /// The service that `name` is generated for. Of several, the one that is declared nearest.
+    /// The service in `Client<typeof Carts>`.
+    fn service_of_connect_type(&mut self, ty: ExprRef) -> Option<DefRef> {
+        let facts = self.resolver.facts(ty.file);
+        if let Expr::Apply { base, args } = facts.expr(ty.id)
+            && facts.text(facts.last_name(base)).ends_with("Client")
+            && let [only] = *facts.list(args)
+            && let Expr::TypeOf(service) = facts.expr(only)
+        {
+            return self.service_named(facts.text(facts.last_name(service)), &[("", "")]);
+        }
+        None
+    }
+
+    /// The service that `name` is generated for. Of several, the one whose folder this file imports,
+    /// or else the one that is declared nearest.
     fn service_named(&mut self, name: &str, affixes: &[Affixes]) -> Option<DefRef> {
         let world = self.resolver.world;
         let own_path = world.source(self.resolver.file).path;
+        let facts = self.resolver.facts(self.resolver.file);
+        let rank = |service: &&DefRef| {
+            let path = world.source(service.file).path;
+            let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+            let mut imports = facts.imports.iter();
+            let is_imported = imports.any(|import| facts.text(import.specifier).ends_with(folder));
+            (
+                if is_imported { folder.len() } else { 0 },
+                shared_folders(path, own_path),
+            )
+        };
         affixes.iter().find_map(|(before, after)| {
             let service = name.strip_prefix(before)?.strip_suffix(after)?;
             let declared = world.services().named(service, world.recorder).iter().rev();
-            declared
-                .max_by_key(|service| shared_folders(world.source(service.file).path, own_path))
-                .copied()
+            declared.max_by_key(rank).copied()
         })
     }
 
