@@ -120,7 +120,10 @@ impl<'s> Tracer<'_, 's> {
     pub fn trace_stored_routers(&mut self) {
         let file = self.resolver.file;
         let facts = self.resolver.facts(file);
-        let with_routers = self.frameworks.iter().filter(|it| !it.routers.is_empty());
+        let with_routers = self
+            .frameworks
+            .iter()
+            .filter(|framework| !framework.routers.is_empty());
         let mut packages = with_routers.flat_map(|framework| framework.packages);
         let is_imported = |package: &&str| {
             let mut imports = facts.imports.iter();
