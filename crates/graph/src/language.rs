@@ -84,8 +84,11 @@ impl LanguageId {
         match self {
             Python => &["__init__"],
             Astro | JavaScript | Kotlin | Svelte | TypeScript | Vue => &["constructor"],
-            C | Cpp | CSharp | Elixir | Go | Java | Lua | Markdown | Php | Proto | Ruby | Rust
-            | Shell | Swift | Unknown => &[],
+            Php => &["__construct"],
+            Ruby => &["initialize"],
+            Swift => &["init"],
+            C | Cpp | CSharp | Elixir | Go | Java | Lua | Markdown | Proto | Rust | Shell
+            | Unknown => &[],
         }
     }
 

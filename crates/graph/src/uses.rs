@@ -2,7 +2,7 @@
 
 use crate::snapshot::{File, Import, Symbol};
 use crate::symbols::is_module_item;
-use crate::{EdgeKind, ImportFlags, Origin};
+use crate::{EdgeKind, ImportFlags, LanguageId, Origin};
 use foreword_base::paths;
 use rustc_hash::FxHashSet;
 
@@ -93,7 +93,9 @@ fn uses_without_import(file: File<'_>) -> Vec<FileUse<'_>> {
     let mut uses = Vec::new();
     for edge in file.symbols().flat_map(Symbol::outgoing) {
         // A member is left out: code reaches it through a value or a type, which has its own edge.
+        // A Go type implements an interface without naming it.
         if edge.kind == EdgeKind::Candidate
+            || (edge.kind == EdgeKind::Implements && file.language_id() == LanguageId::Go)
             || !is_module_item(edge.target)
             || imported.contains(&edge.target.id)
         {

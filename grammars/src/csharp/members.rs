@@ -162,6 +162,9 @@ impl Extractor<'_> {
             _ => {
                 let mut flags = BindingFlags::empty();
                 flags.set(BindingFlags::HIDES, !has_modifier(node, "override"));
+                let is_protected =
+                    has_modifier(node, "protected") && !has_modifier(node, "internal");
+                flags.set(BindingFlags::PROTECTED, is_protected);
                 self.out.bind_as_member(id, Space::VALUE, flags);
             }
         }

@@ -173,12 +173,10 @@ impl Extractor<'_> {
 
 /// The project that an import path is in. One that starts with a host names it in three segments.
 fn project_of(path: &str) -> &str {
-    let has_host = path
-        .split('/')
-        .next()
-        .is_some_and(|host| host.contains('.'));
-    let last_segment = if has_host { 2 } else { 0 };
-    let end = path.match_indices('/').nth(last_segment);
+    if !has_host(path) {
+        return path;
+    }
+    let end = path.match_indices('/').nth(2);
     end.map_or(path, |(end, _)| &path[..end])
 }
 
@@ -192,4 +190,10 @@ fn likely_name(path: &str) -> &str {
     let last = segments.next().unwrap_or(path);
     let last = last.strip_prefix("go-").unwrap_or(last);
     last.split(['.', '-']).next().unwrap_or(last)
+}
+
+/// Whether an import path starts with a host, as none of the standard library does.
+pub(super) fn has_host(path: &str) -> bool {
+    let first = path.split('/').next().unwrap_or_default();
+    first.contains('.')
 }

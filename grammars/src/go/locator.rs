@@ -3,6 +3,7 @@
 //! A package is known by its folder and its name, since tests and ignored programs may declare
 //! others in the same folder.
 
+use super::extractor::has_host;
 use super::manifest::GoMod;
 use super::platforms;
 use crate::family::{FamilyId, Locator, Module, Problems, Project, Source, Unit};
@@ -117,7 +118,8 @@ impl<'a> GoLocator<'a> {
         self.fingerprint = self.fingerprint.then(&placed.package);
         self.files.insert(file, placed);
 
-        if !matches!(name, "" | "main" | "documentation") && !source.path.ends_with("_test.go") {
+        let is_built = allowed != Some("") && !source.path.ends_with("_test.go");
+        if is_built && !matches!(name, "" | "main" | "documentation") {
             self.importable.entry(folder).or_insert(file);
         }
     }
@@ -152,11 +154,7 @@ impl Locator for GoLocator<'_> {
         };
         let path = source.facts.text(import.specifier);
         let Some(folder) = self.folder_of(source.path, path) else {
-            let has_host = path
-                .split('/')
-                .next()
-                .is_some_and(|host| host.contains('.'));
-            return if has_host {
+            return if has_host(path) {
                 Module::External(path)
             } else {
                 Module::Standard(path)

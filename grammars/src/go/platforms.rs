@@ -77,6 +77,7 @@ enum Truth {
 fn has_tag(system: &str, tag: &str) -> Truth {
     let holds = match (system, tag) {
         ("android", "linux") | ("ios", "darwin") | ("illumos", "solaris") => true,
+        (_, "ignore") => false,
         (_, "unix") => SYSTEMS[..UNIX_COUNT].contains(&system),
         _ if SYSTEMS.contains(&tag) => system == tag,
         _ => return Truth::Maybe,

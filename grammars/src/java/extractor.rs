@@ -58,7 +58,8 @@ impl Extractor<'_> {
             LambdaExpression => return self.lambda(node),
             SwitchExpression => return self.switch(node),
             Annotation | MarkerAnnotation => return self.annotation(node),
-            ParenthesizedExpression | ExpressionStatement => return self.first_of_children(node),
+            ParenthesizedExpression => return self.first_of_children(node),
+            ExpressionStatement => return self.confined(node.first_child()),
             ArrayAccess
             | ArrayCreationExpression
             | ArrayInitializer
@@ -177,6 +178,7 @@ fn dotted_name(declaration: Node) -> String {
 /// The start of an import that tells its library: up to three parts, and no class.
 fn library_of(path: &str) -> &str {
     let mut dots = path.match_indices('.').map(|(at, _)| at).enumerate();
-    let end = dots.find(|&(count, at)| count == 2 || path[at + 1..].starts_with(char::is_uppercase));
+    let end =
+        dots.find(|&(count, at)| count == 2 || path[at + 1..].starts_with(char::is_uppercase));
     end.map_or(path, |(_, at)| &path[..at])
 }

@@ -5,7 +5,7 @@ use super::modifiers::Modifiers;
 use super::syntax::{Node, NodeKind};
 use crate::family::CONSTRUCTOR;
 use crate::syntax::Field;
-use foreword_graph::facts::{DefId, Expr, ExprId, ParamFlags, Space};
+use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, ParamFlags, Space};
 use foreword_graph::{DefFlags, Kind};
 
 /// A field, as far as the members that are generated for it need it.
@@ -44,7 +44,11 @@ impl Extractor<'_> {
             name.text()
         };
         let holder = self.out.scope;
-        self.out.bind_member(holder, bound_name, Space::METHOD).def = id;
+        let binding = self.out.bind_member(holder, bound_name, Space::METHOD);
+        binding.def = id;
+        binding
+            .flags
+            .set(BindingFlags::PROTECTED, modifiers.has("protected"));
 
         let outside = self.out.enter(id);
         self.annotate(id, modifiers);

@@ -11,7 +11,7 @@ impl Extractor<'_> {
     pub(super) fn local_variables(&mut self, node: Node) {
         for declarator in node.fields(Field::Declarator) {
             let ty = self.declared_type(node, declarator);
-            let value = self.lower_field(declarator, Field::Value);
+            let value = self.confined(declarator.field(Field::Value));
             self.out
                 .declare_variable(declarator.field_text(Field::Name), ty, value);
         }
@@ -53,14 +53,28 @@ impl Extractor<'_> {
         if condition.is_some_and(|condition| matches_if(condition, false)) {
             // They are for the code that follows, so the branch that lacks them goes first.
             self.lower_field(node, Field::Consequence);
+            let leaves = node.field(Field::Consequence).is_some_and(always_leaves);
+            let branch = (!leaves).then(|| self.out.open_branch());
             self.optional(condition);
-        } else {
-            let branch = self.out.open_branch();
-            self.optional(condition);
-            self.lower_field(node, Field::Consequence);
-            self.out.close_branch(branch);
+            self.lower_field(node, Field::Alternative);
+            if let Some(branch) = branch {
+                self.out.close_branch(branch);
+            }
+            return;
         }
+        let branch = self.out.open_branch();
+        self.optional(condition);
+        self.lower_field(node, Field::Consequence);
+        self.out.close_branch(branch);
         self.lower_field(node, Field::Alternative);
+    }
+
+    /// Lowers a whole expression, with which the variables of its patterns end.
+    pub(super) fn confined(&mut self, expression: Option<Node>) -> ExprId {
+        let branch = self.out.open_branch();
+        let value = self.optional(expression);
+        self.out.close_branch(branch);
+        value
     }
 
     /// `return value` or `yield value`.
@@ -152,12 +166,26 @@ fn matches_if(condition: Node, outcome: bool) -> bool {
     let mut operands = condition.children();
     match condition.kind() {
         NodeKind::InstanceofExpression => {
-            let pattern = condition.field(Field::Name).or(condition.field(Field::Pattern));
+            let pattern = condition
+                .field(Field::Name)
+                .or(condition.field(Field::Pattern));
             outcome && pattern.is_some()
         }
         NodeKind::UnaryExpression => operands.any(|operand| matches_if(operand, !outcome)),
         NodeKind::ParenthesizedExpression | NodeKind::BinaryExpression => {
             operands.any(|operand| matches_if(operand, outcome))
+        }
+        _ => false,
+    }
+}
+
+/// Whether the code after a statement is never reached from it.
+fn always_leaves(statement: Node) -> bool {
+    use NodeKind::*;
+    match statement.kind() {
+        Block => statement.last_child().is_some_and(always_leaves),
+        BreakStatement | ContinueStatement | ReturnStatement | ThrowStatement | YieldStatement => {
+            true
         }
         _ => false,
     }

@@ -45,7 +45,12 @@ impl Locals {
     /// Whether any but the first `skipped` has this name.
     pub fn contains_after(&self, skipped: usize, name: &str) -> bool {
         let name = Key::of(name);
-        self.0.iter().skip(skipped).rev().take(MAX_SEARCHED).any(|local| local.name == name)
+        self.0
+            .iter()
+            .skip(skipped)
+            .rev()
+            .take(MAX_SEARCHED)
+            .any(|local| local.name == name)
     }
 
     pub fn contains(&self, name: &str) -> bool {

@@ -188,13 +188,22 @@ fn maven_gradle_and_dotnet_get_their_commands() {
         ("mvn/pom.xml", "<project/>"),
         ("mvn/mvnw", ""),
         ("mvn/core/pom.xml", "<project/>"),
-        ("mvn/core/src/main/java/Cart.java", "class Cart { void run() {} }\n"),
+        (
+            "mvn/core/src/main/java/Cart.java",
+            "class Cart { void run() {} }\n",
+        ),
         ("mvn/core/src/test/java/CartTest.java", &java_test("Cart")),
         ("gr/build.gradle", ""),
-        ("gr/src/main/java/Till.java", "class Till { void run() {} }\n"),
+        (
+            "gr/src/main/java/Till.java",
+            "class Till { void run() {} }\n",
+        ),
         ("gr/src/test/java/TillTest.java", &java_test("Till")),
         ("Shop.Tests/Shop.Tests.csproj", "<Project/>"),
-        ("Shop.Tests/Stock.cs", "class Stock { public void Take() {} }\n"),
+        (
+            "Shop.Tests/Stock.cs",
+            "class Stock { public void Take() {} }\n",
+        ),
         (
             "Shop.Tests/StockTests.cs",
             "class StockTests { [Fact] public void Takes() { new Stock().Take(); } }\n",
@@ -206,7 +215,10 @@ fn maven_gradle_and_dotnet_get_their_commands() {
             "(cd ./mvn && ./mvnw test '-Dtest=CartTest#works' \
              '-Dsurefire.failIfNoSpecifiedTests=false')",
         ),
-        ("Till.run", "(cd ./gr && gradle test '--tests=*TillTest.works')"),
+        (
+            "Till.run",
+            "(cd ./gr && gradle test '--tests=*TillTest.works')",
+        ),
         (
             "Stock.Take",
             "(cd ./Shop.Tests && dotnet test --filter 'FullyQualifiedName~StockTests.Takes')",

@@ -487,6 +487,98 @@ fn a_syntax_error_is_a_doubt_and_a_method_of_any_object_is_no_call_of_a_function
 }
 
 #[test]
+fn go_is_broken_only_where_an_interface_is_surely_meant() {
+    let types = "package shop\n\ntype Conn struct{}\ntype Door struct{}\n\n\
+                 func (Conn) Close() {}\nfunc (Conn) Send() {}\nfunc (Door) Close() {}\n\
+                 func One(a int) {}\n";
+    let users = "package shop\n\ntype Closer interface{ Close() }\n\
+                 type Sender interface{ Send() }\nfunc run() { One(Pair()) }\n";
+    check(
+        &[
+            ("a.go", types),
+            ("b.go", users),
+            ("go.mod", "module shop\n"),
+        ],
+        &[
+            ("(Door) Close()", "(Door) Close(hard bool)", &[]),
+            ("a int", "a, b int", &[]),
+            (
+                "Send()",
+                "Post()",
+                &["a.go:7 Conn does not implement Sender.Send"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn java_may_get_a_method_from_a_library_or_from_lombok() {
+    let library = "interface Sized { void grow(); }\n\
+        @lombok.Getter class Box implements Sized {\n int size;\n public void grow() {}\n\
+        \x20public String toString() { return null; }\n void seal() {}\n}\n\
+        interface Boxes extends org.data.Repository {\n void drop(int id);\n}\n";
+    let user = "class User {\n void run(Box box, Boxes all) {\n  box.toString();\n\
+                \x20 all.drop(1);\n  box.seal();\n }\n}\n";
+    check(
+        &[
+            ("Box.java", &format!("import lombok.Getter;{library}")),
+            ("User.java", user),
+        ],
+        &[
+            ("public String toString() { return null; }", "", &[]),
+            ("void drop(int id);", "", &[]),
+            (
+                "void grow();",
+                "void grow(); int getSize(); int hashCode();",
+                &[],
+            ),
+            ("void seal() {}", "", &["User.java:5 Box.seal is gone"]),
+        ],
+    );
+}
+
+#[test]
+fn csharp_may_add_async_or_leave_a_member_to_a_generator() {
+    let library = "partial class Cart {\n public int Size { get; set; }\n\
+                   \x20public Task Save() { return null; }\n\
+                   \x20public void Put(int a) {}\n public void Put(int a, int b) {}\n}\n";
+    let user = "class User {\n void Run(Cart cart) {\n  cart.Save().Wait();\n\
+                \x20 cart.Size = 1;\n  cart.Put(1);\n }\n}\n";
+    check(
+        &[("Cart.cs", library), ("User.cs", user)],
+        &[
+            ("public Task", "public async Task", &[]),
+            (
+                "public int Size { get; set; }",
+                "[Observed] string _size;",
+                &[],
+            ),
+            ("Put(int a) {}", "Put(int a) { if (a.", &[]),
+            (
+                "Save()",
+                "Save(int id)",
+                &["User.cs:3 the call of Cart.Save(id) lacks the argument id"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_go_type_may_need_the_new_method_of_its_interface() {
+    let types = "package shop\n\ntype Disk struct{}\ntype Cloud struct{}\n\n\
+                 func (Disk) Save() {}\nfunc (Cloud) Save() {}\nfunc (Cloud) Drop() {}\n";
+    let store = "package shop\n\ntype Store interface {\n\tSave()\n}\n";
+    let project = Project::new(&[
+        ("go.mod", "module shop\n"),
+        ("types.go", types),
+        ("store.go", store),
+    ]);
+    project.replace("store.go", "Save()", "Save()\n\tDrop()");
+    let expected = ["types.go:6 Disk does not implement Store.Drop"];
+    assert_eq!(listed(&project, "possible"), expected);
+}
+
+#[test]
 fn a_go_type_may_implement_a_new_interface_in_any_file() {
     let project = Project::new(&[
         ("go.mod", "module shop\n"),

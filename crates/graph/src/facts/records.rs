@@ -145,6 +145,8 @@ bitflags! {
         const PARTIAL = 1 << 9;
         /// Names a method that overrides none of a base class, as in C# without `override`.
         const HIDES = 1 << 10;
+        /// Names a method that is meant for subclasses.
+        const PROTECTED = 1 << 11;
     }
 }
 

@@ -42,7 +42,10 @@ impl<'a> Reviewer<'_, 'a> {
                 before: self.signatures(old),
                 now,
             };
-            if reshaped.has_other_decorators() {
+            // An overload that is still being typed is missing from its file.
+            let may_lack_overload = self.changes.is_obscured(new.file().path())
+                && overloads(new).count() < overloads(old).count();
+            if reshaped.has_other_decorators() || may_lack_overload {
                 continue;
             }
 
@@ -86,7 +89,8 @@ impl<'a> Reviewer<'_, 'a> {
         };
 
         let arities = [rules.arity, rules_of(call.user).arity];
-        let certainty = if arities.contains(&Arity::NotJudged) {
+        let may_spread = rules.spreads_results && written.passes_one_call;
+        let certainty = if arities.contains(&Arity::NotJudged) || may_spread {
             Certainty::Possible
         } else if arities.contains(&Arity::Tolerated) {
             // A last argument is often left out on purpose.
@@ -294,7 +298,7 @@ fn may_lead_to(call: &Kept, function: Symbol) -> bool {
 }
 
 fn is_async(function: Symbol) -> bool {
-    function.flags().contains(DefFlags::ASYNC)
+    function.flags().contains(DefFlags::ASYNC) && rules_of(function).wraps_async_results
 }
 
 fn describe(function: Symbol, misfit: &Misfit) -> String {

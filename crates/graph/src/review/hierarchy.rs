@@ -1,9 +1,9 @@
 //! The bases, subtypes and members of a class.
 
 use super::reviewer::{Reviewer, def_of};
-use crate::EdgeKind;
-use crate::facts::Expr;
+use crate::facts::{Binding, BindingFlags, Expr, Facts, Key};
 use crate::snapshot::Symbol;
+use crate::{EdgeKind, Kind};
 use rustc_hash::FxHashSet;
 
 /// Bases from a library that give a class no members.
@@ -15,6 +15,36 @@ impl Reviewer<'_, '_> {
         self.facts_of(alias.file()).is_none_or(|facts| {
             let facts = facts.view();
             def_of(&facts, alias).is_none_or(|def| !matches!(facts.expr(def.ty), Expr::Def(_)))
+        })
+    }
+
+    /// Whether a build may generate further parts of the class.
+    pub fn is_partial(&mut self, class: Symbol) -> bool {
+        self.has_binding(class, class.name(), |_, binding| {
+            binding.flags.contains(BindingFlags::PARTIAL)
+        })
+    }
+
+    /// Whether the compiler writes a method of this name in the class's file, as Lombok has it do.
+    pub fn has_generated_method(&mut self, class: Symbol, name: &str) -> bool {
+        self.has_binding(class, name, |facts, binding| {
+            let method = binding.def.get();
+            method.is_some_and(|id| facts.def(id).kind == Kind::Signature)
+                && binding.field.get().is_some()
+        })
+    }
+
+    fn has_binding(
+        &mut self,
+        beside: Symbol,
+        name: &str,
+        is_wanted: impl Fn(&Facts, &Binding) -> bool,
+    ) -> bool {
+        let key = Key::of(name);
+        self.facts_of(beside.file()).is_some_and(|facts| {
+            let facts = facts.view();
+            let mut bindings = facts.bindings.iter();
+            bindings.any(|binding| binding.key == key && is_wanted(&facts, binding))
         })
     }
 

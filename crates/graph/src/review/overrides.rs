@@ -9,6 +9,7 @@ use crate::diff::Pair;
 use crate::snapshot::{Edge, Symbol};
 use crate::symbols::{dotted, is_constructor};
 use crate::{DefFlags, EdgeKind, Kind};
+use foreword_base::paths;
 use rustc_hash::FxHashSet;
 
 /// A method and one that it overrides or implements, both of one snapshot.
@@ -16,6 +17,19 @@ use rustc_hash::FxHashSet;
 struct Override<'a> {
     method: Symbol<'a>,
     base: Symbol<'a>,
+}
+
+impl Override<'_> {
+    /// Of several Go types that fit an interface, any may do so by accident.
+    fn is_surely_meant(self) -> bool {
+        if !rules_of(self.method).implements_implicitly {
+            return true;
+        }
+        let edges = self.base.incoming();
+        let mut others = edges
+            .filter(|edge| edge.kind == EdgeKind::Overrides && edge.source.id != self.method.id);
+        others.all(|other| other.source.is_test() && !self.method.is_test())
+    }
 }
 
 impl<'a> Reviewer<'_, 'a> {
@@ -52,6 +66,7 @@ impl<'a> Reviewer<'_, 'a> {
         for &added in &symbols.added {
             if !replacements.contains(&added.id) {
                 self.check_new_requirement(added);
+                self.check_former_implementers(added);
             }
         }
     }
@@ -82,7 +97,8 @@ impl<'a> Reviewer<'_, 'a> {
 
         if is_unlinked || self.matches(new) == Some(false) {
             let reason = format!("the override does not match {}", with_parameters(base));
-            self.report(Place::of_name(method), base, reason, Certainty::Broken);
+            let certainty = certain_if(old.is_surely_meant());
+            self.report(Place::of_name(method), base, reason, certainty);
         }
     }
 
@@ -134,7 +150,7 @@ impl<'a> Reviewer<'_, 'a> {
                     .parent()
                     .is_some_and(|owner| members(owner).any(|other| other.name() == new.name()));
                 let reason = format!("it overrode {name}, which is now {}", shown(new));
-                (reason, certain_if(!has_both))
+                (reason, certain_if(!has_both && old.is_surely_meant()))
             }
             None if rules_of(method).declares_overrides => {
                 let is_untouched = method.body_hash() == old.method.body_hash();
@@ -152,7 +168,17 @@ impl<'a> Reviewer<'_, 'a> {
         let Some((class, base)) = class.zip(self.successor(old.base)) else {
             return;
         };
-        if base.name() != old.base.name() || !is_abstract(base) || self.may_have(class, base) {
+        if base.name() != old.base.name() || !is_abstract(base) {
+            return;
+        }
+        if let Some(renamed) = renamed
+            && rules_of(class).implements_implicitly
+            && !is_implemented_by(base, class)
+        {
+            self.report_missing(renamed, class, base, certain_if(old.is_surely_meant()));
+            return;
+        }
+        if self.may_have(class, base) {
             return;
         }
         // Elsewhere a method of an interface may be optional.
@@ -181,6 +207,29 @@ impl<'a> Reviewer<'_, 'a> {
         }
     }
 
+    /// A Go type names no interface, so one that lacks a new method just stops being linked to it.
+    /// That breaks only code that uses the type as the interface.
+    fn check_former_implementers(&mut self, added: Symbol<'a>) -> Option<()> {
+        if !rules_of(added).implements_implicitly || !is_abstract(added) {
+            return None;
+        }
+        let interface = added.parent()?;
+        let old_file = self.changes.old.file_at(interface.file().path())?;
+        let mut old_symbols = old_file.symbols();
+        let old = old_symbols.find(|old| old.qualified_name() == interface.qualified_name())?;
+
+        let identity = |class: Symbol<'a>| (paths::folder(class.file().path()), class.name());
+        let remaining: FxHashSet<_> = subtypes(interface).map(identity).collect();
+        for former in subtypes(old) {
+            if let Some(class) = self.successor(former)
+                && !remaining.contains(&identity(class))
+            {
+                self.report_missing(class, class, added, Certainty::Possible);
+            }
+        }
+        Some(())
+    }
+
     /// Whether a class has a body for the method, or is no longer bound to have one.
     fn may_have(&mut self, class: Symbol<'a>, method: Symbol<'a>) -> bool {
         let classes = with_ancestors(class);
@@ -188,20 +237,22 @@ impl<'a> Reviewer<'_, 'a> {
         let is_bound = method
             .parent()
             .is_some_and(|owner| classes.iter().any(|class| class.id == owner.id));
-        let has_field = class
-            .file()
-            .fields()
-            .any(|field| field.name() == method.name());
-        // In Go and in a partial class, a type's methods may stand in other files.
-        let is_own = |edge: Edge| dotted(edge.source).rsplit('.').nth(1) == Some(class.name());
-        let mut edges = method.incoming();
+        let is_of_class = |field: Symbol| {
+            let holder = field.parent();
+            holder.is_some_and(|holder| classes.iter().any(|class| class.id == holder.id))
+        };
+        let mut fields = class.file().fields();
+        let has_field = fields.any(|field| field.name() == method.name() && is_of_class(field));
+        let can_extend = |class: Symbol| matches!(class.kind(), Kind::Class | Kind::Enum);
         !is_bound
-            || edges.any(|edge| edge.kind == EdgeKind::Overrides && is_own(edge))
+            || rules_of(class).root_methods.contains(&method.name())
+            || is_implemented_by(method, class)
             || has_field
+            || self.has_generated_method(class, method.name())
             || classes.iter().any(|&class| members(class).any(is_body))
             || classes
                 .iter()
-                .any(|&class| class.kind() == Kind::Class && self.has_unknown_base(class))
+                .any(|&class| can_extend(class) && self.has_unknown_base(class))
     }
 
     fn report_missing(&mut self, at: Symbol, class: Symbol, method: Symbol, certainty: Certainty) {
@@ -223,6 +274,13 @@ fn overrides_around(method: Symbol<'_>) -> Vec<Override<'_>> {
             base: edge.target,
         })
         .collect()
+}
+
+/// In Go and in a partial class, a type's methods may stand in other files.
+fn is_implemented_by(method: Symbol, class: Symbol) -> bool {
+    let is_own = |edge: Edge| dotted(edge.source).rsplit('.').nth(1) == Some(class.name());
+    let mut edges = method.incoming();
+    edges.any(|edge| edge.kind == EdgeKind::Overrides && is_own(edge))
 }
 
 fn overrides_anything(method: Symbol) -> bool {

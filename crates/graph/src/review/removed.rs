@@ -68,6 +68,7 @@ impl<'a> Reviewer<'_, 'a> {
             let owner = old.parent().filter(|owner| owner.kind() != Kind::File);
             let has_lost_owner = owner.is_some_and(|owner| self.successor(owner).is_none());
             if is_constructor(old)
+                || rules_of(old).root_methods.contains(&old.name())
                 || has_lost_owner
                 || changes.may_hide_symbol(old)
                 || self.is_still_offered(old)
@@ -260,7 +261,15 @@ impl<'a> Reviewer<'_, 'a> {
         for kept in &dangling {
             let is_same =
                 kept.is_same_reference() || kept.now.as_ref().is_some_and(|now| now.is_bare);
-            let certainty = certain_if(is_same && !may_be_inherited && !is_remade);
+            let may_go_to_library = rules_of(old).knows_library_methods
+                && old.kind() == Kind::Method
+                && !lost.is_renamed
+                && kept.now.as_ref().is_some_and(|now| now.role == Role::Call)
+                && !remains
+                    .unresolved
+                    .contains(&(kept.user.id, kept.line, name));
+            let may_remain = may_be_inherited || is_remade || may_go_to_library;
+            let certainty = certain_if(is_same && !may_remain);
             self.report_with(
                 kept.place(),
                 lost.cause.clone(),
@@ -335,7 +344,8 @@ impl<'a> Reviewer<'_, 'a> {
         }
     }
 
-    /// Whether the class may still have the member, from a library's base or by a catch-all method.
+    /// Whether the class may still have the member, from a library's base, from a generator or by a
+    /// catch-all method.
     fn may_be_inherited(&mut self, lost: &Lost<'a>, remains: &Remains) -> bool {
         let old = lost.old;
         let Some(class) = old.parent().and_then(|owner| self.successor(owner)) else {
@@ -357,6 +367,9 @@ impl<'a> Reviewer<'_, 'a> {
             .iter()
             .any(|&class| members(class).any(is_catch_all))
         {
+            return true;
+        }
+        if !lost.is_renamed && self.is_partial(class) {
             return true;
         }
         if lost.is_renamed || !classes.iter().any(|&class| self.has_unknown_base(class)) {

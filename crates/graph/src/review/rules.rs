@@ -16,6 +16,16 @@ pub(super) struct Rules {
     pub has_open_objects: bool,
     /// Whether a method that says it overrides must have something to override.
     pub declares_overrides: bool,
+    /// Whether `async` changes what a function returns. In C#, the written result says it all.
+    pub wraps_async_results: bool,
+    /// Whether one call with several results may give all arguments of another.
+    pub spreads_results: bool,
+    /// Whether a type implements each interface whose methods it has, even by accident.
+    pub implements_implicitly: bool,
+    /// Whether a call of a method that is resolved and has no edge is known to go to a library.
+    pub knows_library_methods: bool,
+    /// The methods that each object has.
+    pub root_methods: &'static [&'static str],
 }
 
 /// What happens to a call with the wrong number of arguments.
@@ -48,6 +58,11 @@ impl Rules {
         has_lazy_futures: false,
         has_open_objects: false,
         declares_overrides: false,
+        wraps_async_results: true,
+        spreads_results: false,
+        implements_implicitly: false,
+        knows_library_methods: false,
+        root_methods: &[],
     };
 
     const DYNAMIC: Self = Self {
@@ -85,14 +100,22 @@ impl Rules {
             CSharp => Self {
                 has_unbound_calls: true,
                 declares_overrides: true,
+                wraps_async_results: false,
+                knows_library_methods: true,
+                root_methods: &["Equals", "GetHashCode", "ToString"],
                 ..Self::STATIC
             },
             Java | Kotlin => Self {
                 declares_overrides: true,
+                knows_library_methods: language == Java,
+                root_methods: &["equals", "hashCode", "toString"],
                 ..Self::STATIC
             },
             Go => Self {
                 has_unbound_calls: true,
+                spreads_results: true,
+                implements_implicitly: true,
+                knows_library_methods: true,
                 ..Self::STATIC
             },
             C => Self::STATIC,

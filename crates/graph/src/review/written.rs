@@ -23,6 +23,8 @@ pub(super) struct Written {
     pub is_bare: bool,
     /// None for what is no call, and for a component's tag, whose props are one object.
     pub arguments: Option<Arguments>,
+    /// Whether it is a call whose only argument is another.
+    pub passes_one_call: bool,
     /// Whether what stands before the last dot is named like a type.
     is_on_type: bool,
     expr: ExprId,
@@ -47,6 +49,7 @@ impl Written {
         let name = facts.text(facts.last_name(reference.expr));
         let mut named = reference.expr;
         let mut arguments = None;
+        let mut passes_one_call = false;
         if reference.role == Role::Call
             && let Expr::Call { callee, args } | Expr::New { callee, args } = facts.expr(named)
         {
@@ -54,6 +57,7 @@ impl Written {
                 && name.starts_with(char::is_uppercase)
                 && matches!(facts.list(args), &[only] if is_object(facts, only));
             arguments = (!is_tag).then(|| Arguments::of(facts, args));
+            passes_one_call = matches!(facts.list(args), &[only] if matches!(facts.expr(only), Expr::Call { .. }));
             named = callee;
         }
         if let Expr::Apply { base, .. } = facts.expr(named) {
@@ -67,6 +71,7 @@ impl Written {
             spelling: spelling(facts, named),
             is_bare: matches!(facts.expr(named), Expr::Name { .. }),
             arguments,
+            passes_one_call,
             is_on_type: matches!(facts.expr(named), Expr::Member { base, .. } if may_be_type(facts, base)),
             expr: reference.expr,
         }

@@ -57,7 +57,8 @@ fn an_extra_use_fails() {
     let typed = Case::parse("--- a.py\ndef f(): pass\nf()  # → f\nhandlers = [f]\n");
     assert_eq!(mismatches(&typed), ["a.py:3: unexpected `uses f`"]);
 
-    let query_based = Case::parse("--- a.kt\nclass T\nfun f(t: T?) {}\nfun g() { f(null) } // → f\n");
+    let query_based =
+        Case::parse("--- a.kt\nclass T\nfun f(t: T?) {}\nfun g() { f(null) } // → f\n");
     assert_eq!(mismatches(&query_based), ["a.kt:2: unexpected `uses T`"]);
 }
 

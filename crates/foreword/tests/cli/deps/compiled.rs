@@ -84,12 +84,17 @@ fn a_dotnet_project_has_central_versions() {
         <PackageVersion Include="Microsoft.AspNetCore.Mvc.Testing" Version="9.0.0" />
         </ItemGroup></Project>"#;
     let referring = |package: &str| {
-        format!(r#"<Project><ItemGroup><PackageReference Include="{package}" /></ItemGroup></Project>"#)
+        format!(
+            r#"<Project><ItemGroup><PackageReference Include="{package}" /></ItemGroup></Project>"#
+        )
     };
     let project = Project::new(&[
         ("Directory.Packages.props", central),
         ("Web/Web.csproj", &referring("Dapper")),
-        ("Web/A.cs", "using Dapper;\nusing Microsoft.AspNetCore.Mvc;\n"),
+        (
+            "Web/A.cs",
+            "using Dapper;\nusing Microsoft.AspNetCore.Mvc;\n",
+        ),
         (
             "Tests/Tests.csproj",
             &referring("Microsoft.AspNetCore.Mvc.Testing"),
@@ -97,6 +102,8 @@ fn a_dotnet_project_has_central_versions() {
     ]);
     let expected = ["Dapper 2.1.0 -", "Microsoft.AspNetCore.Mvc.Testing 9.0.0 -"];
     assert_eq!(declared(&project), expected);
+    project.write("Web/Program.cs", "Console.WriteLine();\n");
+    holds(&project.says("overview"), &["program", "Web/Program.cs"]);
     holds(&project.says("deps Dapper"), &["← Web/A.cs"]);
     lacks(
         &project.says("deps Microsoft.AspNetCore.Mvc.Testing"),
@@ -112,4 +119,22 @@ fn a_broken_build_file_is_reported_with_its_line() {
     ]);
     let run = project.run(&["deps"]).ok();
     holds(&format!("{}{}", run.stdout, run.stderr), &["pom.xml", "3"]);
+}
+
+#[test]
+fn a_go_type_does_not_import_the_interface_that_it_fits() {
+    let api = "package api\nimport (\"net/http\"; \"shop/db\")\n\
+               type Store interface{ Load() }\nvar store Store = db.Table{}\n";
+    let project = Project::new(&[
+        ("go.mod", "module shop\n"),
+        ("api/api.go", api),
+        (
+            "db/db.go",
+            "package db\ntype Table struct{}\nfunc (Table) Load() {}\n",
+        ),
+    ]);
+    let text = project.says("deps");
+    holds(&text, &["→ db/"]);
+    lacks(&text, &["→ api/", "cycle:"]);
+    holds(&project.says("map api/api.go"), &["net/http"]);
 }

@@ -23,7 +23,12 @@ fn each_case_has_exactly_its_marked_edges() {
 
 /// The cases of all languages whose names belong to packages or folders, and not to files.
 fn package_cases() -> Vec<PathBuf> {
-    let folders = ["languages", "resolution/go", "resolution/java", "resolution/csharp"];
+    let folders = [
+        "languages",
+        "resolution/go",
+        "resolution/java",
+        "resolution/csharp",
+    ];
     folders.into_iter().flat_map(case_paths).collect()
 }
 
@@ -192,6 +197,14 @@ used by cart/cart.go
         cart.contains("imports example.com/shop/stock, other.org/stock"),
         "{cart}"
     );
+}
+
+#[test]
+fn a_map_shows_an_instantiation_once() {
+    let text = "<?php\nclass Base { function __construct() {} }\nfunction make() { new Base(); }\n";
+    let project = Project::new(&[("a.php", text)]);
+    let map = project.run(&["map", "a.php"]).ok().stdout;
+    assert!(map.contains("make() 3 → Base\n"), "{map}");
 }
 
 #[test]

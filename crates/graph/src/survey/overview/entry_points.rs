@@ -34,17 +34,18 @@ pub(super) fn entry_points(manifests: &Manifests, within: &str, files: &[File]) 
 fn entry_point_kind(file: File) -> Option<EntryPointKind> {
     match file.language_id().program_start() {
         ProgramStart::ManifestOnly => None,
-        ProgramStart::MainFunction if file.symbols().any(is_main_function) => {
-            Some(EntryPointKind::Program)
-        }
+        ProgramStart::MainFunction if has_main_function(file) => Some(EntryPointKind::Program),
         ProgramStart::MainFunction | ProgramStart::TopLevelCode => {
             is_script(file).then_some(EntryPointKind::Script)
         }
     }
 }
 
-fn is_main_function(symbol: Symbol) -> bool {
-    symbol.kind().is_function() && symbol.name().eq_ignore_ascii_case("main")
+/// C# makes one of the statements at the top of `Program.cs`.
+fn has_main_function(file: File) -> bool {
+    let is_main =
+        |symbol: Symbol| symbol.kind().is_function() && symbol.name().eq_ignore_ascii_case("main");
+    paths::file_name(file.path()) == "Program.cs" || file.symbols().any(is_main)
 }
 
 fn is_script(file: File) -> bool {

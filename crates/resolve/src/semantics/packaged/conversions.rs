@@ -237,7 +237,7 @@ impl Rules {
         wanted: &'s Library<'s>,
     ) -> Conversion {
         let is_wanted =
-            |ty: &Ty| matches!(ty, Ty::Library(other) if other.last_name() == wanted.last_name());
+            |ty: &Ty| matches!(ty, Ty::Library(other) if self.may_be_one_type(other, wanted));
         match actual {
             Ty::Null => Implicit,
             Ty::Library(_) if is_instance(actual) && is_wanted(&actual) => Identity,

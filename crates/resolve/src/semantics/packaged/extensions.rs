@@ -2,6 +2,7 @@
 
 use super::index::packages_around;
 use super::names::{binding_of, opened_by};
+use super::overloads::Choice;
 use super::{Dialect, Rules};
 use crate::engine::calls::Arguments;
 use crate::engine::resolver::{MemoKey, Resolver};
@@ -55,8 +56,12 @@ impl Rules {
             ty => ty,
         };
         let unit = resolver.world.unit(args.file);
+        if declarations.len() > MAX_NAMESAKES {
+            resolver.cut_short();
+            return &[];
+        }
         let mut hits = resolver.list();
-        for declaration in resolver.first_of(declarations, MAX_NAMESAKES) {
+        for declaration in declarations {
             let method = declaration.def;
             if declaration.is_seen_from(&unit)
                 && self.is_in_scope(resolver, args.file, method)
@@ -71,7 +76,7 @@ impl Rules {
             }
         }
 
-        let choice = self.best_overloads(resolver, hits.into_bump_slice(), args, Some(receiver));
+        let choice = self.nearest_choice(resolver, hits.into_bump_slice(), args, receiver);
         // Where the receiver's type is in doubt, the name alone must tell that an extension is meant.
         let may_be_own_type = !written.is_known();
         let is_common_name = index.stub_member_names.contains(name, recorder)
@@ -82,6 +87,43 @@ impl Rules {
             return &[];
         }
         choice.hits()
+    }
+
+    /// One that fits in a namespace around the call hides those further out, and all that a `using`
+    /// brings in.
+    fn nearest_choice<'s>(
+        &self,
+        resolver: &mut Resolver<'s>,
+        methods: Hits<'s>,
+        args: Arguments<'s>,
+        receiver: Ty<'s>,
+    ) -> Choice<'s> {
+        if methods.len() > 1 {
+            let own = self.namespace_of_file(resolver, args.file);
+            for namespace in packages_around(own).filter(|namespace| !namespace.is_empty()) {
+                let mut near = resolver.list();
+                near.extend(methods.iter().copied().filter(|method| {
+                    let class = method.definition().and_then(|def| resolver.parent(def));
+                    class.is_some_and(|class| self.package_at(resolver, class) == namespace)
+                }));
+                let near = near.into_bump_slice();
+                let choice = self.best_overloads(resolver, near, args, Some(receiver));
+                match (choice.fits(), choice.is_certain) {
+                    (true, true) => return choice,
+                    (true, false) => break,
+                    (false, _) => {}
+                }
+            }
+        }
+        self.best_overloads(resolver, methods, args, Some(receiver))
+    }
+
+    /// The namespace of a file's first type.
+    fn namespace_of_file<'s>(&self, resolver: &mut Resolver<'s>, file: FileId) -> &'s str {
+        let mut defs = resolver.facts(file).defs.iter();
+        let first = defs.find(|def| def.kind.is_class_like());
+        let scope = first.map_or(DefId::FILE, |class| class.parent);
+        self.package_at(resolver, DefRef::new(file, scope))
     }
 
     fn is_in_scope(&self, resolver: &mut Resolver, file: FileId, method: DefRef) -> bool {

@@ -13,6 +13,12 @@ use foreword_graph::{DefFlags, FileId, Kind, Origin};
 /// Through how many embedded types a selector is sought.
 const MAX_EMBEDDING: usize = 12;
 
+/// What types from a library are mostly embedded for. Such a type is taken to have these, and so
+/// hides one of their name that is embedded more deeply.
+const LIBRARY_METHODS: [&str; 9] = [
+    "Close", "Error", "Lock", "RLock", "RUnlock", "Read", "String", "Unlock", "Write",
+];
+
 /// Whether a type's own methods count. Those of the type that it is defined as do not.
 #[derive(Clone, Copy, PartialEq)]
 enum Methods {
@@ -104,9 +110,15 @@ impl Rules {
             let level = std::mem::replace(&mut selection.embedded, resolver.list());
             for ty in level {
                 let hits = self.on_type(resolver, ty, Methods::Included, &mut selection);
-                if hits.first().is_some_and(|hit| can_select(resolver, query, hit)) {
+                if hits
+                    .first()
+                    .is_some_and(|hit| can_select(resolver, query, hit))
+                {
                     return hits;
                 }
+            }
+            if selection.library.is_some() && LIBRARY_METHODS.contains(&query.name.text) {
+                break;
             }
         }
         match selection.library {

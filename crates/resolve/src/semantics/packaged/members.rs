@@ -1,8 +1,9 @@
 //! Finds the members of a Java or C# type, with all overloads that it declares or inherits.
 
-use super::{Dialect, Rules};
 use super::names::{TYPES, main_part};
+use super::overloads::MAX_OVERLOADS;
 use super::signatures::Member;
+use super::{Dialect, Rules};
 use crate::engine::calls::Arguments;
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, Resolver};
@@ -180,7 +181,7 @@ impl Rules {
         let env = resolver.with_receiver(query.receiver, env);
 
         let inherited_count = search.methods.len();
-        for binding in namesakes {
+        for binding in resolver.first_of(namesakes, MAX_OVERLOADS) {
             if !binding.flags.contains(BindingFlags::MEMBER)
                 || !binding.space.intersects(query.space)
                 || (search.skips_private && is_private(resolver, holder, binding))

@@ -4,6 +4,7 @@
 //! what the packages hold. `go` and `interfaces` have Go's rules, and the other modules those of
 //! Java and C#, which differ only in details.
 
+mod access;
 mod calls;
 mod conversions;
 mod extensions;

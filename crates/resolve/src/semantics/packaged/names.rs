@@ -39,10 +39,13 @@ impl Rules {
             return scopes;
         }
         let unit = resolver.world.unit(user);
-        for declaration in resolver.first_of(declarations, MAX_DECLARATIONS) {
-            if declaration.is_seen_from(&unit) {
-                scopes.push(declaration.def);
-            }
+        let seen = declarations
+            .iter()
+            .filter(|other| other.is_seen_from(&unit));
+        scopes.extend(seen.take(MAX_DECLARATIONS + 1).map(|other| other.def));
+        if scopes.len() > MAX_DECLARATIONS {
+            resolver.cut_short();
+            scopes.clear();
         }
         if self.dialect == Dialect::Go && scopes.iter().any(|scope| scope.file == user) {
             scopes.retain(|scope| scope.file == user);

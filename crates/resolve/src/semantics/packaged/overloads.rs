@@ -10,10 +10,10 @@ use crate::engine::calls::Arguments;
 use crate::engine::resolver::{List, Resolver};
 use crate::engine::ty::{DefRef, Hit, Hits, Slot, Ty};
 use foreword_graph::facts::{BindingFlags, Expr, ExprId, Param, ParamFlags};
-use foreword_graph::{DefFlags, Kind, Visibility};
+use foreword_graph::{DefFlags, Kind};
 
 /// How many overloads of one method are ranked.
-const MAX_OVERLOADS: usize = 64;
+pub const MAX_OVERLOADS: usize = 64;
 
 /// The overloads that are left.
 pub struct Choice<'s> {
@@ -206,19 +206,8 @@ impl Rules {
 
     /// Whether the caller may use the method, and gives it the type arguments that it needs.
     fn is_callable(&self, resolver: &mut Resolver, method: DefRef, args: Arguments) -> bool {
-        let def = resolver.def(method);
-        let is_elsewhere = method.file != args.file && !resolver.is_in_stub(method);
-        if def.visibility == Visibility::Private && is_elsewhere {
-            // Only another part of its class, or of one around that, may call it.
-            let facts = resolver.facts(method.file);
-            let mut classes = facts.scopes_around(def.parent);
-            let is_shared = classes.any(|class| {
-                let mut parts = resolver.parts(method.with(class)).iter();
-                parts.any(|part| part.file == args.file)
-            });
-            if !is_shared {
-                return false;
-            }
+        if !self.is_accessible(resolver, method, args.file) {
+            return false;
         }
         if self.dialect != Dialect::CSharp {
             return true;

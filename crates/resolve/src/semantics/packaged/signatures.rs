@@ -5,7 +5,8 @@ use crate::engine::bindings::is_receiver;
 use crate::engine::members::MemberQuery;
 use crate::engine::packaged::Inheritance;
 use crate::engine::resolver::Resolver;
-use crate::engine::ty::{DefRef, Env, Hit, Hits, Ty};
+use crate::engine::ty::{DefRef, Env, Hit, Hits, Library, Ty};
+use foreword_grammars::family::UNKNOWN_PACKAGE;
 use foreword_graph::facts::{BindingFlags, Expr, Param, ParamFlags, Space};
 use foreword_graph::{DefFlags, EdgeKind, Kind, Visibility};
 
@@ -81,10 +82,17 @@ impl Rules {
                 is_erased || all_are(resolver, our_args, their_args)
             }
             (Ty::Instance(our, _), Ty::Instance(their, _)) => {
-                resolver.kind(our) == Kind::Object && resolver.kind(their) == Kind::Object
+                let mut member_names = |class: DefRef| {
+                    let facts = resolver.facts(class.file);
+                    let def = facts.def(class.def);
+                    let members = def.bindings.of(facts.bindings).iter();
+                    (def.kind == Kind::Object).then(|| members.map(|member| member.key))
+                };
+                let names = member_names(our).zip(member_names(their));
+                names.is_some_and(|(ours, theirs)| ours.eq(theirs))
             }
             (Ty::Library(our), Ty::Library(their)) => {
-                our.last_name() == their.last_name()
+                self.may_be_one_type(our, their)
                     && (self.dialect == Dialect::Java || all_are(resolver, our.args, their.args))
             }
             (
@@ -104,6 +112,15 @@ impl Rules {
             }
             _ => one.same(other),
         })
+    }
+
+    /// Go's libraries have aliases of each other's types, and C# seldom tells a type's namespace.
+    pub(super) fn may_be_one_type(&self, one: &Library, other: &Library) -> bool {
+        let is_placed = |library: &Library| !library.path.starts_with(UNKNOWN_PACKAGE);
+        if self.dialect == Dialect::Java && is_placed(one) && is_placed(other) {
+            return one.path == other.path;
+        }
+        one.last_name() == other.last_name()
     }
 
     /// Whether the hits are one method of one class, as it is written for different builds.
@@ -150,8 +167,10 @@ impl Rules {
                 let inherited = resolver.def(target);
                 let is_in_interface =
                     resolver.kind(target.with(inherited.parent)) == Kind::Interface;
-                let is_overridable =
-                    is_in_interface || (!hides && inherited.visibility != Visibility::Private);
+                let is_overridable = is_in_interface
+                    || (!hides
+                        && inherited.visibility != Visibility::Private
+                        && self.is_accessible(resolver, target, method.file));
                 if is_overridable
                     && inherited.kind == def.kind
                     && !resolver.is_in_stub(target)
