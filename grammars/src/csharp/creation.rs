@@ -1,20 +1,11 @@
 //! The expressions that make an object, and the initializers that fill it.
 
-use super::extractor::Extractor;
+use super::extractor::{Extractor, ImpliedCreation};
 use super::syntax::{Node, NodeKind, last_identifier};
 use crate::lower::UNKNOWN;
 use crate::syntax::Field;
 use foreword_graph::Kind;
-use foreword_graph::facts::{DefId, Expr, ExprId, Exprs, Role, Space};
-
-/// A `new(..)`, whose class is the type that its surroundings expect.
-pub(super) struct ImpliedCreation {
-    /// Stands for the value, and is told what is expected of it.
-    object: DefId,
-    args: Vec<ExprId>,
-    owner: DefId,
-    line: u32,
-}
+use foreword_graph::facts::{Expr, ExprId, Exprs, Role, Space};
 
 impl Extractor<'_> {
     pub(super) fn creation(&mut self, node: Node) -> ExprId {

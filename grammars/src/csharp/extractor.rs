@@ -1,11 +1,10 @@
 //! The entry point of the C# extractor, and the state of its walk.
 
-use super::creation::ImpliedCreation;
 use super::syntax::{Node, NodeKind, parse, string_content};
 use crate::lower::{Lower, UNKNOWN};
 use crate::strings::Strings;
 use crate::syntax::Field;
-use foreword_graph::facts::{Expr, ExprId, FileFacts, Space, Tick};
+use foreword_graph::facts::{DefId, Expr, ExprId, FileFacts, Space, Tick};
 
 /// The facts of a C# file, or nothing if the parser gives up.
 pub fn extract(text: &str, strings: Strings) -> Option<FileFacts> {
@@ -31,6 +30,15 @@ pub(super) struct Extractor<'s> {
     /// The `a` of `a?.b`, while `.b` is lowered.
     pub conditional_base: ExprId,
     pub implied_creations: Vec<ImpliedCreation>,
+}
+
+/// A `new(..)`, whose class is the type that its surroundings expect.
+pub(super) struct ImpliedCreation {
+    /// Stands for the value, and is told what is expected of it.
+    pub object: DefId,
+    pub args: Vec<ExprId>,
+    pub owner: DefId,
+    pub line: u32,
 }
 
 impl Extractor<'_> {

@@ -1,6 +1,6 @@
 //! The state of the work on one file: its limits and its memo tables.
 
-use super::receivers::Receiver;
+use super::meaning::Receiver;
 use super::table::{Entry, Namespace, Table};
 use super::table_view::TableView;
 use crate::tracking::Recorder;

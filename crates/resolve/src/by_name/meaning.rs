@@ -67,3 +67,14 @@ pub enum Access {
     Instance,
     Static,
 }
+
+/// What a block runs on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    /// The same as the code around it.
+    Unchanged,
+    Instance(Namespace),
+    /// A library's object, which has these names.
+    Library(&'static [&'static str]),
+    Unknown,
+}

@@ -1,8 +1,7 @@
 //! Finds what a bare name means: in the scopes around it, then at the top of the tree.
 
 use super::lookup::{Lookup, MAX_NAMESAKES};
-use super::meaning::{Access, Meaning, NameQuery, Usage};
-use super::receivers::Receiver;
+use super::meaning::{Access, Meaning, NameQuery, Receiver, Usage};
 use super::table::{Entry, Namespace, has_members};
 use foreword_grammars::query_based::Beyond;
 use foreword_graph::facts::{Binding, BindingFlags, BindingId, DefId, Key, Name, Space, Tick};

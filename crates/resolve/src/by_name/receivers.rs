@@ -1,26 +1,15 @@
 //! Tells what a block runs on, where that may be another object than the `this` around it.
 
 use super::lookup::Lookup;
-use super::meaning::{Meaning, Usage};
+use super::meaning::{Meaning, Receiver, Usage};
 use super::signatures::CallShape;
-use super::table::{Entry, Namespace, has_members, is_type};
+use super::table::{Entry, has_members, is_type};
 use foreword_grammars::query_based::RECEIVER;
 use foreword_graph::facts::{DefId, Expr, ExprId, Key, Tick};
 use foreword_graph::{FileId, Kind};
 
 /// In a scope with more blocks, their receivers count as unknown.
 const MAX_BLOCKS: usize = 1024;
-
-/// What a block runs on.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Receiver {
-    /// The same as the code around it.
-    Unchanged,
-    Instance(Namespace),
-    /// A library's object, which has these names.
-    Library(&'static [&'static str]),
-    Unknown,
-}
 
 impl<'t> Lookup<'t> {
     /// The receivers of the blocks in `scope` that are open at the moment `at`, the innermost first.

@@ -52,8 +52,8 @@ impl<'s> Resolver<'s> {
     fn type_of_variable(&mut self, file: FileId, binding: &Binding) -> Ty<'s> {
         let declared = self.annotation(file, binding.ty);
         // A member may be assigned from anywhere, so its first value does not narrow its type.
-        // Nor does that of any variable in Go, Java or C#.
-        let is_fixed = binding.flags.contains(BindingFlags::MEMBER) || self.packaged.is_some();
+        let is_fixed = binding.flags.contains(BindingFlags::MEMBER)
+            || self.semantics.variables_keep_their_types();
         if (is_fixed && declared.is_known()) || binding.value == ExprId::NONE {
             return declared;
         }

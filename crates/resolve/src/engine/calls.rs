@@ -137,7 +137,7 @@ impl<'s> Resolver<'s> {
             return Ty::Unknown;
         }
         // A capital tells no class where functions have one too.
-        if args.is_new || (names_class(callee.path) && self.packaged.is_none()) {
+        if args.is_new || (names_class(callee.path) && self.semantics.calls_make_instances()) {
             return self.library_instance(callee);
         }
         match self.semantics.type_made_by(callee.path) {

@@ -46,7 +46,9 @@ impl<'s> Resolver<'s> {
                     let hits = self.hits(self.file, named);
                     let mut fields = self.fields_among(hits);
                     // `title` in `@title.setter` is the property itself, and not its value.
-                    if matches!(facts.expr(named), Expr::Name { .. }) && self.packaged.is_none() {
+                    if matches!(facts.expr(named), Expr::Name { .. })
+                        && !self.semantics.properties_have_bare_names()
+                    {
                         fields.retain(|&field| self.kind(field) != Kind::Property);
                     }
                     add(role.access(), &fields);
@@ -69,7 +71,9 @@ impl<'s> Resolver<'s> {
     /// The enum that a reference means, though a member has its name too. In C#, `State.Paid` is
     /// such a reference in a class with the property `State State`.
     pub(super) fn enum_behind_name(&mut self, id: RefId) -> Option<DefRef> {
-        self.packaged?;
+        if !self.semantics.properties_have_bare_names() {
+            return None;
+        }
         let facts = self.facts(self.file);
         let written = facts.refs[id.index()].expr;
         let access = facts.refs.get(id.index() + 1)?.expr;
@@ -152,9 +156,8 @@ impl<'s> Resolver<'s> {
         let def = self.def(field);
         let class = field.with(def.parent);
         let mut inherited = self.list();
-        // In Go, Java and C#, a field hides one of its name and is another.
-        let can_inherit =
-            matches!(self.kind(class), Kind::Class | Kind::Interface) && self.packaged.is_none();
+        let can_inherit = matches!(self.kind(class), Kind::Class | Kind::Interface)
+            && self.semantics.fields_override();
         if !can_inherit || !self.has_bases(class) {
             return inherited;
         }

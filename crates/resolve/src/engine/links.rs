@@ -157,9 +157,9 @@ impl<'s> Resolver<'s> {
         is_ambiguous
     }
 
-    /// Whether a base is an interface of what is none. Go and C# write both kinds of base alike.
+    /// Whether a base is an interface of what is none.
     fn is_implemented(&mut self, class: DefRef, base: DefRef) -> bool {
-        self.packaged.is_some()
+        self.semantics.bases_are_written_alike()
             && self.kind(base) == Kind::Interface
             && self.kind(class) != Kind::Interface
     }

@@ -52,6 +52,21 @@ pub trait Semantics: Send + Sync {
     /// two belong to different build configurations. Then all count, and otherwise only one.
     fn has_build_variants(&self) -> bool;
 
+    /// Whether a variable has one type for life, whatever is assigned to it later.
+    fn variables_keep_their_types(&self) -> bool;
+
+    /// Whether the bare name of a property stands for its value, and not for the property itself.
+    fn properties_have_bare_names(&self) -> bool;
+
+    /// Whether a field is one with that of its name in a base, and does not just hide it.
+    fn fields_override(&self) -> bool;
+
+    /// Whether a base may be a class or an interface, with nothing in its spelling to tell which.
+    fn bases_are_written_alike(&self) -> bool;
+
+    /// Whether a call without `new`, of a library's name that looks like a class's, makes an instance.
+    fn calls_make_instances(&self) -> bool;
+
     /// Whether the name of a module is found where a value is wanted, and not only among types.
     fn modules_are_values(&self) -> bool;
 

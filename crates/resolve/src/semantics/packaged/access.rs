@@ -2,8 +2,9 @@
 //!
 //! It is judged by the file as a whole, and not by the class in it that holds the use.
 
+use super::dialect::Dialect;
 use super::names::binding_of;
-use super::{Dialect, Rules};
+use super::rules::Rules;
 use crate::engine::resolver::Resolver;
 use crate::engine::ty::DefRef;
 use foreword_graph::facts::{BindingFlags, DefId};

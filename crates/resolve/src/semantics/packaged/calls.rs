@@ -1,10 +1,11 @@
 //! Decides what a call in Java or C# runs: a method of its receiver, an extension method, or
 //! something in a library.
 
+use super::dialect::Dialect;
 use super::extensions::Fit;
 use super::members::{builtin_class, is_method};
+use super::rules::Rules;
 use super::signatures::is_named;
-use super::{Dialect, Rules};
 use crate::engine::calls::Arguments;
 use crate::engine::links::without_type_arguments;
 use crate::engine::members::MemberQuery;

@@ -1,8 +1,9 @@
 //! Tells how a value of one type converts to another, in Java and C#.
 
+use super::dialect::Dialect;
 use super::members::builtin_class;
+use super::rules::Rules;
 use super::signatures::{is_named, is_of_function};
-use super::{Dialect, Rules};
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::Resolver;
 use crate::engine::ty::{DefRef, Env, Library, LibraryKind, Ty};

@@ -1,9 +1,10 @@
 //! Finds the C# extension methods that a call may run.
 
+use super::dialect::Dialect;
 use super::index::packages_around;
 use super::names::{binding_of, opened_by};
 use super::overloads::Choice;
-use super::{Dialect, Rules};
+use super::rules::Rules;
 use crate::engine::calls::Arguments;
 use crate::engine::resolver::{MemoKey, Resolver};
 use crate::engine::ty::{Access, DefRef, Hit, Hits, Library, LibraryKind, Ty};

@@ -1,7 +1,7 @@
 //! Go's names and selectors.
 
-use super::Rules;
 use super::index::method_key;
+use super::rules::Rules;
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, Resolver};
 use crate::engine::ty::{DefRef, Env, Hit, Hits, Library, Ty};

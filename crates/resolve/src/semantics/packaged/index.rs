@@ -1,6 +1,6 @@
 //! Lists what each package holds, and what else is found from any file without being named there.
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::engine::bindings::is_receiver;
 use crate::engine::ty::DefRef;
 use crate::engine::world::World;

@@ -1,6 +1,6 @@
 //! Finds the interfaces that a Go type implements, which it does without saying so.
 
-use super::Rules;
+use super::rules::Rules;
 use crate::engine::packaged::Inheritance;
 use crate::engine::resolver::{MemoKey, Resolver};
 use crate::engine::ty::{DefRef, Hit, Ty};

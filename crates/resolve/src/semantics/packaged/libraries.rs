@@ -1,24 +1,17 @@
 //! What a name means that the repository does not declare: a type of the stubs, or else some
 //! library's, which is known by its path.
 
+use super::dialect::{Dialect, STANDARD_ROOTS, is_standard};
 use super::names::{TYPES, opened_by};
-use super::{Dialect, Rules};
+use super::rules::Rules;
 use crate::engine::resolver::Resolver;
 use crate::engine::ty::{DefRef, Hits, Library, LibraryKind, Ty};
 use foreword_grammars::family::UNKNOWN_PACKAGE;
 use foreword_graph::FileId;
 use foreword_graph::facts::{BindingFlags, Name, Space};
 
-/// The first names of the packages that come with Java, Kotlin and C#.
-const STANDARD_ROOTS: [&str; 5] = ["java", "javax", "jdk", "kotlin", "System"];
-
-/// Those of other packages that code often names in full.
+/// The first names of the libraries' packages that code often names in full.
 const OTHER_ROOTS: [&str; 6] = ["com", "org", "io", "net", "jakarta", "Microsoft"];
-
-pub fn is_standard(path: &str) -> bool {
-    let root = path.split('.').next().unwrap_or_default();
-    STANDARD_ROOTS.contains(&root)
-}
 
 impl Rules {
     /// What a bare name in `file` means, if no declaration in the repository is meant.

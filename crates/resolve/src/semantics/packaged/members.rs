@@ -1,9 +1,9 @@
 //! Finds the members of a Java or C# type, with all overloads that it declares or inherits.
 
+use super::dialect::Dialect;
 use super::names::{TYPES, main_part};
-use super::overloads::MAX_OVERLOADS;
+use super::rules::Rules;
 use super::signatures::Member;
-use super::{Dialect, Rules};
 use crate::engine::calls::Arguments;
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, Resolver};
@@ -11,6 +11,9 @@ use crate::engine::ty::{Access, DefRef, Env, Hit, Hits, Library, Ty, is_library_
 use foreword_grammars::family::CONSTRUCTOR;
 use foreword_graph::facts::{Binding, BindingFlags, Name, Space};
 use foreword_graph::{DefFlags, Kind, Visibility};
+
+/// How many overloads of one method are looked at.
+pub const MAX_OVERLOADS: usize = 64;
 
 /// The state of a search that goes from a class up to `Object`.
 struct Search<'s> {

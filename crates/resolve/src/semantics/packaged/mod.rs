@@ -7,6 +7,7 @@
 mod access;
 mod calls;
 mod conversions;
+mod dialect;
 mod extensions;
 mod go;
 mod index;
@@ -15,6 +16,7 @@ mod libraries;
 mod members;
 mod names;
 mod overloads;
+mod rules;
 mod signatures;
 
 use crate::engine::calls::Arguments;
@@ -30,33 +32,9 @@ use foreword_graph::FileId;
 use foreword_graph::facts::{Binding, Def, ExprId, Import, Name, Space, Tick};
 use foreword_graph::links::LocatedImport;
 use index::PackageIndex;
-use std::sync::OnceLock;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
-    Go,
-    Java,
-    CSharp,
-}
-
-/// The rules of one of the three, with the index of one program.
-pub struct Rules {
-    dialect: Dialect,
-    index: OnceLock<PackageIndex>,
-}
-
-impl Rules {
-    pub fn of(dialect: Dialect) -> Self {
-        Self {
-            dialect,
-            index: OnceLock::new(),
-        }
-    }
-
-    fn index(&self) -> &PackageIndex {
-        self.index.get().expect("the index is built first")
-    }
-}
+pub use dialect::Dialect;
+pub use rules::Rules;
 
 impl Packaged for Rules {
     fn unbound_name<'s>(
@@ -183,6 +161,26 @@ impl Semantics for Rules {
     }
 
     fn has_build_variants(&self) -> bool {
+        false
+    }
+
+    fn variables_keep_their_types(&self) -> bool {
+        true
+    }
+
+    fn properties_have_bare_names(&self) -> bool {
+        self.dialect == Dialect::CSharp
+    }
+
+    fn fields_override(&self) -> bool {
+        false
+    }
+
+    fn bases_are_written_alike(&self) -> bool {
+        true
+    }
+
+    fn calls_make_instances(&self) -> bool {
         false
     }
 

@@ -1,8 +1,8 @@
 //! Finds what a name means in a package, and what the scopes and imports of Java and C# give it.
 
+use super::dialect::{Dialect, is_standard};
 use super::index::{package_of, packages_around};
-use super::libraries::is_standard;
-use super::{Dialect, Rules};
+use super::rules::Rules;
 use crate::engine::members::MemberQuery;
 use crate::engine::resolver::{List, MemoKey, Resolver};
 use crate::engine::ty::{DefRef, Hit, Hits, Ty, is_library_guess};

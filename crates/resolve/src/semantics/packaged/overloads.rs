@@ -4,16 +4,15 @@
 //! whatever those types are. Otherwise several are left, and the call is ambiguous.
 
 use super::conversions::Conversion;
-use super::{Dialect, Rules};
+use super::dialect::Dialect;
+use super::members::MAX_OVERLOADS;
+use super::rules::Rules;
 use crate::engine::bindings::is_receiver;
 use crate::engine::calls::Arguments;
 use crate::engine::resolver::{List, Resolver};
 use crate::engine::ty::{DefRef, Hit, Hits, Slot, Ty};
 use foreword_graph::facts::{BindingFlags, Expr, ExprId, Param, ParamFlags};
 use foreword_graph::{DefFlags, Kind};
-
-/// How many overloads of one method are ranked.
-pub const MAX_OVERLOADS: usize = 64;
 
 /// The overloads that are left.
 pub struct Choice<'s> {

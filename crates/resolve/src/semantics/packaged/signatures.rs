@@ -1,6 +1,7 @@
 //! Tells whether two functions have the same signature, and which methods one overrides.
 
-use super::{Dialect, Rules};
+use super::dialect::Dialect;
+use super::rules::Rules;
 use crate::engine::bindings::is_receiver;
 use crate::engine::members::MemberQuery;
 use crate::engine::packaged::Inheritance;

@@ -75,6 +75,26 @@ impl Semantics for Rust {
         true
     }
 
+    fn variables_keep_their_types(&self) -> bool {
+        false
+    }
+
+    fn properties_have_bare_names(&self) -> bool {
+        false
+    }
+
+    fn fields_override(&self) -> bool {
+        true
+    }
+
+    fn bases_are_written_alike(&self) -> bool {
+        false
+    }
+
+    fn calls_make_instances(&self) -> bool {
+        true
+    }
+
     /// A module and a function may share a name.
     fn modules_are_values(&self) -> bool {
         false
