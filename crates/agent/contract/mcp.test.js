@@ -4,13 +4,22 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { program, project } from "./project.js";
 import { toolsOf } from "./tools.js";
 
-async function connect(context, { root, env }) {
-  const client = new Client({ name: "test", version: "1" });
+// With `folders`, the client offers those as its roots.
+async function connect(context, { root, env }, folders) {
+  const capabilities = folders ? { roots: {} } : {};
+  const client = new Client({ name: "test", version: "1" }, { capabilities });
+  if (folders) {
+    client.setRequestHandler(ListRootsRequestSchema, () => ({
+      roots: folders.map((folder) => ({ uri: pathToFileURL(folder).href })),
+    }));
+  }
   await client.connect(
     new StdioClientTransport({ command: program, args: ["mcp"], cwd: root, env }),
   );
@@ -123,4 +132,30 @@ test("a URL is fetched only if the user has allowed it", async (context) => {
   const { call } = await connect(context, shop);
   assert.match(await call("index", { repo }), /^Indexed 3 files.* at [0-9a-f]+/);
   assert.match(await call("find", { query: "checkout", repo }), /shop\/cart.py/);
+});
+
+test("a server in the home folder follows the client's root", async (context) => {
+  const [shop, other] = [project(), project()];
+  const folders = [shop.root];
+  const { call, refusal } = await connect(context, { root: shop.home, env: shop.env }, folders);
+  assert.match(await call("find", { query: "check" }), /checkout/);
+  await call("remember", { text: "Totals are in cents" });
+  assert.match(shop.foreword("recall", "cents"), /Totals are in cents/);
+
+  folders[0] = other.root;
+  assert.doesNotMatch(await call("recall", { query: "cents" }), /Totals/);
+  folders.push(shop.root);
+  assert.match(await refusal("recall", { query: "cents" }), /several projects/);
+});
+
+test("a server in the home folder does not take it for a project", async (context) => {
+  const shop = project();
+  const lost = await connect(context, { root: shop.home, env: shop.env });
+  assert.match(await lost.refusal("remember", { text: "A note" }), /absolute path as `repo`/);
+  assert.match(await lost.refusal("find", { query: "check", repo: "." }), /absolute path/);
+  assert.match(await lost.call("find", { query: "check", repo: shop.root }), /checkout/);
+
+  const env = { ...shop.env, CURSOR_PROJECT_DIR: shop.root };
+  const told = await connect(context, { root: shop.home, env });
+  assert.match(await told.call("find", { query: "check" }), /checkout/);
 });

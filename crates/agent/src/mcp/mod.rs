@@ -6,6 +6,7 @@
 
 mod call;
 mod child;
+mod project;
 mod server;
 mod tools;
 

@@ -2,6 +2,7 @@
 
 use super::call::{Call, Reply, Request};
 use super::child::ask_child;
+use super::project;
 use super::tools::LocalTool;
 use crate::AGENT_VARIABLE;
 use crate::agent::Agent;
@@ -128,7 +129,9 @@ impl ServerHandler for Handler {
             return Err(ErrorData::invalid_params("there is no such tool", None));
         };
 
-        let result = match self.call(tool, request.arguments.unwrap_or_default()).await {
+        let arguments = request.arguments.unwrap_or_default();
+        let project = project::find(&context).await;
+        let result = match self.call(tool, arguments, project).await {
             Ok(text) => CallToolResult::success(content(text)),
             Err(text) => CallToolResult::error(content(text)),
         };
@@ -148,9 +151,14 @@ impl Handler {
     }
 
     /// The text of a success, or of an error.
-    async fn call(&self, tool: LocalTool, mut arguments: Arguments) -> Result<String, String> {
+    async fn call(
+        &self,
+        tool: LocalTool,
+        mut arguments: Arguments,
+        project: Result<PathBuf, String>,
+    ) -> Result<String, String> {
         check_texts(&arguments)?;
-        let Location { folder, url } = self.locate(tool, arguments.remove("repo"))?;
+        let Location { folder, url } = self.locate(tool, arguments.remove("repo"), project)?;
         let request = tool.read(arguments).map_err(|error| error.to_string())?;
         if let Request::Forget(forget) = &request {
             self.refuse_unseen(&forget.ids, &folder)?;
@@ -183,29 +191,37 @@ impl Handler {
         }
     }
 
-    /// Reads the argument `repo`.
-    fn locate(&self, tool: LocalTool, repo: Option<Value>) -> Result<Location, String> {
-        let mut location = Location {
-            folder: PathBuf::from("."),
-            url: None,
-        };
+    /// Reads the argument `repo`. A relative path starts at the project, which only an absolute one
+    /// or a URL can do without.
+    fn locate(
+        &self,
+        tool: LocalTool,
+        repo: Option<Value>,
+        project: Result<PathBuf, String>,
+    ) -> Result<Location, String> {
         let repo = match repo {
-            None | Some(Value::Null) => return Ok(location),
-            Some(Value::String(repo)) if repo.is_empty() => return Ok(location),
+            None | Some(Value::Null) => String::new(),
             Some(Value::String(repo)) => repo,
             Some(_) => return Err("`repo` must be of type string".to_owned()),
         };
+        let start = project.as_deref().unwrap_or(Path::new("."));
+        let folder = start.join(&repo);
 
-        if Path::new(&repo).is_dir() {
-            location.folder = repo.into();
-        } else if self.server.allows_urls && !tool.is_about_memory() {
-            location.url = Some(repo);
-        } else {
+        if folder.is_dir() {
+            if Path::new(&repo).is_relative() {
+                project?;
+            }
+            return Ok(Location { folder, url: None });
+        }
+        if !self.server.allows_urls || tool.is_about_memory() {
             let refusal = "`repo` is not a folder. For code at a git URL, the user must set \
                            `mcp_urls = true` in foreword's config.toml";
             return Err(refusal.to_owned());
         }
-        Ok(location)
+        Ok(Location {
+            folder: start.to_owned(),
+            url: Some(repo),
+        })
     }
 
     /// An agent may forget only what it has been shown, by this server or by the hook.
