@@ -141,7 +141,7 @@ for (const [one, other] of [
     assert.equal(first.shell("pytest -q", "1 passed"), "");
     assert.match(first.send("SubagentStart", { agent_id: "a1", agent_type: "any" }), /floats/);
     first.compact();
-    assert.match(first.start("compact"), /floats[^]*other currencies[^]*edited: shop\/cart.py/);
+    assert.match(first.start("compact"), /floats[^]*other currencies[^]*changed: shop\/cart.py/);
     first.stop(ANSWER);
     first.end();
 

@@ -24,7 +24,8 @@ pub fn attribute_compaction(state: &Path, event: &mut Event) {
         .join("subagents")
         .join(file_name_for(session.as_bytes()));
     match (&event.kind, &event.subagent) {
-        (EventKind::Other, _) => {}
+        // A subagent that has only started has nothing to compact.
+        (EventKind::Other | EventKind::SubagentStart, _) => {}
         (kind, None) if kind.is_compaction() => {
             let changed = fs::metadata(&path).and_then(|file| file.modified());
             if changed.is_ok_and(|time| time.elapsed().unwrap_or_default() < MAX_SILENCE) {
