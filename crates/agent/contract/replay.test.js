@@ -147,7 +147,10 @@ for (const [one, other] of [
 
     const second = session(other, "second", shop, json(shop.home, HOOKS[other]));
     assert.ok(second.start().includes(ANSWER));
-    assert.match(second.shell("pytest tests", FAILURE, true), /passed after editing shop\/cart.py/);
+    assert.match(
+      second.shell("pytest tests", `${FAILURE}\n1 failed`, true),
+      /passed after editing shop\/cart.py/,
+    );
     const third = session(other, "third", shop, json(shop.home, HOOKS[other]));
     assert.ok(third.prompt("Do totals use the exchange rate?").includes(ANSWER));
 
