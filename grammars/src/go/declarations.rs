@@ -110,7 +110,8 @@ impl Extractor<'_> {
             _ => self.out.tuple(&types),
         };
 
-        self.lower_field(node, Field::Body);
+        // The body is one block with the parameters, so `:=` there may assign one.
+        self.lower_each(node, Field::Body);
         self.out.finish_returns();
         self.out.leave(outside);
     }

@@ -16,6 +16,7 @@ pub struct Outside {
     yields: Vec<ExprId>,
     narrowings: usize,
     variables: usize,
+    outer_variables: usize,
     string_site: StringSite,
 }
 
@@ -41,6 +42,7 @@ impl Lower<'_> {
             yields: mem::take(&mut self.yields),
             narrowings: self.narrowings.len(),
             variables: self.variables.len(),
+            outer_variables: mem::replace(&mut self.outer_variables, self.variables.len()),
             string_site: self.string_site,
         };
 
@@ -60,6 +62,7 @@ impl Lower<'_> {
         self.leave_block_open(outside.block);
         self.narrowings.truncate(outside.narrowings);
         self.variables.truncate(outside.variables);
+        self.outer_variables = outside.outer_variables;
         self.scope = outside.scope;
         self.owner = outside.owner;
         self.returns = outside.returns;
@@ -93,7 +96,7 @@ impl Lower<'_> {
             block: self.open_block(),
             narrowings: self.narrowings.len(),
             variables: self.variables.len(),
-            outer_variables: std::mem::replace(&mut self.outer_variables, self.variables.len()),
+            outer_variables: mem::replace(&mut self.outer_variables, self.variables.len()),
         }
     }
 
