@@ -3,7 +3,7 @@
 use super::extractor::Extractor;
 use super::frameworks::ROUTE_CALLS;
 use super::syntax::{Node, NodeKind, has_modifier, last_identifier};
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::strings::StringSite;
 use crate::syntax::Field;
 use foreword_graph::facts::{DefId, Expr, ExprId, Role, Space};

@@ -4,7 +4,7 @@ use super::extractor::Extractor;
 use super::frameworks::{ROUTE_CALLS, SHARED_CALLS};
 use super::syntax::{Node, NodeKind, last_identifier, string_content};
 use crate::family::CONSTRUCTOR;
-use crate::lower::{Placeholders, UNKNOWN};
+use crate::lower::{Descend, Placeholders, UNKNOWN};
 use crate::strings::StringSite;
 use crate::syntax::Field;
 use foreword_graph::facts::{Expr, ExprId, Space, TextId};

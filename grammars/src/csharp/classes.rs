@@ -4,7 +4,7 @@ use super::extractor::Extractor;
 use super::members::parameter_entries;
 use super::syntax::{Node, NodeKind, has_modifier};
 use crate::family::CONSTRUCTOR;
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, Expr, Role, Space};
 use foreword_graph::{DefFlags, Kind, Visibility};

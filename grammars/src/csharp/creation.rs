@@ -2,7 +2,7 @@
 
 use super::extractor::{Extractor, ImpliedCreation};
 use super::syntax::{Node, NodeKind, last_identifier};
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::Kind;
 use foreword_graph::facts::{Expr, ExprId, Exprs, Role, Space};

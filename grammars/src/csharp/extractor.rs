@@ -1,9 +1,8 @@
 //! The entry point of the C# extractor, and the state of its walk.
 
 use super::syntax::{Node, NodeKind, parse, string_content};
-use crate::lower::{Lower, UNKNOWN};
+use crate::lower::{Descend, Lower, UNKNOWN};
 use crate::strings::Strings;
-use crate::syntax::Field;
 use foreword_graph::facts::{DefId, Expr, ExprId, FileFacts, Space, Tick};
 
 /// The facts of a C# file, or nothing if the parser gives up.
@@ -41,9 +40,9 @@ pub(super) struct ImpliedCreation {
     pub line: u32,
 }
 
-impl Extractor<'_> {
+impl Descend<NodeKind> for Extractor<'_> {
     /// Lowers a declaration, a statement or an expression. Only the last gives a value.
-    pub(super) fn lower(&mut self, node: Node) -> ExprId {
+    fn lower(&mut self, node: Node) -> ExprId {
         use NodeKind::*;
         match node.kind() {
             Identifier | GenericName | MemberAccessExpression | MemberBindingExpression => {
@@ -141,25 +140,9 @@ impl Extractor<'_> {
         }
         UNKNOWN
     }
+}
 
-    /// Lowers all children, and gives the value of the first.
-    pub(super) fn first_of_children(&mut self, node: Node) -> ExprId {
-        let mut first = None;
-        for child in node.children() {
-            let value = self.lower(child);
-            first.get_or_insert(value);
-        }
-        first.unwrap_or(UNKNOWN)
-    }
-
-    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
-        node.map_or(UNKNOWN, |node| self.lower(node))
-    }
-
-    pub(super) fn lower_field(&mut self, node: Node, field: Field) -> ExprId {
-        self.optional(node.field(field))
-    }
-
+impl Extractor<'_> {
     /// Runs `lower` in a block, whose variables and functions end with it.
     pub(super) fn in_block<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let branch = self.out.open_branch();

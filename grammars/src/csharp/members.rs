@@ -4,7 +4,7 @@ use super::attributes::is_test;
 use super::extractor::Extractor;
 use super::syntax::{Node, NodeKind, has_modifier};
 use crate::family::CONSTRUCTOR;
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, Def, DefId, Expr, ExprId, ParamFlags, Space};
 use foreword_graph::{DefFlags, Kind, Visibility};

@@ -2,6 +2,7 @@
 
 use super::extractor::Extractor;
 use super::syntax::{Node, NodeKind};
+use crate::lower::Descend;
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, ExprId, Role, Space};
 use foreword_graph::{ImportFlags, Kind, Visibility};

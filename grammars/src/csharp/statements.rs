@@ -2,7 +2,7 @@
 
 use super::extractor::Extractor;
 use super::syntax::{Node, NodeKind};
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::facts::{Expr, ExprId, Role, Space};
 

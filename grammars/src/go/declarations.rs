@@ -2,7 +2,7 @@
 
 use super::extractor::{ANY, Extractor};
 use super::syntax::{Node, NodeKind, type_name};
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::facts::{
     BindingFlags, Def, DefId, Expr, ExprId, Param, ParamFlags, Role, Space,

@@ -3,7 +3,7 @@
 use super::extractor::{ANY, Extractor};
 use super::frameworks::ROUTE_CALLS;
 use super::syntax::{Node, NodeKind, string_content};
-use crate::lower::{Placeholders, UNKNOWN};
+use crate::lower::{Descend, Placeholders, UNKNOWN};
 use crate::strings::StringSite;
 use crate::syntax::Field;
 use foreword_graph::facts::{Expr, ExprId, Key, Role, Space};

@@ -2,7 +2,7 @@
 
 use super::platforms;
 use super::syntax::{Node, NodeKind, parse, string_content};
-use crate::lower::{Lower, UNKNOWN};
+use crate::lower::{Descend, Lower, UNKNOWN};
 use crate::strings::Strings;
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, FileFacts, Key, Space};
@@ -31,9 +31,9 @@ pub(super) struct Extractor<'s> {
     pub method_run: Option<DefId>,
 }
 
-impl Extractor<'_> {
+impl Descend<NodeKind> for Extractor<'_> {
     /// Lowers a declaration, a statement, an expression or a type. Only the last two give a value.
-    pub(super) fn lower(&mut self, node: Node) -> ExprId {
+    fn lower(&mut self, node: Node) -> ExprId {
         use NodeKind::*;
         match node.kind() {
             Identifier | TypeIdentifier => return self.name(node),
@@ -107,21 +107,9 @@ impl Extractor<'_> {
         }
         UNKNOWN
     }
+}
 
-    /// Lowers all children, and gives the value of the first.
-    pub(super) fn first_of_children(&mut self, node: Node) -> ExprId {
-        let mut first = None;
-        for child in node.children() {
-            let value = self.lower(child);
-            first.get_or_insert(value);
-        }
-        first.unwrap_or(UNKNOWN)
-    }
-
-    pub(super) fn lower_field(&mut self, node: Node, field: Field) -> ExprId {
-        node.field(field).map_or(UNKNOWN, |child| self.lower(child))
-    }
-
+impl Extractor<'_> {
     /// Lowers each child of the list in `field`.
     pub(super) fn lower_each(&mut self, node: Node, field: Field) -> Vec<ExprId> {
         let items = node.children_in(field);

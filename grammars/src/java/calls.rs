@@ -4,7 +4,7 @@ use super::clients::URL_CALLS;
 use super::extractor::Extractor;
 use super::syntax::{Node, NodeKind, string_content};
 use crate::family::CONSTRUCTOR;
-use crate::lower::{Placeholders, UNKNOWN};
+use crate::lower::{Descend, Placeholders, UNKNOWN};
 use crate::strings::StringSite;
 use crate::syntax::Field;
 use foreword_graph::Kind;

@@ -5,7 +5,7 @@ use super::members::DeclaredField;
 use super::modifiers::Modifiers;
 use super::syntax::{Node, NodeKind};
 use crate::family::CONSTRUCTOR;
-use crate::lower::UNKNOWN;
+use crate::lower::{Descend, UNKNOWN};
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, Param, Role, Space};
 use foreword_graph::{DefFlags, Kind, Visibility};

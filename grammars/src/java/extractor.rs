@@ -1,9 +1,8 @@
 //! The entry point of the Java extractor, and the state of its walk.
 
 use super::syntax::{Node, NodeKind, parse, string_content};
-use crate::lower::{Lower, UNKNOWN};
+use crate::lower::{Descend, Lower, UNKNOWN};
 use crate::strings::Strings;
-use crate::syntax::Field;
 use foreword_graph::ImportFlags;
 use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, FileFacts, Role, Space};
 
@@ -32,9 +31,9 @@ pub(super) struct Extractor<'s> {
     pub yields: Vec<ExprId>,
 }
 
-impl Extractor<'_> {
+impl Descend<NodeKind> for Extractor<'_> {
     /// Lowers a declaration, a statement, an expression or a type. Only the last two give a value.
-    pub(super) fn lower(&mut self, node: Node) -> ExprId {
+    fn lower(&mut self, node: Node) -> ExprId {
         use NodeKind::*;
         match node.kind() {
             Identifier => return self.out.variable_or_name(node, OPERAND),
@@ -116,25 +115,9 @@ impl Extractor<'_> {
         }
         UNKNOWN
     }
+}
 
-    /// Lowers all children, and gives the value of the first.
-    pub(super) fn first_of_children(&mut self, node: Node) -> ExprId {
-        let mut first = None;
-        for child in node.children() {
-            let value = self.lower(child);
-            first.get_or_insert(value);
-        }
-        first.unwrap_or(UNKNOWN)
-    }
-
-    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
-        node.map_or(UNKNOWN, |node| self.lower(node))
-    }
-
-    pub(super) fn lower_field(&mut self, node: Node, field: Field) -> ExprId {
-        self.optional(node.field(field))
-    }
-
+impl Extractor<'_> {
     fn package(&mut self, node: Node) {
         let name = dotted_name(node);
         self.out.def_mut(DefId::FILE).qualifier = self.out.intern(&name);

@@ -4,6 +4,7 @@ use super::extractor::Extractor;
 use super::modifiers::Modifiers;
 use super::syntax::{Node, NodeKind};
 use crate::family::CONSTRUCTOR;
+use crate::lower::Descend;
 use crate::syntax::Field;
 use foreword_graph::facts::{BindingFlags, DefId, Expr, ExprId, ParamFlags, Space};
 use foreword_graph::{DefFlags, Kind};

@@ -30,6 +30,7 @@
 mod bindings;
 mod declared;
 mod definitions;
+mod descend;
 mod expressions;
 mod fields;
 mod formats;
@@ -40,6 +41,7 @@ mod references;
 mod scopes;
 mod state;
 
+pub use descend::Descend;
 pub use expressions::MAX_LIST_ENTRIES;
 pub use formats::Placeholders;
 pub use locals::Locals;

@@ -54,6 +54,11 @@ pub struct Inheritance {
 }
 
 impl<'s> Resolver<'s> {
+    /// The main one of a type's parts, or the type itself if it has none.
+    pub fn main_declaration(&mut self, class: DefRef) -> DefRef {
+        self.parts(class).first().copied().unwrap_or(class)
+    }
+
     /// See [`Packaged::parts`].
     pub fn parts(&mut self, class: DefRef) -> &'s [DefRef] {
         match self.packaged {

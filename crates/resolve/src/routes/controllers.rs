@@ -60,7 +60,7 @@ impl<'s> Tracer<'_, 's> {
         let mut lineage = vec![class];
         let parts = self.resolver.parts(class);
         lineage.extend(parts.iter().filter(|&&part| part != class));
-        let main = parts.first().copied().unwrap_or(class);
+        let main = self.resolver.main_declaration(class);
         for &ancestor in self.resolver.ancestors(main) {
             if let Ty::Instance(base, _) = ancestor
                 && !self.resolver.is_in_stub(base)

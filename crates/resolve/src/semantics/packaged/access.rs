@@ -62,13 +62,13 @@ fn has_subclass_in(resolver: &mut Resolver, class: DefRef, file: FileId) -> bool
     if defs.len() > MAX_SEARCHED {
         return true;
     }
-    let base = resolver.parts(class).first().copied().unwrap_or(class);
+    let base = resolver.main_declaration(class);
     defs.iter().enumerate().any(|(position, def)| {
         if !def.kind.is_class_like() && def.kind != Kind::Object {
             return false;
         }
         let own = DefRef::new(file, DefId::at(position));
-        let own = resolver.parts(own).first().copied().unwrap_or(own);
+        let own = resolver.main_declaration(own);
         let mut ancestors = resolver.ancestors(own).iter();
         ancestors.any(|ancestor| ancestor.is_instance_of(base))
     })

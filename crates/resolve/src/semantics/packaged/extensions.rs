@@ -132,7 +132,7 @@ impl Rules {
             return false;
         };
         let namespace = self.package_at(resolver, class);
-        let class = resolver.parts(class).first().copied().unwrap_or(class);
+        let class = resolver.main_declaration(class);
         self.open_in_file(resolver, file)
             .iter()
             .any(|&holder| match holder {
